@@ -1,0 +1,26 @@
+import typescript from '@rollup/plugin-typescript';
+import { dts } from 'rollup-plugin-dts';
+
+const input = 'scripts/index.ts';
+const external = ['playcanvas'];
+
+export default [
+    {
+        input,
+        external,
+        // The Editor reads attributes out of this file's comments and enum objects. Tree-shaking
+        // would drop the enum members that no code names.
+        treeshake: false,
+        plugins: [typescript({ noEmitOnError: true, outDir: 'dist' })],
+        output: {
+            file: 'dist/instanced-physics.mjs',
+            banner: '/*! playcanvas-instanced-physics | MIT licence */'
+        }
+    },
+    {
+        input,
+        external,
+        plugins: [dts()],
+        output: { file: 'dist/instanced-physics.d.mts' }
+    }
+];
