@@ -1,0 +1,26 @@
+import { AUTO_STOP, field, pile } from '../../test/support/scenes.mjs';
+import { RUNNERS } from '../runners/index.mjs';
+import { measureBurst } from './burst.mjs';
+import { measureFall } from './fall.mjs';
+import { measureRest } from './rest.mjs';
+import { measureSpawn } from './spawn.mjs';
+
+/**
+ * @typedef {object} Result
+ * @property {Record<string, number>} figures - Costs, each with its unit in its name.
+ * @property {Record<string, number>} outcome - Counts that show whether the work was done right.
+ * @property {object} settings - Whatever was not a default.
+ */
+
+const PILE = { scene: pile, viewRadius: 30 };
+const FIELD = { scene: field, viewRadius: 110 };
+
+/** `measure(createWorld, options)` resolves to a Result. Only the plugin has auto-stop. */
+export const SCENARIOS = {
+    pile: { runners: RUNNERS, measure: measureFall, options: { ...PILE, autoStop: AUTO_STOP } },
+    field: { runners: RUNNERS, measure: measureFall, options: { ...FIELD, autoStop: AUTO_STOP } },
+    overhead: { runners: ['plugin'], measure: measureFall, options: PILE },
+    spawn: { runners: ['plugin', 'stock'], measure: measureSpawn, options: FIELD },
+    rest: { runners: ['plugin'], measure: measureRest },
+    burst: { runners: ['plugin'], measure: measureBurst }
+};

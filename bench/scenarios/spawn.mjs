@@ -1,0 +1,18 @@
+import { countUnderFloor } from '../../test/support/scenes.mjs';
+import { collectGarbage } from '../support/memory.mjs';
+import { time } from '../support/timing.mjs';
+
+/** Times the spawning calls cold, as a game meets them, and then the frame that pays for what they put off. */
+export async function measureSpawn(createWorld, { scene: createScene, viewRadius }) {
+    const scene = createScene();
+    const world = await createWorld(scene, { viewRadius });
+    await collectGarbage();
+
+    const spawnMs = time(world.spawn);
+    const nextFrameMs = time(world.frame);
+    return {
+        figures: { spawnMs, nextFrameMs },
+        outcome: { boxes: scene.count, underFloor: countUnderFloor(world.readPositions()), ...world.describe() },
+        settings: world.settings
+    };
+}
