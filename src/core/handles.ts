@@ -1,0 +1,53 @@
+import { withRoom } from './arrays';
+import { IntQueue } from './int-queue';
+
+/** Names one instance for as long as it lives, and no other afterwards. A uint32; 0 is invalid. */
+export type Handle = number & { readonly __brand: 'Handle' };
+
+/** A row of the instance table. Slots are reused; handles are not. */
+export type Slot = number;
+
+export const NO_HANDLE = 0 as Handle;
+export const NO_SLOT: Slot = -1;
+
+const SLOT_BITS = 20;
+const SLOT_COUNT = 1 << SLOT_BITS;
+const LAST_GENERATION = (1 << (32 - SLOT_BITS)) - 1;
+/** Set in a slot's generation while it is free, so that no handle matches it. */
+const FREE = 0x8000;
+
+/** Hands out slots, oldest free one first, and retires a slot whose generations have run out. */
+export class HandleAllocator {
+    alive = 0;
+    /** One past the highest slot ever used. */
+    extent = 0;
+    private generations = new Uint16Array(0);
+    private readonly free = new IntQueue();
+
+    /** NO_SLOT if every slot is in use or retired. */
+    allocate(): Slot {
+        if (this.free.size === 0 && this.extent === SLOT_COUNT) return NO_SLOT;
+        const slot = this.free.size > 0 ? this.free.shift() : this.extent++;
+        if (slot >= this.generations.length) this.generations = withRoom(this.generations, slot + 1);
+        this.generations[slot] = (this.generations[slot] & ~FREE) + 1;
+        this.alive++;
+        return slot;
+    }
+
+    release(slot: Slot): void {
+        if (this.generations[slot] < LAST_GENERATION) this.free.push(slot);
+        this.generations[slot] |= FREE;
+        this.alive--;
+    }
+
+    handleOf(slot: Slot): Handle {
+        return (((this.generations[slot] << SLOT_BITS) | slot) >>> 0) as Handle;
+    }
+
+    /** NO_SLOT for a dead handle, and for anything that is not a handle. */
+    slotOf(handle: Handle): Slot {
+        if (typeof handle !== 'number' || handle >>> 0 !== handle) return NO_SLOT;
+        const slot = handle & (SLOT_COUNT - 1);
+        return slot < this.extent && this.generations[slot] === handle >>> SLOT_BITS ? slot : NO_SLOT;
+    }
+}

@@ -1,0 +1,120 @@
+import type { Bounds } from '../core/bounds';
+import type { Quaternion } from '../core/quaternion';
+import { IDENTITY, quaternion, rotate, setQuaternion } from '../core/quaternion';
+import type { Vector } from '../core/vector';
+import { AXES, ONE, ZERO, addScaled, copy, dot, multiply, scale, set, vector } from '../core/vector';
+import type { Shape } from './shape';
+import { ShapeKind, along, primitiveShape, radiusAbout, scaledHalfExtents } from './shape';
+
+const POINT = primitiveShape(ShapeKind.Sphere, ZERO);
+
+const local = vector();
+const tip = vector();
+const backward = vector();
+
+/**
+ * A shape at a pose and a scale: a convex core, grown by `rounding`. Reused from test to test.
+ * A triangle mesh is convex one triangle at a time, chosen by `triangle`.
+ */
+export class Solid {
+    shape = POINT;
+    readonly position = vector();
+    readonly rotation = quaternion();
+    readonly scale = vector(1, 1, 1);
+    /** Half extents of the core. */
+    readonly half = vector();
+    rounding = 0;
+    /** Where the current triangle starts in the shape's `triangles`. */
+    triangle = 0;
+
+    setShape(shape: Shape, size: Vector): this {
+        const { half } = this;
+        this.shape = shape;
+        copy(this.scale, size);
+        scaledHalfExtents(half, shape, size);
+        const round = shape.kind === ShapeKind.Sphere || shape.kind === ShapeKind.Capsule;
+        this.rounding = round ? radiusAbout(half, shape.axis) : 0;
+        addScaled(half, half, ONE, -this.rounding);
+        return this;
+    }
+
+    setPose(position: Vector, rotation: Quaternion): this {
+        copy(this.position, position);
+        setQuaternion(this.rotation, rotation.x, rotation.y, rotation.z, rotation.w);
+        return this;
+    }
+
+    /** With a radius of 0, a point. */
+    setSphere(center: Vector, radius: number): this {
+        this.shape = POINT;
+        copy(this.half, ZERO);
+        this.rounding = radius;
+        return this.setPose(center, IDENTITY);
+    }
+
+    copy(other: Solid): this {
+        this.shape = other.shape;
+        copy(this.scale, other.scale);
+        copy(this.half, other.half);
+        this.rounding = other.rounding;
+        return this.setPose(other.position, other.rotation);
+    }
+
+    /** Scales the solid about its centre. */
+    shrink(factor: number): this {
+        scale(this.scale, this.scale, factor);
+        scale(this.half, this.half, factor);
+        this.rounding *= factor;
+        return this;
+    }
+
+    /** The point of the core that lies farthest in `direction`. */
+    support(out: Vector, direction: Vector): Vector {
+        const { half, shape } = this;
+        rotate(local, this.rotation, direction, -1);
+        if (shape.kind === ShapeKind.Cylinder) this.rimPoint(out);
+        else if (shape.points.length > 0) this.farthestPoint(out);
+        else set(out, local.x < 0 ? -half.x : half.x, local.y < 0 ? -half.y : half.y, local.z < 0 ? -half.z : half.z);
+        return addScaled(out, this.position, rotate(out, this.rotation, out), 1);
+    }
+
+    /** How far a convex solid reaches from its centre along a unit `direction`. */
+    extent(direction: Vector): number {
+        return dot(this.support(tip, direction), direction) - dot(this.position, direction) + this.rounding;
+    }
+
+    /** Grows `bounds` to hold the solid. A triangle mesh counts as a sphere. */
+    addTo(bounds: Bounds, margin = 0): Bounds {
+        const { position, half } = this;
+        if (this.shape.kind === ShapeKind.Mesh) return bounds.addSphere(position, Math.sqrt(dot(half, half)) + margin);
+        for (const axis of AXES) {
+            bounds.addSphere(this.support(tip, axis), this.rounding + margin);
+            bounds.addSphere(this.support(tip, scale(backward, axis, -1)), this.rounding + margin);
+        }
+        return bounds;
+    }
+
+    private rimPoint(out: Vector): void {
+        const { axis } = this.shape;
+        const lengthwise = along(local, axis);
+        addScaled(out, local, AXES[axis], -lengthwise);
+        scale(out, out, radiusAbout(this.half, axis) / (Math.sqrt(dot(out, out)) || 1));
+        addScaled(out, out, AXES[axis], along(this.half, axis) * (lengthwise < 0 ? -1 : 1));
+    }
+
+    private farthestPoint(out: Vector): void {
+        const { points, triangles, kind } = this.shape;
+        const { x, y, z } = multiply(local, local, this.scale);
+        const count = kind === ShapeKind.Mesh ? 3 : points.length / 3;
+        let best = 0, most = -Infinity;
+        for (let i = 0; i < count; i++) {
+            const at = (kind === ShapeKind.Mesh ? triangles[this.triangle + i] : i) * 3;
+            const reach = points[at] * x + points[at + 1] * y + points[at + 2] * z;
+            if (reach > most) {
+                most = reach;
+                best = at;
+            }
+        }
+        multiply(out, set(out, points[best], points[best + 1], points[best + 2]), this.scale);
+    }
+}
