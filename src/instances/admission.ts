@@ -1,0 +1,168 @@
+import type { Slot } from '../core/handles';
+import { IndexedHeap } from '../core/indexed-heap';
+import { hashToUnit } from '../core/random';
+import { SlotQueue } from '../core/slot-queue';
+import { SlotRecords } from '../core/slot-records';
+import { accumulate, addScaled, load, normalize, scale, set, vector } from '../core/vector';
+import type { SurfaceHit } from './backend';
+import { remaining } from './budgets';
+import { BodyMode, Flag, State } from './table';
+import type { World } from './world';
+
+/** Refusals that each of the two queues may spend in a frame. */
+const MAX_REFUSALS = 256;
+/** Seconds that an instance waits inside one that is not leaving, before it is moved aside. */
+const PATIENCE = 0.5;
+
+const position = vector();
+const nudge = vector();
+const obstacle: SurfaceHit = { fraction: 0, normal: vector() };
+
+/** Gives pending instances their bodies: those in flight, and those held still, lowest first. */
+export class Admission {
+    /** Pending instances whose velocity has not been looked at yet. */
+    private readonly arrivals = new SlotQueue();
+    private readonly held = new IndexedHeap();
+    /** Held instances that were refused. They take turns to try again, so that they cannot starve the rest. */
+    private readonly refused = new SlotQueue();
+    private readonly refusedSince = new SlotRecords(1);
+    private addsThisFrame = 0;
+    private nextFlyer = 0;
+
+    constructor(private readonly world: World) {}
+
+    /** Instances that were refused for lack of space or heap. */
+    get blocked(): number {
+        return this.refusedSince.size;
+    }
+
+    /** Instances that are held still. */
+    get waiting(): number {
+        return this.held.size + this.refusedSince.size;
+    }
+
+    enqueue(slot: Slot): void {
+        this.arrivals.add(slot);
+    }
+
+    cancel(slot: Slot): void {
+        this.held.delete(slot);
+        this.refusedSince.delete(slot);
+    }
+
+    rollFrame(): void {
+        this.addsThisFrame = 0;
+    }
+
+    /** Sends each arrival flying or makes it wait. */
+    sortArrivals(): void {
+        const { table, flight, governor } = this.world;
+        while (this.arrivals.size > 0) {
+            const slot = this.arrivals.shift();
+            if (table.state[slot] !== State.Pending || !table.pool[slot].sink) continue;
+            if (flight.has(slot) || table.isMoving(slot)) flight.launch(slot);
+            else this.held.set(slot, governor.rankHeld(slot));
+        }
+    }
+
+    admit(): void {
+        this.sortArrivals();
+        this.retryRefused();
+        // Flyers go first, since they are about to hit things, but leave half to those that are held.
+        const share = this.held.size > 0 ? Math.ceil(this.room / 2) : Infinity;
+        const flyersWereLimited = this.admitFlyers(share) === share;
+        this.admitHeld();
+        if (flyersWereLimited) this.admitFlyers(Infinity);
+    }
+
+    /** Gives a body whatever the frame's budgets say. False if there is no space for one. */
+    admitNow(slot: Slot): boolean {
+        const { table, crowding, rubble, flight, transitions, bodies, backend, totals } = this.world;
+        const simulates = table.has(slot, Flag.Simulates);
+        if (!crowding.claim(slot) || (simulates && !rubble.surround(slot))) return false;
+        if (table.body[slot] === BodyMode.None && bodies.room <= 0) return false;
+
+        const lead = flight.leadFor(slot);
+        transitions.enter(slot, simulates ? State.Dynamic : State.Disabled);
+        if (lead > 0) backend!.teleport(slot, lead);
+        this.addsThisFrame++;
+        totals.bodyAdds++;
+        return true;
+    }
+
+    private get room(): number {
+        const { budgets, bodies, governor } = this.world;
+        return Math.min(remaining(budgets.maxBodyAddsPerFrame, this.addsThisFrame), bodies.room, governor.room);
+    }
+
+    private admitFlyers(limit: number): number {
+        const { flight, governor } = this.world;
+        const { flyers } = flight;
+        if (flyers.size === 0 || this.room <= 0) return 0;
+        const chosen = governor.chooseFlyers(Math.min(this.room, limit));
+        let admitted = 0, refusals = 0;
+        for (let tries = chosen?.length ?? flyers.size; tries > 0 && flyers.size > 0; tries--) {
+            if (admitted === limit || refusals === MAX_REFUSALS || this.room <= 0) break;
+            const slot = chosen ? chosen[tries - 1] : flyers.slots[this.nextFlyer %= flyers.size];
+            if (flight.canHandOver(slot) && this.admitNow(slot)) {
+                admitted++;
+            } else {
+                refusals++;
+                this.nextFlyer++;
+            }
+        }
+        return admitted;
+    }
+
+    private admitHeld(): void {
+        const { crowding, governor } = this.world;
+        for (let refusals = 0; this.held.size > 0 && refusals < MAX_REFUSALS && this.room > 0;) {
+            const slot = this.held.pop();
+            const outOfTurn = governor.isOn && crowding.liesOnWaiting(slot);
+            if (!outOfTurn && this.admitNow(slot)) continue;
+            refusals++;
+            this.refuse(slot, !outOfTurn && crowding.blockerIsSettled);
+        }
+    }
+
+    private refuse(slot: Slot, blockedForGood: boolean): void {
+        const { refusedSince, world: { time } } = this;
+        const isNew = !refusedSince.has(slot), at = refusedSince.obtain(slot);
+        if (isNew) refusedSince.data[at] = time;
+        else if (blockedForGood && time - refusedSince.data[at] > PATIENCE) this.moveAside(slot);
+        this.refused.add(slot);
+    }
+
+    private retryRefused(): void {
+        // Half of the refusals are left for newcomers.
+        for (let n = Math.min(this.refused.size, MAX_REFUSALS / 2); n > 0; n--) {
+            const slot = this.refused.shift();
+            if (this.refusedSince.has(slot)) this.held.set(slot, this.world.governor.rankHeld(slot));
+        }
+    }
+
+    /** Moves an instance by its own size, up and to one side, unless the game's world is in the way. */
+    private moveAside(slot: Slot): void {
+        const { table, up, surroundings, time, transitions } = this.world;
+        if (!table.has(slot, Flag.Simulates)) return;
+        const seed = slot + Math.round(time * 1000);
+        set(nudge, hashToUnit(seed, 0) - 0.5, hashToUnit(seed, 1) - 0.5, hashToUnit(seed, 2) - 0.5);
+        normalize(addScaled(nudge, nudge, up, 0.5));
+        scale(nudge, nudge, table.radius[slot] * 2.5);
+        const { collisionGroup, collisionMask } = table.pool[slot].settings;
+        if (
+            surroundings!.raycast(
+                load(position, table.position, slot * 3),
+                nudge,
+                collisionGroup,
+                collisionMask,
+                obstacle
+            )
+        ) {
+            return;
+        }
+        accumulate(table.position, slot * 3, nudge, 0.7);
+        if (table.has(slot, Flag.Grounded)) transitions.enter(slot, State.Pending);
+        this.world.markMoved(slot);
+    }
+}

@@ -1,0 +1,117 @@
+import type { Slot } from '../core/handles';
+import { NO_SLOT } from '../core/handles';
+import type { Vector } from '../core/vector';
+import { ZERO, addScaled, copy, dot, length, scale, subtract, vector } from '../core/vector';
+import { sweep } from '../geometry/collide';
+import { Solid } from '../geometry/solid';
+import type { SurfaceHit } from './backend';
+import { collides } from './pool';
+import { Zone } from './spatial-index';
+import type { World } from './world';
+
+/** A stretch of flight at constant acceleration. */
+export class Arc {
+    readonly origin = vector();
+    readonly velocity = vector();
+    readonly acceleration = vector();
+    /** Seconds. */
+    duration = 0;
+    /** Whether it ends on a surface, which then has this normal. */
+    hits = false;
+    readonly normal = vector();
+
+    pointAt(out: Vector, time: number): Vector {
+        return addScaled(out, addScaled(out, this.origin, this.velocity, time), this.acceleration, time * time / 2);
+    }
+}
+
+/** Metres. A ray that starts any nearer to a surface may miss it. */
+const LEAST_CLEARANCE = 0.015;
+
+const ray = new Solid();
+const obstacle = new Solid();
+const start = vector();
+const path = vector();
+const point = vector();
+const normal = vector();
+
+/**
+ * Predicts where flights end, with a ray along the chord of each arc. Every arc ends at a point
+ * that a clear ray has reached from the one before, so a flyer can never get behind a surface.
+ */
+export class ArcPlanner {
+    readonly hit: SurfaceHit = { fraction: 0, normal: vector() };
+    private flyer = NO_SLOT;
+
+    constructor(private readonly world: World) {}
+
+    /**
+     * Fills in the arc that starts at its origin and velocity, for at most `duration`.
+     *
+     * @param launched - It may be starting on a surface.
+     */
+    plan(slot: Slot, arc: Arc, duration: number, launched: boolean): void {
+        const { table, gravity, up } = this.world;
+        // The constant acceleration that changes the velocity as gravity and Bullet's damping would.
+        const kept = (1 - table.pool[slot].settings.linearDamping) ** duration;
+        scale(arc.acceleration, this.world.hasWeight(slot) ? gravity : ZERO, (1 + kept) / 2);
+        addScaled(arc.acceleration, arc.acceleration, arc.velocity, (kept - 1) / duration);
+        arc.duration = duration;
+        arc.hits = false;
+
+        const clearance = Math.max(table.innerRadiusOf(slot), LEAST_CLEARANCE);
+        addScaled(start, arc.origin, up, launched ? LEAST_CLEARANCE : 0);
+        subtract(path, arc.pointAt(path, duration), start);
+        // The ray is the centre's, so it looks ahead by what the shape needs: more, the flatter it comes in.
+        const chord = length(path) + 1e-9, steepness = Math.max(Math.abs(dot(path, up)) / chord, 0.2);
+        scale(path, path, 1 + clearance / steepness / chord);
+
+        // A shortened arc has another chord, which may meet something else.
+        for (let tries = 0; this.cast(slot, start, path); tries++) {
+            addScaled(point, start, path, this.hit.fraction);
+            const time = tries < 3 ? timeToPlane(arc, point, this.hit.normal, clearance) : 0;
+            if (time >= arc.duration && tries === 0) return;
+            arc.duration = time < arc.duration ? time : 0;
+            arc.hits = true;
+            copy(arc.normal, this.hit.normal);
+            if (arc.duration === 0) return;
+            subtract(path, arc.pointAt(path, time), start);
+        }
+    }
+
+    /** Casts a ray at what a flyer can land on: the game's static world, and instances that are staying put. */
+    cast(slot: Slot, from: Vector, along: Vector): boolean {
+        const { table, index, surroundings } = this.world;
+        const { collisionGroup, collisionMask } = table.pool[slot].settings;
+        if (!surroundings!.raycast(from, along, collisionGroup, collisionMask, this.hit)) this.hit.fraction = 2;
+        this.flyer = slot;
+        ray.setSphere(from, 0);
+        index.searchPath(Zone.Bodies | Zone.Resting, from, copy(path, along), 0, this.castAtInstance);
+        return this.hit.fraction <= 1;
+    }
+
+    private readonly castAtInstance = (other: Slot): number => {
+        const { table, bodies } = this.world;
+        const { collisionGroup, collisionMask } = table.pool[other].settings;
+        if (table.isSolid(other) && bodies.isSettled(other) &&
+            collides(table.pool[this.flyer].settings, collisionGroup, collisionMask)) {
+            const fraction = sweep(ray, path, table.loadSolid(other, obstacle), normal);
+            if (fraction > 0 && fraction < this.hit.fraction) {
+                this.hit.fraction = fraction;
+                copy(this.hit.normal, normal);
+            }
+        }
+        return Math.min(this.hit.fraction, 1);
+    };
+}
+
+/** When the arc comes down to `clearance` above a plane; Infinity if it never does. */
+function timeToPlane({ origin, velocity, acceleration }: Arc, onPlane: Vector, up: Vector, clearance: number): number {
+    const height = Math.max(dot(origin, up) - dot(onPlane, up) - clearance, 0);
+    const speed = dot(velocity, up), pull = dot(acceleration, up);
+    const discriminant = speed * speed - 2 * pull * height;
+    if (discriminant < 0) return Infinity;
+    if (speed > 0) return pull < 0 ? (speed + Math.sqrt(discriminant)) / -pull : Infinity;
+    // This form of the root keeps its precision as the pull goes to 0.
+    return height === 0 ? 0 : 2 * height / (Math.sqrt(discriminant) - speed);
+}

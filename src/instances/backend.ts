@@ -1,0 +1,123 @@
+import type { Bounds } from '../core/bounds';
+import type { Slot } from '../core/handles';
+import type { SlotSet } from '../core/slot-set';
+import type { Vector } from '../core/vector';
+import type { Solid } from '../geometry/solid';
+import type { BodyMode } from './table';
+
+/** Where an instance touches something. The object is reused. */
+export interface Contact {
+    slot: Slot;
+    /** NO_SLOT if it touches one of the game's bodies. */
+    other: Slot;
+    collider: Collider | null;
+    readonly point: Vector;
+    /** The direction in which the contact pushes `slot`. */
+    readonly normal: Vector;
+    /** Newton seconds, over the last substep. */
+    impulse: number;
+}
+
+/** Hears of contacts during a step, and so may only take notes. */
+export interface ContactListener {
+    /** False spares the backend from looking for its kind of contact. */
+    readonly listening: boolean;
+    onContact(contact: Contact): void;
+}
+
+export interface ContactListeners {
+    /** Each side of a contact whose bodies were closing before the step. */
+    readonly impacts: ContactListener;
+    /** Each static body of an instance that a dynamic body presses on. */
+    readonly hits: ContactListener;
+}
+
+/** The slots whose poses a step has changed. */
+export interface MovedSlots {
+    count: number;
+    slots: Int32Array;
+    /** 1 for each entry of `slots` that is still awake. */
+    awake: Uint8Array;
+}
+
+/** Bytes of the physics heap that may still be promised. */
+export interface HeapRoom {
+    /** To new bodies. */
+    readonly forBodies: number;
+    /** To the pairs that existing bodies make. Below 0, bodies have to go. */
+    readonly forPairs: number;
+    /** Counts bytes as used until the next step has measured them. */
+    promise(bytes: number): void;
+}
+
+/**
+ * Simulates bodies, by slot. Commands return nothing and take their data from the instance table,
+ * and poses come back in the table's arrays, so an implementation is free to batch both. A command
+ * given during a step takes effect after it.
+ */
+export interface BodyBackend {
+    /** Whether the last step was long enough to simulate anything. */
+    readonly steppedLast: boolean;
+    /** Seconds by which the table's poses trail the bodies. */
+    readonly lag: number;
+    /** The most seconds by which bodies are ahead of the table right now, which in a step is more than `lag`. */
+    readonly lead: number;
+    /** Bodies that are out of the simulation but not yet freed. */
+    readonly retired: number;
+    readonly heap: HeapRoom;
+
+    /** Makes, converts or removes the slot's body, which ends up at the table's pose and velocity. */
+    setMode(slot: Slot, mode: BodyMode): void;
+    /** Moves the body to where the table's pose and velocity will take it in `lead` seconds. */
+    teleport(slot: Slot, lead: number): void;
+    /** Takes mass, surface, gravity and CCD from the table and the pool again. */
+    refresh(slot: Slot): void;
+    /** Gives the body the table's velocities and wakes it. */
+    push(slot: Slot): void;
+    /** Acts throughout the next step. */
+    applyForce(slot: Slot, force: Vector, torque: Vector): void;
+    sleep(slot: Slot): void;
+
+    /** Writes the poses and velocities of moving bodies to the table. */
+    readPoses(): MovedSlots;
+    /** Moves `solid` to where the slot's body is this very moment. */
+    locate(slot: Slot, solid: Solid): void;
+    /** Visits the instances in the contact that the game is being told of, if any. */
+    forEachReported(visit: (slot: Slot) => void): void;
+    /** Visits each contact of the given slots, as of the last step. */
+    forEachContact(slots: SlotSet, visit: (contact: Contact) => void): void;
+    /** Heap bytes that a new body for the slot would take, without its pairs. */
+    bytesFor(slot: Slot): number;
+    /** Frees retired bodies: a frame's share of them, or all. */
+    reap(all: boolean): void;
+}
+
+/** One of the game's own bodies. */
+export interface Collider {
+    readonly entity: object | null;
+    readonly mode: BodyMode;
+    readonly group: number;
+    readonly mask: number;
+    readonly mass: number;
+    /** Its shape if that is a primitive, or else a box around it. For a kinematic body, where it is headed. */
+    readonly solid: Solid;
+    /** As of the start of the step. */
+    readonly velocity: Vector;
+    readonly moving: boolean;
+}
+
+export interface SurfaceHit {
+    fraction: number;
+    readonly normal: Vector;
+}
+
+/** The game's side of the physics world, as instances need to know it. */
+export interface Surroundings {
+    /** Dynamic bodies that are awake, and all kinematic ones. */
+    readonly movers: readonly Collider[];
+    /** Finds the first static or kinematic collider from `start` along `path`. */
+    raycast(start: Vector, path: Vector, group: number, mask: number, hit: SurfaceHit): boolean;
+    readonly hasSleepers: boolean;
+    /** Wakes the game's sleeping bodies that reach into a box. */
+    wake(bounds: Bounds): void;
+}

@@ -1,0 +1,173 @@
+import type { Slot } from '../core/handles';
+import { IndexedHeap } from '../core/indexed-heap';
+import type { SlotSet } from '../core/slot-set';
+import type { Vector } from '../core/vector';
+import { clamp, dot, length, load, subtract, vector } from '../core/vector';
+import type { World } from './world';
+
+/** A camera, as far as it decides what is worth a body. */
+export interface Viewpoint {
+    readonly position: Vector;
+    readonly forward: Vector;
+    /** The cosine of the angle from `forward` to the corners of the view. */
+    cosHalfAngle: number;
+}
+
+/** Bodies are admitted up to one share of the budget and shed above another. The gap prevents hunting. */
+const ADMIT_SHARE = 0.8;
+const SHED_SHARE = 0.95;
+/** Awake bodies that are allowed however slow the machine, so that what waits does get its turn. */
+const LEAST_BODIES = 16;
+/** What a sleeping or static body costs Bullet, in awake ones. */
+const IDLE_WEIGHT = 0.1;
+/** How much of each frame's measurement goes into the running means. */
+const SMOOTHING = 0.1;
+/** Flyers ranked in a frame, and bodies traded for better ones. */
+const MAX_RANKED = 2048;
+const MAX_TRADES = 8;
+const OUT_OF_VIEW = 0.1;
+const MAX_EAGERNESS = 4;
+
+const offset = vector();
+
+/**
+ * Steers the time that instances cost toward `frameBudgetMs`. It keeps a model (a fixed cost, and
+ * a cost for each awake body) and solves it for the number of bodies that fit. With no integrator
+ * in the loop there is nothing to wind up or ring.
+ */
+export class Governor {
+    viewpoints: readonly Viewpoint[] = [];
+    /** 1 when relaxed. Under load auto-stop's thresholds are multiplied by it, and its wait divided. */
+    eagerness = 1;
+    private fixedMs = 0;
+    /** Running means of the bodies' time and of their weighted number. They start from a guess. */
+    private bodyMs = 0.2;
+    private meanLoad = 16;
+    private nextFlyer = 0;
+    private readonly ranking = new IndexedHeap();
+    private readonly chosen: Slot[] = [];
+
+    constructor(private readonly world: World) {}
+
+    get isOn(): boolean {
+        return this.world.budgets.frameBudgetMs > 0;
+    }
+
+    /** Awake bodies that the budget has time for; Infinity if there is no budget. */
+    get allowance(): number {
+        return this.bodiesWithin(ADMIT_SHARE);
+    }
+
+    /** The bodies in the world, counted in awake ones. */
+    get load(): number {
+        return this.world.bodies.awake.size + this.idleLoad;
+    }
+
+    get room(): number {
+        return this.allowance - this.world.bodies.awake.size;
+    }
+
+    /** Takes in what a frame that simulated something cost: for bodies, and for all the rest. */
+    observe(bodyMs: number, fixedMs: number): void {
+        const { bodies, flight, budgets } = this.world;
+        if (!this.isOn) {
+            this.eagerness = 1;
+            return;
+        }
+        // One pause of the garbage collector should not clear the world of bodies.
+        const most = budgets.frameBudgetMs * 2;
+        const { load } = this;
+        this.fixedMs += (Math.min(fixedMs, most) - this.fixedMs) * SMOOTHING;
+        if (bodies.awake.size > 0) {
+            this.bodyMs +=
+                (Math.min(bodyMs, Math.max(most, (4 * load * this.bodyMs) / this.meanLoad)) - this.bodyMs) * SMOOTHING;
+            this.meanLoad += (load - this.meanLoad) * SMOOTHING;
+        }
+        const wanted = bodies.awake.size + flight.flyers.size + this.world.admission.waiting;
+        const target = clamp(wanted / this.allowance, 1, MAX_EAGERNESS);
+        this.eagerness =
+            Math.abs(target - this.eagerness) < 0.01 ? target : this.eagerness + (target - this.eagerness) * 0.05;
+    }
+
+    /** Takes away the bodies that no longer fit, and those that are worth far less than what is flying. */
+    shed(): void {
+        const { bodies, flight } = this.world;
+        if (!this.isOn) return;
+        if (bodies.awake.size > this.bodiesWithin(SHED_SHARE)) {
+            // Half at a time: the measurement that asked for it may have been a stray one.
+            for (const slot of this.leastImportantBodies(Math.ceil(-this.room / 2))) bodies.shed(slot);
+        } else if (this.room < MAX_TRADES && flight.flyers.size > 0) {
+            const [weakestClaim] = this.chooseFlyers(MAX_TRADES)!;
+            if (weakestClaim === undefined) return;
+            const bar = this.importance(weakestClaim) / 2;
+            for (const slot of this.leastImportantBodies(Math.min(MAX_TRADES, this.chosen.length))) {
+                if (this.importance(slot) < bar) bodies.shed(slot);
+            }
+        }
+    }
+
+    /** The flyers most worth a body, best last, in a list that is reused. Null if there is no budget to spend. */
+    chooseFlyers(count: number): Slot[] | null {
+        if (!this.isOn) return null;
+        const { flight } = this.world;
+        const ranked = Math.min(flight.flyers.size, MAX_RANKED);
+        for (let n = 0; n < ranked; n++) {
+            const slot = flight.flyers.slots[this.nextFlyer = (this.nextFlyer + 1) % flight.flyers.size];
+            if (flight.canHandOver(slot)) this.offer(slot, this.importance(slot), count);
+        }
+        return this.takeRanking();
+    }
+
+    /** Held instances get their bodies in the order of this: lowest first, within each class of importance. */
+    rankHeld(slot: Slot): number {
+        const height = this.world.heightOf(slot);
+        return this.isOn ? height - Math.round(Math.log2(this.importance(slot)) / 2) * 1e7 : height;
+    }
+
+    /** Roughly its size on screen. */
+    private importance(slot: Slot): number {
+        const { position, radius } = this.world.table;
+        let best = this.viewpoints.length === 0 ? radius[slot] : 0;
+        for (let i = 0; i < this.viewpoints.length; i++) {
+            const view = this.viewpoints[i];
+            const away = length(subtract(offset, load(offset, position, slot * 3), view.position));
+            const seen = dot(offset, view.forward) + radius[slot] >= away * view.cosHalfAngle;
+            best = Math.max(best, (seen ? 1 : OUT_OF_VIEW) * radius[slot] / (away + radius[slot]));
+        }
+        return best;
+    }
+
+    private leastImportantBodies(count: number): Slot[] {
+        const { slots, size }: SlotSet = this.world.bodies.awake;
+        for (let i = 0; i < size; i++) this.offer(slots[i], -this.importance(slots[i]), count);
+        return this.takeRanking();
+    }
+
+    /** Keeps the `count` highest scores. */
+    private offer(slot: Slot, score: number, count: number): void {
+        const { ranking } = this;
+        if (ranking.size >= count && score <= ranking.peekKey()) return;
+        ranking.set(slot, score);
+        if (ranking.size > count) ranking.pop();
+    }
+
+    private takeRanking(): Slot[] {
+        this.chosen.length = this.ranking.size;
+        for (let i = 0; i < this.chosen.length; i++) this.chosen[i] = this.ranking.pop();
+        return this.chosen;
+    }
+
+    private get idleLoad(): number {
+        const { bodies } = this.world;
+        return (bodies.count - bodies.awake.size) * IDLE_WEIGHT;
+    }
+
+    private bodiesWithin(share: number): number {
+        if (!this.isOn) return Infinity;
+        const spareMs = this.world.budgets.frameBudgetMs * share - this.fixedMs;
+        return Math.max(
+            Math.floor((spareMs * this.meanLoad) / Math.max(this.bodyMs, 1e-6) - this.idleLoad),
+            LEAST_BODIES
+        );
+    }
+}

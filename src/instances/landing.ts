@@ -1,0 +1,155 @@
+import { Bounds } from '../core/bounds';
+import type { Slot } from '../core/handles';
+import { NO_SLOT } from '../core/handles';
+import { spin } from '../core/quaternion';
+import { hashToUnit } from '../core/random';
+import {
+    ZERO, addScaled, clamp, copy, cross, dot, length, limit, load, normalize, save, scale, set, subtract, vector
+} from '../core/vector';
+import { overlaps, sweep } from '../geometry/collide';
+import { turnToLieFlat } from '../geometry/lie-flat';
+import { Solid } from '../geometry/solid';
+import type { Arc, ArcPlanner } from './arc';
+import { collides } from './pool';
+import { Zone } from './spatial-index';
+import type { World } from './world';
+
+/** Metres a second: the least with which a flyer leaves a surface, and the most with which it can stay. */
+const LEAST_REBOUND = 0.6;
+const SETTLING_SPEED = 1.5;
+/** A surface can be lain on if its normal has this much of an upward part. */
+const LEVEL = 0.7;
+/** After this many bounces it is in a crevice, and takes whatever surface it is on. */
+const TIRED = 12;
+/** After this many it stops looking for a free place, and climbs onto what is in the way. */
+const EXHAUSTED = 24;
+/** Seconds in which it tips over onto a face. */
+const SETTLING_TIME = 0.15;
+/** Instances that overlap at this share of their size cannot both lie there. */
+const CORE = 0.92;
+
+const self = new Solid();
+const other = new Solid();
+const slide = vector();
+const turn = vector();
+const path = vector();
+const normal = vector();
+const region = new Bounds();
+
+/** What a flyer does when it meets a surface: bounces, or tips onto a face and stays. */
+export class Landing {
+    private flyer = NO_SLOT;
+    private blocker = NO_SLOT;
+
+    constructor(private readonly world: World, private readonly planner: ArcPlanner) {}
+
+    /**
+     * Takes an arc that starts at an impact, and changes its velocity. Returns true if the flyer is
+     * staying, and then the arc is the whole of its way to rest.
+     */
+    bounce(slot: Slot, arc: Arc, bounces: number): boolean {
+        const { table, up } = this.world;
+        const { friction, restitution } = table.pool[slot].settings;
+        const into = Math.max(-dot(arc.velocity, arc.normal), 0);
+        const rebound = into * clamp(restitution, 0.25, 0.8);
+        addScaled(slide, arc.velocity, arc.normal, -dot(arc.velocity, arc.normal));
+        // Coulomb's friction, and a share on top for the tumbling, without which a graze would skip for ever.
+        const slideSpeed = Math.max(length(slide) * 0.7 - Math.min(friction, 1) * (into + rebound) / 2, 0);
+        limit(slide, slideSpeed);
+
+        const upward = dot(arc.normal, up);
+        const mayStay =
+            upward > LEVEL ? Math.max(rebound, slideSpeed) < SETTLING_SPEED : bounces > TIRED && upward > 0.1;
+        if ((mayStay || bounces > EXHAUSTED * 2) && this.world.hasWeight(slot) && this.settle(slot, arc)) return true;
+
+        addScaled(
+            arc.velocity,
+            slide,
+            arc.normal,
+            Math.max(rebound, this.world.hasWeight(slot) ? LEAST_REBOUND : 1e-3)
+        );
+        scale(turn, cross(turn, arc.normal, slide), 0.5 / table.radius[slot]);
+        save(
+            table.angularVelocity,
+            slot * 3,
+            limit(addScaled(turn, turn, load(path, table.angularVelocity, slot * 3), 0.4), 30)
+        );
+        return false;
+    }
+
+    /** At the end of settling. Returns false if the place is taken, and then the arc's velocity is a hop away. */
+    claimPlace(slot: Slot, arc: Arc, bounces: number): boolean {
+        const { table } = this.world;
+        table.loadSolid(slot, self);
+        if (this.findBlocker(slot) === NO_SLOT) return true;
+        if (bounces < EXHAUSTED) {
+            this.hopAway(slot, arc, bounces);
+            return false;
+        }
+        for (let n = 0; n < 256 && this.blocker !== NO_SLOT; n++) this.climbOntoBlocker(slot);
+        save(table.position, slot * 3, self.position);
+        return true;
+    }
+
+    private settle(slot: Slot, arc: Arc): boolean {
+        const { table } = this.world, { hit } = this.planner;
+        // The arc met a plane. The surface itself may have ended before here, or have gone since.
+        const reach = table.radius[slot] + 0.05;
+        if (!this.planner.cast(slot, arc.origin, scale(path, arc.normal, -reach))) return false;
+
+        turnToLieFlat(turn, table.loadSolid(slot, self), hit.normal);
+        spin(self.rotation, turn, 1);
+        const lift = self.extent(scale(path, hit.normal, -1)) - hit.fraction * reach * dot(arc.normal, hit.normal);
+        scale(arc.velocity, hit.normal, lift / SETTLING_TIME);
+        copy(arc.acceleration, ZERO);
+        arc.duration = SETTLING_TIME;
+        save(table.angularVelocity, slot * 3, scale(turn, turn, 1 / SETTLING_TIME));
+        return true;
+    }
+
+    private hopAway(slot: Slot, arc: Arc, bounces: number): void {
+        const { table, up, gravity } = this.world;
+        const radius = table.radius[slot];
+        set(
+            turn,
+            hashToUnit(slot, bounces) - 0.5,
+            hashToUnit(slot, bounces + 99) - 0.5,
+            hashToUnit(slot, -bounces) - 0.5
+        );
+        addScaled(slide, subtract(slide, self.position, other.position), turn, radius);
+        normalize(addScaled(slide, slide, up, -dot(slide, up)));
+        // Each try is a little bolder, until one clears the crowd or lands on top of it.
+        const speed = Math.sqrt(length(gravity) * radius * (1 + bounces / 2));
+        addScaled(arc.velocity, scale(slide, slide, speed * 0.5), up, speed);
+        save(table.angularVelocity, slot * 3, ZERO);
+    }
+
+    private climbOntoBlocker(slot: Slot): void {
+        const { table, up } = this.world;
+        const height = (table.radius[slot] + table.radius[this.blocker]) * 2;
+        addScaled(self.position, self.position, up, height);
+        const fall = sweep(self, scale(path, up, -height), table.loadSolid(this.blocker, other), normal);
+        addScaled(self.position, self.position, path, Math.min(fall, 0.99));
+        this.findBlocker(slot);
+    }
+
+    /** Leaves the blocker's solid in `other`. */
+    private findBlocker(slot: Slot): Slot {
+        this.flyer = slot;
+        this.blocker = NO_SLOT;
+        region.clear().addSphere(self.position, this.world.table.radius[slot]);
+        this.world.index.searchBox(Zone.Bodies | Zone.Resting, region, this.testBlocker);
+        return this.blocker;
+    }
+
+    private readonly testBlocker = (slot: Slot): boolean => {
+        const { table, bodies } = this.world;
+        const { settings: { collisionGroup, collisionMask }, canSimulate } = table.pool[slot];
+        if (canSimulate && table.isSolid(slot) && bodies.isSettled(slot) &&
+            collides(table.pool[this.flyer].settings, collisionGroup, collisionMask) &&
+            overlaps(self, table.loadSolid(slot, other).shrink(CORE))) {
+            this.blocker = slot;
+        }
+        return this.blocker === NO_SLOT;
+    };
+}

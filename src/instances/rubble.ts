@@ -1,0 +1,218 @@
+import { Bounds } from '../core/bounds';
+import type { Slot } from '../core/handles';
+import { NO_SLOT } from '../core/handles';
+import { SlotQueue } from '../core/slot-queue';
+import { SlotRecords } from '../core/slot-records';
+import { addScaled, distance, length, load, save, scale, vector } from '../core/vector';
+import { gapBetween } from '../geometry/collide';
+import { Solid } from '../geometry/solid';
+import type { Collider } from './backend';
+import { remaining } from './budgets';
+import { collides } from './pool';
+import { Zone } from './spatial-index';
+import { BodyMode, State } from './table';
+import type { World } from './world';
+
+/** Steps for which a loan lasts, and after which a mover renews the loans around it. */
+const LEASE = 16;
+const RENEWAL = 12;
+/** Metres that a slow instance may wander before it looks around again. */
+const MAX_SLACK = 0.15;
+/** Metres around the game's bodies, which feel for the ground with rays. */
+const COLLIDER_MARGIN = 0.5;
+
+/** Where a mover last looked around, and the step by which it must again. */
+const enum Look { Center = 0, Due = 3, Stride = 4 }
+
+const position = vector();
+const velocity = vector();
+const scratch = vector();
+const ball = new Solid();
+const region = new Bounds();
+
+/**
+ * Makes resting instances solid by lending them static bodies while something moves nearby. All
+ * the work is the movers': each renews the loans around it, and a loan that is not renewed ends.
+ */
+export class Rubble {
+    /** The step at which each loan ends. */
+    private readonly loans = new SlotRecords(1);
+    private readonly looks = new SlotRecords(Look.Stride);
+    /** Instances that came to rest since the last step, perhaps where a mover has already looked. */
+    private readonly arrivals = new SlotQueue();
+    /** What the current search found. Lending changes the index, so it has to wait for the search to end. */
+    private readonly nearby: Slot[] = [];
+    private nearbyCount = 0;
+    private subject = NO_SLOT;
+    private step = 0;
+
+    constructor(private readonly world: World) {}
+
+    get loanCount(): number {
+        return this.loans.size;
+    }
+
+    /** An instance has come to rest. It keeps its body, as a loan, if anything may be leaning on it. */
+    receive(slot: Slot): void {
+        const { table, bodies, surroundings, budgets } = this.world;
+        const anythingMoves = bodies.awake.size > 0 || !!surroundings?.movers.length;
+        const keeps = anythingMoves && table.body[slot] !== BodyMode.None &&
+            remaining(budgets.maxSolidBodies, this.loans.size) > 0;
+        bodies.setMode(slot, keeps ? BodyMode.Static : BodyMode.None);
+        if (keeps) this.loans.add(slot);
+        if (anythingMoves) this.arrivals.add(slot);
+    }
+
+    /** Drops the records of a slot, but not its body. */
+    forget(slot: Slot): void {
+        this.loans.delete(slot);
+        this.looks.delete(slot);
+    }
+
+    takeBack(slot: Slot): void {
+        if (this.loans.delete(slot) >= 0) this.world.bodies.setMode(slot, BodyMode.None);
+    }
+
+    /** Call before a step. */
+    update(): void {
+        const { index, bodies } = this.world;
+        this.step++;
+        const anyArrived = this.arrivals.size > 0;
+        this.alertNeighbours();
+        if (!index.hasResting) return;
+
+        const { movers } = this.world.surroundings!;
+        for (let i = 0; i < movers.length; i++) {
+            const parked = movers[i].mode === BodyMode.Kinematic && !movers[i].moving;
+            if (!parked || anyArrived || this.step % RENEWAL === 0) this.surroundCollider(movers[i], parked);
+        }
+        for (let i = bodies.awake.size - 1; i >= 0; i--) {
+            const slot = bodies.awake.slots[i];
+            // Without a body it lands on rubble all the same, only less exactly.
+            if (this.mustLook(slot) && !this.surround(slot)) bodies.shed(slot);
+        }
+        for (let i = this.loans.size - 1; i >= 0; i--) {
+            if (this.loans.data[i] < this.step) this.takeBack(this.loans.slots[i]);
+        }
+    }
+
+    /** Lends bodies all around a moving instance. False if some had to be refused. */
+    surround(slot: Slot): boolean {
+        const { table, index, crowding, hits } = this.world;
+        if (!index.hasResting) return true;
+        load(position, table.position, slot * 3);
+        scale(velocity, load(velocity, table.linearVelocity, slot * 3), crowding.stepTime * 2);
+        const slack = this.slackOf(slot);
+        this.nearbyCount = 0;
+        index.searchPath(Zone.Resting, position, velocity, table.radius[slot] + slack, this.collect);
+
+        const at = this.looks.obtain(slot);
+        save(this.looks.data, at + Look.Center, position);
+        this.looks.data[at + Look.Due] = this.step + RENEWAL;
+
+        const { collisionGroup, collisionMask } = table.pool[slot].settings;
+        for (let i = 0; i < this.nearbyCount; i++) {
+            const other = this.nearby[i];
+            if (other === slot || !this.blocks(other, collisionGroup, collisionMask)) continue;
+            if (!this.lend(other)) return false;
+            hits.considerInstance(slot, other, slack);
+        }
+        return true;
+    }
+
+    private surroundCollider(collider: Collider, parked: boolean): void {
+        const { table, index, crowding, hits, bodies, up } = this.world;
+        const { solid } = collider;
+        const margin = COLLIDER_MARGIN + length(collider.velocity) * crowding.stepTime * 2;
+        this.nearbyCount = 0;
+        index.searchBox(Zone.Resting, solid.addTo(region.clear(), margin), this.collectAll);
+
+        // One that stands still needs only what it stands on, not the load that it carries.
+        const feet = parked ? addScaled(scratch, solid.position, up, -solid.extent(scale(scratch, up, -1))) : null;
+        const ceiling = feet ? feet.x * up.x + feet.y * up.y + feet.z * up.z : Infinity;
+        for (let i = 0; i < this.nearbyCount; i++) {
+            const slot = this.nearby[i];
+            if (!this.blocks(slot, collider.group, collider.mask) || this.world.heightOf(slot) > ceiling) continue;
+            ball.setSphere(load(position, table.position, slot * 3), table.radius[slot]);
+            if (gapBetween(ball, solid, scratch, margin) > margin) continue;
+            // The game's bodies come before any instance's.
+            if (!this.lend(slot) && bodies.room <= 0 && bodies.awake.size > 0) {
+                const evicted = bodies.awake.slots[bodies.awake.size - 1];
+                bodies.shed(evicted);
+                this.takeBack(evicted);
+                this.lend(slot);
+            }
+            hits.considerCollider(collider, slot);
+        }
+    }
+
+    /** One that is not solid still holds up what was on it when it stopped. */
+    private blocks(slot: Slot, group: number, mask: number): boolean {
+        const { table } = this.world;
+        const pool = table.pool[slot];
+        return (this.loans.has(slot) || table.isSolid(slot)) && !!pool.sink && collides(pool.settings, group, mask);
+    }
+
+    private lend(slot: Slot): boolean {
+        const { bodies, budgets, crowding, totals } = this.world;
+        if (!this.loans.has(slot)) {
+            const affordable = bodies.room > 0 && remaining(budgets.maxSolidBodies, this.loans.size) > 0;
+            if (!affordable || !crowding.claimStatic(slot)) {
+                // Where others already fill the place, it is solid without one more.
+                if (affordable && crowding.wasBlocked) return true;
+                totals.solidDenials++;
+                return false;
+            }
+            bodies.setMode(slot, BodyMode.Static);
+        }
+        const at = this.loans.obtain(slot);
+        this.loans.data[at] = this.step + LEASE;
+        return true;
+    }
+
+    private slackOf(slot: Slot): number {
+        return Math.min(this.world.table.radius[slot] / 2, MAX_SLACK);
+    }
+
+    private mustLook(slot: Slot): boolean {
+        const { table, crowding } = this.world;
+        const at = this.looks.find(slot), { data } = this.looks;
+        if (at < 0 || data[at + Look.Due] <= this.step) return true;
+        const wandered = distance(load(position, table.position, slot * 3), load(scratch, data, at + Look.Center));
+        const ahead = length(load(velocity, table.linearVelocity, slot * 3)) * crowding.stepTime * 2;
+        return wandered + ahead > this.slackOf(slot);
+    }
+
+    /** Makes the movers near each arrival look again. */
+    private alertNeighbours(): void {
+        const { table, index, bodies } = this.world;
+        while (this.arrivals.size > 0) {
+            const slot = this.subject = this.arrivals.shift();
+            if (bodies.awake.size === 0 || !table.isResting(slot)) continue;
+            region.clear().addSphere(load(position, table.position, slot * 3), table.radius[slot] + MAX_SLACK * 2);
+            index.searchBox(Zone.Bodies, region, this.alert);
+        }
+    }
+
+    private readonly alert = (mover: Slot): boolean => {
+        const { table, supports } = this.world;
+        this.looks.delete(mover);
+        const touching = distance(position, load(scratch, table.position, mover * 3)) <
+            table.radius[mover] + table.radius[this.subject];
+        if (
+            touching &&
+            table.state[mover] === State.Dynamic &&
+            this.world.heightOf(mover) < this.world.heightOf(this.subject)
+        ) {
+            supports.watch(mover);
+        }
+        return true;
+    };
+
+    private readonly collect = (slot: Slot): number => {
+        this.nearby[this.nearbyCount++] = slot;
+        return 1;
+    };
+
+    private readonly collectAll = (slot: Slot): boolean => this.collect(slot) === 1;
+}

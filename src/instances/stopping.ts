@@ -1,0 +1,156 @@
+import type { Slot } from '../core/handles';
+import { NO_SLOT } from '../core/handles';
+import { SlotQueue } from '../core/slot-queue';
+import { SlotRecords } from '../core/slot-records';
+import { dot } from '../core/vector';
+import type { Contact } from './backend';
+import type { AutoStopSettings } from './policies';
+import { Flag, State } from './table';
+import { Verdicts } from './verdicts';
+import type { World } from './world';
+
+/** What an instance that is ready to stop has been found to stand on. */
+const enum Footing { Touching = 1, Firm = 2, Shaky = 4 }
+
+/** A contact holds an instance up if its normal has this much of an upward part. */
+const UPWARD = 0.15;
+/** Seconds of rest after which an instance that is merely wedged counts as held. */
+const WEDGED_TIME = 1;
+const ROUNDING = 1e-5;
+const RADIANS = Math.PI / 180;
+
+/**
+ * Auto-stop. An instance stops only when it stands on something that will stay put, so heaps stop
+ * from the bottom up, and nothing stops at the top of its arc.
+ */
+export class Stopping {
+    /** Sleepers whose condition may yet be met, with how long they have slept. */
+    private readonly dozing = new SlotRecords(1);
+    /** The instances that met their condition in this frame, with their footing. */
+    private readonly ready = new SlotRecords(1);
+    private readonly landed = new SlotQueue();
+    private readonly verdicts: Verdicts;
+
+    constructor(private readonly world: World) {
+        this.verdicts = new Verdicts(world);
+    }
+
+    watchSleeper(slot: Slot): void {
+        if (stops(this.world.table.pool[slot].settings.autoStop)) this.dozing.add(slot);
+    }
+
+    /** An instance has come to lie on something without a body. */
+    noteLanding(slot: Slot): void {
+        this.landed.add(slot);
+    }
+
+    forget(slot: Slot): void {
+        this.dozing.delete(slot);
+    }
+
+    update(dt: number): void {
+        if (dt === 0) return;
+        const { bodies, flight, backend } = this.world;
+        for (let i = 0; i < bodies.awake.size; i++) this.checkSpeed(bodies.awake.slots[i], dt);
+        for (let i = 0; i < flight.drifters.size; i++) this.checkSpeed(flight.drifters.slots[i], dt);
+        for (let i = this.dozing.size - 1; i >= 0; i--) this.checkSleeper(i, dt);
+        if (this.ready.size > 0) {
+            backend!.forEachContact(this.ready, this.weighContact);
+            this.decide();
+        }
+        this.stopLanded();
+        this.verdicts.carryOut();
+    }
+
+    private checkSpeed(slot: Slot, dt: number): void {
+        const { table, governor: { eagerness }, tasks } = this.world;
+        const { linearVelocity: v, angularVelocity: w, stillTime } = table, at = slot * 3;
+        const settings = table.pool[slot].settings.autoStop;
+        const speed = settings.linearSpeed * eagerness, spin = settings.angularSpeedDegrees * RADIANS * eagerness;
+        if (v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2] > speed * speed ||
+            w[at] * w[at] + w[at + 1] * w[at + 1] + w[at + 2] * w[at + 2] > spin * spin) {
+            stillTime[slot] = 0;
+            return;
+        }
+        stillTime[slot] += dt;
+        // Under load, or with no body to fall asleep, low speed has to stand in for sleep.
+        const bySpeed = !needsSleep(settings) || eagerness > 2 || table.state[slot] === State.Pending;
+        if (stops(settings) && bySpeed && this.heldFor(stillTime[slot], settings) && !tasks.has(slot)) {
+            this.ready.add(slot);
+        }
+    }
+
+    private checkSleeper(index: number, dt: number): void {
+        const { table, tasks } = this.world;
+        const slot = this.dozing.slots[index];
+        const settings = table.pool[slot].settings.autoStop;
+        const slept = (this.dozing.data[index] += dt);
+        table.stillTime[slot] += dt;
+        const held = needsSleep(settings) ? slept : table.stillTime[slot];
+        if (!stops(settings)) this.dozing.delete(slot);
+        else if (this.heldFor(held, settings) && !tasks.has(slot)) this.ready.add(slot);
+    }
+
+    private heldFor(seconds: number, settings: AutoStopSettings): boolean {
+        return seconds * this.world.governor.eagerness + ROUNDING >= settings.minStoppedTime;
+    }
+
+    private readonly weighContact = (contact: Contact): void => {
+        const upward = dot(contact.normal, this.world.up) > UPWARD;
+        this.ready.data[this.ready.find(contact.slot)] |= Footing.Touching | (upward ? this.footingOn(contact) : 0);
+    };
+
+    private footingOn({ other, collider }: Contact): number {
+        if (other === NO_SLOT) return collider?.moving ? Footing.Shaky : Footing.Firm;
+        const { table, bodies, supports } = this.world;
+        if (table.state[other] !== State.Dynamic) return Footing.Firm;
+        if (!bodies.isSettled(other) && !this.ready.has(other)) return Footing.Shaky;
+
+        supports.watch(other);
+        const willStop = stops(table.pool[other].settings.autoStop) && bodies.awake.has(other);
+        if (!willStop) return Footing.Firm;
+        // Instances that lean on each other must not wait for each other.
+        return this.ready.has(other) ? 0 : Footing.Shaky;
+    }
+
+    private decide(): void {
+        const { ready, world } = this;
+        while (ready.size > 0) {
+            const slot = ready.slots[ready.size - 1], footing = ready.data[ready.size - 1];
+            ready.delete(slot);
+            if (this.isHeld(slot, footing)) {
+                this.verdicts.add(slot, world.table.pool[slot].settings.autoStop.action, 'autoStop');
+            } else if (footing === 0) {
+                // Put to sleep in mid-air: there is nothing to wait for.
+                this.dozing.delete(slot);
+            }
+        }
+    }
+
+    private isHeld(slot: Slot, footing: number): boolean {
+        const { table, bodies } = this.world;
+        if (!this.world.hasWeight(slot)) return true;
+        // Bullet puts only whole islands to sleep, and only at rest.
+        if (bodies.isAsleep(slot) && !table.has(slot, Flag.PutToSleep)) return true;
+        if (footing === 0 || footing & Footing.Shaky) return false;
+        return (footing & Footing.Firm) !== 0 || table.stillTime[slot] > WEDGED_TIME;
+    }
+
+    private stopLanded(): void {
+        const { table } = this.world;
+        while (this.landed.size > 0) {
+            const slot = this.landed.shift();
+            if (table.state[slot] !== State.Pending || !table.has(slot, Flag.Grounded)) continue;
+            const { autoStop } = table.pool[slot].settings;
+            if (autoStop.enabled && !table.isMoving(slot)) this.verdicts.add(slot, autoStop.action, 'autoStop');
+        }
+    }
+}
+
+function stops(settings: AutoStopSettings): boolean {
+    return settings.enabled && settings.action !== 'none';
+}
+
+function needsSleep({ condition }: AutoStopSettings): boolean {
+    return condition === 'sleep' || condition === 'sleepAndVelocity';
+}

@@ -1,0 +1,193 @@
+import { Bounds } from '../core/bounds';
+import type { Handle, Slot } from '../core/handles';
+import { NO_SLOT } from '../core/handles';
+import { loadQuaternion, quaternion, saveQuaternion } from '../core/quaternion';
+import { SlotRecords } from '../core/slot-records';
+import type { Vector } from '../core/vector';
+import { distance, dot, load, save, scale, vector } from '../core/vector';
+import { gapBetween } from '../geometry/collide';
+import { Solid } from '../geometry/solid';
+import type { SurfaceHit } from './backend';
+import type { InstanceReason } from './events';
+import { EVERYTHING } from './queries';
+import { SolidQueue } from './solid-queue';
+import { Zone } from './spatial-index';
+import { Flag, State } from './table';
+import type { World } from './world';
+
+/** Metres. Nearer than this is lying against; a support that moves less has not gone. */
+const CONTACT_GAP = 0.03;
+const MAX_CREEP = 0.02;
+/** A contact holds an instance up if its normal has this much of an upward part. */
+const UPWARD = 0.15;
+const VACANCIES_PER_STEP = 1024;
+
+const enum Anchor { Position = 0, Rotation = 3, Stride = 7 }
+
+const vacancy = new Solid();
+const upper = new Solid();
+const lower = new Solid();
+const normal = vector();
+const scratch = vector();
+const turn = quaternion();
+const region = new Bounds();
+const ground: SurfaceHit = { fraction: 0, normal: vector() };
+
+/**
+ * Makes things fall when what held them up goes. Nothing records who rests on whom: a support
+ * leaves a vacancy, which is a copy of its shape, and whatever lies on the vacancy is loosened.
+ */
+export class Supports {
+    private readonly vacancies = new SolidQueue();
+    /** Instances that can move while something may be lying on them, with their poses at the time. */
+    private readonly anchors = new SlotRecords(Anchor.Stride);
+    private readonly found: Handle[] = [];
+    private subject = NO_SLOT;
+
+    constructor(private readonly world: World) {}
+
+    get queued(): number {
+        return this.vacancies.size;
+    }
+
+    /** The instance is about to be removed or moved. */
+    vacate(slot: Slot): void {
+        const { table, bodies } = this.world;
+        const mayCarry = this.anchors.delete(slot) >= 0 || bodies.isSettled(slot);
+        if (mayCarry) this.vacancies.push(table.loadSolid(slot, vacancy));
+    }
+
+    /** One of the game's colliders has left this place. */
+    vacateSolid(solid: Solid): void {
+        if (this.world.table.handles.alive > 0) this.vacancies.push(solid);
+    }
+
+    /** Revives a stored or frozen instance, and with it whatever lies on it. */
+    revive(slot: Slot, reason: InstanceReason): boolean {
+        if (!this.world.transitions.revive(slot, reason)) return false;
+        this.vacancies.push(this.world.table.loadSolid(slot, vacancy));
+        return true;
+    }
+
+    /** Leaves a vacancy if, and only if, the instance goes on to move from where it is now. */
+    watch(slot: Slot): void {
+        if (this.anchors.has(slot)) return;
+        const { table } = this.world;
+        const at = this.anchors.obtain(slot);
+        save(this.anchors.data, at + Anchor.Position, load(scratch, table.position, slot * 3));
+        saveQuaternion(this.anchors.data, at + Anchor.Rotation, loadQuaternion(turn, table.rotation, slot * 4));
+    }
+
+    forget(slot: Slot): void {
+        this.anchors.delete(slot);
+    }
+
+    /** Call when an instance has moved. */
+    follow(slot: Slot): void {
+        const at = this.anchors.find(slot);
+        if (at < 0) return;
+        const { table } = this.world, { data } = this.anchors;
+        const { x, y, z, w } = loadQuaternion(turn, data, at + Anchor.Rotation), q = table.rotation;
+        const cosHalfTurn = x * q[slot * 4] + y * q[slot * 4 + 1] + z * q[slot * 4 + 2] + w * q[slot * 4 + 3];
+        const swing = 2 * Math.sqrt(Math.max(1 - cosHalfTurn ** 2, 0)) * table.radius[slot];
+        const shift = distance(load(scratch, data, at + Anchor.Position), load(normal, table.position, slot * 3));
+        if (shift + swing < Math.min(MAX_CREEP, table.radius[slot] / 4)) return;
+        this.vacancies.push(table.loadSolid(slot, vacancy).setPose(scratch, turn));
+        this.anchors.delete(slot);
+    }
+
+    /** Wakes or revives what reaches into a sphere. Returns how many that was. */
+    wakeRegion(center: Vector, radius: number): number {
+        const { queries, surroundings, table } = this.world;
+        surroundings?.wake(region.clear().addSphere(center, radius));
+        const loosened = queries.overlap(center, radius, EVERYTHING).filter((handle) => {
+            const slot = table.handles.slotOf(handle);
+            return slot !== NO_SLOT && this.canFall(slot) && this.loosen(slot);
+        });
+        return loosened.length;
+    }
+
+    /** Call before a step. A stack's whole collapse is worked out here at once, budget allowing. */
+    update(): void {
+        const { index, table, bodies } = this.world;
+        const surroundings = this.world.surroundings!;
+        // What has been thrown must not be taken for a support.
+        this.world.admission.sortArrivals();
+        for (let n = 0; n < VACANCIES_PER_STEP && this.vacancies.size > 0; n++) {
+            const hasSleepers = table.counts[State.Dynamic] > bodies.awake.size;
+            if (!index.hasResting && !hasSleepers && !surroundings.hasSleepers) {
+                this.clear();
+                return;
+            }
+            this.vacancies.shift(vacancy).addTo(region.clear(), CONTACT_GAP);
+            surroundings.wake(region);
+            index.searchBox(Zone.Resting | (hasSleepers ? Zone.Bodies : 0), region, this.collectIfOnVacancy);
+            while (this.found.length > 0) {
+                const slot = table.handles.slotOf(this.found.pop()!);
+                if (slot !== NO_SLOT && this.canFall(slot)) this.loosen(slot);
+            }
+        }
+    }
+
+    clear(): void {
+        this.vacancies.clear();
+    }
+
+    private readonly collectIfOnVacancy = (slot: Slot): boolean => {
+        if (this.canFall(slot) && this.liesOn(slot, vacancy)) this.found.push(this.world.table.handles.handleOf(slot));
+        return true;
+    };
+
+    private canFall(slot: Slot): boolean {
+        const { table, bodies } = this.world;
+        if (!this.world.hasWeight(slot) || !table.pool[slot].canSimulate) return false;
+        if (table.state[slot] === State.Stored || bodies.isAsleep(slot)) return true;
+        return table.has(slot, Flag.Grounded) && table.has(slot, Flag.Simulates) && !this.anchors.has(slot);
+    }
+
+    private loosen(slot: Slot): boolean {
+        const { table, tasks, transitions, flight } = this.world;
+        if (table.state[slot] === State.Dynamic) {
+            // Bullet wakes the rest of its island.
+            tasks.wake(slot);
+            return true;
+        }
+        if (table.state[slot] === State.Stored && !transitions.revive(slot, 'unsupported')) return false;
+        if (this.isHeldUp(slot)) {
+            // It may well stay where it is, and then the heap above it need not stir.
+            this.watch(slot);
+        } else {
+            this.vacancies.push(table.loadSolid(slot, lower));
+            flight.launch(slot);
+        }
+        return true;
+    }
+
+    private isHeldUp(slot: Slot): boolean {
+        const { table, index, surroundings, up } = this.world;
+        const { collisionGroup, collisionMask } = table.pool[slot].settings;
+        scale(scratch, up, -1);
+        scale(scratch, scratch, table.loadSolid(slot, upper).extent(scratch) + CONTACT_GAP);
+        if (surroundings?.raycast(upper.position, scratch, collisionGroup, collisionMask, ground)) return true;
+
+        this.subject = slot;
+        index.searchBox(Zone.Bodies | Zone.Resting, upper.addTo(region.clear(), CONTACT_GAP), this.lookForSupport);
+        return this.subject === NO_SLOT;
+    }
+
+    private readonly lookForSupport = (other: Slot): boolean => {
+        const { table, bodies } = this.world;
+        const steady = other !== this.subject && table.state[other] !== State.Pending && bodies.isSettled(other);
+        if (steady && this.liesOn(this.subject, table.loadSolid(other, lower))) this.subject = NO_SLOT;
+        return this.subject !== NO_SLOT;
+    };
+
+    private liesOn(slot: Slot, support: Solid): boolean {
+        const gap = gapBetween(this.world.table.loadSolid(slot, upper), support, normal, CONTACT_GAP);
+        if (gap > CONTACT_GAP) return false;
+        // Shapes that touch have no normal between them, so it is taken from a smaller one. If even
+        // that is inside, the support is a box around something hollow, and any part may have held it.
+        if (gap <= 1e-4 && gapBetween(upper.shrink(0.8), support, normal) <= 0) return true;
+        return dot(normal, this.world.up) > UPWARD;
+    }
+}

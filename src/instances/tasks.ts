@@ -1,0 +1,129 @@
+import type { Slot } from '../core/handles';
+import { SlotQueue } from '../core/slot-queue';
+import { SlotRecords } from '../core/slot-records';
+import type { Vector } from '../core/vector';
+import { ZERO, accumulate, isZero, load, save, scale, vector } from '../core/vector';
+import { remaining } from './budgets';
+import type { World } from './world';
+
+/** The layout of a task. Velocities are changes, unless the matching `Replaces` field is 1. */
+const enum Field {
+    Linear = 0, Angular = 3, Impulse = 6, Twist = 9, ReplacesLinear = 12, ReplacesAngular = 13, Sleeps = 14, Stride = 15
+}
+
+const linear = vector();
+const angular = vector();
+
+/**
+ * Commands for dynamic bodies, waiting for the next step that has budget for them. The commands on
+ * one instance are folded into one task as they come, which keeps their order and bounds the queue.
+ * The table's velocities already include them.
+ */
+export class Tasks {
+    private readonly records = new SlotRecords(Field.Stride);
+    private readonly order = new SlotQueue();
+    private usedThisFrame = 0;
+
+    constructor(private readonly world: World) {}
+
+    get queued(): number {
+        return this.records.size;
+    }
+
+    rollFrame(): void {
+        this.usedThisFrame = 0;
+    }
+
+    changeVelocity(slot: Slot, linearChange: Vector, angularChange: Vector): void {
+        const at = this.wake(slot);
+        accumulate(this.records.data, at + Field.Linear, linearChange);
+        accumulate(this.records.data, at + Field.Angular, angularChange);
+    }
+
+    setVelocity(slot: Slot, velocity: Vector, isAngular: boolean): void {
+        const at = this.wake(slot);
+        save(this.records.data, at + (isAngular ? Field.Angular : Field.Linear), velocity);
+        this.records.data[at + (isAngular ? Field.ReplacesAngular : Field.ReplacesLinear)] = 1;
+    }
+
+    /** An impulse that is spread over the step, as a force is. */
+    spread(slot: Slot, impulse: Vector, twist: Vector): void {
+        const at = this.wake(slot);
+        accumulate(this.records.data, at + Field.Impulse, impulse);
+        accumulate(this.records.data, at + Field.Twist, twist);
+    }
+
+    /** Returns where the slot's record starts. */
+    wake(slot: Slot): number {
+        const at = this.records.obtain(slot);
+        this.records.data[at + Field.Sleeps] = 0;
+        this.order.add(slot);
+        return at;
+    }
+
+    /** Takes back a sleep that has not been carried out yet. */
+    keepAwake(slot: Slot): void {
+        if (this.records.has(slot)) this.wake(slot);
+    }
+
+    sleep(slot: Slot): void {
+        const at = this.wake(slot);
+        this.records.data.fill(0, at, at + Field.ReplacesLinear).fill(1, at + Field.ReplacesLinear, at + Field.Stride);
+    }
+
+    has(slot: Slot): boolean {
+        return this.records.has(slot);
+    }
+
+    isPuttingToSleep(slot: Slot): boolean {
+        return this.records.has(slot) && this.records.data[this.records.find(slot) + Field.Sleeps] === 1;
+    }
+
+    /** Call when the body goes. What its task had not yet put into the table's velocities is put there. */
+    cancel(slot: Slot): void {
+        const at = this.records.find(slot);
+        if (at < 0) return;
+        const { data } = this.records;
+        this.world.pushes.absorb(slot, load(linear, data, at + Field.Impulse), load(angular, data, at + Field.Twist));
+        this.records.delete(slot);
+    }
+
+    /** Puts a waiting task back into velocities that a step has just overwritten. */
+    reapply(slot: Slot): void {
+        const at = this.records.find(slot);
+        if (at < 0 || !this.world.backend!.steppedLast) return;
+        const { data } = this.records;
+        const { table, pushes } = this.world;
+        if (data[at + Field.ReplacesLinear]) save(table.linearVelocity, slot * 3, ZERO);
+        if (data[at + Field.ReplacesAngular]) save(table.angularVelocity, slot * 3, ZERO);
+        pushes.addVelocity(slot, load(linear, data, at + Field.Linear), load(angular, data, at + Field.Angular));
+    }
+
+    /** @param stepTime - Seconds that the coming step will simulate; above 0. */
+    run(stepTime: number): void {
+        const { budgets, totals } = this.world;
+        while (this.order.size > 0 && remaining(budgets.maxTasksPerFrame, this.usedThisFrame) > 0) {
+            const slot = this.order.shift();
+            if (!this.records.has(slot)) continue;
+            this.runOne(slot, stepTime);
+            this.usedThisFrame++;
+            totals.tasks++;
+        }
+    }
+
+    private runOne(slot: Slot, stepTime: number): void {
+        const { bodies } = this.world;
+        const backend = this.world.backend!;
+        const at = this.records.find(slot), { data } = this.records;
+        if (data[at + Field.Sleeps]) {
+            backend.sleep(slot);
+        } else {
+            backend.push(slot);
+            bodies.noteAwake(slot);
+            scale(linear, load(linear, data, at + Field.Impulse), 1 / stepTime);
+            scale(angular, load(angular, data, at + Field.Twist), 1 / stepTime);
+            if (!isZero(linear) || !isZero(angular)) backend.applyForce(slot, linear, angular);
+        }
+        this.records.delete(slot);
+    }
+}
