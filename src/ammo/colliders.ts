@@ -1,0 +1,227 @@
+import { withRoom } from '../core/arrays';
+import type { Bounds } from '../core/bounds';
+import { Octrees } from '../core/octree';
+import type { Vector } from '../core/vector';
+import { ZERO, addScaled, copy, load, normalize, save, vector } from '../core/vector';
+import { sweep } from '../geometry/collide';
+import { Solid } from '../geometry/solid';
+import type { SurfaceHit, Surroundings } from '../instances/backend';
+import { BodyMode } from '../instances/table';
+import { GameCollider } from './collider';
+import type { EngineWorld } from './engine-world';
+import { shadow } from './hooks';
+import type { Memory } from './memory';
+import type { NativeBody, NativeRay } from './types';
+import { CollisionFlag } from './types';
+
+/** Metres that a collider may stray without having left what lies on it. */
+const MAX_CREEP = 0.02;
+/** Steps that it must have stayed in one place for anything to have stopped on it. */
+const STEPS_TO_BEAR = 2;
+
+interface Entry {
+    readonly collider: GameCollider;
+    /** Its index among the spheres of the tree; -1 for a dynamic body. */
+    readonly item: number;
+    readonly unhook: (() => void) | null;
+}
+
+const ray = new Solid();
+const path = vector();
+const normal = vector();
+const point = vector();
+
+/** Follows the game's own bodies as they enter the world, move and leave it. */
+export class GameColliders implements Surroundings {
+    readonly movers: GameCollider[] = [];
+    /** Set while the plugin adds a body of its own. */
+    ignoring = false;
+    private readonly entries = new Map<number, Entry>();
+    /** Dynamic and kinematic. */
+    private readonly mobile: GameCollider[] = [];
+    private readonly sleepers: GameCollider[] = [];
+
+    /** Static and kinematic colliders, which rays can hit. */
+    private readonly spheres = { position: new Float32Array(0), radius: new Float32Array(0) };
+    private readonly tree = new Octrees(this.spheres, 1);
+    private readonly items: (GameCollider | null)[] = [];
+    private readonly freeItems: number[] = [];
+    private readonly nativeRay: NativeRay;
+    /** The ray under way. */
+    private readonly cast = { group: 0, mask: 0, inexactGroups: 0, hit: { fraction: 0, normal: vector() } };
+    private readonly undo: (() => void)[];
+
+    /** @param onVacated - Hears of each place that a collider has left, after standing there. */
+    constructor(
+        private readonly memory: Memory, private readonly engine: EngineWorld,
+        private readonly onVacated: (solid: Solid) => void
+    ) {
+        this.nativeRay = new engine.ammo.ClosestRayResultCallback(memory.vectors[0], memory.vectors[1]);
+        this.undo = [
+            shadow(engine.world, 'addRigidBody', add => (...args) => {
+                add(...args);
+                if (!this.ignoring) this.track(args[0]);
+            }),
+            shadow(engine.world, 'removeRigidBody', remove => (body) => {
+                this.untrack(memory.wordOf(body));
+                remove(body);
+            })
+        ];
+        for (const body of engine.listBodies()) this.track(body);
+    }
+
+    get hasSleepers(): boolean {
+        return this.sleepers.length > 0;
+    }
+
+    at(word: number): GameCollider | null {
+        return this.entries.get(word)?.collider ?? null;
+    }
+
+    /** Call before a step, with the time that it will simulate. */
+    update(dt: number): void {
+        let movers = 0, sleepers = 0;
+        for (let i = 0; i < this.mobile.length; i++) {
+            const collider = this.mobile[i];
+            if (collider.isAsleep) {
+                collider.moving = false;
+                collider.stepsAtAnchor++;
+                copy(collider.velocity, ZERO);
+                this.sleepers[sleepers++] = collider;
+            } else {
+                this.follow(collider, dt);
+                this.movers[movers++] = collider;
+            }
+        }
+        this.movers.length = movers;
+        this.sleepers.length = sleepers;
+    }
+
+    wake(bounds: Bounds): void {
+        for (let i = 0; i < this.sleepers.length; i++) {
+            if (this.sleepers[i].bounds.intersects(bounds)) this.sleepers[i].native.activate();
+        }
+    }
+
+    /**
+     * Primitives are tested here: that is several times faster than a ray of Bullet's, which also
+     * stops up to a centimetre short of them. Only meshes and compounds are left to Bullet.
+     */
+    raycast(start: Vector, along: Vector, group: number, mask: number, hit: SurfaceHit): boolean {
+        const { cast } = this;
+        cast.group = group;
+        cast.mask = mask;
+        cast.inexactGroups = 0;
+        cast.hit = hit;
+        hit.fraction = 2;
+        ray.setSphere(start, 0);
+        this.tree.searchPath(1, start, copy(path, along), 0, this.castAtItem);
+        if (cast.inexactGroups !== 0) this.castInBullet(hit);
+        return hit.fraction <= 1;
+    }
+
+    destroy(): void {
+        for (const undo of this.undo) undo();
+        for (const { unhook } of this.entries.values()) unhook?.();
+        this.engine.ammo.destroy(this.nativeRay);
+    }
+
+    private track(native: NativeBody): void {
+        if (native.getCollisionFlags() & CollisionFlag.NoResponse || this.entries.has(this.memory.wordOf(native)))
+            return;
+        const collider = new GameCollider(this.memory, native, () => this.engine.describe(native.entity));
+        const item = collider.mode === BodyMode.Dynamic ? -1 : this.freeItems.pop() ?? this.items.length;
+        // Static bodies are many and seldom move, so they are not polled.
+        const unhook = collider.mode !== BodyMode.Static
+            ? null
+            : shadow(native, 'setWorldTransform', setTransform => (transform) => {
+                    setTransform(transform);
+                    collider.stepsAtAnchor = Infinity;
+                    this.follow(collider, 1);
+                });
+        this.entries.set(collider.word, { collider, item, unhook });
+        if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
+        if (item >= 0) this.items[item] = collider;
+        this.file(collider);
+    }
+
+    private untrack(word: number): void {
+        const entry = this.entries.get(word);
+        if (!entry) return;
+        const { collider, item, unhook } = entry;
+        this.entries.delete(word);
+        unhook?.();
+        for (const list of [this.mobile, this.movers, this.sleepers]) {
+            if (collider.mode !== BodyMode.Static && list.includes(collider)) list.splice(list.indexOf(collider), 1);
+        }
+        if (item >= 0) {
+            this.tree.remove(item);
+            this.items[item] = null;
+            this.freeItems.push(item);
+        }
+        this.onVacated(collider.solid);
+    }
+
+    private follow(collider: GameCollider, dt: number): void {
+        collider.refresh(dt);
+        if (collider.mode === BodyMode.Static || collider.moving) this.file(collider);
+        if (collider.movedFrom(collider.anchor) <= MAX_CREEP) {
+            collider.stepsAtAnchor++;
+            return;
+        }
+        if (collider.stepsAtAnchor >= STEPS_TO_BEAR) {
+            this.onVacated(collider.anchor);
+            if (!collider.isExact) collider.measure();
+        }
+        collider.anchor.copy(collider.solid);
+        collider.stepsAtAnchor = 0;
+    }
+
+    private file(collider: GameCollider): void {
+        if (collider.mode === BodyMode.Dynamic) return;
+        const { spheres } = this, { item } = this.entries.get(collider.word)!;
+        spheres.position = withRoom(spheres.position, item + 1, 3);
+        spheres.radius = withRoom(spheres.radius, item + 1);
+        save(spheres.position, item * 3, collider.solid.position);
+        spheres.radius[item] = collider.radius;
+        this.tree.put(item, 0);
+    }
+
+    private readonly castAtItem = (item: number): number => {
+        const { group, mask, hit } = this.cast, collider = this.items[item]!;
+        if (collider.group & mask & 0xffff && collider.mask & group & 0xffff) {
+            const fraction = sweep(ray, path, collider.solid, normal);
+            if (!collider.isExact) {
+                if (fraction <= 1) this.cast.inexactGroups |= collider.group;
+            } else if (fraction > 0 && fraction < hit.fraction) {
+                hit.fraction = fraction;
+                copy(hit.normal, normal);
+            }
+        }
+        return Math.min(hit.fraction, 1);
+    };
+
+    private castInBullet(hit: SurfaceHit): void {
+        const { memory, nativeRay, cast } = this;
+        nativeRay.set_m_collisionFilterGroup(cast.group);
+        nativeRay.set_m_collisionFilterMask(cast.inexactGroups);
+        const end = Math.min(hit.fraction, 1);
+        // A moving body may share the collider's group. The ray goes on from just inside it.
+        for (let from = 0, tries = 0; from < end && tries < 4; tries++) {
+            nativeRay.set_m_closestHitFraction(1);
+            this.engine.world.rayTest(
+                memory.vector(addScaled(point, ray.position, path, from), 0),
+                memory.vector(addScaled(point, ray.position, path, end), 1),
+                nativeRay);
+            if (nativeRay.get_m_closestHitFraction() >= 1) return;
+            from += nativeRay.get_m_closestHitFraction() * (end - from);
+            const mode = this.at(memory.wordOf(nativeRay.get_m_collisionObject()))?.mode;
+            if (mode === BodyMode.Static || mode === BodyMode.Kinematic) {
+                hit.fraction = from;
+                normalize(load(hit.normal, memory.ammo.HEAPF32, memory.wordOf(nativeRay.get_m_hitNormalWorld())));
+                return;
+            }
+            from += 0.02 / normalize(copy(point, path));
+        }
+    }
+}

@@ -1,0 +1,169 @@
+import { withRoom } from '../core/arrays';
+import type { Slot } from '../core/handles';
+import { NO_SLOT } from '../core/handles';
+import type { SlotSet } from '../core/slot-set';
+import type { Vector } from '../core/vector';
+import { ZERO, dot, load, scale, vector } from '../core/vector';
+import type { Contact, ContactListeners } from '../instances/backend';
+import type { InstanceTable } from '../instances/table';
+import { BodyMode } from '../instances/table';
+import type { BodyStore } from './body-store';
+import type { GameColliders } from './colliders';
+import type { EngineWorld } from './engine-world';
+import type { WorldLoad } from './heap-gauge';
+import { shadow } from './hooks';
+import { Manifolds } from './manifolds';
+import type { Memory } from './memory';
+import type { NativeBody } from './types';
+import { CollisionFlag } from './types';
+
+/** Metres a second. Bodies that were closing more slowly are resting or sliding, whatever their impulse. */
+const IMPACT_SPEED = 0.5;
+
+const velocity = vector();
+
+/**
+ * Walks the manifolds after each substep, in place of the engine, whose own walk costs a fifth of
+ * a pile's step. The engine is then shown only the manifolds that could fire one of its events.
+ */
+export class Contacts {
+    readonly load: WorldLoad = { pairs: 0, manifolds: 0, contacts: 0 };
+    private readonly manifolds: Manifolds;
+    private readonly contact: Contact = {
+        slot: NO_SLOT, other: NO_SLOT, collider: null, point: vector(), normal: vector(), impulse: 0
+    };
+
+    /** Indices of the manifolds that the engine is to see, while `filtering`. */
+    private shown = new Int32Array(0);
+    private shownCount = 0;
+    private filtering = false;
+    /** The manifold that the engine is firing events for, or 0. */
+    private reported = 0;
+    /** The last answer of `isHeard`. Most contacts with the game's bodies are with one floor. */
+    private lastBody = 0;
+    private lastHost: object | null = null;
+    private lastHeard = false;
+    private lastIsTrigger = false;
+    private readonly undo: (() => void)[];
+
+    constructor(
+        private readonly memory: Memory, private readonly engine: EngineWorld, private readonly table: InstanceTable,
+        private readonly store: BodyStore, private readonly colliders: GameColliders,
+        private readonly listeners: ContactListeners
+    ) {
+        this.manifolds = new Manifolds(memory, engine.world.getDispatcher());
+        this.undo = engine.dispatchers.flatMap(dispatcher => [
+            shadow(dispatcher, 'getNumManifolds', count => () => (this.filtering ? this.shownCount : count())),
+            shadow(dispatcher, 'getManifoldByIndexInternal', get => (index) => {
+                const manifold = get(this.filtering ? this.shown[index] : index);
+                if (this.filtering) this.reported = memory.wordOf(manifold);
+                return manifold;
+            })
+        ]);
+    }
+
+    afterSubstep(): void {
+        this.scan();
+        this.filtering = true;
+        try {
+            this.engine.reportContacts?.();
+        } finally {
+            this.filtering = false;
+            this.reported = 0;
+        }
+    }
+
+    forEachReported(visit: (slot: Slot) => void): void {
+        if (this.reported === 0) return;
+        this.manifolds.open();
+        for (let side = 0; side < 2; side++) {
+            const slot = this.store.slotAt(this.memory.ammo.HEAP32, this.manifolds.bodyOf(this.reported, side));
+            if (slot !== NO_SLOT) visit(slot);
+        }
+    }
+
+    forEach(slots: SlotSet, visit: (contact: Contact) => void): void {
+        const { manifolds, store } = this, heap = this.memory.ammo.HEAP32;
+        manifolds.open();
+        for (let i = 0; i < manifolds.count; i++) {
+            const manifold = manifolds.at(i);
+            for (let side = 0; side < 2 && manifolds.pointCount(manifold) > 0; side++) {
+                const slot = store.slotAt(heap, manifolds.bodyOf(manifold, side));
+                if (slot !== NO_SLOT && slots.has(slot) && this.describe(manifold, side, slot)) visit(this.contact);
+            }
+        }
+    }
+
+    destroy(): void {
+        for (const undo of this.undo) undo();
+    }
+
+    private scan(): void {
+        const { manifolds, store, load: worldLoad } = this, heap = this.memory.ammo.HEAP32;
+        const { body: modes } = this.table;
+        const listening = this.listeners.impacts.listening || this.listeners.hits.listening;
+        manifolds.open();
+        this.shown = withRoom(this.shown, manifolds.count);
+        this.shownCount = this.lastBody = worldLoad.contacts = 0;
+        worldLoad.manifolds = manifolds.count;
+
+        for (let i = 0; i < manifolds.count; i++) {
+            const manifold = manifolds.at(i), points = manifolds.pointCount(manifold);
+            if (points === 0) continue;
+            const bodyA = manifolds.bodyOf(manifold, 0), bodyB = manifolds.bodyOf(manifold, 1);
+            const a = store.slotAt(heap, bodyA), b = store.slotAt(heap, bodyB);
+            if (a !== NO_SLOT && b !== NO_SLOT) {
+                if (modes[a] === BodyMode.Dynamic && modes[b] === BodyMode.Dynamic) worldLoad.contacts += points;
+            } else if (a === b || (a === NO_SLOT ? this.isHeard(b, bodyA) : this.isHeard(a, bodyB))) {
+                this.shown[this.shownCount++] = i;
+            }
+            if (listening && a !== NO_SLOT) this.notify(manifold, 0, a);
+            if (listening && b !== NO_SLOT) this.notify(manifold, 1, b);
+        }
+    }
+
+    /** Whether a contact between an instance and one of the game's bodies could fire an event of the engine's. */
+    private isHeard(slot: Slot, body: number): boolean {
+        const { engine, table } = this, { host } = table.pool[slot];
+        if (body !== this.lastBody || host !== this.lastHost) {
+            const native = engine.ammo.wrapPointer(body * 4, engine.ammo.btRigidBody as never) as NativeBody;
+            this.lastBody = body;
+            this.lastHost = host;
+            this.lastIsTrigger = (native.getCollisionFlags() & CollisionFlag.NoResponse) !== 0;
+            this.lastHeard =
+                engine.hearsAllContacts() || engine.hearsContactsOf(native.entity) || engine.hearsContactsOf(host);
+        }
+        // Borrowed bodies come and go as things pass by, and a trigger should not hear of that.
+        return this.lastHeard && !(this.lastIsTrigger && table.isResting(slot));
+    }
+
+    private notify(manifold: number, side: number, slot: Slot): void {
+        const { table, contact, listeners: { impacts, hits } } = this;
+        const isPressed = hits.listening && table.body[slot] === BodyMode.Static;
+        const mayImpact = impacts.listening && table.pool[slot].wantsImpacts && !table.isResting(slot);
+        if (!(isPressed || mayImpact) || !this.describe(manifold, side, slot) || contact.impulse === 0) return;
+        if (isPressed) hits.onContact(contact);
+        if (!mayImpact) return;
+        // The table still has the velocities from before the step.
+        const own = dot(load(velocity, table.linearVelocity, slot * 3), contact.normal);
+        if (dot(this.velocityOfOther(), contact.normal) - own >= IMPACT_SPEED) impacts.onContact(contact);
+    }
+
+    private velocityOfOther(): Vector {
+        const { other, collider } = this.contact;
+        return other === NO_SLOT ? collider?.velocity ?? ZERO : load(velocity, this.table.linearVelocity, other * 3);
+    }
+
+    /** Fills in `contact`. False if the manifold is with a trigger or a retired body, or has drifted apart. */
+    private describe(manifold: number, side: number, slot: Slot): boolean {
+        const { manifolds, contact } = this;
+        const otherBody = manifolds.bodyOf(manifold, 1 - side);
+        contact.slot = slot;
+        contact.other = this.store.slotAt(this.memory.ammo.HEAP32, otherBody);
+        contact.collider = contact.other === NO_SLOT ? this.colliders.at(otherBody) : null;
+        if (contact.other === NO_SLOT && !contact.collider) return false;
+        contact.impulse = manifolds.summarize(manifold, contact.point, contact.normal);
+        if (side === 1) scale(contact.normal, contact.normal, -1);
+        return contact.impulse >= 0;
+    }
+}
