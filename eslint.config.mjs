@@ -12,12 +12,12 @@ const LAYERS = {
     instances: ['core', 'geometry'],
     ammo: ['core', 'geometry', 'instances'],
     render: ['core', 'geometry', 'instances', 'playcanvas'],
-    engine: ['core', 'geometry', 'playcanvas'],
+    engine: ['core', 'geometry', 'ammo/engine-world', 'playcanvas'],
     subsystem: ['core', 'geometry', 'instances', 'ammo', 'render', 'engine', 'playcanvas']
 };
 
 function layerRules([layer, allowed]) {
-    const names = allowed.map(name => (name === 'playcanvas' ? 'playcanvas$' : `\\.\\./${name}/`));
+    const names = allowed.map(name => (name === 'playcanvas' ? 'playcanvas$' : `\\.\\./${name}(/|$)`));
     const regex = `^(?!${['\\./', ...names].join('|')})`;
     const message = `src/${layer} may import only: ${allowed.join(', ') || 'its own files'}.`;
     return {

@@ -1,0 +1,158 @@
+import type { Entity } from 'playcanvas';
+import { Mat4 } from 'playcanvas';
+import type { Handle } from '../../src/core/handles';
+import { NO_SLOT } from '../../src/core/handles';
+import { checkScale } from '../../src/core/validate';
+import { Hidden } from '../../src/engine/hidden';
+import { Transform, worldTransformOf } from '../../src/engine/transforms';
+import { Pool } from '../../src/instances/pool';
+import { MESH_CANNOT_SIMULATE } from '../../src/instances/settings';
+import { DrawnPool, layerIdOf, shapeFor } from '../../src/subsystem/drawn-pool';
+import type { Runtime } from '../../src/subsystem/runtime';
+import type { HandleArray, Placement } from '../../src/subsystem/spawning';
+import { checkStart } from '../../src/subsystem/spawning';
+import type { AttributeReader } from '../attributes';
+import { ActorConfig, STRUCTURAL, sameStructure } from './config';
+import type { Layout } from './layouts';
+import { gridLayout, layoutOfEntities, manualLayout } from './layouts';
+import type { RegisterOptions } from './registration';
+import { Registration } from './registration';
+import { ModelSource } from './source';
+
+/** An actor from when it is enabled until it is disabled: its pool, and what it has hidden or is waiting for. */
+export class RunningActor {
+    readonly pool: Pool;
+    /** Whether attributes have changed that only a new pool can follow. */
+    private outdated = false;
+    private config: ActorConfig;
+    private readonly drawn: DrawnPool;
+    private readonly entity: Entity;
+    private source: ModelSource | null;
+    private readonly preview = new Hidden();
+    private readonly standIns = new Hidden();
+    private readonly builtStandIns = new Hidden();
+    private registrations: Registration[] = [];
+    private built: Iterable<Handle> = [];
+    private readonly transform = new Transform();
+    private readonly placedAt = new Mat4();
+
+    constructor(readonly runtime: Runtime, readonly attributes: AttributeReader) {
+        const { script } = attributes;
+        this.entity = script.entity;
+        this.config = this.readConfig();
+        this.pool = new Pool(this.config, this.entity, script);
+        this.drawn = new DrawnPool(runtime, this.pool, this.entity.name);
+        this.source = new ModelSource(runtime.app, this.entity, this.config, message => attributes.report(message));
+        runtime.actors.add(this);
+        this.source.hidePreview(this.preview);
+        this.loadModel();
+    }
+
+    get buildsOnStart(): boolean {
+        return this.config.buildOnStart;
+    }
+
+    /** The entity's position and scale, which spawns start from. */
+    get placement(): Placement {
+        const matrix = this.entity.getWorldTransform();
+        if (!matrix.equals(this.placedAt)) {
+            checkScale('The scale of the actor\'s entity', worldTransformOf(this.transform, this.entity).scale);
+            this.placedAt.copy(matrix);
+        }
+        return this.transform;
+    }
+
+    /** Takes in live tuning. Returns whether the actor should start again: it has changed too much, and is empty. */
+    retune(): boolean {
+        if (this.attributes.changed()) {
+            const config = this.readConfig();
+            this.outdated = !sameStructure(config, this.config);
+            this.config = Object.assign(config, Object.fromEntries(STRUCTURAL.map(key => [key, this.config[key]])));
+            config.simulate &&= this.pool.canSimulate;
+            this.runtime.world.pools.reconfigure(this.pool, config);
+        }
+        return this.outdated && this.pool.members.length === 0 && this.registrations.length === 0;
+    }
+
+    update(): void {
+        if (this.source) this.loadModel();
+        if (this.registrations.length > 0) {
+            this.registrations = this.registrations.filter(each =>
+                each.advance(this.runtime.world, this.pool, this.standIns)
+            );
+        }
+    }
+
+    /** Removes what the last build made. */
+    unbuild(): void {
+        const { table, transitions } = this.runtime.world;
+        for (const handle of this.built) {
+            const slot = table.handles.slotOf(handle);
+            if (slot !== NO_SLOT) transitions.remove(slot, 'explicit');
+        }
+        this.built = [];
+        this.builtStandIns.restore();
+    }
+
+    build(): HandleArray {
+        const { entity, config: { spawnMode, grid, transforms } } = this;
+        const children = spawnMode === 'children' ? enabledChildren(entity) : [];
+        const layout = spawnMode === 'children'
+            ? layoutOfEntities(children)
+            : spawnMode === 'grid' ? gridLayout(entity, grid) : manualLayout(entity, transforms);
+        const registration = new Registration(layout, { perFrame: 0 }, children);
+        registration.advance(this.runtime.world, this.pool, this.builtStandIns);
+        return (this.built = registration.handles);
+    }
+
+    register(layout: Layout, options: RegisterOptions, standIns?: readonly Entity[]): Promise<HandleArray> {
+        checkStart(this.pool, options);
+        const registration = new Registration(layout, options, standIns);
+        if (registration.advance(this.runtime.world, this.pool, this.standIns)) this.registrations.push(registration);
+        return registration.done;
+    }
+
+    clear(): void {
+        for (const registration of this.registrations.splice(0)) registration.finish();
+        this.runtime.world.pools.clear(this.pool);
+    }
+
+    stop(): void {
+        if (!this.runtime.actors.delete(this)) return;
+        this.source = null;
+        this.drawn.destroy();
+        this.clear();
+        if (this.runtime.destroyed) return;
+        for (const hidden of [this.preview, this.standIns, this.builtStandIns]) hidden.restore();
+    }
+
+    private readConfig(): ActorConfig {
+        const config = this.attributes.read(new ActorConfig());
+        if (config.shape === 'triangleMesh' && config.simulate) {
+            this.attributes.report(`shape: ${MESH_CANNOT_SIMULATE}`);
+            config.simulate = false;
+        }
+        return config;
+    }
+
+    private loadModel(): void {
+        const loaded = this.source!.load();
+        if (!loaded) return;
+        this.source = null;
+        const layers = this.config.layers.flatMap(name => this.orReport(() => layerIdOf(this.runtime.app, name)) ?? []);
+        this.orReport(() => this.drawn.equip(loaded.model, shapeFor(loaded.collision, this.config), layers));
+    }
+
+    private orReport<T>(attempt: () => T): T | null {
+        try {
+            return attempt();
+        } catch (error) {
+            this.attributes.report((error as Error).message);
+            return null;
+        }
+    }
+}
+
+export function enabledChildren(entity: Entity): Entity[] {
+    return entity.children.filter(child => child.enabled) as Entity[];
+}

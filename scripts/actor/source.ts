@@ -1,0 +1,85 @@
+import type { AppBase, Entity, Mesh, RenderComponent } from 'playcanvas';
+import { Asset, Material } from 'playcanvas';
+import type { Hidden } from '../../src/engine/hidden';
+import type { Model } from '../../src/engine/model';
+import { loadMeshes, loadResource, modelOfMeshes, modelOfRenders, primitiveMesh } from '../../src/engine/model';
+import type { ActorConfig } from './config';
+
+/** Where an actor's mesh and materials come from, and whether they have arrived. */
+export class ModelSource {
+    /** The entity whose space the model is in, and those that it is made of. */
+    private readonly root: Entity;
+    private readonly parts: Entity[];
+
+    constructor(
+        private readonly app: AppBase, private readonly entity: Entity, private readonly config: ActorConfig,
+        private readonly report: (message: string) => void
+    ) {
+        const { meshSource, includeChildren, spawnMode } = config;
+        // Children that are each to become an instance are not parts of one: the first stands for all.
+        const sample =
+            spawnMode === 'children' && !entity.render ? (entity.children[0] as Entity | undefined) : undefined;
+        this.root = sample ?? entity;
+        const whole = !this.root.render || (includeChildren && spawnMode !== 'children') || !!sample;
+        this.parts = meshSource !== 'entity' ? [] : whole ? enabledSubtree(this.root) : [this.root];
+    }
+
+    /** The model was the preview in the Editor. */
+    hidePreview(hidden: Hidden): void {
+        if (this.root !== this.entity || this.renders.length === 0) return;
+        for (const part of this.parts) hidden.hideComponents(part);
+    }
+
+    /** Null while something is loading. `collision` is what the shape is to be fitted to. */
+    load(): { model: Model; collision: readonly Mesh[] } | null {
+        const { materials, collisionMesh } = this.config;
+        const overrides = materials.map(each => (each instanceof Asset ? this.loadMaterial(each) : each));
+        const collision = collisionMesh && this.loadMeshes('collisionMesh', collisionMesh);
+        if (overrides.includes(undefined) || (collisionMesh && !collision && !hasFailed(collisionMesh))) return null;
+
+        const model = this.loadModel();
+        if (!model) return null;
+        const overridden = model.materials.map((own, i) => overrides[i] ?? own);
+        return { model: { ...model, materials: overridden }, collision: collision ?? model.meshes };
+    }
+
+    private get renders(): RenderComponent[] {
+        return this.parts.flatMap(part => part.render ?? []);
+    }
+
+    private loadModel(): Model | null {
+        const { app, config: { meshSource, renderAsset, primitive }, renders } = this;
+        if (renders.length > 0) return modelOfRenders(app, this.root, renders);
+        if (meshSource !== 'asset')
+            return modelOfMeshes(app, [primitiveMesh(app, meshSource === 'entity' ? 'box' : primitive)]);
+
+        if (!renderAsset) this.report('renderAsset must be set when meshSource is \'asset\'. Boxes are drawn instead.');
+        const meshes = renderAsset && this.loadMeshes('renderAsset', renderAsset);
+        if (meshes) return modelOfMeshes(app, meshes);
+        return renderAsset && !hasFailed(renderAsset) ? null : modelOfMeshes(app, [primitiveMesh(app, 'box')]);
+    }
+
+    private loadMeshes(attribute: string, asset: Asset): Mesh[] | null {
+        const meshes = loadMeshes(this.app, asset);
+        if (hasFailed(asset)) this.report(`${attribute} '${asset.name}' failed to load.`);
+        return meshes;
+    }
+
+    /** Undefined while it is loading. */
+    private loadMaterial(asset: Asset): Material | null | undefined {
+        const material = loadResource(this.app, asset);
+        if (material instanceof Material) return material;
+        if (!hasFailed(asset)) return undefined;
+        this.report(`materials has '${asset.name}', which failed to load.`);
+        return null;
+    }
+}
+
+/** The engine marks an asset as loaded when it gives up on it, too. */
+function hasFailed(asset: Asset): boolean {
+    return asset.loaded && !asset.resource;
+}
+
+function enabledSubtree(entity: Entity): Entity[] {
+    return [entity, ...(entity.children as Entity[]).filter(child => child.enabled).flatMap(enabledSubtree)];
+}

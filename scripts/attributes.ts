@@ -1,0 +1,93 @@
+import type { Script } from 'playcanvas';
+import { logError } from '../src/core/log';
+import type { Schema } from '../src/core/schema';
+import { fill } from '../src/core/schema';
+
+type Values = Record<string, unknown>;
+
+/** Reads a script's attributes, reports the wrong ones, and notices live tuning, for which no event fires. */
+export class AttributeReader {
+    /** Every value as it was last seen, in the order of the schema. */
+    private readonly seen: unknown[] = [];
+    private cursor = 0;
+    private differs = false;
+    private readonly reported = new Set<string>();
+    private readonly layout: Layout;
+
+    constructor(public script: Script, private readonly scriptName: string, private readonly schema: Schema) {
+        this.layout = layoutOf(schema);
+    }
+
+    /** The attributes over `defaults`. A wrong one is reported once, and keeps its default. */
+    read<T extends object>(defaults: T): T {
+        this.completeGroups(defaults as Values);
+        this.changed();
+        return fill(defaults, this.script, this.schema, ({ message }) =>
+            this.report(`${message} Its default is used.`)
+        );
+    }
+
+    /** Whether any attribute differs from the last time this was asked. Lists count by identity and length. */
+    changed(): boolean {
+        this.cursor = 0;
+        this.differs = false;
+        this.compare(this.script as unknown as Values, this.layout);
+        return this.differs;
+    }
+
+    report(message: string): void {
+        if (this.reported.has(message)) return;
+        this.reported.add(message);
+        logError(`${this.scriptName} on '${this.script.entity.path || this.script.entity.name}': ${message}`);
+    }
+
+    /** A group that code gives in part replaces the whole default one. */
+    private completeGroups(defaults: Values): void {
+        const values = this.script as unknown as Values;
+        for (const { key, fields } of this.layout) {
+            const group = values[key];
+            if (typeof group !== 'object' || !group || !fields?.some(field => !(field.key in group))) continue;
+            values[key] = { ...defaults[key] as object, ...group };
+        }
+    }
+
+    private compare(values: Values | undefined, layout: Layout): void {
+        for (let i = 0; i < layout.length; i++) {
+            const { key, fields } = layout[i], value = values?.[key];
+            if (fields) {
+                this.compare(value as Values | undefined, fields);
+                continue;
+            }
+            this.note(value);
+            if (Array.isArray(value)) this.note(value.length);
+        }
+    }
+
+    private note(value: unknown): void {
+        if (!Object.is(this.seen[this.cursor], value)) this.differs = true;
+        this.seen[this.cursor++] = value;
+    }
+}
+
+type Layout = readonly { readonly key: string; readonly fields: Layout | null }[];
+
+function layoutOf(schema: Schema): Layout {
+    return Object.entries(schema).map(([key, rule]) => ({
+        key,
+        fields: typeof rule === 'function' ? null : layoutOf(rule)
+    }));
+}
+
+/** For hot swaps and clones. Assets and materials are shared; everything else is copied. */
+export function copyAttributes(to: Script, from: Script, schema: Schema): void {
+    for (const key of Object.keys(schema)) {
+        if (key in from) (to as unknown as Values)[key] = copyOf((from as unknown as Values)[key]);
+    }
+}
+
+function copyOf(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(copyOf);
+    if (typeof value !== 'object' || value === null || 'id' in value) return value;
+    if ('clone' in value) return (value as { clone(): unknown }).clone();
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field)]));
+}

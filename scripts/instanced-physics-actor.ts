@@ -1,0 +1,433 @@
+import type { AppBase, Asset, Material } from 'playcanvas';
+import { Entity, Script, Vec3 } from 'playcanvas';
+import type { Handle } from '../src/core/handles';
+import { NO_HANDLE } from '../src/core/handles';
+import { recordOf, reject } from '../src/core/validate';
+import { whenCloned } from '../src/engine/cloning';
+import type { ShapeAxis, ShapeType } from '../src/instances/choices';
+import { EVENTS } from '../src/instances/events';
+import {
+    AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
+} from '../src/instances/policies';
+import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/subsystem/spawning';
+import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, spawnOne, spawnRange } from '../src/subsystem/spawning';
+import { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
+import type { InstanceTransform, MeshSource, PrimitiveType, SpawnMode } from './actor/config';
+import { ACTOR_SCHEMA, GridLayout } from './actor/config';
+import type { Layout, TransformLike } from './actor/layouts';
+import { layoutOfEntities, layoutOfTransforms } from './actor/layouts';
+import type { RegisterOptions } from './actor/registration';
+import { checkRegisterOptions, checkTransforms } from './actor/registration';
+import { RunningActor, enabledChildren } from './actor/running-actor';
+import { AttributeReader, copyAttributes } from './attributes';
+
+const checkSpawnOptions = recordOf<SpawnOptions>(SPAWN_CHECKS);
+const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
+
+/**
+ * Simulates and draws many copies of one model, with no entity for each. Its instances last for as
+ * long as it is enabled. It fires the events of its own instances: see `sim.instances`.
+ *
+ * @example
+ * const actor = entity.script.create(InstancedPhysicsActor, { properties: {
+ *     autoStop: { enabled: true, condition: 'velocity', action: 'store' }
+ * } });
+ * const id = actor.spawn({ position: new Vec3(0, 5, 0) });
+ */
+export class InstancedPhysicsActor extends Script {
+    static override scriptName = 'instancedPhysicsActor';
+
+    static readonly EVENT_PREREMOVE = EVENTS.preRemove;
+    static readonly EVENT_POSTREMOVE = EVENTS.postRemove;
+    static readonly EVENT_PRECONVERT = EVENTS.preConvert;
+    static readonly EVENT_POSTCONVERT = EVENTS.postConvert;
+    static readonly EVENT_PRESIMULATIONCHANGE = EVENTS.preSimulationChange;
+    static readonly EVENT_POSTSIMULATIONCHANGE = EVENTS.postSimulationChange;
+    static readonly EVENT_IMPACT = EVENTS.impact;
+
+    /**
+     * Where the mesh comes from; this entity's own serves as the preview, and is hidden at run time.
+     * @attribute
+     * @type {MeshSource}
+     */
+    meshSource: MeshSource = 'entity';
+
+    /**
+     * Makes the children's meshes part of the model, as they always are if this entity has none.
+     * @attribute
+     * @visibleif {meshSource === 'entity' && spawnMode !== 'children'}
+     */
+    includeChildren = false;
+
+    /**
+     * The meshes to draw.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource render
+     * @visibleif {meshSource === 'asset'}
+     */
+    renderAsset: Asset | null = null;
+
+    /**
+     * The primitive to draw, at this entity's scale.
+     * @attribute
+     * @type {PrimitiveType}
+     * @visibleif {meshSource === 'primitive'}
+     */
+    primitive: PrimitiveType = 'box';
+
+    /**
+     * Replaces the material of each sub-mesh in turn; an empty slot keeps it.
+     * @attribute
+     * @type {import('playcanvas').Asset[]}
+     * @resource material
+     */
+    materials: (Asset | Material | null)[] = [];
+
+    /**
+     * Instances cast shadows, if the preview does.
+     * @attribute
+     */
+    castShadows = true;
+
+    /**
+     * Instances receive shadows, if the preview does.
+     * @attribute
+     */
+    receiveShadows = true;
+
+    /**
+     * The names of the layers to draw in; if empty, the preview's, or World.
+     * @attribute
+     * @type {string[]}
+     */
+    layers: string[] = [];
+
+    /**
+     * What a build spawns: a list of transforms, a grid, or an instance in place of each child.
+     * @attribute
+     * @type {SpawnMode}
+     */
+    spawnMode: SpawnMode = 'manual';
+
+    /**
+     * Builds when the script is enabled, rather than waiting for a call of build.
+     * @attribute
+     */
+    buildOnStart = true;
+
+    /**
+     * The instances to build, relative to this entity.
+     * @attribute
+     * @type {InstanceTransform[]}
+     * @visibleif {spawnMode === 'manual'}
+     */
+    transforms: Partial<InstanceTransform>[] = [];
+
+    /**
+     * The grid to build.
+     * @attribute
+     * @type {GridLayout}
+     * @visibleif {spawnMode === 'grid'}
+     */
+    grid = new GridLayout();
+
+    /**
+     * The collision shape, fitted to the mesh; Auto takes a primitive if the mesh is one, or else a convex hull.
+     * @attribute
+     * @type {ShapeType}
+     */
+    shape: ShapeType = 'auto';
+
+    /**
+     * The axis that the shape runs along; Auto takes the one that suits the mesh.
+     * @attribute
+     * @type {ShapeAxis}
+     * @visibleif {shape === 'capsule' || shape === 'cylinder'}
+     */
+    shapeAxis: ShapeAxis = 'auto';
+
+    /**
+     * The greatest count of vertices in a convex hull; fewer are faster and coarser.
+     * @attribute
+     * @range [4, 256]
+     * @precision 0
+     * @step 1
+     * @visibleif {shape === 'auto' || shape === 'convexHull'}
+     */
+    maxHullVertices = 100;
+
+    /**
+     * A simpler mesh to fit the shape to, in place of the one that is drawn.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource render
+     */
+    collisionMesh: Asset | null = null;
+
+    /**
+     * Moves the shape, and the centre of mass with it, in metres at scale 1.
+     * @attribute
+     */
+    shapeOffset = new Vec3(0, 0, 0);
+
+    /**
+     * New instances move under physics; if off, they only block others.
+     * @attribute
+     */
+    simulate = true;
+
+    /**
+     * Instances that code teleports push what is in their way, and carry what is on them.
+     * @attribute
+     * @visibleif {!simulate}
+     */
+    kinematic = false;
+
+    /**
+     * Gravity pulls on the instances.
+     * @attribute
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    gravity = true;
+
+    /**
+     * The mass of every instance, in kilograms; 0 takes it from the density and the shape's volume.
+     * @attribute
+     * @range [0, 10000]
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    mass = 0;
+
+    /**
+     * The density, in kilograms a cubic metre.
+     * @attribute
+     * @range [1, 20000]
+     * @visibleif {shape !== 'triangleMesh' && mass === 0}
+     */
+    density = 1000;
+
+    /**
+     * A factor on the mass that the density gives.
+     * @attribute
+     * @range [0.001, 100]
+     * @visibleif {shape !== 'triangleMesh' && mass === 0}
+     */
+    massScale = 1;
+
+    /**
+     * The fraction of its speed that an instance loses in a second.
+     * @attribute
+     * @range [0, 1]
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    linearDamping = 0;
+
+    /**
+     * The fraction of its spin that an instance loses in a second.
+     * @attribute
+     * @range [0, 1]
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    angularDamping = 0;
+
+    /**
+     * The coefficient of friction, which is multiplied by that of what the instance touches.
+     * @attribute
+     * @range [0, 2]
+     */
+    friction = 0.5;
+
+    /**
+     * The coefficient of rolling friction, without which round shapes roll for ever.
+     * @attribute
+     * @range [0, 1]
+     * @visibleif {shape !== 'box' && shape !== 'triangleMesh'}
+     */
+    rollingFriction = 0;
+
+    /**
+     * The fraction of its speed that a bounce keeps, which is multiplied by that of what the instance hits.
+     * @attribute
+     * @range [0, 1]
+     */
+    restitution = 0;
+
+    /**
+     * The collision groups that instances are in, as bits.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     */
+    collisionGroup = 1;
+
+    /**
+     * The collision groups that instances collide with, as bits.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     */
+    collisionMask = 65535;
+
+    /**
+     * Stops simulating instances that have come to rest.
+     * @attribute
+     * @type {AutoStopSettings}
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    autoStop = new AutoStopSettings();
+
+    /**
+     * Catches instances that run away, whether or not auto-stop is on.
+     * @attribute
+     * @type {SafetySettings}
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    safety = new SafetySettings();
+
+    /**
+     * Limits how long instances last.
+     * @attribute
+     * @type {LifetimeSettings}
+     */
+    lifetime = new LifetimeSettings();
+
+    /**
+     * Continuous collision detection, for fast instances.
+     * @attribute
+     * @title CCD
+     * @type {CcdSettings}
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    ccd = new CcdSettings();
+
+    /**
+     * How stored and frozen instances meet what moves.
+     * @attribute
+     * @type {RubbleSettings}
+     */
+    rubble = new RubbleSettings();
+
+    /**
+     * Which events instances fire; one that has no listener costs nothing either way.
+     * @attribute
+     * @type {EventSettings}
+     */
+    events = new EventSettings();
+
+    private running: RunningActor | null = null;
+    private reader = new AttributeReader(this, InstancedPhysicsActor.scriptName, ACTOR_SCHEMA);
+
+    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
+        super(args);
+        whenCloned(this, InstancedPhysicsActor.scriptName, original => copyAttributes(this, original, ACTOR_SCHEMA));
+        // Not in initialize(), which a hot swap skips. The engine disables a script before destroying it.
+        this.on('disable', this.stop, this);
+    }
+
+    get instanceCount(): number {
+        return this.running?.pool.members.length ?? 0;
+    }
+
+    /** Returns 0 if the actor is disabled, or the limit of 1,000,000 instances is reached. */
+    spawn(options: SpawnOptions = {}): Handle {
+        checkSpawnOptions('options', options);
+        const running = this.running ?? this.start();
+        return running ? spawnOne(running.runtime.world, running.pool, running.placement, options) : NO_HANDLE;
+    }
+
+    spawnBatch(options: BatchSpawnOptions): HandleArray {
+        checkBatchOptions('options', options);
+        const handles = new Uint32Array(checkBatch(options)) as HandleArray;
+        const running = this.start();
+        if (running) spawnRange(running.runtime.world, running.pool, running.placement, options, handles);
+        return handles;
+    }
+
+    /** Spawns what `spawnMode` describes, in place of what the last build spawned. */
+    build(): HandleArray {
+        this.running?.unbuild();
+        this.retune();
+        return this.start()?.build() ?? new Uint32Array(0) as HandleArray;
+    }
+
+    /** Spawns an instance at each world transform, spread over frames. Scales are the mesh's, not the entity's. */
+    register(transforms: readonly TransformLike[], options: RegisterOptions = {}): Promise<HandleArray> {
+        checkTransforms('transforms', transforms);
+        return this.registerLayout(layoutOfTransforms(transforms), options);
+    }
+
+    /** Replaces each enabled child of an entity with an instance, spread over frames. The children are disabled. */
+    registerChildren(parent: Entity = this.entity, options: RegisterOptions = {}): Promise<HandleArray> {
+        if (!(parent instanceof Entity)) reject('parent', parent, 'an Entity');
+        const children = enabledChildren(parent);
+        return this.registerLayout(layoutOfEntities(children), options, children);
+    }
+
+    /** A new list of this actor's instances, in no particular order. */
+    getHandles(): Handle[] {
+        return this.running?.runtime.world.pools.handlesOf(this.running.pool) ?? [];
+    }
+
+    /** Removes every instance, and cancels registrations that are under way. */
+    clear(): void {
+        this.running?.clear();
+    }
+
+    /** @internal */
+    initialize(): void {
+        this.on('enable', this.begin, this);
+        this.begin();
+    }
+
+    /** @internal */
+    update(): void {
+        this.retune();
+        this.running?.update();
+    }
+
+    /** @internal */
+    swap(old: InstancedPhysicsActor): void {
+        copyAttributes(this, old, ACTOR_SCHEMA);
+        [this.running, this.reader, old.running] = [old.running, old.reader, null];
+        this.reader.script = this;
+        if (this.running) this.running.pool.owner = this;
+    }
+
+    private begin(): void {
+        try {
+            if (this.start()?.buildsOnStart) this.build();
+        } catch (error) {
+            this.reader.report(`spawnMode: nothing was built. ${(error as Error).message}`);
+        }
+    }
+
+    /** Other scripts may spawn before this one's initialize() has run. */
+    private start(): RunningActor | null {
+        if (this.running || !this.enabled) return this.running;
+        const { runtime } = InstancedPhysicsSubsystem.get(this.app);
+        return runtime.destroyed ? null : (this.running = new RunningActor(runtime, this.reader));
+    }
+
+    private stop(): void {
+        const { running } = this;
+        this.running = null;
+        running?.stop();
+    }
+
+    private retune(): void {
+        if (!this.running?.retune()) return;
+        this.stop();
+        this.start();
+    }
+
+    private registerLayout(layout: Layout, options: RegisterOptions, standIns?: Entity[]): Promise<HandleArray> {
+        checkRegisterOptions('options', options);
+        return (
+            this.start()?.register(layout, options, standIns) ??
+            Promise.resolve(new Uint32Array(layout.count) as HandleArray)
+        );
+    }
+}

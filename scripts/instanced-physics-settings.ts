@@ -1,0 +1,171 @@
+import type { AppBase, Entity } from 'playcanvas';
+import { Script } from 'playcanvas';
+import { DEFAULT_HEAP_MEGABYTES } from '../src/ammo/heap-gauge';
+import type { Schema } from '../src/core/schema';
+import { oneOf } from '../src/core/validate';
+import { whenCloned } from '../src/engine/cloning';
+import type { Budgets } from '../src/instances/budgets';
+import { BUDGET_CHECKS, DEFAULT_BUDGETS } from '../src/instances/budgets';
+import type { SavedSettings } from '../src/subsystem/runtime';
+import { InstancedPhysicsSubsystem, checkHeapMegabytes } from '../src/subsystem/subsystem';
+import { AttributeReader, copyAttributes } from './attributes';
+
+/** @enum {string} */
+const BudgetPreset = { Desktop: 'desktop', Mobile: 'mobile', Custom: 'custom' } as const;
+type BudgetPreset = typeof BudgetPreset[keyof typeof BudgetPreset];
+
+const PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = {
+    desktop: { ...DEFAULT_BUDGETS, maxBodyAddsPerFrame: 128, frameBudgetMs: 6 },
+    mobile: {
+        maxBodyAddsPerFrame: 32,
+        maxTasksPerFrame: 1024,
+        maxExpirationsPerFrame: 1024,
+        maxBodies: 4096,
+        maxSolidBodies: 1024,
+        frameBudgetMs: 4
+    }
+};
+
+const SCHEMA: Schema = {
+    preset: oneOf(Object.values(BudgetPreset)), ...BUDGET_CHECKS, ammoHeapMegabytes: checkHeapMegabytes
+};
+
+/**
+ * Sets the subsystem's budgets for as long as it is enabled, and then puts the earlier ones back,
+ * so that a level can have its own.
+ */
+export class InstancedPhysicsSettings extends Script {
+    static override scriptName = 'instancedPhysicsSettings';
+
+    /**
+     * Budgets for a desktop (6 ms a frame), for a phone (4 ms), or of your own.
+     * @attribute
+     * @type {BudgetPreset}
+     */
+    preset: BudgetPreset = 'desktop';
+
+    /**
+     * The time that instance physics steers toward, in milliseconds a frame; 0 means no limit.
+     * @attribute
+     * @range [0, 33]
+     * @visibleif {preset === 'custom'}
+     */
+    frameBudgetMs = 0;
+
+    /**
+     * The count of instances that get a body in a frame; 0 means no limit.
+     * @attribute
+     * @range [0, 4096]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxBodyAddsPerFrame = 64;
+
+    /**
+     * The count of commands to bodies that run in a frame; 0 means no limit.
+     * @attribute
+     * @range [0, 65536]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxTasksPerFrame = 4096;
+
+    /**
+     * The count of lifetimes that expire in a frame; 0 means no limit.
+     * @attribute
+     * @range [0, 65536]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxExpirationsPerFrame = 4096;
+
+    /**
+     * The count of bodies alive at once; 0 means no limit.
+     * @attribute
+     * @range [0, 65536]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxBodies = 16384;
+
+    /**
+     * The count of temporary bodies lent to stored and frozen instances at once; 0 means no limit.
+     * @attribute
+     * @range [0, 65536]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxSolidBodies = 4096;
+
+    /**
+     * The size of Ammo's heap in megabytes, to be raised only for an Ammo build whose heap can grow.
+     * @attribute
+     * @range [64, 4096]
+     * @precision 0
+     * @step 64
+     */
+    ammoHeapMegabytes = 64;
+
+    private saved: SavedSettings | null = null;
+    private readonly reader = new AttributeReader(this, InstancedPhysicsSettings.scriptName, SCHEMA);
+
+    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
+        super(args);
+        whenCloned(this, InstancedPhysicsSettings.scriptName, original => copyAttributes(this, original, SCHEMA));
+        this.on('disable', this.restore, this);
+    }
+
+    /** @internal */
+    initialize(): void {
+        this.on('enable', this.apply, this);
+        this.apply();
+    }
+
+    /** @internal */
+    update(): void {
+        if (this.reader.changed()) this.apply();
+    }
+
+    /** @internal */
+    swap(old: InstancedPhysicsSettings): void {
+        copyAttributes(this, old, SCHEMA);
+        [this.saved, old.saved] = [old.saved, null];
+    }
+
+    private apply(): void {
+        const { runtime } = InstancedPhysicsSubsystem.get(this.app), stack = runtime.savedSettings;
+        const { preset, ammoHeapMegabytes, ...custom } = this.reader.read({
+            preset: 'desktop' as BudgetPreset, ammoHeapMegabytes: DEFAULT_HEAP_MEGABYTES, ...DEFAULT_BUDGETS
+        });
+        if (!this.saved) {
+            this.saved = { budgets: { ...runtime.world.budgets }, heapMegabytes: runtime.frame.heapMegabytes };
+            stack.push(this.saved);
+        }
+        this.hand({ budgets: preset === 'custom' ? custom : PRESETS[preset], heapMegabytes: ammoHeapMegabytes });
+    }
+
+    private restore(): void {
+        if (!this.saved) return;
+        const stack = InstancedPhysicsSubsystem.get(this.app).runtime.savedSettings;
+        this.hand(this.saved);
+        stack.splice(stack.indexOf(this.saved), 1);
+        this.saved = null;
+    }
+
+    /** Puts values into force, or, if a later settings script is running, leaves them for it to put back. */
+    private hand(settings: SavedSettings): void {
+        const sim = InstancedPhysicsSubsystem.get(this.app), stack = sim.runtime.savedSettings;
+        const later = stack[stack.indexOf(this.saved!) + 1];
+        if (later) {
+            Object.assign(later, settings);
+            return;
+        }
+        sim.configureBudgets(settings.budgets);
+        sim.ammoHeapMegabytes = settings.heapMegabytes;
+    }
+}

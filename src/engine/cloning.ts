@@ -1,0 +1,20 @@
+import type { Script, ScriptComponent } from 'playcanvas';
+
+interface Cloned {
+    resolveDuplicatedEntityReferenceProperties(original: ScriptComponent, ids: unknown): void;
+}
+
+/**
+ * `entity.clone()` copies only the attribute values that came from a scene. If `script` turns out
+ * to be part of a clone, this hands over its original, so that values set from code can follow.
+ * Call it from the script's constructor.
+ */
+export function whenCloned(script: Script, name: string, callback: (original: Script) => void): void {
+    const component = script.entity.script as unknown as Cloned;
+    const resolve = component.resolveDuplicatedEntityReferenceProperties;
+    component.resolveDuplicatedEntityReferenceProperties = (original, ids) => {
+        resolve.call(component, original, ids);
+        const source = original.get(name);
+        if (source) callback(source as Script);
+    };
+}

@@ -1,0 +1,106 @@
+import type { AppBase, Asset, Material, Mesh, RenderComponent } from 'playcanvas';
+import { Entity, LAYERID_WORLD, Mat4 } from 'playcanvas';
+import { bakeTransform } from './meshes';
+
+/** What a pool draws: sub-meshes in one space, and a material for each. */
+export interface Model {
+    readonly meshes: readonly Mesh[];
+    readonly materials: readonly Material[];
+    /** The meshes that were made for this model, and go with it. */
+    readonly baked: readonly Mesh[];
+    readonly layers: readonly number[];
+    readonly castShadows: boolean;
+    readonly receiveShadows: boolean;
+}
+
+/** Meshes that nothing of the engine's referred to when a pool first took them. */
+const gamesOwn = new WeakSet<Mesh>();
+
+export function modelOfMeshes(app: AppBase, meshes: readonly Mesh[], materials: readonly Material[] = []): Model {
+    return {
+        meshes,
+        materials: meshes.map((_, i) => materials[i] ?? materials.at(-1) ?? defaultMaterial(app)),
+        baked: [],
+        layers: [LAYERID_WORLD],
+        castShadows: true,
+        receiveShadows: true
+    };
+}
+
+/** The engine's own primitive, which it keeps for as long as the device lives. */
+export function primitiveMesh(app: AppBase, type: RenderComponent['type']): Mesh {
+    const entity = new Entity('primitive', app);
+    const { mesh } = (entity.addComponent('render', { type }) as RenderComponent).meshInstances[0];
+    entity.destroy();
+    return mesh!;
+}
+
+/** Starts loading an asset if nothing has, and returns its resource, or null while that is not there. */
+export function loadResource<T>(app: AppBase, asset: Asset): T | null {
+    if (!asset.loaded && !asset.loading) app.assets.load(asset);
+    return asset.resource as T | null ?? null;
+}
+
+/** A render asset has its meshes only once its container has loaded too. */
+export function loadMeshes(app: AppBase, asset: Asset): Mesh[] | null {
+    return loadResource<{ meshes: (Mesh | null)[] | null }>(app, asset)?.meshes?.filter(mesh => !!mesh) ?? null;
+}
+
+/** The model that render components make up, in the space of `root`. Null while any of it is loading. */
+export function modelOfRenders(app: AppBase, root: Entity, renders: readonly RenderComponent[]): Model | null {
+    if (!renders.map(render => isLoaded(app, render)).every(Boolean)) return null;
+    const meshInstances = renders.flatMap(render => render.meshInstances);
+    if (meshInstances.length === 0) return null;
+
+    const baked: Mesh[] = [];
+    const meshes = renders.flatMap(render => render.meshInstances.map(({ mesh }) => {
+        const transform = transformWithin(root, render.entity);
+        return transform.isIdentity() ? mesh! : baked[baked.push(bakeTransform(mesh!, transform)) - 1];
+    }));
+    const { layers, castShadows, receiveShadows } = renders[0];
+    const materials = meshInstances.map(({ material }) => material ?? defaultMaterial(app));
+    return { meshes, materials, baked, layers: [...layers], castShadows, receiveShadows };
+}
+
+/**
+ * Keeps a model's meshes alive, and returns a function that lets go of them. The engine destroys a
+ * mesh with its last user; one that the game made and never gave to the engine is the game's to destroy.
+ */
+export function retainModel({ meshes, baked }: Model): () => void {
+    const unique = [...new Set(meshes)];
+    const managed = unique.filter(mesh => baked.includes(mesh) || (mesh.refCount > 0 && !gamesOwn.has(mesh)));
+    for (const mesh of unique) {
+        if (!managed.includes(mesh)) gamesOwn.add(mesh);
+        mesh.incRefCount();
+    }
+    return () => {
+        for (const mesh of unique) mesh.decRefCount();
+        for (const mesh of managed) {
+            if (mesh.refCount < 1) mesh.destroy();
+        }
+    };
+}
+
+function defaultMaterial(app: AppBase): Material {
+    return app.systems.render!.defaultMaterial;
+}
+
+/** A hidden render component starts no loads of its own. */
+function isLoaded(app: AppBase, render: RenderComponent): boolean {
+    const materials = (render.materialAssets as (Asset | number | null)[]).map(reference => findAsset(app, reference));
+    const materialsLoaded = materials.map(asset => !asset || !!loadResource(app, asset) || asset.loaded).every(Boolean);
+    const asset = render.type === 'asset' ? findAsset(app, render.asset) : undefined;
+    return (!asset || !!loadMeshes(app, asset)) && materialsLoaded;
+}
+
+function findAsset(app: AppBase, reference: Asset | number | null): Asset | undefined {
+    return typeof reference === 'number' ? app.assets.get(reference) : reference ?? undefined;
+}
+
+/** From local transforms, so that it is exactly the identity where nothing is transformed. */
+function transformWithin(root: Entity, entity: Entity): Mat4 {
+    const transform = new Mat4();
+    for (let node = entity; node !== root; node = node.parent as Entity)
+        transform.mul2(node.getLocalTransform(), transform);
+    return transform;
+}

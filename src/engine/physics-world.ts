@@ -1,0 +1,97 @@
+import type { AppBase, Entity, EventHandler, RigidBodyComponent } from 'playcanvas';
+import type { BodyFacts, EngineWorld } from '../ammo/engine-world';
+import { vector } from '../core/vector';
+import { ShapeKind } from '../geometry/shape';
+
+/** The parts of the rigid body system that the engine does not promise to keep. Only this file names them. */
+interface System extends EventHandler {
+    dynamicsWorld?: EngineWorld['world'] | null;
+    dispatcher?: EngineWorld['dispatchers'][number] | null;
+    store: Record<string, { entity: Entity }>;
+    timeScale?: number;
+    /** Newer engines keep their Ammo code in a back end, which may be another library's. */
+    physicsWorld?: { _walkContacts?(): void } | null;
+    /** Older ones walk the contacts themselves. */
+    _checkForCollisions?(world: number, dt: number): void;
+}
+
+const CONTACT_EVENTS = ['contact', 'collisionstart', 'collisionend', 'triggerenter', 'triggerleave'];
+
+function systemOf(app: AppBase): System | undefined {
+    return app.systems.rigidbody as unknown as System | undefined;
+}
+
+function loadedAmmo(): EngineWorld['ammo'] | undefined {
+    const ammo = (globalThis as { Ammo?: EngineWorld['ammo'] }).Ammo;
+    return ammo?.btRigidBody ? ammo : undefined;
+}
+
+export function physicsTimeScale(app: AppBase): number {
+    return Math.max(systemOf(app)?.timeScale ?? 1, 0);
+}
+
+/** Null until the app has an Ammo world. */
+export function findEngineWorld(app: AppBase): EngineWorld | null {
+    const system = systemOf(app), ammo = loadedAmmo(), world = system?.dynamicsWorld;
+    if (!system || !ammo || !world?.stepSimulation) return null;
+    return {
+        ammo,
+        world,
+        dispatchers: [...new Set([system.dispatcher ?? world.getDispatcher(), world.getDispatcher()])],
+        reportContacts:
+            world.setInternalTickCallback === undefined ? null : contactWalkOf(system, ammo.getPointer(world)),
+        hearsAllContacts: () => system.hasEvent('contact'),
+        hearsContactsOf: entity =>
+            hears((entity as Entity | undefined)?.collision) || hears((entity as Entity | undefined)?.rigidbody),
+        listBodies: () =>
+            Object.values(system.store)
+                .map(({ entity }) => entity.rigidbody!)
+                .filter(isInWorld)
+                .map(({ body }) => body),
+        describe: entity => describeCollider(entity as Entity | undefined)
+    };
+}
+
+/** What to tell a game whose instances are waiting for `findEngineWorld`. */
+export function explainMissingWorld(app: AppBase): string {
+    const system = systemOf(app);
+    if (!system)
+        return 'the app has no rigid body system. Add RigidBodyComponentSystem and CollisionComponentSystem to it.';
+    if (system.physicsWorld) return 'the app runs on a physics back end other than Ammo. Use the Ammo back end.';
+    return 'Ammo is not loaded. In the Editor, choose Settings > Physics > Import Ammo. If the game loads Ammo ' +
+        'after it has started, call app.systems.rigidbody.onLibraryLoaded() then.';
+}
+
+function contactWalkOf(system: System, world: number): (() => void) | null {
+    const backEnd = system.physicsWorld;
+    if (backEnd?._walkContacts) return () => backEnd._walkContacts!();
+    return system._checkForCollisions ? () => system._checkForCollisions!(world, 0) : null;
+}
+
+function hears(component: EventHandler | undefined): boolean {
+    for (let i = 0; component && i < CONTACT_EVENTS.length; i++) {
+        if (component.hasEvent(CONTACT_EVENTS[i])) return true;
+    }
+    return false;
+}
+
+function isInWorld(component: RigidBodyComponent): boolean {
+    return !!component.body && (component as unknown as { _simulationEnabled: boolean })._simulationEnabled;
+}
+
+function describeCollider(entity: Entity | undefined): BodyFacts {
+    // A body that the game made in Ammo itself does not say what it weighs.
+    const mass = entity?.rigidbody?.mass ?? 1;
+    const collision = entity?.collision;
+    if (collision?.type === 'box') {
+        const { x, y, z } = collision.halfExtents;
+        return { mass, kind: ShapeKind.Box, axis: 1, half: vector(x, y, z) };
+    }
+    if (collision?.type !== 'sphere' && collision?.type !== 'capsule' && collision?.type !== 'cylinder') {
+        return { mass, kind: null, axis: 1, half: null };
+    }
+    const { type, radius, height, axis } = collision;
+    const size = (k: number): number => (k === axis && type !== 'sphere' ? height / 2 : radius);
+    const kind = { sphere: ShapeKind.Sphere, capsule: ShapeKind.Capsule, cylinder: ShapeKind.Cylinder }[type];
+    return { mass, kind, axis, half: vector(size(0), size(1), size(2)) };
+}

@@ -1,0 +1,37 @@
+import type { GraphNode } from 'playcanvas';
+import { Mat4, Quat, Vec3 } from 'playcanvas';
+
+export class Transform {
+    readonly position = new Vec3();
+    readonly rotation = new Quat();
+    readonly scale = new Vec3(1, 1, 1);
+}
+
+const basis = new Mat4();
+const signs = new Vec3();
+
+/** Splits a matrix up. Unlike the engine's own methods it keeps a mirroring, which it puts on X. */
+export function decompose(out: Transform, matrix: Mat4): Transform {
+    return decomposeWithSigns(out, matrix, signs.set(matrix.scaleSign, 1, 1));
+}
+
+/** As `decompose`, but a mirroring stays on the axis that the designer put it on. */
+export function worldTransformOf(out: Transform, node: GraphNode): Transform {
+    signs.set(1, 1, 1);
+    for (let each: GraphNode | null = node; each; each = each.parent) signs.mul(each.getLocalScale());
+    return decomposeWithSigns(
+        out,
+        node.getWorldTransform(),
+        signs.set(Math.sign(signs.x), Math.sign(signs.y), Math.sign(signs.z))
+    );
+}
+
+function decomposeWithSigns(out: Transform, matrix: Mat4, sign: Vec3): Transform {
+    const { x, y, z } = matrix.getScale(out.scale).mul(sign);
+    matrix.getTranslation(out.position);
+    [x, y, z].forEach((size, column) => {
+        for (let at = column * 4; at < column * 4 + 3; at++) basis.data[at] = matrix.data[at] / size;
+    });
+    out.rotation.setFromMat4(basis);
+    return out;
+}

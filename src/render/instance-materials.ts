@@ -1,0 +1,125 @@
+import type { GraphicsDevice, Material } from 'playcanvas';
+import { SEMANTIC_ATTR10, SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, StandardMaterial } from 'playcanvas';
+
+/** Shares its location with the sixth UV set, which no engine uses for instance matrices. */
+export const COLOR_SEMANTIC = SEMANTIC_ATTR10;
+
+// An instance matrix is a rotation times a scale. Its inverse transpose, which normals need, is
+// therefore the same matrix with each column divided by its squared length.
+const GLSL = {
+    litUserDeclarationVS: `
+        attribute vec4 instance_color;
+        varying vec4 vInstanceColor;`,
+    litUserMainEndVS: `
+        vInstanceColor = vec4(pow(instance_color.rgb, vec3(2.2)), instance_color.a);
+        #ifdef NORMALS
+            mat3 instanceBasis = mat3(dModelMatrix);
+            vec3 instanceScale2 = vec3(dot(instanceBasis[0], instanceBasis[0]),
+                dot(instanceBasis[1], instanceBasis[1]), dot(instanceBasis[2], instanceBasis[2]));
+            vNormalW = normalize(instanceBasis * (getLocalNormal(vertex_normal) / instanceScale2));
+            #ifdef TANGENTS
+                vBinormalW = cross(vNormalW, vTangentW) * vertex_tangent.w * sign(determinant(instanceBasis));
+            #endif
+        #endif`,
+    litUserDeclarationPS: `
+        varying vec4 vInstanceColor;`,
+    // The only chunk that runs after the material's inputs are read and before they are lit.
+    debugProcessFrontendPS: `
+        litArgs_albedo *= vInstanceColor.rgb;
+        litArgs_emission *= vInstanceColor.rgb;
+        litArgs_opacity *= vInstanceColor.a;`
+};
+
+const WGSL = {
+    litUserDeclarationVS: `
+        attribute instance_color: vec4f;
+        varying vInstanceColor: vec4f;`,
+    litUserMainEndVS: `
+        output.vInstanceColor = vec4f(pow(instance_color.rgb, vec3f(2.2)), instance_color.a);
+        #ifdef NORMALS
+            let instanceBasis = mat3x3f(dModelMatrix[0].xyz, dModelMatrix[1].xyz, dModelMatrix[2].xyz);
+            let instanceScale2 = vec3f(dot(instanceBasis[0], instanceBasis[0]),
+                dot(instanceBasis[1], instanceBasis[1]), dot(instanceBasis[2], instanceBasis[2]));
+            output.vNormalW = normalize(instanceBasis * (getLocalNormal(vertex_normal) / instanceScale2));
+            #ifdef TANGENTS
+                output.vBinormalW = cross(output.vNormalW, output.vTangentW) * vertex_tangent.w *
+                    sign(determinant(instanceBasis));
+            #endif
+        #endif`,
+    litUserDeclarationPS: `
+        varying vInstanceColor: vec4f;`,
+    debugProcessFrontendPS: `
+        litArgs_albedo = litArgs_albedo * vInstanceColor.rgb;
+        litArgs_emission = litArgs_emission * vInstanceColor.rgb;
+        litArgs_opacity = litArgs_opacity * vInstanceColor.a;`
+};
+
+interface Derived {
+    readonly copy: StandardMaterial;
+    readonly stopFollowing: () => void;
+    users: number;
+}
+
+/**
+ * Copies of the game's materials that add a colour for each instance and light scaled instances
+ * correctly. The game's own are left as they are, since its entities use them too.
+ */
+export class InstanceMaterials {
+    private readonly derived = new Map<Material, Derived>();
+
+    constructor(private readonly device: GraphicsDevice) {}
+
+    /** A material with a shader of the game's own comes back as it is. */
+    acquire(source: Material): Material {
+        if (!(source instanceof StandardMaterial)) return source;
+        const entry = this.derived.get(source) ?? this.derive(source);
+        entry.users++;
+        return entry.copy;
+    }
+
+    release(source: Material): void {
+        const entry = this.derived.get(source);
+        if (!entry || --entry.users > 0) return;
+        this.derived.delete(source);
+        entry.stopFollowing();
+        entry.copy.destroy();
+    }
+
+    private derive(source: StandardMaterial): Derived {
+        const copy = new StandardMaterial();
+        this.imitate(copy, source);
+        // Materials fire no event, but every change to one ends in update(): a texture that loads late, too.
+        const own = Object.getOwnPropertyDescriptor(source, 'update'), update = source.update;
+        source.update = () => {
+            update.call(source);
+            this.imitate(copy, source);
+        };
+        const stopFollowing = (): void => {
+            if (own) Object.defineProperty(source, 'update', own);
+            else Reflect.deleteProperty(source, 'update');
+        };
+        const entry = { copy, stopFollowing, users: 0 };
+        this.derived.set(source, entry);
+        return entry;
+    }
+
+    private imitate(copy: StandardMaterial, source: StandardMaterial): void {
+        copy.copy(source);
+        copy.onUpdateShader = source.onUpdateShader;
+        // A material that has only GLSL chunks of its own is translated for WebGPU; WGSL ones would switch that off.
+        const usesWgsl = copy.getShaderChunks(SHADERLANGUAGE_GLSL).size === 0 ||
+            copy.getShaderChunks(SHADERLANGUAGE_WGSL).size > 0;
+        this.extend(copy, SHADERLANGUAGE_GLSL, GLSL);
+        if (usesWgsl) this.extend(copy, SHADERLANGUAGE_WGSL, WGSL);
+        copy.shaderChunksVersion ||= '2.8';
+        copy.setAttribute('instance_color', COLOR_SEMANTIC);
+        copy.update();
+    }
+
+    private extend(material: StandardMaterial, language: string, additions: Record<string, string>): void {
+        const chunks = material.getShaderChunks(language), defaults = ShaderChunks.get(this.device, language);
+        for (const [name, code] of Object.entries(additions)) {
+            chunks.set(name, `${code}\n${chunks.get(name) ?? defaults.get(name) ?? ''}`);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+import type { AppBase, EventHandle, GraphicsDevice, LayerComposition } from 'playcanvas';
+import { GraphNode, TYPE_UINT8, VertexFormat } from 'playcanvas';
+import { withRoom } from '../core/arrays';
+import type { Slot } from '../core/handles';
+import { NO_SLOT } from '../core/handles';
+import type { InstanceTable } from '../instances/table';
+import type { Batch } from './batch';
+import { COLOR_SEMANTIC, InstanceMaterials } from './instance-materials';
+
+/** The batches of an app: which one each instance is in, their place in the layers, and their uploads. */
+export class Renderer {
+    readonly device: GraphicsDevice;
+    readonly format: VertexFormat;
+    readonly materials: InstanceMaterials;
+    readonly batches = new Set<Batch>();
+    uploadedBytes = 0;
+    private readonly batchOf: (Batch | null)[] = [];
+    private rowOf = new Int32Array(0);
+    private readonly queued: Batch[] = [];
+    private readonly layersChanged: EventHandle;
+
+    constructor(private readonly app: AppBase, readonly table: InstanceTable) {
+        this.device = app.graphicsDevice;
+        this.materials = new InstanceMaterials(this.device);
+        // The matrix's attribute slots differ from engine to engine.
+        const matrix = VertexFormat.getDefaultInstancingFormat(this.device).elements.map(
+            ({ name, numComponents, dataType }) => ({ semantic: name, components: numComponents, type: dataType })
+        );
+        const color = { semantic: COLOR_SEMANTIC, components: 4, type: TYPE_UINT8, normalize: true };
+        this.format = new VertexFormat(this.device, [...matrix, color]);
+
+        this.layersChanged = app.scene.on('set:layers', (before: LayerComposition, after: LayerComposition) => {
+            for (const batch of this.batches) {
+                leaveLayers(batch, before);
+                enterLayers(batch, after);
+            }
+        });
+    }
+
+    /** Instance matrices are in world space, so batches hang from nodes that are in no scene and never move. */
+    makeNode(name: string): GraphNode {
+        return new GraphNode(name);
+    }
+
+    attach(batch: Batch): void {
+        this.batches.add(batch);
+        enterLayers(batch, this.app.scene.layers);
+    }
+
+    detach(batch: Batch): void {
+        this.batches.delete(batch);
+        leaveLayers(batch, this.app.scene.layers);
+        for (let row = 0; row < batch.count; row++) this.batchOf[batch.slots[row]] = null;
+    }
+
+    /** Writes the slot's row, in the batch that it is in already or in a new one. */
+    place(slot: Slot, batch: Batch): void {
+        while (this.batchOf.length <= slot) this.batchOf.push(null);
+        if (this.batchOf[slot] === batch) {
+            batch.update(this.rowOf[slot]);
+            return;
+        }
+        this.erase(slot);
+        this.rowOf = withRoom(this.rowOf, slot + 1);
+        this.batchOf[slot] = batch;
+        this.rowOf[slot] = batch.add(slot);
+    }
+
+    erase(slot: Slot): void {
+        const batch = slot < this.batchOf.length ? this.batchOf[slot] : null;
+        if (!batch) return;
+        const moved = batch.remove(this.rowOf[slot]);
+        if (moved !== NO_SLOT) this.rowOf[moved] = this.rowOf[slot];
+        this.batchOf[slot] = null;
+    }
+
+    queue(batch: Batch): void {
+        batch.queued = true;
+        this.queued.push(batch);
+    }
+
+    upload(): void {
+        while (this.queued.length > 0) {
+            const batch = this.queued.pop()!;
+            batch.queued = false;
+            if (this.batches.has(batch)) this.uploadedBytes += batch.upload();
+        }
+    }
+
+    destroy(): void {
+        this.layersChanged.off();
+        this.queued.length = 0;
+    }
+}
+
+function enterLayers({ style, meshInstances }: Batch, layers: LayerComposition): void {
+    for (const id of style.layers) layers.getLayerById(id)?.addMeshInstances(meshInstances);
+}
+
+function leaveLayers({ style, meshInstances }: Batch, layers: LayerComposition): void {
+    for (const id of style.layers) layers.getLayerById(id)?.removeMeshInstances(meshInstances);
+}

@@ -1,0 +1,181 @@
+import type { AppBase } from 'playcanvas';
+import { AmmoBackend } from '../ammo/backend';
+import { DEFAULT_HEAP_MEGABYTES } from '../ammo/heap-gauge';
+import type { Step } from '../ammo/stepper';
+import { logWarning } from '../core/log';
+import { explainMissingWorld, findEngineWorld, physicsTimeScale } from '../engine/physics-world';
+import { Viewpoints } from '../engine/viewpoints';
+import { BodyMode, State } from '../instances/table';
+import type { World } from '../instances/world';
+import type { DebugLines } from '../render/debug-lines';
+import type { Renderer } from '../render/renderer';
+
+/** Milliseconds that instances took in a frame, by phase. */
+export class FrameTimes {
+    /** Admission, commands to bodies, temporary bodies and lost supports. */
+    commit = 0;
+    /** Their share of Bullet's step. */
+    step = 0;
+    /** Reading poses. */
+    poses = 0;
+    /** Ballistic flight. */
+    flight = 0;
+    /** Auto-stop, safety rules, lifetimes, freeing bodies, and the game's listeners. */
+    rules = 0;
+    /** Writing and uploading instance buffers. */
+    draw = 0;
+}
+
+/** The order of work in a frame. docs/architecture.md says why it is this order. */
+export class Frame {
+    clock = (): number => performance.now();
+    heapMegabytes = DEFAULT_HEAP_MEGABYTES;
+    backend: AmmoBackend | null = null;
+    /** The last whole frame. Its `draw` is that of the frame before, since drawing comes after the tick. */
+    times = new FrameTimes();
+    private current = new FrameTimes();
+    private lapStart = 0;
+    /** Simulation seconds since the last tick and the last draw, and whether Bullet simulated any. */
+    private elapsed = 0;
+    private undrawnTime = 0;
+    private simulated = false;
+    private warned = false;
+    private readonly viewpoints: Viewpoints;
+
+    constructor(
+        private readonly app: AppBase, private readonly world: World,
+        private readonly renderer: Renderer, private readonly lines: DebugLines
+    ) {
+        this.viewpoints = new Viewpoints(app);
+        this.connect();
+    }
+
+    /** On the app's `update` event, which follows the physics step. */
+    tick(dt: number): void {
+        const { world } = this;
+        if (!this.backend) this.waitForPhysics(dt);
+        this.lap();
+        world.safety.update(this.elapsed);
+        world.stopping.update(this.elapsed);
+        world.lifetimes.update();
+        // A paused world is not stepped, but what is placed in it should still be there for rays to hit.
+        if (this.backend && this.elapsed === 0) world.admission.admit();
+        this.backend?.reap(false);
+        world.events.deliver();
+        this.current.rules += this.lap();
+        this.undrawnTime += dt;
+        this.roll();
+    }
+
+    /** On the app's `prerender` event. */
+    draw(): void {
+        this.lap();
+        this.world.draw();
+        this.renderer.upload();
+        this.current.draw += this.lap();
+        this.lines.draw(this.undrawnTime);
+        this.undrawnTime = 0;
+    }
+
+    destroy(): void {
+        this.backend?.destroy();
+        this.backend = this.world.backend = this.world.surroundings = null;
+    }
+
+    private beforeStep(step: Step): void {
+        const { world } = this;
+        this.lap();
+        if (step.worldChanged) {
+            world.setGravity(step.gravity);
+            world.flight.relaunchAll();
+        }
+        this.backend!.heap.megabytes = this.heapMegabytes;
+        if (world.governor.isOn) world.governor.viewpoints = this.viewpoints.read();
+        world.crowding.stepTime = Math.max(step.simulated, step.fixedTimeStep);
+        world.pushes.commitForces(step.dt);
+        world.supports.update();
+        world.governor.shed();
+        world.admission.admit();
+        if (step.simulated > 0) {
+            world.tasks.run(step.simulated);
+            world.rubble.update();
+            world.hits.carryOut();
+            world.crowding.guard();
+            world.impacts.prepare();
+        }
+        this.current.commit += this.lap();
+    }
+
+    private afterStep(step: Step): void {
+        const { world } = this;
+        this.current.step += this.lap() * this.shareOfStep();
+        world.time += step.dt;
+        this.elapsed += step.dt;
+        this.simulated ||= step.simulated > 0;
+        world.bodies.readPoses();
+        this.current.poses += this.lap();
+        world.flight.advance();
+        this.current.flight += this.lap();
+    }
+
+    /** Bullet does not say what each body costs it, so its time is shared out by moving bodies. */
+    private shareOfStep(): number {
+        const ours = this.world.governor.load;
+        if (ours === 0) return 0;
+        const { movers } = this.backend!.colliders;
+        let theirs = 0;
+        for (let i = 0; i < movers.length; i++) theirs += movers[i].mode === BodyMode.Dynamic ? 1 : 0;
+        return ours / (ours + theirs);
+    }
+
+    private roll(): void {
+        const { world, current } = this;
+        if (this.simulated) {
+            world.governor.observe(
+                current.step + current.poses,
+                current.commit + current.flight + current.rules + current.draw
+            );
+        }
+        world.admission.rollFrame();
+        world.tasks.rollFrame();
+        this.current = this.times;
+        this.times = current;
+        const next = this.current;
+        next.commit = next.step = next.poses = next.flight = next.rules = next.draw = 0;
+        this.elapsed = 0;
+        this.simulated = false;
+    }
+
+    /** Milliseconds since the last call. */
+    private lap(): number {
+        const start = this.lapStart;
+        this.lapStart = this.clock();
+        return this.lapStart - start;
+    }
+
+    private connect(): void {
+        const { world } = this;
+        const engine = findEngineWorld(this.app);
+        if (!engine) return;
+        this.backend = world.backend = new AmmoBackend(engine, {
+            table: world.table,
+            impacts: world.impacts,
+            hits: world.hits,
+            beforeStep: step => this.beforeStep(step),
+            afterStep: step => this.afterStep(step),
+            onVacated: solid => world.supports.vacateSolid(solid)
+        });
+        world.surroundings = this.backend.colliders;
+        world.setGravity(this.backend.step.gravity);
+    }
+
+    private waitForPhysics(dt: number): void {
+        this.connect();
+        if (this.backend) return;
+        this.world.time += dt * physicsTimeScale(this.app);
+        this.world.supports.clear();
+        if (this.warned || this.world.table.counts[State.Pending] === 0) return;
+        this.warned = true;
+        logWarning(`Instances are drawn but wait for physics, because ${explainMissingWorld(this.app)}`);
+    }
+}

@@ -1,0 +1,76 @@
+import type { Material, Mesh } from 'playcanvas';
+import { Entity } from 'playcanvas';
+import { checkKeys, fill } from '../core/schema';
+import { modelOfMeshes } from '../engine/model';
+import { Pool } from '../instances/pool';
+import type { PoolSettings } from '../instances/settings';
+import { MESH_CANNOT_SIMULATE, SETTINGS_SCHEMA, Settings } from '../instances/settings';
+import type { Stage } from './drawn-pool';
+import { DrawnPool, layerIdOf, shapeFor } from './drawn-pool';
+
+function rethrow(error: Error): never {
+    throw error;
+}
+
+/** The pools that have no actor. They hang from one entity under the root, and so go with the scene. */
+export class LoosePools {
+    private host: Entity | null = null;
+    private readonly byKey = new Map<string, DrawnPool>();
+    private unshared = 0;
+
+    constructor(private readonly stage: Stage) {}
+
+    /** Throws, having changed nothing, if the settings or the meshes are unusable. */
+    obtain(
+        meshes: readonly Mesh[], materials: readonly Material[], given: PoolSettings | undefined, shared: boolean
+    ): Pool {
+        const key = shared
+            ? `${meshes.map(({ id }) => id)} ${materials.map(({ id }) => id)} ${JSON.stringify(given ?? {})}`
+            : `new ${this.unshared++}`;
+        const found = this.byKey.get(key);
+        if (found) return found.pool;
+
+        const { app } = this.stage;
+        checkKeys('settings', given ?? {}, SETTINGS_SCHEMA);
+        const settings = fill(new Settings(), given ?? {}, SETTINGS_SCHEMA, rethrow, 'settings.');
+        if (settings.shape === 'triangleMesh') {
+            if (given?.simulate) throw new TypeError(MESH_CANNOT_SIMULATE);
+            settings.simulate = false;
+        }
+        const layers = settings.layers.map(name => layerIdOf(app, name));
+        const shape = shapeFor(meshes, settings);
+
+        const drawn = new DrawnPool(this.stage, new Pool(settings, this.host ??= this.makeHost(), null), 'Instances');
+        this.byKey.set(key, drawn);
+        drawn.equip(modelOfMeshes(app, meshes, materials), shape, layers);
+        return drawn.pool;
+    }
+
+    /** Call once a frame. */
+    dropEmpty(): void {
+        if (this.byKey.size > 0) this.byKey.forEach(this.dropIfEmpty);
+    }
+
+    destroy(): void {
+        this.host?.destroy();
+    }
+
+    private readonly dropIfEmpty = (drawn: DrawnPool, key: string): void => {
+        if (drawn.pool.members.length > 0) return;
+        this.byKey.delete(key);
+        drawn.destroy();
+    };
+
+    private makeHost(): Entity {
+        const { app } = this.stage;
+        const host = new Entity('InstancedPhysics', app);
+        app.root.addChild(host);
+        host.once('destroy', () => {
+            const pools = [...this.byKey.values()];
+            this.host = null;
+            this.byKey.clear();
+            for (const drawn of pools) drawn.destroy();
+        });
+        return host;
+    }
+}

@@ -1,0 +1,55 @@
+import type { AppBase } from 'playcanvas';
+import { Quat, Vec3 } from 'playcanvas';
+import type { Budgets } from '../instances/budgets';
+import { World } from '../instances/world';
+import { DebugLines } from '../render/debug-lines';
+import { Renderer } from '../render/renderer';
+import type { Stage } from './drawn-pool';
+import { Frame } from './frame';
+import { LoosePools } from './loose-pools';
+
+/** What a settings script found when it came, and puts back when it goes. */
+export interface SavedSettings {
+    budgets: Budgets;
+    heapMegabytes: number;
+}
+
+/** Everything that one app's subsystem owns, wired to the app. */
+export class Runtime implements Stage {
+    readonly world = new World({ vector: () => new Vec3(), quaternion: () => new Quat() });
+    readonly renderer: Renderer;
+    readonly lines: DebugLines;
+    readonly frame: Frame;
+    readonly loosePools = new LoosePools(this);
+    /** The running actors. */
+    readonly actors = new Set<{ stop(): void }>();
+    /** One for each running settings script, oldest first. */
+    readonly savedSettings: SavedSettings[] = [];
+    destroyed = false;
+
+    constructor(readonly app: AppBase) {
+        this.renderer = new Renderer(app, this.world.table);
+        this.lines = new DebugLines(app);
+        this.frame = new Frame(app, this.world, this.renderer, this.lines);
+        app.on('update', this.tick, this);
+        app.on('prerender', this.frame.draw, this.frame);
+        // This fires while the physics world and the graphics device are still alive.
+        app.once('destroy', this.destroy, this);
+    }
+
+    private tick(dt: number): void {
+        this.frame.tick(dt);
+        this.loosePools.dropEmpty();
+    }
+
+    private destroy(): void {
+        this.destroyed = true;
+        this.app.off('update', this.tick, this);
+        this.app.off('prerender', this.frame.draw, this.frame);
+        for (const actor of [...this.actors]) actor.stop();
+        this.loosePools.destroy();
+        this.world.events.deliver();
+        this.frame.destroy();
+        this.renderer.destroy();
+    }
+}

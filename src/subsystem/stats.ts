@@ -1,0 +1,83 @@
+import type { InstanceState } from '../instances/table';
+import { State } from '../instances/table';
+import type { Totals } from '../instances/world';
+import type { FrameTimes } from './frame';
+import type { Runtime } from './runtime';
+
+/** A snapshot of the subsystem. docs/budgets.md says how to read it. */
+export interface Stats {
+    instances: number;
+    states: Record<InstanceState, number>;
+    /** Instances that Bullet is moving, and pending ones in ballistic flight. */
+    awake: number;
+    flying: number;
+    /** The bodies of dynamic and disabled instances. */
+    bodies: number;
+    /** Temporary bodies lent to instances at rest. */
+    solidBodies: number;
+    /** Bodies that are out of the simulation and wait to be freed. */
+    retiredBodies: number;
+    /** Awake bodies that `frameBudgetMs` has time for; Infinity if it is 0. */
+    bodyAllowance: number;
+    /** Ammo shapes, each shared by the bodies of one shape and scale. */
+    shapes: number;
+    /** What instances are estimated to take of Ammo's heap. */
+    heapBytes: number;
+    pools: number;
+    /** Each is one draw for each sub-mesh and pass. */
+    batches: number;
+    /** Lifetimes that are running. */
+    timers: number;
+    /** Work that is waiting. */
+    queues: {
+        /** Instances without a body yet, and those of them that were refused for lack of space or heap. */
+        admission: number;
+        blocked: number;
+        tasks: number;
+        expirations: number;
+        /** Supports that have gone, whose loads have not been looked for yet. */
+        supports: number;
+        events: number;
+    };
+    /** Counts since the last `resetStats()`. */
+    totals: Totals;
+    uploadedBytes: number;
+    /** Milliseconds in the last frame. */
+    time: FrameTimes & { total: number };
+}
+
+export function collectStats({ world, renderer, frame }: Runtime): Stats {
+    const { table: { counts, handles }, bodies, rubble } = world;
+    return {
+        instances: handles.alive,
+        states: {
+            pending: counts[State.Pending],
+            dynamic: counts[State.Dynamic],
+            disabled: counts[State.Disabled],
+            frozen: counts[State.Frozen],
+            stored: counts[State.Stored]
+        },
+        awake: bodies.awake.size,
+        flying: world.flight.flyers.size,
+        bodies: bodies.count - rubble.loanCount,
+        solidBodies: rubble.loanCount,
+        retiredBodies: frame.backend?.retired ?? 0,
+        bodyAllowance: world.governor.allowance,
+        shapes: frame.backend?.shapeCount ?? 0,
+        heapBytes: frame.backend?.heap.used ?? 0,
+        pools: world.pools.all.length,
+        batches: renderer.batches.size,
+        timers: world.lifetimes.count,
+        queues: {
+            admission: counts[State.Pending],
+            blocked: world.admission.blocked,
+            tasks: world.tasks.queued,
+            expirations: world.lifetimes.overdue,
+            supports: world.supports.queued,
+            events: world.events.queued
+        },
+        totals: { ...world.totals },
+        uploadedBytes: renderer.uploadedBytes,
+        time: { ...frame.times, total: Object.values(frame.times).reduce((sum, ms) => sum + ms) }
+    };
+}

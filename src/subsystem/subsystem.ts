@@ -1,0 +1,88 @@
+import type { AppBase } from 'playcanvas';
+import { DEFAULT_HEAP_MEGABYTES } from '../ammo/heap-gauge';
+import { numberIn, reject } from '../core/validate';
+import type { Budgets } from '../instances/budgets';
+import { checkBudgets } from '../instances/budgets';
+import { Totals } from '../instances/world';
+import { Instances } from './instances';
+import { Queries } from './queries';
+import { Runtime } from './runtime';
+import type { Stats } from './stats';
+import { collectStats } from './stats';
+
+/** A hot swap loads this module again, and the new copy must find the old subsystem. */
+const KEY = Symbol.for('playcanvas-instanced-physics');
+
+export const checkHeapMegabytes = numberIn(DEFAULT_HEAP_MEGABYTES, 4096);
+
+/**
+ * Owns an app's instances: their Ammo bodies, their batches and their budgets.
+ *
+ * @example
+ * const sim = InstancedPhysicsSubsystem.get(this.app);
+ * sim.instances.applyRadialImpulse(this.entity.getPosition(), 5, 12, { velocityChange: true });
+ */
+export class InstancedPhysicsSubsystem {
+    readonly instances: Instances;
+    readonly queries: Queries;
+    /** @internal */
+    readonly runtime: Runtime;
+
+    private constructor(app: AppBase) {
+        this.runtime = new Runtime(app);
+        this.instances = new Instances(this.runtime);
+        this.queries = new Queries(this.runtime.world, this.runtime.lines);
+    }
+
+    /** The app's subsystem, which is made on first use and freed with the app. */
+    static get(app: AppBase): InstancedPhysicsSubsystem {
+        const holder = app as AppBase & { [KEY]?: InstancedPhysicsSubsystem };
+        if (!holder?.[KEY] && !app?.scene) reject('app', app, 'an initialized app that has not been destroyed');
+        return (holder[KEY] ??= new InstancedPhysicsSubsystem(app));
+    }
+
+    /** Returns the time in milliseconds. Replace it to make `frameBudgetMs` and the timings repeatable. */
+    get clock(): () => number {
+        return this.runtime.frame.clock;
+    }
+
+    set clock(clock: () => number) {
+        if (typeof clock !== 'function') reject('clock', clock, 'a function that returns milliseconds');
+        this.runtime.frame.clock = clock;
+    }
+
+    /**
+     * The size of Ammo's heap, which instances are kept from filling. Raise it from 64 only if the
+     * game's Ammo can grow its heap: the one that PlayCanvas ships cannot, and would abort.
+     */
+    get ammoHeapMegabytes(): number {
+        return this.runtime.frame.heapMegabytes;
+    }
+
+    set ammoHeapMegabytes(megabytes: number) {
+        checkHeapMegabytes('ammoHeapMegabytes', megabytes);
+        this.runtime.frame.heapMegabytes = megabytes;
+    }
+
+    /** A copy, which `configureBudgets` takes back. */
+    getBudgets(): Budgets {
+        return { ...this.runtime.world.budgets };
+    }
+
+    /** Changes the budgets that are given, and leaves the rest. */
+    configureBudgets(budgets: Partial<Budgets>): void {
+        checkBudgets('budgets', budgets);
+        const given = Object.entries(budgets).filter(([, value]) => value !== undefined);
+        Object.assign(this.runtime.world.budgets, Object.fromEntries(given));
+    }
+
+    getStats(): Stats {
+        return collectStats(this.runtime);
+    }
+
+    /** Clears the running totals, and leaves live state alone. */
+    resetStats(): void {
+        this.runtime.world.totals = new Totals();
+        this.runtime.renderer.uploadedBytes = 0;
+    }
+}
