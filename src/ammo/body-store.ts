@@ -2,9 +2,9 @@ import { withRoom } from '../core/arrays';
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import { IDENTITY } from '../core/quaternion';
-import { hashToUnit } from '../core/random';
+import { hashToVector } from '../core/random';
 import type { Vector } from '../core/vector';
-import { ZERO, set, vector } from '../core/vector';
+import { ZERO, scale, vector } from '../core/vector';
 import type { Shape } from '../geometry/shape';
 import { BodyMode } from '../instances/table';
 import { BODY_BYTES } from './heap-gauge';
@@ -26,9 +26,9 @@ export interface Body {
  * To remove one body, Bullet walks every pair in the world twice, and its lists of bodies. This is
  * how many pairs a frame may spend on that: about a millisecond.
  */
-const REMOVAL_WORK = 200_000;
+const REMOVAL_WORK = 100_000;
 const BODY_WORK = 0.1;
-/** Retired bodies are scattered through a cube of this size, this far below the origin. */
+/** Retired bodies are scattered through a cube of this size, in metres, below all that a game can reach. */
 const GRAVEYARD = 5e5;
 
 const grave = vector();
@@ -73,9 +73,9 @@ export class BodyStore {
     }
 
     /** A dynamic body that is not in the world yet. */
-    create(slot: Slot, shape: Shape, scale: Vector, entity: object): Body {
+    create(slot: Slot, shape: Shape, size: Vector, entity: object): Body {
         const { ammo } = this.memory;
-        const shared = this.shapes.acquire(shape, scale);
+        const shared = this.shapes.acquire(shape, size);
         const info = new ammo.btRigidBodyConstructionInfo(1, 0, shared.native);
         const native = new ammo.btRigidBody(info);
         ammo.destroy(info);
@@ -123,7 +123,6 @@ export class BodyStore {
 
     private retire(body: Body): void {
         const { native } = body, { memory } = this;
-        const n = this.retirements++;
         const proxy = native.getBroadphaseHandle();
         proxy.set_m_collisionFilterMask(0);
         memory.wordOfResult(proxy);
@@ -131,7 +130,7 @@ export class BodyStore {
         native.setMassProps(0, memory.vector(ZERO));
         native.setCollisionFlags(CollisionFlag.Static | CollisionFlag.NoResponse);
         native.forceActivationState(Activation.Off);
-        set(grave, hashToUnit(n, 0) * GRAVEYARD, (hashToUnit(n, 1) - 4) * GRAVEYARD, hashToUnit(n, 2) * GRAVEYARD);
+        scale(grave, hashToVector(grave, this.retirements++, 0), GRAVEYARD).y -= GRAVEYARD * 4;
         native.setWorldTransform(memory.pose(grave, IDENTITY));
         this.world.updateSingleAabb(native);
         this.retired.push(body);

@@ -105,7 +105,7 @@ export class Contacts {
         manifolds.open();
         this.shown = withRoom(this.shown, manifolds.count);
         this.shownCount = this.lastBody = worldLoad.contacts = 0;
-        worldLoad.manifolds = manifolds.count;
+        worldLoad.manifolds = manifolds.total;
 
         for (let i = 0; i < manifolds.count; i++) {
             const manifold = manifolds.at(i), points = manifolds.pointCount(manifold);

@@ -26,6 +26,8 @@ const scratch = vector();
 
 /** Bullet's contact manifolds, read from the heap. Manifolds and bodies are named by their words in it. */
 export class Manifolds {
+    /** How many there are, and how many can be read. */
+    total = 0;
     count = 0;
     private offsets: Offsets | null = null;
     private words: Int32Array;
@@ -38,7 +40,7 @@ export class Manifolds {
 
     /** Call before reading, and again after any call into Ammo. */
     open(): void {
-        const count = this.dispatcher.getNumManifolds();
+        const count = this.total = this.dispatcher.getNumManifolds();
         this.offsets ??= this.findOffsets(count);
         // Until some manifold has a point, none is of any interest.
         this.count = this.offsets ? count : 0;

@@ -1,5 +1,5 @@
 import type { Quaternion } from '../core/quaternion';
-import { setQuaternion } from '../core/quaternion';
+import { loadQuaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
 import { load, save } from '../core/vector';
 import type { AmmoModule, Native, NativeTransform, NativeVector } from './types';
@@ -18,6 +18,8 @@ export interface Layout {
 
 export const ORIGIN = 12;
 const MARK = 0x5eed1234;
+
+const unpacked = new Float32Array(4);
 
 /**
  * Reads and writes Bullet's objects straight in Ammo's heap, which is many times cheaper than a
@@ -104,6 +106,12 @@ export class Memory {
 
 export function readTransform(heap: Float32Array, at: number, position: Vector, rotation: Quaternion): void {
     load(position, heap, at + ORIGIN);
+    readRotation(heap, at, unpacked, 0);
+    loadQuaternion(rotation, unpacked, 0);
+}
+
+/** Writes the rotation of the transform at `heap[at]` to `out[to]`, as a quaternion. */
+export function readRotation(heap: Float32Array, at: number, out: Float32Array, to: number): void {
     const xx = heap[at], xy = heap[at + 1], xz = heap[at + 2];
     const yx = heap[at + 4], yy = heap[at + 5], yz = heap[at + 6];
     const zx = heap[at + 8], zy = heap[at + 9], zz = heap[at + 10];
@@ -123,7 +131,10 @@ export function readTransform(heap: Float32Array, at: number, position: Vector, 
         w = zLeads ? yx - xy : 1 + xx + yy + zz;
     }
     const inverse = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
-    setQuaternion(rotation, x * inverse, y * inverse, z * inverse, w * inverse);
+    out[to] = x * inverse;
+    out[to + 1] = y * inverse;
+    out[to + 2] = z * inverse;
+    out[to + 3] = w * inverse;
 }
 
 export function writeTransform(heap: Float32Array, at: number, position: Vector, { x, y, z, w }: Quaternion): void {

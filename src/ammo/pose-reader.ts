@@ -1,23 +1,21 @@
 import { withRoom } from '../core/arrays';
 import type { Slot } from '../core/handles';
-import { blend, loadQuaternion, quaternion, saveQuaternion, spin } from '../core/quaternion';
+import { blend, loadQuaternion, quaternion, saveQuaternion, spinInPlace } from '../core/quaternion';
 import { SlotRecords } from '../core/slot-records';
 import { addScaled, load, save, subtract, vector } from '../core/vector';
 import type { MovedSlots } from '../instances/backend';
 import type { InstanceTable } from '../instances/table';
 import type { Memory } from './memory';
-import { readTransform } from './memory';
+import { ORIGIN, readRotation, readTransform } from './memory';
 import type { Stepper } from './stepper';
 import { Activation } from './types';
 
 /** `Fresh` is 1 while the table's pose is newer than the body's. */
 const enum Field { Word, WasAwake, Fresh, Stride }
 
-const position = vector();
+const target = vector();
 const drawn = vector();
-const linear = vector();
-const angular = vector();
-const rotation = quaternion();
+const targetTurn = quaternion();
 const turn = quaternion();
 
 /**
@@ -64,9 +62,8 @@ export class PoseReader {
             if (data[at + Field.Fresh] === 1) {
                 data[at + Field.Fresh] = 0;
             } else if (awake === 1 || data[at + Field.WasAwake] === 1) {
-                readTransform(HEAPF32, word + layout.transform, position, rotation);
                 if (step.simulated > 0 || awake === 0) this.takeStep(slots[i], HEAPF32, word, awake * lag);
-                else this.approach(slots[i], catchUp);
+                else this.approach(slots[i], HEAPF32, word, catchUp);
                 data[at + Field.WasAwake] = awake;
                 moved.slots[moved.count] = slots[i];
                 moved.awake[moved.count++] = awake;
@@ -76,26 +73,29 @@ export class PoseReader {
     }
 
     private takeStep(slot: Slot, heap: Float32Array, word: number, lag: number): void {
-        const { table, memory: { layout } } = this;
-        load(linear, heap, word + layout.linearVelocity);
-        load(angular, heap, word + layout.angularVelocity);
-        addScaled(position, position, linear, -lag);
-        spin(rotation, angular, -lag);
-        if (!Number.isFinite(position.x + position.y + position.z + rotation.w)) {
+        const { position, rotation, linearVelocity, angularVelocity } = this.table, { layout } = this.memory;
+        const transform = word + layout.transform, p = transform + ORIGIN;
+        const v = word + layout.linearVelocity, w = word + layout.angularVelocity;
+        // Whatever goes wrong in a step has reached the transform by the end of it.
+        if (!Number.isFinite(heap[p] + heap[p + 1] + heap[p + 2] + heap[transform])) {
             this.broken.push(slot);
             return;
         }
-        save(table.position, slot * 3, position);
-        saveQuaternion(table.rotation, slot * 4, rotation);
-        save(table.linearVelocity, slot * 3, linear);
-        save(table.angularVelocity, slot * 3, angular);
+        for (let k = 0; k < 3; k++) {
+            position[slot * 3 + k] = heap[p + k] - heap[v + k] * lag;
+            linearVelocity[slot * 3 + k] = heap[v + k];
+            angularVelocity[slot * 3 + k] = heap[w + k];
+        }
+        readRotation(heap, transform, rotation, slot * 4);
+        spinInPlace(rotation, slot * 4, -heap[w] * lag, -heap[w + 1] * lag, -heap[w + 2] * lag);
     }
 
-    private approach(slot: Slot, fraction: number): void {
+    private approach(slot: Slot, heap: Float32Array, word: number, fraction: number): void {
         const { table } = this;
+        readTransform(heap, word + this.memory.layout.transform, target, targetTurn);
         load(drawn, table.position, slot * 3);
-        save(table.position, slot * 3, addScaled(drawn, drawn, subtract(position, position, drawn), fraction));
-        blend(loadQuaternion(turn, table.rotation, slot * 4), rotation, fraction);
+        save(table.position, slot * 3, addScaled(drawn, drawn, subtract(target, target, drawn), fraction));
+        blend(loadQuaternion(turn, table.rotation, slot * 4), targetTurn, fraction);
         saveQuaternion(table.rotation, slot * 4, turn);
     }
 }

@@ -1,5 +1,5 @@
 import { withRoom } from './arrays';
-import type { Bounds } from './bounds';
+import { Bounds } from './bounds';
 import type { Vector } from './vector';
 
 /** The items of an octree: spheres, by index. The arrays may be replaced between calls. */
@@ -13,7 +13,7 @@ export type Visitor = (item: number) => number;
 
 const NONE = -1;
 /** A leaf splits when it holds more than this, and a branch merges when it holds half of it. */
-const LEAF_SIZE = 24;
+const LEAF_SIZE = 20;
 
 class Node {
     parent: Node | null = null;
@@ -38,6 +38,17 @@ class Node {
         return (x >= this.x ? 1 : 0) | (y >= this.y ? 2 : 0) | (z >= this.z ? 4 : 0);
     }
 
+    /** A bit for each child whose items could reach into a box. */
+    childrenMeeting({ min, max }: Bounds): number {
+        const { x, y, z, reach, mask } = this;
+        return mask < 0
+            ? 0
+            : mask &
+                ((min.x - reach <= x ? 0x55 : 0) | (max.x + reach >= x ? 0xaa : 0)) &
+                ((min.y - reach <= y ? 0x33 : 0) | (max.y + reach >= y ? 0xcc : 0)) &
+                ((min.z - reach <= z ? 0x0f : 0) | (max.z + reach >= z ? 0xf0 : 0));
+    }
+
     /** From a point to the nearest place where an item's surface could be. */
     distanceTo(p: Vector): number {
         const x = Math.max(Math.abs(p.x - this.x) - this.half, 0);
@@ -56,6 +67,9 @@ class Node {
  */
 export class Octrees {
     private readonly roots: (Node | null)[];
+    /** Around everything that has been in each tree since it was last empty. Cells are cubes, and rubble lies flat. */
+    private readonly extents: Bounds[];
+    private readonly pathBox = new Bounds();
     private readonly homes: (Node | null)[] = [];
     private tree = new Uint8Array(0);
     private next = new Int32Array(0);
@@ -63,6 +77,7 @@ export class Octrees {
 
     constructor(private readonly spheres: Spheres, treeCount: number) {
         this.roots = new Array<Node | null>(treeCount).fill(null);
+        this.extents = this.roots.map(() => new Bounds());
     }
 
     sizeOf(tree: number): number {
@@ -75,12 +90,12 @@ export class Octrees {
         const x = position[item * 3], y = position[item * 3 + 1], z = position[item * 3 + 2];
         if (item >= this.homes.length) this.reserve(item + 1);
         const home = this.homes[item];
-        if (home !== null) {
-            if (this.tree[item] === tree && home.holds(x, y, z) && radius[item] <= home.reach) return;
+        if (home === null || this.tree[item] !== tree || !home.holds(x, y, z) || radius[item] > home.reach) {
             this.remove(item);
+            this.tree[item] = tree;
+            this.insert(this.rootHolding(tree, x, y, z), item);
         }
-        this.tree[item] = tree;
-        this.insert(this.rootHolding(tree, x, y, z), item);
+        this.extents[tree].add(x, y, z, radius[item]);
     }
 
     remove(item: number): void {
@@ -100,7 +115,7 @@ export class Octrees {
     searchBox(trees: number, box: Bounds, visit: (item: number) => boolean): void {
         for (let tree = 0; tree < this.roots.length; tree++) {
             const root = this.roots[tree];
-            if (trees >> tree & 1 && root && touchesBox(root, box) && !this.boxSearch(root, box, visit)) return;
+            if (trees >> tree & 1 && root && this.extents[tree].intersects(box) && !this.boxSearch(root, box, visit)) return;
         }
     }
 
@@ -117,10 +132,13 @@ export class Octrees {
      * in order. The visitor returns the fraction of the path that is still of interest.
      */
     searchPath(trees: number, start: Vector, path: Vector, radius: number, visit: Visitor): void {
+        const box = this.pathBox.clear().add(start.x, start.y, start.z, radius);
+        box.add(start.x + path.x, start.y + path.y, start.z + path.z, radius);
         let fraction = 1;
         for (let tree = 0; tree < this.roots.length; tree++) {
             const root = this.roots[tree];
-            if (trees >> tree & 1 && root) fraction = this.pathSearch(root, start, path, radius, fraction, visit);
+            if (!(trees >> tree & 1 && root && this.extents[tree].intersects(box))) continue;
+            fraction = this.pathSearch(root, start, path, radius, fraction, visit);
         }
     }
 
@@ -132,14 +150,7 @@ export class Octrees {
             if (x + r < min.x || x - r > max.x || z + r < min.z || z - r > max.z) continue;
             if (y + r >= min.y && y - r <= max.y && !visit(item)) return false;
         }
-        if (node.mask <= 0) return true;
-
-        const { x, y, z, reach } = node;
-        let mask = node.mask;
-        mask &= (min.x - reach <= x ? 0x55 : 0) | (max.x + reach >= x ? 0xaa : 0);
-        mask &= (min.y - reach <= y ? 0x33 : 0) | (max.y + reach >= y ? 0xcc : 0);
-        mask &= (min.z - reach <= z ? 0x0f : 0) | (max.z + reach >= z ? 0xf0 : 0);
-        for (; mask !== 0; mask &= mask - 1) {
+        for (let mask = node.childrenMeeting(box); mask !== 0; mask &= mask - 1) {
             if (!this.boxSearch(node.children![31 - Math.clz32(mask & -mask)]!, box, visit)) return false;
         }
         return true;
@@ -162,7 +173,6 @@ export class Octrees {
     }
 
     private pathSearch(node: Node, start: Vector, path: Vector, width: number, end: number, visit: Visitor): number {
-        if (!crossesCube(node, node.half + node.reach + width, start, path, end)) return end;
         const { position, radius } = this.spheres;
         const length2 = path.x * path.x + path.y * path.y + path.z * path.z + 1e-30;
         for (let item = node.first; item !== NONE; item = this.next[item]) {
@@ -172,12 +182,15 @@ export class Octrees {
             x -= path.x * t;
             y -= path.y * t;
             z -= path.z * t;
-            if (x * x + y * y + z * z <= (radius[item] + width) ** 2) end = visit(item);
+            if (x * x + y * y + z * z <= (radius[item] + width) * (radius[item] + width)) end = visit(item);
         }
         const nearest = (path.x < 0 ? 1 : 0) | (path.y < 0 ? 2 : 0) | (path.z < 0 ? 4 : 0);
-        for (let i = 0; i < 8 && node.mask > 0; i++) {
-            const child = node.children![i ^ nearest];
-            if (child) end = this.pathSearch(child, start, path, width, end, visit);
+        const mask = node.childrenMeeting(this.pathBox);
+        for (let i = 0; i < 8 && mask !== 0; i++) {
+            const child = mask >> (i ^ nearest) & 1 ? node.children![i ^ nearest] : null;
+            if (child && crossesCube(child, child.half + child.reach + width, start, path, end)) {
+                end = this.pathSearch(child, start, path, width, end, visit);
+            }
         }
         return end;
     }
@@ -217,6 +230,7 @@ export class Octrees {
         }
         root.parent = null;
         this.roots[tree] = root.count > 0 ? root : null;
+        if (root.count === 0) this.extents[tree].clear();
     }
 
     private insert(node: Node, item: number): void {
@@ -318,13 +332,6 @@ function attach(parent: Node, octant: number, child: Node): Node {
     parent.mask |= 1 << octant;
     child.parent = parent;
     return child;
-}
-
-function touchesBox(node: Node, { min, max }: Bounds): boolean {
-    const half = node.half + node.reach;
-    return node.x + half >= min.x && node.x - half <= max.x &&
-        node.y + half >= min.y && node.y - half <= max.y &&
-        node.z + half >= min.z && node.z - half <= max.z;
 }
 
 /** The separating-axis test of the segment from `start` to `start + path * end` against a cube. */

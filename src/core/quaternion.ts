@@ -22,6 +22,8 @@ export function quaternion(): Quaternion {
 
 export const IDENTITY: Readonly<Quaternion> = quaternion();
 
+const spun = new Float32Array(4);
+
 export function setQuaternion<T extends Quaternion>(out: T, x: number, y: number, z: number, w: number): T {
     out.x = x;
     out.y = y;
@@ -52,24 +54,27 @@ export function rotate(out: Vector, q: Quaternion, v: Vector, sense = 1): Vector
 
 /** Turns `q` by a world-space angular velocity for `time` seconds, which may be negative. */
 export function spin(q: Quaternion, velocity: Vector, time: number): void {
-    const speed2 = velocity.x * velocity.x + velocity.y * velocity.y + velocity.z * velocity.z;
-    const half2 = speed2 * time * time / 4;
-    let w: number, s: number;
-    if (half2 < 0.05) {
-        // A frame's turn is nearly always small, and the series is several times cheaper.
-        w = 1 - half2 / 2 + half2 * half2 / 24;
-        s = time / 2 * (1 - half2 / 6 + half2 * half2 / 120);
-    } else {
-        const speed = Math.sqrt(speed2);
-        w = Math.cos(speed * time / 2);
-        s = Math.sin(speed * time / 2) / speed;
-    }
-    const x = velocity.x * s, y = velocity.y * s, z = velocity.z * s;
-    setQuaternion(q,
-        w * q.x + x * q.w + y * q.z - z * q.y,
-        w * q.y - x * q.z + y * q.w + z * q.x,
-        w * q.z + x * q.y - y * q.x + z * q.w,
-        w * q.w - x * q.x - y * q.y - z * q.z);
+    saveQuaternion(spun, 0, q);
+    spinInPlace(spun, 0, velocity.x * time, velocity.y * time, velocity.z * time);
+    loadQuaternion(q, spun, 0);
+}
+
+/**
+ * As `spin`, for the rotation at `array[at]`, by the angles `x`, `y` and `z`; it also normalizes.
+ * This runs for everything that moves on every frame, so it keeps to plain numbers.
+ */
+export function spinInPlace(array: Float32Array, at: number, x: number, y: number, z: number): void {
+    // The turn's quaternion over its own w, which normalizing makes up for. The series is that of tan(a) / a.
+    const half2 = (x * x + y * y + z * z) / 4;
+    const s = half2 < 0.05 ? (1 + half2 / 3 + half2 * half2 * 2 / 15) / 2 : Math.tan(Math.sqrt(half2)) / Math.sqrt(half2) / 2;
+    const qx = array[at], qy = array[at + 1], qz = array[at + 2], qw = array[at + 3];
+    const rx = qx + (x * qw + y * qz - z * qy) * s, ry = qy + (y * qw + z * qx - x * qz) * s;
+    const rz = qz + (z * qw + x * qy - y * qx) * s, rw = qw - (x * qx + y * qy + z * qz) * s;
+    const inverse = 1 / Math.sqrt(rx * rx + ry * ry + rz * rz + rw * rw);
+    array[at] = rx * inverse;
+    array[at + 1] = ry * inverse;
+    array[at + 2] = rz * inverse;
+    array[at + 3] = rw * inverse;
 }
 
 /** Moves `q` a small `fraction` of the short way to `target`. The result needs normalizing. */

@@ -1,9 +1,9 @@
 import type { Slot } from '../core/handles';
 import { IndexedHeap } from '../core/indexed-heap';
-import { hashToUnit } from '../core/random';
+import { hashToVector } from '../core/random';
 import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
-import { accumulate, addScaled, load, normalize, scale, set, vector } from '../core/vector';
+import { accumulate, addScaled, load, normalize, scale, vector } from '../core/vector';
 import type { SurfaceHit } from './backend';
 import { remaining } from './budgets';
 import { BodyMode, Flag, State } from './table';
@@ -145,9 +145,7 @@ export class Admission {
     private moveAside(slot: Slot): void {
         const { table, up, surroundings, time, transitions } = this.world;
         if (!table.has(slot, Flag.Simulates)) return;
-        const seed = slot + Math.round(time * 1000);
-        set(nudge, hashToUnit(seed, 0) - 0.5, hashToUnit(seed, 1) - 0.5, hashToUnit(seed, 2) - 0.5);
-        normalize(addScaled(nudge, nudge, up, 0.5));
+        normalize(addScaled(nudge, hashToVector(nudge, slot, Math.round(time * 1000)), up, 0.5));
         scale(nudge, nudge, table.radius[slot] * 2.5);
         const { collisionGroup, collisionMask } = table.pool[slot].settings;
         if (

@@ -1,5 +1,5 @@
 import type { Slot } from '../core/handles';
-import { loadQuaternion, quaternion, saveQuaternion, spin } from '../core/quaternion';
+import { spinInPlace } from '../core/quaternion';
 import { hashToUnit } from '../core/random';
 import { SlotRecords } from '../core/slot-records';
 import { SlotSet } from '../core/slot-set';
@@ -25,7 +25,6 @@ const MAX_ARCS_PER_STEP = 8;
 
 const arc = new Arc();
 const angular = vector();
-const turn = quaternion();
 
 /** Moves the pending instances that have a velocity, along arcs whose ends are predicted. */
 export class Flight {
@@ -144,12 +143,8 @@ export class Flight {
             position[slot * 3 + k] = data[at + Field.Origin + k] + (velocity + gain / 2) * t;
             linearVelocity[slot * 3 + k] = velocity + gain;
         }
-        spin(
-            loadQuaternion(turn, rotation, slot * 4),
-            load(angular, angularVelocity, slot * 3),
-            time - data[at + Field.Reached]
-        );
-        saveQuaternion(rotation, slot * 4, turn);
+        const dt = time - data[at + Field.Reached], w = angularVelocity;
+        spinInPlace(rotation, slot * 4, w[slot * 3] * dt, w[slot * 3 + 1] * dt, w[slot * 3 + 2] * dt);
         data[at + Field.Reached] = time;
     }
 }

@@ -2,9 +2,9 @@ import { Bounds } from '../core/bounds';
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import { spin } from '../core/quaternion';
-import { hashToUnit } from '../core/random';
+import { hashToVector } from '../core/random';
 import {
-    ZERO, addScaled, clamp, copy, cross, dot, length, limit, load, normalize, save, scale, set, subtract, vector
+    ZERO, addScaled, clamp, copy, cross, dot, length, limit, load, normalize, save, scale, subtract, vector
 } from '../core/vector';
 import { overlaps, sweep } from '../geometry/collide';
 import { turnToLieFlat } from '../geometry/lie-flat';
@@ -16,7 +16,11 @@ import type { World } from './world';
 
 /** Metres a second: the least with which a flyer leaves a surface, and the most with which it can stay. */
 const LEAST_REBOUND = 0.6;
-const SETTLING_SPEED = 1.5;
+const SETTLING_SPEED = 2;
+/** Even what does not bounce as a body does a little as a flyer, which cannot slide or roll. */
+const LEAST_RESTITUTION = 0.2;
+/** Radians a second. */
+const MAX_TUMBLE = 30;
 /** A surface can be lain on if its normal has this much of an upward part. */
 const LEVEL = 0.7;
 /** After this many bounces it is in a crevice, and takes whatever surface it is on. */
@@ -51,29 +55,26 @@ export class Landing {
         const { table, up } = this.world;
         const { friction, restitution } = table.pool[slot].settings;
         const into = Math.max(-dot(arc.velocity, arc.normal), 0);
-        const rebound = into * clamp(restitution, 0.25, 0.8);
-        addScaled(slide, arc.velocity, arc.normal, -dot(arc.velocity, arc.normal));
-        // Coulomb's friction, and a share on top for the tumbling, without which a graze would skip for ever.
-        const slideSpeed = Math.max(length(slide) * 0.7 - Math.min(friction, 1) * (into + rebound) / 2, 0);
-        limit(slide, slideSpeed);
+        const rebound = into * clamp(restitution, LEAST_RESTITUTION, 0.8);
+        // A tumbling thing lands on a corner, and comes off a little to one side.
+        addScaled(slide, arc.velocity, hashToVector(slide, slot, bounces), rebound * 2);
+        addScaled(slide, slide, arc.normal, -dot(slide, arc.normal));
+        // It keeps a share of its speed. By Coulomb's law alone a graze would skip on for dozens of arcs.
+        scale(slide, slide, 1 / (1.25 + 2 * friction));
 
-        const upward = dot(arc.normal, up);
-        const mayStay =
-            upward > LEVEL ? Math.max(rebound, slideSpeed) < SETTLING_SPEED : bounces > TIRED && upward > 0.1;
-        if ((mayStay || bounces > EXHAUSTED * 2) && this.world.hasWeight(slot) && this.settle(slot, arc)) return true;
+        const upward = this.world.hasWeight(slot) ? Math.max(dot(arc.normal, up), 0) : 0;
+        const mayStay = upward > LEVEL ? Math.max(rebound, length(slide)) < SETTLING_SPEED : bounces > TIRED && upward > 0.1;
+        if (mayStay && this.settle(slot, arc)) return true;
+        if (bounces > EXHAUSTED * 2 && this.world.hasWeight(slot)) {
+            // Wedged, with nothing to lie flat on.
+            arc.duration = 0;
+            return true;
+        }
 
-        addScaled(
-            arc.velocity,
-            slide,
-            arc.normal,
-            Math.max(rebound, this.world.hasWeight(slot) ? LEAST_REBOUND : 1e-3)
-        );
+        addScaled(arc.velocity, slide, arc.normal, Math.max(rebound, LEAST_REBOUND * upward, 1e-3));
         scale(turn, cross(turn, arc.normal, slide), 0.5 / table.radius[slot]);
-        save(
-            table.angularVelocity,
-            slot * 3,
-            limit(addScaled(turn, turn, load(path, table.angularVelocity, slot * 3), 0.4), 30)
-        );
+        addScaled(turn, turn, load(path, table.angularVelocity, slot * 3), 0.4);
+        save(table.angularVelocity, slot * 3, limit(turn, MAX_TUMBLE));
         return false;
     }
 
@@ -110,13 +111,7 @@ export class Landing {
     private hopAway(slot: Slot, arc: Arc, bounces: number): void {
         const { table, up, gravity } = this.world;
         const radius = table.radius[slot];
-        set(
-            turn,
-            hashToUnit(slot, bounces) - 0.5,
-            hashToUnit(slot, bounces + 99) - 0.5,
-            hashToUnit(slot, -bounces) - 0.5
-        );
-        addScaled(slide, subtract(slide, self.position, other.position), turn, radius);
+        addScaled(slide, subtract(slide, self.position, other.position), hashToVector(turn, slot, bounces), radius);
         normalize(addScaled(slide, slide, up, -dot(slide, up)));
         // Each try is a little bolder, until one clears the crowd or lands on top of it.
         const speed = Math.sqrt(length(gravity) * radius * (1 + bounces / 2));

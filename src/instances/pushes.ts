@@ -1,7 +1,7 @@
 import type { Handle, Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import { loadQuaternion, quaternion, rotate } from '../core/quaternion';
-import { hashToUnit } from '../core/random';
+import { hashToVector } from '../core/random';
 import { SlotRecords } from '../core/slot-records';
 import type { Vector } from '../core/vector';
 import {
@@ -175,8 +175,7 @@ export class Pushes {
         const away = normalize(subtract(moment, load(moment, table.position, slot * 3), origin));
         if (away < 1e-6) {
             // At the very origin: upward, and each a little differently, so that they part.
-            set(moment, hashToUnit(slot, 0) - 0.5, hashToUnit(slot, 1) - 0.5, hashToUnit(slot, 2) - 0.5);
-            normalize(addScaled(moment, moment, up, 3));
+            normalize(addScaled(moment, hashToVector(moment, slot, 0), up, 3));
         }
         scale(moment, moment, strength * (linearFalloff && radius > 0 ? Math.max(1 - away / radius, 0) : 1));
         if (velocityChange) this.changeVelocity(slot, moment, ZERO);
