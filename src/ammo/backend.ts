@@ -24,7 +24,7 @@ export interface BackendClient extends ContactListeners {
     readonly table: InstanceTable;
     beforeStep(step: Step): void;
     afterStep(step: Step): void;
-    onVacated(solid: Solid): void;
+    readonly onVacated: (solid: Solid, isMobile: boolean) => void;
 }
 
 const scratch = vector();
@@ -50,7 +50,7 @@ export class AmmoBackend implements BodyBackend {
         this.table = client.table;
         this.heap = new HeapGauge(engine.ammo);
         this.store = new BodyStore(memory, engine.world);
-        this.colliders = new GameColliders(memory, engine, solid => client.onVacated(solid));
+        this.colliders = new GameColliders(memory, engine, client.onVacated);
         this.poses = new PoseReader(memory, this.table);
         this.contacts = new Contacts(memory, engine, this.table, this.store, this.colliders, client);
         this.stepper = new Stepper(memory, engine, {

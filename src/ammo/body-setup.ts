@@ -2,6 +2,7 @@ import type { Slot } from '../core/handles';
 import { loadQuaternion, quaternion, spin } from '../core/quaternion';
 import { ZERO, addScaled, isZero, load, save, vector } from '../core/vector';
 import { inertiaOf } from '../geometry/shape';
+import { SLEEP_SPEED } from '../instances/backend';
 import type { CcdSettings } from '../instances/policies';
 import type { InstanceTable } from '../instances/table';
 import { BodyMode, Flag } from '../instances/table';
@@ -12,12 +13,9 @@ import { Activation, CollisionFlag } from './types';
 
 /** Bullet's flag that keeps the world from overwriting a body's gravity. */
 const OWN_GRAVITY = 1;
-/**
- * Metres and radians a second below which a body may fall asleep. Bullet's own 0.8 and 1 stop a
- * drifting or rolling body dead; and with no weight there is no jitter to allow for.
- */
-const SLEEP_SPEED = 0.15;
-const SLEEP_SPIN = 0.4;
+/** Radians a second, as for an entity. Any stricter, and Bullet's own jitter keeps a stack on a slope awake. */
+const SLEEP_SPIN = 1;
+/** With no weight there is no jitter to allow for, and Bullet's thresholds would stop a drifting body dead. */
 const WEIGHTLESS_SLEEP = 0.01;
 /** The sphere that CCD sweeps, as a share of the largest one inside the shape. */
 const SWEPT_SHARE = 0.8;

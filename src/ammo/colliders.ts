@@ -6,6 +6,7 @@ import { ZERO, addScaled, copy, load, normalize, save, vector } from '../core/ve
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import type { SurfaceHit, Surroundings } from '../instances/backend';
+import { surfaceHit } from '../instances/backend';
 import { BodyMode } from '../instances/table';
 import { GameCollider } from './collider';
 import type { EngineWorld } from './engine-world';
@@ -48,13 +49,13 @@ export class GameColliders implements Surroundings {
     private readonly freeItems: number[] = [];
     private readonly nativeRay: NativeRay;
     /** The ray under way. */
-    private readonly cast = { group: 0, mask: 0, inexactGroups: 0, hit: { fraction: 0, normal: vector() } };
+    private readonly cast = { group: 0, mask: 0, inexactGroups: 0, hit: surfaceHit() };
     private readonly undo: (() => void)[];
 
     /** @param onVacated - Hears of each place that a collider has left, after standing there. */
     constructor(
         private readonly memory: Memory, private readonly engine: EngineWorld,
-        private readonly onVacated: (solid: Solid) => void
+        private readonly onVacated: (solid: Solid, isMobile: boolean) => void
     ) {
         this.nativeRay = new engine.ammo.ClosestRayResultCallback(memory.vectors[0], memory.vectors[1]);
         this.undo = [
@@ -159,7 +160,7 @@ export class GameColliders implements Surroundings {
             this.items[item] = null;
             this.freeItems.push(item);
         }
-        this.onVacated(collider.solid);
+        this.onVacated(collider.solid, collider.mode !== BodyMode.Static);
     }
 
     private follow(collider: GameCollider, dt: number): void {
@@ -170,7 +171,7 @@ export class GameColliders implements Surroundings {
             return;
         }
         if (collider.stepsAtAnchor >= STEPS_TO_BEAR) {
-            this.onVacated(collider.anchor);
+            this.onVacated(collider.anchor, collider.mode !== BodyMode.Static);
             if (!collider.isExact) collider.measure();
         }
         collider.anchor.copy(collider.solid);
@@ -194,6 +195,7 @@ export class GameColliders implements Surroundings {
             if (!collider.isExact) {
                 if (fraction <= 1) this.cast.inexactGroups |= collider.group;
             } else if (fraction > 0 && fraction < hit.fraction) {
+                hit.collider = collider;
                 hit.fraction = fraction;
                 copy(hit.normal, normal);
             }
@@ -215,8 +217,9 @@ export class GameColliders implements Surroundings {
                 nativeRay);
             if (nativeRay.get_m_closestHitFraction() >= 1) return;
             from += nativeRay.get_m_closestHitFraction() * (end - from);
-            const mode = this.at(memory.wordOf(nativeRay.get_m_collisionObject()))?.mode;
-            if (mode === BodyMode.Static || mode === BodyMode.Kinematic) {
+            const collider = this.at(memory.wordOf(nativeRay.get_m_collisionObject()));
+            if (collider && collider.mode !== BodyMode.Dynamic) {
+                hit.collider = collider;
                 hit.fraction = from;
                 normalize(load(hit.normal, memory.ammo.HEAPF32, memory.wordOf(nativeRay.get_m_hitNormalWorld())));
                 return;

@@ -5,6 +5,7 @@ import type { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
 import { ZERO, dot, load, scale, vector } from '../core/vector';
 import type { Contact, ContactListeners } from '../instances/backend';
+import { IMPACT_SPEED, emptyContact } from '../instances/backend';
 import type { InstanceTable } from '../instances/table';
 import { BodyMode } from '../instances/table';
 import type { BodyStore } from './body-store';
@@ -17,9 +18,6 @@ import type { Memory } from './memory';
 import type { NativeBody } from './types';
 import { CollisionFlag } from './types';
 
-/** Metres a second. Bodies that were closing more slowly are resting or sliding, whatever their impulse. */
-const IMPACT_SPEED = 0.5;
-
 const velocity = vector();
 
 /**
@@ -29,9 +27,7 @@ const velocity = vector();
 export class Contacts {
     readonly load: WorldLoad = { pairs: 0, manifolds: 0, contacts: 0 };
     private readonly manifolds: Manifolds;
-    private readonly contact: Contact = {
-        slot: NO_SLOT, other: NO_SLOT, collider: null, point: vector(), normal: vector(), impulse: 0
-    };
+    private readonly contact = emptyContact();
 
     /** Indices of the manifolds that the engine is to see, while `filtering`. */
     private shown = new Int32Array(0);

@@ -115,7 +115,8 @@ export class Octrees {
     searchBox(trees: number, box: Bounds, visit: (item: number) => boolean): void {
         for (let tree = 0; tree < this.roots.length; tree++) {
             const root = this.roots[tree];
-            if (trees >> tree & 1 && root && this.extents[tree].intersects(box) && !this.boxSearch(root, box, visit)) return;
+            if (!(trees >> tree & 1 && root && this.extents[tree].intersects(box))) continue;
+            if (!this.boxSearch(root, box, visit)) return;
         }
     }
 

@@ -66,7 +66,9 @@ export function spin(q: Quaternion, velocity: Vector, time: number): void {
 export function spinInPlace(array: Float32Array, at: number, x: number, y: number, z: number): void {
     // The turn's quaternion over its own w, which normalizing makes up for. The series is that of tan(a) / a.
     const half2 = (x * x + y * y + z * z) / 4;
-    const s = half2 < 0.05 ? (1 + half2 / 3 + half2 * half2 * 2 / 15) / 2 : Math.tan(Math.sqrt(half2)) / Math.sqrt(half2) / 2;
+    const s = half2 < 0.05
+        ? (1 + half2 / 3 + half2 * half2 * 2 / 15) / 2
+        : Math.tan(Math.sqrt(half2)) / Math.sqrt(half2) / 2;
     const qx = array[at], qy = array[at + 1], qz = array[at + 2], qw = array[at + 3];
     const rx = qx + (x * qw + y * qz - z * qy) * s, ry = qy + (y * qw + z * qx - x * qz) * s;
     const rz = qz + (z * qw + x * qy - y * qx) * s, rw = qw - (x * qx + y * qy + z * qz) * s;

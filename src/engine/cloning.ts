@@ -10,6 +10,10 @@ interface Cloned {
  * Call it from the script's constructor.
  */
 export function whenCloned(script: Script, name: string, callback: (original: Script) => void): void {
+    // A clone finds its scripts by name, and `script.create(Type)` does not register one.
+    const { scripts } = script.app;
+    if (!scripts.has(name)) scripts.add(script.constructor as never);
+
     const component = script.entity.script as unknown as Cloned;
     const resolve = component.resolveDuplicatedEntityReferenceProperties;
     component.resolveDuplicatedEntityReferenceProperties = (original, ids) => {

@@ -4,7 +4,7 @@ import { hashToVector } from '../core/random';
 import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
 import { accumulate, addScaled, load, normalize, scale, vector } from '../core/vector';
-import type { SurfaceHit } from './backend';
+import { surfaceHit } from './backend';
 import { remaining } from './budgets';
 import { BodyMode, Flag, State } from './table';
 import type { World } from './world';
@@ -16,7 +16,7 @@ const PATIENCE = 0.5;
 
 const position = vector();
 const nudge = vector();
-const obstacle: SurfaceHit = { fraction: 0, normal: vector() };
+const obstacle = surfaceHit();
 
 /** Gives pending instances their bodies: those in flight, and those held still, lowest first. */
 export class Admission {

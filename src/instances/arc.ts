@@ -4,7 +4,7 @@ import type { Vector } from '../core/vector';
 import { ZERO, addScaled, copy, dot, length, scale, subtract, vector } from '../core/vector';
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
-import type { SurfaceHit } from './backend';
+import { surfaceHit } from './backend';
 import { collides } from './pool';
 import { Zone } from './spatial-index';
 import type { World } from './world';
@@ -25,6 +25,12 @@ export class Arc {
     }
 }
 
+/**
+ * How an arc begins: clear of everything, perhaps on a surface, or as a hop out of a crowd, which
+ * has to pass through the instances around it.
+ */
+export const enum Start { Air, Launch, Hop }
+
 /** Metres. A ray that starts any nearer to a surface may miss it. */
 const LEAST_CLEARANCE = 0.015;
 
@@ -40,17 +46,15 @@ const normal = vector();
  * that a clear ray has reached from the one before, so a flyer can never get behind a surface.
  */
 export class ArcPlanner {
-    readonly hit: SurfaceHit = { fraction: 0, normal: vector() };
+    readonly hit = surfaceHit();
+    /** The instance that the last ray hit, if it hit no collider first. */
+    hitSlot = NO_SLOT;
     private flyer = NO_SLOT;
 
     constructor(private readonly world: World) {}
 
-    /**
-     * Fills in the arc that starts at its origin and velocity, for at most `duration`.
-     *
-     * @param launched - It may be starting on a surface.
-     */
-    plan(slot: Slot, arc: Arc, duration: number, launched: boolean): void {
+    /** Fills in the arc that starts at its origin and velocity, for at most `duration`. */
+    plan(slot: Slot, arc: Arc, duration: number, from: Start): void {
         const { table, gravity, up } = this.world;
         // The constant acceleration that changes the velocity as gravity and Bullet's damping would.
         const kept = (1 - table.pool[slot].settings.linearDamping) ** duration;
@@ -60,14 +64,14 @@ export class ArcPlanner {
         arc.hits = false;
 
         const clearance = Math.max(table.innerRadiusOf(slot), LEAST_CLEARANCE);
-        addScaled(start, arc.origin, up, launched ? LEAST_CLEARANCE : 0);
+        addScaled(start, arc.origin, up, from === Start.Air ? 0 : LEAST_CLEARANCE);
         subtract(path, arc.pointAt(path, duration), start);
         // The ray is the centre's, so it looks ahead by what the shape needs: more, the flatter it comes in.
         const chord = length(path) + 1e-9, steepness = Math.max(Math.abs(dot(path, up)) / chord, 0.2);
         scale(path, path, 1 + clearance / steepness / chord);
 
         // A shortened arc has another chord, which may meet something else.
-        for (let tries = 0; this.cast(slot, start, path); tries++) {
+        for (let tries = 0; this.cast(slot, start, path, from !== Start.Hop); tries++) {
             addScaled(point, start, path, this.hit.fraction);
             const time = tries < 3 ? timeToPlane(arc, point, this.hit.normal, clearance) : 0;
             if (time >= arc.duration && tries === 0) return;
@@ -80,13 +84,14 @@ export class ArcPlanner {
     }
 
     /** Casts a ray at what a flyer can land on: the game's static world, and instances that are staying put. */
-    cast(slot: Slot, from: Vector, along: Vector): boolean {
+    cast(slot: Slot, from: Vector, along: Vector, atInstances = true): boolean {
         const { table, index, surroundings } = this.world;
         const { collisionGroup, collisionMask } = table.pool[slot].settings;
         if (!surroundings!.raycast(from, along, collisionGroup, collisionMask, this.hit)) this.hit.fraction = 2;
         this.flyer = slot;
+        this.hitSlot = NO_SLOT;
         ray.setSphere(from, 0);
-        index.searchPath(Zone.Bodies | Zone.Resting, from, copy(path, along), 0, this.castAtInstance);
+        if (atInstances) index.searchPath(Zone.Bodies | Zone.Resting, from, copy(path, along), 0, this.castAtInstance);
         return this.hit.fraction <= 1;
     }
 
@@ -97,6 +102,7 @@ export class ArcPlanner {
             collides(table.pool[this.flyer].settings, collisionGroup, collisionMask)) {
             const fraction = sweep(ray, path, table.loadSolid(other, obstacle), normal);
             if (fraction > 0 && fraction < this.hit.fraction) {
+                this.hitSlot = other;
                 this.hit.fraction = fraction;
                 copy(this.hit.normal, normal);
             }

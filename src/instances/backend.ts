@@ -1,7 +1,9 @@
 import type { Bounds } from '../core/bounds';
 import type { Slot } from '../core/handles';
+import { NO_SLOT } from '../core/handles';
 import type { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
+import { vector } from '../core/vector';
 import type { Solid } from '../geometry/solid';
 import type { BodyMode } from './table';
 
@@ -17,6 +19,16 @@ export interface Contact {
     /** Newton seconds, over the last substep. */
     impulse: number;
 }
+
+export function emptyContact(): Contact {
+    return { slot: NO_SLOT, other: NO_SLOT, collider: null, point: vector(), normal: vector(), impulse: 0 };
+}
+
+/** Metres a second. Things that were closing more slowly are resting or sliding, whatever their impulse. */
+export const IMPACT_SPEED = 0.5;
+
+/** Metres a second below which a body that has weight may fall asleep. */
+export const SLEEP_SPEED = 0.4;
 
 /** Hears of contacts during a step, and so may only take notes. */
 export interface ContactListener {
@@ -109,6 +121,11 @@ export interface Collider {
 export interface SurfaceHit {
     fraction: number;
     readonly normal: Vector;
+    collider: Collider | null;
+}
+
+export function surfaceHit(): SurfaceHit {
+    return { fraction: 0, normal: vector(), collider: null };
 }
 
 /** The game's side of the physics world, as instances need to know it. */

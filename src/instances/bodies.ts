@@ -132,12 +132,11 @@ export class Bodies {
 
     /** Notes that the backend has woken the slot's body. */
     noteAwake(slot: Slot): void {
-        const { stopping, rubble, supports, index } = this.world;
+        const { stopping, rubble, supports } = this.world;
         rubble.forget(slot);
         if (this.awake.has(slot)) return;
         this.awake.add(slot);
         stopping.forget(slot);
-        // Something may have been stored on top of it while it slept.
-        if (index.hasResting) supports.watch(slot);
+        supports.watch(slot);
     }
 }

@@ -109,7 +109,9 @@ export class Crowding {
         const backend = this.world.backend!;
         const hasBody = table.body[slot] !== BodyMode.None;
         const { heap } = backend;
-        this.begin(slot, moves, hasBody ? 0 : backend.bytesFor(slot), hasBody ? heap.forPairs : heap.forBodies);
+        // A new body may well be touching the ground, which the index knows nothing of.
+        const bytes = hasBody ? 0 : backend.bytesFor(slot) + (moves ? PAIR_BYTES : IDLE_PAIR_BYTES);
+        this.begin(slot, moves, bytes, hasBody ? heap.forPairs : heap.forBodies);
         table.loadSolid(slot, self).shrink(CORE);
         if (this.bytes <= this.room) index.searchBox(Zone.Bodies | Zone.Resting, swept, this.weighNeighbour);
 

@@ -4,7 +4,7 @@ import { hashToUnit } from '../core/random';
 import { SlotRecords } from '../core/slot-records';
 import { SlotSet } from '../core/slot-set';
 import { load, save, scale, vector } from '../core/vector';
-import { Arc, ArcPlanner } from './arc';
+import { Arc, ArcPlanner, Start } from './arc';
 import { Landing } from './landing';
 import { Flag, State } from './table';
 import type { World } from './world';
@@ -12,7 +12,7 @@ import type { World } from './world';
 /** A flyer's current arc. Times are the world's; `Reached` is that of the pose in the table. */
 const enum Field {
     Origin = 0, Velocity = 3, Acceleration = 6, Normal = 9,
-    Start = 12, End = 13, Reached = 14, Phase = 15, Bounces = 16, Stride = 17
+    Start = 12, End = 13, Reached = 14, Phase = 15, Bounces = 16, Hops = 17, Stride = 18
 }
 
 /** What comes at the end of the arc. */
@@ -51,7 +51,7 @@ export class Flight {
         const at = this.flyers.obtain(slot), { data } = this.flyers;
         data[at + Field.Start] = data[at + Field.End] = data[at + Field.Reached] = time;
         data[at + Field.Phase] = Phase.Launch;
-        data[at + Field.Bounces] = 0;
+        data[at + Field.Bounces] = data[at + Field.Hops] = 0;
         if (this.world.hasWeight(slot)) this.drifters.delete(slot);
         else this.drifters.add(slot);
     }
@@ -114,13 +114,21 @@ export class Flight {
         load(arc.origin, table.position, slot * 3);
         load(arc.velocity, table.linearVelocity, slot * 3);
         load(arc.normal, data, at + Field.Normal);
-        if (ended === Phase.Rest && this.landing.claimPlace(slot, arc, ++data[at + Field.Bounces])) return false;
+        if (ended === Phase.Rest) {
+            if (this.landing.claimPlace(slot, arc, ++data[at + Field.Hops])) return false;
+            data[at + Field.Bounces] = 0;
+        }
 
         const settles = ended === Phase.Impact && this.landing.bounce(slot, arc, ++data[at + Field.Bounces]);
         if (!settles) {
             // First arcs differ in length, so that the rays of one blast do not all fall due together.
             const duration = ended === Phase.Launch ? ARC_TIME * (0.25 + 0.75 * hashToUnit(slot, 0)) : ARC_TIME;
-            this.planner.plan(slot, arc, duration, ended === Phase.Launch || ended === Phase.Rest);
+            this.planner.plan(
+                slot,
+                arc,
+                duration,
+                ended === Phase.Launch ? Start.Launch : ended === Phase.Rest ? Start.Hop : Start.Air
+            );
             const kept = (1 - table.pool[slot].settings.angularDamping) ** arc.duration;
             save(table.angularVelocity, slot * 3, scale(angular, load(angular, table.angularVelocity, slot * 3), kept));
         }

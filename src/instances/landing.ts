@@ -10,6 +10,7 @@ import { overlaps, sweep } from '../geometry/collide';
 import { turnToLieFlat } from '../geometry/lie-flat';
 import { Solid } from '../geometry/solid';
 import type { Arc, ArcPlanner } from './arc';
+import { IMPACT_SPEED, emptyContact } from './backend';
 import { collides } from './pool';
 import { Zone } from './spatial-index';
 import type { World } from './world';
@@ -23,10 +24,11 @@ const LEAST_RESTITUTION = 0.2;
 const MAX_TUMBLE = 30;
 /** A surface can be lain on if its normal has this much of an upward part. */
 const LEVEL = 0.7;
-/** After this many bounces it is in a crevice, and takes whatever surface it is on. */
-const TIRED = 12;
-/** After this many it stops looking for a free place, and climbs onto what is in the way. */
-const EXHAUSTED = 24;
+/** Bounces after which it is in a crevice and takes any slope, and after which it is wedged and stays as it is. */
+const CREVICE_BOUNCES = 12;
+const WEDGED_BOUNCES = 32;
+/** Hops after which it stops looking for a free place, and climbs onto what is in the way. */
+const MAX_HOPS = 16;
 /** Seconds in which it tips over onto a face. */
 const SETTLING_TIME = 0.15;
 /** Instances that overlap at this share of their size cannot both lie there. */
@@ -39,6 +41,7 @@ const turn = vector();
 const path = vector();
 const normal = vector();
 const region = new Bounds();
+const contact = emptyContact();
 
 /** What a flyer does when it meets a surface: bounces, or tips onto a face and stays. */
 export class Landing {
@@ -56,6 +59,7 @@ export class Landing {
         const { friction, restitution } = table.pool[slot].settings;
         const into = Math.max(-dot(arc.velocity, arc.normal), 0);
         const rebound = into * clamp(restitution, LEAST_RESTITUTION, 0.8);
+        if (table.pool[slot].wantsImpacts && into >= IMPACT_SPEED) this.reportImpact(slot, arc, into + rebound);
         // A tumbling thing lands on a corner, and comes off a little to one side.
         addScaled(slide, arc.velocity, hashToVector(slide, slot, bounces), rebound * 2);
         addScaled(slide, slide, arc.normal, -dot(slide, arc.normal));
@@ -63,9 +67,12 @@ export class Landing {
         scale(slide, slide, 1 / (1.25 + 2 * friction));
 
         const upward = this.world.hasWeight(slot) ? Math.max(dot(arc.normal, up), 0) : 0;
-        const mayStay = upward > LEVEL ? Math.max(rebound, length(slide)) < SETTLING_SPEED : bounces > TIRED && upward > 0.1;
+        const mayStay =
+            upward > LEVEL
+                ? Math.max(rebound, length(slide)) < SETTLING_SPEED
+                : bounces > CREVICE_BOUNCES && upward > 0.1;
         if (mayStay && this.settle(slot, arc)) return true;
-        if (bounces > EXHAUSTED * 2 && this.world.hasWeight(slot)) {
+        if (bounces > WEDGED_BOUNCES && this.world.hasWeight(slot)) {
             // Wedged, with nothing to lie flat on.
             arc.duration = 0;
             return true;
@@ -79,12 +86,12 @@ export class Landing {
     }
 
     /** At the end of settling. Returns false if the place is taken, and then the arc's velocity is a hop away. */
-    claimPlace(slot: Slot, arc: Arc, bounces: number): boolean {
+    claimPlace(slot: Slot, arc: Arc, hops: number): boolean {
         const { table } = this.world;
         table.loadSolid(slot, self);
         if (this.findBlocker(slot) === NO_SLOT) return true;
-        if (bounces < EXHAUSTED) {
-            this.hopAway(slot, arc, bounces);
+        if (hops <= MAX_HOPS) {
+            this.hopAway(slot, arc, hops);
             return false;
         }
         for (let n = 0; n < 256 && this.blocker !== NO_SLOT; n++) this.climbOntoBlocker(slot);
@@ -92,10 +99,28 @@ export class Landing {
         return true;
     }
 
+    /** What was hit is found with a ray, which only a listener makes worth its cost. */
+    private reportImpact(slot: Slot, arc: Arc, speedChange: number): void {
+        const { planner, world: { table, impacts } } = this;
+        if (!planner.cast(slot, arc.origin, scale(path, arc.normal, -this.reachOf(slot)))) return;
+        contact.slot = slot;
+        contact.other = planner.hitSlot;
+        contact.collider = planner.hit.collider;
+        contact.impulse = speedChange * table.massOf(slot);
+        addScaled(contact.point, arc.origin, path, planner.hit.fraction);
+        copy(contact.normal, arc.normal);
+        impacts.onContact(contact);
+    }
+
+    /** How far from a flyer's centre a surface that it has met can be. */
+    private reachOf(slot: Slot): number {
+        return this.world.table.radius[slot] + 0.05;
+    }
+
     private settle(slot: Slot, arc: Arc): boolean {
         const { table } = this.world, { hit } = this.planner;
         // The arc met a plane. The surface itself may have ended before here, or have gone since.
-        const reach = table.radius[slot] + 0.05;
+        const reach = this.reachOf(slot);
         if (!this.planner.cast(slot, arc.origin, scale(path, arc.normal, -reach))) return false;
 
         turnToLieFlat(turn, table.loadSolid(slot, self), hit.normal);
@@ -108,13 +133,14 @@ export class Landing {
         return true;
     }
 
-    private hopAway(slot: Slot, arc: Arc, bounces: number): void {
+    private hopAway(slot: Slot, arc: Arc, hops: number): void {
         const { table, up, gravity } = this.world;
         const radius = table.radius[slot];
-        addScaled(slide, subtract(slide, self.position, other.position), hashToVector(turn, slot, bounces), radius);
+        // Each instance keeps to a heading of its own. A random walk would hardly leave the crowd.
+        addScaled(slide, subtract(slide, self.position, other.position), hashToVector(turn, slot, 0), radius * 8);
         normalize(addScaled(slide, slide, up, -dot(slide, up)));
         // Each try is a little bolder, until one clears the crowd or lands on top of it.
-        const speed = Math.sqrt(length(gravity) * radius * (1 + bounces / 2));
+        const speed = Math.sqrt(length(gravity) * radius * (1 + hops * 2));
         addScaled(arc.velocity, scale(slide, slide, speed * 0.5), up, speed);
         save(table.angularVelocity, slot * 3, ZERO);
     }

@@ -195,7 +195,8 @@ export class Pushes {
 
     /** Whatever was at rest no longer is. */
     private stir(slot: Slot): void {
-        const { table, admission, flight } = this.world;
+        const { table, admission, flight, bodies, supports } = this.world;
+        if (table.state[slot] === State.Dynamic && bodies.isSettled(slot)) supports.watch(slot);
         table.setFlag(slot, Flag.PutToSleep, false);
         table.stillTime[slot] = 0;
         if (flight.has(slot)) flight.launch(slot);

@@ -21,6 +21,9 @@ const MAX_SLACK = 0.15;
 /** Metres around the game's bodies, which feel for the ground with rays. */
 const COLLIDER_MARGIN = 0.5;
 
+/** The steps until which a loan lasts, and until which one of the game's bodies needs it. */
+const enum Loan { End, GameNeed, Stride }
+
 /** Where a mover last looked around, and the step by which it must again. */
 const enum Look { Center = 0, Due = 3, Stride = 4 }
 
@@ -35,8 +38,7 @@ const region = new Bounds();
  * the work is the movers': each renews the loans around it, and a loan that is not renewed ends.
  */
 export class Rubble {
-    /** The step at which each loan ends. */
-    private readonly loans = new SlotRecords(1);
+    private readonly loans = new SlotRecords(Loan.Stride);
     private readonly looks = new SlotRecords(Look.Stride);
     /** Instances that came to rest since the last step, perhaps where a mover has already looked. */
     private readonly arrivals = new SlotQueue();
@@ -92,7 +94,7 @@ export class Rubble {
             if (this.mustLook(slot) && !this.surround(slot)) bodies.shed(slot);
         }
         for (let i = this.loans.size - 1; i >= 0; i--) {
-            if (this.loans.data[i] < this.step) this.takeBack(this.loans.slots[i]);
+            if (this.loans.data[i * Loan.Stride + Loan.End] < this.step) this.takeBack(this.loans.slots[i]);
         }
     }
 
@@ -110,18 +112,38 @@ export class Rubble {
         save(this.looks.data, at + Look.Center, position);
         this.looks.data[at + Look.Due] = this.step + RENEWAL;
 
-        const { collisionGroup, collisionMask } = table.pool[slot].settings;
+        // All or none: movers that each held half of what they need would starve each other.
+        if (this.keepBlockers(slot) > Math.max(this.room, 0)) {
+            this.world.totals.solidDenials++;
+            return false;
+        }
         for (let i = 0; i < this.nearbyCount; i++) {
-            const other = this.nearby[i];
-            if (other === slot || !this.blocks(other, collisionGroup, collisionMask)) continue;
-            if (!this.lend(other)) return false;
-            hits.considerInstance(slot, other, slack);
+            if (!this.lend(this.nearby[i])) return false;
+            hits.considerInstance(slot, this.nearby[i], slack);
         }
         return true;
     }
 
+    private get room(): number {
+        return Math.min(this.world.bodies.room, remaining(this.world.budgets.maxSolidBodies, this.loans.size));
+    }
+
+    /** Cuts `nearby` down to what blocks the mover, and returns how many of those have no body yet. */
+    private keepBlockers(mover: Slot): number {
+        const { collisionGroup, collisionMask } = this.world.table.pool[mover].settings;
+        let kept = 0, missing = 0;
+        for (let i = 0; i < this.nearbyCount; i++) {
+            const slot = this.nearby[i];
+            if (slot === mover || !this.blocks(slot, collisionGroup, collisionMask)) continue;
+            this.nearby[kept++] = slot;
+            if (!this.loans.has(slot)) missing++;
+        }
+        this.nearbyCount = kept;
+        return missing;
+    }
+
     private surroundCollider(collider: Collider, parked: boolean): void {
-        const { table, index, crowding, hits, bodies, up } = this.world;
+        const { table, index, crowding, hits, up } = this.world;
         const { solid } = collider;
         const margin = COLLIDER_MARGIN + length(collider.velocity) * crowding.stepTime * 2;
         this.nearbyCount = 0;
@@ -135,13 +157,7 @@ export class Rubble {
             if (!this.blocks(slot, collider.group, collider.mask) || this.world.heightOf(slot) > ceiling) continue;
             ball.setSphere(load(position, table.position, slot * 3), table.radius[slot]);
             if (gapBetween(ball, solid, scratch, margin) > margin) continue;
-            // The game's bodies come before any instance's.
-            if (!this.lend(slot) && bodies.room <= 0 && bodies.awake.size > 0) {
-                const evicted = bodies.awake.slots[bodies.awake.size - 1];
-                bodies.shed(evicted);
-                this.takeBack(evicted);
-                this.lend(slot);
-            }
+            if (this.lend(slot) || (this.makeRoom() && this.lend(slot))) this.renewForGame(slot);
             hits.considerCollider(collider, slot);
         }
     }
@@ -154,9 +170,9 @@ export class Rubble {
     }
 
     private lend(slot: Slot): boolean {
-        const { bodies, budgets, crowding, totals } = this.world;
+        const { bodies, crowding, totals } = this.world;
         if (!this.loans.has(slot)) {
-            const affordable = bodies.room > 0 && remaining(budgets.maxSolidBodies, this.loans.size) > 0;
+            const affordable = this.room > 0;
             if (!affordable || !crowding.claimStatic(slot)) {
                 // Where others already fill the place, it is solid without one more.
                 if (affordable && crowding.wasBlocked) return true;
@@ -166,7 +182,28 @@ export class Rubble {
             bodies.setMode(slot, BodyMode.Static);
         }
         const at = this.loans.obtain(slot);
-        this.loans.data[at] = this.step + LEASE;
+        this.loans.data[at + Loan.End] = this.step + LEASE;
+        return true;
+    }
+
+    private renewForGame(slot: Slot): void {
+        const at = this.loans.find(slot);
+        if (at >= 0) this.loans.data[at + Loan.GameNeed] = this.step + LEASE;
+    }
+
+    /** The game's bodies come before any instance, which can do without a body. */
+    private makeRoom(): boolean {
+        const { loans, world: { bodies } } = this;
+        for (let i = loans.size - 1; i >= 0; i--) {
+            if (loans.data[i * Loan.Stride + Loan.GameNeed] >= this.step) continue;
+            this.arrivals.add(loans.slots[i]);
+            this.takeBack(loans.slots[i]);
+            return true;
+        }
+        if (bodies.room > 0 || bodies.awake.size === 0) return false;
+        const evicted = bodies.awake.slots[bodies.awake.size - 1];
+        bodies.shed(evicted);
+        this.takeBack(evicted);
         return true;
     }
 

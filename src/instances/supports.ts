@@ -4,10 +4,10 @@ import { NO_SLOT } from '../core/handles';
 import { loadQuaternion, quaternion, saveQuaternion } from '../core/quaternion';
 import { SlotRecords } from '../core/slot-records';
 import type { Vector } from '../core/vector';
-import { distance, dot, load, save, scale, vector } from '../core/vector';
+import { distance, dot, length, load, save, scale, vector } from '../core/vector';
 import { gapBetween } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
-import type { SurfaceHit } from './backend';
+import { SLEEP_SPEED, surfaceHit } from './backend';
 import type { InstanceReason } from './events';
 import { EVERYTHING } from './queries';
 import { SolidQueue } from './solid-queue';
@@ -31,7 +31,7 @@ const normal = vector();
 const scratch = vector();
 const turn = quaternion();
 const region = new Bounds();
-const ground: SurfaceHit = { fraction: 0, normal: vector() };
+const ground = surfaceHit();
 
 /**
  * Makes things fall when what held them up goes. Nothing records who rests on whom: a support
@@ -53,13 +53,13 @@ export class Supports {
     /** The instance is about to be removed or moved. */
     vacate(slot: Slot): void {
         const { table, bodies } = this.world;
-        const mayCarry = this.anchors.delete(slot) >= 0 || bodies.isSettled(slot);
+        const mayCarry = this.anchors.delete(slot) >= 0 || bodies.isSettled(slot) || this.isDrowsy(slot);
         if (mayCarry) this.vacancies.push(table.loadSolid(slot, vacancy));
     }
 
     /** One of the game's colliders has left this place. */
-    vacateSolid(solid: Solid): void {
-        if (this.world.table.handles.alive > 0) this.vacancies.push(solid);
+    vacateSolid(solid: Solid, isMobile: boolean): void {
+        if (this.world.table.handles.alive > 0) this.vacancies.push(solid, isMobile);
     }
 
     /** Revives a stored or frozen instance, and with it whatever lies on it. */
@@ -109,22 +109,24 @@ export class Supports {
 
     /** Call before a step. A stack's whole collapse is worked out here at once, budget allowing. */
     update(): void {
-        const { index, table, bodies } = this.world;
+        const { index, table } = this.world;
         const surroundings = this.world.surroundings!;
         // What has been thrown must not be taken for a support.
         this.world.admission.sortArrivals();
         for (let n = 0; n < VACANCIES_PER_STEP && this.vacancies.size > 0; n++) {
-            const hasSleepers = table.counts[State.Dynamic] > bodies.awake.size;
-            if (!index.hasResting && !hasSleepers && !surroundings.hasSleepers) {
+            if (!index.hasResting && table.counts[State.Dynamic] === 0 && !surroundings.hasSleepers) {
                 this.clear();
                 return;
             }
             this.vacancies.shift(vacancy).addTo(region.clear(), CONTACT_GAP);
             surroundings.wake(region);
-            index.searchBox(Zone.Resting | (hasSleepers ? Zone.Bodies : 0), region, this.collectIfOnVacancy);
+            index.searchBox(Zone.Resting | Zone.Bodies, region, this.collectIfOnVacancy);
             while (this.found.length > 0) {
                 const slot = table.handles.slotOf(this.found.pop()!);
-                if (slot !== NO_SLOT && this.canFall(slot)) this.loosen(slot);
+                if (slot === NO_SLOT || !this.canFall(slot)) continue;
+                // The game's bodies pass through rubble that is not solid, and need not have been under it.
+                const passedThrough = this.vacancies.marked && !table.isSolid(slot) && this.isHeldUp(slot);
+                if (!passedThrough) this.loosen(slot);
             }
         }
     }
@@ -139,16 +141,23 @@ export class Supports {
     };
 
     private canFall(slot: Slot): boolean {
-        const { table, bodies } = this.world;
+        const { table } = this.world;
         if (!this.world.hasWeight(slot) || !table.pool[slot].canSimulate) return false;
-        if (table.state[slot] === State.Stored || bodies.isAsleep(slot)) return true;
+        if (table.state[slot] === State.Stored || this.isDrowsy(slot)) return true;
         return table.has(slot, Flag.Grounded) && table.has(slot, Flag.Simulates) && !this.anchors.has(slot);
+    }
+
+    /** Asleep, or so slow that Bullet may put it to sleep in the air as soon as its island loses its last mover. */
+    private isDrowsy(slot: Slot): boolean {
+        const { state, linearVelocity } = this.world.table;
+        return state[slot] === State.Dynamic && length(load(normal, linearVelocity, slot * 3)) < SLEEP_SPEED;
     }
 
     private loosen(slot: Slot): boolean {
         const { table, tasks, transitions, flight } = this.world;
         if (table.state[slot] === State.Dynamic) {
             // Bullet wakes the rest of its island.
+            table.setFlag(slot, Flag.PutToSleep, false);
             tasks.wake(slot);
             return true;
         }

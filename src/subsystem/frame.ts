@@ -92,6 +92,7 @@ export class Frame {
         this.backend!.heap.megabytes = this.heapMegabytes;
         if (world.governor.isOn) world.governor.viewpoints = this.viewpoints.read();
         world.crowding.stepTime = Math.max(step.simulated, step.fixedTimeStep);
+        world.impacts.prepare();
         world.pushes.commitForces(step.dt);
         world.supports.update();
         world.governor.shed();
@@ -101,7 +102,6 @@ export class Frame {
             world.rubble.update();
             world.hits.carryOut();
             world.crowding.guard();
-            world.impacts.prepare();
         }
         this.current.commit += this.lap();
     }
@@ -163,7 +163,7 @@ export class Frame {
             hits: world.hits,
             beforeStep: step => this.beforeStep(step),
             afterStep: step => this.afterStep(step),
-            onVacated: solid => world.supports.vacateSolid(solid)
+            onVacated: (solid, isMobile) => world.supports.vacateSolid(solid, isMobile)
         });
         world.surroundings = this.backend.colliders;
         world.setGravity(this.backend.step.gravity);

@@ -5,8 +5,10 @@ import type { Check, Checks } from '../core/validate';
 import { arrayOf, checkAnything, checkBoolean, checkPosition, oneOf, recordOf, reject } from '../core/validate';
 import { StoredPolicy } from '../instances/pushes';
 import type { PoolSettings } from '../instances/settings';
+import { MESH_CANNOT_SIMULATE } from '../instances/settings';
 import type { InstanceOwner } from './actor-link';
 import { checkActor } from './actor-link';
+import type { StartOptions } from './spawning';
 import { BATCH_CHECKS, SPAWN_CHECKS } from './spawning';
 
 /** Which pool a spawn goes into. */
@@ -77,7 +79,9 @@ function withPoolChoice(checks: Record<string, Check>): Check {
     const checkFields = recordOf({ ...CHOICE_CHECKS, ...checks });
     return (name, value) => {
         checkFields(name, value);
-        const { pool, mesh, materials, settings } = value as PoolChoice;
+        const { pool, mesh, materials, settings, simulate } = value as PoolChoice & StartOptions;
+        if (settings?.shape === 'triangleMesh' && (simulate || settings.simulate))
+            throw new TypeError(MESH_CANNOT_SIMULATE);
         if (typeof pool !== 'object') checkMesh(`${name}.mesh`, mesh);
         else if (mesh || materials || settings)
             throw new TypeError(`${name} cannot have a mesh, materials or settings when its pool is an actor.`);

@@ -4,7 +4,7 @@ import { checkKeys, fill } from '../core/schema';
 import { modelOfMeshes } from '../engine/model';
 import { Pool } from '../instances/pool';
 import type { PoolSettings } from '../instances/settings';
-import { MESH_CANNOT_SIMULATE, SETTINGS_SCHEMA, Settings } from '../instances/settings';
+import { SETTINGS_SCHEMA, Settings } from '../instances/settings';
 import type { Stage } from './drawn-pool';
 import { DrawnPool, layerIdOf, shapeFor } from './drawn-pool';
 
@@ -33,10 +33,7 @@ export class LoosePools {
         const { app } = this.stage;
         checkKeys('settings', given ?? {}, SETTINGS_SCHEMA);
         const settings = fill(new Settings(), given ?? {}, SETTINGS_SCHEMA, rethrow, 'settings.');
-        if (settings.shape === 'triangleMesh') {
-            if (given?.simulate) throw new TypeError(MESH_CANNOT_SIMULATE);
-            settings.simulate = false;
-        }
+        if (settings.shape === 'triangleMesh') settings.simulate = false;
         const layers = settings.layers.map(name => layerIdOf(app, name));
         const shape = shapeFor(meshes, settings);
 
