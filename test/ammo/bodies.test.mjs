@@ -1,0 +1,163 @@
+import { expect } from 'chai';
+import * as pc from 'playcanvas';
+import { loadFixedAmmo } from '../support/ammo.mjs';
+import { range, useGame, v3 } from '../support/game.mjs';
+import { pyramidMesh, rockMesh, verticesOf } from '../support/meshes.mjs';
+
+function fireAtWall(game, launch) {
+    game.addBox([0, 50, 0], [0.025, 50, 50]);
+    // Starts are spread over more than a step's travel, so that every phase is tried.
+    const ids = range(30).map(i => launch(v3(-6 - i * 0.06, 50, i - 15), v3(100, 0, 0)));
+    game.seconds(0.5);
+    return ids.filter(id => game.at(id).x > 0).length;
+}
+
+for (const [build, options] of [['WebAssembly', {}], ['fixed-heap JavaScript', { loadAmmo: once(loadFixedAmmo) }]]) {
+    describe(`bodies on the ${build} Ammo`, () => {
+        // Bullet's float32 contact search makes a hull tremble on a box some ten thousand times its size.
+        const test = useGame({ floorSize: 100, ...options });
+
+        for (const scales of [[0.5, 1, 2], [2, 1, 0.5]]) {
+            test(`I3: cubes at scales ${scales} rest at half their size`, (game) => {
+                const actor = game.addActor();
+                const ids = scales.map((s, i) => actor.spawn({ position: v3(i * 5, 2, 0), scale: v3(s, s, s) }));
+                game.seconds(2);
+                ids.forEach((id, i) => expect(game.at(id).y).to.be.closeTo(scales[i] / 2, 0.01));
+            });
+        }
+
+        for (const [name, make] of [
+            ['a 5 cm hull', app => rockMesh(app, 0.05)],
+            ['a mesh with its pivot at its base', pyramidMesh]
+        ]) {
+            test(`I4: ${name} rests with its lowest drawn vertex on the floor`, (game) => {
+                const mesh = make(game.app),
+                    actor = game.addActor({ shape: 'convexHull' }, { meshes: [mesh] });
+                for (const i of range(5)) {
+                    actor.spawn({
+                        position: v3(i * 4 - 8, 1.5, 0),
+                        rotation: new pc.Quat().setFromEulerAngles(i * 50, 20, i * 70)
+                    });
+                }
+                game.seconds(5);
+                const lowest = game
+                    .drawn()
+                    .map(matrix => Math.min(...verticesOf(mesh, matrix).map(vertex => vertex.y)));
+                expect(lowest).to.have.length(5);
+                for (const y of lowest) expect(y).to.be.closeTo(0, 0.005);
+            });
+        }
+
+        test('I4: it tumbles about its centre of mass', (game) => {
+            const actor = game.addActor({ gravity: false }, { meshes: [pyramidMesh(game.app)] });
+            const id = actor.spawn({ position: v3(0, 5, 0), angularVelocity: v3(0, 0, 3) });
+            game.seconds(1);
+            expect(game.drawn()[0].transformPoint(v3(0, 0.25, 0)).distance(v3(0, 5.25, 0))).to.be.below(1e-4);
+            expect(game.at(id).y).to.be.above(5.4);
+        });
+
+        test('I7: a sleeper that is teleported is there for rays at once, and moves', (game) => {
+            const actor = game.addActor(), id = actor.spawn({ position: v3(0, 0.5, 0) });
+            game.until(() => game.instances.isSleeping(id));
+            game.instances.teleport(id, v3(10, 5, 0));
+            expect(game.physics.raycastFirst(v3(10, 9, 0), v3(10, 1, 0)).entity).to.equal(actor.entity);
+            expect(game.queries.raycastFirst(v3(10, 9, 0), v3(10, 1, 0)).id).to.equal(id);
+            expect(game.physics.raycastFirst(v3(0, 9, 0), v3(0, -1, 0)).entity).to.equal(game.floor);
+            game.frames();
+            expect(game.instances.getLinearVelocity(id).y).to.be.closeTo(-9.81 / 60, 1e-3);
+        });
+
+        test('I7: a sleeper that is given a velocity moves on the next step', (game) => {
+            const id = game.addActor().spawn({ position: v3(0, 0.5, 0) });
+            game.until(() => game.instances.isSleeping(id));
+            game.instances.setLinearVelocity(id, v3(0, 6, 0));
+            game.frames();
+            expect(game.physics.raycastFirst(v3(0, 9, 0), v3(0, -1, 0)).point.y).to.be.above(1.08);
+        });
+
+        for (const shape of ['sphere', 'box', 'convexHull']) {
+            const addBullets = (game, ccd = {}) =>
+                game.addActor(
+                    { shape, mass: 1, ccd },
+                    shape === 'convexHull' ? { meshes: [rockMesh(game.app, 0.1)] } : { type: shape, size: 0.1 }
+                );
+
+            test(`I8: no ${shape} spawned at 100 m/s passes a 5 cm wall`, (game) => {
+                const actor = addBullets(game);
+                expect(
+                    fireAtWall(game, (position, linearVelocity) => actor.spawn({ position, linearVelocity }))
+                ).to.equal(0);
+            });
+
+            test(`I8: nor does a ${shape} that gets there by a later impulse`, (game) => {
+                const actor = addBullets(game);
+                expect(fireAtWall(game, (position, impulse) => {
+                    const id = actor.spawn({ position });
+                    game.frames();
+                    game.instances.applyImpulse(id, impulse);
+                    return id;
+                })).to.equal(0);
+            });
+        }
+
+        for (const [ccd, passes] of [
+            [{ mode: 'off' }, true], [{ mode: 'simulating' }, false], [{ mode: 'all' }, false],
+            [{ minSpeed: 150 }, true], [{ maxSpeed: 50 }, true], [{ maxSpeed: 150 }, false]
+        ]) {
+            test(`CCD ${JSON.stringify(ccd)} ${passes ? 'lets bullets through' : 'stops them'}`, (game) => {
+                const actor = game.addActor({ ccd }, { type: 'sphere', size: 0.1 });
+                const through = fireAtWall(game, (position, linearVelocity) =>
+                    actor.spawn({ position, linearVelocity })
+                );
+                expect(through).to.be.within(...(passes ? [20, 30] : [0, 0]));
+            });
+        }
+
+        for (const hz of [30, 60, 144]) {
+            test(`moves exactly as an entity beside it does at ${hz} Hz`, (game) => {
+                game.frames(1, 0.007);
+                const ball = game.addBall([5, 50, 0], 0.5),
+                    id = game.addActor({}, { type: 'sphere' }).spawn({ position: v3(0, 50, 0) });
+                for (let frame = 0; frame < hz; frame++) {
+                    game.frames(1, 1 / hz);
+                    expect(game.at(id).y).to.be.closeTo(ball.getPosition().y, 1e-3);
+                    expect(game.drawn()[0].getTranslation().y).to.be.closeTo(game.at(id).y, 1e-5);
+                }
+                expect(game.at(id).y).to.be.below(46);
+            });
+        }
+
+        test('shares a shape between bodies of one size, and frees it with the last', (game) => {
+            const [a, b] = [game.addActor(), game.addActor()];
+            const ids = [a.spawn({ position: v3(0, 1, 0) }), b.spawn({ position: v3(3, 1, 0) })];
+            const large = a.spawn({ position: v3(6, 1, 0), scale: v3(2, 2, 2) });
+            game.frames();
+            const counts = [game.stats.shapes];
+            for (const id of [large, ...ids]) counts.push(game.instances.remove(id) && game.stats.shapes);
+            expect(counts).to.deep.equal([2, 1, 1, 0]);
+        });
+
+        test('follows a change of gravity, except where gravity is off', (game) => {
+            const actor = game.addActor(), [heavy, light] = [0, 5].map(x => actor.spawn({ position: v3(x, 20, 0) }));
+            game.instances.setGravity(light, false);
+            game.frames();
+            game.physics.gravity.set(0, 5, 0);
+            game.seconds(1);
+            expect(game.instances.getLinearVelocity(heavy).y).to.be.closeTo(5 - 9.81 / 60, 0.01);
+            expect(game.at(light).y).to.equal(20);
+        });
+
+        test('keeps a weightless instance drifting', (game) => {
+            const id = game
+                .addActor({ gravity: false })
+                .spawn({ position: v3(0, 5, 0), linearVelocity: v3(0.1, 0, 0) });
+            game.seconds(5);
+            expect(game.at(id).x).to.be.closeTo(0.5, 0.01);
+        });
+    });
+}
+
+function once(load) {
+    let loaded;
+    return () => (loaded ??= load());
+}

@@ -1,0 +1,146 @@
+import * as pc from 'playcanvas';
+import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from '../../dist/instanced-physics.mjs';
+import { loadWasmAmmo } from './ammo.mjs';
+import { addBody, addCamera, addFloor, createHeadlessApp, runFrames } from './headless-app.mjs';
+import { checkInvariants } from './invariants.mjs';
+
+export const v3 = (x = 0, y = 0, z = 0) => new pc.Vec3(x, y, z);
+export const range = count => Array.from({ length: count }, (_, i) => i);
+
+export const STORE_WHEN_SLOW = Object.freeze({
+    enabled: true, condition: 'velocity', action: 'store', linearSpeed: 0.15, angularSpeedDegrees: 29,
+    minStoppedTime: 0.25
+});
+
+let sharedAmmo;
+
+/** A headless app with the built bundle in it, and short ways to do what most tests do. */
+export class Game {
+    constructor({ floor = true, floorSize = 600 } = {}) {
+        this.app = createHeadlessApp();
+        this.floor = floor ? addFloor(this.app, floorSize / 2) : null;
+        this.camera = addCamera(this.app);
+        this.sim = InstancedPhysicsSubsystem.get(this.app);
+        this.instances = this.sim.instances;
+        this.queries = this.sim.queries;
+        this.physics = this.app.systems.rigidbody;
+    }
+
+    /** An actor whose entity draws a primitive, or `meshes`, at a scale. */
+    addActor(properties = {}, { type = 'box', size = 1, meshes, position = v3(), name = 'actor' } = {}) {
+        const entity = new pc.Entity(name, this.app);
+        entity.setPosition(position);
+        entity.setLocalScale(size, size, size);
+        const meshInstances = meshes?.map(mesh => new pc.MeshInstance(mesh, new pc.StandardMaterial()));
+        if (meshes || type) entity.addComponent('render', meshes ? { meshInstances } : { type });
+        entity.addComponent('script');
+        this.app.root.addChild(entity);
+        return entity.script.create(InstancedPhysicsActor, { properties });
+    }
+
+    addBody(options) {
+        return addBody(this.app, options);
+    }
+
+    addBox(position, halfExtents, options = {}) {
+        return addBody(this.app, { position, collision: { type: 'box', halfExtents: v3(...halfExtents) }, ...options });
+    }
+
+    addBall(position, radius, options = {}) {
+        return addBody(this.app, { position, collision: { type: 'sphere', radius }, type: 'dynamic', ...options });
+    }
+
+    frames(count = 1, dt = 1 / 60) {
+        runFrames(this.app, count, dt);
+    }
+
+    seconds(seconds, hz = 60) {
+        this.frames(Math.round(seconds * hz), 1 / hz);
+    }
+
+    /** Runs until `done`, and returns the seconds that took. Throws after `limit`. */
+    until(done, limit = 20) {
+        let frames = 0;
+        for (; !done(); frames++) {
+            if (frames > limit * 60) throw new Error(`Not done after ${limit} s: ${JSON.stringify(this.stats.states)}`);
+            this.frames();
+        }
+        return frames / 60;
+    }
+
+    get stats() {
+        return this.sim.getStats();
+    }
+
+    at(id) {
+        return this.instances.getPosition(id);
+    }
+
+    state(id) {
+        return this.instances.getState(id);
+    }
+
+    /** The instanced mesh instances of a layer. */
+    batches(layer = 'World') {
+        return this.app.scene.layers.getLayerByName(layer).meshInstances.filter(each => each.instancingData);
+    }
+
+    /** The matrices in the instance buffers, which is what a GPU would draw. */
+    drawn(batches = this.batches()) {
+        return batches.flatMap(({ instancingCount, instancingData: { vertexBuffer } }) => {
+            const floats = new Float32Array(vertexBuffer.lock()), stride = vertexBuffer.format.size / 4;
+            return range(instancingCount).map(i =>
+                new pc.Mat4().set([...floats.subarray(i * stride, i * stride + 16)])
+            );
+        });
+    }
+
+    /** Makes the engine allocate what it does on its first draw. */
+    drawOnce() {
+        const entity = new pc.Entity('box', this.app);
+        entity.addComponent('render', { type: 'box' });
+        this.app.root.addChild(entity);
+        this.frames();
+        entity.destroy();
+    }
+
+    /** Collects the arguments of an event. */
+    record(name, emitter = this.instances) {
+        const calls = [];
+        emitter.on(name, (...args) => calls.push(args));
+        return calls;
+    }
+
+    destroy() {
+        if (this.app.root) this.app.destroy();
+    }
+}
+
+/**
+ * Gives each test of a suite a new game, on the returned object. Afterwards the invariants must
+ * hold, and the console must have had only what the test took out of `logs`.
+ */
+export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...options } = {}) {
+    const fixture = { game: null, logs: [] };
+    const { warn, error } = console;
+    beforeEach(async () => {
+        globalThis.Ammo = await loadAmmo();
+        fixture.logs = [];
+        console.warn = console.error = (...args) => fixture.logs.push(args.filter(arg => arg !== '%s').join(' '));
+        fixture.game = new Game(options);
+    });
+    afterEach(function () {
+        try {
+            if (this.currentTest.state === 'failed') return;
+            checkInvariants(fixture.game.sim);
+            if (fixture.logs.length > 0) throw new Error(`Unexpected console output: ${fixture.logs[0]}`);
+        } catch (failure) {
+            this.test.error(failure);
+        } finally {
+            Object.assign(console, { warn, error });
+            fixture.game.destroy();
+        }
+    });
+    /** A test that takes the game, and the console's lines. */
+    return (title, body) => it(title, () => body(fixture.game, fixture.logs));
+}

@@ -1,0 +1,37 @@
+import { expect } from 'chai';
+
+const STATES = [null, 'pending', 'dynamic', 'disabled', 'frozen', 'stored'];
+const [NO_BODY, DYNAMIC_BODY, STATIC_BODY] = [0, 1, 2];
+
+/** Checks that the subsystem's modules agree with each other about every instance. */
+export function checkInvariants(sim) {
+    const { world, frame } = sim.runtime;
+    const { table } = world;
+    const stats = sim.getStats();
+    const states = { pending: 0, dynamic: 0, disabled: 0, frozen: 0, stored: 0 };
+    const faults = [];
+    let bodies = 0;
+
+    for (let slot = 0; slot < table.handles.extent; slot++) {
+        const state = STATES[table.state[slot]], body = table.body[slot];
+        const check = (holds, what) => holds || faults.push(`slot ${slot} (${state}): ${what}`);
+        if (state) states[state]++;
+        if (body !== NO_BODY) bodies++;
+        check((body !== NO_BODY) === !!frame.backend?.store.get(slot), 'the backend disagrees about its body');
+        check((state === 'dynamic') === (body === DYNAMIC_BODY), 'dynamic state and body differ');
+        check(state !== 'disabled' || body >= STATIC_BODY, 'disabled without a body');
+        const borrows = body !== NO_BODY && state !== 'dynamic' && state !== 'disabled';
+        check(world.rubble.loans.has(slot) === borrows, 'its loan is not on record');
+        check(!world.bodies.awake.has(slot) || state === 'dynamic', 'awake but not dynamic');
+        check(!world.flight.has(slot) || state === 'pending', 'flying but not pending');
+        check(state || world.lifetimes.timeLeft(slot) === Infinity, 'dead with a timer');
+        check(
+            !state || table.position.subarray(slot * 3, slot * 3 + 3).every(Number.isFinite),
+            'position is not finite'
+        );
+    }
+    expect(faults.slice(0, 5)).to.deep.equal([]);
+    expect(stats.states).to.deep.equal(states);
+    expect(stats.bodies + stats.solidBodies).to.equal(bodies);
+    expect(world.pools.all.reduce((sum, pool) => sum + pool.members.length, 0)).to.equal(stats.instances);
+}
