@@ -58,7 +58,10 @@ export function oneOf(values: readonly string[]): Check {
 
 function isVector(value: unknown, max: number): value is Vector {
     const v = value as Vector | null | undefined;
-    return !!v && within(v.x, -max, max) && within(v.y, -max, max) && within(v.z, -max, max);
+    if (!v) return false;
+    const { x, y, z } = v;
+    return typeof x === 'number' && typeof y === 'number' && typeof z === 'number' &&
+        x >= -max && x <= max && y >= -max && y <= max && z >= -max && z <= max;
 }
 
 export const checkNonNegative = numberIn(0);

@@ -2,7 +2,7 @@ import type { Slot } from '../core/handles';
 import type { Vector } from '../core/vector';
 import { ZERO, vector } from '../core/vector';
 import type { Shape } from '../geometry/shape';
-import { ShapeKind, primitiveShape } from '../geometry/shape';
+import { ShapeKind, outerRadius, primitiveShape } from '../geometry/shape';
 import type { Emitter } from './events';
 import type { Settings } from './settings';
 
@@ -37,9 +37,20 @@ export class Pool {
     readonly origin = vector();
     wantsImpacts = false;
     impactsThisFrame = 0;
+    private readonly measured = { shape: null as Shape | null, x: 0, y: 0, z: 0, radius: 0 };
 
     /** @param owner - The actor, which also hears the pool's events. */
     constructor(public settings: Settings, readonly host: Host, public owner: Emitter | null) {}
+
+    /** Of a sphere that holds the shape at a scale. The last answer is kept: most pools have one size. */
+    radiusAt(scale: Vector): number {
+        const { measured } = this;
+        if (measured.shape !== this.shape || measured.x !== scale.x || measured.y !== scale.y || measured.z !== scale.z) {
+            const { shape } = this, { x, y, z } = scale;
+            Object.assign(measured, { shape, x, y, z, radius: outerRadius(shape, scale) });
+        }
+        return measured.radius;
+    }
 
     get canSimulate(): boolean {
         return this.settings.shape !== 'triangleMesh';

@@ -4,11 +4,10 @@ import { logWarning } from '../core/log';
 import type { Quaternion } from '../core/quaternion';
 import { IDENTITY, loadQuaternion, quaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
-import { ONE, ZERO, limit, copy, load, save, vector } from '../core/vector';
+import { ONE, ZERO, load, vector } from '../core/vector';
 import type { Shape } from '../geometry/shape';
 import type { StopAction } from './choices';
 import type { Pool, PoseSink } from './pool';
-import { MAX_SPEED, MAX_SPIN } from './pushes';
 import type { Settings } from './settings';
 import { BodyMode, Flag, MAX_INSTANCES, State, WHITE } from './table';
 import type { World } from './world';
@@ -55,8 +54,10 @@ export class Pools {
         table.color[slot] = birth.color;
         table.setScale(slot, birth.scale);
         table.setPose(slot, birth.position, birth.rotation);
-        save(table.linearVelocity, slot * 3, limit(copy(scratch, birth.linearVelocity), MAX_SPEED));
-        save(table.angularVelocity, slot * 3, limit(copy(scratch, birth.angularVelocity), MAX_SPIN));
+        // A free row's velocities are zero.
+        if (birth.linearVelocity !== ZERO || birth.angularVelocity !== ZERO) {
+            this.world.pushes.addVelocity(slot, birth.linearVelocity, birth.angularVelocity);
+        }
         if (birth.userValue !== undefined) table.userValues.set(slot, birth.userValue);
 
         transitions.enter(slot, birth.stored ? State.Stored : State.Pending);

@@ -14,8 +14,8 @@ import { Flag, State } from './table';
 import type { World } from './world';
 
 /** Metres and radians a second. Faster pushes are cut down to these, which keeps Bullet's sums finite. */
-export const MAX_SPEED = 1e4;
-export const MAX_SPIN = 1e3;
+const MAX_SPEED = 1e4;
+const MAX_SPIN = 1e3;
 
 /** What a push does to a stored instance. */
 export const enum StoredPolicy { Skip, Count, Revive }

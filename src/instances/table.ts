@@ -5,7 +5,7 @@ import type { Quaternion } from '../core/quaternion';
 import { loadQuaternion, quaternion, rotate, saveQuaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
 import { ZERO, addScaled, clamp, isZero, load, multiply, save, vector } from '../core/vector';
-import { innerRadius, outerRadius, volumeOf } from '../geometry/shape';
+import { innerRadius, volumeOf } from '../geometry/shape';
 import type { Solid } from '../geometry/solid';
 import type { Pool } from './pool';
 
@@ -94,6 +94,7 @@ export class InstanceTable {
         // A free row's pool is never read, and must not keep a destroyed actor alive.
         this.pool[slot] = null!;
         this.userValues.delete(slot);
+        this.halt(slot);
         this.handles.release(slot);
     }
 
@@ -119,7 +120,8 @@ export class InstanceTable {
     /** Places the mesh's pivot. The scale must be set. */
     setPose(slot: Slot, pivot: Vector, rotation: Quaternion): void {
         saveQuaternion(this.rotation, slot * 4, rotation);
-        save(this.position, slot * 3, addScaled(offset, pivot, this.pivotToCenter(slot), 1));
+        const toCenter = this.pivotToCenter(slot);
+        save(this.position, slot * 3, toCenter === ZERO ? pivot : addScaled(offset, pivot, toCenter, 1));
     }
 
     getPivot<T extends Vector>(slot: Slot, out: T): T {
@@ -128,7 +130,7 @@ export class InstanceTable {
 
     setScale(slot: Slot, scale: Vector): void {
         save(this.scale, slot * 3, scale);
-        this.radius[slot] = outerRadius(this.pool[slot].shape, scale);
+        this.radius[slot] = this.pool[slot].radiusAt(scale);
     }
 
     isMoving(slot: Slot): boolean {
