@@ -1,0 +1,38 @@
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseAttributes } from './parse-attributes.mjs';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Where each part of the export comes from, by its path in the export. */
+function sources(debug) {
+    const own = ['index.html', 'styles.css', 'start.mjs', 'scenes', 'scripts'];
+    return {
+        ...Object.fromEntries(own.map(name => [name, `sample-project/${name}`])),
+        'scripts/instanced-physics.mjs': 'dist/instanced-physics.mjs',
+        'models/rock.glb': 'assets/rock.glb',
+        'lib/playcanvas.mjs': `node_modules/playcanvas/build/playcanvas.${debug ? 'dbg' : 'min'}.mjs`,
+        'lib/ammo.wasm.js': 'node_modules/ammo.js/ammo/ammo.wasm.js',
+        'lib/ammo.wasm.wasm': 'node_modules/ammo.js/ammo/ammo.wasm.wasm'
+    };
+}
+
+/** Fills a folder, which it empties first, with the sample as a static site. `debug` takes the engine that warns. */
+export async function assemble(folder, { debug = false } = {}) {
+    await rm(folder, { recursive: true, force: true });
+    for (const [target, source] of Object.entries(sources(debug))) {
+        await cp(join(ROOT, source), join(folder, target), { recursive: true });
+    }
+    const config = JSON.parse(await readFile(join(ROOT, 'sample-project/config.json'), 'utf8'));
+    for (const asset of Object.values(config.assets)) {
+        if (asset.type === 'script') asset.data.scripts = await schemasOf(join(folder, asset.file.url));
+    }
+    await writeFile(join(folder, 'config.json'), JSON.stringify(config, null, 2));
+}
+
+async function schemasOf(path) {
+    const { scripts, errors } = await parseAttributes(path);
+    if (errors.length > 0) throw new Error(`The Editor would reject ${path}:\n${errors.join('\n')}`);
+    return scripts;
+}
