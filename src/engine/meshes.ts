@@ -55,9 +55,9 @@ export function bakeTransform(source: Mesh, transform: Mat4): Mesh {
         for (let at = 0; isSpatial && at < data.length; at += numComponents) {
             load(point, data, at);
             if (name === SEMANTIC_POSITION) transform.transformPoint(point, point);
-            else (name === SEMANTIC_NORMAL ? normalMatrix : transform).transformVector(point, point).normalize();
+            // Tangents too, as the engine's shader does it for an entity.
+            else normalMatrix.transformVector(point, point).normalize();
             save(data, at, point);
-            if (name === SEMANTIC_TANGENT && mirrored) data[at + 3] *= -1;
         }
         mesh.setVertexStream(name, data, numComponents);
     }

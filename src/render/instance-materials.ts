@@ -5,7 +5,8 @@ import { SEMANTIC_ATTR10, SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks
 export const COLOR_SEMANTIC = SEMANTIC_ATTR10;
 
 // An instance matrix is a rotation times a scale. Its inverse transpose, which normals need, is
-// therefore the same matrix with each column divided by its squared length.
+// therefore the same matrix with each column divided by its squared length. The engine turns an
+// entity's tangents by that matrix too, and an instance is to look like its preview.
 const GLSL = {
     litUserDeclarationVS: `
         attribute vec4 instance_color;
@@ -18,7 +19,8 @@ const GLSL = {
                 dot(instanceBasis[1], instanceBasis[1]), dot(instanceBasis[2], instanceBasis[2]));
             vNormalW = normalize(instanceBasis * (getLocalNormal(vertex_normal) / instanceScale2));
             #ifdef TANGENTS
-                vBinormalW = cross(vNormalW, vTangentW) * vertex_tangent.w * sign(determinant(instanceBasis));
+                vTangentW = normalize(instanceBasis * (vertex_tangent.xyz / instanceScale2));
+                vBinormalW = cross(vNormalW, vTangentW) * vertex_tangent.w;
             #endif
         #endif`,
     litUserDeclarationPS: `
@@ -42,8 +44,8 @@ const WGSL = {
                 dot(instanceBasis[1], instanceBasis[1]), dot(instanceBasis[2], instanceBasis[2]));
             output.vNormalW = normalize(instanceBasis * (getLocalNormal(vertex_normal) / instanceScale2));
             #ifdef TANGENTS
-                output.vBinormalW = cross(output.vNormalW, output.vTangentW) * vertex_tangent.w *
-                    sign(determinant(instanceBasis));
+                output.vTangentW = normalize(instanceBasis * (vertex_tangent.xyz / instanceScale2));
+                output.vBinormalW = cross(output.vNormalW, output.vTangentW) * vertex_tangent.w;
             #endif
         #endif`,
     litUserDeclarationPS: `
