@@ -1,0 +1,127 @@
+import { expect } from 'chai';
+import { expectUnlike, isBlue, isRed } from './support/picture.mjs';
+import { describeOnEachDevice } from './support/suite.mjs';
+
+const statsAfter = ({ sim, step }, frames) => (step(frames), sim.getStats());
+
+/** The stats once `count` instances are stored, or after a simulated minute. */
+function settle({ sim, stepUntil }, count) {
+    stepUntil(() => sim.getStats().states.stored === count, 60 * 60);
+    return sim.getStats();
+}
+
+const heightsOf = ({ positionsOf }, name) => positionsOf(name).map(({ y }) => y);
+const countAbove = (heights, height) => heights.filter(y => y > height).length;
+
+describeOnEachDevice('the sample', (test) => {
+    test('rain: 10,000 boxes fall, settle into storage and fly again when clicked', async (tab) => {
+        await tab.openSample();
+        const empty = await tab.look();
+        await tab.run(statsAfter, 240);
+        expect(countAbove(await tab.run(heightsOf, 'Boxes'), 5)).to.be.above(1000);
+        const falling = await tab.look();
+        expectUnlike(falling, empty);
+
+        const settled = await tab.run(settle, 10000), heights = await tab.run(heightsOf, 'Boxes');
+        expect([settled.instances, settled.states.stored, settled.bodies]).to.deep.equal([10000, 10000, 0]);
+        expect(Math.min(...heights)).to.be.above(0.15);
+        expect(Math.max(...heights)).to.be.below(4);
+        const resting = await tab.look(statsAfter, 30);
+        expect(Math.min(resting.count(isRed), resting.count(isBlue))).to.be.above(1000);
+        // The ground, and at most four regions and the moving batch, in two passes.
+        expect(Math.max(falling.drawCalls, resting.drawCalls)).to.be.at.most(11);
+        expect(await tab.page.textContent('#stats')).to.include('10,000 stored');
+
+        await tab.page.mouse.click(240, 220);
+        const { states } = await tab.run(statsAfter, 40);
+        expect(10000 - states.stored).to.be.within(100, 2000);
+        expect(countAbove(await tab.run(heightsOf, 'Boxes'), 4)).to.be.above(20);
+        expectUnlike(await tab.look(), resting);
+    });
+
+    test('explosion: 20,000 pieces leave one point at once, and the slider shares them out', async (tab) => {
+        const explodeWithBudget = async (milliseconds) => {
+            await tab.page.locator('input[type=range]').fill(String(milliseconds));
+            await tab.page.getByRole('button', { name: 'Explode' }).click();
+            return tab.run(statsAfter, 90);
+        };
+        await tab.openSample('explosion');
+        const start = await tab.look();
+        await tab.run(statsAfter, 30);
+        const stillAtTheCentre = ({ pc, positionsOf }) =>
+            positionsOf('Pieces').filter(position => position.distance(pc.Vec3.UP) < 0.5).length;
+        expect(await tab.run(stillAtTheCentre)).to.be.below(100);
+        const burst = await tab.look();
+        expect(burst.differenceFrom(start)).to.be.above(2000);
+        expect(burst.drawCalls).to.be.at.most(5);
+
+        const generous = await explodeWithBudget(12), tight = await explodeWithBudget(1);
+        expect([tight.instances, generous.instances]).to.deep.equal([20000, 20000]);
+        expect(generous.bodies).to.be.above(tight.bodies * 2);
+        expect(tight.flying).to.be.above(15000);
+        expect(await tab.page.textContent('#stats')).to.match(/\d with bodies · 1\d,\d{3} in ballistic flight/);
+
+        expect((await tab.run(settle, 20000)).states.stored).to.equal(20000);
+        expect(Math.min(...await tab.run(heightsOf, 'Pieces'))).to.be.above(0);
+        expectUnlike(await tab.look(), burst);
+    });
+
+    test('plough: it clears a furrow through a settled field and its heaps', async (tab) => {
+        const inFurrow = ({ positionsOf }) => ['Bales', 'Heap 1'].map(name =>
+            positionsOf(name).filter(({ x, z }) => x < -2 && Math.abs(z) < 1).length);
+        await tab.openSample('plough');
+        const settled = await tab.run(statsAfter, 8 * 60), before = await tab.look();
+        const [bales, rocks] = await tab.run(inFurrow);
+        expect(settled.states.stored).to.be.above(settled.instances * 0.9);
+        expect(Math.max(...await tab.run(heightsOf, 'Heap 1'))).to.be.within(1, 4);
+
+        await tab.run(statsAfter, 7 * 60);
+        const [balesLeft, rocksLeft] = await tab.run(inFurrow);
+        expect(balesLeft).to.be.below(bales / 3);
+        expect(rocksLeft).to.be.below(rocks / 3);
+        expectUnlike(await tab.look(), before);
+
+        await tab.page.keyboard.down('ArrowLeft');
+        await tab.run(statsAfter, 60);
+        expect(await tab.run(({ app }) => app.root.findByName('Plough').forward.z)).to.be.below(-0.5);
+    });
+
+    test('the menu changes scene and leaves nothing behind', async (tab) => {
+        await tab.openSample('explosion');
+        await tab.look(statsAfter, 10);
+        await tab.page.getByRole('button', { name: 'Rain' }).click();
+        await tab.page.locator('[aria-current=true]', { hasText: 'Rain' }).waitFor();
+        const { instances, bodies, pools, batches } = await tab.run(statsAfter, 0);
+        expect({ instances, bodies, pools, batches }).to.deep.equal({ instances: 0, bodies: 0, pools: 1, batches: 0 });
+        expect(await tab.page.locator('#menu button, #controls *').count()).to.equal(3);
+        expect((await tab.look()).drawCalls).to.equal(1);
+        expect((await tab.run(statsAfter, 60)).instances).to.be.closeTo(1000, 1);
+    });
+
+    test('a drag orbits and blasts nothing, the wheel zooms, and a tap blasts', async (tab) => {
+        const { mouse, touchscreen } = tab.page;
+        const view = ({ app, step }) => {
+            step();
+            const position = app.root.findByName('Camera').getPosition();
+            return { x: position.x, distance: position.length() };
+        };
+        const highestBale = async () => {
+            await tab.run(statsAfter, 20);
+            return Math.max(...await tab.run(heightsOf, 'Bales'));
+        };
+        await tab.openSample('plough');
+        const start = await tab.run(view);
+        await mouse.move(300, 240);
+        await mouse.down();
+        await mouse.move(200, 240, { steps: 2 });
+        await mouse.up();
+        expect((await tab.run(view)).x).to.be.above(start.x + 5);
+        expect(await highestBale()).to.be.below(0.5);
+
+        await tab.page.dispatchEvent('canvas', 'wheel', { deltaY: -300 });
+        expect((await tab.run(view)).distance).to.be.below(start.distance - 5);
+
+        await touchscreen.tap(240, 240);
+        expect(await highestBale()).to.be.above(2);
+    });
+});

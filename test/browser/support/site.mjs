@@ -1,0 +1,30 @@
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+import { assemble } from '../../../sample-project/tools/assemble.mjs';
+
+const PAGE_FOLDER = fileURLToPath(new URL('../page', import.meta.url));
+
+/** Serves the sample with the debug engine, the tests' own page and the props, all from one root. */
+export async function startSite() {
+    const folder = await mkdtemp(join(tmpdir(), 'instanced-physics-'));
+    await assemble(folder, { debug: true });
+    const server = createServer(serveFirstOf([folder, PAGE_FOLDER, process.env.PROPS_DIR].filter(Boolean)));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    return {
+        url: `http://127.0.0.1:${server.address().port}/`,
+        async close() {
+            server.close();
+            await rm(folder, { recursive: true });
+        }
+    };
+}
+
+function serveFirstOf([folder, ...others]) {
+    const serve = sirv(folder, { dev: true }), next = others.length > 0 ? serveFirstOf(others) : null;
+    return (request, response) => serve(request, response, next ? () => next(request, response) : undefined);
+}

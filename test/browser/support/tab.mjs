@@ -1,0 +1,79 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { Picture } from './picture.mjs';
+
+/** Chromium's remark on reading pixels back, which only the tests do. */
+const READBACK_NOTICE = /GPU stall due to ReadPixels/;
+
+/** A browser tab, in which tests take turns to run an app. Frames pass only when a test steps them. */
+export class Tab {
+    /** The page's warnings, errors, exceptions and failed requests. */
+    problems = [];
+    handle = null;
+
+    static async open(browser, siteUrl) {
+        const page = await browser.newPage({ viewport: { width: 480, height: 360 }, hasTouch: true });
+        await page.addInitScript(() => (window.requestAnimationFrame = () => 0));
+        return new Tab(page, siteUrl);
+    }
+
+    constructor(page, siteUrl) {
+        Object.assign(this, { page, siteUrl });
+        page.on('pageerror', error => this.problems.push(error.stack));
+        page.on('console', (message) => {
+            const isProblem = ['warning', 'error', 'assert'].includes(message.type());
+            if (isProblem && !READBACK_NOTICE.test(message.text())) this.problems.push(message.text());
+        });
+    }
+
+    begin(device, title) {
+        Object.assign(this, { device, title, looks: 0, problems: [] });
+    }
+
+    /** Destroys the test's app, which has to go quietly too. */
+    async end() {
+        if (this.handle) await this.run(({ app }) => app.destroy()).catch(error => this.problems.push(error.message));
+        this.handle = null;
+    }
+
+    async openStage() {
+        // Loading the engine takes longer than most tests do.
+        if (!this.page.url().endsWith('stage.html')) await this.goto('stage.html');
+        await this.connect('/stage.mjs');
+    }
+
+    async openSample(scene) {
+        await this.goto(`?device=${this.device}${scene ? `&scene=${scene}` : ''}`);
+        await this.page.locator('#menu button').first().waitFor();
+        await this.connect('/sample.mjs');
+    }
+
+    goto(path) {
+        return this.page.goto(this.siteUrl + path);
+    }
+
+    async connect(module) {
+        const load = async ([url, device]) => (await import(url)).connect(device);
+        this.handle = await this.page.evaluateHandle(load, [module, this.device]);
+        // The engine would fall back to WebGL2 without a word.
+        expect(await this.run(({ app }) => app.graphicsDevice.deviceType), 'the back end').to.equal(this.device);
+    }
+
+    /** Runs `action(whatConnectReturned, argument)` in the page. */
+    run(action, argument) {
+        return this.handle.evaluate(action, argument);
+    }
+
+    /** Runs the action, if there is one, and draws a frame. SHOTS_DIR names a folder that keeps every frame. */
+    async look(action, argument) {
+        if (action) await this.run(action, argument);
+        const picture = new Picture(await this.run(({ draw }) => draw()));
+        const folder = process.env.SHOTS_DIR;
+        if (folder) {
+            mkdirSync(folder, { recursive: true });
+            writeFileSync(join(folder, `${this.title.replace(/\W+/g, '-')}-${++this.looks}.png`), picture.png);
+        }
+        return picture;
+    }
+}
