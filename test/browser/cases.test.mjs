@@ -118,6 +118,5 @@ describeOnEachDevice('cases', (test, device) => {
         expectUnlike(before, bare);
         expectAlike(restored, before, 0);
         expectUnlike(changed, before);
-        tab.problems = tab.problems.filter(text => !text.includes('CONTEXT_LOST_WEBGL'));
     });
 });

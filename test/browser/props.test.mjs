@@ -7,7 +7,9 @@ import { describeOnEachDevice } from './support/suite.mjs';
 const folder = process.env.PROPS_DIR;
 
 /** Leaves the prop, a metre long, as an actor in `kept.actor`, and as ordinary entities in `kept.twin`. */
-async function loadProp({ kept, addActor, addEntity, addFloor, loadContainer }, file) {
+async function loadProp({ kept, addActor, addEntity, loadContainer }, file) {
+    kept.actor?.entity.destroy();
+    kept.twin?.destroy();
     const { boundsOf } = await import('/props.mjs');
     const container = await loadContainer(file);
     const [preview, twin] = [addEntity(), addEntity()].map((entity) => {
@@ -16,7 +18,7 @@ async function loadProp({ kept, addActor, addEntity, addFloor, loadContainer }, 
         entity.setLocalScale(scale, scale, scale);
         return entity;
     });
-    addFloor();
+    kept.isSheet = Math.min(...boundsOf(twin).halfExtents.toArray()) < 0.001;
     kept.twin = Object.assign(twin, { enabled: false });
     kept.actor = addActor({
         shape: 'convexHull',
@@ -26,7 +28,7 @@ async function loadProp({ kept, addActor, addEntity, addFloor, loadContainer }, 
 }
 
 /** Drops it, and measures the twin at the pose in which it comes to rest. */
-async function drop({ pc, sim, camera, kept: { actor, twin }, spawnOptions, stepUntil }) {
+async function drop({ pc, sim, camera, kept: { actor, twin, isSheet }, spawnOptions, stepUntil }) {
     const { boundsOf } = await import('/props.mjs');
     const start = spawnOptions({ position: [0, 2.5, 0], rotation: [35, 20, 50] });
     const id = actor.spawn(start);
@@ -37,20 +39,30 @@ async function drop({ pc, sim, camera, kept: { actor, twin }, spawnOptions, step
     camera.setPosition(new pc.Vec3(0.6, 0.8, 1.5).add(bounds.center));
     camera.lookAt(bounds.center);
     const turn = 2 * Math.acos(Math.min(Math.abs(twin.getRotation().dot(start.rotation)), 1)) * pc.math.RAD_TO_DEG;
-    return { rests, turn, lowest: bounds.getMin().y };
+    return { rests, turn, isSheet, lowest: bounds.getMin().y };
+}
+
+async function openFloor(tab) {
+    await tab.openStage();
+    await tab.run(({ camera, addFloor }) => {
+        addFloor();
+        // Glass refracts it.
+        camera.camera.requestSceneColorMap(true);
+    });
 }
 
 async function expectToRest(tab, file) {
-    await tab.openStage();
+    if (!tab.handle) await openFloor(tab);
     await tab.run(loadProp, file);
-    const { rests, turn, lowest } = await tab.run(drop);
+    const { rests, turn, isSheet, lowest } = await tab.run(drop);
     const instance = await tab.look();
     const bare = await tab.look(({ kept }) => kept.actor.clear());
     const twin = await tab.look(({ kept }) => void (kept.twin.enabled = true));
     expect(rests, 'comes to rest').to.equal(true);
     // It is dropped without spin, so only the floor can have turned it.
     expect(turn, 'degrees turned').to.be.above(5);
-    expect(lowest, 'the height of the lowest vertex').to.be.closeTo(0, 0.005);
+    // A sheet's hull is given some thickness, and the sheet is drawn in the middle of it.
+    expect(lowest, 'the height of the lowest vertex').to.be.within(-0.005, isSheet ? 0.015 : 0.005);
     // The twin's vertices stand for the instance's only if the two are drawn alike.
     expectUnlike(instance, bare);
     expectAlike(instance, twin, 60);
@@ -63,4 +75,4 @@ describeOnEachDevice('real props', (test) => {
         if (needsDraco) it.skip(`${file} is skipped: it needs a Draco decoder, which the project does not have`);
         else test(`${file} tumbles and rests on the floor`, tab => expectToRest(tab, file));
     }
-});
+}, { shareApp: true });

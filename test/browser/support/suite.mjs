@@ -20,22 +20,24 @@ after(async () => {
 
 /**
  * A suite for each back end. `define(test, device)` declares its tests with `test(title, async (tab) => {})`.
- * Each has an app of its own, and fails if it leaves a warning or an error in the console.
+ * Each fails if it leaves a warning or an error in the console. Each has an app of its own, unless
+ * `shareApp` lets them save the time that it takes to compile shaders.
  */
-export function describeOnEachDevice(title, define) {
+export function describeOnEachDevice(title, define, { shareApp = false } = {}) {
     for (const device of DEVICES) {
-        const test = (name, body) => it(name, () => runInTab(device, `${title} ${device} ${name}`, body));
-        describe(`${title} on ${device}`, () => define(test, device));
-    }
-}
-
-async function runInTab(device, title, body) {
-    tab.begin(device, title);
-    try {
-        await body(tab);
-    } finally {
-        await tab.end();
-        // What the console says explains a failure better than the failure does.
-        expect(tab.problems, 'the console').to.deep.equal([]);
+        const test = (name, body) => it(name, async () => {
+            tab.begin(device, `${title} ${device} ${name}`);
+            try {
+                await body(tab);
+            } finally {
+                if (!shareApp) await tab.end();
+                // What the console says explains a failure better than the failure does.
+                expect(tab.problems, 'the console').to.deep.equal([]);
+            }
+        });
+        describe(`${title} on ${device}`, () => {
+            after(() => tab.end());
+            define(test, device);
+        });
     }
 }

@@ -3,8 +3,15 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { Picture } from './picture.mjs';
 
-/** Chromium's remark on reading pixels back, which only the tests do. */
-const READBACK_NOTICE = /GPU stall due to ReadPixels/;
+/** Chromium's remarks on what only the tests do: reading pixels back, and losing a context on purpose. */
+const OWN_DOING = /GPU stall due to ReadPixels|CONTEXT_LOST_WEBGL: loseContext/;
+
+function destroyApp({ app }) {
+    // A page may have only a few contexts, and one that is merely unused still counts.
+    const extension = app.graphicsDevice.gl?.getExtension('WEBGL_lose_context');
+    app.destroy();
+    extension?.loseContext();
+}
 
 /** A browser tab, in which tests take turns to run an app. Frames pass only when a test steps them. */
 export class Tab {
@@ -23,7 +30,7 @@ export class Tab {
         page.on('pageerror', error => this.problems.push(error.stack));
         page.on('console', (message) => {
             const isProblem = ['warning', 'error', 'assert'].includes(message.type());
-            if (isProblem && !READBACK_NOTICE.test(message.text())) this.problems.push(message.text());
+            if (isProblem && !OWN_DOING.test(message.text())) this.problems.push(message.text());
         });
     }
 
@@ -33,7 +40,7 @@ export class Tab {
 
     /** Destroys the test's app, which has to go quietly too. */
     async end() {
-        if (this.handle) await this.run(({ app }) => app.destroy()).catch(error => this.problems.push(error.message));
+        if (this.handle) await this.run(destroyApp).catch(error => this.problems.push(error.message));
         this.handle = null;
     }
 
