@@ -91,16 +91,12 @@ export class InstanceMaterials {
         const copy = new StandardMaterial();
         this.imitate(copy, source);
         // Materials fire no event, but every change to one ends in update(): a texture that loads late, too.
-        const own = Object.getOwnPropertyDescriptor(source, 'update'), update = source.update;
-        source.update = () => {
-            update.call(source);
-            this.imitate(copy, source);
-        };
-        const stopFollowing = (): void => {
-            if (own) Object.defineProperty(source, 'update', own);
-            else Reflect.deleteProperty(source, 'update');
-        };
-        const entry = { copy, stopFollowing, users: 0 };
+        // Only uniforms need none.
+        const unhook = [
+            follow(source, 'update', () => this.imitate(copy, source)),
+            follow(source, 'setParameter', (name, data) => copy.setParameter(name, data))
+        ];
+        const entry = { copy, stopFollowing: () => unhook.forEach(undo => undo()), users: 0 };
         this.derived.set(source, entry);
         return entry;
     }
@@ -124,4 +120,20 @@ export class InstanceMaterials {
             chunks.set(name, `${code}\n${chunks.get(name) ?? defaults.get(name) ?? ''}`);
         }
     }
+}
+
+/** Calls `listener` after each call of one material's method. Returns a function that undoes that. */
+function follow<Name extends 'update' | 'setParameter'>(
+    material: Material, name: Name, listener: (...args: Parameters<Material[Name]>) => void
+): () => void {
+    const own = Object.getOwnPropertyDescriptor(material, name), method = material[name];
+    const value = (...args: Parameters<Material[Name]>): void => {
+        Reflect.apply(method, material, args);
+        listener(...args);
+    };
+    Object.defineProperty(material, name, { value, configurable: true, writable: true });
+    return () => {
+        if (own) Object.defineProperty(material, name, own);
+        else Reflect.deleteProperty(material, name);
+    };
 }
