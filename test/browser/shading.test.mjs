@@ -27,8 +27,9 @@ function prepare({ pc, app, kept, makeMaterial, makeTexture }, { bumpy, tangents
 }
 
 /** Draws the poses as instances, and then as ordinary entities. */
-async function expectLitAsEntities(tab, poses, options = {}) {
+async function expectLitAsEntities(tab, poses, options = {}, setUp = () => {}) {
     await tab.openStage();
+    await tab.run(setUp);
     await tab.run(prepare, options);
     const bare = await tab.look(({ addFloor }) => void addFloor());
     const instances = await tab.look(({ sim, kept, spawnOptions }, poses) => {
@@ -126,4 +127,33 @@ describeOnEachDevice('shading', (test) => {
             expect(blue.count(isBlue)).to.equal(red.count(isRed));
         });
     }
+
+    test('keeps the game\'s own shader chunk, and follows its uniform with no update()', async (tab) => {
+        await tab.openStage();
+        const red = await tab.look(({ pc, kept, addActor, makeMaterial, spawnOptions }) => {
+            const material = kept.material = makeMaterial();
+            material.getShaderChunks(pc.SHADERLANGUAGE_GLSL).set('diffusePS', `
+                uniform vec3 paint;
+                void getAlbedo() { dAlbedo = paint; }`);
+            material.getShaderChunks(pc.SHADERLANGUAGE_WGSL).set('diffusePS', `
+                uniform paint: vec3f;
+                fn getAlbedo() { dAlbedo = uniform.paint; }`);
+            material.shaderChunksVersion = '2.24';
+            material.setParameter('paint', [1, 1, 0]);
+            material.update();
+            addActor({ materials: [material] }).spawn(spawnOptions({ color: [1, 0, 1] }));
+        });
+        const blue = await tab.look(({ kept }) => kept.material.setParameter('paint', [0, 1, 1]));
+        expect(red.count(isRed)).to.be.above(400);
+        expect(blue.count(isBlue)).to.equal(red.count(isRed));
+    });
+
+    test('lights instances as entities under a spot light, with a depth pass and ambient occlusion', tab =>
+        expectLitAsEntities(tab, MIRRORED, {}, ({ pc, app, camera, sun }) => {
+            Object.assign(sun.light, { type: 'spot', range: 30, intensity: 2, outerConeAngle: 60 });
+            sun.setPosition(-4, 6, 3);
+            const frame = new pc.CameraFrame(app, camera.camera);
+            frame.ssao.type = pc.SSAOTYPE_LIGHTING;
+            frame.update();
+        }));
 });

@@ -6,10 +6,12 @@ const RANGES = { [TYPE_INT8]: 127, [TYPE_UINT8]: 255, [TYPE_INT16]: 32767, [TYPE
 /** Every vertex of an entity's meshes in world space, by the engine's own readers rather than the plugin's. */
 export function worldVertices(entity) {
     return entity.findComponents('render').flatMap(render => render.meshInstances).flatMap(({ mesh, node }) => {
-        const { normalize, dataType } = mesh.vertexBuffer.format.elements.find(e => e.name === SEMANTIC_POSITION);
+        const element = mesh.vertexBuffer.format.elements.find(({ name }) => name === SEMANTIC_POSITION);
+        const range = element.normalize ? RANGES[element.dataType] : 1;
         const numbers = [], count = mesh.getPositions(numbers);
         return Array.from({ length: count }, (_, i) => {
-            const vertex = new Vec3(numbers.slice(i * 3, i * 3 + 3)).divScalar(normalize ? RANGES[dataType] : 1);
+            // On WebGPU the engine pads three small numbers to four.
+            const at = i * element.numComponents, vertex = new Vec3(numbers.slice(at, at + 3)).divScalar(range);
             return node.getWorldTransform().transformPoint(vertex);
         });
     });
