@@ -10,6 +10,10 @@ function settle({ sim, stepUntil }, count) {
     return sim.getStats();
 }
 
+function expectAllStored({ instances, states: { stored }, bodies }, count) {
+    expect({ instances, stored, bodies }).to.deep.equal({ instances: count, stored: count, bodies: 0 });
+}
+
 const heightsOf = ({ positionsOf }, name) => positionsOf(name).map(({ y }) => y);
 const countAbove = (heights, height) => heights.filter(y => y > height).length;
 
@@ -23,20 +27,20 @@ describeOnEachDevice('the sample', (test) => {
         expectUnlike(falling, empty);
 
         const settled = await tab.run(settle, 10000), heights = await tab.run(heightsOf, 'Boxes');
-        expect([settled.instances, settled.states.stored, settled.bodies]).to.deep.equal([10000, 10000, 0]);
         expect(Math.min(...heights)).to.be.above(0.15);
         expect(Math.max(...heights)).to.be.below(4);
         const resting = await tab.look(statsAfter, 30);
         expect(Math.min(resting.count(isRed), resting.count(isBlue))).to.be.above(1000);
         // The ground, and at most four regions and the moving batch, in two passes.
         expect(Math.max(falling.drawCalls, resting.drawCalls)).to.be.at.most(11);
-        expect(await tab.page.textContent('#stats')).to.include('10,000 stored');
+        expect(await tab.page.textContent('#stats')).to.include(`${settled.states.stored.toLocaleString('en')} stored`);
 
         await tab.page.mouse.click(240, 220);
         const { states } = await tab.run(statsAfter, 40);
-        expect(10000 - states.stored).to.be.within(100, 2000);
+        expect(settled.states.stored - states.stored).to.be.within(100, 2000);
         expect(countAbove(await tab.run(heightsOf, 'Boxes'), 4)).to.be.above(20);
         expectUnlike(await tab.look(), resting);
+        expectAllStored(settled, 10000);
     });
 
     test('explosion: 20,000 pieces leave one point at once, and the slider shares them out', async (tab) => {
@@ -61,9 +65,10 @@ describeOnEachDevice('the sample', (test) => {
         expect(tight.flying).to.be.above(15000);
         expect(await tab.page.textContent('#stats')).to.match(/\d with bodies · 1\d,\d{3} in ballistic flight/);
 
-        expect((await tab.run(settle, 20000)).states.stored).to.equal(20000);
-        expect(Math.min(...await tab.run(heightsOf, 'Pieces'))).to.be.above(0);
+        const settled = await tab.run(settle, 20000);
         expectUnlike(await tab.look(), burst);
+        expect(Math.min(...await tab.run(heightsOf, 'Pieces')), 'the height of the lowest centre').to.be.above(0);
+        expectAllStored(settled, 20000);
     });
 
     test('plough: it clears a furrow through a settled field and its heaps', async (tab) => {
