@@ -24,7 +24,7 @@ export async function connect(deviceType) {
 
 async function createApp(deviceType) {
     await new Promise(resolve => pc.WasmModule.getInstance('Ammo', resolve));
-    const canvas = document.createElement('canvas');
+    const canvas = Object.assign(document.createElement('canvas'), { width: WIDTH, height: HEIGHT });
     document.body.replaceChildren(canvas);
     const graphicsDevice = await pc.createGraphicsDevice(canvas, { deviceTypes: [deviceType], antialias: false });
     const app = new pc.Application(canvas, { graphicsDevice });
