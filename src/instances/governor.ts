@@ -2,7 +2,8 @@ import type { Slot } from '../core/handles';
 import { IndexedHeap } from '../core/indexed-heap';
 import type { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
-import { clamp, dot, length, load, subtract, vector } from '../core/vector';
+import { clamp, distance, dot, length, load, subtract, vector } from '../core/vector';
+import type { Collider } from './backend';
 import type { World } from './world';
 
 /** A camera, as far as it decides what is worth a body. */
@@ -26,6 +27,9 @@ const SMOOTHING = 0.1;
 const MAX_RANKED = 2048;
 const MAX_TRADES = 8;
 const OUT_OF_VIEW = 0.1;
+/** The factor for what is near one of the game's moving bodies, and how many of those are looked at. */
+const IN_THE_WAY = 30;
+const MAX_PUSHERS = 8;
 const MAX_EAGERNESS = 4;
 
 const offset = vector();
@@ -45,6 +49,7 @@ export class Governor {
     private meanLoad = 16;
     private nextFlyer = 0;
     private readonly ranking = new IndexedHeap();
+    private readonly pushers: Collider[] = [];
     private readonly chosen: Slot[] = [];
 
     constructor(private readonly world: World) {}
@@ -93,6 +98,7 @@ export class Governor {
     shed(): void {
         const { bodies, flight } = this.world;
         if (!this.isOn) return;
+        this.findPushers();
         if (bodies.awake.size > this.bodiesWithin(SHED_SHARE)) {
             // Half at a time: the measurement that asked for it may have been a stray one.
             for (const slot of this.leastImportantBodies(Math.ceil(-this.room / 2))) bodies.shed(slot);
@@ -124,7 +130,7 @@ export class Governor {
         return this.isOn ? height - Math.round(Math.log2(this.importance(slot)) / 2) * 1e7 : height;
     }
 
-    /** Roughly its size on screen. */
+    /** Roughly its size on screen, and far more if the game is about to push it, which a flyer would not feel. */
     private importance(slot: Slot): number {
         const { position, radius } = this.world.table;
         let best = this.viewpoints.length === 0 ? radius[slot] : 0;
@@ -134,7 +140,21 @@ export class Governor {
             const seen = dot(offset, view.forward) + radius[slot] >= away * view.cosHalfAngle;
             best = Math.max(best, (seen ? 1 : OUT_OF_VIEW) * radius[slot] / (away + radius[slot]));
         }
+        for (let i = 0; i < this.pushers.length; i++) {
+            const { position: center, half, rounding } = this.pushers[i].solid;
+            const reach = length(half) + rounding + radius[slot] * 2;
+            if (distance(load(offset, position, slot * 3), center) < reach) return best * IN_THE_WAY;
+        }
         return best;
+    }
+
+    private findPushers(): void {
+        const { movers } = this.world.surroundings!;
+        let count = 0;
+        for (let i = 0; i < movers.length && count < MAX_PUSHERS; i++) {
+            if (movers[i].moving) this.pushers[count++] = movers[i];
+        }
+        this.pushers.length = count;
     }
 
     private leastImportantBodies(count: number): Slot[] {

@@ -8,7 +8,7 @@ import { ShapeKind } from '../geometry/shape';
 import { Solid } from '../geometry/solid';
 import type { Collider, Contact, ContactListener } from './backend';
 import { Zone } from './spatial-index';
-import { BodyMode, State } from './table';
+import { BodyMode, Flag, State } from './table';
 import type { World } from './world';
 
 /** A stored instance is tested at this share of its size, so that lying on it or brushing it is no hit. */
@@ -80,7 +80,8 @@ export class Hits implements ContactListener {
         while (this.ploughs.size > 0) this.plough(this.ploughs.shift());
         while (this.struck.size > 0) {
             const slot = this.struck.shift();
-            if (!this.canRevive(slot) || !transitions.revive(slot, 'hit')) continue;
+            if (!this.canRevive(slot)) continue;
+            if (table.state[slot] === State.Stored && !transitions.revive(slot, 'hit')) continue;
             supports.watch(slot);
             if (table.state[slot] === State.Pending) admission.admitNow(slot);
         }
@@ -117,8 +118,10 @@ export class Hits implements ContactListener {
         if (closing >= LEAST_SPEED && this.isHard(slot, closing * leverage)) this.struck.add(slot);
     }
 
+    /** One that lies waiting for a body is in the striker's way just as a stored one is. */
     private canRevive(slot: Slot): boolean {
         const { table } = this.world;
+        if (table.has(slot, Flag.Grounded)) return table.has(slot, Flag.Simulates);
         return table.state[slot] === State.Stored && table.isSolid(slot) && table.pool[slot].canSimulate;
     }
 

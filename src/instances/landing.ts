@@ -164,9 +164,9 @@ export class Landing {
     }
 
     private readonly testBlocker = (slot: Slot): boolean => {
-        const { table, bodies } = this.world;
+        const { table } = this.world;
         const { settings: { collisionGroup, collisionMask }, canSimulate } = table.pool[slot];
-        if (canSimulate && table.isSolid(slot) && bodies.isSettled(slot) &&
+        if (canSimulate && table.isSolid(slot) &&
             collides(table.pool[this.flyer].settings, collisionGroup, collisionMask) &&
             overlaps(self, table.loadSolid(slot, other).shrink(CORE))) {
             this.blocker = slot;

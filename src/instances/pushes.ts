@@ -195,10 +195,11 @@ export class Pushes {
 
     /** Whatever was at rest no longer is. */
     private stir(slot: Slot): void {
-        const { table, admission, flight, bodies, supports } = this.world;
+        const { table, admission, flight, bodies, supports, stopping } = this.world;
         if (table.state[slot] === State.Dynamic && bodies.isSettled(slot)) supports.watch(slot);
         table.setFlag(slot, Flag.PutToSleep, false);
         table.stillTime[slot] = 0;
+        stopping.forget(slot);
         if (flight.has(slot)) flight.launch(slot);
         else if (table.state[slot] === State.Pending) admission.enqueue(slot);
     }

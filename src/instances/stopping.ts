@@ -3,6 +3,7 @@ import { NO_SLOT } from '../core/handles';
 import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
 import { dot } from '../core/vector';
+import { Anchors } from './anchors';
 import type { Contact } from './backend';
 import type { AutoStopSettings } from './policies';
 import { Flag, State } from './table';
@@ -16,6 +17,10 @@ const enum Footing { Touching = 1, Firm = 2, Shaky = 4 }
 const UPWARD = 0.15;
 /** Seconds of rest after which an instance that is merely wedged counts as held. */
 const WEDGED_TIME = 1;
+/** Trembling is slower than this, in metres a second, and stays within a share of the radius for these seconds. */
+const TREMBLING_SPEED = 2;
+const TREMBLING_RANGE = 0.2;
+const TREMBLING_TIME = 1.5;
 const ROUNDING = 1e-5;
 const RADIANS = Math.PI / 180;
 
@@ -29,9 +34,12 @@ export class Stopping {
     /** The instances that met their condition in this frame, with their footing. */
     private readonly ready = new SlotRecords(1);
     private readonly landed = new SlotQueue();
+    /** Where instances that are not quite slow enough have been staying. */
+    private readonly places: Anchors;
     private readonly verdicts: Verdicts;
 
     constructor(private readonly world: World) {
+        this.places = new Anchors(world.table);
         this.verdicts = new Verdicts(world);
     }
 
@@ -46,6 +54,7 @@ export class Stopping {
 
     forget(slot: Slot): void {
         this.dozing.delete(slot);
+        this.places.delete(slot);
     }
 
     update(dt: number): void {
@@ -66,9 +75,11 @@ export class Stopping {
         const { table, governor: { eagerness }, tasks } = this.world;
         const { linearVelocity: v, angularVelocity: w, stillTime } = table, at = slot * 3;
         const settings = table.pool[slot].settings.autoStop;
-        const speed = settings.linearSpeed * eagerness, spin = settings.angularSpeedDegrees * RADIANS * eagerness;
-        if (v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2] > speed * speed ||
-            w[at] * w[at] + w[at + 1] * w[at + 1] + w[at + 2] * w[at + 2] > spin * spin) {
+        const maxSpeed = settings.linearSpeed * eagerness, maxSpin = settings.angularSpeedDegrees * RADIANS * eagerness;
+        const speed = Math.sqrt(v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2]);
+        const spin = Math.sqrt(w[at] * w[at] + w[at + 1] * w[at + 1] + w[at + 2] * w[at + 2]);
+        const isSlow = speed <= maxSpeed && spin <= maxSpin;
+        if (!isSlow && !(speed < TREMBLING_SPEED && settings.enabled && this.isTrembling(slot, maxSpeed, maxSpin))) {
             stillTime[slot] = 0;
             return;
         }
@@ -78,6 +89,16 @@ export class Stopping {
         if (stops(settings) && bySpeed && this.heldFor(stillTime[slot], settings) && !tasks.has(slot)) {
             this.ready.add(slot);
         }
+    }
+
+    /** A body that is wedged can shake for ever. It counts as slow once it has long gone nowhere. */
+    private isTrembling(slot: Slot, maxSpeed: number, maxSpin: number): boolean {
+        const { places, world: { table, time } } = this;
+        const stays = places.has(slot) &&
+            places.shiftOf(slot) <= Math.min(maxSpeed * TREMBLING_TIME, table.radius[slot] * TREMBLING_RANGE) &&
+            places.turnOf(slot) <= Math.min(maxSpin * TREMBLING_TIME, TREMBLING_RANGE * 2);
+        if (!stays) places.set(slot, time);
+        return time - places.timeOf(slot) >= TREMBLING_TIME;
     }
 
     private checkSleeper(index: number, dt: number): void {

@@ -1,12 +1,11 @@
 import { Bounds } from '../core/bounds';
 import type { Handle, Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
-import { loadQuaternion, quaternion, saveQuaternion } from '../core/quaternion';
-import { SlotRecords } from '../core/slot-records';
 import type { Vector } from '../core/vector';
-import { distance, dot, length, load, save, scale, vector } from '../core/vector';
+import { dot, length, load, scale, vector } from '../core/vector';
 import { gapBetween } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
+import { Anchors } from './anchors';
 import { SLEEP_SPEED, surfaceHit } from './backend';
 import type { InstanceReason } from './events';
 import { EVERYTHING } from './queries';
@@ -22,14 +21,11 @@ const MAX_CREEP = 0.02;
 const UPWARD = 0.15;
 const VACANCIES_PER_STEP = 1024;
 
-const enum Anchor { Position = 0, Rotation = 3, Stride = 7 }
-
 const vacancy = new Solid();
 const upper = new Solid();
 const lower = new Solid();
 const normal = vector();
 const scratch = vector();
-const turn = quaternion();
 const region = new Bounds();
 const ground = surfaceHit();
 
@@ -40,11 +36,13 @@ const ground = surfaceHit();
 export class Supports {
     private readonly vacancies = new SolidQueue();
     /** Instances that can move while something may be lying on them, with their poses at the time. */
-    private readonly anchors = new SlotRecords(Anchor.Stride);
+    private readonly anchors: Anchors;
     private readonly found: Handle[] = [];
     private subject = NO_SLOT;
 
-    constructor(private readonly world: World) {}
+    constructor(private readonly world: World) {
+        this.anchors = new Anchors(world.table);
+    }
 
     get queued(): number {
         return this.vacancies.size;
@@ -53,7 +51,7 @@ export class Supports {
     /** The instance is about to be removed or moved. */
     vacate(slot: Slot): void {
         const { table, bodies } = this.world;
-        const mayCarry = this.anchors.delete(slot) >= 0 || bodies.isSettled(slot) || this.isDrowsy(slot);
+        const mayCarry = this.anchors.delete(slot) || bodies.isSettled(slot) || this.isDrowsy(slot);
         if (mayCarry) this.vacancies.push(table.loadSolid(slot, vacancy));
     }
 
@@ -71,11 +69,7 @@ export class Supports {
 
     /** Leaves a vacancy if, and only if, the instance goes on to move from where it is now. */
     watch(slot: Slot): void {
-        if (this.anchors.has(slot)) return;
-        const { table } = this.world;
-        const at = this.anchors.obtain(slot);
-        save(this.anchors.data, at + Anchor.Position, load(scratch, table.position, slot * 3));
-        saveQuaternion(this.anchors.data, at + Anchor.Rotation, loadQuaternion(turn, table.rotation, slot * 4));
+        if (!this.anchors.has(slot)) this.anchors.set(slot);
     }
 
     forget(slot: Slot): void {
@@ -84,16 +78,12 @@ export class Supports {
 
     /** Call when an instance has moved. */
     follow(slot: Slot): void {
-        const at = this.anchors.find(slot);
-        if (at < 0) return;
-        const { table } = this.world, { data } = this.anchors;
-        const { x, y, z, w } = loadQuaternion(turn, data, at + Anchor.Rotation), q = table.rotation;
-        const cosHalfTurn = x * q[slot * 4] + y * q[slot * 4 + 1] + z * q[slot * 4 + 2] + w * q[slot * 4 + 3];
-        const swing = 2 * Math.sqrt(Math.max(1 - cosHalfTurn ** 2, 0)) * table.radius[slot];
-        const shift = distance(load(scratch, data, at + Anchor.Position), load(normal, table.position, slot * 3));
-        if (shift + swing < Math.min(MAX_CREEP, table.radius[slot] / 4)) return;
-        this.vacancies.push(table.loadSolid(slot, vacancy).setPose(scratch, turn));
-        this.anchors.delete(slot);
+        const { anchors } = this;
+        if (!anchors.has(slot)) return;
+        const radius = this.world.table.radius[slot];
+        if (anchors.shiftOf(slot) + anchors.turnOf(slot) * radius < Math.min(MAX_CREEP, radius / 4)) return;
+        this.vacancies.push(anchors.loadSolid(slot, vacancy));
+        anchors.delete(slot);
     }
 
     /** Wakes or revives what reaches into a sphere. Returns how many that was. */
