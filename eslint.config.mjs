@@ -34,6 +34,7 @@ export default ts.config(
         rules: {
             '@stylistic/max-len': ['error', { code: 120, ignoreUrls: true }],
             '@stylistic/operator-linebreak': ['error', 'after', { overrides: { '?': 'before', ':': 'before' } }],
+            'curly': ['error', 'multi-line'],
             'eqeqeq': 'error',
             'prefer-const': 'error'
         }

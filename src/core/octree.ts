@@ -12,6 +12,8 @@ export interface Spheres {
 export type Visitor = (item: number) => number;
 
 const NONE = -1;
+/** Metres added to a clipped path, against rounding. */
+const SLOP = 1e-6;
 /** A leaf splits when it holds more than this, and a branch merges when it holds half of it. */
 const LEAF_SIZE = 20;
 
@@ -133,12 +135,10 @@ export class Octrees {
      * in order. The visitor returns the fraction of the path that is still of interest.
      */
     searchPath(trees: number, start: Vector, path: Vector, radius: number, visit: Visitor): void {
-        const box = this.pathBox.clear().add(start.x, start.y, start.z, radius);
-        box.add(start.x + path.x, start.y + path.y, start.z + path.z, radius);
         let fraction = 1;
         for (let tree = 0; tree < this.roots.length; tree++) {
             const root = this.roots[tree];
-            if (!(trees >> tree & 1 && root && this.extents[tree].intersects(box))) continue;
+            if (!(trees >> tree & 1 && root && clipPath(this.pathBox, start, path, radius, this.extents[tree]))) continue;
             fraction = this.pathSearch(root, start, path, radius, fraction, visit);
         }
     }
@@ -186,10 +186,11 @@ export class Octrees {
             if (x * x + y * y + z * z <= (radius[item] + width) * (radius[item] + width)) end = visit(item);
         }
         const nearest = (path.x < 0 ? 1 : 0) | (path.y < 0 ? 2 : 0) | (path.z < 0 ? 4 : 0);
-        const mask = node.childrenMeeting(this.pathBox);
+        const mask = node.childrenMeeting(this.pathBox), isOnly = (mask & (mask - 1)) === 0;
         for (let i = 0; i < 8 && mask !== 0; i++) {
             const child = mask >> (i ^ nearest) & 1 ? node.children![i ^ nearest] : null;
-            if (child && crossesCube(child, child.half + child.reach + width, start, path, end)) {
+            // Where the path's box meets only one child, the finer test seldom pays.
+            if (child && (isOnly || crossesCube(child, child.half + child.reach + width, start, path, end))) {
                 end = this.pathSearch(child, start, path, width, end, visit);
             }
         }
@@ -333,6 +334,19 @@ function attach(parent: Node, octant: number, child: Node): Node {
     parent.mask |= 1 << octant;
     child.parent = parent;
     return child;
+}
+
+/**
+ * Sets `out` to the box around the part of a sphere's path that is level with `extent`, and returns
+ * whether that meets it. A falling path has only its last stretch among things that lie on the ground.
+ */
+function clipPath(out: Bounds, start: Vector, path: Vector, radius: number, extent: Bounds): boolean {
+    const low = (extent.min.y - radius - start.y) / path.y, high = (extent.max.y + radius - start.y) / path.y;
+    const from = path.y === 0 ? 0 : Math.max(Math.min(low, high), 0);
+    const to = path.y === 0 ? 1 : Math.min(Math.max(low, high), 1);
+    if (from > to) return false;
+    out.clear().add(start.x + path.x * from, start.y + path.y * from, start.z + path.z * from, radius + SLOP);
+    return out.add(start.x + path.x * to, start.y + path.y * to, start.z + path.z * to, radius + SLOP).intersects(extent);
 }
 
 /** The separating-axis test of the segment from `start` to `start + path * end` against a cube. */

@@ -1,7 +1,7 @@
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
-import { ZERO, addScaled, copy, dot, length, scale, subtract, vector } from '../core/vector';
+import { ZERO, addScaled, copy, dot, length, load, save, scale, subtract, vector } from '../core/vector';
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import { surfaceHit } from './backend';
@@ -18,6 +18,7 @@ export class Arc {
     duration = 0;
     /** Whether it ends on a surface, which then has this normal. */
     hits = false;
+    hitsInstance = false;
     readonly normal = vector();
 
     pointAt(out: Vector, time: number): Vector {
@@ -55,11 +56,20 @@ export class ArcPlanner {
 
     /** Fills in the arc that starts at its origin and velocity, for at most `duration`. */
     plan(slot: Slot, arc: Arc, duration: number, from: Start): void {
-        const { table, gravity, up } = this.world;
+        const { table, gravity } = this.world;
+        const { linearDamping, angularDamping } = table.pool[slot].settings;
         // The constant acceleration that changes the velocity as gravity and Bullet's damping would.
-        const kept = (1 - table.pool[slot].settings.linearDamping) ** duration;
+        const kept = linearDamping > 0 ? (1 - linearDamping) ** duration : 1;
         scale(arc.acceleration, this.world.hasWeight(slot) ? gravity : ZERO, (1 + kept) / 2);
         addScaled(arc.acceleration, arc.acceleration, arc.velocity, (kept - 1) / duration);
+        this.findEnd(slot, arc, duration, from);
+        if (angularDamping === 0) return;
+        const { angularVelocity } = table;
+        save(angularVelocity, slot * 3, scale(point, load(point, angularVelocity, slot * 3), (1 - angularDamping) ** arc.duration));
+    }
+
+    private findEnd(slot: Slot, arc: Arc, duration: number, from: Start): void {
+        const { table, up } = this.world;
         arc.duration = duration;
         arc.hits = false;
 
@@ -70,13 +80,14 @@ export class ArcPlanner {
         const chord = length(path) + 1e-9, steepness = Math.max(Math.abs(dot(path, up)) / chord, 0.2);
         scale(path, path, 1 + clearance / steepness / chord);
 
-        // A shortened arc has another chord, which may meet something else.
-        for (let tries = 0; this.cast(slot, start, path, from !== Start.Hop); tries++) {
+        // A shortened arc has another chord, which may meet a wall. Clipping an instance does no harm.
+        for (let tries = 0; this.cast(slot, start, path, tries === 0 && from !== Start.Hop); tries++) {
             addScaled(point, start, path, this.hit.fraction);
             const time = tries < 3 ? timeToPlane(arc, point, this.hit.normal, clearance) : 0;
             if (time >= arc.duration && tries === 0) return;
             arc.duration = time < arc.duration ? time : 0;
             arc.hits = true;
+            arc.hitsInstance = this.hitSlot !== NO_SLOT;
             copy(arc.normal, this.hit.normal);
             if (arc.duration === 0) return;
             subtract(path, arc.pointAt(path, time), start);
@@ -84,7 +95,7 @@ export class ArcPlanner {
     }
 
     /** Casts a ray at what a flyer can land on: the game's static world, and instances that are staying put. */
-    cast(slot: Slot, from: Vector, along: Vector, atInstances = true): boolean {
+    cast(slot: Slot, from: Vector, along: Vector, atInstances: boolean): boolean {
         const { table, index, surroundings } = this.world;
         const { collisionGroup, collisionMask } = table.pool[slot].settings;
         if (!surroundings!.raycast(from, along, collisionGroup, collisionMask, this.hit)) this.hit.fraction = 2;

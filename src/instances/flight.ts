@@ -3,7 +3,7 @@ import { spinInPlace } from '../core/quaternion';
 import { hashToUnit } from '../core/random';
 import { SlotRecords } from '../core/slot-records';
 import { SlotSet } from '../core/slot-set';
-import { load, save, scale, vector } from '../core/vector';
+import { load, save } from '../core/vector';
 import { Arc, ArcPlanner, Start } from './arc';
 import { Landing } from './landing';
 import { Flag, State } from './table';
@@ -12,7 +12,7 @@ import type { World } from './world';
 /** A flyer's current arc. Times are the world's; `Reached` is that of the pose in the table. */
 const enum Field {
     Origin = 0, Velocity = 3, Acceleration = 6, Normal = 9,
-    Start = 12, End = 13, Reached = 14, Phase = 15, Bounces = 16, Hops = 17, Stride = 18
+    Start = 12, End = 13, Reached = 14, Phase = 15, Bounces = 16, Hops = 17, HitsInstance = 18, Stride = 19
 }
 
 /** What comes at the end of the arc. */
@@ -24,7 +24,6 @@ const ARC_TIME = 0.25;
 const MAX_ARCS_PER_STEP = 8;
 
 const arc = new Arc();
-const angular = vector();
 
 /** Moves the pending instances that have a velocity, along arcs whose ends are predicted. */
 export class Flight {
@@ -68,13 +67,14 @@ export class Flight {
 
     /** Brings every flyer up to the world's time. */
     advance(): void {
-        const { flyers, world } = this;
+        const { flyers, world } = this, { time, supports } = world;
         for (let i = flyers.size - 1; i >= 0; i--) {
-            const slot = flyers.slots[i], at = i * Field.Stride;
-            if (world.time < flyers.data[at + Field.End] || this.followArcs(slot, at))
-                this.moveTo(slot, at, world.time);
-            world.supports.follow(slot);
-            world.markMoved(slot);
+            if (flyers.data[i * Field.Stride + Field.End] <= time) this.followArcs(flyers.slots[i], i * Field.Stride);
+        }
+        this.moveTo(0, flyers.size, time);
+        for (let i = 0; i < flyers.size; i++) {
+            supports.follow(flyers.slots[i]);
+            world.markMoved(flyers.slots[i]);
         }
     }
 
@@ -92,20 +92,19 @@ export class Flight {
         return at < 0 || this.flyers.data[at + Field.Phase] === Phase.Launch ? 0 : this.world.backend!.lag;
     }
 
-    /** Works through the arcs that have ended. False if the flyer has come to rest. */
-    private followArcs(slot: Slot, at: number): boolean {
-        const { data } = this.flyers, { time, transitions, stopping } = this.world;
-        for (let n = 0; data[at + Field.End] <= time; n++) {
-            if (data[at + Field.Phase] !== Phase.Launch) this.moveTo(slot, at, data[at + Field.End]);
+    /** Works through the arcs that have ended, up to one that has not, or to rest. */
+    private followArcs(slot: Slot, at: number): void {
+        const { data } = this.flyers, { time, transitions, stopping, supports } = this.world;
+        const index = at / Field.Stride;
+        for (let n = 0; n <= MAX_ARCS_PER_STEP && data[at + Field.End] <= time; n++) {
+            if (data[at + Field.Phase] !== Phase.Launch) this.moveTo(index, index + 1, data[at + Field.End]);
             if (n === MAX_ARCS_PER_STEP) data[at + Field.Reached] = data[at + Field.End] = time;
-            if (!this.startNextArc(slot, at)) {
-                transitions.enter(slot, State.Pending, true);
-                stopping.noteLanding(slot);
-                return false;
-            }
-            if (n === MAX_ARCS_PER_STEP) break;
+            if (this.startNextArc(slot, at)) continue;
+            supports.follow(slot);
+            transitions.enter(slot, State.Pending, true);
+            stopping.noteLanding(slot);
+            return;
         }
-        return true;
     }
 
     private startNextArc(slot: Slot, at: number): boolean {
@@ -114,6 +113,7 @@ export class Flight {
         load(arc.origin, table.position, slot * 3);
         load(arc.velocity, table.linearVelocity, slot * 3);
         load(arc.normal, data, at + Field.Normal);
+        arc.hitsInstance = data[at + Field.HitsInstance] === 1;
         if (ended === Phase.Rest) {
             if (this.landing.claimPlace(slot, arc, ++data[at + Field.Hops])) return false;
             data[at + Field.Bounces] = 0;
@@ -123,36 +123,38 @@ export class Flight {
         if (!settles) {
             // First arcs differ in length, so that the rays of one blast do not all fall due together.
             const duration = ended === Phase.Launch ? ARC_TIME * (0.25 + 0.75 * hashToUnit(slot, 0)) : ARC_TIME;
-            this.planner.plan(
-                slot,
-                arc,
-                duration,
-                ended === Phase.Launch ? Start.Launch : ended === Phase.Rest ? Start.Hop : Start.Air
-            );
-            const kept = (1 - table.pool[slot].settings.angularDamping) ** arc.duration;
-            save(table.angularVelocity, slot * 3, scale(angular, load(angular, table.angularVelocity, slot * 3), kept));
+            const from = ended === Phase.Launch ? Start.Launch : ended === Phase.Rest ? Start.Hop : Start.Air;
+            this.planner.plan(slot, arc, duration, from);
         }
         save(data, at + Field.Origin, arc.origin);
         save(data, at + Field.Velocity, arc.velocity);
         save(data, at + Field.Acceleration, arc.acceleration);
         save(data, at + Field.Normal, arc.normal);
+        data[at + Field.HitsInstance] = Number(arc.hitsInstance);
         data[at + Field.Start] = data[at + Field.End];
         data[at + Field.End] += arc.duration;
         data[at + Field.Phase] = settles ? Phase.Rest : arc.hits ? Phase.Impact : Phase.NextArc;
         return true;
     }
 
-    private moveTo(slot: Slot, at: number, time: number): void {
-        const { data } = this.flyers;
-        const { position, rotation, linearVelocity, angularVelocity } = this.world.table;
-        const t = time - data[at + Field.Start];
-        for (let k = 0; k < 3; k++) {
-            const velocity = data[at + Field.Velocity + k], gain = data[at + Field.Acceleration + k] * t;
-            position[slot * 3 + k] = data[at + Field.Origin + k] + (velocity + gain / 2) * t;
-            linearVelocity[slot * 3 + k] = velocity + gain;
+    /** Writes the poses that the flyers from `first` up to `end` have at a time on their current arcs. */
+    private moveTo(first: number, end: number, time: number): void {
+        const { data, slots } = this.flyers;
+        const { position, rotation, linearVelocity: v, angularVelocity: w } = this.world.table;
+        for (let i = first; i < end; i++) {
+            const at = i * Field.Stride, p = slots[i] * 3;
+            const t = time - data[at + Field.Start], dt = time - data[at + Field.Reached];
+            const vx = data[at + Field.Velocity], gainX = data[at + Field.Acceleration] * t;
+            const vy = data[at + Field.Velocity + 1], gainY = data[at + Field.Acceleration + 1] * t;
+            const vz = data[at + Field.Velocity + 2], gainZ = data[at + Field.Acceleration + 2] * t;
+            position[p] = data[at + Field.Origin] + (vx + gainX / 2) * t;
+            position[p + 1] = data[at + Field.Origin + 1] + (vy + gainY / 2) * t;
+            position[p + 2] = data[at + Field.Origin + 2] + (vz + gainZ / 2) * t;
+            v[p] = vx + gainX;
+            v[p + 1] = vy + gainY;
+            v[p + 2] = vz + gainZ;
+            spinInPlace(rotation, slots[i] * 4, w[p] * dt, w[p + 1] * dt, w[p + 2] * dt);
+            data[at + Field.Reached] = time;
         }
-        const dt = time - data[at + Field.Reached], w = angularVelocity;
-        spinInPlace(rotation, slot * 4, w[slot * 3] * dt, w[slot * 3 + 1] * dt, w[slot * 3 + 2] * dt);
-        data[at + Field.Reached] = time;
     }
 }

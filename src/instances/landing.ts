@@ -102,7 +102,7 @@ export class Landing {
     /** What was hit is found with a ray, which only a listener makes worth its cost. */
     private reportImpact(slot: Slot, arc: Arc, speedChange: number): void {
         const { planner, world: { table, impacts } } = this;
-        if (!planner.cast(slot, arc.origin, scale(path, arc.normal, -this.reachOf(slot)))) return;
+        if (!planner.cast(slot, arc.origin, scale(path, arc.normal, -this.reachOf(slot)), arc.hitsInstance)) return;
         contact.slot = slot;
         contact.other = planner.hitSlot;
         contact.collider = planner.hit.collider;
@@ -121,7 +121,7 @@ export class Landing {
         const { table } = this.world, { hit } = this.planner;
         // The arc met a plane. The surface itself may have ended before here, or have gone since.
         const reach = this.reachOf(slot);
-        if (!this.planner.cast(slot, arc.origin, scale(path, arc.normal, -reach))) return false;
+        if (!this.planner.cast(slot, arc.origin, scale(path, arc.normal, -reach), arc.hitsInstance)) return false;
 
         turnToLieFlat(turn, table.loadSolid(slot, self), hit.normal);
         spin(self.rotation, turn, 1);

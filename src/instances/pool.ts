@@ -10,7 +10,8 @@ import type { Settings } from './settings';
 export interface PoseSink {
     /** Adds the slot, or takes its new pose, colour or state. */
     draw(slot: Slot): void;
-    /** Does nothing for a slot that was never drawn. */
+    /** Takes the new pose of a slot that is neither stored nor frozen. This and `erase` ignore one not yet drawn. */
+    move(slot: Slot): void;
     erase(slot: Slot): void;
 }
 

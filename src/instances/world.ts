@@ -96,7 +96,7 @@ export class World {
 
     markMoved(slot: Slot): void {
         this.index.markMoved(slot);
-        this.undrawn.add(slot);
+        this.table.pool[slot].sink?.move(slot);
     }
 
     markUndrawn(slot: Slot): void {

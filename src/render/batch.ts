@@ -37,6 +37,7 @@ export class Batch {
     private words = new Uint32Array(0);
     private floats = new Float32Array(0);
     private buffer: VertexBuffer | null = null;
+    private dirty = new Uint8Array(0);
     private firstDirty = Infinity;
     private lastDirty = -1;
     private readonly bounds = new Bounds();
@@ -60,25 +61,23 @@ export class Batch {
 
     /** Returns the slot's row. */
     add(slot: Slot): number {
-        if (this.count === this.slots.length) this.resize(this.count < 1024 ? this.count * 2 + 16 : this.count * 1.25);
-        this.slots[this.count] = slot;
-        this.write(this.count);
-        return this.count++;
+        const row = this.count++;
+        if (row === this.slots.length) this.resize(row < 1024 ? row * 2 + 16 : row * 1.25);
+        this.slots[row] = slot;
+        this.markDirty(row);
+        return row;
     }
 
+    /** Has the row written again, from the table, at the next upload. */
     update(row: number): void {
         this.looseness++;
-        this.write(row);
+        this.markDirty(row);
     }
 
     /** Fills the gap with the last row, and returns that row's slot, or NO_SLOT. */
     remove(row: number): Slot {
-        const last = --this.count;
-        this.looseness++;
-        this.markDirty(row);
-        if (row === last) return NO_SLOT;
-        this.words.copyWithin(row * ROW_WORDS, last * ROW_WORDS, (last + 1) * ROW_WORDS);
-        return (this.slots[row] = this.slots[last]);
+        this.update(row);
+        return row === --this.count ? NO_SLOT : (this.slots[row] = this.slots[this.count]);
     }
 
     /** Sends what has changed to the GPU, and returns its size in bytes. */
@@ -88,8 +87,9 @@ export class Batch {
             return 0;
         }
         if (this.slots.length > 1024 && this.slots.length > this.count * 4) this.resize(this.count * 2);
-        // Fitting costs a step for each row, so it waits until as many changes have paid for it.
-        if (this.looseness >= this.count) this.fitBounds();
+        // Fitting takes a pass over every row, so it waits until as many changes have paid for one.
+        if (this.looseness >= this.count) this.startAfresh();
+        this.writeDirtyRows();
         const bytes = this.buffer?.lock() === this.words.buffer ? this.uploadRange() : this.replaceBuffer();
         this.firstDirty = Infinity;
         this.lastDirty = -1;
@@ -109,49 +109,47 @@ export class Batch {
         this.buffer?.destroy();
     }
 
-    /** The matrix is translation × rotation × scale, about the centre of mass. */
-    private write(row: number): void {
-        const { table } = this.renderer, { floats: m, style: { center } } = this;
-        const slot = this.slots[row], at = row * ROW_WORDS;
-        const { position, rotation, scale } = table, size = table.shrink[slot] / FULL_SIZE;
-        const x = rotation[slot * 4],
-            y = rotation[slot * 4 + 1],
-            z = rotation[slot * 4 + 2],
-            w = rotation[slot * 4 + 3];
-        const sx = scale[slot * 3] * size, sy = scale[slot * 3 + 1] * size, sz = scale[slot * 3 + 2] * size;
-
-        m[at] = (1 - 2 * (y * y + z * z)) * sx;
-        m[at + 1] = 2 * (x * y + z * w) * sx;
-        m[at + 2] = 2 * (x * z - y * w) * sx;
-        m[at + 4] = 2 * (x * y - z * w) * sy;
-        m[at + 5] = (1 - 2 * (x * x + z * z)) * sy;
-        m[at + 6] = 2 * (y * z + x * w) * sy;
-        m[at + 8] = 2 * (x * z + y * w) * sz;
-        m[at + 9] = 2 * (y * z - x * w) * sz;
-        m[at + 10] = (1 - 2 * (x * x + y * y)) * sz;
-        for (let k = 0; k < 3; k++) {
-            m[at + 12 + k] =
-                position[slot * 3 + k] - m[at + k] * center.x - m[at + 4 + k] * center.y - m[at + 8 + k] * center.z;
-        }
-        m[at + 15] = 1;
-        this.words[at + 16] = table.color[slot];
-        this.include(slot);
-        this.markDirty(row);
-    }
-
-    private include(slot: Slot): void {
-        const { position, scale } = this.renderer.table, at = slot * 3;
-        const largest = Math.max(Math.abs(scale[at]), Math.abs(scale[at + 1]), Math.abs(scale[at + 2]));
-        this.bounds.add(position[at], position[at + 1], position[at + 2], this.style.reach * largest);
-    }
-
-    private fitBounds(): void {
+    private startAfresh(): void {
         this.bounds.clear();
-        for (let row = 0; row < this.count; row++) this.include(this.slots[row]);
-        this.looseness = 0;
+        this.looseness = this.firstDirty = 0;
+        this.lastDirty = this.count - 1;
+        this.dirty.fill(1, 0, this.count);
+    }
+
+    /** Each matrix is translation × rotation × scale, about the centre of mass. */
+    private writeDirtyRows(): void {
+        const { position, rotation, scale, shrink, color } = this.renderer.table;
+        const { floats: m, words, slots, dirty, bounds, style: { center: { x: cx, y: cy, z: cz }, reach } } = this;
+        for (let row = this.firstDirty, end = Math.min(this.lastDirty + 1, this.count); row < end; row++) {
+            if (dirty[row] === 0) continue;
+            dirty[row] = 0;
+            const slot = slots[row], at = row * ROW_WORDS, p = slot * 3, q = slot * 4;
+            const x = rotation[q], y = rotation[q + 1], z = rotation[q + 2], w = rotation[q + 3];
+            const size = shrink[slot] / FULL_SIZE;
+            const sx = scale[p] * size, sy = scale[p + 1] * size, sz = scale[p + 2] * size;
+
+            const xx = m[at] = (1 - 2 * (y * y + z * z)) * sx;
+            const xy = m[at + 1] = 2 * (x * y + z * w) * sx;
+            const xz = m[at + 2] = 2 * (x * z - y * w) * sx;
+            const yx = m[at + 4] = 2 * (x * y - z * w) * sy;
+            const yy = m[at + 5] = (1 - 2 * (x * x + z * z)) * sy;
+            const yz = m[at + 6] = 2 * (y * z + x * w) * sy;
+            const zx = m[at + 8] = 2 * (x * z + y * w) * sz;
+            const zy = m[at + 9] = 2 * (y * z - x * w) * sz;
+            const zz = m[at + 10] = (1 - 2 * (x * x + y * y)) * sz;
+            m[at + 12] = position[p] - xx * cx - yx * cy - zx * cz;
+            m[at + 13] = position[p + 1] - xy * cx - yy * cy - zy * cz;
+            m[at + 14] = position[p + 2] - xz * cx - yz * cy - zz * cz;
+            m[at + 15] = 1;
+            words[at + 16] = color[slot];
+
+            const largest = Math.max(Math.abs(sx), Math.abs(sy), Math.abs(sz));
+            bounds.add(position[p], position[p + 1], position[p + 2], reach * largest);
+        }
     }
 
     private markDirty(row: number): void {
+        this.dirty[row] = 1;
         if (row < this.firstDirty) this.firstDirty = row;
         if (row > this.lastDirty) this.lastDirty = row;
         if (!this.queued) this.renderer.queue(this);
@@ -159,6 +157,7 @@ export class Batch {
 
     private resize(capacity: number): void {
         this.slots = resized(this.slots, Math.ceil(capacity));
+        this.dirty = resized(this.dirty, this.slots.length);
         this.words = resized(this.words, this.slots.length * ROW_WORDS);
         this.floats = new Float32Array(this.words.buffer);
     }

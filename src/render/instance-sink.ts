@@ -36,6 +36,10 @@ export class InstanceSink implements PoseSink {
         else this.renderer.place(slot, this.moving[side] ?? this.openMoving(side));
     }
 
+    move(slot: Slot): void {
+        this.renderer.move(slot);
+    }
+
     erase(slot: Slot): void {
         this.renderer.erase(slot);
     }

@@ -66,6 +66,10 @@ export class Renderer {
         this.rowOf[slot] = batch.add(slot);
     }
 
+    move(slot: Slot): void {
+        if (slot < this.batchOf.length) this.batchOf[slot]?.update(this.rowOf[slot]);
+    }
+
     erase(slot: Slot): void {
         const batch = slot < this.batchOf.length ? this.batchOf[slot] : null;
         if (!batch) return;
