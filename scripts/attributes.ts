@@ -5,6 +5,8 @@ import { fill } from '../src/core/schema';
 
 type Values = Record<string, unknown>;
 
+const NOTHING = {};
+
 /** Reads a script's attributes, reports the wrong ones, and notices live tuning, for which no event fires. */
 export class AttributeReader {
     /** Every value as it was last seen, in the order of the schema. */
@@ -59,7 +61,11 @@ export class AttributeReader {
                 continue;
             }
             this.note(value);
-            if (Array.isArray(value)) this.note(value.length);
+            // Always three notes, so that a value of another kind does not shift the ones after it.
+            const { x, y, z, length } = (typeof value === 'object' && value ? value : NOTHING) as Values;
+            this.note(x ?? length);
+            this.note(y);
+            this.note(z);
         }
     }
 

@@ -4,22 +4,22 @@ import type { Handle } from '../src/core/handles';
 import { NO_HANDLE } from '../src/core/handles';
 import { recordOf, reject } from '../src/core/validate';
 import { whenCloned } from '../src/engine/cloning';
+import { enabledChildren } from '../src/engine/hidden';
 import type { ShapeAxis, ShapeType } from '../src/instances/choices';
 import { EVENTS } from '../src/instances/events';
 import {
     AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
 } from '../src/instances/policies';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/subsystem/spawning';
-import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, spawnOne, spawnRange } from '../src/subsystem/spawning';
-import { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
+import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray, spawnOne, spawnRange } from '../src/subsystem/spawning';
 import type { InstanceTransform, MeshSource, PrimitiveType, SpawnMode } from './actor/config';
 import { ACTOR_SCHEMA, GridLayout } from './actor/config';
-import type { Layout, TransformLike } from './actor/layouts';
+import { ActorControl } from './actor/control';
+import type { TransformLike } from './actor/layouts';
 import { layoutOfEntities, layoutOfTransforms } from './actor/layouts';
 import type { RegisterOptions } from './actor/registration';
 import { checkRegisterOptions, checkTransforms } from './actor/registration';
-import { RunningActor, enabledChildren } from './actor/running-actor';
-import { AttributeReader, copyAttributes } from './attributes';
+import { copyAttributes } from './attributes';
 
 const checkSpawnOptions = recordOf<SpawnOptions>(SPAWN_CHECKS);
 const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
@@ -130,7 +130,7 @@ export class InstancedPhysicsActor extends Script {
      * @type {GridLayout}
      * @visibleif {spawnMode === 'grid'}
      */
-    grid = new GridLayout();
+    grid: Partial<GridLayout> = new GridLayout();
 
     /**
      * The collision shape, fitted to the mesh; Auto takes a primitive if the mesh is one, or else a convex hull.
@@ -277,7 +277,7 @@ export class InstancedPhysicsActor extends Script {
      * @type {AutoStopSettings}
      * @visibleif {shape !== 'triangleMesh'}
      */
-    autoStop = new AutoStopSettings();
+    autoStop: Partial<AutoStopSettings> = new AutoStopSettings();
 
     /**
      * Catches instances that run away, whether or not auto-stop is on.
@@ -285,14 +285,14 @@ export class InstancedPhysicsActor extends Script {
      * @type {SafetySettings}
      * @visibleif {shape !== 'triangleMesh'}
      */
-    safety = new SafetySettings();
+    safety: Partial<SafetySettings> = new SafetySettings();
 
     /**
      * Limits how long instances last.
      * @attribute
      * @type {LifetimeSettings}
      */
-    lifetime = new LifetimeSettings();
+    lifetime: Partial<LifetimeSettings> = new LifetimeSettings();
 
     /**
      * Continuous collision detection, for fast instances.
@@ -301,133 +301,103 @@ export class InstancedPhysicsActor extends Script {
      * @type {CcdSettings}
      * @visibleif {shape !== 'triangleMesh'}
      */
-    ccd = new CcdSettings();
+    ccd: Partial<CcdSettings> = new CcdSettings();
 
     /**
      * How stored and frozen instances meet what moves.
      * @attribute
      * @type {RubbleSettings}
      */
-    rubble = new RubbleSettings();
+    rubble: Partial<RubbleSettings> = new RubbleSettings();
 
     /**
      * Which events instances fire; one that has no listener costs nothing either way.
      * @attribute
      * @type {EventSettings}
      */
-    events = new EventSettings();
+    events: Partial<EventSettings> = new EventSettings();
 
-    private running: RunningActor | null = null;
-    private reader = new AttributeReader(this, InstancedPhysicsActor.scriptName, ACTOR_SCHEMA);
+    private control: ActorControl = new ActorControl(this, InstancedPhysicsActor.scriptName);
 
     constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
         super(args);
-        whenCloned(this, InstancedPhysicsActor.scriptName, original => copyAttributes(this, original, ACTOR_SCHEMA));
+        whenCloned(this, InstancedPhysicsActor.scriptName, (original, cloneOf) => {
+            copyAttributes(this, original, ACTOR_SCHEMA);
+            (original as InstancedPhysicsActor).control.running?.restoreInClone(cloneOf);
+        });
         // Not in initialize(), which a hot swap skips. The engine disables a script before destroying it.
-        this.on('disable', this.stop, this);
+        this.on('disable', () => this.control.stop());
     }
 
     get instanceCount(): number {
-        return this.running?.pool.members.length ?? 0;
+        return this.control.running?.pool.members.length ?? 0;
     }
 
     /** Returns 0 if the actor is disabled, or the limit of 1,000,000 instances is reached. */
     spawn(options: SpawnOptions = {}): Handle {
         checkSpawnOptions('options', options);
-        const running = this.running ?? this.start();
+        const running = this.control.readyToSpawn();
         return running ? spawnOne(running.runtime.world, running.pool, running.placement, options) : NO_HANDLE;
     }
 
     spawnBatch(options: BatchSpawnOptions): HandleArray {
         checkBatchOptions('options', options);
-        const handles = new Uint32Array(checkBatch(options)) as HandleArray;
-        const running = this.start();
+        const handles = handleArray(checkBatch(options)), running = this.control.upToDate();
         if (running) spawnRange(running.runtime.world, running.pool, running.placement, options, handles);
         return handles;
     }
 
     /** Spawns what `spawnMode` describes, in place of what the last build spawned. */
     build(): HandleArray {
-        this.running?.unbuild();
-        this.retune();
-        return this.start()?.build() ?? new Uint32Array(0) as HandleArray;
+        return this.control.build();
     }
 
     /** Spawns an instance at each world transform, spread over frames. Scales are the mesh's, not the entity's. */
     register(transforms: readonly TransformLike[], options: RegisterOptions = {}): Promise<HandleArray> {
         checkTransforms('transforms', transforms);
-        return this.registerLayout(layoutOfTransforms(transforms), options);
+        checkRegisterOptions('options', options);
+        return this.control.register(layoutOfTransforms(transforms), options);
     }
 
     /** Replaces each enabled child of an entity with an instance, spread over frames. The children are disabled. */
     registerChildren(parent: Entity = this.entity, options: RegisterOptions = {}): Promise<HandleArray> {
         if (!(parent instanceof Entity)) reject('parent', parent, 'an Entity');
+        checkRegisterOptions('options', options);
+        if (parent === this.entity) this.control.freeChildren();
         const children = enabledChildren(parent);
-        return this.registerLayout(layoutOfEntities(children), options, children);
+        return this.control.register(layoutOfEntities(children), options, children);
     }
 
     /** A new list of this actor's instances, in no particular order. */
     getHandles(): Handle[] {
-        return this.running?.runtime.world.pools.handlesOf(this.running.pool) ?? [];
+        const { running } = this.control;
+        return running?.runtime.world.pools.handlesOf(running.pool) ?? [];
     }
 
     /** Removes every instance, and cancels registrations that are under way. */
     clear(): void {
-        this.running?.clear();
+        this.control.running?.clear();
     }
 
     /** @internal */
     initialize(): void {
-        this.on('enable', this.begin, this);
-        this.begin();
+        this.on('enable', () => this.control.begin());
+        this.control.begin();
     }
 
     /** @internal */
     update(): void {
-        this.retune();
-        this.running?.update();
+        this.control.upToDate()?.update();
     }
 
     /** @internal */
     swap(old: InstancedPhysicsActor): void {
         copyAttributes(this, old, ACTOR_SCHEMA);
-        [this.running, this.reader, old.running] = [old.running, old.reader, null];
-        this.reader.script = this;
-        if (this.running) this.running.pool.owner = this;
-    }
-
-    private begin(): void {
-        try {
-            if (this.start()?.buildsOnStart) this.build();
-        } catch (error) {
-            this.reader.report(`spawnMode: nothing was built. ${(error as Error).message}`);
+        // Other scripts still hold the old one, so it goes on working and hearing events.
+        this.control = old.control;
+        this.control.passTo(this);
+        for (const name of Object.values(EVENTS).filter(each => old.hasEvent(each))) {
+            this.on(name, (...args) => old.fire(name, ...args));
         }
-    }
-
-    /** Other scripts may spawn before this one's initialize() has run. */
-    private start(): RunningActor | null {
-        if (this.running || !this.enabled) return this.running;
-        const { runtime } = InstancedPhysicsSubsystem.get(this.app);
-        return runtime.destroyed ? null : (this.running = new RunningActor(runtime, this.reader));
-    }
-
-    private stop(): void {
-        const { running } = this;
-        this.running = null;
-        running?.stop();
-    }
-
-    private retune(): void {
-        if (!this.running?.retune()) return;
-        this.stop();
-        this.start();
-    }
-
-    private registerLayout(layout: Layout, options: RegisterOptions, standIns?: Entity[]): Promise<HandleArray> {
-        checkRegisterOptions('options', options);
-        return (
-            this.start()?.register(layout, options, standIns) ??
-            Promise.resolve(new Uint32Array(layout.count) as HandleArray)
-        );
     }
 }

@@ -5,7 +5,7 @@ import type { Hidden } from '../../src/engine/hidden';
 import type { Pool } from '../../src/instances/pool';
 import type { World } from '../../src/instances/world';
 import type { BatchSpawnOptions, HandleArray, StartOptions } from '../../src/subsystem/spawning';
-import { AT_ORIGIN, START_CHECKS, checkBatch, spawnRange } from '../../src/subsystem/spawning';
+import { AT_ORIGIN, START_CHECKS, checkBatch, handleArray, spawnRange } from '../../src/subsystem/spawning';
 import type { Layout } from './layouts';
 
 export interface RegisterOptions extends StartOptions {
@@ -45,7 +45,7 @@ export class Registration {
     ) {
         const { positions, rotations, scales, colors } = layout;
         this.batch = { positions, rotations, scales, colors, ...start };
-        this.handles = new Uint32Array(checkBatch(this.batch)) as HandleArray;
+        this.handles = handleArray(checkBatch(this.batch));
         this.perFrame = perFrame || Infinity;
         this.done = new Promise(resolve => (this.resolve = resolve));
     }

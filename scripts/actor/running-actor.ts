@@ -3,7 +3,8 @@ import { Mat4 } from 'playcanvas';
 import type { Handle } from '../../src/core/handles';
 import { NO_SLOT } from '../../src/core/handles';
 import { checkScale } from '../../src/core/validate';
-import { Hidden } from '../../src/engine/hidden';
+import type { CloneOf } from '../../src/engine/cloning';
+import { Hidden, enabledChildren } from '../../src/engine/hidden';
 import { Transform, worldTransformOf } from '../../src/engine/transforms';
 import { Pool } from '../../src/instances/pool';
 import { MESH_CANNOT_SIMULATE } from '../../src/instances/settings';
@@ -19,11 +20,15 @@ import type { RegisterOptions } from './registration';
 import { Registration } from './registration';
 import { ModelSource } from './source';
 
+const ENTITY_SCALE = 'The scale of the actor\'s entity';
+
 /** An actor from when it is enabled until it is disabled: its pool, and what it has hidden or is waiting for. */
 export class RunningActor {
     readonly pool: Pool;
     /** Whether attributes have changed that only a new pool can follow. */
     private outdated = false;
+    /** Whether the entity's children are parts of the model. */
+    readonly usesChildren: boolean;
     private config: ActorConfig;
     private readonly drawn: DrawnPool;
     private readonly entity: Entity;
@@ -36,13 +41,17 @@ export class RunningActor {
     private readonly transform = new Transform();
     private readonly placedAt = new Mat4();
 
-    constructor(readonly runtime: Runtime, readonly attributes: AttributeReader) {
+    /** @param forChildren - The entity's children are to become instances, whatever the spawn mode. */
+    constructor(readonly runtime: Runtime, readonly attributes: AttributeReader, forChildren: boolean) {
         const { script } = attributes;
         this.entity = script.entity;
         this.config = this.readConfig();
         this.pool = new Pool(this.config, this.entity, script);
         this.drawn = new DrawnPool(runtime, this.pool, this.entity.name);
-        this.source = new ModelSource(runtime.app, this.entity, this.config, message => attributes.report(message));
+        const report = (message: string): void => attributes.report(message);
+        const byChildren = forChildren || this.config.spawnMode === 'children';
+        this.source = new ModelSource(runtime.app, this.entity, this.config, byChildren, report);
+        this.usesChildren = this.source.usesChildren;
         runtime.actors.add(this);
         this.source.hidePreview(this.preview);
         this.loadModel();
@@ -56,7 +65,7 @@ export class RunningActor {
     get placement(): Placement {
         const matrix = this.entity.getWorldTransform();
         if (!matrix.equals(this.placedAt)) {
-            checkScale('The scale of the actor\'s entity', worldTransformOf(this.transform, this.entity).scale);
+            checkScale(ENTITY_SCALE, worldTransformOf(this.transform, this.entity).scale);
             this.placedAt.copy(matrix);
         }
         return this.transform;
@@ -96,6 +105,7 @@ export class RunningActor {
 
     build(): HandleArray {
         const { entity, config: { spawnMode, grid, transforms } } = this;
+        checkScale(ENTITY_SCALE, entity.getWorldTransform().getScale());
         const children = spawnMode === 'children' ? enabledChildren(entity) : [];
         const layout = spawnMode === 'children'
             ? layoutOfEntities(children)
@@ -115,6 +125,10 @@ export class RunningActor {
     clear(): void {
         for (const registration of this.registrations.splice(0)) registration.finish();
         this.runtime.world.pools.clear(this.pool);
+    }
+
+    restoreInClone(cloneOf: CloneOf): void {
+        for (const hidden of [this.preview, this.standIns, this.builtStandIns]) hidden.restoreInClone(cloneOf);
     }
 
     stop(): void {
@@ -151,8 +165,4 @@ export class RunningActor {
             return null;
         }
     }
-}
-
-export function enabledChildren(entity: Entity): Entity[] {
-    return entity.children.filter(child => child.enabled) as Entity[];
 }

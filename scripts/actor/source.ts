@@ -1,6 +1,7 @@
 import type { AppBase, Entity, Mesh, RenderComponent } from 'playcanvas';
 import { Asset, Material } from 'playcanvas';
 import type { Hidden } from '../../src/engine/hidden';
+import { enabledChildren } from '../../src/engine/hidden';
 import type { Model } from '../../src/engine/model';
 import { loadMeshes, loadResource, modelOfMeshes, modelOfRenders, primitiveMesh } from '../../src/engine/model';
 import type { ActorConfig } from './config';
@@ -13,15 +14,19 @@ export class ModelSource {
 
     constructor(
         private readonly app: AppBase, private readonly entity: Entity, private readonly config: ActorConfig,
-        private readonly report: (message: string) => void
+        forChildren: boolean, private readonly report: (message: string) => void
     ) {
-        const { meshSource, includeChildren, spawnMode } = config;
+        const { meshSource, includeChildren } = config;
         // Children that are each to become an instance are not parts of one: the first stands for all.
         const sample =
-            spawnMode === 'children' && !entity.render ? (entity.children[0] as Entity | undefined) : undefined;
+            forChildren && !entity.render ? (entity.children[0] as Entity | undefined) : undefined;
         this.root = sample ?? entity;
-        const whole = !this.root.render || (includeChildren && spawnMode !== 'children') || !!sample;
+        const whole = !this.root.render || (includeChildren && !forChildren) || !!sample;
         this.parts = meshSource !== 'entity' ? [] : whole ? enabledSubtree(this.root) : [this.root];
+    }
+
+    get usesChildren(): boolean {
+        return this.root === this.entity && this.renders.some(render => render.entity !== this.entity);
     }
 
     /** The model was the preview in the Editor. */
@@ -50,8 +55,9 @@ export class ModelSource {
     private loadModel(): Model | null {
         const { app, config: { meshSource, renderAsset, primitive }, renders } = this;
         if (renders.length > 0) return modelOfRenders(app, this.root, renders);
-        if (meshSource !== 'asset')
+        if (meshSource !== 'asset') {
             return modelOfMeshes(app, [primitiveMesh(app, meshSource === 'entity' ? 'box' : primitive)]);
+        }
 
         if (!renderAsset) this.report('renderAsset must be set when meshSource is \'asset\'. Boxes are drawn instead.');
         const meshes = renderAsset && this.loadMeshes('renderAsset', renderAsset);
@@ -81,5 +87,5 @@ function hasFailed(asset: Asset): boolean {
 }
 
 function enabledSubtree(entity: Entity): Entity[] {
-    return [entity, ...(entity.children as Entity[]).filter(child => child.enabled).flatMap(enabledSubtree)];
+    return [entity, ...enabledChildren(entity).flatMap(enabledSubtree)];
 }

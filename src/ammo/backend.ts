@@ -3,7 +3,7 @@ import { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
 import { length, load, vector } from '../core/vector';
 import type { Solid } from '../geometry/solid';
-import type { BodyBackend, Contact, ContactListeners, MovedSlots } from '../instances/backend';
+import type { BodyBackend, Contact, ContactListeners, MovedSlots, Vacancy } from '../instances/backend';
 import type { InstanceTable } from '../instances/table';
 import { BodyMode } from '../instances/table';
 import { BodySetup } from './body-setup';
@@ -24,7 +24,7 @@ export interface BackendClient extends ContactListeners {
     readonly table: InstanceTable;
     beforeStep(step: Step): void;
     afterStep(step: Step): void;
-    readonly onVacated: (solid: Solid, isMobile: boolean) => void;
+    readonly onVacated: (solid: Solid, kind: Vacancy) => void;
 }
 
 const scratch = vector();
@@ -188,6 +188,7 @@ export class AmmoBackend implements BodyBackend {
         const { load: worldLoad } = this.contacts;
         if (step.simulated > 0) {
             worldLoad.pairs = this.engine.world.getPairCache().getNumOverlappingPairs();
+            this.colliders.footprints.afterStep();
             this.heap.measure(this.store.bytes, worldLoad);
         }
         this.client.afterStep(step);

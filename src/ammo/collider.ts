@@ -57,7 +57,6 @@ export class GameCollider implements Collider {
         memory.wordOfResult(proxy);
         this.isExact = describe().kind !== null;
         this.measure();
-        this.readPose(this.word + memory.layout.transform);
         this.anchor.copy(this.solid);
     }
 
@@ -119,6 +118,7 @@ export class GameCollider implements Collider {
         if (Math.max(x, y, z) < LARGEST_HALF) box.getCenter(this.center);
         const { kind, axis, half: exact } = this.describe();
         this.solid.setShape(primitiveShape(kind ?? ShapeKind.Box, exact ?? half, axis), ONE);
+        this.readPose(this.mode === BodyMode.Kinematic ? this.wordOfTarget() : at);
     }
 
     /** The engine gives a kinematic body its next pose through its motion state. */

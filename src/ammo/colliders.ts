@@ -6,11 +6,12 @@ import { ZERO, addScaled, copy, load, normalize, save, vector } from '../core/ve
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import type { SurfaceHit, Surroundings } from '../instances/backend';
-import { surfaceHit } from '../instances/backend';
+import { Vacancy, surfaceHit } from '../instances/backend';
 import { BodyMode } from '../instances/table';
 import { GameCollider } from './collider';
 import type { EngineWorld } from './engine-world';
-import { shadow } from './hooks';
+import { Footprints } from './footprints';
+import { after, shadow } from './hooks';
 import type { Memory } from './memory';
 import type { NativeBody, NativeRay } from './types';
 import { CollisionFlag } from './types';
@@ -20,11 +21,13 @@ const MAX_CREEP = 0.02;
 /** Steps that it must have stayed in one place for anything to have stopped on it. */
 const STEPS_TO_BEAR = 2;
 
+const COMPOUND_EDITS = ['addChildShape', 'removeChildShape', 'removeChildShapeByIndex', 'updateChildTransform'];
+
 interface Entry {
     readonly collider: GameCollider;
     /** Its index among the spheres of the tree; -1 for a dynamic body. */
     readonly item: number;
-    readonly unhook: (() => void) | null;
+    readonly hooks: (() => void)[];
 }
 
 const ray = new Solid();
@@ -35,6 +38,7 @@ const point = vector();
 /** Follows the game's own bodies as they enter the world, move and leave it. */
 export class GameColliders implements Surroundings {
     readonly movers: GameCollider[] = [];
+    readonly footprints: Footprints;
     /** Set while the plugin adds a body of its own. */
     ignoring = false;
     private readonly entries = new Map<number, Entry>();
@@ -47,6 +51,7 @@ export class GameColliders implements Surroundings {
     private readonly tree = new Octrees(this.spheres, 1);
     private readonly items: (GameCollider | null)[] = [];
     private readonly freeItems: number[] = [];
+    private meshCount = 0;
     private readonly nativeRay: NativeRay;
     /** The ray under way. */
     private readonly cast = { group: 0, mask: 0, inexactGroups: 0, hit: surfaceHit() };
@@ -55,8 +60,9 @@ export class GameColliders implements Surroundings {
     /** @param onVacated - Hears of each place that a collider has left, after standing there. */
     constructor(
         private readonly memory: Memory, private readonly engine: EngineWorld,
-        private readonly onVacated: (solid: Solid, isMobile: boolean) => void
+        private readonly onVacated: (solid: Solid, kind: Vacancy) => void
     ) {
+        this.footprints = new Footprints(memory);
         this.nativeRay = new engine.ammo.ClosestRayResultCallback(memory.vectors[0], memory.vectors[1]);
         this.undo = [
             shadow(engine.world, 'addRigidBody', add => (...args) => {
@@ -64,7 +70,7 @@ export class GameColliders implements Surroundings {
                 if (!this.ignoring) this.track(args[0]);
             }),
             shadow(engine.world, 'removeRigidBody', remove => (body) => {
-                this.untrack(memory.wordOf(body));
+                this.untrack(body);
                 remove(body);
             })
         ];
@@ -75,12 +81,17 @@ export class GameColliders implements Surroundings {
         return this.sleepers.length > 0;
     }
 
+    get hasMeshes(): boolean {
+        return this.meshCount > 0;
+    }
+
     at(word: number): GameCollider | null {
         return this.entries.get(word)?.collider ?? null;
     }
 
     /** Call before a step, with the time that it will simulate. */
     update(dt: number): void {
+        this.footprints.beforeStep();
         let movers = 0, sleepers = 0;
         for (let i = 0; i < this.mobile.length; i++) {
             const collider = this.mobile[i];
@@ -123,44 +134,64 @@ export class GameColliders implements Surroundings {
 
     destroy(): void {
         for (const undo of this.undo) undo();
-        for (const { unhook } of this.entries.values()) unhook?.();
+        for (const { hooks } of this.entries.values()) hooks.forEach(undo => undo());
         this.engine.ammo.destroy(this.nativeRay);
     }
 
     private track(native: NativeBody): void {
-        if (native.getCollisionFlags() & CollisionFlag.NoResponse || this.entries.has(this.memory.wordOf(native)))
+        this.footprints.add(native);
+        if (native.getCollisionFlags() & CollisionFlag.NoResponse || this.entries.has(this.memory.wordOf(native))) {
             return;
+        }
         const collider = new GameCollider(this.memory, native, () => this.engine.describe(native.entity));
         const item = collider.mode === BodyMode.Dynamic ? -1 : this.freeItems.pop() ?? this.items.length;
-        // Static bodies are many and seldom move, so they are not polled.
-        const unhook = collider.mode !== BodyMode.Static
-            ? null
-            : shadow(native, 'setWorldTransform', setTransform => (transform) => {
-                    setTransform(transform);
-                    collider.stepsAtAnchor = Infinity;
-                    this.follow(collider, 1);
-                });
-        this.entries.set(collider.word, { collider, item, unhook });
+        this.entries.set(collider.word, { collider, item, hooks: this.hook(collider) });
+        if (item >= 0 && !collider.isExact) this.meshCount++;
         if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
         if (item >= 0) this.items[item] = collider;
         this.file(collider);
     }
 
-    private untrack(word: number): void {
+    /** Static bodies and the parts of compounds are many and seldom change, so they are not polled. */
+    private hook(collider: GameCollider): (() => void)[] {
+        const { native } = collider, { compound } = this.engine.describe(native.entity);
+        const hooks = COMPOUND_EDITS.filter(name => compound && name in compound)
+            .map(name => after(compound as Record<string, () => void>, name, () => this.reshape(collider)));
+        if (collider.mode !== BodyMode.Static) return hooks;
+        return [...hooks, after(native, 'setWorldTransform', () => {
+            collider.stepsAtAnchor = Infinity;
+            this.follow(collider, 1);
+            this.footprints.touch(native);
+        })];
+    }
+
+    private reshape(collider: GameCollider): void {
+        this.onVacated(collider.solid, Vacancy.Inexact);
+        // Bullet's rays would not find a new part until the next step.
+        this.engine.world.updateSingleAabb(collider.native);
+        collider.measure();
+        this.file(collider);
+        this.footprints.touch(collider.native);
+    }
+
+    private untrack(native: NativeBody): void {
+        const word = this.memory.wordOf(native);
+        this.footprints.remove(native);
         const entry = this.entries.get(word);
         if (!entry) return;
-        const { collider, item, unhook } = entry;
+        const { collider, item, hooks } = entry;
         this.entries.delete(word);
-        unhook?.();
+        for (const undo of hooks) undo();
         for (const list of [this.mobile, this.movers, this.sleepers]) {
             if (collider.mode !== BodyMode.Static && list.includes(collider)) list.splice(list.indexOf(collider), 1);
         }
         if (item >= 0) {
+            if (!collider.isExact) this.meshCount--;
             this.tree.remove(item);
             this.items[item] = null;
             this.freeItems.push(item);
         }
-        this.onVacated(collider.solid, collider.mode !== BodyMode.Static);
+        this.onVacated(collider.solid, vacancyOf(collider));
     }
 
     private follow(collider: GameCollider, dt: number): void {
@@ -171,7 +202,7 @@ export class GameColliders implements Surroundings {
             return;
         }
         if (collider.stepsAtAnchor >= STEPS_TO_BEAR) {
-            this.onVacated(collider.anchor, collider.mode !== BodyMode.Static);
+            this.onVacated(collider.anchor, vacancyOf(collider));
             if (!collider.isExact) collider.measure();
         }
         collider.anchor.copy(collider.solid);
@@ -227,4 +258,9 @@ export class GameColliders implements Surroundings {
             from += 0.02 / normalize(copy(point, path));
         }
     }
+}
+
+function vacancyOf({ isExact, mode }: GameCollider): Vacancy {
+    if (!isExact) return Vacancy.Inexact;
+    return mode === BodyMode.Static ? Vacancy.Exact : Vacancy.Mobile;
 }

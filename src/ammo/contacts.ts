@@ -29,6 +29,9 @@ export class Contacts {
     private readonly manifolds: Manifolds;
     private readonly contact = emptyContact();
 
+    /** Each manifold that has points, and its two slots. Manifolds are large, and a second walk would be slow. */
+    private touching = new Int32Array(0);
+    private touchingCount = 0;
     /** Indices of the manifolds that the engine is to see, while `filtering`. */
     private shown = new Int32Array(0);
     private shownCount = 0;
@@ -59,7 +62,7 @@ export class Contacts {
     }
 
     afterSubstep(): void {
-        this.scan();
+        this.scan(this.listeners.impacts.listening || this.listeners.hits.listening);
         this.filtering = true;
         try {
             this.engine.reportContacts?.();
@@ -81,11 +84,15 @@ export class Contacts {
     forEach(slots: SlotSet, visit: (contact: Contact) => void): void {
         const { manifolds, store } = this, heap = this.memory.ammo.HEAP32;
         manifolds.open();
-        for (let i = 0; i < manifolds.count; i++) {
-            const manifold = manifolds.at(i);
-            for (let side = 0; side < 2 && manifolds.pointCount(manifold) > 0; side++) {
-                const slot = store.slotAt(heap, manifolds.bodyOf(manifold, side));
-                if (slot !== NO_SLOT && slots.has(slot) && this.describe(manifold, side, slot)) visit(this.contact);
+        // Between steps manifolds only go, so the same count means the same manifolds.
+        if (manifolds.total !== this.load.manifolds) this.scan(false);
+        for (let i = 0; i < this.touchingCount; i++) {
+            for (let side = 0; side < 2; side++) {
+                const slot = this.touching[i * 3 + 1 + side];
+                if (slot === NO_SLOT || !slots.has(slot)) continue;
+                const manifold = this.touching[i * 3],
+                    sameBody = store.slotAt(heap, manifolds.bodyOf(manifold, side)) === slot;
+                if (sameBody && this.describe(manifold, side, slot)) visit(this.contact);
             }
         }
     }
@@ -94,13 +101,13 @@ export class Contacts {
         for (const undo of this.undo) undo();
     }
 
-    private scan(): void {
+    private scan(listening: boolean): void {
         const { manifolds, store, load: worldLoad } = this, heap = this.memory.ammo.HEAP32;
         const { body: modes } = this.table;
-        const listening = this.listeners.impacts.listening || this.listeners.hits.listening;
         manifolds.open();
         this.shown = withRoom(this.shown, manifolds.count);
-        this.shownCount = this.lastBody = worldLoad.contacts = 0;
+        const touching = this.touching = withRoom(this.touching, manifolds.count, 3);
+        this.shownCount = this.touchingCount = this.lastBody = worldLoad.contacts = 0;
         worldLoad.manifolds = manifolds.total;
 
         for (let i = 0; i < manifolds.count; i++) {
@@ -108,6 +115,10 @@ export class Contacts {
             if (points === 0) continue;
             const bodyA = manifolds.bodyOf(manifold, 0), bodyB = manifolds.bodyOf(manifold, 1);
             const a = store.slotAt(heap, bodyA), b = store.slotAt(heap, bodyB);
+            const at = this.touchingCount++ * 3;
+            touching[at] = manifold;
+            touching[at + 1] = a;
+            touching[at + 2] = b;
             if (a !== NO_SLOT && b !== NO_SLOT) {
                 if (modes[a] === BodyMode.Dynamic && modes[b] === BodyMode.Dynamic) worldLoad.contacts += points;
             } else if (a === b || (a === NO_SLOT ? this.isHeard(b, bodyA) : this.isHeard(a, bodyB))) {
@@ -137,9 +148,9 @@ export class Contacts {
         const { table, contact, listeners: { impacts, hits } } = this;
         const isPressed = hits.listening && table.body[slot] === BodyMode.Static;
         const mayImpact = impacts.listening && table.pool[slot].wantsImpacts && !table.isResting(slot);
-        if (!(isPressed || mayImpact) || !this.describe(manifold, side, slot) || contact.impulse === 0) return;
+        if (!(isPressed || mayImpact) || !this.describe(manifold, side, slot)) return;
         if (isPressed) hits.onContact(contact);
-        if (!mayImpact) return;
+        if (!mayImpact || contact.impulse === 0) return;
         // The table still has the velocities from before the step.
         const own = dot(load(velocity, table.linearVelocity, slot * 3), contact.normal);
         if (dot(this.velocityOfOther(), contact.normal) - own >= IMPACT_SPEED) impacts.onContact(contact);

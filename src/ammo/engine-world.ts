@@ -10,6 +10,8 @@ export interface BodyFacts {
     axis: number;
     /** A primitive's half extents. Bullet's own box has margins added. */
     half: Vector | null;
+    /** The shape, if it is a compound: its children come and go without the body doing so. */
+    compound?: object;
 }
 
 /** The engine's physics world, whichever version of the engine it is. */

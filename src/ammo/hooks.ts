@@ -21,6 +21,15 @@ export function shadow<T extends object, K extends keyof T>(
     };
 }
 
+/** Calls `listener` after each call of one object's method, and returns a function that undoes that. */
+export function after<T extends object, K extends keyof T>(object: T, name: K, listener: () => void): () => void {
+    return shadow(object, name, original => ((...args: never[]) => {
+        const result = (original as Method)(...args);
+        listener();
+        return result;
+    }) as T[K]);
+}
+
 interface TickTable {
     readonly pointer: number;
     readonly callbacks: Map<number, () => void>;

@@ -115,8 +115,9 @@ export class ShapeCache {
         const mesh = new memory.ammo.btTriangleMesh();
         const [a, b, c] = memory.vectors;
         for (let i = 0; i < triangles.length; i += 3) {
-            for (let k = 0; k < 3; k++)
+            for (let k = 0; k < 3; k++) {
                 memory.vector(multiply(point, load(point, points, triangles[i + k] * 3), scale), k);
+            }
             mesh.addTriangle(a, b, c, false);
         }
         return mesh;

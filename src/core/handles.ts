@@ -2,12 +2,12 @@ import { withRoom } from './arrays';
 import { IntQueue } from './int-queue';
 
 /** Names one instance for as long as it lives, and no other afterwards. A uint32; 0 is invalid. */
-export type Handle = number & { readonly __brand: 'Handle' };
+export type Handle = 0 | (number & { readonly __brand: 'Handle' });
 
 /** A row of the instance table. Slots are reused; handles are not. */
 export type Slot = number;
 
-export const NO_HANDLE = 0 as Handle;
+export const NO_HANDLE: Handle = 0;
 export const NO_SLOT: Slot = -1;
 
 const SLOT_BITS = 20;

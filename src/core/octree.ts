@@ -138,7 +138,9 @@ export class Octrees {
         let fraction = 1;
         for (let tree = 0; tree < this.roots.length; tree++) {
             const root = this.roots[tree];
-            if (!(trees >> tree & 1 && root && clipPath(this.pathBox, start, path, radius, this.extents[tree]))) continue;
+            if (!((trees >> tree) & 1 && root && clipPath(this.pathBox, start, path, radius, this.extents[tree]))) {
+                continue;
+            }
             fraction = this.pathSearch(root, start, path, radius, fraction, visit);
         }
     }
@@ -346,7 +348,9 @@ function clipPath(out: Bounds, start: Vector, path: Vector, radius: number, exte
     const to = path.y === 0 ? 1 : Math.min(Math.max(low, high), 1);
     if (from > to) return false;
     out.clear().add(start.x + path.x * from, start.y + path.y * from, start.z + path.z * from, radius + SLOP);
-    return out.add(start.x + path.x * to, start.y + path.y * to, start.z + path.z * to, radius + SLOP).intersects(extent);
+    return out
+        .add(start.x + path.x * to, start.y + path.y * to, start.z + path.z * to, radius + SLOP)
+        .intersects(extent);
 }
 
 /** The separating-axis test of the segment from `start` to `start + path * end` against a cube. */

@@ -1,5 +1,5 @@
 import type { Vector } from './vector';
-import { set } from './vector';
+import { addScaled, dot, normalize, set } from './vector';
 
 /** A number in [0, 1) that depends only on the two integers: randomness with no stream to keep in step. */
 export function hashToUnit(a: number, b: number): number {
@@ -12,4 +12,10 @@ export function hashToUnit(a: number, b: number): number {
 /** As `hashToUnit`, for a vector within ±0.5 on each axis. */
 export function hashToVector(out: Vector, a: number, b: number): Vector {
     return set(out, hashToUnit(a, b * 3) - 0.5, hashToUnit(a, b * 3 + 1) - 0.5, hashToUnit(a, b * 3 + 2) - 0.5);
+}
+
+/** As `hashToUnit`, for a unit vector at right angles to `up`. */
+export function hashToLevel(out: Vector, up: Vector, a: number, b: number): Vector {
+    normalize(addScaled(out, hashToVector(out, a, b), up, -dot(out, up)));
+    return out;
 }

@@ -24,8 +24,9 @@ export function fill<T extends object>(
                 rule(prefix + key, value);
                 to[key] = snapshot(value);
             } else {
-                if (typeof value === 'object' && value)
+                if (typeof value === 'object' && value) {
                     fill(to[key] as object, value, rule, onError, `${prefix}${key}.`);
+                }
                 checkKeys(prefix + key, value, rule);
             }
         } catch (error) {

@@ -106,8 +106,9 @@ export function recordOf<T>(checks: Checks<T>): Check {
         if (typeof value !== 'object' || value === null) reject(name, value, 'an object');
         for (const key in value) {
             const check = byKey.get(key);
-            if (!check)
+            if (!check) {
                 throw new TypeError(`${name} has no option '${key}'. It takes ${[...byKey.keys()].join(', ')}.`);
+            }
             const field = (value as Record<string, unknown>)[key];
             try {
                 if (field !== undefined) check(key, field);

@@ -1,4 +1,5 @@
-import type { Entity } from 'playcanvas';
+import type { Component, Entity } from 'playcanvas';
+import type { CloneOf } from './cloning';
 
 interface Switchable {
     enabled: boolean;
@@ -26,11 +27,29 @@ export class Hidden {
         this.things.clear();
     }
 
+    /** A clone is made switched off wherever its original is. */
+    restoreInClone(cloneOf: CloneOf): void {
+        for (const [thing, entity] of this.things) {
+            const clone = cloneOf(entity);
+            const twin = thing === entity ? clone : clone?.c[(thing as Component).system.id!];
+            if (twin) twin.enabled = true;
+        }
+    }
+
     private hide(thing: Switchable, entity: Entity): void {
-        if (!thing.enabled) return;
+        if (thing === entity ? !isSwitchedOn(entity) : !thing.enabled) return;
         thing.enabled = false;
         this.things.set(thing, entity);
     }
+}
+
+/** An entity's own switch. `enabled` is also false while its parent's scripts are being told that they are enabled. */
+function isSwitchedOn(entity: Entity): boolean {
+    return (entity as unknown as { _enabled: boolean })._enabled;
+}
+
+export function enabledChildren(entity: Entity): Entity[] {
+    return (entity.children as Entity[]).filter(isSwitchedOn);
 }
 
 function isGoing(entity: Entity): boolean {

@@ -78,8 +78,9 @@ function readStream(
         step = stride / Type.BYTES_PER_ELEMENT;
     const data = new Float32Array(vertexBuffer.numVertices * numComponents);
     for (let vertex = 0, at = 0; at < data.length; vertex++) {
-        for (let k = 0; k < numComponents; k++)
+        for (let k = 0; k < numComponents; k++) {
             data[at++] = source[first + vertex * step + k] / (normalize ? range : 1);
+        }
     }
     return data;
 }

@@ -100,7 +100,8 @@ function findAsset(app: AppBase, reference: Asset | number | null): Asset | unde
 /** From local transforms, so that it is exactly the identity where nothing is transformed. */
 function transformWithin(root: Entity, entity: Entity): Mat4 {
     const transform = new Mat4();
-    for (let node = entity; node !== root; node = node.parent as Entity)
+    for (let node = entity; node !== root; node = node.parent as Entity) {
         transform.mul2(node.getLocalTransform(), transform);
+    }
     return transform;
 }

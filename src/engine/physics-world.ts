@@ -55,8 +55,9 @@ export function findEngineWorld(app: AppBase): EngineWorld | null {
 /** What to tell a game whose instances are waiting for `findEngineWorld`. */
 export function explainMissingWorld(app: AppBase): string {
     const system = systemOf(app);
-    if (!system)
+    if (!system) {
         return 'the app has no rigid body system. Add RigidBodyComponentSystem and CollisionComponentSystem to it.';
+    }
     if (system.physicsWorld) return 'the app runs on a physics back end other than Ammo. Use the Ammo back end.';
     return 'Ammo is not loaded. In the Editor, choose Settings > Physics > Import Ammo. If the game loads Ammo ' +
         'after it has started, call app.systems.rigidbody.onLibraryLoaded() then.';
@@ -88,7 +89,13 @@ function describeCollider(entity: Entity | undefined): BodyFacts {
         return { mass, kind: ShapeKind.Box, axis: 1, half: vector(x, y, z) };
     }
     if (collision?.type !== 'sphere' && collision?.type !== 'capsule' && collision?.type !== 'cylinder') {
-        return { mass, kind: null, axis: 1, half: null };
+        return {
+            mass,
+            kind: null,
+            axis: 1,
+            half: null,
+            compound: collision?.type === 'compound' ? collision.shape : undefined
+        };
     }
     const { type, radius, height, axis } = collision;
     const size = (k: number): number => (k === axis && type !== 'sphere' ? height / 2 : radius);

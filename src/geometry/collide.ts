@@ -49,8 +49,9 @@ export function overlaps(a: Solid, b: Solid): boolean {
  * from the start, Infinity if it never does. `normal` is that of `b`'s surface there.
  */
 export function sweep(a: Solid, path: Vector, b: Solid, normal: Vector): number {
-    if (b.shape.kind === ShapeKind.Box && a.rounding === 0 && isZero(a.half))
+    if (b.shape.kind === ShapeKind.Box && a.rounding === 0 && isZero(a.half)) {
         return rayBox(a.position, path, b, normal);
+    }
     if (b.shape.kind !== ShapeKind.Mesh) return convexSweep(a, path, b, normal);
     let first = Infinity;
     setRegion(a, path, b, TOUCH);

@@ -60,8 +60,9 @@ function fitHull(positions: Float32Array, maxPoints: number): Shape {
 
     let innerRadius = Infinity;
     const normal = vector();
-    for (let i = 0; i < hull.triangles.length; i += 3)
+    for (let i = 0; i < hull.triangles.length; i += 3) {
         innerRadius = Math.min(innerRadius, facePlane(normal, shape, i, ONE));
+    }
     return { ...shape, volume, innerRadius: Math.max(innerRadius, shape.outerRadius * 1e-4) };
 }
 

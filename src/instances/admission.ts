@@ -28,6 +28,8 @@ export class Admission {
     private readonly refusedSince = new SlotRecords(1);
     private addsThisFrame = 0;
     private nextFlyer = 0;
+    /** Whether the last refusal was for want of bodies to lend to the rubble around it. */
+    private lackedLoans = false;
 
     constructor(private readonly world: World) {}
 
@@ -79,7 +81,10 @@ export class Admission {
     admitNow(slot: Slot): boolean {
         const { table, crowding, rubble, flight, transitions, bodies, backend, totals } = this.world;
         const simulates = table.has(slot, Flag.Simulates);
-        if (!crowding.claim(slot) || (simulates && !rubble.surround(slot))) return false;
+        this.lackedLoans = false;
+        if (!crowding.claim(slot)) return false;
+        this.lackedLoans = simulates && !rubble.surround(slot);
+        if (this.lackedLoans) return false;
         if (table.body[slot] === BodyMode.None && bodies.room <= 0) return false;
 
         const lead = flight.leadFor(slot);
@@ -121,16 +126,25 @@ export class Admission {
             const outOfTurn = governor.isOn && crowding.liesOnWaiting(slot);
             if (!outOfTurn && this.admitNow(slot)) continue;
             refusals++;
-            this.refuse(slot, !outOfTurn && crowding.blockerIsSettled);
+            if (this.refuse(slot) && !outOfTurn) this.giveUpWaiting(slot);
         }
     }
 
-    private refuse(slot: Slot, blockedForGood: boolean): void {
+    /** Returns whether it has been waiting for too long. */
+    private refuse(slot: Slot): boolean {
         const { refusedSince, world: { time } } = this;
         const isNew = !refusedSince.has(slot), at = refusedSince.obtain(slot);
         if (isNew) refusedSince.data[at] = time;
-        else if (blockedForGood && time - refusedSince.data[at] > PATIENCE) this.moveAside(slot);
         this.refused.add(slot);
+        return time - refusedSince.data[at] > PATIENCE;
+    }
+
+    /** The refusal that has just been made is not going to change by itself. */
+    private giveUpWaiting(slot: Slot): void {
+        const { crowding, table, stopping, flight } = this.world;
+        if (crowding.blockerIsSettled) this.moveAside(slot);
+        else if (this.lackedLoans && table.has(slot, Flag.Grounded)) stopping.noteLanding(slot);
+        else if (this.lackedLoans && this.world.hasWeight(slot)) flight.launch(slot);
     }
 
     private retryRefused(): void {

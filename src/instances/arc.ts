@@ -65,7 +65,11 @@ export class ArcPlanner {
         this.findEnd(slot, arc, duration, from);
         if (angularDamping === 0) return;
         const { angularVelocity } = table;
-        save(angularVelocity, slot * 3, scale(point, load(point, angularVelocity, slot * 3), (1 - angularDamping) ** arc.duration));
+        save(
+            angularVelocity,
+            slot * 3,
+            scale(point, load(point, angularVelocity, slot * 3), (1 - angularDamping) ** arc.duration)
+        );
     }
 
     private findEnd(slot: Slot, arc: Arc, duration: number, from: Start): void {
@@ -104,6 +108,21 @@ export class ArcPlanner {
         ray.setSphere(from, 0);
         if (atInstances) index.searchPath(Zone.Bodies | Zone.Resting, from, copy(path, along), 0, this.castAtInstance);
         return this.hit.fraction <= 1;
+    }
+
+    /** How far from a flyer's centre a surface that it has met can be. */
+    reachOf(slot: Slot): number {
+        return this.world.table.radius[slot] + 0.05;
+    }
+
+    /** Casts from the start of an arc at the surface that the arc before it met. */
+    castAtSurface(slot: Slot, arc: Arc): boolean {
+        return this.cast(slot, arc.origin, scale(point, arc.normal, -this.reachOf(slot)), arc.hitsInstance);
+    }
+
+    /** Whether the surface that the arc met is still there, and is staying there. */
+    findSurface(slot: Slot, arc: Arc): boolean {
+        return this.castAtSurface(slot, arc) && (this.hitSlot !== NO_SLOT || !this.hit.collider!.moving);
     }
 
     private readonly castAtInstance = (other: Slot): number => {

@@ -40,7 +40,7 @@ export interface ContactListener {
 export interface ContactListeners {
     /** Each side of a contact whose bodies were closing before the step. */
     readonly impacts: ContactListener;
-    /** Each static body of an instance that a dynamic body presses on. */
+    /** Each static body of an instance that something touches. */
     readonly hits: ContactListener;
 }
 
@@ -54,6 +54,8 @@ export interface MovedSlots {
 
 /** Bytes of the physics heap that may still be promised. */
 export interface HeapRoom {
+    /** Bytes that are taken to be in use. */
+    readonly used: number;
     /** To new bodies. */
     readonly forBodies: number;
     /** To the pairs that existing bodies make. Below 0, bodies have to go. */
@@ -113,9 +115,30 @@ export interface Collider {
     readonly mass: number;
     /** Its shape if that is a primitive, or else a box around it. For a kinematic body, where it is headed. */
     readonly solid: Solid;
+    /** False if `solid` is such a box. */
+    readonly isExact: boolean;
     /** As of the start of the step. */
     readonly velocity: Vector;
     readonly moving: boolean;
+}
+
+/** The box within which one of the game's large bodies or triggers pairs with others. */
+export interface Footprint {
+    readonly group: number;
+    readonly mask: number;
+    readonly bounds: Bounds;
+    /** As of the last step; empty if it is new. */
+    readonly before: Bounds;
+    readonly moved: boolean;
+}
+
+/** What has left a place: it decides how sure it is that what lies there was resting on it. */
+export const enum Vacancy {
+    Exact,
+    /** A body that can move, and so may have been passing through what is not solid. */
+    Mobile,
+    /** Something somewhere inside this box. */
+    Inexact
 }
 
 export interface SurfaceHit {
@@ -132,8 +155,11 @@ export function surfaceHit(): SurfaceHit {
 export interface Surroundings {
     /** Dynamic bodies that are awake, and all kinematic ones. */
     readonly movers: readonly Collider[];
+    readonly footprints: { readonly all: readonly Footprint[] };
     /** Finds the first static or kinematic collider from `start` along `path`. */
     raycast(start: Vector, path: Vector, group: number, mask: number, hit: SurfaceHit): boolean;
+    /** Whether any collider that rays can hit is a mesh or a compound. */
+    readonly hasMeshes: boolean;
     readonly hasSleepers: boolean;
     /** Wakes the game's sleeping bodies that reach into a box. */
     wake(bounds: Bounds): void;

@@ -103,6 +103,7 @@ export class Bodies {
         const { table, backend, supports, transitions, crowding, flight, hits, tasks } = this.world;
         const state = table.state[slot];
         supports.vacate(slot);
+        this.world.tunnels.excuse(slot);
         table.setPose(slot, pivot, rotation);
         table.setFlag(slot, Flag.PutToSleep, false);
         table.stillTime[slot] = 0;

@@ -6,6 +6,7 @@ import { SlotSet } from '../core/slot-set';
 import { load, save } from '../core/vector';
 import { Arc, ArcPlanner, Start } from './arc';
 import { Landing } from './landing';
+import { Claim, Places } from './places';
 import { Flag, State } from './table';
 import type { World } from './world';
 
@@ -32,10 +33,12 @@ export class Flight {
     readonly drifters = new SlotSet();
     private readonly planner: ArcPlanner;
     private readonly landing: Landing;
+    private readonly places: Places;
 
     constructor(private readonly world: World) {
         this.planner = new ArcPlanner(world);
         this.landing = new Landing(world, this.planner);
+        this.places = new Places(world, this.planner);
     }
 
     has(slot: Slot): boolean {
@@ -114,12 +117,13 @@ export class Flight {
         load(arc.velocity, table.linearVelocity, slot * 3);
         load(arc.normal, data, at + Field.Normal);
         arc.hitsInstance = data[at + Field.HitsInstance] === 1;
+        let settles = ended === Phase.Impact && this.landing.bounce(slot, arc, ++data[at + Field.Bounces]);
         if (ended === Phase.Rest) {
-            if (this.landing.claimPlace(slot, arc, ++data[at + Field.Hops])) return false;
+            const claim = this.places.claim(slot, arc, ++data[at + Field.Hops]);
+            if (claim === Claim.Stays) return false;
+            settles = claim === Claim.Glides;
             data[at + Field.Bounces] = 0;
         }
-
-        const settles = ended === Phase.Impact && this.landing.bounce(slot, arc, ++data[at + Field.Bounces]);
         if (!settles) {
             // First arcs differ in length, so that the rays of one blast do not all fall due together.
             const duration = ended === Phase.Launch ? ARC_TIME * (0.25 + 0.75 * hashToUnit(slot, 0)) : ARC_TIME;

@@ -1,6 +1,5 @@
 import type { Slot } from '../core/handles';
 import { IndexedHeap } from '../core/indexed-heap';
-import type { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
 import { clamp, distance, dot, length, load, subtract, vector } from '../core/vector';
 import type { Collider } from './backend';
@@ -50,6 +49,7 @@ export class Governor {
     private nextFlyer = 0;
     private readonly ranking = new IndexedHeap();
     private readonly pushers: Collider[] = [];
+    private readonly claims = new Float64Array(MAX_TRADES);
     private readonly chosen: Slot[] = [];
 
     constructor(private readonly world: World) {}
@@ -103,12 +103,19 @@ export class Governor {
             // Half at a time: the measurement that asked for it may have been a stray one.
             for (const slot of this.leastImportantBodies(Math.ceil(-this.room / 2))) bodies.shed(slot);
         } else if (this.room < MAX_TRADES && flight.flyers.size > 0) {
-            const [weakestClaim] = this.chooseFlyers(MAX_TRADES)!;
-            if (weakestClaim === undefined) return;
-            const bar = this.importance(weakestClaim) / 2;
-            for (const slot of this.leastImportantBodies(Math.min(MAX_TRADES, this.chosen.length))) {
-                if (this.importance(slot) < bar) bodies.shed(slot);
-            }
+            this.trade();
+        }
+    }
+
+    /** Sets the best flyer against the worst body, and so on, for as long as the flyer is twice as important. */
+    private trade(): void {
+        const { claims } = this, flyers = this.chooseFlyers(MAX_TRADES)!, count = flyers.length;
+        if (count === 0) return;
+        for (let i = 0; i < count; i++) claims[i] = this.importance(flyers[count - 1 - i]);
+        const worst = this.leastImportantBodies(count);
+        for (let i = 0; i < worst.length; i++) {
+            const slot = worst[worst.length - 1 - i];
+            if (this.importance(slot) * 2 < claims[i]) this.world.bodies.shed(slot);
         }
     }
 
@@ -157,8 +164,9 @@ export class Governor {
         this.pushers.length = count;
     }
 
+    /** Worst last, in the same list as `chooseFlyers`. */
     private leastImportantBodies(count: number): Slot[] {
-        const { slots, size }: SlotSet = this.world.bodies.awake;
+        const { slots, size } = this.world.bodies.awake;
         for (let i = 0; i < size; i++) this.offer(slots[i], -this.importance(slots[i]), count);
         return this.takeRanking();
     }

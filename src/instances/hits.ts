@@ -51,10 +51,12 @@ export class Hits implements ContactListener {
         if (!collider.moving || !this.canRevive(slot)) return;
         if (collider.mode === BodyMode.Dynamic) {
             const massRatio = collider.mass / table.massOf(slot);
-            if (length(collider.velocity) >= LEAST_SPEED)
+            if (length(collider.velocity) >= LEAST_SPEED) {
                 this.foresee(collider.solid, collider.velocity, massRatio, 0, slot);
+            }
             return;
         }
+        if (!collider.isExact) return;
         // Nothing stops a kinematic body, so it is enough to look back along the way that it has come.
         scale(path, collider.velocity, -crowding.stepTime);
         if (sweep(collider.solid, path, table.loadSolid(slot, target).shrink(CORE), normal) <= 1) this.struck.add(slot);
@@ -63,14 +65,18 @@ export class Hits implements ContactListener {
     /** A kinematic instance has been moved. */
     notePlough(slot: Slot): void {
         this.ploughs.add(slot);
+        this.world.stopping.noteCarried(slot, this.world.time);
     }
 
     /** A steady push has no speed to foresee: a car that starts against rubble, or shoves some ahead of it. */
-    onContact({ slot, normal: push, impulse }: Contact): void {
+    onContact({ slot, collider, normal: push, impulse }: Contact): void {
+        if (!this.canRevive(slot)) return;
         const sideways = dot(push, this.world.up) > -FROM_ABOVE;
-        if (sideways && this.canRevive(slot) && this.isHard(slot, impulse / this.world.table.massOf(slot))) {
-            this.struck.add(slot);
-        }
+        // A kinematic mesh or compound is known only by its box, so it has to be seen to touch.
+        const isHit = collider?.mode === BodyMode.Kinematic
+            ? collider.moving && !collider.isExact
+            : sideways && impulse > 0 && this.isHard(slot, impulse / this.world.table.massOf(slot));
+        if (isHit) this.struck.add(slot);
     }
 
     /** Call before a step, once the movers have been considered. */

@@ -39,8 +39,9 @@ export class Lifetimes {
         this.actions[slot] = ACTIONS.indexOf(action);
 
         const { shrinkTime } = table.pool[slot].settings.lifetime;
-        if (action === 'remove' && shrinkTime > 0)
+        if (action === 'remove' && shrinkTime > 0) {
             this.shrinkStarts.set(slot, time + Math.max(seconds - shrinkTime, 0));
+        }
     }
 
     cancel(slot: Slot): void {

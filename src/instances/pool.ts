@@ -46,8 +46,14 @@ export class Pool {
     /** Of a sphere that holds the shape at a scale. The last answer is kept: most pools have one size. */
     radiusAt(scale: Vector): number {
         const { measured } = this;
-        if (measured.shape !== this.shape || measured.x !== scale.x || measured.y !== scale.y || measured.z !== scale.z) {
-            const { shape } = this, { x, y, z } = scale;
+        if (
+            measured.shape !== this.shape ||
+            measured.x !== scale.x ||
+            measured.y !== scale.y ||
+            measured.z !== scale.z
+        ) {
+            const { shape } = this,
+                { x, y, z } = scale;
             Object.assign(measured, { shape, x, y, z, radius: outerRadius(shape, scale) });
         }
         return measured.radius;

@@ -9,7 +9,8 @@ import type { Shape } from '../geometry/shape';
 import type { StopAction } from './choices';
 import type { Pool, PoseSink } from './pool';
 import type { Settings } from './settings';
-import { BodyMode, Flag, MAX_INSTANCES, State, WHITE } from './table';
+import { Zone } from './spatial-index';
+import { Flag, MAX_INSTANCES, State, WHITE } from './table';
 import type { World } from './world';
 
 /** A new instance, with every default filled in. Callers reuse one. */
@@ -86,14 +87,15 @@ export class Pools {
 
     /** Applies new settings to the instances that exist. */
     reconfigure(pool: Pool, settings: Settings): void {
-        const { table, backend, bodies, stopping } = this.world;
+        const { table, backend, bodies, stopping, index } = this.world;
         const gravityChanged = settings.gravity !== pool.settings.gravity;
         pool.settings = settings;
-        for (const slot of pool.members) {
-            if (gravityChanged) bodies.setGravity(slot, settings.gravity);
-            else if (table.body[slot] !== BodyMode.None) backend!.refresh(slot);
+        if (gravityChanged) pool.members.forEach(slot => bodies.setGravity(slot, settings.gravity));
+        index.forEach(Zone.Bodies, (slot) => {
+            if (table.pool[slot] !== pool) return;
+            backend!.refresh(slot);
             if (bodies.isAsleep(slot)) stopping.watchSleeper(slot);
-        }
+        });
     }
 
     handlesOf(pool: Pool): Handle[] {

@@ -145,6 +145,10 @@ export class Pushes {
         }
     }
 
+    dropForces(): void {
+        while (this.forces.size > 0) this.forces.delete(this.forces.slots[0]);
+    }
+
     cancel(slot: Slot): void {
         this.forces.delete(slot);
     }

@@ -31,6 +31,7 @@ const position = vector();
 const velocity = vector();
 const scratch = vector();
 const ball = new Solid();
+const moving = new Solid();
 const region = new Bounds();
 
 /**
@@ -130,11 +131,18 @@ export class Rubble {
 
     /** Cuts `nearby` down to what blocks the mover, and returns how many of those have no body yet. */
     private keepBlockers(mover: Slot): number {
-        const { collisionGroup, collisionMask } = this.world.table.pool[mover].settings;
+        const { table, crowding: { stepTime } } = this.world;
+        const { collisionGroup, collisionMask } = table.pool[mover].settings;
+        const swing =
+            length(load(scratch, table.angularVelocity, mover * 3)) * table.radius[mover] * stepTime * RENEWAL;
+        const margin = this.slackOf(mover) + length(velocity) + swing;
         let kept = 0, missing = 0;
         for (let i = 0; i < this.nearbyCount; i++) {
             const slot = this.nearby[i];
             if (slot === mover || !this.blocks(slot, collisionGroup, collisionMask)) continue;
+            // The sphere around a crate holds far more gravel than the crate can touch.
+            const isMuchLarger = table.radius[mover] > table.radius[slot] * 3;
+            if (isMuchLarger && !this.isNear(slot, table.loadSolid(mover, moving), margin)) continue;
             this.nearby[kept++] = slot;
             if (!this.loans.has(slot)) missing++;
         }
@@ -143,7 +151,7 @@ export class Rubble {
     }
 
     private surroundCollider(collider: Collider, parked: boolean): void {
-        const { table, index, crowding, hits, up } = this.world;
+        const { index, crowding, hits, up } = this.world;
         const { solid } = collider;
         const margin = COLLIDER_MARGIN + length(collider.velocity) * crowding.stepTime * 2;
         this.nearbyCount = 0;
@@ -155,11 +163,16 @@ export class Rubble {
         for (let i = 0; i < this.nearbyCount; i++) {
             const slot = this.nearby[i];
             if (!this.blocks(slot, collider.group, collider.mask) || this.world.heightOf(slot) > ceiling) continue;
-            ball.setSphere(load(position, table.position, slot * 3), table.radius[slot]);
-            if (gapBetween(ball, solid, scratch, margin) > margin) continue;
+            if (!this.isNear(slot, solid, margin)) continue;
             if (this.lend(slot) || (this.makeRoom() && this.lend(slot))) this.renewForGame(slot);
             hits.considerCollider(collider, slot);
         }
+    }
+
+    private isNear(slot: Slot, solid: Solid, margin: number): boolean {
+        const { table } = this.world;
+        ball.setSphere(load(position, table.position, slot * 3), table.radius[slot]);
+        return gapBetween(ball, solid, scratch, margin) <= margin;
     }
 
     /** One that is not solid still holds up what was on it when it stopped. */

@@ -3,6 +3,7 @@ import { SlotRecords } from '../core/slot-records';
 import type { SlotSet } from '../core/slot-set';
 import { copy, distance, dot, load, vector } from '../core/vector';
 import type { Pool } from './pool';
+import { Zone } from './spatial-index';
 import { Flag } from './table';
 import { Verdicts } from './verdicts';
 import type { World } from './world';
@@ -45,9 +46,11 @@ export class Safety {
         const position = pool.host.getPosition();
         if (distance(position, pool.origin) === 0) return;
         copy(pool.origin, position);
-        for (let i = 0; i < pool.members.length; i++) {
-            if (this.world.table.has(pool.members[i], Flag.Simulates)) this.check(pool.members[i], 0);
-        }
+        const { index, table } = this.world;
+        index.forEach(
+            Zone.Bodies,
+            slot => table.pool[slot] === pool && table.has(slot, Flag.Simulates) && this.check(slot, 0)
+        );
     }
 
     private checkAll({ slots, size }: SlotSet, dt: number): void {

@@ -1,4 +1,4 @@
-import type { Bounds } from '../core/bounds';
+import { Bounds } from '../core/bounds';
 import type { Slot } from '../core/handles';
 import type { Visitor } from '../core/octree';
 import { Octrees } from '../core/octree';
@@ -19,6 +19,7 @@ export const enum Zone {
 }
 
 const TREES = 3;
+const EVERYWHERE = new Bounds().add(0, 0, 0, Infinity);
 
 /**
  * Finds instances by place. A zone catches up with its moves only when it is searched, so what
@@ -48,6 +49,14 @@ export class SpatialIndex {
 
     searchBox(zones: Zone, box: Bounds, visit: (slot: Slot) => boolean): void {
         this.upToDate(zones).searchBox(zones, box, visit);
+    }
+
+    /** The visitor must not change any instance's place or state. */
+    forEach(zones: Zone, visit: (slot: Slot) => unknown): void {
+        this.searchBox(zones, EVERYWHERE, (slot) => {
+            visit(slot);
+            return true;
+        });
     }
 
     searchNear(zones: Zone, point: Vector, range: number, visit: Visitor): void {

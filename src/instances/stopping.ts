@@ -21,6 +21,8 @@ const WEDGED_TIME = 1;
 const TREMBLING_SPEED = 2;
 const TREMBLING_RANGE = 0.2;
 const TREMBLING_TIME = 1.5;
+/** Seconds for which a platform must have stood still before its riders may stop. */
+const CARRIED_TIME = 0.25;
 const ROUNDING = 1e-5;
 const RADIANS = Math.PI / 180;
 
@@ -33,6 +35,8 @@ export class Stopping {
     private readonly dozing = new SlotRecords(1);
     /** The instances that met their condition in this frame, with their footing. */
     private readonly ready = new SlotRecords(1);
+    /** When what carries each rider last moved. */
+    private readonly carried = new SlotRecords(1);
     private readonly landed = new SlotQueue();
     /** Where instances that are not quite slow enough have been staying. */
     private readonly places: Anchors;
@@ -52,7 +56,14 @@ export class Stopping {
         this.landed.add(slot);
     }
 
+    /** The instance is a platform that was moved at `time`, or rides on one, so nothing may stop on it. */
+    noteCarried(slot: Slot, time: number): void {
+        const at = this.carried.obtain(slot);
+        this.carried.data[at] = Math.max(this.carried.data[at], time);
+    }
+
     forget(slot: Slot): void {
+        this.carried.delete(slot);
         this.dozing.delete(slot);
         this.places.delete(slot);
     }
@@ -121,9 +132,14 @@ export class Stopping {
         this.ready.data[this.ready.find(contact.slot)] |= Footing.Touching | (upward ? this.footingOn(contact) : 0);
     };
 
-    private footingOn({ other, collider }: Contact): number {
-        if (other === NO_SLOT) return collider?.moving ? Footing.Shaky : Footing.Firm;
-        const { table, bodies, supports } = this.world;
+    private footingOn({ slot, other, collider }: Contact): number {
+        const { table, bodies, supports, time } = this.world;
+        const movedAt = other === NO_SLOT ? (collider?.moving ? time : -Infinity) : this.carriedAt(other);
+        if (time - movedAt < CARRIED_TIME) {
+            this.noteCarried(slot, movedAt);
+            return Footing.Shaky;
+        }
+        if (other === NO_SLOT) return Footing.Firm;
         if (table.state[other] !== State.Dynamic) return Footing.Firm;
         if (!bodies.isSettled(other) && !this.ready.has(other)) return Footing.Shaky;
 
@@ -132,6 +148,10 @@ export class Stopping {
         if (!willStop) return Footing.Firm;
         // Instances that lean on each other must not wait for each other.
         return this.ready.has(other) ? 0 : Footing.Shaky;
+    }
+
+    private carriedAt(slot: Slot): number {
+        return this.carried.has(slot) ? this.carried.data[this.carried.find(slot)] : -Infinity;
     }
 
     private decide(): void {

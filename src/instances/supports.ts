@@ -6,7 +6,7 @@ import { dot, length, load, scale, vector } from '../core/vector';
 import { gapBetween } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import { Anchors } from './anchors';
-import { SLEEP_SPEED, surfaceHit } from './backend';
+import { SLEEP_SPEED, Vacancy, surfaceHit } from './backend';
 import type { InstanceReason } from './events';
 import { EVERYTHING } from './queries';
 import { SolidQueue } from './solid-queue';
@@ -56,8 +56,8 @@ export class Supports {
     }
 
     /** One of the game's colliders has left this place. */
-    vacateSolid(solid: Solid, isMobile: boolean): void {
-        if (this.world.table.handles.alive > 0) this.vacancies.push(solid, isMobile);
+    vacateSolid(solid: Solid, kind: Vacancy): void {
+        if (this.world.table.handles.alive > 0) this.vacancies.push(solid, kind);
     }
 
     /** Revives a stored or frozen instance, and with it whatever lies on it. */
@@ -114,9 +114,9 @@ export class Supports {
             while (this.found.length > 0) {
                 const slot = table.handles.slotOf(this.found.pop()!);
                 if (slot === NO_SLOT || !this.canFall(slot)) continue;
-                // The game's bodies pass through rubble that is not solid, and need not have been under it.
-                const passedThrough = this.vacancies.marked && !table.isSolid(slot) && this.isHeldUp(slot);
-                if (!passedThrough) this.loosen(slot);
+                const { tag } = this.vacancies;
+                const isDoubtful = tag === Vacancy.Inexact || (tag === Vacancy.Mobile && !table.isSolid(slot));
+                if (!isDoubtful || table.state[slot] === State.Dynamic || !this.isHeldUp(slot)) this.loosen(slot);
             }
         }
     }

@@ -132,8 +132,9 @@ export class Transitions {
         const state = convertTo && STATE_NAMES[convertTo];
 
         if (state && events.wants(pool, 'preConvert')) {
-            if (!this.announce(slot, Flag.Changing, 'preConvert', [...events.describe(slot, reason), state]))
+            if (!this.announce(slot, Flag.Changing, 'preConvert', [...events.describe(slot, reason), state])) {
                 return false;
+            }
         }
         if (switches && events.wants(pool, 'preSimulationChange')) {
             const args = [table.handles.handleOf(slot), simulates];

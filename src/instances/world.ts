@@ -12,6 +12,7 @@ import type { MathTypes } from './events';
 import { Events } from './events';
 import { Flight } from './flight';
 import { Governor } from './governor';
+import { HeapGuard } from './heap-guard';
 import { Hits } from './hits';
 import { Impacts } from './impacts';
 import { Lifetimes } from './lifetimes';
@@ -26,6 +27,7 @@ import { Supports } from './supports';
 import { Flag, InstanceTable, State } from './table';
 import { Tasks } from './tasks';
 import { Transitions } from './transitions';
+import { Tunnels } from './tunnels';
 
 /** Running totals, for statistics. */
 export class Totals {
@@ -61,6 +63,8 @@ export class World {
     readonly bodies = new Bodies(this);
     readonly admission = new Admission(this);
     readonly crowding = new Crowding(this);
+    readonly heapGuard = new HeapGuard(this);
+    readonly tunnels = new Tunnels(this);
     readonly governor = new Governor(this);
     readonly tasks = new Tasks(this);
     readonly pushes = new Pushes(this);

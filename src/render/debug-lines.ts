@@ -55,8 +55,9 @@ export class Figure {
         const corner = (out: Vector, bits: number): Vector =>
             place(set(out, bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1), half);
         for (let bits = 0; bits < 8 && triangles.length === 0; bits++) {
-            for (const bit of [1, 2, 4].filter(each => !(bits & each)))
+            for (const bit of [1, 2, 4].filter(each => !(bits & each))) {
                 this.line(corner(from, bits), corner(to, bits | bit));
+            }
         }
         return this;
     }

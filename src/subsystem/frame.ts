@@ -35,9 +35,10 @@ export class Frame {
     times = new FrameTimes();
     private current = new FrameTimes();
     private lapStart = 0;
-    /** Simulation seconds since the last tick and the last draw, and whether Bullet simulated any. */
+    /** Simulation seconds since the last tick and the last draw, and whether Bullet was called, and simulated any. */
     private elapsed = 0;
     private undrawnTime = 0;
+    private stepped = false;
     private simulated = false;
     private warned = false;
     private readonly viewpoints: Viewpoints;
@@ -55,6 +56,8 @@ export class Frame {
         const { world } = this;
         if (!this.backend) this.waitForPhysics(dt);
         this.lap();
+        // A force is for the frame in which it is applied, even one in which physics is paused.
+        if (!this.stepped) world.pushes.dropForces();
         world.safety.update(this.elapsed);
         world.stopping.update(this.elapsed);
         world.lifetimes.update();
@@ -101,7 +104,8 @@ export class Frame {
             world.tasks.run(step.simulated);
             world.rubble.update();
             world.hits.carryOut();
-            world.crowding.guard();
+            world.heapGuard.update();
+            world.tunnels.beforeStep();
         }
         this.current.commit += this.lap();
     }
@@ -111,8 +115,10 @@ export class Frame {
         this.current.step += this.lap() * this.shareOfStep();
         world.time += step.dt;
         this.elapsed += step.dt;
+        this.stepped = true;
         this.simulated ||= step.simulated > 0;
         world.bodies.readPoses();
+        world.tunnels.afterStep();
         this.current.poses += this.lap();
         world.flight.advance();
         this.current.flight += this.lap();
@@ -143,7 +149,7 @@ export class Frame {
         const next = this.current;
         next.commit = next.step = next.poses = next.flight = next.rules = next.draw = 0;
         this.elapsed = 0;
-        this.simulated = false;
+        this.stepped = this.simulated = false;
     }
 
     /** Milliseconds since the last call. */
@@ -163,7 +169,7 @@ export class Frame {
             hits: world.hits,
             beforeStep: step => this.beforeStep(step),
             afterStep: step => this.afterStep(step),
-            onVacated: (solid, isMobile) => world.supports.vacateSolid(solid, isMobile)
+            onVacated: (solid, kind) => world.supports.vacateSolid(solid, kind)
         });
         world.surroundings = this.backend.colliders;
         world.setGravity(this.backend.step.gravity);

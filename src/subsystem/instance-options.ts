@@ -59,8 +59,9 @@ export interface InstanceImpact {
 
 function checkMesh(name: string, value: unknown): void {
     const meshes = [value].flat();
-    if (meshes.length === 0 || !meshes.every(mesh => mesh instanceof Mesh))
+    if (meshes.length === 0 || !meshes.every(mesh => mesh instanceof Mesh)) {
         reject(name, value, 'a Mesh or a list of them');
+    }
 }
 
 function checkMaterial(name: string, value: unknown): void {
@@ -80,11 +81,13 @@ function withPoolChoice(checks: Record<string, Check>): Check {
     return (name, value) => {
         checkFields(name, value);
         const { pool, mesh, materials, settings, simulate } = value as PoolChoice & StartOptions;
-        if (settings?.shape === 'triangleMesh' && (simulate || settings.simulate))
+        if (settings?.shape === 'triangleMesh' && (simulate || settings.simulate)) {
             throw new TypeError(MESH_CANNOT_SIMULATE);
+        }
         if (typeof pool !== 'object') checkMesh(`${name}.mesh`, mesh);
-        else if (mesh || materials || settings)
+        else if (mesh || materials || settings) {
             throw new TypeError(`${name} cannot have a mesh, materials or settings when its pool is an actor.`);
+        }
     };
 }
 

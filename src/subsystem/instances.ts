@@ -19,7 +19,16 @@ import {
 } from './instance-options';
 import type { Runtime } from './runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from './spawning';
-import { AT_ORIGIN, checkBatch, checkColor, checkLifetime, packColor, spawnOne, spawnRange } from './spawning';
+import {
+    AT_ORIGIN,
+    checkBatch,
+    checkColor,
+    checkLifetime,
+    handleArray,
+    packColor,
+    spawnOne,
+    spawnRange
+} from './spawning';
 
 const checkStrength = numberIn(-MAX_MAGNITUDE);
 const NO_OPTIONS = {};
@@ -80,7 +89,7 @@ export class Instances extends EventHandler {
         checkChosenBatch('options', options);
         const { mesh, materials, settings, pool, ...own } = options;
         if (typeof pool === 'object') return pool.spawnBatch(own);
-        const handles = new Uint32Array(checkBatch(own)) as HandleArray;
+        const handles = handleArray(checkBatch(own));
         if (this.runtime.destroyed) return handles;
         const target = this.runtime.loosePools.obtain([mesh!].flat(), materials ?? [], settings, pool !== 'new');
         spawnRange(this.world, target, AT_ORIGIN, own, handles);
@@ -175,12 +184,13 @@ export class Instances extends EventHandler {
         const slot = this.slotOf(id), { lifetimes } = this.world;
         if (slot === NO_SLOT) return false;
         if (seconds === Infinity) lifetimes.cancel(slot);
-        else
+        else {
             lifetimes.schedule(
                 slot,
                 seconds,
                 action ?? lifetimes.actionOf(slot) ?? this.table.pool[slot].settings.lifetime.action
             );
+        }
         return true;
     }
 

@@ -12,6 +12,11 @@ function rethrow(error: Error): never {
     throw error;
 }
 
+function inKeyOrder(_key: string, value: unknown): unknown {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
 /** The pools that have no actor. They hang from one entity under the root, and so go with the scene. */
 export class LoosePools {
     private host: Entity | null = null;
@@ -25,7 +30,7 @@ export class LoosePools {
         meshes: readonly Mesh[], materials: readonly Material[], given: PoolSettings | undefined, shared: boolean
     ): Pool {
         const key = shared
-            ? `${meshes.map(({ id }) => id)} ${materials.map(({ id }) => id)} ${JSON.stringify(given ?? {})}`
+            ? JSON.stringify([meshes.map(({ id }) => id), materials.map(({ id }) => id), given ?? {}], inKeyOrder)
             : `new ${this.unshared++}`;
         const found = this.byKey.get(key);
         if (found) return found.pool;

@@ -42,8 +42,9 @@ export interface InstanceHit {
 }
 
 function checkHandles(name: string, value: unknown): void {
-    if (typeof value !== 'object' || !value || !(Symbol.iterator in value))
+    if (typeof value !== 'object' || !value || !(Symbol.iterator in value)) {
         reject(name, value, 'a list or a set of handles');
+    }
 }
 
 const QUERY_CHECKS: Checks<QueryOptions> = {

@@ -58,7 +58,15 @@ export interface BatchSpawnOptions extends StartOptions {
 }
 
 /** A Uint32Array of handles. An entry is 0 where the instance could not be spawned. */
-export type HandleArray = ArrayLike<Handle> & Iterable<Handle> & Uint32Array;
+export interface HandleArray extends Uint32Array {
+    [index: number]: Handle;
+    [Symbol.iterator](): ReturnType<Handle[]['values']>;
+    forEach(callback: (id: Handle, index: number, array: this) => void): void;
+}
+
+export function handleArray(length: number): HandleArray {
+    return new Uint32Array(length) as HandleArray;
+}
 
 export function checkLifetime(name: string, value: unknown): void {
     if (typeof value !== 'number' || !(value >= 0)) reject(name, value, 'a number of seconds from 0 to Infinity');
@@ -143,12 +151,13 @@ export function checkBatch(options: BatchSpawnOptions): number {
     ): void => {
         const array = options[key] as ArrayLike<number> | undefined;
         if (!array) return;
-        if (array.length !== count * stride)
+        if (array.length !== count * stride) {
             reject(
                 `The length of options.${key}`,
                 array.length,
                 `${count * stride}, which is ${stride} for each instance`
             );
+        }
         let i = 0;
         try {
             for (; i < count; i++) rule('', read(array, i * stride));

@@ -60,8 +60,7 @@ describe('I2: a 64 MB Ammo never aborts', () => {
             [-1, 0],
             [0, 1],
             [0, -1]
-        ])
-            game.addBox([x * 5.3, 20, z * 5.3], [x ? 1 : 7, 20, z ? 1 : 7]);
+        ]) { game.addBox([x * 5.3, 20, z * 5.3], [x ? 1 : 7, 20, z ? 1 : 7]); }
         game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(5000, 17, 0.505, 0.3) });
         game.frames(45);
         const { instances, states, totals, queues } = game.stats;
@@ -136,4 +135,18 @@ describe('I2: a 64 MB Ammo never aborts', () => {
         game.frames(4);
         expect(game.stats.bodies).to.be.within(1000, 10000);
     });
+
+    for (const when of ['before', 'after']) {
+        test(`ten large triggers that come ${when} 8,000 bodies`, (game) => {
+            game.sim.configureBudgets(NO_BUDGETS);
+            const spawn = () =>
+                game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(8000, 90, 1.5, 0.25) });
+            if (when === 'after') spawn();
+            game.frames(2);
+            for (let i = 0; i < 10; i++) game.addBox([0, 0, 0], [80, 5, 80]).removeComponent('rigidbody');
+            if (when === 'before') spawn();
+            game.frames(4);
+            expect(game.stats.bodies).to.be.within(1000, 7000);
+        });
+    }
 });

@@ -19,8 +19,9 @@ describe('events', () => {
             actor = game.addActor({ gravity: false }),
             id = actor.spawn({ position: v3(1, 2, 3) });
         const logs = [logEvents(actor), logEvents(instances)], statesSeen = [];
-        for (const name of ['instance:preconvert', 'instance:preremove'])
+        for (const name of ['instance:preconvert', 'instance:preremove']) {
             actor.on(name, () => statesSeen.push(game.state(id)));
+        }
         game.frames();
         instances.store(id);
         instances.remove(id);
@@ -113,10 +114,11 @@ describe('events', () => {
                 let calls = 0;
                 const listener = id => calls < 20 && ++calls && misbehave(game, actor, id);
                 if (EVENTS.includes(where)) actor.on(where, listener);
-                else
+                else {
                     game.floor.collision.on('contact', ({ other, contacts }) =>
                         listener(game.queries.identify(other, contacts[0].pointOther))
                     );
+                }
 
                 for (const i of range(4)) actor.spawn({ position: v3(i * 2, 1, 0) });
                 for (let frame = 0; frame < 300; frame++) {

@@ -107,8 +107,9 @@ describe('ballistic flight', () => {
             ]) {
                 const mesh = boxMesh(game.app, half.map(value => -value), half);
                 if (type === 'box') game.addBox(position, half);
-                else
+                else {
                     addBody(game.app, { position, collision: { type, renderAsset: renderAsset(game.app, [mesh]).id } });
+                }
             }
             const ids = throwPieces(game.addActor({ autoStop: STORE_WHEN_SLOW }, { size: 0.1 }), 600, { speed: 3 });
             const isOutside = ({ x, y, z }) => Math.max(Math.abs(x), Math.abs(z)) > 3 || y < 0 || y > 3;
@@ -127,6 +128,42 @@ describe('ballistic flight', () => {
         const points = ids.map(id => game.at(id));
         expect(countCloseBoxes(Float32Array.from(points.flatMap(point => point.toArray())), 0.17)).to.equal(0);
         expect(Math.max(...points.map(({ y }) => y))).to.be.within(0.3, 1.6);
+    });
+
+    test('pieces that fill a pit never jump, and keep out of its walls', (game) => {
+        takeEveryBody(game);
+        for (const [x, z] of [
+            [1, 0],
+            [-1, 0],
+            [0, 1],
+            [0, -1]
+        ]) { game.addBox([x, 20, z], [x ? 0.1 : 1, 20, z ? 0.1 : 1]); }
+        const actor = game.addActor({ autoStop: STORE_WHEN_SLOW }, { size: 0.3 });
+        const ids = range(200).map(i =>
+            actor.spawn({ position: v3(0, 2 + i * 0.02, 0), linearVelocity: v3(0, -1, 0) })
+        );
+        let points = ids.map(id => game.at(id));
+        game.until(() => {
+            const before = points;
+            points = ids.map(id => game.at(id));
+            expect(Math.max(...points.map((point, i) => point.distance(before[i])))).to.be.below(0.25);
+            return game.stats.states.stored === 200;
+        }, 40);
+        expect(Math.max(...points.map(({ x, z }) => Math.max(Math.abs(x), Math.abs(z))))).to.be.below(0.85);
+        expect(Math.max(...points.map(({ y }) => y))).to.be.below(4.5);
+    });
+
+    test('nothing is stored on a surface that goes while it settles', (game) => {
+        takeEveryBody(game);
+        const shelf = game.addBox([0, 3, 0], [40, 0.1, 5]),
+            actor = game.addActor({ autoStop: STORE_WHEN_SLOW }, { size: 0.3 });
+        const ids = range(30).map(i =>
+            actor.spawn({ position: v3(i * 2 - 30, 3.3 + i * 0.02, 0), linearVelocity: v3(0, -1, 0) })
+        );
+        game.seconds(0.25);
+        shelf.destroy();
+        game.until(() => game.stats.states.stored === 30);
+        expect(ids.filter(id => game.at(id).y > 0.2)).to.deep.equal([]);
     });
 
     test('with auto-stop off, what has landed waits for its body', (game) => {

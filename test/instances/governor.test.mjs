@@ -76,6 +76,18 @@ describe('frameBudgetMs', () => {
         });
     }
 
+    test('gives bodies first to what the game is about to push', (game) => {
+        useFakeClock(game, 0.05);
+        game.sim.configureBudgets({ frameBudgetMs: 2 });
+        spinners(game, 200, v3(0, 10, 10));
+        const far = spinners(game, 10, v3(0, 14.5, -100));
+        game.seconds(1);
+        expect(withBodies(game, far)).to.equal(0);
+        const blade = game.addBox([0, 10, -102], [6, 1, 0.2], { type: 'kinematic' });
+        for (let frame = 0; frame < 10; frame++) game.frames() ?? blade.translate(0, 0, 0.01);
+        expect(withBodies(game, far)).to.equal(10);
+    });
+
     test('stops more eagerly under load, and recovers when it passes', (game) => {
         useFakeClock(game, 0.05);
         game.sim.configureBudgets({ frameBudgetMs: 5 });

@@ -63,8 +63,9 @@ describe('handles and states', () => {
         };
         for (const dead of [id, 0, undefined, NaN]) {
             for (const name of getters) expect(instances[`get${name}`](dead), name).to.equal(null);
-            for (const [name, argument] of Object.entries(commands))
+            for (const [name, argument] of Object.entries(commands)) {
                 expect(instances[name](dead, argument), name).to.equal(false);
+            }
         }
     });
 
@@ -95,6 +96,13 @@ describe('handles and states', () => {
         game.seconds(1.5);
         expect([game.state(shelf), game.at(shelf).y]).to.deep.equal(['disabled', 3]);
         expect(game.at(id).y).to.be.closeTo(4, 0.01);
+    });
+
+    test('thin boards that lie side by side all get their bodies', (game) => {
+        const actor = game.addActor({ simulate: false });
+        for (const i of range(40)) actor.spawn({ position: v3(0, 2, i * 0.08), scale: v3(6, 0.05, 0.08) });
+        game.frames();
+        expect(game.stats.states.disabled).to.equal(40);
     });
 
     test('sleep stops an instance until it is woken', (game) => {

@@ -39,6 +39,18 @@ describe('forces and impulses', () => {
         });
     }
 
+    test('forces do not pile up while physics is paused', (game) => {
+        const id = weightless(game).spawn({ position: v3(0, 5, 0) });
+        game.physics.timeScale = 0;
+        for (let frame = 0; frame < 30; frame++) {
+            game.instances.applyForce(id, v3(10, 0, 0));
+            game.frames();
+        }
+        game.physics.timeScale = 1;
+        game.frames(2);
+        expect([game.state(id), game.instances.getLinearVelocity(id).x]).to.deep.equal(['dynamic', 0]);
+    });
+
     test('a radial impulse falls off linearly, or not at all, and can ignore mass', (game) => {
         const { instances } = game, actor = weightless(game), origin = v3(0, 50, 0);
         const speedsAfter = (options) => {

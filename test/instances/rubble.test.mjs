@@ -207,6 +207,16 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
             }
         }
 
+        test('small pieces that are dropped on it do not pass through', (game) => {
+            const actor = game.addActor({ mass: 1, autoStop: STORE_WHEN_SLOW }, { size: 0.1 });
+            const ids = range(100).map(i => actor.spawn({
+                position: above(i % 10 * 1.1 - 5, Math.floor(i / 10) * 1.1 - 5, 2),
+                rotation: new pc.Quat().setFromEulerAngles(i * 37, i * 61, i * 83)
+            }));
+            game.seconds(3);
+            expect(ids.filter(id => heightOf(game.at(id)) < 0)).to.deep.equal([]);
+        });
+
         test('everything on it falls when the ground is disabled', (game, entity) => {
             const ids = dropHeap(game, addActor(game), 40);
             settle(game);

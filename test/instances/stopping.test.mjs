@@ -59,6 +59,14 @@ describe('auto-stop', () => {
         expect(game.until(() => game.state(id) === 'stored')).to.be.within(1, 1.3);
     });
 
+    test('stops an instance that only trembles in one place', (game) => {
+        const id = game.addActor({ autoStop: STORE_WHEN_SLOW }).spawn(ON_FLOOR);
+        const { linearVelocity } = game.sim.runtime.world.table;
+        // What a wedged body reports, frame after frame, without going anywhere.
+        game.app.systems.on('postUpdate', () => game.state(id) === 'dynamic' && (linearVelocity[0] = 0.3));
+        expect(game.until(() => game.state(id) === 'stored')).to.be.closeTo(1.75, 0.1);
+    });
+
     test('never stores at the top of an arc, or an instance that was put to sleep in the air', (game) => {
         const actor = game.addActor({ autoStop: { ...STORE_WHEN_SLOW, linearSpeed: 2, minStoppedTime: 0 } });
         const thrown = actor.spawn({ position: v3(0, 3, 0), linearVelocity: v3(0, 4, 0) });

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import * as pc from 'playcanvas';
 import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
 import { rest } from '../support/scenes.mjs';
 
@@ -34,6 +35,39 @@ describe('supports', () => {
             }
         }
     }
+
+    test('what lies on a part of a compound falls when that part goes', (game) => {
+        const shelf = game.addBody({ collision: { type: 'compound' } });
+        const [part] = [0, 9].map((x) => {
+            const child = new pc.Entity('part', game.app);
+            child.setLocalPosition(x, 2.5, 0);
+            shelf.addChild(child);
+            child.addComponent('collision', { type: 'box', halfExtents: v3(2, 0.5, 2) });
+            return child;
+        });
+        const actor = game.addActor(), ids = tower(actor, 2, 3, { stored: true });
+        const other = actor.spawn({ position: v3(9, 3.5, 0), stored: true });
+        expectFall(game, ids, () => part.destroy());
+        expect(game.state(other)).to.equal('stored');
+    });
+
+    test('nothing is stored on a platform while it moves, however slowly', (game) => {
+        const lift = game.addBox([0, 1, 0], [2, 0.5, 2], { type: 'kinematic' });
+        const stored = game.record('instance:postconvert');
+        tower(game.addActor({ autoStop: STORE_WHEN_SLOW }), 3, 1.5);
+        for (let frame = 0; frame < 200; frame++) game.frames() ?? lift.translate(0, 0.1 / 60, 0);
+        expect(stored).to.deep.equal([]);
+        game.until(() => game.stats.states.stored === 3, 2);
+    });
+
+    test('a large instance that needs more loans than there are still comes down', (game) => {
+        game.sim.configureBudgets({ maxSolidBodies: 20 });
+        const positions = range(1600).flatMap(i => [i % 40 * 0.1 - 2, 0.05, Math.floor(i / 40) * 0.1 - 2]);
+        game.addActor({}, { size: 0.1 }).spawnBatch({ positions, stored: true });
+        const crate = game.addActor({ autoStop: STORE_WHEN_SLOW }, { size: 3 }).spawn({ position: v3(0, 1.7, 0) });
+        game.until(() => game.state(crate) === 'stored', 3);
+        expect(game.at(crate).y).to.be.closeTo(1.6, 0.02);
+    });
 
     test('a whole tall stack falls at once, even with no body to spare', (game) => {
         game.sim.configureBudgets({ maxBodies: 1 });
@@ -118,8 +152,9 @@ describe('supports', () => {
         const { table } = game.sim.runtime.world,
             columns = { position: table.position, state: table.state, radius: table.radius };
         let reads = 0;
-        for (const [name, column] of Object.entries(columns))
+        for (const [name, column] of Object.entries(columns)) {
             table[name] = new Proxy(column, { get: (_, key) => ++reads && column[key] });
+        }
         game.frames(30);
         Object.assign(table, columns);
         expect(reads).to.equal(0);

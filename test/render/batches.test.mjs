@@ -40,8 +40,9 @@ describe('batches', () => {
     test('have bounds that hold every drawn vertex', (game) => {
         const mesh = boxMesh(game.app, [1, 2, 3], [2, 5, 4]),
             actor = game.addActor({ shapeOffset: v3(2, 0, 0) }, { meshes: [mesh] });
-        for (const i of range(4))
+        for (const i of range(4)) {
             actor.spawn({ position: v3(i * 20, 20, 0), scale: v3(1, i + 1, 1), angularVelocity: v3(1, 2, 3) });
+        }
         for (let frame = 0; frame < 60; frame++) {
             game.frames();
             const [{ aabb }] = game.batches();

@@ -147,8 +147,9 @@ describe('InstancedPhysicsActor: shapes and mass', () => {
                 .addActor({ shape, simulate: false, kinematic: true, friction: 2 })
                 .spawn({ position: v3(0, 2, 0), scale: v3(6, 1, 6) });
             const box = game.addActor().spawn({ position: v3(0, 3, 0) });
-            for (let frame = 0; frame < 120; frame++)
+            for (let frame = 0; frame < 120; frame++) {
                 game.frames() ?? game.instances.teleport(platform, v3(frame / 60, 2, 0));
+            }
             expect(game.at(box).x).to.be.closeTo(2, 0.2);
         });
     }
@@ -196,6 +197,25 @@ describe('InstancedPhysicsActor: spawning', () => {
         expect([game.batches().length, ...children.map(child => child.enabled)]).to.deep.equal([1, false, false]);
         actor.enabled = false;
         expect(children.map(child => child.enabled)).to.deep.equal([true, true]);
+    });
+
+    test('takes the first of its own children as the model when it registers them', async (game) => {
+        const entity = addEmpty(game);
+        for (const x of [0, 3, 6]) addChild(entity, v3(x, 1, 0));
+        const ids = await entity.script.create(InstancedPhysicsActor).registerChildren();
+        game.frames();
+        expect([game.drawn().length, game.instances.getMass(ids[0])]).to.deep.equal([3, 1000]);
+    });
+
+    test('builds from its children again in a clone, and when its entity is enabled again', (game) => {
+        const entity = addEmpty(game);
+        for (const x of [0, 3]) addChild(entity, v3(x, 1, 0));
+        entity.script.create(InstancedPhysicsActor, { properties: { spawnMode: 'children' } });
+        game.app.root.addChild(entity.clone());
+        entity.enabled = false;
+        expect(game.stats.instances).to.equal(2);
+        entity.enabled = true;
+        expect(game.stats.instances).to.equal(4);
     });
 
     test('registers transforms, spread over frames', async (game) => {
@@ -259,6 +279,14 @@ describe('InstancedPhysicsActor: attributes', () => {
         actor.autoStop.enabled = true;
         game.seconds(1);
         expect(game.state(id)).to.equal('frozen');
+    });
+
+    test('what code sets just before a spawn applies to it', (game) => {
+        const actor = game.addActor();
+        actor.shape = 'sphere';
+        actor.lifetime.enabled = true;
+        const id = actor.spawn();
+        expect([Math.round(game.instances.getMass(id)), game.instances.getLifetime(id)]).to.deep.equal([524, 10]);
     });
 
     test('a change of shape waits until the actor is empty', (game) => {

@@ -59,8 +59,9 @@ describe('the bundle', () => {
     test('has the same defaults in the Editor as at run time', (game) => {
         forEachField(game, ({ attribute, value }, name) => {
             if (attribute.array) expect([value, attribute.default ?? []], name).to.deep.equal([[], []]);
-            else if (!attribute.schema)
+            else if (!attribute.schema) {
                 expect(attribute.default ?? null, name).to.deep.equal(value?.toArray?.() ?? value);
+            }
         });
         // A wrong attribute, and a pool with no actor, fall back on this second list of defaults.
         const actor = game.addActor(), defaults = new ActorConfig();
@@ -86,8 +87,9 @@ describe('the bundle', () => {
     test('gives every attribute a tooltip, every number a unit and a range, and sound conditions', (game) => {
         forEachField(game, ({ attribute, siblings }, name) => {
             expect(attribute.description, name).to.match(/^[A-Z].*\.$/s);
-            if (attribute.type === 'number' || attribute.type === 'vec3')
+            if (attribute.type === 'number' || attribute.type === 'vec3') {
                 expect(attribute.description, name).to.match(UNITS);
+            }
             if (attribute.type === 'number') expect(attribute.default, name).to.be.within(attribute.min, attribute.max);
             const mentioned = attribute.visibleif?.replace(/['"].*?['"]/g, '').match(/[a-z]\w*/gi) ?? [];
             expect(

@@ -62,6 +62,7 @@ describe('an actor\'s life', () => {
 
     test('a hot swap keeps its instances and the subsystem, and the new script owns them', async (game) => {
         const old = addGrid(game), ids = old.getHandles();
+        const removed = game.record('instance:postremove', old);
         const reloaded = await import('../../dist/instanced-physics.mjs?swapped');
         game.app.scripts.add(reloaded.InstancedPhysicsActor);
         await setTimeout(1);
@@ -72,6 +73,9 @@ describe('an actor\'s life', () => {
         expect([actor.getHandles(), game.instances.getOwner(ids[0]) === actor]).to.deep.equal([ids, true]);
         for (const on of [false, true, false, true]) actor.enabled = on;
         expect(game.stats.instances).to.equal(6);
+        expect(game.instances.getOwner(old.spawn())).to.equal(actor);
+        game.frames();
+        expect(removed).to.have.length(12);
         actor.entity.destroy();
         expectNothingLeft(game);
     });

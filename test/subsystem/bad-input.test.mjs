@@ -57,8 +57,9 @@ describe('bad input', () => {
             (size, j) => actor.spawn({ position: v3(i * 3, 2 + j * 900, 2), scale: v3(size, size, size) })));
         game.frames();
         for (const id of [...ids, stack[2]]) {
-            for (const push of ['applyImpulse', 'applyForce', 'applyTorque', 'applyTorqueImpulse'])
+            for (const push of ['applyImpulse', 'applyForce', 'applyTorque', 'applyTorqueImpulse']) {
                 instances[push](id, huge);
+            }
         }
         game.frames(20);
         game.frames(1, 5);
