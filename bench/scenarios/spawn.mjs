@@ -10,9 +10,10 @@ export async function measureSpawn(createWorld, { scene: createScene, viewRadius
 
     const spawnMs = time(world.spawn);
     const nextFrameMs = time(world.frame);
-    return {
-        figures: { spawnMs, nextFrameMs },
-        outcome: { boxes: scene.count, underFloor: countUnderFloor(world.readPositions()), ...world.describe() },
-        settings: world.settings
-    };
+    const outcome = { boxes: scene.count, underFloor: countUnderFloor(world.readPositions()), ...world.describe() };
+
+    // The third batch of calls shows how much of the first was the compiler warming up.
+    world.spawn();
+    const warmSpawnMs = time(world.spawn);
+    return { figures: { spawnMs, nextFrameMs, warmSpawnMs }, outcome, settings: world.settings };
 }
