@@ -11,6 +11,8 @@ import { collides } from './pool';
 import { Zone } from './spatial-index';
 import type { World } from './world';
 
+/** Hops after which they grow no longer, and the top of a tower will do. */
+const BOLDEST_HOP = 6;
 /** Hops after which it stops looking for a free place, and climbs onto what is in the way. */
 const MAX_HOPS = 16;
 /** Places that it then looks at, instances that it climbs over to reach one, and its speed there in metres a second. */
@@ -41,15 +43,15 @@ export class Places {
 
     /** At the end of settling: it stays, or `arc` is its way to a better place. */
     claim(slot: Slot, arc: Arc, hops: number): Claim {
-        const { table } = this.world, isPicky = hops <= MAX_HOPS;
+        const { table } = this.world;
         // What it was settling on may have gone meanwhile. One that has climbed is not over the middle of its support.
         if (hops <= MAX_HOPS + 1 && !this.planner.findSurface(slot, arc)) return Claim.Leaves;
         table.loadSolid(slot, self);
         if (this.findBlocker(slot) === NO_SLOT) {
-            if (!isPicky || !arc.hitsInstance || !this.isOnPinnacle(slot, hops)) return Claim.Stays;
+            if (hops > BOLDEST_HOP || !arc.hitsInstance || !this.isOnPinnacle(slot, hops)) return Claim.Stays;
             copy(other.position, self.position);
         }
-        if (!isPicky) return this.glideToLowestPlace(slot, arc, hops);
+        if (hops > MAX_HOPS) return this.glideToLowestPlace(slot, arc, hops);
         this.hopAway(slot, arc, hops);
         return Claim.Leaves;
     }
@@ -68,7 +70,7 @@ export class Places {
         addScaled(slide, subtract(slide, self.position, other.position), hashToVector(turn, slot, 0), radius * 8);
         normalize(addScaled(slide, slide, up, -dot(slide, up)));
         // Each try is a little bolder, until one clears the crowd or lands on top of it.
-        const speed = Math.sqrt(length(gravity) * radius * (1 + hops * 2));
+        const speed = Math.sqrt(length(gravity) * radius * (1 + Math.min(hops, BOLDEST_HOP) * 2));
         addScaled(arc.velocity, scale(slide, slide, speed * 0.5), up, speed);
         save(table.angularVelocity, slot * 3, ZERO);
     }
