@@ -19,7 +19,7 @@ const UPWARD = 0.15;
 const WEDGED_TIME = 1;
 /** Trembling is slower than this, in metres a second, and stays within a share of the radius for these seconds. */
 const TREMBLING_SPEED = 2;
-const TREMBLING_RANGE = 0.2;
+const TREMBLING_RANGE = 0.5;
 const TREMBLING_TIME = 1.5;
 /** Seconds for which a platform must have stood still before its riders may stop. */
 const CARRIED_TIME = 0.25;
