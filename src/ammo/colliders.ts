@@ -1,6 +1,7 @@
 import { withRoom } from '../core/arrays';
 import type { Bounds } from '../core/bounds';
 import { Octrees } from '../core/octree';
+import { after, shadow } from '../core/shadow';
 import type { Vector } from '../core/vector';
 import { ZERO, addScaled, copy, load, normalize, save, vector } from '../core/vector';
 import { sweep } from '../geometry/collide';
@@ -11,7 +12,6 @@ import { BodyMode } from '../instances/table';
 import { GameCollider } from './collider';
 import type { EngineWorld } from './engine-world';
 import { Footprints } from './footprints';
-import { after, shadow } from './hooks';
 import type { Memory } from './memory';
 import type { NativeBody, NativeRay } from './types';
 import { CollisionFlag } from './types';

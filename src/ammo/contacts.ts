@@ -1,6 +1,7 @@
 import { withRoom } from '../core/arrays';
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
+import { shadow } from '../core/shadow';
 import type { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
 import { ZERO, dot, load, scale, vector } from '../core/vector';
@@ -12,7 +13,6 @@ import type { BodyStore } from './body-store';
 import type { GameColliders } from './colliders';
 import type { EngineWorld } from './engine-world';
 import type { WorldLoad } from './heap-gauge';
-import { shadow } from './hooks';
 import { Manifolds } from './manifolds';
 import type { Memory } from './memory';
 import type { NativeBody } from './types';

@@ -25,6 +25,8 @@ const turn = quaternion();
 export class PoseReader {
     /** Bodies whose numbers stopped being finite in the last step. The table has their last good pose. */
     readonly broken: Slot[] = [];
+    /** Of the read under way. As an argument it would be boxed for each body. */
+    private lag = 0;
     private readonly bodies = new SlotRecords(Field.Stride);
     private readonly moved: MovedSlots = { count: 0, slots: new Int32Array(0), awake: new Uint8Array(0) };
 
@@ -53,6 +55,7 @@ export class PoseReader {
         moved.slots = withRoom(moved.slots, size);
         moved.awake = withRoom(moved.awake, size);
         moved.count = 0;
+        this.lag = lag;
         // With no substep, the drawn pose goes on toward the body's, which it would reach when the lag ran out.
         const catchUp = previousLag > lag ? 1 - lag / previousLag : 0;
 
@@ -62,7 +65,7 @@ export class PoseReader {
             if (data[at + Field.Fresh] === 1) {
                 data[at + Field.Fresh] = 0;
             } else if (awake === 1 || data[at + Field.WasAwake] === 1) {
-                if (step.simulated > 0 || awake === 0) this.takeStep(slots[i], HEAPF32, word, awake * lag);
+                if (step.simulated > 0 || awake === 0) this.takeStep(slots[i], HEAPF32, word, awake);
                 else this.approach(slots[i], HEAPF32, word, catchUp);
                 data[at + Field.WasAwake] = awake;
                 moved.slots[moved.count] = slots[i];
@@ -72,7 +75,8 @@ export class PoseReader {
         return moved;
     }
 
-    private takeStep(slot: Slot, heap: Float32Array, word: number, lag: number): void {
+    private takeStep(slot: Slot, heap: Float32Array, word: number, awake: number): void {
+        const lag = this.lag * awake;
         const { position, rotation, linearVelocity, angularVelocity } = this.table, { layout } = this.memory;
         const transform = word + layout.transform, p = transform + ORIGIN;
         const v = word + layout.linearVelocity, w = word + layout.angularVelocity;

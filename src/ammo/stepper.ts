@@ -1,7 +1,8 @@
+import { shadow } from '../core/shadow';
 import type { Vector } from '../core/vector';
 import { distance, load, copy, vector } from '../core/vector';
 import type { EngineWorld } from './engine-world';
-import { onSubstep, shadow } from './hooks';
+import { onSubstep } from './hooks';
 import type { Memory } from './memory';
 
 /** One call of the engine to step its world. The object is reused. */

@@ -63,7 +63,6 @@ export interface NativeContact extends Native {
 
 export interface NativeManifold extends Native {
     getBody0(): Native;
-    getBody1(): Native;
     getNumContacts(): number;
     getContactPoint(index: number): NativeContact;
 }
@@ -115,7 +114,6 @@ export interface AmmoModule {
     btRigidBodyConstructionInfo: Make<[mass: number, motionState: 0, shape: NativeShape], Native>;
     btRigidBody: Make<[info: Native], NativeBody>;
     btDiscreteDynamicsWorld: Make<[0, 0, 0, 0], NativeWorld>;
-    btPersistentManifold: Make<[], NativeManifold>;
     ClosestRayResultCallback: Make<[from: Native, to: Native], NativeRay>;
     btSphereShape: Make<[radius: number]>;
     btBoxShape: Make<[halfExtents: Native]>;

@@ -1,5 +1,6 @@
 import type { GraphicsDevice, Material } from 'playcanvas';
 import { SEMANTIC_ATTR10, SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, StandardMaterial } from 'playcanvas';
+import { after } from '../core/shadow';
 
 /** Shares its location with the sixth UV set, which no engine uses for instance matrices. */
 export const COLOR_SEMANTIC = SEMANTIC_ATTR10;
@@ -93,8 +94,8 @@ export class InstanceMaterials {
         // Materials fire no event, but every change to one ends in update(): a texture that loads late, too.
         // Only uniforms need none.
         const unhook = [
-            follow(source, 'update', () => this.imitate(copy, source)),
-            follow(source, 'setParameter', (name, data) => copy.setParameter(name, data))
+            after(source, 'update', () => this.imitate(copy, source)),
+            after(source, 'setParameter', (name, data) => copy.setParameter(name, data))
         ];
         const entry = { copy, stopFollowing: () => unhook.forEach(undo => undo()), users: 0 };
         this.derived.set(source, entry);
@@ -120,20 +121,4 @@ export class InstanceMaterials {
             chunks.set(name, `${code}\n${chunks.get(name) ?? defaults.get(name) ?? ''}`);
         }
     }
-}
-
-/** Calls `listener` after each call of one material's method. Returns a function that undoes that. */
-function follow<Name extends 'update' | 'setParameter'>(
-    material: Material, name: Name, listener: (...args: Parameters<Material[Name]>) => void
-): () => void {
-    const own = Object.getOwnPropertyDescriptor(material, name), method = material[name];
-    const value = (...args: Parameters<Material[Name]>): void => {
-        Reflect.apply(method, material, args);
-        listener(...args);
-    };
-    Object.defineProperty(material, name, { value, configurable: true, writable: true });
-    return () => {
-        if (own) Object.defineProperty(material, name, own);
-        else Reflect.deleteProperty(material, name);
-    };
 }
