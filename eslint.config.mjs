@@ -8,12 +8,17 @@ import ts from 'typescript-eslint';
 /** What each folder of src/ may import. docs/architecture.md gives the reasons. */
 const LAYERS = {
     core: [],
+    threads: [],
     geometry: ['core'],
     instances: ['core', 'geometry'],
+    fracture: ['core', 'threads', 'geometry'],
+    destruction: ['core', 'geometry', 'instances', 'fracture'],
     ammo: ['core', 'geometry', 'instances'],
     render: ['core', 'geometry', 'instances', 'playcanvas'],
     engine: ['core', 'geometry', 'ammo/engine-world', 'playcanvas'],
-    subsystem: ['core', 'geometry', 'instances', 'ammo', 'render', 'engine', 'playcanvas']
+    subsystem: [
+        'core', 'threads', 'geometry', 'instances', 'fracture', 'destruction', 'ammo', 'render', 'engine', 'playcanvas'
+    ]
 };
 
 function layerRules([layer, allowed]) {

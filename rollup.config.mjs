@@ -1,5 +1,6 @@
 import typescript from '@rollup/plugin-typescript';
 import { dts } from 'rollup-plugin-dts';
+import { bundleWorker, inline } from './tools/inline.mjs';
 
 const input = 'scripts/index.ts';
 const external = ['playcanvas'];
@@ -11,7 +12,7 @@ export default [
         // The Editor reads attributes out of this file's comments and enum objects. Tree-shaking
         // would drop the enum members that no code names.
         treeshake: false,
-        plugins: [typescript({ noEmitOnError: true, outDir: 'dist' })],
+        plugins: [inline({ worker: bundleWorker }), typescript({ noEmitOnError: true, outDir: 'dist' })],
         output: {
             file: 'dist/instanced-physics.mjs',
             banner: '/*! playcanvas-instanced-physics | MIT licence */'
