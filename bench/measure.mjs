@@ -11,7 +11,7 @@ if (!scenario?.runners?.includes(runner)) {
     process.exit(2);
 }
 
-const result = await scenario.measure(await loadRunner(runner), scenario.options);
+const result = await scenario.measure(await (scenario.loadRunner ?? loadRunner)(runner), scenario.options);
 if (process.send) {
     process.send(result, () => process.exit());
 } else {

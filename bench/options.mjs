@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
-import { ROWS } from './rows.mjs';
-import { RUNNERS } from './runners/index.mjs';
+import { ROWS } from './rows/index.mjs';
+
+const RUNNERS = [...new Set(Object.values(ROWS).flatMap(row => row.measurements.map(id => id.split(' ')[0])))];
 
 export const USAGE = 'Usage: npm run bench -- [row...] [--rounds N] [--only runner,...]';
 

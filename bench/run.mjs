@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { installPeers } from './install-peers.mjs';
 import { parseOptions, USAGE } from './options.mjs';
 import { printHeader, printRow } from './report.mjs';
-import { ROWS } from './rows.mjs';
+import { ROWS } from './rows/index.mjs';
 
 function readOptions() {
     try {
@@ -42,7 +42,7 @@ async function measureRounds(ids, rounds) {
 
 const { rows, runners, rounds } = readOptions();
 const ids = [...new Set(rows.flatMap(row => ROWS[row].measurements))].filter(id => runners.includes(id.split(' ')[0]));
-const peers = ids.some(id => id.startsWith('havok ')) ? installPeers() : [];
+const peers = ids.some(id => /^(havok|pinata|yuka) /.test(id)) ? installPeers() : [];
 
 printHeader(rounds, peers);
 const results = await measureRounds(ids, rounds);

@@ -15,7 +15,10 @@ import { measureSpawn } from './spawn.mjs';
 const PILE = { scene: pile, viewRadius: 30 };
 const FIELD = { scene: field, viewRadius: 110 };
 
-/** `measure(createWorld, options)` resolves to a Result. Only the plugin has auto-stop. */
+/**
+ * `measure(runner, options)` resolves to a Result. `runner` is what the scenario's `loadRunner(name)` gives,
+ * which is by default a `createWorld` of ../runners. Only the plugin has auto-stop.
+ */
 export const SCENARIOS = {
     pile: { runners: RUNNERS, measure: measureFall, options: { ...PILE, autoStop: AUTO_STOP } },
     field: { runners: RUNNERS, measure: measureFall, options: { ...FIELD, autoStop: AUTO_STOP } },

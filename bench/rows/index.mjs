@@ -1,0 +1,3 @@
+import { INSTANCE_ROWS } from './instances.mjs';
+
+export const ROWS = { ...INSTANCE_ROWS };
