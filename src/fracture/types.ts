@@ -1,0 +1,70 @@
+/** The triangles of one material. */
+export interface GeometryPart {
+    /** Three numbers for each vertex. */
+    positions: ArrayLike<number>;
+    /** Three numbers for each vertex. Without them, faces are shaded flat. */
+    normals?: ArrayLike<number>;
+    /** Two numbers for each vertex. */
+    uvs?: ArrayLike<number>;
+    /** A second set of texture coordinates. */
+    uvs1?: ArrayLike<number>;
+    /** Four numbers for each vertex, or three, in any range. */
+    colors?: ArrayLike<number>;
+    /** Three for each triangle. Without them, each three vertices are a triangle. */
+    indices?: ArrayLike<number>;
+}
+
+/** 'splinter' makes long pieces along the longest axis; 'pane' makes radial shards through the thinnest. */
+export type FracturePattern = 'uniform' | 'splinter' | 'pane';
+
+export interface FractureOptions {
+    /** How many fragments to make, from 1 to 1,000. There are never more. Defaults to 30. */
+    pieces?: number;
+    /** A whole number. The same seed gives the same fragments. Defaults to 1. */
+    seed?: number;
+    /** Defaults to 'uniform'. */
+    pattern?: FracturePattern;
+    /**
+     * A fragment whose bounding box is shorter than this on every side joins a neighbour. In the units of the
+     * positions. Defaults to 0, which merges only slivers.
+     */
+    minFragmentSize?: number;
+    /** The most points in a fragment's hull, from 4 to 256. Defaults to 20. */
+    maxHullVertices?: number;
+}
+
+/** The triangles of one material in a fragment. */
+export interface FragmentPart {
+    /** The index of the input part, or -1 for cut faces. */
+    source: number;
+    /** Relative to the fragment's centroid. */
+    positions: Float32Array;
+    normals: Float32Array;
+    /** All zero if the input part had none. */
+    uvs: Float32Array;
+    /** Present if the input part had them. */
+    uvs1: Float32Array | undefined;
+    /** Present if the input part had them, with as many numbers for each vertex. */
+    colors: Float32Array | undefined;
+    indices: Uint16Array | Uint32Array;
+}
+
+/** A convex collider, relative to the fragment's centroid, which is strictly inside it. */
+export interface FragmentHull {
+    points: Float32Array;
+    /** Three indices for each face, counter-clockwise from outside. */
+    triangles: Uint32Array;
+}
+
+export interface Fragment {
+    /** The centre of mass, in the space of the input. */
+    centroid: [number, number, number];
+    /** Positive. Where shells overlap, the overlap counts once. */
+    volume: number;
+    parts: FragmentPart[];
+    hull: FragmentHull;
+}
+
+export interface FractureResult {
+    fragments: Fragment[];
+}
