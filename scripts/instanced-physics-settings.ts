@@ -22,7 +22,12 @@ const PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = {
         maxExpirationsPerFrame: 1024,
         maxBodies: 4096,
         maxSolidBodies: 1024,
-        frameBudgetMs: 4
+        frameBudgetMs: 4,
+        maxActiveFractures: 8,
+        maxDestructionEventsPerFrame: 12,
+        maxSoundsPerFrame: 8,
+        maxEffectsPerFrame: 16,
+        maxSettledDebris: 20
     }
 };
 
@@ -101,6 +106,56 @@ export class InstancedPhysicsSettings extends Script {
      * @visibleif {preset === 'custom'}
      */
     maxSolidBodies = 4096;
+
+    /**
+     * The count of broken props whose fragments simulate at once; 0 means no limit.
+     * @attribute
+     * @range [0, 256]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxActiveFractures = 24;
+
+    /**
+     * The count of breaks that are shown in a frame; 0 means no limit.
+     * @attribute
+     * @range [0, 256]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxDestructionEventsPerFrame = 32;
+
+    /**
+     * The count of built-in sounds that start in a frame; 0 means no limit.
+     * @attribute
+     * @range [0, 256]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxSoundsPerFrame = 32;
+
+    /**
+     * The count of built-in particle effects, and of decals, that start in a frame; 0 means no limit.
+     * @attribute
+     * @range [0, 256]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxEffectsPerFrame = 64;
+
+    /**
+     * The count of broken props whose persistent debris is kept once it has settled; 0 means no limit.
+     * @attribute
+     * @range [0, 1000]
+     * @precision 0
+     * @step 1
+     * @visibleif {preset === 'custom'}
+     */
+    maxSettledDebris = 60;
 
     /**
      * The size of Ammo's heap in megabytes, to be raised only for an Ammo build whose heap can grow.

@@ -154,8 +154,8 @@ export class AmmoBackend implements BodyBackend {
     }
 
     bytesFor(slot: Slot): number {
-        const { pool, scale } = this.table;
-        return BODY_BYTES + this.store.shapes.bytesFor(pool[slot].shape, load(scratch, scale, slot * 3));
+        const { table } = this;
+        return BODY_BYTES + this.store.shapes.bytesFor(table.shapeOf(slot), load(scratch, table.scale, slot * 3));
     }
 
     reap(all: boolean): void {
@@ -205,8 +205,8 @@ export class AmmoBackend implements BodyBackend {
 
     /** Never called during a step: only admission and loans make bodies. */
     private add(slot: Slot): void {
-        const { pool: { [slot]: { shape, host, settings } }, scale } = this.table;
-        const body = this.store.create(slot, shape, load(scratch, scale, slot * 3), host);
+        const { pool: { [slot]: { host, settings } }, scale } = this.table;
+        const body = this.store.create(slot, this.table.shapeOf(slot), load(scratch, scale, slot * 3), host);
         // Every body enters as a dynamic one, or Bullet would never move it if it became one later.
         if (this.table.body[slot] === BodyMode.Dynamic) this.applyMode(slot, body);
         else this.setup.applyPose(slot, body, 0);

@@ -52,7 +52,7 @@ export class BodySetup {
 
     applyProperties(slot: Slot, body: Body): void {
         const { memory, table } = this, { native } = body;
-        const { settings, shape } = table.pool[slot];
+        const { settings } = table.pool[slot], shape = table.shapeOf(slot);
         native.setFriction(settings.friction);
         native.setRollingFriction(settings.rollingFriction);
         native.setRestitution(settings.restitution);

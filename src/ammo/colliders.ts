@@ -115,6 +115,12 @@ export class GameColliders implements Surroundings {
         }
     }
 
+    rouse(bounds: Bounds): void {
+        for (const { mode, bounds: own, native } of this.mobile) {
+            if (mode === BodyMode.Dynamic && own.intersects(bounds)) native.activate();
+        }
+    }
+
     /**
      * Primitives are tested here: that is several times faster than a ray of Bullet's, which also
      * stops up to a centimetre short of them. Only meshes and compounds are left to Bullet.

@@ -56,11 +56,15 @@ function fitHull(positions: Float32Array, maxPoints: number): Shape {
     const center = vector();
     const volume = measureHull(hull, center);
     const corners = hull.points.flatMap(({ x, y, z }) => [x, y, z]);
-    const shape = aboutCenter(ShapeKind.Hull, corners, Uint32Array.from(hull.triangles), center);
+    return hullShape(corners, Uint32Array.from(hull.triangles), center, volume);
+}
 
+/** `volume` is what its mass is reckoned from, which for a fragment is less than its hull holds. */
+export function hullShape(corners: ArrayLike<number>, triangles: Uint32Array, center: Vector, volume: number): Shape {
+    const shape = aboutCenter(ShapeKind.Hull, corners, triangles, center);
     let innerRadius = Infinity;
     const normal = vector();
-    for (let i = 0; i < hull.triangles.length; i += 3) {
+    for (let i = 0; i < triangles.length; i += 3) {
         innerRadius = Math.min(innerRadius, facePlane(normal, shape, i, ONE));
     }
     return { ...shape, volume, innerRadius: Math.max(innerRadius, shape.outerRadius * 1e-4) };

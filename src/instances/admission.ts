@@ -63,7 +63,8 @@ export class Admission {
             const slot = this.arrivals.shift();
             if (table.state[slot] !== State.Pending || !table.pool[slot].sink) continue;
             if (flight.has(slot) || table.isMoving(slot)) flight.launch(slot);
-            else this.held.set(slot, governor.rankHeld(slot));
+            else if (!this.isDenied(slot)) this.held.set(slot, governor.rankHeld(slot));
+            else this.goWithout(slot);
         }
     }
 
@@ -82,7 +83,7 @@ export class Admission {
         const { table, crowding, rubble, flight, transitions, bodies, backend, totals } = this.world;
         const simulates = table.has(slot, Flag.Simulates);
         this.lackedLoans = false;
-        if (!crowding.claim(slot)) return false;
+        if (this.isDenied(slot) || !crowding.claim(slot)) return false;
         this.lackedLoans = simulates && !rubble.surround(slot);
         if (this.lackedLoans) return false;
         if (table.body[slot] === BodyMode.None && bodies.room <= 0) return false;
@@ -93,6 +94,12 @@ export class Admission {
         this.addsThisFrame++;
         totals.bodyAdds++;
         return true;
+    }
+
+    /** Whether the pool's keeper refuses it a dynamic body. */
+    isDenied(slot: Slot): boolean {
+        const { table } = this.world;
+        return table.has(slot, Flag.Simulates) && !table.pool[slot].mayHaveBodies;
     }
 
     private get room(): number {
@@ -123,6 +130,10 @@ export class Admission {
         const { crowding, governor } = this.world;
         for (let refusals = 0; this.held.size > 0 && refusals < MAX_REFUSALS && this.room > 0;) {
             const slot = this.held.pop();
+            if (this.isDenied(slot)) {
+                this.goWithout(slot);
+                continue;
+            }
             const outOfTurn = governor.isOn && crowding.liesOnWaiting(slot);
             if (!outOfTurn && this.admitNow(slot)) continue;
             refusals++;
@@ -141,10 +152,16 @@ export class Admission {
 
     /** The refusal that has just been made is not going to change by itself. */
     private giveUpWaiting(slot: Slot): void {
-        const { crowding, table, stopping, flight } = this.world;
-        if (crowding.blockerIsSettled) this.moveAside(slot);
-        else if (this.lackedLoans && table.has(slot, Flag.Grounded)) stopping.noteLanding(slot);
-        else if (this.lackedLoans && this.world.hasWeight(slot)) flight.launch(slot);
+        const { world } = this, canGoWithout = world.table.has(slot, Flag.Grounded) || world.hasWeight(slot);
+        if (world.crowding.blockerIsSettled) this.moveAside(slot);
+        else if (this.lackedLoans && canGoWithout) this.goWithout(slot);
+    }
+
+    /** No body is coming: it stays where it lies, or falls. */
+    private goWithout(slot: Slot): void {
+        const { table, stopping, flight } = this.world;
+        if (table.has(slot, Flag.Grounded)) stopping.noteLanding(slot);
+        else flight.launch(slot);
     }
 
     private retryRefused(): void {

@@ -163,4 +163,6 @@ export interface Surroundings {
     readonly hasSleepers: boolean;
     /** Wakes the game's sleeping bodies that reach into a box. */
     wake(bounds: Bounds): void;
+    /** As `wake`, and also keeps those that are about to fall asleep from doing so. */
+    rouse(bounds: Bounds): void;
 }

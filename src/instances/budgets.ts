@@ -1,6 +1,6 @@
 import { checkNonNegative, integerIn, recordOf } from '../core/validate';
 
-/** Limits on what instances may cost. In each, 0 means no limit. What a budget defers is done later. */
+/** Limits on what instances and breaks may cost. In each, 0 means no limit. */
 export interface Budgets {
     /** Instances that get a body in a frame. */
     maxBodyAddsPerFrame: number;
@@ -14,6 +14,16 @@ export interface Budgets {
     maxSolidBodies: number;
     /** Milliseconds a frame that instance physics steers toward. */
     frameBudgetMs: number;
+    /** Broken props whose fragments are simulating. */
+    maxActiveFractures: number;
+    /** Breaks that are shown in a frame. */
+    maxDestructionEventsPerFrame: number;
+    /** Built-in sounds started in a frame. */
+    maxSoundsPerFrame: number;
+    /** Built-in particle effects started in a frame, and as many decals. */
+    maxEffectsPerFrame: number;
+    /** Broken props whose persistent debris, once settled, is kept. The oldest goes first. */
+    maxSettledDebris: number;
 }
 
 export const DEFAULT_BUDGETS: Readonly<Budgets> = {
@@ -22,7 +32,12 @@ export const DEFAULT_BUDGETS: Readonly<Budgets> = {
     maxExpirationsPerFrame: 4096,
     maxBodies: 16384,
     maxSolidBodies: 4096,
-    frameBudgetMs: 0
+    frameBudgetMs: 0,
+    maxActiveFractures: 24,
+    maxDestructionEventsPerFrame: 32,
+    maxSoundsPerFrame: 32,
+    maxEffectsPerFrame: 64,
+    maxSettledDebris: 60
 };
 
 const checkCount = integerIn(0);
@@ -33,7 +48,12 @@ export const BUDGET_CHECKS = {
     maxExpirationsPerFrame: checkCount,
     maxBodies: checkCount,
     maxSolidBodies: checkCount,
-    frameBudgetMs: checkNonNegative
+    frameBudgetMs: checkNonNegative,
+    maxActiveFractures: checkCount,
+    maxDestructionEventsPerFrame: checkCount,
+    maxSoundsPerFrame: checkCount,
+    maxEffectsPerFrame: checkCount,
+    maxSettledDebris: checkCount
 };
 
 export const checkBudgets = recordOf<Budgets>(BUDGET_CHECKS);

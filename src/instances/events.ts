@@ -86,7 +86,7 @@ export class Events {
 }
 
 /** A listener's exception must not leave a transition half made. */
-function fireSafely(emitter: Emitter | null, name: string, args: unknown[]): void {
+export function fireSafely(emitter: Emitter | null, name: string, args: unknown[]): void {
     try {
         emitter?.fire(name, ...args);
     } catch (error) {

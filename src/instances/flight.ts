@@ -85,7 +85,7 @@ export class Flight {
     canHandOver(slot: Slot): boolean {
         const at = this.flyers.find(slot), { data } = this.flyers;
         const phase = data[at + Field.Phase];
-        if (phase === Phase.Rest) return false;
+        if (phase === Phase.Rest || this.world.admission.isDenied(slot)) return false;
         return phase === Phase.Launch || data[at + Field.End] >= this.world.time + this.world.backend!.lag;
     }
 

@@ -1,8 +1,9 @@
 import { Bounds } from '../core/bounds';
 import type { Slot } from '../core/handles';
 import { SlotQueue } from '../core/slot-queue';
+import { SlotRecords } from '../core/slot-records';
 import type { Vector } from '../core/vector';
-import { addScaled, dot, length, load, scale, vector } from '../core/vector';
+import { ZERO, addScaled, dot, length, load, save, scale, vector } from '../core/vector';
 import { overlaps, sweep } from '../geometry/collide';
 import { ShapeKind } from '../geometry/shape';
 import { Solid } from '../geometry/solid';
@@ -32,6 +33,8 @@ const region = new Bounds();
 export class Hits implements ContactListener {
     listening = false;
     private readonly struck = new SlotQueue();
+    /** The striker's velocity, for those of them that will be refused a body to take the blow with. */
+    private readonly blows = new SlotRecords(3);
     private readonly ploughs = new SlotQueue();
 
     constructor(private readonly world: World) {}
@@ -59,7 +62,8 @@ export class Hits implements ContactListener {
         if (!collider.isExact) return;
         // Nothing stops a kinematic body, so it is enough to look back along the way that it has come.
         scale(path, collider.velocity, -crowding.stepTime);
-        if (sweep(collider.solid, path, table.loadSolid(slot, target).shrink(CORE), normal) <= 1) this.struck.add(slot);
+        const isHit = sweep(collider.solid, path, table.loadSolid(slot, target).shrink(CORE), normal) <= 1;
+        if (isHit) this.strike(slot, collider.velocity);
     }
 
     /** A kinematic instance has been moved. */
@@ -76,7 +80,7 @@ export class Hits implements ContactListener {
         const isHit = collider?.mode === BodyMode.Kinematic
             ? collider.moving && !collider.isExact
             : sideways && impulse > 0 && this.isHard(slot, impulse / this.world.table.massOf(slot));
-        if (isHit) this.struck.add(slot);
+        if (isHit) this.strike(slot, collider?.velocity ?? ZERO);
     }
 
     /** Call before a step, once the movers have been considered. */
@@ -85,12 +89,29 @@ export class Hits implements ContactListener {
         this.listening = rubble.loanCount > 0 && (this.ploughs.size > 0 || this.anyColliderMoves());
         while (this.ploughs.size > 0) this.plough(this.ploughs.shift());
         while (this.struck.size > 0) {
-            const slot = this.struck.shift();
+            const slot = this.struck.shift(), at = this.blows.find(slot);
+            const blow = at < 0 ? null : load(vector(), this.blows.data, at);
+            this.blows.delete(slot);
             if (!this.canRevive(slot)) continue;
             if (table.state[slot] === State.Stored && !transitions.revive(slot, 'hit')) continue;
             supports.watch(slot);
             if (table.state[slot] === State.Pending) admission.admitNow(slot);
+            if (blow && table.state[slot] === State.Pending) this.knockAway(slot, blow);
         }
+    }
+
+    private strike(slot: Slot, motion: Vector): void {
+        this.struck.add(slot);
+        if (this.world.table.pool[slot].mayHaveBodies) return;
+        const at = this.blows.obtain(slot);
+        save(this.blows.data, at, motion);
+    }
+
+    /** Sends it flying ahead of the striker, which would otherwise stop dead against it. */
+    private knockAway(slot: Slot, blow: Vector): void {
+        const { pushes, flight, up } = this.world;
+        pushes.addVelocity(slot, addScaled(blow, blow, up, length(blow) / 2), ZERO);
+        flight.launch(slot);
     }
 
     private anyColliderMoves(): boolean {
@@ -121,7 +142,7 @@ export class Hits implements ContactListener {
         // The ground takes the weight of a blow from above; only its speed can dislodge anything.
         const leverage = dot(normal, up) > FROM_ABOVE ? Math.min(massRatio, 1) : massRatio;
         const closing = -dot(motion, normal);
-        if (closing >= LEAST_SPEED && this.isHard(slot, closing * leverage)) this.struck.add(slot);
+        if (closing >= LEAST_SPEED && this.isHard(slot, closing * leverage)) this.strike(slot, motion);
     }
 
     /** One that lies waiting for a body is in the striker's way just as a stored one is. */

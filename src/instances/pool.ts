@@ -20,6 +20,14 @@ export interface Host {
     getPosition(): Vector;
 }
 
+/** Whoever answers for a pool's instances as a group. */
+export interface Keeper {
+    /** Asked before an instance gets a dynamic body. Without one it flies ballistically. */
+    mayHaveBodies(): boolean;
+    /** One of the instances has changed state, or has gone. */
+    noteChange(): void;
+}
+
 /** Stands in until a pool's mesh has loaded. */
 const UNKNOWN_SHAPE = primitiveShape(ShapeKind.Sphere, ZERO);
 
@@ -27,6 +35,9 @@ const UNKNOWN_SHAPE = primitiveShape(ShapeKind.Sphere, ZERO);
 export class Pool {
     readonly members: Slot[] = [];
     shape: Shape = UNKNOWN_SHAPE;
+    /** In place of `shape`, where each instance is a different piece. */
+    pieces: readonly Shape[] | null = null;
+    keeper: Keeper | null = null;
     /** Null until the mesh has loaded. Until then instances stay pending. */
     sink: PoseSink | null = null;
     /** Pushes that came before the shape, and so before the mass, was known. */
@@ -43,20 +54,17 @@ export class Pool {
     /** @param owner - The actor, which also hears the pool's events. */
     constructor(public settings: Settings, readonly host: Host, public owner: Emitter | null) {}
 
-    /** Of a sphere that holds the shape at a scale. The last answer is kept: most pools have one size. */
-    radiusAt(scale: Vector): number {
-        const { measured } = this;
-        if (
-            measured.shape !== this.shape ||
-            measured.x !== scale.x ||
-            measured.y !== scale.y ||
-            measured.z !== scale.z
-        ) {
-            const { shape } = this,
-                { x, y, z } = scale;
+    /** Of a sphere that holds a shape at a scale. The last answer is kept: most pools have one size. */
+    radiusAt(shape: Shape, scale: Vector): number {
+        const { measured } = this, { x, y, z } = scale;
+        if (measured.shape !== shape || measured.x !== x || measured.y !== y || measured.z !== z) {
             Object.assign(measured, { shape, x, y, z, radius: outerRadius(shape, scale) });
         }
         return measured.radius;
+    }
+
+    get mayHaveBodies(): boolean {
+        return this.keeper?.mayHaveBodies() ?? true;
     }
 
     get canSimulate(): boolean {

@@ -7,6 +7,7 @@ import type { Vector } from '../core/vector';
 import { ONE, ZERO, load, vector } from '../core/vector';
 import type { Shape } from '../geometry/shape';
 import type { StopAction } from './choices';
+import type { InstanceReason } from './events';
 import type { Pool, PoseSink } from './pool';
 import type { Settings } from './settings';
 import { Zone } from './spatial-index';
@@ -21,6 +22,7 @@ export class Birth {
     linearVelocity: Vector = ZERO;
     angularVelocity: Vector = ZERO;
     color = WHITE;
+    piece = 0;
     userValue: unknown = undefined;
     simulate = true;
     stored = false;
@@ -53,6 +55,7 @@ export class Pools {
         const simulates = birth.simulate && !birth.stored;
         table.flags[slot] = (simulates ? Flag.Simulates : 0) | (pool.settings.gravity ? Flag.Gravity : 0);
         table.color[slot] = birth.color;
+        table.piece[slot] = birth.piece;
         table.setScale(slot, birth.scale);
         table.setPose(slot, birth.position, birth.rotation);
         // A free row's velocities are zero.
@@ -103,18 +106,18 @@ export class Pools {
     }
 
     /** Removes the instances that the pool has now; those that listeners spawn meanwhile stay. */
-    clear(pool: Pool): void {
+    clear(pool: Pool, reason: InstanceReason = 'explicit'): void {
         const { table, transitions } = this.world;
         for (const handle of this.handlesOf(pool)) {
             const slot = table.handles.slotOf(handle);
-            if (slot !== NO_SLOT) transitions.remove(slot, 'explicit');
+            if (slot !== NO_SLOT) transitions.remove(slot, reason);
         }
     }
 
-    destroy(pool: Pool): void {
+    destroy(pool: Pool, reason?: InstanceReason): void {
         if (pool.closed) return;
         pool.closed = true;
-        this.clear(pool);
+        this.clear(pool, reason);
         this.all.splice(this.all.indexOf(pool), 1);
     }
 

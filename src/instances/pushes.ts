@@ -192,7 +192,7 @@ export class Pushes {
         const mass = table.massOf(slot);
         scale(linear, impulse, 1 / mass);
         if (isZero(copy(angular, twist))) return;
-        inertiaOf(inertia, table.pool[slot].shape, load(inertia, table.scale, slot * 3), mass);
+        inertiaOf(inertia, table.shapeOf(slot), load(inertia, table.scale, slot * 3), mass);
         const { x, y, z } = rotate(angular, loadQuaternion(turn, table.rotation, slot * 4), twist, -1);
         rotate(angular, turn, set(angular, x / inertia.x, y / inertia.y, z / inertia.z));
     }

@@ -5,6 +5,7 @@ import type { Quaternion } from '../core/quaternion';
 import { loadQuaternion, quaternion, rotate, saveQuaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
 import { ZERO, addScaled, clamp, isZero, load, multiply, save, vector } from '../core/vector';
+import type { Shape } from '../geometry/shape';
 import { innerRadius, volumeOf } from '../geometry/shape';
 import type { Solid } from '../geometry/solid';
 import type { Pool } from './pool';
@@ -68,6 +69,8 @@ export class InstanceTable {
     color = new Uint32Array(0);
     /** How much of its size is drawn, out of FULL_SIZE. */
     shrink = new Uint8Array(0);
+    /** Which of its pool's `pieces` it is, if the pool has them. */
+    piece = new Uint16Array(0);
     state = new Uint8Array(0);
     body = new Uint8Array(0);
     flags = new Uint8Array(0);
@@ -130,7 +133,7 @@ export class InstanceTable {
 
     setScale(slot: Slot, scale: Vector): void {
         save(this.scale, slot * 3, scale);
-        this.radius[slot] = this.pool[slot].radiusAt(scale);
+        this.radius[slot] = this.pool[slot].radiusAt(this.shapeOf(slot), scale);
     }
 
     isMoving(slot: Slot): boolean {
@@ -144,25 +147,30 @@ export class InstanceTable {
         save(this.angularVelocity, slot * 3, ZERO);
     }
 
+    shapeOf(slot: Slot): Shape {
+        const { pieces, shape } = this.pool[slot];
+        return pieces ? pieces[this.piece[slot]] : shape;
+    }
+
     massOf(slot: Slot): number {
-        const { settings, shape } = this.pool[slot];
+        const { settings } = this.pool[slot], shape = this.shapeOf(slot);
         const mass = settings.mass ||
             settings.density * settings.massScale * volumeOf(shape, load(size, this.scale, slot * 3));
         return clamp(mass, MIN_MASS, MAX_MASS);
     }
 
     innerRadiusOf(slot: Slot): number {
-        return innerRadius(this.pool[slot].shape, load(size, this.scale, slot * 3));
+        return innerRadius(this.shapeOf(slot), load(size, this.scale, slot * 3));
     }
 
     loadSolid(slot: Slot, out: Solid): Solid {
         load(out.position, this.position, slot * 3);
         loadQuaternion(out.rotation, this.rotation, slot * 4);
-        return out.setShape(this.pool[slot].shape, load(size, this.scale, slot * 3));
+        return out.setShape(this.shapeOf(slot), load(size, this.scale, slot * 3));
     }
 
     private pivotToCenter(slot: Slot): Vector {
-        const { center } = this.pool[slot].shape;
+        const { center } = this.shapeOf(slot);
         if (isZero(center)) return ZERO;
         multiply(offset, center, load(size, this.scale, slot * 3));
         return rotate(offset, loadQuaternion(turn, this.rotation, slot * 4), offset);
@@ -178,6 +186,7 @@ export class InstanceTable {
         this.stillTime = resized(this.stillTime, capacity);
         this.color = resized(this.color, capacity);
         this.shrink = resized(this.shrink, capacity);
+        this.piece = resized(this.piece, capacity);
         this.state = resized(this.state, capacity);
         this.body = resized(this.body, capacity);
         this.flags = resized(this.flags, capacity);

@@ -27,6 +27,7 @@ export class Transitions {
         if (grounded || !table.has(slot, Flag.Simulates)) table.halt(slot);
         index.refile(slot);
         this.world.markUndrawn(slot);
+        table.pool[slot].keeper?.noteChange();
 
         if (to === State.Pending) admission.enqueue(slot);
         if (to === State.Dynamic) bodies.startMoving(slot);

@@ -6,16 +6,19 @@ import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
 import { FULL_SIZE } from '../instances/table';
-import type { Renderer } from './renderer';
+import type { Drawable, Renderer } from './renderer';
+
+export interface Shadows {
+    readonly castShadows: boolean;
+    readonly receiveShadows: boolean;
+}
 
 /** What all the batches of a pool draw. */
-export interface BatchStyle {
+export interface BatchStyle extends Shadows {
     readonly name: string;
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
     readonly layers: readonly number[];
-    readonly castShadows: boolean;
-    readonly receiveShadows: boolean;
     /** The centre of mass in the meshes' space, and how far they reach from it. */
     readonly center: Vector;
     readonly reach: number;
@@ -28,11 +31,10 @@ const ROW_BYTES = ROW_WORDS * 4;
 const box = new BoundingBox();
 
 /** Instances that are drawn and culled together: one vertex buffer, and a mesh instance for each sub-mesh. */
-export class Batch {
+export class Batch implements Drawable {
     count = 0;
     slots = new Int32Array(0);
     readonly meshInstances: MeshInstance[];
-    /** Whether the renderer is to call `upload`. */
     queued = false;
     private words = new Uint32Array(0);
     private floats = new Float32Array(0);
@@ -80,7 +82,6 @@ export class Batch {
         return row === --this.count ? NO_SLOT : (this.slots[row] = this.slots[this.count]);
     }
 
-    /** Sends what has changed to the GPU, and returns its size in bytes. */
     upload(): number {
         if (this.count === 0) {
             this.onEmpty();
@@ -105,6 +106,7 @@ export class Batch {
 
     destroy(): void {
         this.renderer.detach(this);
+        this.renderer.evict(this);
         for (const meshInstance of this.meshInstances) meshInstance.destroy();
         this.buffer?.destroy();
     }
@@ -184,7 +186,7 @@ export class Batch {
 }
 
 /** The engine has renamed these, and warns about the old names. */
-function setShadows(meshInstance: MeshInstance, { castShadows, receiveShadows }: BatchStyle): MeshInstance {
+export function setShadows(meshInstance: MeshInstance, { castShadows, receiveShadows }: Shadows): MeshInstance {
     return Object.assign(meshInstance, 'castShadows' in meshInstance
         ? { castShadows, receiveShadows }
         : { castShadow: castShadows, receiveShadow: receiveShadows });

@@ -57,7 +57,7 @@ export class InstanceSink implements PoseSink {
     }
 
     private ownBatches(): Batch[] {
-        return [...this.renderer.batches].filter(batch => batch.style === this.style);
+        return [...this.renderer.batches].filter((batch): batch is Batch => batch.style === this.style);
     }
 
     private deriveMaterials(): void {

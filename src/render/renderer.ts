@@ -1,4 +1,4 @@
-import type { AppBase, EventHandle, GraphicsDevice, LayerComposition } from 'playcanvas';
+import type { AppBase, EventHandle, GraphicsDevice, LayerComposition, MeshInstance } from 'playcanvas';
 import { GraphNode, TYPE_UINT8, VertexFormat } from 'playcanvas';
 import { withRoom } from '../core/arrays';
 import type { Slot } from '../core/handles';
@@ -7,16 +7,26 @@ import type { InstanceTable } from '../instances/table';
 import type { Batch } from './batch';
 import { COLOR_SEMANTIC, InstanceMaterials } from './instance-materials';
 
+/** Mesh instances that no component owns. */
+export interface Drawable {
+    readonly style: { readonly layers: readonly number[] };
+    readonly meshInstances: MeshInstance[];
+    /** Whether the renderer is to call `upload`. */
+    queued: boolean;
+    /** Sends what has changed to the GPU, and returns its size in bytes. */
+    upload(): number;
+}
+
 /** The batches of an app: which one each instance is in, their place in the layers, and their uploads. */
 export class Renderer {
     readonly device: GraphicsDevice;
     readonly format: VertexFormat;
     readonly materials: InstanceMaterials;
-    readonly batches = new Set<Batch>();
+    readonly batches = new Set<Drawable>();
     uploadedBytes = 0;
     private readonly batchOf: (Batch | null)[] = [];
     private rowOf = new Int32Array(0);
-    private readonly queued: Batch[] = [];
+    private readonly queued: Drawable[] = [];
     private readonly layersChanged: EventHandle;
 
     constructor(private readonly app: AppBase, readonly table: InstanceTable) {
@@ -42,14 +52,18 @@ export class Renderer {
         return new GraphNode(name);
     }
 
-    attach(batch: Batch): void {
+    attach(batch: Drawable): void {
         this.batches.add(batch);
         enterLayers(batch, this.app.scene.layers);
     }
 
-    detach(batch: Batch): void {
+    detach(batch: Drawable): void {
         this.batches.delete(batch);
         leaveLayers(batch, this.app.scene.layers);
+    }
+
+    /** Forgets which instances were in a batch that is going. */
+    evict(batch: Batch): void {
         for (let row = 0; row < batch.count; row++) this.batchOf[batch.slots[row]] = null;
     }
 
@@ -78,7 +92,8 @@ export class Renderer {
         this.batchOf[slot] = null;
     }
 
-    queue(batch: Batch): void {
+    queue(batch: Drawable): void {
+        if (batch.queued) return;
         batch.queued = true;
         this.queued.push(batch);
     }
@@ -97,10 +112,10 @@ export class Renderer {
     }
 }
 
-function enterLayers({ style, meshInstances }: Batch, layers: LayerComposition): void {
+function enterLayers({ style, meshInstances }: Drawable, layers: LayerComposition): void {
     for (const id of style.layers) layers.getLayerById(id)?.addMeshInstances(meshInstances);
 }
 
-function leaveLayers({ style, meshInstances }: Batch, layers: LayerComposition): void {
+function leaveLayers({ style, meshInstances }: Drawable, layers: LayerComposition): void {
     for (const id of style.layers) layers.getLayerById(id)?.removeMeshInstances(meshInstances);
 }
