@@ -1,0 +1,88 @@
+import { quickhull } from '../geometry/quickhull';
+import { farthestAlong, findGap } from './clouds';
+import { areaNormal, boxGap } from './mesh';
+import type { Piece } from './pieces';
+import { centroidOf } from './pieces';
+import type { Sites } from './sites';
+import type { Steps } from './steps';
+import { due } from './steps';
+import type { FragmentHull } from './types';
+import type { Vec } from './vec';
+import { along, dot, minus, plus, pointAt, times, unit } from './vec';
+
+/** A piece of one island is kept from the others by its cell. Any other has its cloud drawn in where they overlap. */
+export function* separateClouds(pieces: Piece[], sites: Sites): Steps {
+    for (const [i, a] of pieces.entries()) {
+        for (let j = 0; j < i; j++) {
+            const b = pieces[j], mayOverlap = a.islands.length + b.islands.length > 2 && boxGap(a, b) < 0;
+            if (mayOverlap) separate(a, b, sites);
+            if (due(mayOverlap ? 20 * (a.cloud.length + b.cloud.length) : 1)) yield;
+        }
+    }
+}
+
+function separate(a: Piece, b: Piece, sites: Sites): void {
+    const from = centroidOf(a), to = centroidOf(b);
+    let best: Vec | undefined, least = Infinity, wall = 0;
+    for (const normal of partingDirections(a, b, sites)) {
+        const top = dot(normal, farthestAlong(normal, a.cloud));
+        const bottom = dot(normal, farthestAlong(times(normal, -1), b.cloud));
+        if (top - bottom < 1e-9) return;
+        const start = dot(normal, from), span = dot(normal, to) - start;
+        if (span <= 0 || (top - bottom) / span >= least) continue;
+        [best, least] = [normal, (top - bottom) / span];
+        wall = Math.min(Math.max((top + bottom) / 2, start + span / 4), start + span * 3 / 4);
+    }
+    if (!best) return;
+    a.cloud = drawIn(a.cloud, from, best, wall);
+    b.cloud = drawIn(b.cloud, to, times(best, -1), -wall);
+}
+
+/** The walls between their cells, and then what parts them once they are shrunk. */
+function* partingDirections(a: Piece, b: Piece, sites: Sites): Generator<Vec> {
+    const cellsOf = ({ islands }: Piece): number[] => [...new Set(islands.map(({ cell }) => cell))].slice(0, 3);
+    for (const i of cellsOf(a)) {
+        for (const j of cellsOf(b)) {
+            if (i !== j) yield sites.wall(i, j)[0];
+        }
+    }
+    for (const factor of [0.98, 0.85, 0.5, 0]) {
+        const direction = findGap(shrink(a, factor), shrink(b, factor), 0);
+        if (!direction) continue;
+        yield direction;
+        return;
+    }
+}
+
+function shrink(piece: Piece, factor: number): number[] {
+    const center = centroidOf(piece);
+    return piece.cloud.map((value, i) => center[i % 3] + (value - center[i % 3]) * factor);
+}
+
+/** Moves the points beyond a plane toward the centre until they are on it. So the hull only ever shrinks. */
+function drawIn(cloud: number[], center: Vec, normal: Vec, offset: number): number[] {
+    const base = dot(normal, center), room = offset - base;
+    return cloud.map((value, i) => {
+        const height = along(normal, cloud, i / 3 | 0) - base;
+        return height > room ? center[i % 3] + (value - center[i % 3]) * room / height : value;
+    });
+}
+
+/** A hull about `centroid`, in the input's units. */
+export function makeHull(cloud: number[], centroid: Vec, maxPoints: number, scale: number): FragmentHull {
+    const { points, triangles } = quickhull(cloud, maxPoints), hull = { points, corners: triangles, tags: [] };
+    const middle: Vec = [0, 0, 0];
+    for (let i = 0; i < points.length; i++) middle[i % 3] += points[i] * 3 / points.length;
+
+    // A hull of very few points may miss the centroid. It then slides over, until the centroid is well inside.
+    const offset = minus(centroid, middle);
+    let share = 1;
+    for (let t = 0; t < triangles.length / 3; t++) {
+        const normal = unit(areaNormal(hull, t)), height = dot(normal, offset);
+        const room = 0.9 * dot(normal, minus(pointAt(points, triangles[t * 3]), middle));
+        if (height > room) share = Math.min(share, room / height);
+    }
+    const origin = plus(middle, offset, share), relative = new Float32Array(points.length);
+    for (let i = 0; i < points.length; i++) relative[i] = (points[i] - origin[i % 3]) * scale;
+    return { points: relative, triangles: new Uint32Array(triangles) };
+}

@@ -1,0 +1,81 @@
+import { arrayOf, integerIn, MAX_MAGNITUDE, numberIn, oneOf, recordOf, reject } from '../core/validate';
+import type { Steps } from './steps';
+import { due, finish } from './steps';
+import type { FractureOptions, GeometryPart } from './types';
+
+export const MAX_TRIANGLES = 200000;
+export const MAX_PIECES = 1000;
+export const PATTERNS = ['uniform', 'splinter', 'pane'] as const;
+
+const checkOptions = recordOf<FractureOptions>({
+    pieces: integerIn(1, MAX_PIECES),
+    seed: integerIn(-(2 ** 31), 2 ** 32 - 1),
+    pattern: oneOf(PATTERNS),
+    minFragmentSize: numberIn(0),
+    maxHullVertices: integerIn(4, 256)
+});
+
+const checkParts = arrayOf(recordOf<GeometryPart>({
+    positions: checkList, normals: checkList, uvs: checkList, uvs1: checkList, colors: checkList, indices: checkList
+}));
+
+/** How many numbers a vertex may have in each stream. */
+const WIDTHS = { positions: [3], normals: [3], uvs: [2], uvs1: [2], colors: [4, 3] };
+
+export function withDefaults(options: FractureOptions): Required<FractureOptions> {
+    const { pieces = 30, seed = 1, pattern = 'uniform', minFragmentSize = 0, maxHullVertices = 20 } = options;
+    return { pieces, seed, pattern, minFragmentSize, maxHullVertices };
+}
+
+export function countTriangles(parts: readonly GeometryPart[]): number {
+    return parts.reduce((sum, { positions, indices }) => sum + (indices?.length ?? positions.length / 3) / 3, 0);
+}
+
+/** Throws for options, lengths and sizes that a fracture would refuse. Reads no vertex, so it takes no time. */
+export function checkFractureLimits(parts: readonly GeometryPart[], options: FractureOptions = {}): void {
+    checkOptions('options', options);
+    checkParts('parts', parts);
+    parts.forEach((part, i) => checkLengths(`parts[${i}]`, part));
+    const triangles = countTriangles(parts);
+    if (triangles > MAX_TRIANGLES) reject('The number of triangles', triangles, `at most ${MAX_TRIANGLES}`);
+}
+
+/** As `checkFractureLimits`, and then checks every number. */
+export function checkFractureInput(parts: readonly GeometryPart[], options?: FractureOptions): void {
+    finish(checkSteps(parts, options));
+}
+
+export function* checkSteps(parts: readonly GeometryPart[], options?: FractureOptions): Steps {
+    checkFractureLimits(parts, options);
+    for (const [i, part] of parts.entries()) {
+        for (const [key, list] of Object.entries(part) as [string, ArrayLike<number> | undefined][]) {
+            const whole = key === 'indices';
+            const min = whole ? 0 : -MAX_MAGNITUDE, max = whole ? part.positions.length / 3 - 1 : MAX_MAGNITUDE;
+            for (let at = 0; list && at < list.length; at++) {
+                const value = list[at];
+                if (!(typeof value === 'number' && value >= min && value <= max) || (whole && value % 1)) {
+                    (whole ? integerIn : numberIn)(min, max)(`parts[${i}].${key}[${at}]`, value);
+                }
+                if (due(1)) yield;
+            }
+        }
+    }
+}
+
+function checkList(name: string, value: unknown): void {
+    if (typeof value !== 'object' || !Number.isInteger((value as ArrayLike<number> | null)?.length)) {
+        reject(name, value, 'an array of numbers');
+    }
+}
+
+function checkLengths(name: string, part: GeometryPart): void {
+    const { positions, indices } = part;
+    checkList(`${name}.positions`, positions);
+    const multiple = indices ? 3 : 9;
+    if (positions.length % multiple) reject(`${name}.positions.length`, positions.length, `a multiple of ${multiple}`);
+    if (indices && indices.length % 3) reject(`${name}.indices.length`, indices.length, 'a multiple of 3');
+    for (const [key, widths] of Object.entries(WIDTHS)) {
+        const list = part[key as keyof GeometryPart], lengths = widths.map(width => width * positions.length / 3);
+        if (list && !lengths.includes(list.length)) reject(`${name}.${key}.length`, list.length, lengths.join(' or '));
+    }
+}
