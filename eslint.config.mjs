@@ -14,10 +14,12 @@ const LAYERS = {
     fracture: ['core', 'threads', 'geometry'],
     destruction: ['core', 'geometry', 'instances', 'fracture'],
     ammo: ['core', 'geometry', 'instances'],
-    render: ['core', 'geometry', 'instances', 'playcanvas'],
-    engine: ['core', 'geometry', 'ammo/engine-world', 'playcanvas'],
+    render: ['core', 'geometry', 'instances', 'fracture/pack', 'playcanvas'],
+    engine: ['core', 'geometry', 'ammo/engine-world', 'fracture/types', 'playcanvas'],
+    props: ['core', 'geometry', 'instances', 'fracture', 'destruction', 'render', 'engine', 'playcanvas'],
     subsystem: [
-        'core', 'threads', 'geometry', 'instances', 'fracture', 'destruction', 'ammo', 'render', 'engine', 'playcanvas'
+        'core', 'threads', 'geometry', 'instances', 'fracture', 'destruction', 'ammo', 'render', 'engine', 'props',
+        'playcanvas'
     ]
 };
 

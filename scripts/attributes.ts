@@ -1,7 +1,9 @@
 import type { Script } from 'playcanvas';
+import { Entity, Sound } from 'playcanvas';
 import { logError } from '../src/core/log';
 import type { Schema } from '../src/core/schema';
 import { fill } from '../src/core/schema';
+import type { CloneOf } from '../src/engine/cloning';
 
 type Values = Record<string, unknown>;
 
@@ -84,16 +86,24 @@ function layoutOf(schema: Schema): Layout {
     }));
 }
 
-/** For hot swaps and clones. Assets and materials are shared; everything else is copied. */
-export function copyAttributes(to: Script, from: Script, schema: Schema): void {
+/** For hot swaps and clones. Assets, materials and entities outside the clone are shared; the rest is copied. */
+export function copyAttributes(to: object, from: Script, schema: Schema, cloneOf?: CloneOf): void {
     for (const key of Object.keys(schema)) {
-        if (key in from) (to as unknown as Values)[key] = copyOf((from as unknown as Values)[key]);
+        if (key in from) (to as Values)[key] = copyOf((from as unknown as Values)[key], cloneOf);
     }
 }
 
-function copyOf(value: unknown): unknown {
-    if (Array.isArray(value)) return value.map(copyOf);
-    if (typeof value !== 'object' || value === null || 'id' in value) return value;
+/** After a hot swap other scripts still hold the old one, so it goes on hearing events. */
+export function forwardEvents(from: Script, to: Script, names: readonly string[]): void {
+    for (const name of names.filter(each => to.hasEvent(each))) from.on(name, (...args) => to.fire(name, ...args));
+}
+
+function copyOf(value: unknown, cloneOf?: CloneOf): unknown {
+    if (Array.isArray(value)) return value.map(each => copyOf(each, cloneOf));
+    if (value instanceof Entity) return cloneOf?.(value) ?? value;
+    if (typeof value !== 'object' || value === null || value instanceof Sound) return value;
+    const isPlain = Object.getPrototypeOf(value) === Object.prototype;
+    if (!isPlain && typeof (value as Values).id === 'number') return value;
     if ('clone' in value) return (value as { clone(): unknown }).clone();
-    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field)]));
+    return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field, cloneOf)]));
 }

@@ -1,15 +1,25 @@
 import type { StopAction as Action } from '../src/instances/choices';
 
+export { CollisionHitSender } from './collision-hit-sender';
+export { DestructibleComponent } from './destructible-component';
 export { InstancedPhysicsActor } from './instanced-physics-actor';
 export { InstancedPhysicsSettings } from './instanced-physics-settings';
+export { MeleeHitSender } from './melee-hit-sender';
+export { ProjectileHitSender } from './projectile-hit-sender';
+export { fractureGeometry } from '../src/fracture/fracture';
 export { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
 
 export type { RegisterOptions } from './actor/registration';
 export type { Handle } from '../src/core/handles';
+export type { PropState } from '../src/destruction/health';
+export type { FractureOptions, FractureResult, Fragment, FragmentPart, GeometryPart } from '../src/fracture/types';
 export type { Budgets } from '../src/instances/budgets';
 export type { InstanceReason } from '../src/instances/events';
 export type { PoolSettings } from '../src/instances/settings';
 export type { InstanceState } from '../src/instances/table';
+export type { RadialDamageOptions } from '../src/props/blast';
+export type { DamageEvent, DamageOptions, DamageResult, LootDrop } from '../src/props/damage';
+export type { RadialDamageResult } from '../src/subsystem/destruction';
 export type {
     InstanceImpact, PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions
 } from '../src/subsystem/instance-options';

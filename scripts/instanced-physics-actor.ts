@@ -19,7 +19,7 @@ import type { TransformLike } from './actor/layouts';
 import { layoutOfEntities, layoutOfTransforms } from './actor/layouts';
 import type { RegisterOptions } from './actor/registration';
 import { checkRegisterOptions, checkTransforms } from './actor/registration';
-import { copyAttributes } from './attributes';
+import { copyAttributes, forwardEvents } from './attributes';
 
 const checkSpawnOptions = recordOf<SpawnOptions>(SPAWN_CHECKS);
 const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
@@ -393,11 +393,8 @@ export class InstancedPhysicsActor extends Script {
     /** @internal */
     swap(old: InstancedPhysicsActor): void {
         copyAttributes(this, old, ACTOR_SCHEMA);
-        // Other scripts still hold the old one, so it goes on working and hearing events.
         this.control = old.control;
         this.control.passTo(this);
-        for (const name of Object.values(EVENTS).filter(each => old.hasEvent(each))) {
-            this.on(name, (...args) => old.fire(name, ...args));
-        }
+        forwardEvents(this, old, Object.values(EVENTS));
     }
 }

@@ -1,9 +1,10 @@
-import { Asset, Color, Material, Vec3 } from 'playcanvas';
+import type { Asset, Material } from 'playcanvas';
+import { Color, Vec3 } from 'playcanvas';
 import type { Schema } from '../../src/core/schema';
-import type { Check } from '../../src/core/validate';
 import {
-    arrayOf, checkBoolean, checkPosition, checkScale, checkVector, integerIn, oneOf, recordOf, reject
+    arrayOf, checkBoolean, checkPosition, checkScale, checkVector, integerIn, oneOf, recordOf
 } from '../../src/core/validate';
+import { assetOf } from '../../src/engine/asset-checks';
 import { SETTINGS_SCHEMA, Settings } from '../../src/instances/settings';
 import { MAX_INSTANCES } from '../../src/instances/table';
 import { checkColor } from '../../src/subsystem/spawning';
@@ -82,13 +83,6 @@ export class ActorConfig extends Settings {
     buildOnStart = true;
     transforms: Partial<InstanceTransform>[] = [];
     grid = new GridLayout();
-}
-
-function assetOf(type: string): Check {
-    return (name, value) => {
-        if (value === null || (type === 'material' && value instanceof Material)) return;
-        if (!(value instanceof Asset) || value.type !== type) reject(name, value, `a ${type} asset`);
-    };
 }
 
 const checkCount = integerIn(0, MAX_INSTANCES);

@@ -3,7 +3,9 @@ import { Asset, Material } from 'playcanvas';
 import type { Hidden } from '../../src/engine/hidden';
 import { enabledChildren } from '../../src/engine/hidden';
 import type { Model } from '../../src/engine/model';
-import { loadMeshes, loadResource, modelOfMeshes, modelOfRenders, primitiveMesh } from '../../src/engine/model';
+import {
+    hasFailed, loadMeshes, loadResource, modelOfMeshes, modelOfRenders, primitiveMesh
+} from '../../src/engine/model';
 import type { ActorConfig } from './config';
 
 /** Where an actor's mesh and materials come from, and whether they have arrived. */
@@ -79,11 +81,6 @@ export class ModelSource {
         this.report(`materials has '${asset.name}', which failed to load.`);
         return null;
     }
-}
-
-/** The engine marks an asset as loaded when it gives up on it, too. */
-function hasFailed(asset: Asset): boolean {
-    return asset.loaded && !asset.resource;
 }
 
 function enabledSubtree(entity: Entity): Entity[] {

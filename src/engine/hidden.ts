@@ -15,7 +15,18 @@ export class Hidden {
 
     /** What an entity draws and what it collides with. */
     hideComponents(entity: Entity): void {
-        for (const component of [entity.render, entity.rigidbody, entity.collision]) {
+        this.hideModel(entity);
+        this.hideCollider(entity);
+    }
+
+    hideCollider(entity: Entity): void {
+        for (const component of [entity.rigidbody, entity.collision]) {
+            if (component) this.hide(component, entity);
+        }
+    }
+
+    hideModel(entity: Entity): void {
+        for (const component of [entity.render, entity.model]) {
             if (component) this.hide(component, entity);
         }
     }
@@ -52,7 +63,7 @@ export function enabledChildren(entity: Entity): Entity[] {
     return (entity.children as Entity[]).filter(isSwitchedOn);
 }
 
-function isGoing(entity: Entity): boolean {
+export function isGoing(entity: Entity): boolean {
     for (let node: Entity | null = entity; node; node = node.parent as Entity | null) {
         if ((node as unknown as { _destroying?: boolean })._destroying) return true;
     }

@@ -1,9 +1,10 @@
 import type { Mat4 } from 'playcanvas';
 import {
-    Mesh, PRIMITIVE_TRIANGLES, SEMANTIC_BLENDINDICES, SEMANTIC_BLENDWEIGHT, SEMANTIC_NORMAL, SEMANTIC_POSITION,
-    SEMANTIC_TANGENT, Vec3
+    Mesh, PRIMITIVE_TRIANGLES, PRIMITIVE_TRIFAN, PRIMITIVE_TRISTRIP, SEMANTIC_BLENDINDICES, SEMANTIC_BLENDWEIGHT,
+    SEMANTIC_COLOR, SEMANTIC_NORMAL, SEMANTIC_POSITION, SEMANTIC_TANGENT, SEMANTIC_TEXCOORD0, SEMANTIC_TEXCOORD1, Vec3
 } from 'playcanvas';
 import { load, save } from '../core/vector';
+import type { GeometryPart } from '../fracture/types';
 import type { TriangleSoup } from '../geometry/fit-shape';
 
 /** By the engine's TYPE_ constants: the array that holds such numbers, and what a normalized one is divided by. */
@@ -65,6 +66,52 @@ export function bakeTransform(source: Mesh, transform: Mat4): Mesh {
     mesh.setIndices(mirrored ? indices.reverse() : indices);
     mesh.update(source.primitive[0].type);
     return mesh;
+}
+
+export function countTriangles(mesh: Mesh): number {
+    const { type, count } = mesh.primitive[0];
+    if (type === PRIMITIVE_TRIANGLES) return Math.floor(count / 3);
+    return type === PRIMITIVE_TRISTRIP || type === PRIMITIVE_TRIFAN ? Math.max(count - 2, 0) : 0;
+}
+
+/** A mesh's triangles with all that fragments keep of them, under a transform. A skin is left in its bind pose. */
+export function readPart(mesh: Mesh, transform: Mat4): GeometryPart {
+    const corners = readCorners(mesh), indices = new Uint32Array(corners.length);
+    // Sub-meshes often share one vertex buffer, of which each uses a little.
+    const kept = new Int32Array(mesh.vertexBuffer.numVertices).fill(-1), used: number[] = [];
+    if (transform.scaleSign < 0) corners.reverse();
+    corners.forEach((index, i) => (indices[i] = kept[index] < 0 ? kept[index] = used.push(index) - 1 : kept[index]));
+
+    const read = (semantic: string, size: number, change?: (point: Vec3) => Vec3): Float32Array | undefined => {
+        const element = mesh.vertexBuffer.format.elements.find(({ name }) => name === semantic);
+        if (!element) return undefined;
+        const source = readStream(mesh, element), given = element.numComponents;
+        const data = new Float32Array(used.length * size).fill(semantic === SEMANTIC_COLOR ? 1 : 0);
+        used.forEach((index, i) => {
+            for (let k = 0; k < size && k < given; k++) data[i * size + k] = source[index * given + k];
+            if (change) save(data, i * size, change(load(point, data, i * size)));
+        });
+        return data;
+    };
+    const normalMatrix = transform.clone().invert().transpose();
+    return {
+        positions: read(SEMANTIC_POSITION, 3, v => transform.transformPoint(v, v)) ?? [],
+        normals: read(SEMANTIC_NORMAL, 3, v => normalMatrix.transformVector(v, v).normalize()),
+        uvs: read(SEMANTIC_TEXCOORD0, 2),
+        uvs1: read(SEMANTIC_TEXCOORD1, 2),
+        colors: read(SEMANTIC_COLOR, 4),
+        indices
+    };
+}
+
+/** Three for each triangle, whether the mesh is a list, a strip or a fan. */
+function readCorners(mesh: Mesh): number[] {
+    const indices = readIndices(mesh), { type } = mesh.primitive[0], count = countTriangles(mesh);
+    if (type === PRIMITIVE_TRIANGLES) return indices.slice(0, count * 3);
+    return indices.slice(0, count).flatMap((index, i) => {
+        const odd = type === PRIMITIVE_TRISTRIP ? i & 1 : 0;
+        return [type === PRIMITIVE_TRIFAN ? indices[0] : index, indices[i + 1 + odd], indices[i + 2 - odd]];
+    });
 }
 
 /** The engine's own readers hand back quantized numbers as they are stored. */

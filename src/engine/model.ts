@@ -1,4 +1,4 @@
-import type { AppBase, Asset, Material, Mesh, RenderComponent } from 'playcanvas';
+import type { AppBase, Asset, GraphNode, Material, Mesh, RenderComponent } from 'playcanvas';
 import { Entity, LAYERID_WORLD, Mat4 } from 'playcanvas';
 import { bakeTransform } from './meshes';
 
@@ -41,6 +41,11 @@ export function loadResource<T>(app: AppBase, asset: Asset): T | null {
     return asset.resource as T | null ?? null;
 }
 
+/** The engine marks an asset as loaded when it gives up on it, too. */
+export function hasFailed(asset: Asset): boolean {
+    return asset.loaded && !asset.resource;
+}
+
 /** A render asset has its meshes only once its container has loaded too. */
 export function loadMeshes(app: AppBase, asset: Asset): Mesh[] | null {
     return loadResource<{ meshes: (Mesh | null)[] | null }>(app, asset)?.meshes?.filter(mesh => !!mesh) ?? null;
@@ -81,26 +86,26 @@ export function retainModel({ meshes, baked }: Model): () => void {
     };
 }
 
-function defaultMaterial(app: AppBase): Material {
+export function defaultMaterial(app: AppBase): Material {
     return app.systems.render!.defaultMaterial;
 }
 
 /** A hidden render component starts no loads of its own. */
-function isLoaded(app: AppBase, render: RenderComponent): boolean {
+export function isLoaded(app: AppBase, render: RenderComponent): boolean {
     const materials = (render.materialAssets as (Asset | number | null)[]).map(reference => findAsset(app, reference));
     const materialsLoaded = materials.map(asset => !asset || !!loadResource(app, asset) || asset.loaded).every(Boolean);
     const asset = render.type === 'asset' ? findAsset(app, render.asset) : undefined;
     return (!asset || !!loadMeshes(app, asset)) && materialsLoaded;
 }
 
-function findAsset(app: AppBase, reference: Asset | number | null): Asset | undefined {
+export function findAsset(app: AppBase, reference: Asset | number | null): Asset | undefined {
     return typeof reference === 'number' ? app.assets.get(reference) : reference ?? undefined;
 }
 
 /** From local transforms, so that it is exactly the identity where nothing is transformed. */
-function transformWithin(root: Entity, entity: Entity): Mat4 {
+export function transformWithin(root: GraphNode, entity: GraphNode): Mat4 {
     const transform = new Mat4();
-    for (let node = entity; node !== root; node = node.parent as Entity) {
+    for (let node = entity; node !== root; node = node.parent!) {
         transform.mul2(node.getLocalTransform(), transform);
     }
     return transform;

@@ -1,16 +1,35 @@
 import type { GraphicsDevice, Material } from 'playcanvas';
-import { SEMANTIC_ATTR10, SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, StandardMaterial } from 'playcanvas';
+import {
+    SEMANTIC_ATTR10, SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, ShaderMaterial, StandardMaterial
+} from 'playcanvas';
 import { after } from '../core/shadow';
 
 /** Shares its location with the sixth UV set, which no engine uses for instance matrices. */
 export const COLOR_SEMANTIC = SEMANTIC_ATTR10;
+
+type Chunks = Record<string, string>;
+type ShaderDesc = NonNullable<ShaderMaterial['shaderDesc']>;
+
+/** How a vertex shader comes by its instance's matrix, and by `instance_color`. */
+export interface InstanceFeed {
+    readonly attributes: Record<string, string>;
+    /** Each is put in front of the chunk of that name, except `transformInstancingVS`, which it replaces. */
+    readonly glsl: Chunks;
+    readonly wgsl: Chunks;
+}
+
+/** The engine's matrix attributes, and one more. */
+export const ROW_FEED: InstanceFeed = {
+    attributes: { instance_color: COLOR_SEMANTIC },
+    glsl: { litUserDeclarationVS: 'attribute vec4 instance_color;' },
+    wgsl: { litUserDeclarationVS: 'attribute instance_color: vec4f;' }
+};
 
 // An instance matrix is a rotation times a scale. Its inverse transpose, which normals need, is
 // therefore the same matrix with each column divided by its squared length. The engine turns an
 // entity's tangents by that matrix too, and an instance is to look like its preview.
 const GLSL = {
     litUserDeclarationVS: `
-        attribute vec4 instance_color;
         varying vec4 vInstanceColor;`,
     litUserMainEndVS: `
         vInstanceColor = vec4(pow(instance_color.rgb, vec3(2.2)), instance_color.a);
@@ -35,7 +54,6 @@ const GLSL = {
 
 const WGSL = {
     litUserDeclarationVS: `
-        attribute instance_color: vec4f;
         varying vInstanceColor: vec4f;`,
     litUserMainEndVS: `
         output.vInstanceColor = vec4f(pow(instance_color.rgb, vec3f(2.2)), instance_color.a);
@@ -58,7 +76,7 @@ const WGSL = {
 };
 
 interface Derived {
-    readonly copy: StandardMaterial;
+    readonly copy: Material;
     readonly stopFollowing: () => void;
     users: number;
 }
@@ -70,11 +88,11 @@ interface Derived {
 export class InstanceMaterials {
     private readonly derived = new Map<Material, Derived>();
 
-    constructor(private readonly device: GraphicsDevice) {}
+    constructor(private readonly device: GraphicsDevice, private readonly feed: InstanceFeed) {}
 
-    /** A material with a shader of the game's own comes back as it is. */
+    /** A material with a shader of the game's own comes back as it is, unless the feed replaces its matrix. */
     acquire(source: Material): Material {
-        if (!(source instanceof StandardMaterial)) return source;
+        if (!(source instanceof StandardMaterial) && !this.feed.glsl.transformInstancingVS) return source;
         const entry = this.derived.get(source) ?? this.derive(source);
         entry.users++;
         return entry.copy;
@@ -88,8 +106,8 @@ export class InstanceMaterials {
         entry.copy.destroy();
     }
 
-    private derive(source: StandardMaterial): Derived {
-        const copy = new StandardMaterial();
+    private derive(source: Material): Derived {
+        const copy = source instanceof StandardMaterial ? new StandardMaterial() : new ShaderMaterial();
         this.imitate(copy, source);
         // Materials fire no event, but every change to one ends in update(): a texture that loads late, too.
         // Only uniforms need none.
@@ -102,23 +120,41 @@ export class InstanceMaterials {
         return entry;
     }
 
-    private imitate(copy: StandardMaterial, source: StandardMaterial): void {
+    private imitate(copy: Material, source: Material): void {
+        const { attributes, glsl, wgsl } = this.feed;
         copy.copy(source);
-        copy.onUpdateShader = source.onUpdateShader;
         // A material that has only GLSL chunks of its own is translated for WebGPU; WGSL ones would switch that off.
         const usesWgsl = copy.getShaderChunks(SHADERLANGUAGE_GLSL).size === 0 ||
             copy.getShaderChunks(SHADERLANGUAGE_WGSL).size > 0;
-        this.extend(copy, SHADERLANGUAGE_GLSL, GLSL);
-        if (usesWgsl) this.extend(copy, SHADERLANGUAGE_WGSL, WGSL);
+        for (const chunks of [GLSL, glsl]) this.extend(copy, SHADERLANGUAGE_GLSL, chunks);
+        for (const chunks of usesWgsl ? [WGSL, wgsl] : []) this.extend(copy, SHADERLANGUAGE_WGSL, chunks);
         copy.shaderChunksVersion ||= '2.8';
-        copy.setAttribute('instance_color', COLOR_SEMANTIC);
+        if (copy instanceof StandardMaterial) {
+            copy.onUpdateShader = (source as StandardMaterial).onUpdateShader;
+            for (const [name, semantic] of Object.entries(attributes)) copy.setAttribute(name, semantic);
+        } else {
+            (copy as ShaderMaterial).shaderDesc = withFeed((source as ShaderMaterial).shaderDesc!, this.feed);
+        }
         copy.update();
     }
 
-    private extend(material: StandardMaterial, language: string, additions: Record<string, string>): void {
+    private extend(material: Material, language: string, additions: Chunks): void {
         const chunks = material.getShaderChunks(language), defaults = ShaderChunks.get(this.device, language);
         for (const [name, code] of Object.entries(additions)) {
-            chunks.set(name, `${code}\n${chunks.get(name) ?? defaults.get(name) ?? ''}`);
+            const rest = name === 'transformInstancingVS' ? '' : chunks.get(name) ?? defaults.get(name) ?? '';
+            chunks.set(name, `${code}\n${rest}`);
         }
     }
+}
+
+/** The engine leaves it to a game's own shader to say what an instance's matrix is, after this chunk. */
+function withFeed(shader: ShaderDesc, { attributes, glsl, wgsl }: InstanceFeed): ShaderDesc {
+    const include = /#include\s+"transformCoreVS"/;
+    return {
+        ...shader,
+        uniqueName: `${shader.uniqueName} instanced`,
+        attributes: { ...shader.attributes, ...attributes },
+        vertexGLSL: shader.vertexGLSL?.replace(include, `$&\n${glsl.transformInstancingVS}\n`),
+        vertexWGSL: shader.vertexWGSL?.replace(include, `$&\n${wgsl.transformInstancingVS}\n`)
+    };
 }

@@ -5,7 +5,8 @@ import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import type { InstanceTable } from '../instances/table';
 import type { Batch } from './batch';
-import { COLOR_SEMANTIC, InstanceMaterials } from './instance-materials';
+import { COLOR_SEMANTIC, InstanceMaterials, ROW_FEED } from './instance-materials';
+import { PIECE_FEED } from './piece-feed';
 
 /** Mesh instances that no component owns. */
 export interface Drawable {
@@ -22,16 +23,19 @@ export class Renderer {
     readonly device: GraphicsDevice;
     readonly format: VertexFormat;
     readonly materials: InstanceMaterials;
+    readonly pieceMaterials: InstanceMaterials;
     readonly batches = new Set<Drawable>();
     uploadedBytes = 0;
     private readonly batchOf: (Batch | null)[] = [];
     private rowOf = new Int32Array(0);
     private readonly queued: Drawable[] = [];
+    private readonly later: Drawable[] = [];
     private readonly layersChanged: EventHandle;
 
     constructor(private readonly app: AppBase, readonly table: InstanceTable) {
         this.device = app.graphicsDevice;
-        this.materials = new InstanceMaterials(this.device);
+        this.materials = new InstanceMaterials(this.device, ROW_FEED);
+        this.pieceMaterials = new InstanceMaterials(this.device, PIECE_FEED);
         // The matrix's attribute slots differ from engine to engine.
         const matrix = VertexFormat.getDefaultInstancingFormat(this.device).elements.map(
             ({ name, numComponents, dataType }) => ({ semantic: name, components: numComponents, type: dataType })
@@ -98,12 +102,18 @@ export class Renderer {
         this.queued.push(batch);
     }
 
+    /** Has it uploaded in the frame after this one. */
+    queueAgain(batch: Drawable): void {
+        this.later.push(batch);
+    }
+
     upload(): void {
         while (this.queued.length > 0) {
             const batch = this.queued.pop()!;
             batch.queued = false;
             if (this.batches.has(batch)) this.uploadedBytes += batch.upload();
         }
+        while (this.later.length > 0) this.queue(this.later.pop()!);
     }
 
     destroy(): void {

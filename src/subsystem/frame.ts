@@ -7,6 +7,7 @@ import { explainMissingWorld, findEngineWorld, physicsTimeScale } from '../engin
 import { Viewpoints } from '../engine/viewpoints';
 import { BodyMode, State } from '../instances/table';
 import type { World } from '../instances/world';
+import type { Props } from '../props/props';
 import type { DebugLines } from '../render/debug-lines';
 import type { Renderer } from '../render/renderer';
 
@@ -20,7 +21,7 @@ export class FrameTimes {
     poses = 0;
     /** Ballistic flight. */
     flight = 0;
-    /** Auto-stop, safety rules, lifetimes, freeing bodies, and the game's listeners. */
+    /** Auto-stop, safety rules, lifetimes, hit senders, freeing bodies, and the game's listeners. */
     rules = 0;
     /** Writing and uploading instance buffers. */
     draw = 0;
@@ -45,7 +46,7 @@ export class Frame {
 
     constructor(
         private readonly app: AppBase, private readonly world: World,
-        private readonly renderer: Renderer, private readonly lines: DebugLines
+        private readonly renderer: Renderer, private readonly lines: DebugLines, private readonly props: Props
     ) {
         this.viewpoints = new Viewpoints(app);
         this.connect();
@@ -61,6 +62,7 @@ export class Frame {
         world.safety.update(this.elapsed);
         world.stopping.update(this.elapsed);
         world.lifetimes.update();
+        this.props.tick();
         // A paused world is not stepped, but what is placed in it should still be there for rays to hit.
         if (this.backend && this.elapsed === 0) world.admission.admit();
         this.backend?.reap(false);
@@ -88,6 +90,7 @@ export class Frame {
     private beforeStep(step: Step): void {
         const { world } = this;
         this.lap();
+        this.props.beforeStep();
         if (step.worldChanged) {
             world.setGravity(step.gravity);
             world.flight.relaunchAll();
@@ -107,6 +110,7 @@ export class Frame {
             world.heapGuard.update();
             world.tunnels.beforeStep();
         }
+        this.props.enterStep();
         this.current.commit += this.lap();
     }
 
@@ -120,6 +124,8 @@ export class Frame {
         world.bodies.readPoses();
         world.tunnels.afterStep();
         this.current.poses += this.lap();
+        // Before anything flies: the colliders of props that broke in the step are still in the way.
+        this.props.afterStep();
         world.flight.advance();
         this.current.flight += this.lap();
     }
@@ -144,6 +150,7 @@ export class Frame {
         }
         world.admission.rollFrame();
         world.tasks.rollFrame();
+        this.props.ledger.rollFrame();
         this.current = this.times;
         this.times = current;
         const next = this.current;

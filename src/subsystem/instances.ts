@@ -1,4 +1,5 @@
 import { Color, EventHandler, Quat, Vec3 } from 'playcanvas';
+import { packColor } from '../core/color';
 import type { Handle, Slot } from '../core/handles';
 import { NO_HANDLE, NO_SLOT } from '../core/handles';
 import { loadQuaternion, quaternion } from '../core/quaternion';
@@ -19,16 +20,7 @@ import {
 } from './instance-options';
 import type { Runtime } from './runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from './spawning';
-import {
-    AT_ORIGIN,
-    checkBatch,
-    checkColor,
-    checkLifetime,
-    handleArray,
-    packColor,
-    spawnOne,
-    spawnRange
-} from './spawning';
+import { AT_ORIGIN, checkBatch, checkColor, checkLifetime, handleArray, spawnOne, spawnRange } from './spawning';
 
 const checkStrength = numberIn(-MAX_MAGNITUDE);
 const NO_OPTIONS = {};

@@ -1,7 +1,7 @@
 import type { Material, Mesh } from 'playcanvas';
-import { Entity } from 'playcanvas';
 import { checkKeys, fill } from '../core/schema';
 import { modelOfMeshes } from '../engine/model';
+import type { SceneHost } from '../engine/scene-host';
 import { Pool } from '../instances/pool';
 import type { PoolSettings } from '../instances/settings';
 import { SETTINGS_SCHEMA, Settings } from '../instances/settings';
@@ -17,13 +17,14 @@ function inKeyOrder(_key: string, value: unknown): unknown {
     return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** The pools that have no actor. They hang from one entity under the root, and so go with the scene. */
+/** The pools that have no actor. They go with the scene. */
 export class LoosePools {
-    private host: Entity | null = null;
     private readonly byKey = new Map<string, DrawnPool>();
     private unshared = 0;
 
-    constructor(private readonly stage: Stage) {}
+    constructor(private readonly stage: Stage, private readonly host: SceneHost) {
+        host.onGone(() => this.dropAll());
+    }
 
     /** Throws, having changed nothing, if the settings or the meshes are unusable. */
     obtain(
@@ -42,7 +43,7 @@ export class LoosePools {
         const layers = settings.layers.map(name => layerIdOf(app, name));
         const shape = shapeFor(meshes, settings);
 
-        const drawn = new DrawnPool(this.stage, new Pool(settings, this.host ??= this.makeHost(), null), 'Instances');
+        const drawn = new DrawnPool(this.stage, new Pool(settings, this.host.entity, null), 'Instances');
         this.byKey.set(key, drawn);
         drawn.equip(modelOfMeshes(app, meshes, materials), shape, layers);
         return drawn.pool;
@@ -53,26 +54,15 @@ export class LoosePools {
         if (this.byKey.size > 0) this.byKey.forEach(this.dropIfEmpty);
     }
 
-    destroy(): void {
-        this.host?.destroy();
-    }
-
     private readonly dropIfEmpty = (drawn: DrawnPool, key: string): void => {
         if (drawn.pool.members.length > 0) return;
         this.byKey.delete(key);
         drawn.destroy();
     };
 
-    private makeHost(): Entity {
-        const { app } = this.stage;
-        const host = new Entity('InstancedPhysics', app);
-        app.root.addChild(host);
-        host.once('destroy', () => {
-            const pools = [...this.byKey.values()];
-            this.host = null;
-            this.byKey.clear();
-            for (const drawn of pools) drawn.destroy();
-        });
-        return host;
+    private dropAll(): void {
+        const pools = [...this.byKey.values()];
+        this.byKey.clear();
+        for (const drawn of pools) drawn.destroy();
     }
 }

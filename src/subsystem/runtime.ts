@@ -1,7 +1,11 @@
 import type { AppBase } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
+import { SceneHost } from '../engine/scene-host';
+import { FractureJobs } from '../fracture/jobs';
+import fractureWorker from '../fracture/worker?worker';
 import type { Budgets } from '../instances/budgets';
 import { World } from '../instances/world';
+import { Props } from '../props/props';
 import { DebugLines } from '../render/debug-lines';
 import { Renderer } from '../render/renderer';
 import type { Stage } from './drawn-pool';
@@ -20,7 +24,9 @@ export class Runtime implements Stage {
     readonly renderer: Renderer;
     readonly lines: DebugLines;
     readonly frame: Frame;
-    readonly loosePools = new LoosePools(this);
+    readonly host: SceneHost;
+    readonly loosePools: LoosePools;
+    readonly props: Props;
     /** The running actors. */
     readonly actors = new Set<{ stop(): void }>();
     /** One for each running settings script, oldest first. */
@@ -30,7 +36,10 @@ export class Runtime implements Stage {
     constructor(readonly app: AppBase) {
         this.renderer = new Renderer(app, this.world.table);
         this.lines = new DebugLines(app);
-        this.frame = new Frame(app, this.world, this.renderer, this.lines);
+        this.host = new SceneHost(app);
+        this.loosePools = new LoosePools(this, this.host);
+        this.props = new Props(app, this.world, this.renderer, this.host, new FractureJobs(fractureWorker));
+        this.frame = new Frame(app, this.world, this.renderer, this.lines, this.props);
         app.on('update', this.tick, this);
         app.on('prerender', this.frame.draw, this.frame);
         // This fires while the physics world and the graphics device are still alive.
@@ -47,7 +56,8 @@ export class Runtime implements Stage {
         this.app.off('update', this.tick, this);
         this.app.off('prerender', this.frame.draw, this.frame);
         for (const actor of [...this.actors]) actor.stop();
-        this.loosePools.destroy();
+        this.props.destroy();
+        this.host.destroy();
         this.world.events.deliver();
         this.frame.destroy();
         this.renderer.destroy();

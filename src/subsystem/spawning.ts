@@ -1,4 +1,5 @@
 import type { Color, Quat, Vec3 } from 'playcanvas';
+import { packColor } from '../core/color';
 import type { Handle } from '../core/handles';
 import { NO_HANDLE, NO_SLOT } from '../core/handles';
 import { IDENTITY, loadQuaternion, quaternion } from '../core/quaternion';
@@ -7,7 +8,7 @@ import {
     checkAnything, checkBoolean, checkPosition, checkRotation, checkScale, checkVector, reject
 } from '../core/validate';
 import type { Vector } from '../core/vector';
-import { ONE, ZERO, clamp, load, multiply, vector } from '../core/vector';
+import { ONE, ZERO, load, multiply, vector } from '../core/vector';
 import type { StopAction } from '../instances/choices';
 import type { Pool } from '../instances/pool';
 import { Birth } from '../instances/pools';
@@ -119,11 +120,6 @@ const birth = new Birth();
 const size = vector();
 const vectors = [vector(), vector(), vector()];
 const turn = quaternion();
-
-export function packColor(r: number, g: number, b: number, a = 1): number {
-    const byte = (value: number): number => Math.round(clamp(value, 0, 1) * 255);
-    return (byte(r) | byte(g) << 8 | byte(b) << 16 | byte(a) << 24) >>> 0;
-}
 
 /** The options must have been checked. */
 export function spawnOne(world: World, pool: Pool, base: Placement, options: SpawnOptions): Handle {

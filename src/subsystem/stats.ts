@@ -1,8 +1,24 @@
+import type { DestructionCounts } from '../destruction/ledger';
 import type { InstanceState } from '../instances/table';
 import { State } from '../instances/table';
 import type { Totals } from '../instances/world';
+import type { Props } from '../props/props';
 import type { FrameTimes } from './frame';
 import type { Runtime } from './runtime';
+
+export interface DestructionStats {
+    props: number;
+    /** Broken props that hold one of `maxActiveFractures`. */
+    activeFractures: number;
+    /** Broken props whose debris is still there, and those of them that count toward `maxSettledDebris`. */
+    trackedDebris: number;
+    settledDebris: number;
+    /** Fractures that are being computed, or wait for their turn. */
+    pendingFractures: number;
+    /** Counts since the subsystem last ticked, and since the last `resetStats()`. */
+    frame: DestructionCounts;
+    totals: DestructionCounts;
+}
 
 /** A snapshot of the subsystem. docs/budgets.md says how to read it. */
 export interface Stats {
@@ -41,12 +57,13 @@ export interface Stats {
     };
     /** Counts since the last `resetStats()`. */
     totals: Totals;
+    destruction: DestructionStats;
     uploadedBytes: number;
     /** Milliseconds in the last frame. */
     time: FrameTimes & { total: number };
 }
 
-export function collectStats({ world, renderer, frame }: Runtime): Stats {
+export function collectStats({ world, renderer, frame, props }: Runtime): Stats {
     const { table: { counts, handles }, bodies, rubble } = world;
     return {
         instances: handles.alive,
@@ -77,7 +94,20 @@ export function collectStats({ world, renderer, frame }: Runtime): Stats {
             events: world.events.queued
         },
         totals: { ...world.totals },
+        destruction: destructionStats(props),
         uploadedBytes: renderer.uploadedBytes,
         time: { ...frame.times, total: Object.values(frame.times).reduce((sum, ms) => sum + ms) }
+    };
+}
+
+function destructionStats({ all, debris, library, ledger }: Props): DestructionStats {
+    return {
+        props: all.size,
+        activeFractures: debris.active.size,
+        trackedDebris: debris.groups.size,
+        settledDebris: debris.settled.size,
+        pendingFractures: library.jobs.queued,
+        frame: { ...ledger.frame },
+        totals: { ...ledger.totals }
     };
 }

@@ -4,6 +4,7 @@ import { numberIn, reject } from '../core/validate';
 import type { Budgets } from '../instances/budgets';
 import { checkBudgets } from '../instances/budgets';
 import { Totals } from '../instances/world';
+import { Destruction } from './destruction';
 import { Instances } from './instances';
 import { Queries } from './queries';
 import { Runtime } from './runtime';
@@ -25,6 +26,7 @@ export const checkHeapMegabytes = numberIn(DEFAULT_HEAP_MEGABYTES, 4096);
 export class InstancedPhysicsSubsystem {
     readonly instances: Instances;
     readonly queries: Queries;
+    readonly destruction: Destruction;
     /** @internal */
     readonly runtime: Runtime;
 
@@ -32,6 +34,7 @@ export class InstancedPhysicsSubsystem {
         this.runtime = new Runtime(app);
         this.instances = new Instances(this.runtime);
         this.queries = new Queries(this.runtime.world, this.runtime.lines);
+        this.destruction = new Destruction(this.runtime);
     }
 
     /** The app's subsystem, which is made on first use and freed with the app. */
@@ -83,6 +86,7 @@ export class InstancedPhysicsSubsystem {
     /** Clears the running totals, and leaves live state alone. */
     resetStats(): void {
         this.runtime.world.totals = new Totals();
+        this.runtime.props.ledger.reset();
         this.runtime.renderer.uploadedBytes = 0;
     }
 }

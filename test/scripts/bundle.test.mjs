@@ -5,18 +5,21 @@ import * as pc from 'playcanvas';
 import * as bundle from '../../dist/instanced-physics.mjs';
 import { parseAttributes } from '../../sample-project/tools/parse-attributes.mjs';
 import { ActorConfig, InstanceTransform } from '../../scripts/actor/config.ts';
+import { DamageMultiplier } from '../../src/destruction/profile.ts';
+import { LootEntry, PropConfig } from '../../src/props/config.ts';
 import { useGame } from '../support/game.mjs';
 
 const PATH = fileURLToPath(new URL('../../dist/instanced-physics.mjs', import.meta.url));
-const SCRIPTS = [bundle.InstancedPhysicsActor, bundle.InstancedPhysicsSettings];
-const UNITS = /metres|seconds|degrees|kilograms|count|fraction|factor|coefficient|bits|megabytes|impacts/;
+const SCRIPTS = Object.values(bundle).filter(each => each.scriptName);
+const ENTRIES = { transforms: InstanceTransform, multipliers: DamageMultiplier, loot: LootEntry };
+const UNITS = /metres|seconds|degrees|kilograms|count|fraction|factor|coefficient|bits|megabytes|impacts|points|seed/;
 
 /** Every attribute and every field of a group, with the value that a new script has for it. */
 function fieldsOf(attributes, values) {
     return attributes.flatMap((attribute) => {
         const value = values[attribute.name], self = { attribute, value, siblings: attributes };
         if (!attribute.schema) return [self];
-        return [self, ...fieldsOf(attribute.schema, attribute.array ? new InstanceTransform() : value)];
+        return [self, ...fieldsOf(attribute.schema, attribute.array ? new ENTRIES[attribute.name]() : value)];
     });
 }
 
@@ -42,15 +45,21 @@ describe('the bundle', () => {
         ]);
         expect(source).to.not.match(/import\.meta|\brequire\(/);
         expect(Object.keys(bundle)).to.have.members([
+            'CollisionHitSender',
+            'DestructibleComponent',
             'InstancedPhysicsActor',
             'InstancedPhysicsSettings',
-            'InstancedPhysicsSubsystem'
+            'InstancedPhysicsSubsystem',
+            'MeleeHitSender',
+            'ProjectileHitSender',
+            'fractureGeometry'
         ]);
     });
 
     it('parses in the Editor with no errors', () => {
         expect(parsed.errors).to.deep.equal([]);
-        expect(Object.keys(parsed.scripts)).to.have.members(['instancedPhysicsActor', 'instancedPhysicsSettings']);
+        expect(Object.keys(parsed.scripts)).to.have.members(SCRIPTS.map(({ scriptName }) => scriptName));
+        expect(parsed.scripts.destructibleComponent.attributesOrder).to.have.members(Object.keys(new PropConfig()));
         expect(Object.keys(parsed.scripts.instancedPhysicsActor.attributes)).to.have.members(
             Object.keys(new ActorConfig())
         );
@@ -67,12 +76,16 @@ describe('the bundle', () => {
         const actor = game.addActor(), defaults = new ActorConfig();
         const own = Object.fromEntries(Object.keys(defaults).map(key => [key, actor[key]]));
         expect(JSON.stringify(own)).to.equal(JSON.stringify(defaults));
+        const prop = new pc.Entity('prop', game.app).addComponent('script').create(bundle.DestructibleComponent);
+        for (const [key, value] of Object.entries(new PropConfig())) {
+            expect({ value: prop[key] }, key).to.containSubset({ value });
+        }
     });
 
     test('offers in each drop-down exactly the values that the runtime accepts', (game, logs) => {
         for (const Type of SCRIPTS) {
             for (const outer of Object.values(parsed.scripts[Type.scriptName].attributes)) {
-                for (const field of (outer.schema ?? [outer]).filter(each => each.type === 'string' && !each.array)) {
+                for (const field of (outer.schema ?? [outer]).filter(each => each.enum)) {
                     const entity = new pc.Entity('host', game.app);
                     game.app.root.addChild(entity);
                     const properties = { [outer.name]: outer.schema ? { [field.name]: '?' } : '?' };

@@ -34,4 +34,13 @@ export function checkInvariants(sim) {
     expect(stats.states).to.deep.equal(states);
     expect(stats.bodies + stats.solidBodies).to.equal(bodies);
     expect(world.pools.all.reduce((sum, pool) => sum + pool.members.length, 0)).to.equal(stats.instances);
+    checkDebris(sim.runtime.props);
+}
+
+function checkDebris({ debris: { groups, active, settled }, world }) {
+    expect([...active, ...settled].every(group => groups.has(group)), 'only live debris is counted').to.equal(true);
+    for (const group of groups) {
+        const hasBodies = group.pool.members.some(slot => world.table.body[slot] === DYNAMIC_BODY);
+        expect(!group.isFracture || !hasBodies || active.has(group), 'simulating fragments are counted').to.equal(true);
+    }
 }

@@ -1,0 +1,129 @@
+import type { AppBase, Entity } from 'playcanvas';
+import { Script } from 'playcanvas';
+import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../src/core/validate';
+import type { CollisionConfig } from '../src/props/collisions';
+import { Collisions } from '../src/props/collisions';
+import { HIT_EVENT } from '../src/props/sender';
+import { checkLifetime } from '../src/subsystem/spawning';
+import { SENDER_SCHEMA, SenderControl } from './destruction/sender-control';
+
+/** @enum {string} */
+const ImpactMeasure = { Speed: 'speed', Impulse: 'impulse' } as const;
+type ImpactMeasure = typeof ImpactMeasure[keyof typeof ImpactMeasure];
+
+const SCHEMA = {
+    ...SENDER_SCHEMA,
+    openOnStart: checkBoolean,
+    measure: oneOf(Object.values(ImpactMeasure)),
+    damagePerUnit: checkNonNegative,
+    minSpeed: checkNonNegative,
+    interval: checkNonNegative,
+    carryThrough: numberIn(0, 1),
+    damageSelf: checkBoolean
+};
+
+/**
+ * Makes a rigid body damage the props that it runs into, while its window is open.
+ *
+ * @example
+ * barrel.rigidbody.applyImpulse(shove);
+ * barrel.script.collisionHitSender.open(2);
+ */
+export class CollisionHitSender extends Script {
+    static override scriptName = 'collisionHitSender';
+
+    /** `(entity, point, result)` */
+    static readonly EVENT_HIT = HIT_EVENT;
+
+    /**
+     * Opens the window whenever the script is enabled, rather than waiting for a call of open.
+     * @attribute
+     */
+    openOnStart = true;
+
+    /**
+     * What the damage follows: the speed at which the two close, or the impulse, which grows with mass too.
+     * @attribute
+     * @type {ImpactMeasure}
+     */
+    measure: ImpactMeasure = 'speed';
+
+    /**
+     * The points of damage for each metre a second, or for each newton second.
+     * @attribute
+     * @range [0, 1000]
+     */
+    damagePerUnit = 10;
+
+    /**
+     * The type of its damage, which picks a prop's multiplier.
+     * @attribute
+     */
+    damageType = 'impact';
+
+    /**
+     * Who the damage comes from, and whom it never hits; by default this entity.
+     * @attribute
+     * @type {import('playcanvas').Entity}
+     */
+    source: Entity | null = null;
+
+    /**
+     * The slowest impact that does damage, in metres a second.
+     * @attribute
+     * @range [0, 100]
+     */
+    minSpeed = 2;
+
+    /**
+     * The least time between two hits on one prop, in seconds.
+     * @attribute
+     * @range [0, 10]
+     */
+    interval = 0.25;
+
+    /**
+     * The fraction of its speed that it keeps when a static prop breaks in front of it.
+     * @attribute
+     * @range [0, 1]
+     */
+    carryThrough = 0.5;
+
+    /**
+     * If this entity is a prop too, each impact damages it as much.
+     * @attribute
+     */
+    damageSelf = false;
+
+    private control: SenderControl<CollisionConfig, Collisions> =
+        new SenderControl(this, CollisionHitSender.scriptName, SCHEMA, Collisions);
+
+    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
+        super(args);
+        this.on('enable', this.initialize, this);
+    }
+
+    get isOpen(): boolean {
+        return this.control.work?.isOpen ?? false;
+    }
+
+    /** Opens the window for `seconds`, or until `close`. */
+    open(seconds = Infinity): void {
+        checkLifetime('seconds', seconds);
+        this.control.running?.open(seconds);
+    }
+
+    close(): void {
+        this.control.work?.stop();
+    }
+
+    /** @internal */
+    initialize(): void {
+        if (this.control.config.openOnStart) this.open();
+    }
+
+    /** @internal */
+    swap(old: CollisionHitSender): void {
+        this.control = old.control.passTo(this);
+    }
+}

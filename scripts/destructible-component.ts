@@ -1,0 +1,495 @@
+import type { AppBase, Asset, Entity, Material, Mesh, Sound } from 'playcanvas';
+import { Color, Script } from 'playcanvas';
+import type { Handle } from '../src/core/handles';
+import { checkNonNegative } from '../src/core/validate';
+import type { PropState } from '../src/destruction/health';
+import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity, PiecePattern } from '../src/destruction/profile';
+import { FallDamageSettings } from '../src/destruction/profile';
+import { whenCloned } from '../src/engine/cloning';
+import type { IntactPhysics, LootEntry, ProfileSource } from '../src/props/config';
+import { PROP_SCHEMA } from '../src/props/config';
+import type { DamageOptions, DamageResult } from '../src/props/damage';
+import { PROP_EVENTS, checkDamageOptions, unharmed } from '../src/props/damage';
+import { damage, reset } from '../src/props/dealing';
+import { copyAttributes, forwardEvents } from './attributes';
+import { PropControl } from './destruction/prop-control';
+
+/**
+ * Gives an entity health, and shatters its model when that runs out. Budgets change how a break looks,
+ * and never the health, the state, the events or the loot.
+ *
+ * @example
+ * const prop = entity.script.create(DestructibleComponent, { properties: { profile: 'ceramic' } });
+ * prop.on('break', () => score++);
+ * prop.applyDamage(40, { point: hit.point, impulse: direction.mulScalar(20) });
+ */
+export class DestructibleComponent extends Script {
+    static override scriptName = 'destructibleComponent';
+
+    /** `(damage)`, for each hit that counts. */
+    static readonly EVENT_DAMAGE = PROP_EVENTS.damage;
+    /** `(state, previous)` */
+    static readonly EVENT_STATECHANGE = PROP_EVENTS.stateChange;
+    /** `(result, damage)` */
+    static readonly EVENT_BREAK = PROP_EVENTS.break;
+    /** `(drops)`, after `break`, if anything was dropped. */
+    static readonly EVENT_LOOT = PROP_EVENTS.loot;
+    static readonly EVENT_RESET = PROP_EVENTS.reset;
+
+    /**
+     * What the prop is made of: these fields, a preset, or a JSON asset that many props share.
+     * @attribute
+     * @type {ProfileSource}
+     */
+    profile: ProfileSource = 'inspector';
+
+    /**
+     * The profile; whatever it sets overrides the attribute of that name.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource json
+     * @visibleif {profile === 'asset'}
+     */
+    profileAsset: Asset | object | null = null;
+
+    /**
+     * The points of damage that it takes to break.
+     * @attribute
+     * @range [1, 10000]
+     * @visibleif {profile === 'inspector'}
+     */
+    maxHealth = 100;
+
+    /**
+     * Damage of fewer points than this, after its multiplier, is ignored.
+     * @attribute
+     * @range [0, 1000]
+     * @visibleif {profile === 'inspector'}
+     */
+    damageThreshold = 0;
+
+    /**
+     * How much each type of damage counts; a type that is not listed counts in full.
+     * @attribute
+     * @type {DamageMultiplier[]}
+     * @visibleif {profile === 'inspector'}
+     */
+    multipliers: Partial<DamageMultiplier>[] = [];
+
+    /**
+     * The fraction of its health below which the prop is damaged.
+     * @attribute
+     * @range [0, 1]
+     */
+    damagedBelow = 1;
+
+    /**
+     * Replaces the prop's materials while it is damaged.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource material
+     */
+    damagedMaterial: Asset | Material | null = null;
+
+    /**
+     * Shown in place of the prop's model while it is damaged, and disabled otherwise.
+     * @attribute
+     * @type {import('playcanvas').Entity}
+     */
+    damagedEntity: Entity | null = null;
+
+    /**
+     * How the intact prop collides, with fitted components if it has none; Auto follows its rigidbody, or is static.
+     * @attribute
+     * @type {IntactPhysics}
+     */
+    physics: IntactPhysics = 'auto';
+
+    /**
+     * The prop's mass in kilograms; 0 takes its dynamic rigidbody's, or else the density times its volume.
+     * @attribute
+     * @range [0, 10000]
+     */
+    mass = 0;
+
+    /**
+     * The density, in kilograms a cubic metre.
+     * @attribute
+     * @range [1, 20000]
+     * @visibleif {profile === 'inspector' && mass === 0}
+     */
+    density = 600;
+
+    /**
+     * The coefficient of friction of its debris, and of a rigidbody that is made for it.
+     * @attribute
+     * @range [0, 2]
+     * @visibleif {profile === 'inspector'}
+     */
+    friction = 0.5;
+
+    /**
+     * The fraction of its speed that a bounce keeps, for the same two.
+     * @attribute
+     * @range [0, 1]
+     * @visibleif {profile === 'inspector'}
+     */
+    restitution = 0;
+
+    /**
+     * Damage from landing hard.
+     * @attribute
+     * @type {FallDamageSettings}
+     * @visibleif {physics === 'auto' || physics === 'simulated'}
+     */
+    fallDamage: Partial<FallDamageSettings> = new FallDamageSettings();
+
+    /**
+     * What a break shows: fragments of the prop's own meshes, a handful of debris, or no pieces at all.
+     * @attribute
+     * @type {BreakMode}
+     */
+    mode: BreakMode = 'fracture';
+
+    /**
+     * A model that is in pieces already, each an entity with a mesh, to use in place of computed fragments.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource template
+     * @visibleif {mode === 'fracture'}
+     */
+    fracturedModel: Asset | Entity | null = null;
+
+    /**
+     * The count of fragments.
+     * @attribute
+     * @range [1, 1000]
+     * @precision 0
+     * @step 1
+     * @visibleif {profile === 'inspector' && mode === 'fracture' && !fracturedModel}
+     */
+    pieces = 30;
+
+    /**
+     * Halves the count of fragments, keeps it, or doubles it.
+     * @attribute
+     * @type {PieceDensity}
+     * @visibleif {mode === 'fracture' && !fracturedModel}
+     */
+    pieceDensity: PieceDensity = 'medium';
+
+    /**
+     * The shape of the fragments: even lumps, long splinters, or the shards of a pane.
+     * @attribute
+     * @type {PiecePattern}
+     * @visibleif {profile === 'inspector' && mode === 'fracture' && !fracturedModel}
+     */
+    pattern: PiecePattern = 'uniform';
+
+    /**
+     * A fragment smaller than this, in metres, joins a neighbour; 0 merges only slivers.
+     * @attribute
+     * @range [0, 10]
+     * @visibleif {mode === 'fracture' && !fracturedModel}
+     */
+    minFragmentSize = 0;
+
+    /**
+     * The seed of the fracture; props with the same model and seed share one.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     * @visibleif {mode === 'fracture' && !fracturedModel}
+     */
+    seed = 1;
+
+    /**
+     * The greatest count of vertices in a piece's convex hull; fewer are faster and coarser.
+     * @attribute
+     * @range [4, 256]
+     * @precision 0
+     * @step 1
+     * @visibleif {mode !== 'none'}
+     */
+    maxHullVertices = 16;
+
+    /**
+     * The material of cut faces; by default a matt one in the colour of the outside.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource material
+     * @visibleif {mode === 'fracture' && !fracturedModel}
+     */
+    innerMaterial: Asset | Material | null = null;
+
+    /**
+     * Scatters when it cannot fracture; if off, it then shows no pieces.
+     * @attribute
+     * @visibleif {mode === 'fracture'}
+     */
+    fallback = true;
+
+    /**
+     * The meshes to scatter, at the prop's scale; if empty, generic chunks.
+     * @attribute
+     * @type {import('playcanvas').Asset[]}
+     * @resource render
+     * @visibleif {mode === 'scatter' || (mode === 'fracture' && fallback)}
+     */
+    debrisMeshes: (Asset | Mesh | null)[] = [];
+
+    /**
+     * The material of scattered pieces; by default the prop's.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource material
+     * @visibleif {mode === 'scatter' || (mode === 'fracture' && fallback)}
+     */
+    debrisMaterial: Asset | Material | null = null;
+
+    /**
+     * The count of pieces that a scatter throws.
+     * @attribute
+     * @range [0, 1000]
+     * @precision 0
+     * @step 1
+     * @visibleif {mode === 'scatter' || (mode === 'fracture' && fallback)}
+     */
+    maxDebrisPieces = 12;
+
+    /**
+     * How fast the outermost pieces leave the middle, in metres a second, whatever hit the prop.
+     * @attribute
+     * @range [0, 20]
+     * @visibleif {profile === 'inspector' && mode !== 'none'}
+     */
+    burstSpeed = 0.4;
+
+    /**
+     * Keeps the debris until a reset, or until the budget for settled debris takes it.
+     * @attribute
+     * @visibleif {mode !== 'none'}
+     */
+    persistent = false;
+
+    /**
+     * How long the debris lasts, in seconds.
+     * @attribute
+     * @range [0, 600]
+     * @visibleif {mode !== 'none' && !persistent}
+     */
+    debrisLifetime = 10;
+
+    /**
+     * The collision groups that debris is in, as bits; simulated props do not collide with group 8.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     * @visibleif {mode !== 'none'}
+     */
+    debrisGroup = 8;
+
+    /**
+     * The collision groups that debris collides with, as bits.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     * @visibleif {mode !== 'none'}
+     */
+    debrisMask = 65535;
+
+    /**
+     * The built-in sounds of its hits and of its break.
+     * @attribute
+     * @type {BuiltInSound}
+     * @visibleif {profile === 'inspector'}
+     */
+    sound: BuiltInSound = 'wood';
+
+    /**
+     * Replaces the built-in sound of a hit.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource audio
+     * @visibleif {volume > 0}
+     */
+    hitSound: Asset | Sound | null = null;
+
+    /**
+     * Replaces the built-in sound of the break.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource audio
+     * @visibleif {volume > 0}
+     */
+    breakSound: Asset | Sound | null = null;
+
+    /**
+     * The fraction of full volume at which its sounds play.
+     * @attribute
+     * @range [0, 1]
+     */
+    volume = 1;
+
+    /**
+     * Hits and the break throw particles.
+     * @attribute
+     */
+    particles = true;
+
+    /**
+     * The colour of the built-in particles.
+     * @attribute
+     * @visibleif {profile === 'inspector' && particles}
+     */
+    effectColor = new Color(0.6, 0.55, 0.5, 1);
+
+    /**
+     * A template with particle systems, to replace the built-in effect of a hit.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource template
+     * @visibleif {particles}
+     */
+    hitEffect: Asset | Entity | null = null;
+
+    /**
+     * A template with particle systems, to replace the built-in effect of the break.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource template
+     * @visibleif {particles}
+     */
+    breakEffect: Asset | Entity | null = null;
+
+    /**
+     * The count of impact decals that the prop keeps; the oldest goes first.
+     * @attribute
+     * @range [0, 256]
+     * @precision 0
+     * @step 1
+     */
+    maxDecals = 8;
+
+    /**
+     * The width of a decal, in metres.
+     * @attribute
+     * @range [0.01, 10]
+     * @visibleif {maxDecals > 0}
+     */
+    decalSize = 0.25;
+
+    /**
+     * Replaces the built-in crack.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource material
+     * @visibleif {maxDecals > 0}
+     */
+    decalMaterial: Asset | Material | null = null;
+
+    /**
+     * What the prop may drop when it breaks.
+     * @attribute
+     * @type {LootEntry[]}
+     */
+    loot: Partial<LootEntry>[] = [];
+
+    /**
+     * The count of picks from the loot table.
+     * @attribute
+     * @range [0, 100]
+     * @precision 0
+     * @step 1
+     */
+    lootRolls = 1;
+
+    /**
+     * The seed of the prop's loot; 0 gives each prop one of its own.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     */
+    lootSeed = 0;
+
+    private control: PropControl = new PropControl(this);
+
+    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
+        super(args);
+        whenCloned(this, DestructibleComponent.scriptName, (original, cloneOf) => {
+            copyAttributes(this, original, PROP_SCHEMA, cloneOf);
+            (original as DestructibleComponent).control.prop?.restoreInClone(cloneOf);
+        });
+        // Not in initialize(), which a hot swap skips.
+        this.on('enable', () => this.control.prop?.setActive(true));
+        this.on('disable', () => this.control.prop?.setActive(false));
+        this.on('destroy', () => this.control.prop?.destroy());
+    }
+
+    get health(): number {
+        const prop = this.control.start();
+        prop?.retune();
+        return prop?.health.points ?? 0;
+    }
+
+    get state(): PropState {
+        return this.control.prop?.health.state ?? 'intact';
+    }
+
+    /** A new list of the handles of its pieces. They are ordinary instances. */
+    get debris(): Handle[] {
+        return this.control.prop?.handles ?? [];
+    }
+
+    /**
+     * Resolves once the prop's assets have loaded and its fracture is cached: to false, with a warning that says
+     * why, if it cannot be fractured. Calling it is optional, since the work starts when the prop loads.
+     */
+    async prepare(): Promise<boolean> {
+        const prop = this.control.start();
+        return !!prop && prop.props.loading.prepare(prop);
+    }
+
+    /** Does nothing to a prop that is destroyed, or whose script is disabled. */
+    applyDamage(amount: number, options: DamageOptions = {}): DamageResult {
+        checkNonNegative('amount', amount);
+        return this.deal(amount, options);
+    }
+
+    /** Destroys it outright, whatever its multipliers and its threshold. */
+    break(options: DamageOptions = {}): DamageResult {
+        return this.deal(Infinity, options);
+    }
+
+    /**
+     * Makes it whole again, and removes its debris and its decals. A simulated prop goes back to where it
+     * started, unless the game has moved it since it broke.
+     */
+    reset(): void {
+        const prop = this.control.start();
+        if (prop) reset(prop);
+    }
+
+    /** @internal */
+    initialize(): void {
+        this.control.start();
+    }
+
+    /** @internal */
+    swap(old: DestructibleComponent): void {
+        copyAttributes(this, old, PROP_SCHEMA);
+        forwardEvents(this, old, Object.values(PROP_EVENTS));
+        this.control = old.control;
+        this.control.script = this;
+    }
+
+    private deal(amount: number, options: DamageOptions): DamageResult {
+        checkDamageOptions('options', options);
+        const prop = this.control.start();
+        return prop ? damage(prop, { ...options, amount }) : unharmed(0);
+    }
+}

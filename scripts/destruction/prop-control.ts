@@ -1,0 +1,49 @@
+import type { Script } from 'playcanvas';
+import { PROP_SCHEMA, PropConfig } from '../../src/props/config';
+import type { PropOwner, Prop } from '../../src/props/prop';
+import { PROP_SCRIPT } from '../../src/props/prop';
+import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
+import { AttributeReader } from '../attributes';
+
+/** Joins a prop to its script. It outlives the script, which a hot swap replaces. */
+export class PropControl implements PropOwner {
+    /** Null until the script has been enabled, or used. */
+    prop: Prop | null = null;
+    private readonly reader: AttributeReader;
+    private starting = false;
+
+    constructor(script: Script) {
+        this.reader = new AttributeReader(script, PROP_SCRIPT, PROP_SCHEMA);
+    }
+
+    get script(): Script {
+        return this.reader.script;
+    }
+
+    set script(script: Script) {
+        this.reader.script = script;
+    }
+
+    /** Other scripts may damage a prop before its own initialize() has run. Null if it went before it ever started. */
+    start(): Prop | null {
+        const { script } = this;
+        if (!this.prop && !this.starting && script.entity.script?.get(PROP_SCRIPT) === script) {
+            this.starting = true;
+            this.prop = InstancedPhysicsSubsystem.get(script.app).runtime.props.create(this);
+        }
+        if (this.prop && !this.prop.gone) this.prop.setActive(script.enabled);
+        return this.prop;
+    }
+
+    changed(): boolean {
+        return this.reader.changed();
+    }
+
+    read(): PropConfig {
+        return this.reader.read(new PropConfig());
+    }
+
+    report(message: string): void {
+        this.reader.report(message);
+    }
+}

@@ -1,0 +1,65 @@
+import type { Script } from 'playcanvas';
+import type { Schema } from '../../src/core/schema';
+import { checkText } from '../../src/destruction/profile';
+import { checkEntity } from '../../src/engine/asset-checks';
+import { whenCloned } from '../../src/engine/cloning';
+import type { Props } from '../../src/props/props';
+import type { Sender, SenderConfig, SenderOwner } from '../../src/props/sender';
+import { HIT_EVENT } from '../../src/props/sender';
+import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
+import { AttributeReader, copyAttributes, forwardEvents } from '../attributes';
+
+export const SENDER_SCHEMA: Schema = { damageType: checkText, source: checkEntity };
+
+/** Joins a hit sender's script to the class that does its work. Make it after the script's attributes. */
+export class SenderControl<Config extends SenderConfig, Work extends Sender<Config>> implements SenderOwner<Config> {
+    /** Null until it is first needed. */
+    work: Work | null = null;
+    private readonly reader: AttributeReader;
+    private readonly defaults: Config;
+    private current: Config | null = null;
+
+    constructor(
+        script: Script, name: string, private readonly schema: Schema,
+        private readonly Type: new (props: Props, owner: SenderOwner<Config>) => Work
+    ) {
+        this.reader = new AttributeReader(script, name, schema);
+        this.defaults = {} as Config;
+        copyAttributes(this.defaults, script, schema);
+        whenCloned(script, name, (original, cloneOf) => copyAttributes(script, original, schema, cloneOf));
+        this.listen();
+    }
+
+    get script(): Script {
+        return this.reader.script;
+    }
+
+    get config(): Config {
+        if (this.reader.changed() || !this.current) this.current = this.reader.read({ ...this.defaults });
+        return this.current;
+    }
+
+    /** Null while the script is disabled. */
+    get running(): Work | null {
+        const { script } = this;
+        if (!script.entity.script || !script.enabled) return null;
+        return (this.work ??= new this.Type(InstancedPhysicsSubsystem.get(script.app).runtime.props, this));
+    }
+
+    report(message: string): void {
+        this.reader.report(message);
+    }
+
+    /** For a hot swap. */
+    passTo(script: Script): this {
+        copyAttributes(script, this.script, this.schema);
+        forwardEvents(script, this.script, [HIT_EVENT]);
+        this.reader.script = script;
+        this.listen();
+        return this;
+    }
+
+    private listen(): void {
+        this.script.on('disable', () => this.work?.stop());
+    }
+}

@@ -1,0 +1,99 @@
+import type { Entity } from 'playcanvas';
+import { Script, Vec3 } from 'playcanvas';
+import { checkNonNegative, checkPosition, numberIn } from '../src/core/validate';
+import type { MeleeConfig } from '../src/props/melee';
+import { Melee } from '../src/props/melee';
+import { HIT_EVENT } from '../src/props/sender';
+import { checkLifetime } from '../src/subsystem/spawning';
+import { SENDER_SCHEMA, SenderControl } from './destruction/sender-control';
+
+const SCHEMA = {
+    ...SENDER_SCHEMA,
+    damage: checkNonNegative,
+    impulse: checkNonNegative,
+    radius: numberIn(0, 1000),
+    base: checkPosition,
+    tip: checkPosition
+};
+
+/**
+ * A blade that damages the props it passes through during a swing, each once. Its path is swept from
+ * frame to frame, so no swing is too fast for it.
+ *
+ * @example
+ * sword.script.meleeHitSender.beginSwing(0.3);
+ */
+export class MeleeHitSender extends Script {
+    static override scriptName = 'meleeHitSender';
+
+    /** `(entity, point, result)` */
+    static readonly EVENT_HIT = HIT_EVENT;
+
+    /**
+     * The points of damage of one hit.
+     * @attribute
+     * @range [0, 10000]
+     */
+    damage = 50;
+
+    /**
+     * The type of its damage, which picks a prop's multiplier.
+     * @attribute
+     */
+    damageType = 'melee';
+
+    /**
+     * Who the damage comes from, and whom it never hits; by default this entity.
+     * @attribute
+     * @type {import('playcanvas').Entity}
+     */
+    source: Entity | null = null;
+
+    /**
+     * The push of one hit along the swing, in newton seconds.
+     * @attribute
+     * @range [0, 10000]
+     */
+    impulse = 200;
+
+    /**
+     * Where the blade starts, in metres as for a child of this entity.
+     * @attribute
+     */
+    base = new Vec3(0, 0, 0);
+
+    /**
+     * Where it ends, in metres as for a child of this entity.
+     * @attribute
+     */
+    tip = new Vec3(0, 0, -1);
+
+    /**
+     * Half the blade's thickness, in metres.
+     * @attribute
+     * @range [0, 10]
+     */
+    radius = 0.1;
+
+    private control: SenderControl<MeleeConfig, Melee> =
+        new SenderControl(this, MeleeHitSender.scriptName, SCHEMA, Melee);
+
+    get isSwinging(): boolean {
+        return this.control.work?.isSwinging ?? false;
+    }
+
+    /** Starts a new swing from where the blade is now. It lasts for `seconds`, or until `endSwing`. */
+    beginSwing(seconds = Infinity): void {
+        checkLifetime('seconds', seconds);
+        this.control.running?.begin(seconds);
+    }
+
+    endSwing(): void {
+        this.control.work?.end();
+    }
+
+    /** @internal */
+    swap(old: MeleeHitSender): void {
+        this.control = old.control.passTo(this);
+    }
+}

@@ -1,0 +1,137 @@
+import type { AppBase, Entity, Vec3 } from 'playcanvas';
+import { Script } from 'playcanvas';
+import { checkBoolean, checkNonNegative, checkVector, numberIn, oneOf } from '../src/core/validate';
+import type { ProjectileConfig } from '../src/props/projectile';
+import { Projectile } from '../src/props/projectile';
+import { HIT_EVENT } from '../src/props/sender';
+import { SENDER_SCHEMA, SenderControl } from './destruction/sender-control';
+
+/** @enum {string} */
+const AfterHit = { Destroy: 'destroy', Disable: 'disable', Stop: 'stop' } as const;
+type AfterHit = typeof AfterHit[keyof typeof AfterHit];
+
+const SCHEMA = {
+    ...SENDER_SCHEMA,
+    launchOnStart: checkBoolean,
+    damage: checkNonNegative,
+    impulse: checkNonNegative,
+    speed: numberIn(0, 1e6),
+    gravityScale: numberIn(-100, 100),
+    radius: numberIn(0, 1000),
+    lifetime: checkNonNegative,
+    afterHit: oneOf(Object.values(AfterHit))
+};
+
+/**
+ * Damages the first prop in its way, at any speed, and is stopped by any solid collider. It flies by
+ * itself, or as its dynamic rigidbody or the game moves it.
+ *
+ * @example
+ * const bullet = template.instantiate();
+ * app.root.addChild(bullet);
+ * bullet.setPosition(muzzle.getPosition());
+ * bullet.setRotation(muzzle.getRotation());
+ */
+export class ProjectileHitSender extends Script {
+    static override scriptName = 'projectileHitSender';
+
+    /** `(entity, point, result)`. `result` is null if the entity is no prop. */
+    static readonly EVENT_HIT = HIT_EVENT;
+
+    /**
+     * Sets off whenever the script is enabled, rather than waiting for a call of launch.
+     * @attribute
+     */
+    launchOnStart = true;
+
+    /**
+     * The points of damage of its hit.
+     * @attribute
+     * @range [0, 10000]
+     */
+    damage = 50;
+
+    /**
+     * The type of its damage, which picks a prop's multiplier.
+     * @attribute
+     */
+    damageType = 'projectile';
+
+    /**
+     * Who the damage comes from, and whom it never hits; by default this entity.
+     * @attribute
+     * @type {import('playcanvas').Entity}
+     */
+    source: Entity | null = null;
+
+    /**
+     * The push of its hit, in newton seconds.
+     * @attribute
+     * @range [0, 10000]
+     */
+    impulse = 100;
+
+    /**
+     * Its speed along the entity's forward axis, in metres a second; 0 leaves it to the game to move it.
+     * @attribute
+     * @range [0, 2000]
+     */
+    speed = 50;
+
+    /**
+     * The factor on gravity, if it has no dynamic rigidbody.
+     * @attribute
+     * @range [0, 10]
+     * @visibleif {speed > 0}
+     */
+    gravityScale = 0;
+
+    /**
+     * How near to a prop's box it must pass, in metres; 0 tests its centre against the prop's collider.
+     * @attribute
+     * @range [0, 10]
+     */
+    radius = 0;
+
+    /**
+     * How long it flies before it counts as spent, in seconds; 0 means no limit.
+     * @attribute
+     * @range [0, 600]
+     */
+    lifetime = 10;
+
+    /**
+     * What becomes of its entity once it has hit something or is spent.
+     * @attribute
+     * @type {AfterHit}
+     */
+    afterHit: AfterHit = 'destroy';
+
+    private control: SenderControl<ProjectileConfig, Projectile> =
+        new SenderControl(this, ProjectileHitSender.scriptName, SCHEMA, Projectile);
+
+    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
+        super(args);
+        this.on('enable', this.initialize, this);
+    }
+
+    get isFlying(): boolean {
+        return this.control.work?.isFlying ?? false;
+    }
+
+    /** Sets off from where the entity is now. `velocity`, in metres a second, replaces the `speed` attribute. */
+    launch(velocity?: Vec3): void {
+        if (velocity !== undefined) checkVector('velocity', velocity);
+        this.control.running?.launch(velocity);
+    }
+
+    /** @internal */
+    initialize(): void {
+        if (this.control.config.launchOnStart && !this.isFlying) this.control.running?.arm();
+    }
+
+    /** @internal */
+    swap(old: ProjectileHitSender): void {
+        this.control = old.control.passTo(this);
+    }
+}

@@ -1,0 +1,29 @@
+import { fractureSteps } from './fracture';
+import type { Packed } from './pack';
+import { packSteps } from './pack';
+import { adoptSteps } from './prefractured';
+import type { FractureOptions, GeometryPart } from './types';
+
+/** What a worker is asked for. It is plain data. */
+export interface Order {
+    /** One model to cut up, or with `isCut`, the pieces of one that has been cut already. */
+    readonly models: GeometryPart[][];
+    readonly isCut: boolean;
+    /** The material of each part, model after model. */
+    readonly materialOf: readonly number[];
+    readonly options: FractureOptions;
+}
+
+/** The pieces, or why there are none. */
+export type Outcome = Packed | string;
+
+export function* orderSteps({ models, isCut, materialOf, options }: Order): Generator<void, Outcome> {
+    try {
+        const { maxHullVertices } = options;
+        const { fragments } =
+            yield* isCut ? adoptSteps(models, { maxHullVertices }) : fractureSteps(models[0], options);
+        return yield* packSteps(fragments, materialOf);
+    } catch (error) {
+        return (error as Error).message;
+    }
+}

@@ -1,0 +1,38 @@
+import type { Entity, Material, MeshInstance } from 'playcanvas';
+import type { PropState } from '../destruction/health';
+import { Hidden, isGoing } from '../engine/hidden';
+import type { PropConfig } from './config';
+import { Parts } from './parts';
+import { resourceOf } from './resources';
+
+/** Shows a prop's model as its state demands: as it is, damaged, or not at all. */
+export class IntactLook {
+    readonly hidden = new Hidden();
+    private readonly originals = new Map<MeshInstance, Material | null>();
+    private standIn: Entity | null = null;
+
+    /** Puts back what it has changed. */
+    restore(): void {
+        this.hidden.restore();
+        for (const [meshInstance, material] of this.originals) {
+            if (meshInstance.mesh) meshInstance.material = material;
+        }
+        this.originals.clear();
+        if (this.standIn && !isGoing(this.standIn)) this.standIn.enabled = false;
+        this.standIn = null;
+    }
+
+    show(state: PropState, { damagedMaterial, damagedEntity }: PropConfig, entities: readonly Entity[]): void {
+        this.restore();
+        const material = state === 'damaged' ? resourceOf<Material>(damagedMaterial) : null;
+        for (const meshInstance of material ? Parts.drawnBy(entities) : []) {
+            this.originals.set(meshInstance, meshInstance.material);
+            meshInstance.material = material!;
+        }
+        if (damagedEntity) damagedEntity.enabled = state === 'damaged';
+        this.standIn = damagedEntity;
+        if (state === 'destroyed' || (state === 'damaged' && damagedEntity)) {
+            for (const entity of entities) this.hidden.hideModel(entity);
+        }
+    }
+}

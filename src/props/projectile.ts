@@ -1,0 +1,156 @@
+import type { ContactResult, Entity, EventHandle } from 'playcanvas';
+import { Vec3 } from 'playcanvas';
+import { addScaled, length, vector } from '../core/vector';
+import { castAtSolids } from '../engine/solid-ray';
+import { sweep } from '../geometry/collide';
+import { Solid } from '../geometry/solid';
+import { nearestPoint } from './blast';
+import type { SenderConfig } from './sender';
+import { Sender } from './sender';
+
+export interface ProjectileConfig extends SenderConfig {
+    launchOnStart: boolean;
+    damage: number;
+    impulse: number;
+    speed: number;
+    gravityScale: number;
+    radius: number;
+    lifetime: number;
+    afterHit: 'destroy' | 'disable' | 'stop';
+}
+
+interface Obstacle {
+    readonly entity: Entity;
+    readonly point: Vec3;
+    readonly fraction: number;
+}
+
+const ball = new Solid();
+const normal = vector();
+
+/** Tests the whole of the way that an entity has come in each frame, so that no speed takes it through anything. */
+export class Projectile extends Sender<ProjectileConfig> {
+    private config!: ProjectileConfig;
+    /** Null until it sets off: a game places and aims a projectile after making it. */
+    private last: Vec3 | null = null;
+    /** Null if physics or the game moves it. */
+    private velocity: Vec3 | null = null;
+    private age = 0;
+    private listener: EventHandle | null = null;
+    /** What its rigid body ran into in this frame. */
+    private touched: Obstacle | null = null;
+
+    get isFlying(): boolean {
+        return this.props.senders.has(this);
+    }
+
+    /** Launches it before the next step, from wherever it then is. */
+    arm(): void {
+        this.stop();
+        this.config = this.owner.config;
+        this.props.senders.add(this);
+    }
+
+    launch(velocity?: Vec3): void {
+        this.arm();
+        const { entity, config: { speed } } = this, body = entity.rigidbody;
+        const start = velocity?.clone() ?? (speed > 0 ? entity.forward.clone().mulScalar(speed) : null);
+        this.last = entity.getPosition().clone();
+        if (body?.type !== 'dynamic') {
+            this.velocity = start;
+            return;
+        }
+        // One that the game has already set moving keeps its own velocity.
+        if (start && (velocity || body.linearVelocity.lengthSq() === 0)) {
+            this.props.outsideStep(() => (body.linearVelocity = start));
+        }
+        this.listener = entity.collision?.on('collisionstart', this.onContact, this) ?? null;
+    }
+
+    override stop(): void {
+        super.stop();
+        this.listener?.off();
+        this.listener = this.last = this.velocity = this.touched = null;
+        this.age = 0;
+    }
+
+    override beforeStep(): void {
+        if (!this.last) this.launch();
+    }
+
+    override tick(dt: number): void {
+        this.beforeStep();
+        const { entity, config, velocity, props: { world: { gravity } } } = this;
+        const from = this.last!, to = entity.getPosition().clone();
+        if (velocity) {
+            addScaled(to, to.addScaled(velocity, dt), gravity, config.gravityScale * dt * dt / 2);
+            addScaled(velocity, velocity, gravity, config.gravityScale * dt);
+        }
+        // A body may have gone through one thing before it bounced off another.
+        const path = new Vec3().sub2(this.touched?.point ?? to, from);
+        const obstacle = this.firstObstacle(from, path) ?? this.touched;
+        if (velocity) entity.setPosition(this.last = path.clone().mulScalar(obstacle?.fraction ?? 1).add(from));
+        else this.last = to;
+        if (obstacle) this.land(obstacle, path);
+        else if (config.lifetime > 0 && (this.age += dt) >= config.lifetime) this.finish();
+    }
+
+    private onContact({ other, contacts }: ContactResult): void {
+        if (this.touched || !other.rigidbody?.enabled || !this.blocks(other)) return;
+        this.touched = { entity: other, point: contacts[0].point.clone(), fraction: 1 };
+    }
+
+    private blocks(entity: Entity): boolean {
+        const { props } = this;
+        return !this.isOwn(entity, this.config) && props.find(entity)?.health.state !== 'destroyed';
+    }
+
+    /** Colliders are met by its centre. Props are also met by its radius, which is what makes aiming forgiving. */
+    private firstObstacle(from: Vec3, path: Vec3): Obstacle | null {
+        const { props, config: { radius } } = this, { backend, pools } = props.world;
+        if (path.lengthSq() === 0) return null;
+        const hit = backend && castAtSolids(props.app, from, from.clone().add(path), ({ entity }) =>
+            this.blocks(entity) && !pools.all.some(pool => pool.host === entity));
+        let first = hit && { entity: hit.entity, point: hit.point, fraction: hit.hitFraction };
+
+        props.catchUp();
+        ball.setSphere(from, radius);
+        for (const prop of props.index.near(from.clone().addScaled(path, 0.5), length(path) / 2 + radius)) {
+            const hasCollider = !!backend && prop.entities.some(({ collision }) => collision);
+            if ((radius === 0 && hasCollider) || !this.blocks(prop.entity) || props.find(hit?.entity) === prop) {
+                continue;
+            }
+            const fraction = sweep(ball, path, prop.box, normal);
+            if (fraction > Math.min(first?.fraction ?? 1, 1)) continue;
+            first = {
+                entity: prop.entity,
+                point: nearestPoint(prop.box, from.clone().addScaled(path, fraction)),
+                fraction
+            };
+        }
+        return first;
+    }
+
+    private land({ entity, point }: Obstacle, direction: Vec3): void {
+        const { config } = this, prop = this.props.find(entity);
+        this.stop();
+        if (prop?.isStanding) {
+            this.strike(prop, config, {
+                amount: config.damage,
+                point,
+                impulse: direction.normalize().mulScalar(config.impulse)
+            });
+        } else {
+            this.announce(entity, point, null);
+        }
+        // A listener may have launched it again, as a ricochet.
+        if (!this.isFlying) this.finish();
+    }
+
+    private finish(): void {
+        const { entity, config: { afterHit } } = this;
+        this.stop();
+        if (afterHit === 'destroy' && entity.script) entity.destroy();
+        else if (afterHit === 'disable') entity.enabled = false;
+    }
+}

@@ -1,0 +1,194 @@
+import type { Entity } from 'playcanvas';
+import { Asset, Mat4, Vec3 } from 'playcanvas';
+import type { Handle } from '../core/handles';
+import { ONE, copy, multiply, vector } from '../core/vector';
+import type { DebrisGroup } from '../destruction/debris';
+import { Health } from '../destruction/health';
+import { LootStream } from '../destruction/loot';
+import type { Locatable } from '../destruction/prop-index';
+import type { CloneOf } from '../engine/cloning';
+import { isGoing } from '../engine/hidden';
+import { hasFailed, loadMeshes, loadResource } from '../engine/model';
+import { ShapeKind, primitiveShape } from '../geometry/shape';
+import { Solid } from '../geometry/solid';
+import type { Emitter } from '../instances/events';
+import type { Decals } from '../render/decals';
+import type { PropConfig } from './config';
+import { assetsOf } from './config';
+import { IntactBody } from './intact-body';
+import { IntactLook } from './intact-look';
+import { Kit } from './kit';
+import { Parts, subtreeOf } from './parts';
+import { PropPlacement } from './placement';
+import { applyProfile, profileDataOf } from './profile-source';
+import type { Props } from './props';
+
+export const PROP_SCRIPT = 'destructibleComponent';
+
+/** A prop's script, as far as this layer knows it. */
+export interface PropOwner {
+    readonly script: Emitter & { readonly entity: Entity };
+    /** Whether an attribute has changed since the last `read`. */
+    changed(): boolean;
+    read(): PropConfig;
+    report(message: string): void;
+}
+
+const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
+const center = new Vec3();
+const half = vector();
+
+/** One destructible entity: what it is made of, where it is, and how it stands. `Damage` changes its health. */
+export class Prop implements Locatable {
+    readonly entity: Entity;
+    config: PropConfig;
+    kit!: Kit;
+    readonly health: Health;
+    readonly loot: LootStream;
+    readonly placement = new PropPlacement();
+    readonly box = new Solid();
+    readonly body: IntactBody;
+    debris: DebrisGroup | null = null;
+    decals: Decals | null = null;
+    /** Whether its script is enabled, and whether that has been destroyed. */
+    active = false;
+    gone = false;
+    private readonly look = new IntactLook();
+    private readonly placedAt = new Mat4();
+    private profileData: unknown;
+
+    constructor(readonly props: Props, readonly owner: PropOwner, readonly serial: number) {
+        this.entity = owner.script.entity;
+        this.config = this.readConfig();
+        this.health = new Health(this.config);
+        this.loot = new LootStream(serial);
+        this.body = new IntactBody(props.app, this.entity);
+        this.rebuild();
+    }
+
+    get isStanding(): boolean {
+        return this.active && this.health.state !== 'destroyed';
+    }
+
+    get handles(): Handle[] {
+        return this.debris ? this.props.world.pools.handlesOf(this.debris.pool) : [];
+    }
+
+    /** A descendant that is a prop itself breaks by itself. */
+    get entities(): Entity[] {
+        return subtreeOf(this.entity, each => each === this.config.damagedEntity || !!each.script?.has(PROP_SCRIPT));
+    }
+
+    follow(): boolean {
+        const matrix = this.entity.getWorldTransform();
+        if (matrix.equals(this.placedAt)) return false;
+        this.placement.follow(this.placedAt.copy(matrix));
+        this.fitBox();
+        return true;
+    }
+
+    /** Takes in attributes and profile data that have changed. With no update of its own, each call does this. */
+    retune(): void {
+        if (this.gone || !(this.owner.changed() || profileDataOf(this.config) !== this.profileData)) return;
+        this.config = this.readConfig();
+        this.health.retune(this.config);
+        this.rebuild();
+    }
+
+    /** Catches up with a game that has given the entity other meshes. */
+    checkMeshes(): void {
+        if (this.health.state === 'damaged' && this.config.damagedEntity) return;
+        const { meshInstances, meshes } = this.kit.parts, now = Parts.drawnBy(this.entities);
+        const same = now.length === meshes.length &&
+            now.every((each, i) => each === meshInstances[i] && each.mesh === meshes[i]);
+        if (!same) this.rebuild();
+    }
+
+    /** Reads the model again, and orders what the library does not have yet. */
+    rebuild(): void {
+        const { props, config, entity, placement, entities } = this, old = this.kit as Kit | undefined;
+        this.look.restore();
+        placement.rebake(this.placedAt.copy(entity.getWorldTransform()));
+        const kit = this.kit = new Kit(props.app, props.library, entities, config, placement);
+        old?.release();
+        this.fitBox();
+        this.look.show(this.health.state, config, entities);
+        props.enlist(this, !this.loadAssets() || kit.incomplete);
+        if (kit.incomplete || kit.parts.meshes.length + +!!entity.collision === 0) return;
+        props.outsideStep(() => {
+            if (this.kit === kit && !this.gone && this.health.state !== 'destroyed') {
+                this.body.equip(config, kit.model.value, placement, entities);
+            }
+        });
+    }
+
+    /** Starts the loads that are missing, and returns whether there are none. */
+    loadAssets(): boolean {
+        const { app } = this.props;
+        return assetsOf(this.config).map(([name, asset]) => {
+            if (!(asset instanceof Asset)) return true;
+            if (hasFailed(asset)) this.owner.report(`${name} '${asset.name}' failed to load.`);
+            return !!(asset.type === 'render' ? loadMeshes : loadResource)(app, asset) || hasFailed(asset);
+        }).every(Boolean);
+    }
+
+    setActive(active: boolean): void {
+        if (this.active === active || this.gone) return;
+        this.active = active;
+        this.decals?.setShown(active);
+        this.props.refile(this);
+    }
+
+    /** Makes the model, the decals and the colliders agree with the state. */
+    showState(): void {
+        const { entities, props, health } = this;
+        this.look.show(health.state, this.config, entities);
+        if (health.state === 'damaged') return;
+        this.clearDecals();
+        props.refile(this);
+        props.outsideStep(() => {
+            if (this.gone) return;
+            if (health.state !== 'destroyed') this.body.hidden.restore();
+            else entities.forEach(entity => this.body.hidden.hideCollider(entity));
+        });
+    }
+
+    restoreInClone(cloneOf: CloneOf): void {
+        this.look.hidden.restoreInClone(cloneOf);
+        this.body.hidden.restoreInClone(cloneOf);
+    }
+
+    /** Its debris lives on. */
+    destroy(): void {
+        if (this.gone) return;
+        this.setActive(false);
+        this.gone = true;
+        this.clearDecals();
+        this.props.dismiss(this);
+        const { kit } = this;
+        this.props.outsideStep(() => {
+            if (!isGoing(this.entity) && !this.props.destroyed && this.entity.parent) {
+                this.look.restore();
+                this.body.remove();
+            }
+            kit.release();
+        });
+    }
+
+    private clearDecals(): void {
+        this.decals?.destroy();
+        this.decals = null;
+    }
+
+    private readConfig(): PropConfig {
+        const config = applyProfile(this.props.app, this.owner.read(), message => this.owner.report(message));
+        this.profileData = profileDataOf(config);
+        return config;
+    }
+
+    private fitBox(): void {
+        const { position, rotation, scale } = this.placement, { box } = this.kit.model.value;
+        rotation.transformVector(copy(center, box.center).mul(scale), center).add(position);
+        this.box.setShape(UNIT_BOX, multiply(half, box.half, scale)).setPose(center, rotation);
+    }
+}

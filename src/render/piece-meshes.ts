@@ -1,0 +1,64 @@
+import type { GraphicsDevice } from 'playcanvas';
+import {
+    BUFFER_STATIC, INDEXFORMAT_UINT32, IndexBuffer, Mesh, PRIMITIVE_TRIANGLES, SEMANTIC_COLOR, SEMANTIC_NORMAL,
+    SEMANTIC_POSITION, SEMANTIC_TEXCOORD0, SEMANTIC_TEXCOORD1, TYPE_FLOAT32, VertexBuffer, VertexFormat
+} from 'playcanvas';
+import type { Packed, PackedSurface } from '../fracture/pack';
+import { VERTEX_FLOATS } from '../fracture/pack';
+import { COPY_SEMANTIC, PIECE_SEMANTIC } from './piece-feed';
+
+/** A page is uploaded whole, and culled whole. These bound its size. */
+const MAX_COPIES = 64;
+const MAX_PIECES = 1024;
+
+const LAYOUT = {
+    [SEMANTIC_POSITION]: 3,
+    [SEMANTIC_NORMAL]: 3,
+    [SEMANTIC_TEXCOORD0]: 2,
+    [SEMANTIC_TEXCOORD1]: 2,
+    [SEMANTIC_COLOR]: 4,
+    [PIECE_SEMANTIC]: 1
+};
+
+/** The GPU's one copy of what a prop breaks into. */
+export class PieceMeshes {
+    /** One for each surface. */
+    readonly meshes: Mesh[];
+    readonly copiesPerPage: number;
+    /** The instancing buffer of every page: 0, 1, 2 and so on. */
+    readonly copyIndices: VertexBuffer;
+
+    constructor(device: GraphicsDevice, readonly packed: Packed) {
+        this.meshes = packed.surfaces.map(surface => makeMesh(device, surface));
+        this.copiesPerPage = Math.min(Math.floor(MAX_PIECES / packed.pieces.length), MAX_COPIES) || 1;
+        const data = Float32Array.from({ length: this.copiesPerPage }, (_, i) => i).buffer;
+        this.copyIndices = new VertexBuffer(device, formatOf(device, { [COPY_SEMANTIC]: 1 }), this.copiesPerPage, {
+            data
+        });
+    }
+
+    destroy(): void {
+        for (const mesh of this.meshes) mesh.destroy();
+        this.copyIndices.destroy();
+    }
+}
+
+function formatOf(device: GraphicsDevice, layout: Record<string, number>): VertexFormat {
+    const elements = Object.entries(layout).map(([semantic, components]) => ({
+        semantic,
+        components,
+        type: TYPE_FLOAT32
+    }));
+    return new VertexFormat(device, elements);
+}
+
+function makeMesh(device: GraphicsDevice, { vertices, indices }: PackedSurface): Mesh {
+    const mesh = new Mesh(device), data = vertices.buffer as ArrayBuffer;
+    mesh.vertexBuffer = new VertexBuffer(device, formatOf(device, LAYOUT), vertices.length / VERTEX_FLOATS, { data });
+    mesh.indexBuffer[0] =
+        new IndexBuffer(device, INDEXFORMAT_UINT32, indices.length, BUFFER_STATIC, indices.buffer as ArrayBuffer);
+    Object.assign(mesh.primitive[0], { type: PRIMITIVE_TRIANGLES, base: 0, count: indices.length, indexed: true });
+    // The engine would destroy it with its last mesh instance.
+    mesh.incRefCount();
+    return mesh;
+}
