@@ -1,7 +1,16 @@
 import { encodeGlb } from './glb.mjs';
+import { makeBarricade, makeCrate, makePane, makePot } from './props.mjs';
 import { makeRock } from './rock.mjs';
 
 /** The bytes of each of the sample's models, by file name. */
 export function makeModels() {
-    return { 'rock.glb': encodeGlb('Rock', makeRock(7)) };
+    const models = {
+        Rock: makeRock(7),
+        Crate: makeCrate(),
+        Pot: makePot(),
+        Pane: makePane(),
+        Barricade: makeBarricade()
+    };
+    return Object.fromEntries(Object.entries(models).map(([name, parts]) =>
+        [`${name.toLowerCase()}.glb`, encodeGlb(name, parts)]));
 }

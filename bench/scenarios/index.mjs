@@ -1,6 +1,7 @@
 import { AUTO_STOP, field, pile } from '../../test/support/scenes.mjs';
 import { RUNNERS } from '../runners/index.mjs';
 import { measureBurst } from './burst.mjs';
+import { DESTRUCTION_SCENARIOS } from './destruction.mjs';
 import { measureFall } from './fall.mjs';
 import { measureRest } from './rest.mjs';
 import { measureSpawn } from './spawn.mjs';
@@ -25,5 +26,6 @@ export const SCENARIOS = {
     overhead: { runners: ['plugin'], measure: measureFall, options: PILE },
     spawn: { runners: ['plugin', 'stock'], measure: measureSpawn, options: FIELD },
     rest: { runners: ['plugin'], measure: measureRest },
-    burst: { runners: ['plugin'], measure: measureBurst }
+    burst: { runners: ['plugin'], measure: measureBurst },
+    ...DESTRUCTION_SCENARIOS
 };
