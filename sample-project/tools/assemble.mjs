@@ -1,6 +1,7 @@
 import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { makeModels } from '../../assets/models.mjs';
 import { parseAttributes } from './parse-attributes.mjs';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -11,7 +12,7 @@ function sources(debug) {
     return {
         ...Object.fromEntries(own.map(name => [name, `sample-project/${name}`])),
         'scripts/instanced-physics.mjs': 'dist/instanced-physics.mjs',
-        'models/rock.glb': 'assets/rock.glb',
+        ...Object.fromEntries(Object.keys(makeModels()).map(name => [`models/${name}`, `assets/${name}`])),
         'lib/playcanvas.mjs': `node_modules/playcanvas/build/playcanvas.${debug ? 'dbg' : 'min'}.mjs`,
         'lib/ammo.wasm.js': 'node_modules/ammo.js/ammo/ammo.wasm.js',
         'lib/ammo.wasm.wasm': 'node_modules/ammo.js/ammo/ammo.wasm.wasm'

@@ -3,6 +3,9 @@ import type { Fragment, FragmentPart } from './types';
 /** Position, normal, two sets of texture coordinates, colour, and the index of the piece. */
 export const VERTEX_FLOATS = 15;
 
+/** Across a texture. Palettes mostly shade each colour from top to bottom, so there are half as many down it. */
+const PATCHES = 8;
+
 /** The triangles that all the pieces have in one material. */
 export interface PackedSurface {
     readonly material: number;
@@ -71,16 +74,19 @@ function largestSwatch(parts: readonly FragmentPart[]): Swatch | undefined {
     return parts.filter(isOuter).map(swatchOf).sort((a, b) => b.area - a.area)[0];
 }
 
-/** The part's largest triangle. */
+/** A triangle from the patch of the texture that covers most of the part, which in an atlas is its main colour. */
 function swatchOf(part: FragmentPart): Swatch & { area: number } {
-    const { positions: p, indices } = part;
+    const { positions: p, uvs, indices } = part, patches = new Map<number, number>();
     let first = 0, area = 0;
     for (let i = 0; i < indices.length; i += 3) {
         const a = indices[i] * 3, b = indices[i + 1] * 3, c = indices[i + 2] * 3;
         const ux = p[b] - p[a], uy = p[b + 1] - p[a + 1], uz = p[b + 2] - p[a + 2];
         const vx = p[c] - p[a], vy = p[c + 1] - p[a + 1], vz = p[c + 2] - p[a + 2];
-        const size = (uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + (ux * vy - uy * vx) ** 2;
-        if (size > area) [first, area] = [i, size];
+        const size = Math.sqrt((uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + (ux * vy - uy * vx) ** 2);
+        const at = indices[i] * 2, patch = Math.floor(uvs[at] * PATCHES) * 1024 + Math.floor(uvs[at + 1] * PATCHES / 2);
+        const covered = (patches.get(patch) ?? 0) + size;
+        patches.set(patch, covered);
+        if (covered > area) [first, area] = [i, covered];
     }
     return { part, corners: [...indices.subarray(first, first + 3)], area };
 }

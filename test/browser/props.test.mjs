@@ -1,5 +1,4 @@
-import { readFileSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { expect } from 'chai';
 import { expectAlike, expectUnlike } from './support/picture.mjs';
 import { describeOnEachDevice } from './support/suite.mjs';
@@ -71,8 +70,6 @@ async function expectToRest(tab, file) {
 describeOnEachDevice('real props', (test) => {
     if (!folder) it.skip('skipped: set PROPS_DIR to a folder of GLB files');
     for (const file of folder ? readdirSync(folder).filter(name => name.endsWith('.glb')) : []) {
-        const needsDraco = readFileSync(join(folder, file)).includes('KHR_draco_mesh_compression');
-        if (needsDraco) it.skip(`${file} is skipped: it needs a Draco decoder, which the project does not have`);
-        else test(`${file} tumbles and rests on the floor`, tab => expectToRest(tab, file));
+        test(`${file} tumbles and rests on the floor`, tab => expectToRest(tab, file));
     }
 }, { shareApp: true });

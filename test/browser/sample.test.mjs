@@ -91,6 +91,39 @@ describeOnEachDevice('the sample', (test) => {
         expect(await tab.run(({ app }) => app.root.findByName('Plough').forward.z)).to.be.below(-0.5);
     });
 
+    test('destruction: the sword, the gun, the drop and the bomb break props, and a reset mends them', async (tab) => {
+        const broken = ({ app, step }) => {
+            step(150);
+            const props = app.root.findScripts('destructibleComponent');
+            return props.filter(({ state }) => state === 'destroyed').map(({ entity }) => entity.name);
+        };
+        const use = async (tool, point) => {
+            await tab.page.getByRole('button', { name: tool }).click();
+            const { x, y } = await tab.run(({ pc, app }, at) =>
+                ({ ...app.root.findByName('Camera').camera.worldToScreen(new pc.Vec3(at)) }), point);
+            for (const type of ['pointerdown', 'pointerup']) {
+                await tab.page.dispatchEvent('canvas', type, { clientX: x, clientY: y, isPrimary: true });
+            }
+            return tab.run(broken);
+        };
+        await tab.openSample('destruction');
+        await tab.run(({ app }) => Promise.all(app.root.findScripts('destructibleComponent')
+            .filter(({ enabled }) => enabled).map(prop => prop.prepare())));
+        expect(await tab.run(broken), 'with the room left alone').to.deep.equal([]);
+        const whole = await tab.look();
+
+        expect(await use('Sword', [-1.3, 0.3, 0.6])).to.include('Pot');
+        expect(await use('Gun', [2.4, 1.2, -1.2])).to.include('Pane');
+        expect(await use('Drop', [3.4, 1.15, 2])).to.include('Barricade');
+        expect(await use('Bomb', [-3.7, 0.5, -2.7])).to.include('Crate');
+        expectUnlike(await tab.look(), whole);
+        expect((await tab.run(statsAfter, 0)).destruction.totals.unpreparedFallbacks).to.equal(0);
+
+        await tab.page.getByRole('button', { name: 'Reset' }).click();
+        expect(await tab.run(broken)).to.deep.equal([]);
+        expect((await tab.run(statsAfter, 0)).instances).to.equal(0);
+    });
+
     test('the menu changes scene and leaves nothing behind', async (tab) => {
         await tab.openSample('explosion');
         await tab.look(statsAfter, 10);

@@ -6,6 +6,7 @@ const { Color, Entity, Quat, Vec3 } = pc;
 const [WIDTH, HEIGHT] = [256, 192];
 
 pc.WasmModule.setConfig('Ammo', { glueUrl: 'lib/ammo.wasm.js', wasmUrl: 'lib/ammo.wasm.wasm' });
+pc.dracoInitialize({ jsUrl: 'draco_decoder_nodejs.js', wasmUrl: 'draco_decoder.wasm', numWorkers: 1, lazyInit: true });
 
 /** What a test's function gets: a black scene with a sun, and a camera that looks down at the origin. */
 export async function connect(deviceType) {

@@ -8,12 +8,15 @@ import sirv from 'sirv';
 import { assemble } from '../../../sample-project/tools/assemble.mjs';
 
 const PAGE_FOLDER = fileURLToPath(new URL('../page', import.meta.url));
+const DRACO_FOLDER = fileURLToPath(new URL('../../../node_modules/draco3d', import.meta.url));
 
-/** Serves the sample with the debug engine, the tests' own page and the props, all from one root. */
+/** Serves the sample with the debug engine, the tests' own page, a Draco decoder and the props, all from one root. */
 export async function startSite() {
     const folder = await mkdtemp(join(tmpdir(), 'instanced-physics-'));
     await assemble(folder, { debug: true });
-    const server = createServer(serveFirstOf([folder, PAGE_FOLDER, process.env.PROPS_DIR].filter(Boolean)));
+    const server = createServer(
+        serveFirstOf([folder, PAGE_FOLDER, DRACO_FOLDER, process.env.PROPS_DIR].filter(Boolean))
+    );
     await once(server.listen(0, '127.0.0.1'), 'listening');
     return {
         url: `http://127.0.0.1:${server.address().port}/`,
