@@ -1,10 +1,11 @@
-import type { Clipper, Wireframe } from './clipper';
+import type { Clipper } from './clipper';
 import type { Measures, Mesh } from './mesh';
-import { addTriangle, emptyMesh, measure } from './mesh';
+import { emptyMesh, measure } from './mesh';
 import type { Sites } from './sites';
 import type { Steps } from './steps';
 import { due } from './steps';
 import { dot, minus, norm, pointAt } from './vec';
+import type { Wireframe } from './wireframe';
 
 /**
  * A closed, connected surface in one cell, with points of its own. A triangle's tag is the index of the solid's
@@ -69,18 +70,19 @@ function* splitIslands({ points, corners, tags }: Mesh, cell: number): Steps<Isl
         if (due(5)) yield;
     }
     const carry = (mesh: Mesh, v: number): number => {
-        if (renumbered[v] < 0) renumbered[v] = mesh.points.push(points[v * 3], points[v * 3 + 1], points[v * 3 + 2]) / 3 - 1;
+        if (renumbered[v] < 0) {
+            renumbered[v] = mesh.points.length / 3;
+            mesh.points.push(points[v * 3], points[v * 3 + 1], points[v * 3 + 2]);
+        }
         return renumbered[v];
     };
     for (let h = 0; h < corners.length; h += 3) {
         const root = rootOf(corners[h]), mesh = meshes.get(root) ?? meshes.set(root, emptyMesh()).get(root)!;
-        addTriangle(mesh, carry(mesh, corners[h]), carry(mesh, corners[h + 1]), carry(mesh, corners[h + 2]), tags[h / 3]);
+        for (let k = 0; k < 3; k++) mesh.corners.push(carry(mesh, corners[h + k]));
+        mesh.tags.push(tags[h / 3]);
         if (due(15)) yield;
     }
     const islands: Island[] = [];
-    for (const mesh of meshes.values()) {
-        const { min, max, area, volume, moment } = yield* measure(mesh);
-        islands.push({ points: mesh.points, corners: mesh.corners, tags: mesh.tags, min, max, area, volume, moment, cell });
-    }
+    for (const mesh of meshes.values()) islands.push(Object.assign(mesh, yield* measure(mesh), { cell }));
     return islands;
 }

@@ -1,33 +1,13 @@
 import { withRoom } from '../core/arrays';
-import { KeyTable } from './key-table';
 import type { Mesh } from './mesh';
-import { addTriangle, areaNormal, emptyMesh, nextCorner } from './mesh';
+import { addTriangle, areaNormal, emptyMesh } from './mesh';
 import type { Solid } from './repair';
 import type { Steps } from './steps';
 import { due } from './steps';
 import { triangulate } from './triangulate';
 import type { Vec } from './vec';
 import { along, cross } from './vec';
-
-/**
- * A solid as nothing but edges. Each knows the face on either side, so a cut makes one vertex for each edge that it
- * crosses, cannot leave a gap, and has nothing to triangulate until the last cut is made.
- */
-export class Wireframe {
-    points = new Float64Array(0);
-    /** Four numbers each: start, end, the face that runs from start to end, and the face that runs back. */
-    edges = new Int32Array(0);
-    pointCount = 0;
-    edgeCount = 0;
-
-    addEdge(from: number, to: number, left: number, right: number): void {
-        const { edges } = this, at = this.edgeCount++ * 4;
-        edges[at] = from;
-        edges[at + 1] = to;
-        edges[at + 2] = left;
-        edges[at + 3] = right;
-    }
-}
+import { Wireframe } from './wireframe';
 
 /** The face that one cut leaves in one body. Caps are numbered after the solid's triangles. */
 interface Cap {
@@ -42,8 +22,7 @@ const RUN = 4096;
 /** Cuts convex cells out of a solid, one at a time. */
 export class Clipper {
     /** What is left of the solid. */
-    frame = new Wireframe();
-    private readonly whole = this.frame;
+    frame: Wireframe;
     private readonly spares = [new Wireframe(), new Wireframe()];
     private readonly caps: Cap[] = [];
     /** By vertex: its height above the plane, and its index after the cut, or its successor around a face. */
@@ -54,32 +33,8 @@ export class Clipper {
     private tails = new Int32Array(0);
     private readonly listed: number[] = [];
 
-    constructor(private readonly solid: Solid) {}
-
-    /** Must come first. */
-    * load(): Steps {
-        const { whole, solid: { points, corners, bodies } } = this;
-        const waiting = new KeyTable(corners.length), unmatched: number[] = [];
-        whole.points = new Float64Array(points);
-        whole.pointCount = points.length / 3;
-        whole.edges = new Int32Array(corners.length * 2);
-        for (let h = 0; h < corners.length; h++) {
-            const from = corners[h], to = corners[nextCorner(h)], face = h / 3 | 0;
-            if (from < to) {
-                unmatched.push(waiting.swap(from, to, bodies[face], whole.edgeCount));
-                whole.addEdge(from, to, face, face);
-            }
-            if (due(15)) yield;
-        }
-        for (let h = 0; h < corners.length; h++) {
-            const from = corners[h], to = corners[nextCorner(h)], face = h / 3 | 0;
-            if (from > to) {
-                const edge = waiting.get(to, from, bodies[face]);
-                whole.edges[edge * 4 + 3] = face;
-                if (unmatched[edge] >= 0) waiting.swap(to, from, bodies[face], unmatched[edge]);
-            }
-            if (due(15)) yield;
-        }
+    constructor(private readonly solid: Solid, private readonly whole: Wireframe) {
+        this.frame = whole;
     }
 
     restart(): void {
@@ -222,7 +177,7 @@ export class Clipper {
     }
 }
 
-/** What is left of a triangle is convex. */
+/** What is left of a triangle or a quad is convex. */
 function addFan(mesh: Mesh, loop: number[], tag: number): void {
     for (let i = 2; i < loop.length; i++) addTriangle(mesh, loop[0], loop[i - 1], loop[i], tag);
 }

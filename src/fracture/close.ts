@@ -28,17 +28,18 @@ export function* close(shell: Shell, propArea: number): Steps<Mesh> {
     const holes = yield* findHoles(shell);
     const lids = yield* makeLids(shell.points, holes);
     const lidArea = (yield* measure(lids)).area;
+    const count = shell.tags.length, thickness = Math.min(THICKNESS, Math.sqrt(area) / 30);
+    yield* append(shell, lids);
+    const { volume } = yield* measure(shell);
     let flatArea = 0, showingArea = 0;
     for (const hole of holes) {
         flatArea += hole.area;
-        // Props stand on their openings, but for those that are meant to be looked into.
-        if (hole.normal[1] > -0.7) showingArea += hole.area;
+        // A prop stands on an opening that faces down. Any other may be meant to be looked into.
+        if (hole.normal[1] * Math.sign(volume) > -0.7) showingArea += hole.area;
     }
 
-    const count = shell.tags.length, thickness = Math.min(THICKNESS, Math.sqrt(area) / 30);
-    yield* append(shell, lids);
-    const isFlat = Math.abs((yield* measure(shell)).volume) < area * thickness / 2 && lidArea > area / 4;
-    const isTwoSided = shell.backed > 0.5 && lidArea > area / 50;
+    const isFlat = Math.abs(volume) < area * thickness / 2 && lidArea > area / 4;
+    const isTwoSided = shell.backed > 0.5 && (showingArea > area / 50 || lidArea > area / 4);
     const isWarped = lidArea - flatArea > area / 5;
     const isVessel = area > propArea * 0.6 && showingArea > area * 0.3;
     if (!(isFlat || isTwoSided || isWarped || isVessel)) return shell;

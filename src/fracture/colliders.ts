@@ -1,6 +1,6 @@
 import { quickhull } from '../geometry/quickhull';
 import { farthestAlong, findGap } from './clouds';
-import { areaNormal, boxGap } from './mesh';
+import { areaNormal, boxGap, nextCorner } from './mesh';
 import type { Piece } from './pieces';
 import { centroidOf } from './pieces';
 import type { Sites } from './sites';
@@ -10,7 +10,7 @@ import type { FragmentHull } from './types';
 import type { Vec } from './vec';
 import { along, dot, minus, plus, pointAt, times, unit } from './vec';
 
-/** A piece of one island is kept from the others by its cell. Any other has its cloud drawn in where they overlap. */
+/** A piece of one island is kept from the others by its cell. Any other has its cloud trimmed where they overlap. */
 export function* separateClouds(pieces: Piece[], sites: Sites): Steps {
     for (const [i, a] of pieces.entries()) {
         for (let j = 0; j < i; j++) {
@@ -34,8 +34,8 @@ function separate(a: Piece, b: Piece, sites: Sites): void {
         wall = Math.min(Math.max((top + bottom) / 2, start + span / 4), start + span * 3 / 4);
     }
     if (!best) return;
-    a.cloud = drawIn(a.cloud, from, best, wall);
-    b.cloud = drawIn(b.cloud, to, times(best, -1), -wall);
+    a.cloud = trim(a.cloud, best, wall);
+    b.cloud = trim(b.cloud, times(best, -1), -wall);
 }
 
 /** The walls between their cells, and then what parts them once they are shrunk. */
@@ -59,13 +59,18 @@ function shrink(piece: Piece, factor: number): number[] {
     return piece.cloud.map((value, i) => center[i % 3] + (value - center[i % 3]) * factor);
 }
 
-/** Moves the points beyond a plane toward the centre until they are on it. So the hull only ever shrinks. */
-function drawIn(cloud: number[], center: Vec, normal: Vec, offset: number): number[] {
-    const base = dot(normal, center), room = offset - base;
-    return cloud.map((value, i) => {
-        const height = along(normal, cloud, i / 3 | 0) - base;
-        return height > room ? center[i % 3] + (value - center[i % 3]) * room / height : value;
+/** The corners of the part of a cloud's hull that is behind a plane. */
+function trim(cloud: number[], normal: Vec, offset: number): number[] {
+    const { points, triangles } = quickhull(cloud, 64, 0), kept: number[] = [];
+    const heightOf = (v: number): number => along(normal, points, v) - offset;
+    for (let v = 0; v < points.length / 3; v++) {
+        if (heightOf(v) <= 0) kept.push(...pointAt(points, v));
+    }
+    triangles.forEach((from, h) => {
+        const to = triangles[nextCorner(h)], below = heightOf(from), above = heightOf(to), start = pointAt(points, from);
+        if (below < 0 && above > 0) kept.push(...plus(start, minus(pointAt(points, to), start), below / (below - above)));
     });
+    return kept.length ? kept : cloud;
 }
 
 /** A hull about `centroid`, in the input's units. */

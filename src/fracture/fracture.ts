@@ -7,14 +7,15 @@ import { Dresser } from './dress';
 import { checkSteps, withDefaults } from './options';
 import type { Piece } from './pieces';
 import { centroidOf, gatherIslands, mergePieces } from './pieces';
-import { probe } from './probe';
+import { probe, survey } from './probe';
 import { repair } from './repair';
 import { placeSites } from './sites';
 import { readSource } from './source';
 import type { Steps } from './steps';
-import { finish } from './steps';
+import { due, finish } from './steps';
 import type { Fragment, FractureOptions, FractureResult, GeometryPart } from './types';
 import { plus } from './vec';
+import { toWireframe } from './wireframe';
 
 /** Rays on a side of the grid that measures how much the bodies in a piece overlap. */
 const OVERLAP_GRID = 10;
@@ -45,31 +46,34 @@ export function* fractureSteps(parts: readonly GeometryPart[], options: Fracture
 
     const solid = yield* repair(source);
     const axes = yield* findAxes(solid);
-    const sites = yield* placeSites(solid, axes, settings);
-    const clipper = new Clipper(solid), pieces: Piece[] = [];
-    yield* clipper.load();
+    const inside = yield* survey(solid, axes, settings.pieces);
+    const sites = yield* placeSites(solid, inside, axes, settings);
+    const dresser = new Dresser(source, solid, sites);
+    const clipper = new Clipper(solid, yield* toWireframe(solid, (face, over) => dresser.extend(face, over)));
+    const pieces: Piece[] = [];
     for (let cell = 0; cell < sites.points.length; cell++) {
         for (const piece of yield* gatherIslands(yield* cutCell(clipper, sites, cell))) pieces.push(piece);
     }
     yield* mergePieces(pieces, settings.pieces, settings.minFragmentSize);
     yield* separateClouds(pieces, sites);
 
-    const dresser = new Dresser(source, solid, sites), fragments: Fragment[] = [];
+    const overlaps = inside.summedLength > inside.length * (1 + 1e-6), fragments: Fragment[] = [];
     for (const piece of pieces) {
         const centroid = centroidOf(piece);
+        const volume = overlaps || piece.islands.length > 1 ? yield* unionVolume(piece, axes) : piece.volume;
         fragments.push({
             centroid: plus(center, centroid, scale),
-            volume: (yield* unionVolume(piece, axes)) * scale ** 3,
+            volume: volume * scale ** 3,
             parts: yield* dresser.dress(piece.islands, centroid),
             hull: makeHull(piece.cloud, centroid, settings.maxHullVertices, scale)
         });
+        if (due(piece.cloud.length * 20)) yield;
     }
     return { fragments };
 }
 
 /** Exact where nothing overlaps. Rays estimate only the share that is counted more than once. */
 function* unionVolume({ islands, volume }: Piece, axes: Axes): Steps<number> {
-    if (islands.length === 1) return volume;
     const { length, summedLength } = yield* probe(islands, axes, OVERLAP_GRID);
     return length ? volume * length / summedLength : volume;
 }

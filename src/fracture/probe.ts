@@ -16,12 +16,26 @@ export interface Probe {
     summedLength: number;
 }
 
+/** How far a ray strays along the other two axes, for each unit of depth. */
+const SLANT = [0.37, 0.23];
+/** Rays on a side of the finest grid that looks for a sparse prop. */
+const MAX_GRID = 256;
+
+/** A probe that is fine enough to place the sites of `pieces` cells. */
+export function* survey(solid: Mesh, axes: Axes, pieces: number): Steps<Probe> {
+    for (let size = Math.ceil(Math.sqrt(pieces * 8 + 64)); ; size *= 2) {
+        const inside = yield* probe([solid], axes, size);
+        if (inside.spans.length / 4 >= pieces * 4 || size * 2 > MAX_GRID) return inside;
+    }
+}
+
 /** Casts `size` by `size` rays through the thinnest direction, aslant, so that none runs along a wall. */
 export function* probe(meshes: Mesh[], [long, middle, thin]: Axes, size: number): Steps<Probe> {
-    const frame = [plus(long, thin, -0.37), plus(middle, thin, -0.23), thin];
+    const frame = [plus(long, thin, -SLANT[0]), plus(middle, thin, -SLANT[1]), thin];
     const views: number[][] = [], min = [Infinity, Infinity], max = [-Infinity, -Infinity];
     for (const { points } of meshes) {
-        const view = views[views.length] = [] as number[];
+        const view: number[] = [];
+        views.push(view);
         for (let i = 0; i < points.length; i++) {
             const k = i % 3, value = along(frame[k], points, i / 3 | 0);
             view.push(value);
@@ -37,7 +51,8 @@ export function* probe(meshes: Mesh[], [long, middle, thin]: Axes, size: number)
         }
     }
 
-    const direction = plus(plus(thin, long, 0.37), middle, 0.23), handedness = Math.sign(dot(cross(long, middle), thin));
+    const direction = plus(plus(thin, long, SLANT[0]), middle, SLANT[1]);
+    const handedness = Math.sign(dot(cross(long, middle), thin));
     const result: Probe = { spans: [], direction, length: 0, summedLength: 0 };
     for (let ray = 0; ray < size * size; ray++) {
         const hits = rays.sortedHits(ray);
@@ -63,7 +78,8 @@ export function pointInside({ spans, direction, length }: Probe, share: number):
         if (spans[middle * 4 + 3] < reach) low = middle + 1;
         else high = middle;
     }
-    return plus([spans[low * 4], spans[low * 4 + 1], spans[low * 4 + 2]], direction, reach - (low && spans[low * 4 - 1]));
+    const at = low * 4;
+    return plus([spans[at], spans[at + 1], spans[at + 2]], direction, reach - (at ? spans[at - 1] : 0));
 }
 
 /** A jittered grid of rays along z, and the triangles that they pass through. */

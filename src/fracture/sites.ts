@@ -1,7 +1,8 @@
 import { hashToUnit } from '../core/random';
 import type { Axes } from './axes';
 import type { Mesh } from './mesh';
-import { pointInside, probe } from './probe';
+import type { Probe } from './probe';
+import { pointInside } from './probe';
 import type { Steps } from './steps';
 import { due } from './steps';
 import type { FractureOptions } from './types';
@@ -12,8 +13,6 @@ import { dot, minus, norm, plus, pointAt, times, unit } from './vec';
 const WEIGHTS = { uniform: [1, 1, 1], splinter: [0.15, 1, 1], pane: [1, 1, 0] };
 /** Each site is the loneliest of this many points. More would make the cells too regular. */
 const CANDIDATES = 5;
-/** Rays on a side of the finest grid that looks for a sparse prop. */
-const MAX_GRID = 256;
 
 /** The sites of a Voronoi diagram. They lie in a space of their own, which `rows` stretch to suit the pattern. */
 export class Sites {
@@ -35,12 +34,9 @@ export class Sites {
 }
 
 /** Spreads at most `pieces` sites through the solid itself. `minFragmentSize` is in the solid's units. */
-export function* placeSites(solid: Mesh, axes: Axes, options: Required<FractureOptions>): Steps<Sites> {
+export function* placeSites(solid: Mesh, inside: Probe, axes: Axes, options: Required<FractureOptions>): Steps<Sites> {
     const { pieces, seed, pattern, minFragmentSize } = options;
     const sites = new Sites(axes.map((axis, k) => times(axis, WEIGHTS[pattern][k])));
-    let size = Math.ceil(Math.sqrt(pieces * 8 + 64)), inside = yield* probe([solid], axes, size);
-    while (inside.spans.length / 4 < pieces * 4 && size * 2 <= MAX_GRID) inside = yield* probe([solid], axes, size *= 2);
-
     let draws = 0;
     const random = (): number => hashToUnit(seed, draws++);
     const samples: Vec[] = [];
@@ -82,7 +78,7 @@ function distanceToNearest(points: Vec[], point: Vec): number {
 /** Sites on rings about a point near the middle, with many more spokes than rings, so that shards point at it. */
 function* webOf(samples: Vec[], pieces: number, random: () => number): Steps<Vec[][]> {
     const mean = times(samples.reduce((sum, sample) => plus(sum, sample)), 1 / samples.length);
-    const center = plus(mean, minus(samples[0], mean), 0.25), rings = Math.ceil(Math.sqrt(pieces) / 2);
+    const center = plus(mean, minus(samples[0], mean), 0.25), rings = Math.round(Math.sqrt(pieces) / 2.5) || 1;
     const reach = samples.reduce((most, sample) => Math.max(most, norm(minus(sample, center))), 0);
     // A counting sort by radius, since a full sort of this many would not yield.
     const bins = Array.from({ length: 1024 }, (): Vec[] => []), web: Vec[][] = [];
@@ -97,9 +93,9 @@ function* webOf(samples: Vec[], pieces: number, random: () => number): Steps<Vec
         const spokes = Math.round((pieces - web.length) / (rings - ring));
         for (let spoke = 0; spoke < spokes; spoke++) {
             const angle = angles[Math.floor((spoke + 0.3 + 0.4 * random()) / spokes * angles.length)];
-            // An inner ring has few samples, and so some sites share one.
-            const turned = angle + (random() - 0.5) * 2 / spokes;
-            web.push([plus(center, [Math.cos(turned), Math.sin(turned), 0], radius * (1 + (random() - 0.5) / spokes))]);
+            // Sites of an inner ring, which has few samples, may be given the same angle.
+            const turned = angle + (random() - 0.5) / spokes, distance = radius * (1 + (random() - 0.5) / spokes);
+            web.push([plus(center, [Math.cos(turned), Math.sin(turned), 0], distance)]);
         }
         yield;
     }

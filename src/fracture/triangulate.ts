@@ -22,9 +22,9 @@ const FLAT = 1e-9;
  * holes, which run the other way. Every edge of the loops is used once even if they cross, so a mesh always closes.
  */
 export function* triangulate(mesh: Mesh, loops: number[][], normal: Vec, tag: number): Steps {
-    const [u, v] = tangents(normal), outlines: Node[] = [], holes: Node[] = [];
+    const { points } = mesh, [u, v] = tangents(normal), outlines: Node[] = [], holes: Node[] = [];
     for (const loop of loops) {
-        const nodes = loop.map(vertex => new Node(vertex, along(u, mesh.points, vertex), along(v, mesh.points, vertex)));
+        const nodes = loop.map(vertex => new Node(vertex, along(u, points, vertex), along(v, points, vertex)));
         let area = 0, rightmost = nodes[0], last = nodes[nodes.length - 1];
         for (const node of nodes) {
             join(last, node);

@@ -13,9 +13,8 @@ const TOLERANCE = 2e-4;
  * a good approximation from the inside. A flat cloud is given `thickness`, as a share of its size; if that is 0, its
  * hull is made a little thicker than the tolerance.
  */
-export function quickhull(positions: ArrayLike<number>, maxPoints: number, thickness = 0.01): FlatHull {
-    const cloud = Array.isArray(positions) ? positions as number[] : Array.from(positions);
-    return new Builder(cloud, Math.max(thickness, TOLERANCE * 5)).build(maxPoints);
+export function quickhull(positions: number[], maxPoints: number, thickness = 0.01): FlatHull {
+    return new Builder(positions, Math.max(thickness, TOLERANCE * 5)).build(maxPoints);
 }
 
 /** By face: its plane, as a unit normal and an offset. Shared, since a hull is built in one go. */
