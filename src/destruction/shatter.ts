@@ -1,15 +1,15 @@
+import { withRoom } from '../core/arrays';
 import { NO_SLOT } from '../core/handles';
 import { rotate } from '../core/quaternion';
 import { hashToVector } from '../core/random';
 import type { Vector } from '../core/vector';
-import {
-    addScaled, copy, cross, distance, length, limit, multiply, normalize, scale, subtract, vector
-} from '../core/vector';
+import { addScaled, copy, cross, length, limit, load, multiply, save, subtract, vector } from '../core/vector';
 import { largestFactor } from '../geometry/shape';
 import type { Pool } from '../instances/pool';
 import { Birth } from '../instances/pools';
 import { Settings } from '../instances/settings';
 import type { World } from '../instances/world';
+import { kicksOf } from './kicks';
 import type { Pieces, Placement } from './pieces';
 import type { Profile } from './profile';
 
@@ -26,21 +26,21 @@ export interface Motion {
 
 /** Metres a second. A bullet's impulse would send a cup's pieces out of sight within a frame. */
 const MAX_PUSH = 50;
-/** Of the push: how much more of it goes to the pieces near the hit, and how much throws them apart, and about. */
-const FOCUS = 0.6;
-const SPLASH = 0.45;
-const JITTER = 0.4;
 /** Metres a second below which pieces part without tumbling, and radians a second at most. */
 const GENTLE = 0.5;
-const MAX_TUMBLE = 15;
+const MAX_TUMBLE = 25;
 /** Seconds in which debris shrinks away, and metres below the prop at which it is given up for lost. */
 const SHRINK_TIME = 0.5;
 const LOST_DEPTH = 300;
 
-const birth = new Birth();
+const middle = vector();
+const position = vector();
 const offset = vector();
 const linear = vector();
 const angular = vector();
+const birth = Object.assign(new Birth(), { position, linearVelocity: linear, angularVelocity: angular });
+/** From the middle to each piece, in the world. */
+let arms = new Float64Array(0);
 
 /** @param density - In kilograms a cubic metre: what gives the pieces the prop's mass. */
 export function debrisSettings(profile: Profile, density: number, height: number): Settings {
@@ -67,46 +67,33 @@ export function debrisSettings(profile: Profile, density: number, height: number
 export function shatter(
     world: World, pool: Pool, pieces: Pieces, place: Placement, motion: Motion, burstSpeed: number, seed: number
 ): void {
-    const centers = pieces.centroids.map((centroid) => {
-        const center = multiply(vector(), centroid, place.scale);
-        return addScaled(center, place.position, rotate(center, place.rotation, center), 1);
+    const { shapes, shares, offsets } = pieces, { lifetime } = pool.settings, size = largestFactor(place.scale);
+    arms = withRoom(arms, shapes.length, 3);
+    for (let at = 0; at < offsets.length; at += 3) save(arms, at, toWorld(load(offset, offsets, at), place));
+    addScaled(middle, place.position, toWorld(copy(middle, pieces.center), place), 1);
+    const kicks = kicksOf(arms, shares, {
+        point: subtract(vector(), motion.point, middle),
+        push: limit(copy(vector(), motion.push), MAX_PUSH),
+        speed: burstSpeed,
+        radius: pieces.radius * size,
+        seed
     });
-    const kicks = kicksOf(pieces, centers, motion, burstSpeed, seed), { lifetime } = pool.settings;
+
     birth.rotation = place.rotation;
     birth.scale = place.scale;
-    birth.linearVelocity = linear;
-    birth.angularVelocity = angular;
     birth.lifetime = lifetime.enabled ? lifetime.time : Infinity;
-    for (let i = 0; i < centers.length; i++) {
-        cross(linear, motion.angular, subtract(offset, centers[i], motion.about));
-        addScaled(linear, addScaled(linear, linear, motion.linear, 1), kicks[i], 1);
-        const radius = pieces.shapes[i].outerRadius * largestFactor(place.scale);
-        scale(angular, hashToVector(angular, seed, ~i), Math.max(length(kicks[i]) - GENTLE, 0) / radius);
-        addScaled(angular, limit(angular, MAX_TUMBLE), motion.angular, 1);
+    for (let i = 0; i < shapes.length; i++) {
+        const tumble = Math.max(length(load(linear, kicks, i * 3)) - GENTLE, 0) / (shapes[i].outerRadius * size);
+        addScaled(angular, motion.angular, hashToVector(angular, seed, ~i), Math.min(tumble, MAX_TUMBLE));
+        addScaled(position, middle, load(offset, arms, i * 3), 1);
+        cross(offset, motion.angular, subtract(offset, position, motion.about));
+        addScaled(linear, addScaled(linear, linear, motion.linear, 1), offset, 1);
         birth.piece = i;
-        birth.position = centers[i];
         const slot = world.pools.spawn(pool, birth);
         if (slot !== NO_SLOT) world.flight.launch(slot);
     }
 }
 
-/** What the break adds to each piece's velocity. By mass they average to the push, so momentum is kept. */
-function kicksOf(pieces: Pieces, centers: Vector[], motion: Motion, burstSpeed: number, seed: number): Vector[] {
-    const shareOf = (i: number): number => pieces.shapes[i].volume / pieces.volume;
-    const meanOf = (list: Vector[]): Vector => list.reduce((sum, v, i) => addScaled(sum, sum, v, shareOf(i)), vector());
-    const middle = meanOf(centers), push = limit(copy(vector(), motion.push), MAX_PUSH), speed = length(push);
-    const radius = centers.reduce((most, center) => Math.max(most, distance(center, middle)), 1e-9);
-    const nearness = centers.map(center => 1 / (1 + (2 * distance(center, motion.point) / radius) ** 2));
-    const usual = nearness.reduce((sum, value, i) => sum + value * shareOf(i), 0);
-
-    const kicks = centers.map((center, i) => {
-        // The burst grows with the distance from the middle, so that no piece runs into another.
-        const kick = scale(vector(), subtract(offset, center, middle), burstSpeed / radius);
-        const weight = Math.sqrt(nearness[i] / usual);
-        normalize(subtract(offset, center, motion.point));
-        addScaled(kick, addScaled(kick, kick, push, FOCUS * weight), offset, SPLASH * speed * weight);
-        return addScaled(kick, kick, hashToVector(offset, seed, i), JITTER * speed);
-    });
-    const excess = subtract(vector(), meanOf(kicks), push);
-    return kicks.map(kick => subtract(kick, kick, excess));
+function toWorld(direction: Vector, { rotation, scale }: Placement): Vector {
+    return rotate(direction, rotation, multiply(direction, direction, scale));
 }

@@ -56,6 +56,7 @@ export class Pool {
 
     /** Of a sphere that holds a shape at a scale. The last answer is kept: most pools have one size. */
     radiusAt(shape: Shape, scale: Vector): number {
+        if (this.pieces) return outerRadius(shape, scale);
         const { measured } = this, { x, y, z } = scale;
         if (measured.shape !== shape || measured.x !== x || measured.y !== y || measured.z !== z) {
             Object.assign(measured, { shape, x, y, z, radius: outerRadius(shape, scale) });

@@ -1,5 +1,6 @@
 import type { AppBase, Mat4 } from 'playcanvas';
 import { logWarning } from '../core/log';
+import { spareFromUpdates } from '../engine/idle-scripts';
 import { haveLoaded } from './parts';
 import type { PieceSet } from './piece-set';
 import type { Prop } from './prop';
@@ -60,6 +61,7 @@ export class Loading {
             else prop.checkMeshes();
             prop.body.settleIn(hasMoved);
             this.explainFailure(prop);
+            if (prop.active) spareFromUpdates(prop.entity.script!);
         }
     }
 

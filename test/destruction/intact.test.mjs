@@ -160,6 +160,23 @@ describe('an intact prop', () => {
         expect(game.stats.destruction).to.include({ props: 0, trackedDebris: 0, activeFractures: 0 });
     });
 
+    test('does not keep a script that is added later from its updates', (game) => {
+        let updates = 0;
+        class Spinner extends pc.Script {
+            static scriptName = 'spinner';
+            update() {
+                updates++;
+            }
+        }
+        const [plain, toggled] = [addProp(game).entity, addProp(game).entity];
+        game.frames();
+        toggled.enabled = false;
+        toggled.enabled = true;
+        for (const entity of [plain, toggled]) entity.script.create(Spinner);
+        game.frames(3);
+        expect(updates).to.equal(6);
+    });
+
     it('has no update of its own, and nor has any sender', () => {
         for (const name of ['DestructibleComponent', 'MeleeHitSender', 'CollisionHitSender', 'ProjectileHitSender']) {
             expect([bundle[name].prototype.update, bundle[name].prototype.postUpdate]).to.eql([undefined, undefined]);
