@@ -39,7 +39,7 @@ export function* close(shell: Shell, propArea: number): Steps<Mesh> {
     }
 
     const isFlat = Math.abs(volume) < area * thickness / 2 && lidArea > area / 4;
-    const isTwoSided = shell.backed > 0.5 && (showingArea > area / 50 || lidArea > area / 4);
+    const isTwoSided = shell.sharedRim > 0.5 && (showingArea > area / 50 || lidArea > area / 4);
     const isWarped = lidArea - flatArea > area / 5;
     const isVessel = area > propArea * 0.6 && showingArea > area * 0.3;
     if (!(isFlat || isTwoSided || isWarped || isVessel)) return shell;

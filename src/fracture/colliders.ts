@@ -67,8 +67,10 @@ function trim(cloud: number[], normal: Vec, offset: number): number[] {
         if (heightOf(v) <= 0) kept.push(...pointAt(points, v));
     }
     triangles.forEach((from, h) => {
-        const to = triangles[nextCorner(h)], below = heightOf(from), above = heightOf(to), start = pointAt(points, from);
-        if (below < 0 && above > 0) kept.push(...plus(start, minus(pointAt(points, to), start), below / (below - above)));
+        const to = triangles[nextCorner(h)], below = heightOf(from), above = heightOf(to);
+        if (below >= 0 || above <= 0) return;
+        const start = pointAt(points, from);
+        kept.push(...plus(start, minus(pointAt(points, to), start), below / (below - above)));
     });
     return kept.length ? kept : cloud;
 }

@@ -11,13 +11,15 @@ export interface Shell extends Mesh {
     rim: number[];
     /** The share of its edges along which another face lies back to back with it. */
     backed: number;
+    /** The share of its rim at which that other face ends too, as the other side of a sheet does. */
+    sharedRim: number;
 }
 
 export interface Links {
     /** For each half-edge, the one across it, or -1. */
     twins: Int32Array;
-    /** For each half-edge, whether another face lies back to back with its own. */
-    folds: Uint8Array;
+    /** For each half-edge, one whose face lies back to back with its own, or -1. */
+    folds: Int32Array;
 }
 
 /** The cosine within which two faces lie on each other. */
@@ -28,13 +30,13 @@ const MOST_FACES = 12;
 /** Finds the neighbour across each edge. The two sides of a sheet are never neighbours. */
 export function* link(mesh: Mesh): Steps<Links> {
     const { corners } = mesh, count = corners.length;
-    const links = { twins: new Int32Array(count), folds: new Uint8Array(count) };
+    const links = { twins: new Int32Array(count), folds: new Int32Array(count) };
     const table = new KeyTable(count), earlier = new Int32Array(count), hasLater = new Uint8Array(count);
     for (let h = 0; h < count; h++) {
         const a = corners[h], b = corners[nextCorner(h)];
         earlier[h] = table.swap(Math.min(a, b), Math.max(a, b), 0, h);
         if (earlier[h] >= 0) hasLater[earlier[h]] = 1;
-        links.twins[h] = -1;
+        links.twins[h] = links.folds[h] = -1;
         if (due(15)) yield;
     }
     for (let h = 0; h < count; h++) {
@@ -51,8 +53,13 @@ export function* link(mesh: Mesh): Steps<Links> {
 /** Two faces alone on an edge are neighbours even if one is wound the wrong way. */
 function linkPair(mesh: Mesh, { twins, folds }: Links, g: number, h: number): void {
     const cosine = dot(unit(areaNormal(mesh, g / 3 | 0)), unit(areaNormal(mesh, h / 3 | 0)));
-    if (mesh.corners[g] === mesh.corners[h] ? cosine > COINCIDENT : cosine < -COINCIDENT) folds[g] = folds[h] = 1;
-    else [twins[g], twins[h]] = [h, g];
+    const isFold = (mesh.corners[g] === mesh.corners[h] ? cosine : -cosine) > COINCIDENT;
+    pair(isFold ? folds : twins, g, h);
+}
+
+function pair(partners: Int32Array, g: number, h: number): void {
+    partners[g] = h;
+    partners[h] = g;
 }
 
 /** Pairs the faces that hold the narrowest wedges of solid between them, which parts solids that only touch. */
@@ -64,12 +71,12 @@ function linkFan(mesh: Mesh, { twins, folds }: Links, fan: number[]): void {
         for (const h of fan) {
             if (corners[g] !== from || corners[h] === from) continue;
             const m = unit(areaNormal(mesh, g / 3 | 0)), n = unit(areaNormal(mesh, h / 3 | 0));
-            if (dot(m, n) < -COINCIDENT) folds[g] = folds[h] = 1;
+            if (dot(m, n) < -COINCIDENT) pair(folds, g, h);
             else wedges.push([Math.atan2(dot(cross(m, n), edge), dot(m, n)), g, h]);
         }
     }
     for (const [, g, h] of wedges.sort((a, b) => b[0] - a[0])) {
-        if (twins[g] < 0 && twins[h] < 0) [twins[g], twins[h]] = [h, g];
+        if (twins[g] < 0 && twins[h] < 0) pair(twins, g, h);
     }
 }
 
@@ -99,18 +106,20 @@ export function* findShells(mesh: Mesh, links: Links): Steps<Shell[]> {
 }
 
 function* makeShell(mesh: Mesh, links: Links, members: number[], sides: Int8Array, side: number): Steps<Shell> {
-    const { corners, tags } = mesh, shell: Shell = { ...emptyMesh(mesh.points), rim: [], backed: 0 };
+    const { corners, tags } = mesh, { twins, folds } = links, shell = emptyMesh(mesh.points), rim: number[] = [];
+    let backed = 0, shared = 0;
     for (const t of members) {
         const turn = sides[t] === side ? 0 : 1;
         addTriangle(shell, corners[t * 3], corners[t * 3 + 1 + turn], corners[t * 3 + 2 - turn], tags[t]);
         for (let h = t * 3; h < t * 3 + 3; h++) {
-            const twin = links.twins[h], from = corners[h], to = corners[nextCorner(h)];
+            const twin = twins[h], from = corners[h], to = corners[nextCorner(h)];
             // A twisted strip has a seam where no winding can agree. It is left open.
             const isOpen = twin < 0 || (from === corners[twin]) === (sides[t] === sides[twin / 3 | 0]);
-            if (isOpen) shell.rim.push(turn ? to : from, turn ? from : to, tags[t]);
-            shell.backed += links.folds[h] / 3 / members.length;
+            if (isOpen) rim.push(turn ? to : from, turn ? from : to, tags[t]);
+            if (folds[h] >= 0) backed++;
+            if (isOpen && folds[h] >= 0 && twins[folds[h]] < 0) shared++;
         }
         if (due(15)) yield;
     }
-    return shell;
+    return { ...shell, rim, backed: backed / shell.corners.length, sharedRim: shared * 3 / (rim.length || 1) };
 }

@@ -57,7 +57,7 @@ export function* placeSites(solid: Mesh, inside: Probe, axes: Axes, options: Req
             if (room > mostRoom) [best, mostRoom] = [candidate, room];
         }
         if (mostRoom > spacing) sites.points.push(best);
-        if (due(candidates.length * sites.points.length)) yield;
+        if (due(50 + 2 * candidates.length * sites.points.length)) yield;
     }
     return sites;
 }

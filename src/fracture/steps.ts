@@ -1,8 +1,8 @@
 /** Work that pauses often, so that a caller can spread it over frames. */
 export type Steps<T = void> = Generator<void, T>;
 
-/** About a quarter of a millisecond, in units of one light pass through a loop. */
-const SLICE = 20000;
+/** About a tenth of a millisecond, in units of one light pass through a loop. */
+const SLICE = 10000;
 
 let spent = 0;
 

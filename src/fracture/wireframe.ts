@@ -35,7 +35,8 @@ export class Wireframe {
 export function* toWireframe(solid: Solid, extend: (face: number, over: number) => boolean): Steps<Wireframe> {
     const { points, corners, tags } = solid, twins = yield* pairHalfEdges(solid), frame = new Wireframe();
     /** For each triangle of a quad, its face plus one. */
-    const quads = new Int32Array(tags.length), faceOf = (h: number): number => (quads[h / 3 | 0] || (h / 3 | 0) + 1) - 1;
+    const quads = new Int32Array(tags.length);
+    const faceOf = (h: number): number => (quads[h / 3 | 0] || (h / 3 | 0) + 1) - 1;
     for (let h = 0; h < corners.length; h++) {
         const face = h / 3 | 0, other = twins[h] / 3 | 0;
         if (h > twins[h] || quads[face] || quads[other]) continue;
@@ -43,7 +44,11 @@ export function* toWireframe(solid: Solid, extend: (face: number, over: number) 
         if (isQuad && extend(face, other)) quads[face] = quads[other] = face + 1;
         if (due(isQuad ? 200 : 20)) yield;
     }
-    frame.points = new Float64Array(points);
+    frame.points = new Float64Array(points.length);
+    for (let i = 0; i < points.length; i++) {
+        frame.points[i] = points[i];
+        if (due(1)) yield;
+    }
     frame.pointCount = points.length / 3;
     frame.edges = new Int32Array(corners.length * 2);
     for (let h = 0; h < corners.length; h++) {

@@ -1,6 +1,6 @@
 // Measures of meshes and fragments, taken as an outsider would: from the arrays alone.
 
-const minus = (a, b) => a.map((value, k) => value - b[k]);
+export const minus = (a, b) => a.map((value, k) => value - b[k]);
 export const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 export const sum = (items, valueOf) => items.reduce((total, item) => total + valueOf(item), 0);
@@ -20,6 +20,13 @@ export const signedVolumeOf = parts => sum(trianglesOf(parts), triangle => dot(t
 export const totalVolume = fragments => sum(fragments, fragment => fragment.volume);
 export const hullPart = ({ hull }) => ({ positions: hull.points, indices: hull.triangles });
 
+/** The sides of the box around some parts. */
+export function sizeOf(parts) {
+    const points = trianglesOf(parts).flat();
+    const reach = (k, sign) => points.reduce((most, point) => Math.max(most, sign * point[k]), -Infinity);
+    return [0, 1, 2].map(k => reach(k, 1) + reach(k, -1));
+}
+
 /** Whether, after welding by position, each edge is run as often one way as the other. */
 export function isClosed(parts, keyOf = String) {
     const balance = new Map();
@@ -36,7 +43,8 @@ export function isClosed(parts, keyOf = String) {
 /** How many times triangles wrap around a point. */
 export function windingAt(triangles, point) {
     return sum(triangles, (triangle) => {
-        const [a, b, c] = triangle.map(corner => minus(corner, point)), [x, y, z] = [a, b, c].map(v => Math.hypot(...v));
+        const [a, b, c] = triangle.map(corner => minus(corner, point));
+        const [x, y, z] = [a, b, c].map(v => Math.hypot(...v));
         return Math.atan2(dot(a, cross(b, c)), x * y * z + dot(a, b) * z + dot(b, c) * x + dot(c, a) * y);
     }) / (2 * Math.PI);
 }
@@ -54,10 +62,15 @@ export function hullPlanes(fragment) {
     });
 }
 
+/** Negative outside. */
+export function depthIn(planes, point) {
+    return planes.reduce((least, { normal, offset }) => Math.min(least, offset - dot(normal, point)), Infinity);
+}
+
 /** How far the drawn fragment sticks out of its hull. */
 export function overhangOf(fragment) {
     const planes = hullPlanes(fragment), points = trianglesOf(fragment.parts).flat();
-    return points.reduce((most, p) => Math.max(most, ...planes.map(({ normal, offset }) => dot(normal, p) - offset)), 0);
+    return points.reduce((most, point) => Math.max(most, -depthIn(planes, point)), 0);
 }
 
 /** How deep a corner or the middle of an edge of one hull lies in another, at most. */
@@ -69,8 +82,7 @@ export function deepestOverlap(fragments) {
             .map(([p, q]) => p.map((value, k) => (value + q[k]) / 2 + a.centroid[k]));
         fragments.forEach((b, j) => {
             for (const probe of a === b ? [] : probes) {
-                const local = minus(probe, b.centroid), depthBelow = ({ normal, offset }) => offset - dot(normal, local);
-                if (planes[j].every(plane => depthBelow(plane) > deepest)) deepest = Math.min(...planes[j].map(depthBelow));
+                deepest = Math.max(deepest, depthIn(planes[j], minus(probe, b.centroid)));
             }
         });
     }

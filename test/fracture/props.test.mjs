@@ -1,0 +1,74 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { fractureGeometry } from '../../src/fracture/fracture.ts';
+import {
+    areaOf, deepestOverlap, isClosed, isFilled, sizeOf, sum, totalVolume, trianglesOf, windingAt
+} from '../support/fragments.mjs';
+import { loadProps, PROPS_DIR } from '../support/props.mjs';
+import { expectSound } from '../support/sound-fragments.mjs';
+
+/** The least and the greatest corner of the box around some parts. */
+function cornersOf(parts) {
+    const points = trianglesOf(parts).flat();
+    return [Math.min, Math.max].map(pick => [0, 1, 2].map(k => pick(...points.map(point => point[k]))));
+}
+
+/** By evenly spread points, each inside if the source winds around it either way. */
+function sampledVolume(parts, count) {
+    const triangles = trianglesOf(parts), [min] = cornersOf(parts), size = sizeOf(parts);
+    const steps = [0.8191725134, 0.6710436067, 0.5497004779];
+    const points = Array.from({ length: count }, (_, i) => steps.map((step, k) => min[k] + (i + 1) * step % 1 * size[k]));
+    return sum(points, point => Number(Math.abs(windingAt(triangles, point)) > 0.5)) / count * size[0] * size[1] * size[2];
+}
+
+describe('fracturing real props', () => {
+    if (!PROPS_DIR) {
+        it.skip('is skipped: PROPS_DIR names no folder of props');
+        return;
+    }
+    const props = loadProps(), facts = JSON.parse(readFileSync(join(PROPS_DIR, 'facts.json')));
+    const fracture = (name, options) => fractureGeometry(props[name], options).fragments;
+
+    for (const [name, parts] of Object.entries(props)) {
+        it(`breaks ${name} into 30 closed pieces whose hulls keep clear`, () => {
+            const fragments = fracture(name);
+            expect(fragments).to.have.length(30);
+            expectSound(fragments);
+            expect(deepestOverlap(fragments) / Math.hypot(...sizeOf(parts))).to.be.below(1e-3);
+        });
+    }
+
+    it('keeps the volume of watertight props', () => {
+        for (const name of ['crate', 'fox', 'box-interleaved', 'bottle', 'bottle-quantized', 'pallet']) {
+            expect(totalVolume(fracture(name)) / facts[`${name}.glb`].signedVolume, name).to.be.closeTo(1, 3e-4);
+        }
+    });
+
+    for (const name of ['window-wall', 'cup', 'bowl']) {
+        it(`keeps ${name} closed and hollow for 100 seeds`, () => {
+            const [min, max] = cornersOf(props[name]), hollow = min.map((x, k) => x + (max[k] - x) * [0.5, 0.7, 0.5][k]);
+            for (let seed = 1; seed <= 100; seed++) {
+                const fragments = fracture(name, { seed, pieces: 12 });
+                expect(fragments.every(({ parts }) => isClosed(parts))).to.equal(true);
+                expect(totalVolume(fragments) / facts[`${name}.glb`].signedVolume).to.be.closeTo(1, 1e-3);
+                expect(isFilled(fragments, hollow)).to.equal(false);
+            }
+        });
+    }
+
+    it('counts overlapping shells once', () => {
+        for (const name of ['brick', 'barrel', 'table', 'stone-wall']) {
+            expect(totalVolume(fracture(name)) / sampledVolume(props[name], 1000), name).to.be.closeTo(1, 0.1);
+        }
+    });
+
+    it('keeps the outer area of each material', () => {
+        for (const name of ['glass-table', 'crate']) {
+            const made = fracture(name).flatMap(({ parts }) => parts);
+            props[name].forEach((part, source) => {
+                expect(areaOf(made.filter(each => each.source === source)) / areaOf([part])).to.be.closeTo(1, 0.01);
+            });
+        }
+    });
+});
