@@ -1,3 +1,4 @@
+import type { FlatHull } from '../geometry/quickhull';
 import { quickhull } from '../geometry/quickhull';
 import { farthestAlong, findGap } from './clouds';
 import { areaNormal, boxGap, nextCorner } from './mesh';
@@ -8,7 +9,7 @@ import type { Steps } from './steps';
 import { due } from './steps';
 import type { FragmentHull } from './types';
 import type { Vec } from './vec';
-import { along, dot, minus, plus, pointAt, times, unit } from './vec';
+import { along, dot, minus, plus, pointAt, times } from './vec';
 
 /** A piece of one island is kept from the others by its cell. Any other has its cloud trimmed where they overlap. */
 export function* separateClouds(pieces: Piece[], sites: Sites): Steps {
@@ -77,19 +78,26 @@ function trim(cloud: number[], normal: Vec, offset: number): number[] {
 
 /** A hull about `centroid`, in the input's units. */
 export function makeHull(cloud: number[], centroid: Vec, maxPoints: number, scale: number): FragmentHull {
-    const { points, triangles } = quickhull(cloud, maxPoints), hull = { points, corners: triangles, tags: [] };
-    const middle: Vec = [0, 0, 0];
-    for (let i = 0; i < points.length; i++) middle[i % 3] += points[i] * 3 / points.length;
-
-    // A hull of very few points may miss the centroid. It then slides over, until the centroid is well inside.
-    const offset = minus(centroid, middle);
-    let share = 1;
-    for (let t = 0; t < triangles.length / 3; t++) {
-        const normal = unit(areaNormal(hull, t)), height = dot(normal, offset);
-        const room = 0.9 * dot(normal, minus(pointAt(points, triangles[t * 3]), middle));
-        if (height > room) share = Math.min(share, room / height);
+    // Points are rounded first: rounding a finished hull could turn a narrow face over.
+    const about = (points: number[], origin: Vec, factor: number): FlatHull =>
+        quickhull(points.map((value, i) => Math.fround((value - origin[i % 3]) * factor)), maxPoints);
+    let hull = about(cloud, centroid, scale);
+    const origin = nearestWellInside(hull);
+    if (dot(origin, origin) || hull.points.some(value => value !== Math.fround(value))) {
+        hull = about(hull.points, origin, 1);
     }
-    const origin = plus(middle, offset, share), relative = new Float32Array(points.length);
-    for (let i = 0; i < points.length; i++) relative[i] = (points[i] - origin[i % 3]) * scale;
-    return { points: relative, triangles: new Uint32Array(triangles) };
+    return { points: new Float32Array(hull.points), triangles: new Uint32Array(hull.triangles) };
+}
+
+/** Zero, unless a hull of very few points misses it. Then the first point well inside, on the way to the middle. */
+function nearestWellInside({ points, triangles }: FlatHull): Vec {
+    const mesh = { points, corners: triangles, tags: [] }, middle: Vec = [0, 0, 0];
+    for (let i = 0; i < points.length; i++) middle[i % 3] += points[i] * 3 / points.length;
+    let share = 0;
+    for (let t = 0; t < triangles.length / 3; t++) {
+        const normal = areaNormal(mesh, t), height = -dot(normal, middle);
+        const room = 0.95 * (along(normal, points, triangles[t * 3]) + height);
+        if (height > room) share = Math.max(share, 1 - room / height);
+    }
+    return times(middle, share);
 }

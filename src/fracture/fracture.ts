@@ -52,7 +52,7 @@ export function* fractureSteps(parts: readonly GeometryPart[], options: Fracture
     const clipper = new Clipper(solid, yield* toWireframe(solid, (face, over) => dresser.extend(face, over)));
     const pieces: Piece[] = [];
     for (let cell = 0; cell < sites.points.length; cell++) {
-        for (const piece of yield* gatherIslands(yield* cutCell(clipper, sites, cell))) pieces.push(piece);
+        pieces.push(...yield* gatherIslands(yield* cutCell(clipper, sites, cell), sites.points.length));
     }
     yield* mergePieces(pieces, settings.pieces, settings.minFragmentSize);
     yield* separateClouds(pieces, sites);

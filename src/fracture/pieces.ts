@@ -1,7 +1,7 @@
 import type { Island } from './cells';
 import { findGap, thinCloud } from './clouds';
 import type { Box } from './mesh';
-import { areaNormal, boxGap } from './mesh';
+import { areaNormal, boxGap, diagonal } from './mesh';
 import type { Steps } from './steps';
 import { due } from './steps';
 import type { Vec } from './vec';
@@ -19,26 +19,35 @@ export interface Piece extends Box {
 
 /** Islands that are nearer than this touch. */
 const TOUCH = 1e-3;
+/** In one cell, so do those whose gap is less than this share of their size. */
+const HAIRLINE = 0.04;
 /** As shares of the mean piece's volume: a sliver joins what it touches, and a speck joins whatever is nearest. */
 const SLIVER = 0.02;
 const SPECK = 1e-4;
+const MOST_ISLANDS = 3000;
 
 export function centroidOf({ moment, volume }: Piece): Vec {
     return times(moment, 1 / volume);
 }
 
-/** Makes pieces of the islands of one cell. Those whose hulls touch stay together, as they could not fly apart. */
-export function* gatherIslands(islands: Island[]): Steps<Piece[]> {
+/**
+ * Makes pieces of the islands of one of `cellCount` cells. Those whose hulls touch stay together, as they could not
+ * fly apart. So do all of a cell that is full of them, such as one of foliage: comparing each pair would take too long.
+ */
+export function* gatherIslands(islands: Island[], cellCount: number): Steps<Piece[]> {
+    const isCrowded = islands.length > Math.max(12, MOST_ISLANDS / cellCount);
     const singles: Piece[] = [], pieces: Piece[] = [];
     for (const island of islands) {
         const { min, max, volume, moment } = island;
         singles.push({ min, max, volume, moment, islands: [island], cloud: yield* thinCloud(island.points) });
+        if (due(20)) yield;
     }
     for (let piece; (piece = singles.pop());) {
-        const group = [piece];
+        const group = isCrowded ? [piece].concat(singles.splice(0)) : [piece];
         for (const member of group) {
             for (let i = singles.length - 1; i >= 0; i--) {
-                if (yield* touches(member, singles[i])) group.push(...singles.splice(i, 1));
+                const gap = Math.max(TOUCH, HAIRLINE * Math.max(diagonal(member), diagonal(singles[i])));
+                if (yield* touches(member, singles[i], gap)) group.push(...singles.splice(i, 1));
             }
         }
         for (const member of group.slice(1)) yield* absorb(piece, member);
@@ -70,10 +79,10 @@ export function* mergePieces(pieces: Piece[], limit: number, minSize: number): S
     }
 }
 
-function* touches(a: Piece, b: Piece): Steps<boolean> {
-    const isNear = boxGap(a, b) < TOUCH;
+function* touches(a: Piece, b: Piece, gap: number): Steps<boolean> {
+    const isNear = boxGap(a, b) < gap;
     if (due(isNear ? 5 * (a.cloud.length + b.cloud.length) : 5)) yield;
-    return isNear && !findGap(a.cloud, b.cloud, TOUCH);
+    return isNear && !findGap(a.cloud, b.cloud, gap);
 }
 
 /** Of the pieces that touch this one, the one behind most of its cut faces. */
@@ -90,7 +99,7 @@ function* findNeighbour(piece: Piece, pieces: Piece[]): Steps<Piece | undefined>
         if (due(3)) yield;
         if (other === piece || boxGap(piece, other) >= TOUCH) continue;
         const contact = other.islands.reduce((area, { cell }) => Math.max(area, contacts.get(cell) ?? 0), 0);
-        if (contact > most && (yield* touches(piece, other))) [best, most] = [other, contact];
+        if (contact > most && (yield* touches(piece, other, TOUCH))) [best, most] = [other, contact];
     }
     return best;
 }
@@ -103,6 +112,7 @@ function findNearest(piece: Piece, pieces: Piece[]): Piece {
 function* absorb(host: Piece, guest: Piece): Steps {
     for (const island of guest.islands) host.islands.push(island);
     host.cloud = yield* thinCloud(host.cloud.concat(guest.cloud));
+    if (due(100 + host.cloud.length)) yield;
     host.volume += guest.volume;
     host.moment = plus(host.moment, guest.moment);
     host.min = host.min.map((value, k) => Math.min(value, guest.min[k])) as Vec;

@@ -39,6 +39,7 @@ export function* repair(source: Mesh): Steps<Solid> {
     for (const shell of yield* findShells(mesh, links)) {
         const closed = shell.rim.length ? yield* close(shell, area) : shell;
         const measures = yield* measure(closed);
+        if (due(300)) yield;
         // The inner side of a two-sided solid would either hollow it out or double it.
         const isLining = measures.volume < 0 && shell.backed > 0.9;
         if (!isLining && Math.abs(measures.volume) > measures.area * LEAST_DEPTH + 1e-16) {

@@ -100,6 +100,7 @@ export function* findShells(mesh: Mesh, links: Links): Steps<Shell[]> {
             }
             if (due(10)) yield;
         }
+        if (due(100)) yield;
         shells.push(yield* makeShell(mesh, links, members, sides, votes < 0 ? -1 : 1));
     }
     return shells;

@@ -7,6 +7,8 @@ export interface FlatHull {
 
 /** Points nearer to the hull than this share of the cloud's size are left out. */
 const TOLERANCE = 2e-4;
+/** Of points about as high, the outermost wins. One in the middle of an edge would leave a sliver of a face. */
+const TIE_BREAK = 1e-4;
 
 /**
  * The convex hull of `positions`. It always adds the point that sticks out farthest, so stopping at `maxPoints` leaves
@@ -26,6 +28,7 @@ class Builder {
     private readonly outside: number[] = [];
     private readonly owners: number[] = [];
     private readonly heights: number[] = [];
+    private readonly bonuses: number[] = [];
     private readonly faces: number[] = [];
     private size = 0;
 
@@ -61,13 +64,14 @@ class Builder {
 
     /** Four far-apart points, with the fourth below the first three. Thickens a cloud that has none. */
     private findTetrahedron(): number[] {
-        const { cloud } = this, found = [farthest(cloud.map((value, i) => value - cloud[i % 3]))];
+        const { cloud, bonuses } = this, found = [farthest(cloud.map((value, i) => value - cloud[i % 3]))];
         // What is left of each point's offset from the first corner, and of each axis, across the directions so far.
         const rests = cloud.map((value, i) => value - cloud[found[0] * 3 + i % 3]), axes = [1, 0, 0, 0, 1, 0, 0, 0, 1];
+        this.size ||= lengthOf(rests, farthest(rests)) || 1e-3;
+        for (let v = 0; v < cloud.length / 3; v++) bonuses[v] = TIE_BREAK * lengthOf(rests, v) ** 2 / this.size;
         while (found.length < 4) {
-            const corner = farthest(rests), [x, y, z] = rests.slice(corner * 3, corner * 3 + 3);
-            const length = Math.sqrt(x * x + y * y + z * z);
-            this.size ||= length || 1e-3;
+            const corner = farthest(rests, bonuses), length = lengthOf(rests, corner);
+            const x = rests[corner * 3], y = rests[corner * 3 + 1], z = rests[corner * 3 + 2];
             if (length < this.size * TOLERANCE * 4) {
                 const at = farthest(axes) * 3, across = axes.slice(at, at + 3);
                 const half = this.size * this.thickness / 2 / Math.hypot(...across);
@@ -108,7 +112,7 @@ class Builder {
 
     /** Hands the points of removed faces to the faces from `first` on. Returns the highest point of all, or -1. */
     private distribute(first: number): number {
-        const { outside, owners, heights, corners } = this, tolerance = this.size * TOLERANCE;
+        const { outside, owners, heights, bonuses, corners } = this, tolerance = this.size * TOLERANCE;
         let apex = -1, most = 0;
         for (let i = outside.length - 1; i >= 0; i--) {
             const v = outside[i];
@@ -124,8 +128,8 @@ class Builder {
             if (heights[v] <= tolerance) {
                 outside[i] = outside[outside.length - 1];
                 outside.pop();
-            } else if (heights[v] > most) {
-                most = heights[v];
+            } else if (heights[v] + bonuses[v] > most) {
+                most = heights[v] + bonuses[v];
                 apex = v;
             }
         }
@@ -137,7 +141,7 @@ class Builder {
         const { faces, corners } = this, edges: number[] = [];
         for (let i = faces.length - 1; i >= 0; i--) {
             const at = faces[i] * 3;
-            if (this.heightAbove(faces[i], apex) <= this.size * 1e-10) continue;
+            if (this.heightAbove(faces[i], apex) <= this.size * 1e-13) continue;
             edges.push(corners[at], corners[at + 1], corners[at + 1], corners[at + 2], corners[at + 2], corners[at]);
             corners[at] = -1;
             faces[i] = faces[faces.length - 1];
@@ -151,14 +155,19 @@ class Builder {
     }
 }
 
+function lengthOf(vectors: number[], v: number): number {
+    const x = vectors[v * 3], y = vectors[v * 3 + 1], z = vectors[v * 3 + 2];
+    return Math.sqrt(x * x + y * y + z * z);
+}
+
 /** The index of the longest of a list of vectors. */
-function farthest(vectors: number[]): number {
+function farthest(vectors: number[], bonuses?: number[]): number {
     let best = 0;
-    for (let at = 0, most = 0; at < vectors.length; at += 3) {
-        const length = vectors[at] ** 2 + vectors[at + 1] ** 2 + vectors[at + 2] ** 2;
+    for (let v = 0, most = 0; v < vectors.length / 3; v++) {
+        const length = lengthOf(vectors, v) + (bonuses ? bonuses[v] : 0);
         if (length <= most) continue;
         most = length;
-        best = at / 3;
+        best = v;
     }
     return best;
 }
