@@ -7,8 +7,8 @@ import type { Vec } from './vec';
 import { along, dot, minus, norm, pointAt, times } from './vec';
 
 /** A cloud is thinned in batches of this many points, to this many of each batch's hull. */
-const BATCH = 512;
-const KEPT = 64;
+const BATCH = 256;
+const KEPT = 48;
 
 const simplex = new Simplex();
 const corner = vector();

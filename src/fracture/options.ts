@@ -5,7 +5,7 @@ import type { FractureOptions, GeometryPart } from './types';
 
 export const MAX_TRIANGLES = 200000;
 export const MAX_PIECES = 1000;
-export const PATTERNS = ['uniform', 'splinter', 'pane'] as const;
+const PATTERNS = ['uniform', 'splinter', 'pane'] as const;
 
 const checkOptions = recordOf<FractureOptions>({
     pieces: integerIn(1, MAX_PIECES),
@@ -15,27 +15,24 @@ const checkOptions = recordOf<FractureOptions>({
     maxHullVertices: integerIn(4, 256)
 });
 
-const checkParts = arrayOf(recordOf<GeometryPart>({
-    positions: checkList, normals: checkList, uvs: checkList, uvs1: checkList, colors: checkList, indices: checkList
-}));
-
 /** How many numbers a vertex may have in each stream. */
 const WIDTHS = { positions: [3], normals: [3], uvs: [2], uvs1: [2], colors: [4, 3] };
+/** A part may have other fields too, as the engine's `Geometry` does. */
+const LISTS = ['positions', 'normals', 'uvs', 'uvs1', 'colors', 'indices'] as const;
 
 export function withDefaults(options: FractureOptions): Required<FractureOptions> {
     const { pieces = 30, seed = 1, pattern = 'uniform', minFragmentSize = 0, maxHullVertices = 20 } = options;
     return { pieces, seed, pattern, minFragmentSize, maxHullVertices };
 }
 
-export function countTriangles(parts: readonly GeometryPart[]): number {
+function countTriangles(parts: readonly GeometryPart[]): number {
     return parts.reduce((sum, { positions, indices }) => sum + (indices?.length ?? positions.length / 3) / 3, 0);
 }
 
 /** Throws for options, lengths and sizes that a fracture would refuse. Reads no vertex, so it takes no time. */
 export function checkFractureLimits(parts: readonly GeometryPart[], options: FractureOptions = {}): void {
     checkOptions('options', options);
-    checkParts('parts', parts);
-    parts.forEach((part, i) => checkLengths(`parts[${i}]`, part));
+    arrayOf(checkPart)('parts', parts);
     const triangles = countTriangles(parts);
     if (triangles > MAX_TRIANGLES) reject('The number of triangles', triangles, `at most ${MAX_TRIANGLES}`);
 }
@@ -48,8 +45,8 @@ export function checkFractureInput(parts: readonly GeometryPart[], options?: Fra
 export function* checkSteps(parts: readonly GeometryPart[], options?: FractureOptions): Steps {
     checkFractureLimits(parts, options);
     for (const [i, part] of parts.entries()) {
-        for (const [key, list] of Object.entries(part) as [string, ArrayLike<number> | undefined][]) {
-            const whole = key === 'indices';
+        for (const key of LISTS) {
+            const list = part[key], whole = key === 'indices';
             const min = whole ? 0 : -MAX_MAGNITUDE, max = whole ? part.positions.length / 3 - 1 : MAX_MAGNITUDE;
             for (let at = 0; list && at < list.length; at++) {
                 const value = list[at];
@@ -62,15 +59,13 @@ export function* checkSteps(parts: readonly GeometryPart[], options?: FractureOp
     }
 }
 
-function checkList(name: string, value: unknown): void {
-    if (typeof value !== 'object' || !Number.isInteger((value as ArrayLike<number> | null)?.length)) {
-        reject(name, value, 'an array of numbers');
+function checkPart(name: string, value: unknown): void {
+    if (typeof value !== 'object' || !value) reject(name, value, 'an object');
+    const part = value as GeometryPart, { positions, indices } = part;
+    for (const key of LISTS) {
+        const list = part[key], isList = typeof list === 'object' && Number.isInteger(list?.length);
+        if (!isList && (list || key === 'positions')) reject(`${name}.${key}`, list, 'an array of numbers');
     }
-}
-
-function checkLengths(name: string, part: GeometryPart): void {
-    const { positions, indices } = part;
-    checkList(`${name}.positions`, positions);
     const multiple = indices ? 3 : 9;
     if (positions.length % multiple) reject(`${name}.positions.length`, positions.length, `a multiple of ${multiple}`);
     if (indices && indices.length % 3) reject(`${name}.indices.length`, indices.length, 'a multiple of 3');

@@ -51,8 +51,8 @@ export class PartBuilder {
             positions: yield* this.stream(0, 3),
             normals: yield* this.stream(NORMAL, 3),
             uvs: yield* this.stream(UV, 2),
-            uvs1: input?.uvs1 && (yield* this.stream(UV1, 2)),
-            colors: input?.colors && (yield* this.stream(COLOR, this.vertex.length - COLOR)),
+            uvs1: input?.uvs1 ? yield* this.stream(UV1, 2) : undefined,
+            colors: input?.colors ? yield* this.stream(COLOR, this.vertex.length - COLOR) : undefined,
             indices: this.earlier.length < 0xffff ? new Uint16Array(indices) : new Uint32Array(indices)
         };
     }

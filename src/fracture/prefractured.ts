@@ -47,8 +47,8 @@ function* adoptPart(part: GeometryPart, source: number, centroid: Vec): Steps<Fr
         positions,
         normals: part.normals ? new Float32Array(part.normals) : yield* deriveNormals(positions, indices),
         uvs: part.uvs ? new Float32Array(part.uvs) : new Float32Array(count * 2),
-        uvs1: part.uvs1 && new Float32Array(part.uvs1),
-        colors: part.colors && new Float32Array(part.colors),
+        uvs1: part.uvs1 ? new Float32Array(part.uvs1) : undefined,
+        colors: part.colors ? new Float32Array(part.colors) : undefined,
         indices
     };
 }

@@ -50,7 +50,8 @@ export function* placeSites(solid: Mesh, inside: Probe, axes: Axes, options: Req
     }
 
     const spacing = minFragmentSize * (pattern === 'splinter' ? WEIGHTS.splinter[0] : 0.8);
-    for (const candidates of pattern === 'pane' ? yield* webOf(samples, pieces, random) : batches(samples, CANDIDATES)) {
+    const choices = pattern === 'pane' ? yield* webOf(samples, pieces, random) : batches(samples, CANDIDATES);
+    for (const candidates of choices) {
         let best = candidates[0], mostRoom = -1;
         for (const candidate of candidates) {
             const room = distanceToNearest(sites.points, candidate);

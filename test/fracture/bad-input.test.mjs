@@ -9,7 +9,8 @@ describe('bad input to a fracture', () => {
     const cases = [
         [null, {}, /parts must be an array, but is null/],
         [[{}], {}, /parts\[0\].positions must be an array of numbers, but is undefined/],
-        [[{ positions, normal: [] }], {}, /parts\[0\] has no option 'normal'/],
+        [[null], {}, /parts\[0\] must be an object, but is null/],
+        [[{ positions, normals: 'up' }], {}, /parts\[0\].normals must be an array of numbers, but is 'up'/],
         [[{ positions: [0, 0, 0] }], {}, /parts\[0\].positions.length must be a multiple of 9, but is 3/],
         [[box(), { positions: positions.with(4, NaN) }], {}, /parts\[1\].positions\[4\] must be a number .* is NaN/],
         [[{ positions, uvs: [0, 0] }], {}, /parts\[0\].uvs.length must be 6, but is 2/],

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { CylinderGeometry, SphereGeometry, TorusGeometry } from 'playcanvas';
 import { fractureGeometry, fractureSteps } from '../../src/fracture/fracture.ts';
 import {
     areaOf, deepestOverlap, normalOf, overhangOf, pointOf, signedVolumeOf, sizeOf, sum, totalVolume, trianglesOf
@@ -51,6 +52,14 @@ describe('fractureGeometry', () => {
         while (!(step = steps.next()).done) count++;
         expect(count).to.be.above(200);
         expectSound(step.value.fragments);
+    });
+
+    it('takes the engine\'s geometry as it is', () => {
+        for (const geometry of [new SphereGeometry(), new CylinderGeometry(), new TorusGeometry()]) {
+            const fragments = fracture(geometry, { pieces: 8 });
+            expectSound(fragments);
+            expect(totalVolume(fragments)).to.be.closeTo(signedVolumeOf([geometry]), 1e-5);
+        }
     });
 
     it('puts each centroid at the centre of mass', () => {

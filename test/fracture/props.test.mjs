@@ -18,8 +18,9 @@ function cornersOf(parts) {
 function sampledVolume(parts, count) {
     const triangles = trianglesOf(parts), [min] = cornersOf(parts), size = sizeOf(parts);
     const steps = [0.8191725134, 0.6710436067, 0.5497004779];
-    const points = Array.from({ length: count }, (_, i) => steps.map((step, k) => min[k] + (i + 1) * step % 1 * size[k]));
-    return sum(points, point => Number(Math.abs(windingAt(triangles, point)) > 0.5)) / count * size[0] * size[1] * size[2];
+    const pointAt = i => steps.map((step, k) => min[k] + (i + 1) * step % 1 * size[k]);
+    const inside = Array.from({ length: count }, (_, i) => Math.abs(windingAt(triangles, pointAt(i))) > 0.5);
+    return sum(inside, Number) / count * size[0] * size[1] * size[2];
 }
 
 describe('fracturing real props', () => {
@@ -47,7 +48,8 @@ describe('fracturing real props', () => {
 
     for (const name of ['window-wall', 'cup', 'bowl']) {
         it(`keeps ${name} closed and hollow for 100 seeds`, () => {
-            const [min, max] = cornersOf(props[name]), hollow = min.map((x, k) => x + (max[k] - x) * [0.5, 0.7, 0.5][k]);
+            const [min, max] = cornersOf(props[name]);
+            const hollow = min.map((x, k) => x + (max[k] - x) * [0.5, 0.7, 0.5][k]);
             for (let seed = 1; seed <= 100; seed++) {
                 const fragments = fracture(name, { seed, pieces: 12 });
                 expect(fragments.every(({ parts }) => isClosed(parts))).to.equal(true);
