@@ -19,7 +19,7 @@ export interface Probe {
 /** How far a ray strays along the other two axes, for each unit of depth. */
 const SLANT = [0.37, 0.23];
 /** Rays on a side of the finest grid that looks for a sparse prop. */
-const MAX_GRID = 256;
+const MAX_GRID = 200;
 
 /** A probe that is fine enough to place the sites of `pieces` cells. */
 export function* survey(solid: Mesh, axes: Axes, pieces: number): Steps<Probe> {
@@ -61,7 +61,7 @@ export function* probe(meshes: Mesh[], [long, middle, thin]: Axes, size: number)
             shells -= rays.sides[hits[i - 1]] * handedness;
             if (shells < 1) continue;
             const depth = rays.depths[hits[i - 1]], length = rays.depths[hits[i]] - depth;
-            const start = plus(plus(times(long, rays.x(ray)), middle, rays.y(ray)), direction, depth);
+            const start = plus(plus(times(long, rays.xs[ray]), middle, rays.ys[ray]), direction, depth);
             result.spans.push(start[0], start[1], start[2], result.length += length);
             result.summedLength += length * shells;
         }
@@ -84,30 +84,29 @@ export function pointInside({ spans, direction, length }: Probe, share: number):
 
 /** A jittered grid of rays along z, and the triangles that they pass through. */
 class Rays {
-    /** By hit: its z, and 1 or -1 for the way that its triangle faces. */
+    /** By hit: its z, 1 or -1 for the way that its triangle faces, and its ray's hit before it. */
     readonly depths: number[] = [];
     readonly sides: number[] = [];
     private readonly earlier: number[] = [];
-    private readonly latest: Int32Array;
+    /** By ray: where it is, and its latest hit. */
+    readonly xs: number[] = [];
+    readonly ys: number[] = [];
+    private readonly latest: number[] = [];
 
     constructor(
         private readonly size: number, private readonly left: number, private readonly bottom: number,
         private readonly width: number, private readonly height: number
     ) {
-        this.latest = new Int32Array(size * size).fill(-1);
-    }
-
-    x(ray: number): number {
-        return this.left + (ray % this.size + hashToUnit(ray, 1)) * this.width;
-    }
-
-    y(ray: number): number {
-        return this.bottom + ((ray / this.size | 0) + hashToUnit(ray, 2)) * this.height;
+        for (let ray = 0; ray < size * size; ray++) {
+            this.xs.push(left + (ray % size + hashToUnit(ray, 1)) * width);
+            this.ys.push(bottom + ((ray / size | 0) + hashToUnit(ray, 2)) * height);
+            this.latest.push(-1);
+        }
     }
 
     /** Records where the rays meet a triangle, given as three offsets into `view`. Returns the work done. */
     hit(view: number[], a: number, b: number, c: number): number {
-        const { size, left, bottom, width, height } = this, ax = view[a], ay = view[a + 1];
+        const { size, left, bottom, width, height, xs, ys } = this, ax = view[a], ay = view[a + 1];
         const ux = view[b] - ax, uy = view[b + 1] - ay, vx = view[c] - ax, vy = view[c + 1] - ay;
         const area = ux * vy - uy * vx;
         const firstColumn = (ax + Math.min(0, ux, vx) - left) / width | 0;
@@ -116,7 +115,7 @@ class Rays {
         let work = 5;
         for (let row = (ay + Math.min(0, uy, vy) - bottom) / height | 0; row <= lastRow; row++) {
             for (let ray = row * size + firstColumn; ray <= row * size + lastColumn; ray++, work += 2) {
-                const x = this.x(ray) - ax, y = this.y(ray) - ay;
+                const x = xs[ray] - ax, y = ys[ray] - ay;
                 const s = (x * vy - y * vx) / area, t = (ux * y - uy * x) / area;
                 if (!(s >= 0 && t >= 0 && s + t <= 1)) continue;
                 this.depths.push(view[a + 2] * (1 - s - t) + view[b + 2] * s + view[c + 2] * t);
