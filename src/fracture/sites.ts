@@ -50,14 +50,15 @@ export function* placeSites(solid: Mesh, inside: Probe, axes: Axes, options: Req
     }
 
     const spacing = minFragmentSize * (pattern === 'splinter' ? WEIGHTS.splinter[0] : 0.8);
-    for (const candidates of pattern === 'pane' ? yield* webOf(samples, pieces, random) : batches(samples, CANDIDATES)) {
+    const choices = pattern === 'pane' ? yield* webOf(samples, pieces, random) : batches(samples, CANDIDATES);
+    for (const candidates of choices) {
         let best = candidates[0], mostRoom = -1;
         for (const candidate of candidates) {
             const room = distanceToNearest(sites.points, candidate);
             if (room > mostRoom) [best, mostRoom] = [candidate, room];
         }
         if (mostRoom > spacing) sites.points.push(best);
-        if (due(candidates.length * sites.points.length)) yield;
+        if (due(50 + 2 * candidates.length * sites.points.length)) yield;
     }
     return sites;
 }
