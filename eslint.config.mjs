@@ -13,13 +13,14 @@ const LAYERS = {
     instances: ['core', 'geometry'],
     fracture: ['core', 'threads', 'geometry'],
     destruction: ['core', 'geometry', 'instances', 'fracture'],
-    ammo: ['core', 'geometry', 'instances'],
+    ammo: ['core', 'threads', 'geometry', 'instances'],
+    remote: ['core', 'threads', 'geometry', 'instances', 'ammo'],
     render: ['core', 'geometry', 'instances', 'fracture/pack', 'playcanvas'],
-    engine: ['core', 'geometry', 'ammo/engine-world', 'fracture/types', 'playcanvas'],
+    engine: ['core', 'geometry', 'ammo/engine-world', 'ammo/protocol', 'fracture/types', 'playcanvas'],
     props: ['core', 'geometry', 'instances', 'fracture', 'destruction', 'render', 'engine', 'playcanvas'],
     subsystem: [
         'core', 'threads', 'geometry', 'instances', 'fracture', 'destruction', 'ammo', 'render', 'engine', 'props',
-        'playcanvas'
+        'remote', 'playcanvas'
     ]
 };
 

@@ -95,7 +95,7 @@ export function copyAttributes(to: object, from: Script, schema: Schema, cloneOf
 
 /** After a hot swap other scripts still hold the old one, so it goes on hearing events. */
 export function forwardEvents(from: Script, to: Script, names: readonly string[]): void {
-    for (const name of names.filter(each => to.hasEvent(each))) from.on(name, (...args) => to.fire(name, ...args));
+    for (const name of names) from.on(name, (...args) => to.fire(name, ...args));
 }
 
 function copyOf(value: unknown, cloneOf?: CloneOf): unknown {

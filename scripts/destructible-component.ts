@@ -6,6 +6,7 @@ import type { PropState } from '../src/destruction/health';
 import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity, PiecePattern } from '../src/destruction/profile';
 import { FallDamageSettings } from '../src/destruction/profile';
 import { whenCloned } from '../src/engine/cloning';
+import type { Simulation } from '../src/instances/choices';
 import type { IntactPhysics, LootEntry, ProfileSource } from '../src/props/config';
 import { PROP_SCHEMA } from '../src/props/config';
 import type { DamageOptions, DamageResult } from '../src/props/damage';
@@ -280,6 +281,25 @@ export class DestructibleComponent extends Script {
      * @visibleif {mode !== 'none' && !persistent}
      */
     debrisLifetime = 10;
+
+    /**
+     * Where debris is simulated: in the game's physics world, or in a worker, which costs the frame far
+     * less, and where the game's bodies push without being pushed back.
+     * @attribute
+     * @type {Simulation}
+     * @visibleif {mode !== 'none'}
+     */
+    simulation: Simulation = 'shared';
+
+    /**
+     * The number of the worker; each has a thread of its own, and none collides with another.
+     * @attribute
+     * @range [0, 15]
+     * @precision 0
+     * @step 1
+     * @visibleif {mode !== 'none' && simulation === 'worker'}
+     */
+    workerGroup = 0;
 
     /**
      * The collision groups that debris is in, as bits; simulated props do not collide with group 8.

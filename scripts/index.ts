@@ -10,6 +10,7 @@ export { fractureGeometry } from '../src/fracture/fracture';
 export { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
 
 export type { RegisterOptions } from './actor/registration';
+export type { AmmoSource } from '../src/ammo/protocol';
 export type { Handle } from '../src/core/handles';
 export type { PropState } from '../src/destruction/health';
 export type { FractureOptions, FractureResult, Fragment, FragmentPart, GeometryPart } from '../src/fracture/types';

@@ -5,7 +5,7 @@ import { NO_HANDLE } from '../src/core/handles';
 import { recordOf, reject } from '../src/core/validate';
 import { whenCloned } from '../src/engine/cloning';
 import { enabledChildren } from '../src/engine/hidden';
-import type { ShapeAxis, ShapeType } from '../src/instances/choices';
+import type { ShapeAxis, ShapeType, Simulation } from '../src/instances/choices';
 import { EVENTS } from '../src/instances/events';
 import {
     AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
@@ -170,6 +170,24 @@ export class InstancedPhysicsActor extends Script {
      * @attribute
      */
     shapeOffset = new Vec3(0, 0, 0);
+
+    /**
+     * Where instances are simulated: in the game's physics world, or in a worker, which costs the frame far
+     * less, and where the game's bodies push without being pushed back.
+     * @attribute
+     * @type {Simulation}
+     */
+    simulation: Simulation = 'shared';
+
+    /**
+     * The number of the worker; each has a thread of its own, and none collides with another.
+     * @attribute
+     * @range [0, 15]
+     * @precision 0
+     * @step 1
+     * @visibleif {simulation === 'worker'}
+     */
+    workerGroup = 0;
 
     /**
      * New instances move under physics; if off, they only block others.
@@ -395,6 +413,7 @@ export class InstancedPhysicsActor extends Script {
         copyAttributes(this, old, ACTOR_SCHEMA);
         this.control = old.control;
         this.control.passTo(this);
-        forwardEvents(this, old, Object.values(EVENTS));
+        // An event that has no listener costs nothing, and has to stay so.
+        forwardEvents(this, old, Object.values(EVENTS).filter(name => old.hasEvent(name)));
     }
 }

@@ -3,6 +3,7 @@ import { Script } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../src/ammo/heap-gauge';
 import type { Schema } from '../src/core/schema';
 import { oneOf } from '../src/core/validate';
+import { checkText } from '../src/destruction/profile';
 import { whenCloned } from '../src/engine/cloning';
 import type { Budgets } from '../src/instances/budgets';
 import { BUDGET_CHECKS, DEFAULT_BUDGETS } from '../src/instances/budgets';
@@ -23,6 +24,7 @@ const PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = {
         maxBodies: 4096,
         maxSolidBodies: 1024,
         frameBudgetMs: 4,
+        workerBudgetMs: 12,
         maxActiveFractures: 8,
         maxDestructionEventsPerFrame: 12,
         maxSoundsPerFrame: 8,
@@ -32,7 +34,11 @@ const PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = {
 };
 
 const SCHEMA: Schema = {
-    preset: oneOf(Object.values(BudgetPreset)), ...BUDGET_CHECKS, ammoHeapMegabytes: checkHeapMegabytes
+    preset: oneOf(Object.values(BudgetPreset)),
+    ...BUDGET_CHECKS,
+    ammoHeapMegabytes: checkHeapMegabytes,
+    ammoGlueUrl: checkText,
+    ammoWasmUrl: checkText
 };
 
 /**
@@ -56,6 +62,14 @@ export class InstancedPhysicsSettings extends Script {
      * @visibleif {preset === 'custom'}
      */
     frameBudgetMs = 0;
+
+    /**
+     * The time that each physics worker may take for a step, in milliseconds; 0 means no limit.
+     * @attribute
+     * @range [0, 33]
+     * @visibleif {preset === 'custom'}
+     */
+    workerBudgetMs = 16;
 
     /**
      * The count of instances that get a body in a frame; 0 means no limit.
@@ -166,6 +180,19 @@ export class InstancedPhysicsSettings extends Script {
      */
     ammoHeapMegabytes = 64;
 
+    /**
+     * Ammo's script, for physics workers to load; if empty, the one that the page uses.
+     * @attribute
+     */
+    ammoGlueUrl = '';
+
+    /**
+     * The WebAssembly file that goes with that script.
+     * @attribute
+     * @visibleif {ammoGlueUrl}
+     */
+    ammoWasmUrl = '';
+
     private saved: SavedSettings | null = null;
     private readonly reader = new AttributeReader(this, InstancedPhysicsSettings.scriptName, SCHEMA);
 
@@ -193,15 +220,24 @@ export class InstancedPhysicsSettings extends Script {
     }
 
     private apply(): void {
-        const { runtime } = InstancedPhysicsSubsystem.get(this.app), stack = runtime.savedSettings;
-        const { preset, ammoHeapMegabytes, ...custom } = this.reader.read({
-            preset: 'desktop' as BudgetPreset, ammoHeapMegabytes: DEFAULT_HEAP_MEGABYTES, ...DEFAULT_BUDGETS
+        const sim = InstancedPhysicsSubsystem.get(this.app), stack = sim.runtime.savedSettings;
+        const { preset, ammoHeapMegabytes, ammoGlueUrl: glueUrl, ammoWasmUrl: wasmUrl, ...custom } = this.reader.read({
+            preset: 'desktop' as BudgetPreset, ammoHeapMegabytes: DEFAULT_HEAP_MEGABYTES, ammoGlueUrl: '',
+            ammoWasmUrl: '', ...DEFAULT_BUDGETS
         });
         if (!this.saved) {
-            this.saved = { budgets: { ...runtime.world.budgets }, heapMegabytes: runtime.frame.heapMegabytes };
+            this.saved = {
+                budgets: sim.getBudgets(),
+                heapMegabytes: sim.ammoHeapMegabytes,
+                ammoSource: sim.ammoSource
+            };
             stack.push(this.saved);
         }
-        this.hand({ budgets: preset === 'custom' ? custom : PRESETS[preset], heapMegabytes: ammoHeapMegabytes });
+        this.hand({
+            budgets: preset === 'custom' ? custom : PRESETS[preset],
+            heapMegabytes: ammoHeapMegabytes,
+            ammoSource: glueUrl ? { glueUrl, wasmUrl } : this.saved.ammoSource ?? sim.ammoSource
+        });
     }
 
     private restore(): void {
@@ -222,5 +258,6 @@ export class InstancedPhysicsSettings extends Script {
         }
         sim.configureBudgets(settings.budgets);
         sim.ammoHeapMegabytes = settings.heapMegabytes;
+        sim.ammoSource = settings.ammoSource;
     }
 }

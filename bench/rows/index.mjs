@@ -1,4 +1,5 @@
 import { DESTRUCTION_ROWS } from './destruction.mjs';
+import { FRACTURE_ROWS } from './fracture.mjs';
 import { INSTANCE_ROWS } from './instances.mjs';
 
-export const ROWS = { ...INSTANCE_ROWS, ...DESTRUCTION_ROWS };
+export const ROWS = { ...INSTANCE_ROWS, ...FRACTURE_ROWS, ...DESTRUCTION_ROWS };

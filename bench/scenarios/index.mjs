@@ -3,6 +3,7 @@ import { RUNNERS } from '../runners/index.mjs';
 import { measureBurst } from './burst.mjs';
 import { DESTRUCTION_SCENARIOS } from './destruction.mjs';
 import { measureFall } from './fall.mjs';
+import { FRACTURE_SCENARIOS } from './fracture.mjs';
 import { measureRest } from './rest.mjs';
 import { measureSpawn } from './spawn.mjs';
 
@@ -27,5 +28,6 @@ export const SCENARIOS = {
     spawn: { runners: ['plugin', 'stock'], measure: measureSpawn, options: FIELD },
     rest: { runners: ['plugin'], measure: measureRest },
     burst: { runners: ['plugin'], measure: measureBurst },
+    ...FRACTURE_SCENARIOS,
     ...DESTRUCTION_SCENARIOS
 };

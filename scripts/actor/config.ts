@@ -118,6 +118,8 @@ export const STRUCTURAL = [
     'shapeOffset',
     'maxHullVertices',
     'collisionMesh',
+    'simulation',
+    'workerGroup',
     'kinematic',
     'collisionGroup',
     'collisionMask'

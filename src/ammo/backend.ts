@@ -3,15 +3,14 @@ import { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
 import { length, load, vector } from '../core/vector';
 import type { Solid } from '../geometry/solid';
-import type { BodyBackend, Contact, ContactListeners, MovedSlots, Vacancy } from '../instances/backend';
+import type { BodyBackend, Contact, ContactListeners, MovedSlots, VisibleBodies } from '../instances/backend';
 import type { InstanceTable } from '../instances/table';
 import { BodyMode } from '../instances/table';
 import { BodySetup } from './body-setup';
 import type { Body } from './body-store';
 import { BodyStore } from './body-store';
-import { GameColliders } from './colliders';
 import { Contacts } from './contacts';
-import type { EngineWorld } from './engine-world';
+import type { HostWorld, OtherBodies } from './engine-world';
 import { BODY_BYTES, HeapGauge } from './heap-gauge';
 import { Memory, readTransform } from './memory';
 import { PoseReader } from './pose-reader';
@@ -23,16 +22,20 @@ import { Activation } from './types';
 export interface BackendClient extends ContactListeners {
     readonly table: InstanceTable;
     beforeStep(step: Step): void;
+    /** Inside the step. It may not change the world. */
+    afterSubstep?(): void;
     afterStep(step: Step): void;
-    readonly onVacated: (solid: Solid, kind: Vacancy) => void;
+    /** False spares Ammo's heap from being surveyed. */
+    hasInstances(): boolean;
 }
 
 const scratch = vector();
 
-/** Simulates instances in the engine's own world, among the game's bodies. */
-export class AmmoBackend implements BodyBackend {
+/** Simulates instances in a world that someone else steps: the engine's, or one in a worker. */
+export class AmmoBackend<Others extends OtherBodies> implements BodyBackend, VisibleBodies {
+    readonly latency = 0;
     readonly heap: HeapGauge;
-    readonly colliders: GameColliders;
+    readonly colliders: Others;
     private readonly memory: Memory;
     private readonly table: InstanceTable;
     private readonly store: BodyStore;
@@ -45,17 +48,23 @@ export class AmmoBackend implements BodyBackend {
     /** Commands that came during a step. */
     private readonly postponed: (() => void)[] = [];
 
-    constructor(private readonly engine: EngineWorld, private readonly client: BackendClient) {
+    constructor(
+        private readonly engine: HostWorld, private readonly client: BackendClient,
+        followOthers: (memory: Memory) => Others
+    ) {
         const memory = this.memory = new Memory(engine.ammo);
         this.table = client.table;
         this.heap = new HeapGauge(engine.ammo);
         this.store = new BodyStore(memory, engine.world);
-        this.colliders = new GameColliders(memory, engine, client.onVacated);
+        this.colliders = followOthers(memory);
         this.poses = new PoseReader(memory, this.table);
         this.contacts = new Contacts(memory, engine, this.table, this.store, this.colliders, client);
         this.stepper = new Stepper(memory, engine, {
             beforeStep: step => this.beforeStep(step),
-            afterSubstep: () => this.contacts.afterSubstep(),
+            afterSubstep: () => {
+                client.afterSubstep?.();
+                this.contacts.afterSubstep();
+            },
             afterStep: step => this.afterStep(step)
         });
         this.setup = new BodySetup(memory, this.table, this.stepper.step);
@@ -95,15 +104,20 @@ export class AmmoBackend implements BodyBackend {
             if (this.stepper.stepping) this.postponed.push(() => this.store.dispose(body));
             else this.store.dispose(body);
         } else if (this.store.get(slot)) {
+            this.store.get(slot)!.wanted = mode;
             this.command(slot, this.convert);
         } else {
-            this.add(slot);
+            this.add(slot, mode);
         }
     }
 
     teleport(slot: Slot, lead: number): void {
-        if (this.stepper.stepping) this.poses.skipOnce(slot);
+        this.holdPose(slot);
         this.command(slot, this.move, lead);
+    }
+
+    holdPose(slot: Slot): void {
+        if (this.stepper.stepping) this.poses.skipOnce(slot);
     }
 
     refresh(slot: Slot): void {
@@ -153,6 +167,10 @@ export class AmmoBackend implements BodyBackend {
         this.contacts.forEach(slots, visit);
     }
 
+    knowsContacts(): boolean {
+        return true;
+    }
+
     bytesFor(slot: Slot): number {
         const { table } = this;
         return BODY_BYTES + this.store.shapes.bytesFor(table.shapeOf(slot), load(scratch, table.scale, slot * 3));
@@ -172,8 +190,8 @@ export class AmmoBackend implements BodyBackend {
         if (step.worldChanged) {
             for (const slot of this.store.slots()) this.refresh(slot);
         }
-        if (step.simulated > 0) this.colliders.update(step.simulated);
-        if (this.table.handles.alive > 0) this.heap.surveyOthers();
+        if (step.simulated > 0) this.colliders.beforeStep(step.simulated);
+        if (this.client.hasInstances()) this.heap.surveyOthers();
         this.client.beforeStep(step);
 
         const { capped, table } = this;
@@ -188,7 +206,7 @@ export class AmmoBackend implements BodyBackend {
         const { load: worldLoad } = this.contacts;
         if (step.simulated > 0) {
             worldLoad.pairs = this.engine.world.getPairCache().getNumOverlappingPairs();
-            this.colliders.footprints.afterStep();
+            this.colliders.afterStep();
             this.heap.measure(this.store.bytes, worldLoad);
         }
         this.client.afterStep(step);
@@ -204,11 +222,11 @@ export class AmmoBackend implements BodyBackend {
     }
 
     /** Never called during a step: only admission and loans make bodies. */
-    private add(slot: Slot): void {
+    private add(slot: Slot, mode: BodyMode): void {
         const { pool: { [slot]: { host, settings } }, scale } = this.table;
-        const body = this.store.create(slot, this.table.shapeOf(slot), load(scratch, scale, slot * 3), host);
+        const body = this.store.create(slot, this.table.shapeOf(slot), load(scratch, scale, slot * 3), host, mode);
         // Every body enters as a dynamic one, or Bullet would never move it if it became one later.
-        if (this.table.body[slot] === BodyMode.Dynamic) this.applyMode(slot, body);
+        if (mode === BodyMode.Dynamic) this.applyMode(slot, body);
         else this.setup.applyPose(slot, body, 0);
         this.colliders.ignoring = true;
         this.engine.world.addRigidBody(body.native, settings.collisionGroup, settings.collisionMask);
@@ -217,7 +235,7 @@ export class AmmoBackend implements BodyBackend {
     }
 
     private applyMode(slot: Slot, body: Body): void {
-        this.setup.applyMode(slot, body, this.table.body[slot]);
+        this.setup.applyMode(slot, body, body.wanted);
         this.follow(slot, body);
     }
 

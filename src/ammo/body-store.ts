@@ -19,7 +19,9 @@ export interface Body {
     /** Its place in Ammo's heap. */
     readonly word: number;
     readonly shape: SharedShape;
+    /** What it is, and what it is to be once a step that is under way has ended. */
     mode: BodyMode;
+    wanted: BodyMode;
 }
 
 /**
@@ -73,7 +75,7 @@ export class BodyStore {
     }
 
     /** A dynamic body that is not in the world yet. */
-    create(slot: Slot, shape: Shape, size: Vector, entity: object): Body {
+    create(slot: Slot, shape: Shape, size: Vector, entity: object, wanted: BodyMode): Body {
         const { ammo } = this.memory;
         const shared = this.shapes.acquire(shape, size);
         const info = new ammo.btRigidBodyConstructionInfo(1, 0, shared.native);
@@ -82,7 +84,7 @@ export class BodyStore {
         native.entity = entity;
         native.setUserIndex(slot);
 
-        const body: Body = { native, word: this.memory.wordOf(native), shape: shared, mode: BodyMode.None };
+        const body: Body = { native, word: this.memory.wordOf(native), shape: shared, mode: BodyMode.None, wanted };
         this.bodies.set(slot, body);
         this.words = withRoom(this.words, slot + 1);
         this.words[slot] = body.word;

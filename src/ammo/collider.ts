@@ -1,5 +1,5 @@
 import { Bounds } from '../core/bounds';
-import { IDENTITY, quaternion, rotate } from '../core/quaternion';
+import { IDENTITY, quaternion, rotate, spinBetween } from '../core/quaternion';
 import { ONE, ZERO, addScaled, distance, length, load, scale, set, subtract, vector } from '../core/vector';
 import { ShapeKind, primitiveShape } from '../geometry/shape';
 import { Solid } from '../geometry/solid';
@@ -30,7 +30,10 @@ export class GameCollider implements Collider {
     readonly group: number;
     readonly mask: number;
     readonly solid = new Solid();
+    /** Of its body. The solid is about the middle of its shape. */
+    readonly origin = vector();
     readonly velocity = vector();
+    readonly spin = vector();
     moving = false;
     /** False if `solid` is only a box around the real shape. */
     readonly isExact: boolean;
@@ -84,11 +87,12 @@ export class GameCollider implements Collider {
             previous.copy(solid);
             this.readPose(this.wordOfTarget());
             scale(this.velocity, subtract(this.velocity, solid.position, previous.position), 1 / dt);
+            spinBetween(this.spin, previous.rotation, solid.rotation, dt);
             this.moving = this.movedFrom(previous) > 1e-5;
             return;
         }
         this.readPose(word + layout.transform);
-        const spinning = length(load(scratch, memory.ammo.HEAPF32, word + layout.angularVelocity)) * this.radius;
+        const spinning = length(load(this.spin, memory.ammo.HEAPF32, word + layout.angularVelocity)) * this.radius;
         const speed = length(load(this.velocity, memory.ammo.HEAPF32, word + layout.linearVelocity));
         this.moving = this.mode === BodyMode.Dynamic && Math.max(speed, spinning) > STILL_SPEED;
     }
@@ -131,8 +135,8 @@ export class GameCollider implements Collider {
     }
 
     private readPose(at: number): void {
-        readTransform(this.memory.ammo.HEAPF32, at, position, rotation);
-        this.solid.setPose(addScaled(position, position, rotate(scratch, rotation, this.center), 1), rotation);
+        readTransform(this.memory.ammo.HEAPF32, at, this.origin, rotation);
+        this.solid.setPose(addScaled(position, this.origin, rotate(scratch, rotation, this.center), 1), rotation);
         this.bounds.clear().addSphere(position, this.radius);
     }
 }

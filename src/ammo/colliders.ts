@@ -10,7 +10,7 @@ import type { SurfaceHit, Surroundings } from '../instances/backend';
 import { Vacancy, surfaceHit } from '../instances/backend';
 import { BodyMode } from '../instances/table';
 import { GameCollider } from './collider';
-import type { EngineWorld } from './engine-world';
+import type { EngineWorld, OtherBodies } from './engine-world';
 import { Footprints } from './footprints';
 import type { Memory } from './memory';
 import type { NativeBody, NativeRay } from './types';
@@ -30,18 +30,27 @@ interface Entry {
     readonly hooks: (() => void)[];
 }
 
+/** Hears of what polling `movers` would miss. */
+export interface ColliderWatcher {
+    /** It is new, or has other parts. */
+    onReshaped(collider: GameCollider): void;
+    /** A static one has been moved. */
+    onDisplaced(collider: GameCollider): void;
+    onRemoved(collider: GameCollider): void;
+}
+
 const ray = new Solid();
 const path = vector();
 const normal = vector();
 const point = vector();
 
 /** Follows the game's own bodies as they enter the world, move and leave it. */
-export class GameColliders implements Surroundings {
+export class GameColliders implements Surroundings, OtherBodies {
     readonly movers: GameCollider[] = [];
     readonly footprints: Footprints;
-    /** Set while the plugin adds a body of its own. */
     ignoring = false;
     private readonly entries = new Map<number, Entry>();
+    private readonly watchers = new Set<ColliderWatcher>();
     /** Dynamic and kinematic. */
     private readonly mobile: GameCollider[] = [];
     private readonly sleepers: GameCollider[] = [];
@@ -85,12 +94,21 @@ export class GameColliders implements Surroundings {
         return this.meshCount > 0;
     }
 
+    /** The watcher first hears of every collider that there is. */
+    watch(watcher: ColliderWatcher): void {
+        this.watchers.add(watcher);
+        for (const { collider } of this.entries.values()) watcher.onReshaped(collider);
+    }
+
+    unwatch(watcher: ColliderWatcher): void {
+        this.watchers.delete(watcher);
+    }
+
     at(word: number): GameCollider | null {
         return this.entries.get(word)?.collider ?? null;
     }
 
-    /** Call before a step, with the time that it will simulate. */
-    update(dt: number): void {
+    beforeStep(dt: number): void {
         this.footprints.beforeStep();
         let movers = 0, sleepers = 0;
         for (let i = 0; i < this.mobile.length; i++) {
@@ -107,6 +125,10 @@ export class GameColliders implements Surroundings {
         }
         this.movers.length = movers;
         this.sleepers.length = sleepers;
+    }
+
+    afterStep(): void {
+        this.footprints.afterStep();
     }
 
     wake(bounds: Bounds): void {
@@ -156,6 +178,7 @@ export class GameColliders implements Surroundings {
         if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
         if (item >= 0) this.items[item] = collider;
         this.file(collider);
+        for (const watcher of this.watchers) watcher.onReshaped(collider);
     }
 
     /** Static bodies and the parts of compounds are many and seldom change, so they are not polled. */
@@ -168,6 +191,7 @@ export class GameColliders implements Surroundings {
             collider.stepsAtAnchor = Infinity;
             this.follow(collider, 1);
             this.footprints.touch(native);
+            for (const watcher of this.watchers) watcher.onDisplaced(collider);
         })];
     }
 
@@ -178,6 +202,7 @@ export class GameColliders implements Surroundings {
         collider.measure();
         this.file(collider);
         this.footprints.touch(collider.native);
+        for (const watcher of this.watchers) watcher.onReshaped(collider);
     }
 
     private untrack(native: NativeBody): void {
@@ -187,6 +212,7 @@ export class GameColliders implements Surroundings {
         if (!entry) return;
         const { collider, item, hooks } = entry;
         this.entries.delete(word);
+        for (const watcher of this.watchers) watcher.onRemoved(collider);
         for (const undo of hooks) undo();
         for (const list of [this.mobile, this.movers, this.sleepers]) {
             if (collider.mode !== BodyMode.Static && list.includes(collider)) list.splice(list.indexOf(collider), 1);

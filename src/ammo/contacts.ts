@@ -10,8 +10,7 @@ import { IMPACT_SPEED, emptyContact } from '../instances/backend';
 import type { InstanceTable } from '../instances/table';
 import { BodyMode } from '../instances/table';
 import type { BodyStore } from './body-store';
-import type { GameColliders } from './colliders';
-import type { EngineWorld } from './engine-world';
+import type { HostWorld, OtherBodies } from './engine-world';
 import type { WorldLoad } from './heap-gauge';
 import { Manifolds } from './manifolds';
 import type { Memory } from './memory';
@@ -46,8 +45,8 @@ export class Contacts {
     private readonly undo: (() => void)[];
 
     constructor(
-        private readonly memory: Memory, private readonly engine: EngineWorld, private readonly table: InstanceTable,
-        private readonly store: BodyStore, private readonly colliders: GameColliders,
+        private readonly memory: Memory, private readonly engine: HostWorld, private readonly table: InstanceTable,
+        private readonly store: BodyStore, private readonly colliders: OtherBodies,
         private readonly listeners: ContactListeners
     ) {
         this.manifolds = new Manifolds(memory, engine.world.getDispatcher());
@@ -146,7 +145,7 @@ export class Contacts {
 
     private notify(manifold: number, side: number, slot: Slot): void {
         const { table, contact, listeners: { impacts, hits } } = this;
-        const isPressed = hits.listening && table.body[slot] === BodyMode.Static;
+        const isPressed = hits.listening && table.isResting(slot);
         const mayImpact = impacts.listening && table.pool[slot].wantsImpacts && !table.isResting(slot);
         if (!(isPressed || mayImpact) || !this.describe(manifold, side, slot)) return;
         if (isPressed) hits.onContact(contact);

@@ -1,5 +1,6 @@
 import type { Vector } from '../core/vector';
 import type { ShapeKind } from '../geometry/shape';
+import type { Collider } from '../instances/backend';
 import type { AmmoModule, NativeBody, NativeDispatcher, NativeWorld } from './types';
 
 /** What only the engine knows about one of its bodies. */
@@ -14,8 +15,8 @@ export interface BodyFacts {
     compound?: object;
 }
 
-/** The engine's physics world, whichever version of the engine it is. */
-export interface EngineWorld {
+/** A physics world that instances can be put into. */
+export interface HostWorld {
     readonly ammo: AmmoModule;
     readonly world: NativeWorld;
     /** The wrappers through which the engine walks the manifolds. */
@@ -25,7 +26,23 @@ export interface EngineWorld {
     /** Whether the game listens to every contact there is. */
     hearsAllContacts(): boolean;
     hearsContactsOf(entity: object | undefined): boolean;
+}
+
+/** The engine's physics world, whichever version of the engine it is. */
+export interface EngineWorld extends HostWorld {
     /** The bodies of the game's entities that are in the world now. */
     listBodies(): NativeBody[];
     describe(entity: object | undefined): BodyFacts;
+}
+
+/** The bodies in a world that are not instances': the game's own, or in a worker their mirrors. */
+export interface OtherBodies {
+    /** Set while the plugin adds a body of its own. */
+    ignoring: boolean;
+    /** By a body's word in the heap. */
+    at(word: number): Collider | null;
+    /** `dt` is the time that the step will simulate; above 0. */
+    beforeStep(dt: number): void;
+    afterStep(): void;
+    destroy(): void;
 }

@@ -40,7 +40,7 @@ export class ShapeCache {
 
     /** Heap bytes that `acquire` would add. */
     bytesFor(shape: Shape, scale: Vector): number {
-        return this.shapes.has(this.keyOf(shape, scale)) ? 0 : sizeOf(shape);
+        return this.shapes.has(this.keyOf(shape, scale)) ? 0 : bytesOfShape(shape);
     }
 
     acquire(shape: Shape, scale: Vector): SharedShape {
@@ -51,7 +51,7 @@ export class ShapeCache {
             const native = mesh
                 ? new this.memory.ammo.btBvhTriangleMeshShape(mesh, true)
                 : this.makeConvex(shape, scale);
-            shared = { native, key, mesh, bytes: sizeOf(shape), users: 0 };
+            shared = { native, key, mesh, bytes: bytesOfShape(shape), users: 0 };
             this.shapes.set(key, shared);
             this.bytes += shared.bytes;
         }
@@ -125,6 +125,6 @@ export class ShapeCache {
 }
 
 /** Bullet's arrays grow by doubling, which these figures allow for. */
-function sizeOf({ kind, points, triangles }: Shape): number {
+export function bytesOfShape({ kind, points, triangles }: Shape): number {
     return 200 + (kind === ShapeKind.Mesh ? triangles.length / 3 * 300 : points.length / 3 * 32);
 }

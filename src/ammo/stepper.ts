@@ -1,7 +1,7 @@
 import { shadow } from '../core/shadow';
 import type { Vector } from '../core/vector';
 import { distance, load, copy, vector } from '../core/vector';
-import type { EngineWorld } from './engine-world';
+import type { HostWorld } from './engine-world';
 import { onSubstep } from './hooks';
 import type { Memory } from './memory';
 
@@ -37,7 +37,7 @@ export class Stepper {
     private readonly errors: unknown[] = [];
 
     constructor(
-        private readonly memory: Memory, private readonly engine: EngineWorld, private readonly listener: StepListener
+        private readonly memory: Memory, private readonly engine: HostWorld, private readonly listener: StepListener
     ) {
         const { ammo, world } = engine;
         this.readGravity();

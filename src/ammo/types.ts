@@ -88,6 +88,7 @@ export interface NativeWorld extends Native {
     updateSingleAabb(body: NativeBody): void;
     rayTest(from: Native, to: Native, callback: NativeRay): void;
     getGravity(): Native;
+    setGravity(gravity: Native): void;
     getDispatcher(): NativeDispatcher;
     getPairCache(): { getNumOverlappingPairs(): number };
     setInternalTickCallback(callback: number): void;
@@ -113,7 +114,12 @@ export interface AmmoModule {
     btTransform: Make<[], NativeTransform>;
     btRigidBodyConstructionInfo: Make<[mass: number, motionState: 0, shape: NativeShape], Native>;
     btRigidBody: Make<[info: Native], NativeBody>;
-    btDiscreteDynamicsWorld: Make<[0, 0, 0, 0], NativeWorld>;
+    btDiscreteDynamicsWorld: Make<[Native | 0, Native | 0, Native | 0, Native | 0], NativeWorld>;
+    btDefaultCollisionConfiguration: Make<[], Native>;
+    btCollisionDispatcher: Make<[configuration: Native], Native>;
+    btDbvtBroadphase: Make<[], Native>;
+    btSequentialImpulseConstraintSolver: Make<[], Native>;
+    btCompoundShape: Make<[], NativeShape & { addChildShape(transform: Native, shape: NativeShape): void }>;
     ClosestRayResultCallback: Make<[from: Native, to: Native], NativeRay>;
     btSphereShape: Make<[radius: number]>;
     btBoxShape: Make<[halfExtents: Native]>;

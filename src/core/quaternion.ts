@@ -79,6 +79,17 @@ export function spinInPlace(array: Float32Array, at: number, x: number, y: numbe
     array[at + 3] = rw * inverse;
 }
 
+/** The angular velocity that turns `from` into `to` in `time` seconds, the short way. */
+export function spinBetween(out: Vector, from: Quaternion, to: Quaternion, time: number): Vector {
+    const w = to.w * from.w + to.x * from.x + to.y * from.y + to.z * from.z;
+    const x = to.x * from.w - to.w * from.x - to.y * from.z + to.z * from.y;
+    const y = to.y * from.w - to.w * from.y - to.z * from.x + to.x * from.z;
+    const z = to.z * from.w - to.w * from.z - to.x * from.y + to.y * from.x;
+    const sine = Math.sqrt(x * x + y * y + z * z);
+    const factor = sine > 0 ? 2 * Math.atan2(sine, Math.abs(w)) / sine / (w < 0 ? -time : time) : 0;
+    return set(out, x * factor, y * factor, z * factor);
+}
+
 /** Moves `q` a small `fraction` of the short way to `target`. The result needs normalizing. */
 export function blend(q: Quaternion, target: Quaternion, fraction: number): void {
     const keep = 1 - fraction;

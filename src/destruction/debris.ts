@@ -1,8 +1,18 @@
+import { clamp, isZero } from '../core/vector';
 import { remaining } from '../instances/budgets';
 import type { InstanceReason } from '../instances/events';
 import type { Keeper, Pool } from '../instances/pool';
 import { Flag } from '../instances/table';
 import type { World } from '../instances/world';
+
+/** Metres and degrees a second below which debris is at rest. */
+export const REST = { linearSpeed: 0.08, angularSpeedDegrees: 25 };
+/**
+ * After this many seconds of motion those double each second, up to a limit: a rocking shard must not hold a
+ * fracture.
+ */
+const PATIENCE = 3;
+const MAX_IMPATIENCE = 24;
 
 /** The pieces of one broken prop. */
 export class DebrisGroup implements Keeper {
@@ -26,7 +36,7 @@ export class DebrisGroup implements Keeper {
 
 /**
  * All the debris of an app: who holds one of `maxActiveFractures`, and what is kept once it has
- * settled. A group is looked at only in a frame in which one of its pieces has changed state.
+ * settled. A group at rest costs nothing until one of its pieces changes state.
  */
 export class Debris {
     /** Oldest first. */
@@ -34,6 +44,8 @@ export class Debris {
     readonly active = new Set<DebrisGroup>();
     /** The persistent groups that are at rest. */
     readonly settled = new Set<DebrisGroup>();
+    /** The groups in motion, each with when that began. */
+    private readonly moving = new Map<DebrisGroup, number>();
     private readonly watched: DebrisGroup[] = [];
 
     constructor(private readonly world: World) {}
@@ -67,6 +79,7 @@ export class Debris {
     end(group: DebrisGroup, reason?: InstanceReason): void {
         if (!this.groups.delete(group)) return;
         this.settled.delete(group);
+        this.moving.delete(group);
         this.world.pools.destroy(group.pool, reason);
         this.active.delete(group);
         group.onEnd();
@@ -79,6 +92,7 @@ export class Debris {
     /** Call once a frame, after auto-stop and lifetimes. */
     update(): void {
         while (this.watched.length > 0) this.review(this.watched.pop()!);
+        if (this.moving.size > 0) this.moving.forEach(this.hurry);
         if (remaining(this.world.budgets.maxSettledDebris, this.settled.size) < 0) this.trim();
     }
 
@@ -89,11 +103,21 @@ export class Debris {
             this.end(group);
         } else if (members.some(slot => table.has(slot, Flag.Simulates))) {
             this.settled.delete(group);
+            if (!this.moving.has(group)) this.moving.set(group, this.world.time);
         } else {
+            this.moving.delete(group);
             this.active.delete(group);
             if (group.persistent) this.settled.add(group);
         }
     }
+
+    /** What has no weight is left to drift. */
+    private readonly hurry = (since: number, { pool: { settings: { autoStop } } }: DebrisGroup): void => {
+        const { time, gravity } = this.world;
+        const factor = isZero(gravity) ? 1 : clamp(2 ** (time - since - PATIENCE), 1, MAX_IMPATIENCE);
+        autoStop.linearSpeed = REST.linearSpeed * factor;
+        autoStop.angularSpeedDegrees = REST.angularSpeedDegrees * factor;
+    };
 
     private trim(): void {
         for (const group of this.groups) {

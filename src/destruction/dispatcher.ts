@@ -13,6 +13,14 @@ export class Dispatcher {
         this.queue.push(job);
     }
 
+    /** Keeps the queue waiting through work that can run the game's code, as enabling an entity does. */
+    hold(work: () => void): void {
+        const { draining } = this;
+        this.draining = true;
+        runSafely(work);
+        this.draining = draining;
+    }
+
     /** Call at the end of each public call. Only the outermost one does anything. */
     drain(): void {
         if (this.draining) return;

@@ -4,6 +4,8 @@ import {
     arrayOf, checkBoolean, checkNonNegative, integerIn, numberIn, oneOf, recordOf, reject
 } from '../core/validate';
 import { MAX_PIECES } from '../fracture/options';
+import type { Simulation } from '../instances/choices';
+import { SIMULATION_CHECKS } from '../instances/settings';
 
 /** @enum {string} */
 export const BreakMode = { Fracture: 'fracture', Scatter: 'scatter', None: 'none' } as const;
@@ -91,6 +93,8 @@ export class Profile extends Substance {
     maxDebrisPieces = 12;
     persistent = false;
     debrisLifetime = 10;
+    simulation: Simulation = 'shared';
+    workerGroup = 0;
     debrisGroup = DEBRIS_GROUP;
     debrisMask = 65535;
     volume = 1;
@@ -169,6 +173,7 @@ export const PROFILE_SCHEMA: Schema = {
     maxDebrisPieces: integerIn(0, MAX_PIECES),
     persistent: checkBoolean,
     debrisLifetime: checkNonNegative,
+    ...SIMULATION_CHECKS,
     debrisGroup: integerIn(0, 65535),
     debrisMask: integerIn(0, 65535),
     volume: checkShare,

@@ -9,6 +9,7 @@ import type { Pool } from '../instances/pool';
 import { Birth } from '../instances/pools';
 import { Settings } from '../instances/settings';
 import type { World } from '../instances/world';
+import { REST } from './debris';
 import { kicksOf } from './kicks';
 import type { Pieces, Placement } from './pieces';
 import type { Profile } from './profile';
@@ -45,16 +46,15 @@ let arms = new Float64Array(0);
 /** @param density - In kilograms a cubic metre: what gives the pieces the prop's mass. */
 export function debrisSettings(profile: Profile, density: number, height: number): Settings {
     const settings = new Settings(), { autoStop, safety, lifetime } = settings;
+    settings.simulation = profile.simulation;
+    settings.workerGroup = profile.workerGroup;
     settings.density = density;
     settings.friction = profile.friction;
     settings.restitution = profile.restitution;
     settings.angularDamping = 0.3;
     settings.collisionGroup = profile.debrisGroup;
     settings.collisionMask = profile.debrisMask;
-    Object.assign(autoStop, {
-        enabled: true, condition: 'velocity', action: 'store', linearSpeed: 0.08, angularSpeedDegrees: 25,
-        minStoppedTime: 0.3
-    });
+    Object.assign(autoStop, REST, { enabled: true, condition: 'velocity', action: 'store', minStoppedTime: 0.3 });
     safety.limitHeight = true;
     safety.killHeight = height - LOST_DEPTH;
     lifetime.enabled = !profile.persistent;

@@ -46,6 +46,12 @@ export function hasFailed(asset: Asset): boolean {
     return asset.loaded && !asset.resource;
 }
 
+/** As `hasFailed`, and also for a render asset whose container has. */
+export function hasGivenUp(app: AppBase, asset: Asset): boolean {
+    const container = app.assets.get((asset.data as { containerAsset?: number } | null)?.containerAsset ?? -1);
+    return hasFailed(asset) || (!!container && hasFailed(container));
+}
+
 /** A render asset has its meshes only once its container has loaded too. */
 export function loadMeshes(app: AppBase, asset: Asset): Mesh[] | null {
     return loadResource<{ meshes: (Mesh | null)[] | null }>(app, asset)?.meshes?.filter(mesh => !!mesh) ?? null;
@@ -95,7 +101,7 @@ export function isLoaded(app: AppBase, render: RenderComponent): boolean {
     const materials = (render.materialAssets as (Asset | number | null)[]).map(reference => findAsset(app, reference));
     const materialsLoaded = materials.map(asset => !asset || !!loadResource(app, asset) || asset.loaded).every(Boolean);
     const asset = render.type === 'asset' ? findAsset(app, render.asset) : undefined;
-    return (!asset || !!loadMeshes(app, asset)) && materialsLoaded;
+    return (!asset || !!loadMeshes(app, asset) || hasGivenUp(app, asset)) && materialsLoaded;
 }
 
 export function findAsset(app: AppBase, reference: Asset | number | null): Asset | undefined {

@@ -80,7 +80,7 @@ function isInWorld(component: RigidBodyComponent): boolean {
     return !!component.body && (component as unknown as { _simulationEnabled: boolean })._simulationEnabled;
 }
 
-function describeCollider(entity: Entity | undefined): BodyFacts {
+export function describeCollider(entity: Entity | undefined): BodyFacts {
     // A body that the game made in Ammo itself does not say what it weighs.
     const mass = entity?.rigidbody?.mass ?? 1;
     const collision = entity?.collision;

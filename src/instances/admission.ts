@@ -6,6 +6,7 @@ import { SlotRecords } from '../core/slot-records';
 import { accumulate, addScaled, load, normalize, scale, vector } from '../core/vector';
 import { surfaceHit } from './backend';
 import { remaining } from './budgets';
+import type { Realm } from './realm';
 import { BodyMode, Flag, State } from './table';
 import type { World } from './world';
 
@@ -18,7 +19,7 @@ const position = vector();
 const nudge = vector();
 const obstacle = surfaceHit();
 
-/** Gives pending instances their bodies: those in flight, and those held still, lowest first. */
+/** Gives a realm's pending instances their bodies: those in flight, and those held still, lowest first. */
 export class Admission {
     /** Pending instances whose velocity has not been looked at yet. */
     private readonly arrivals = new SlotQueue();
@@ -26,12 +27,11 @@ export class Admission {
     /** Held instances that were refused. They take turns to try again, so that they cannot starve the rest. */
     private readonly refused = new SlotQueue();
     private readonly refusedSince = new SlotRecords(1);
-    private addsThisFrame = 0;
     private nextFlyer = 0;
     /** Whether the last refusal was for want of bodies to lend to the rubble around it. */
     private lackedLoans = false;
 
-    constructor(private readonly world: World) {}
+    constructor(private readonly world: World, private readonly realm: Realm) {}
 
     /** Instances that were refused for lack of space or heap. */
     get blocked(): number {
@@ -52,18 +52,14 @@ export class Admission {
         this.refusedSince.delete(slot);
     }
 
-    rollFrame(): void {
-        this.addsThisFrame = 0;
-    }
-
     /** Sends each arrival flying or makes it wait. */
     sortArrivals(): void {
-        const { table, flight, governor } = this.world;
+        const { table, flight } = this.world, { realm } = this;
         while (this.arrivals.size > 0) {
             const slot = this.arrivals.shift();
-            if (table.state[slot] !== State.Pending || !table.pool[slot].sink) continue;
+            if (table.state[slot] !== State.Pending || !realm.owns(slot) || !table.pool[slot].sink) continue;
             if (flight.has(slot) || table.isMoving(slot)) flight.launch(slot);
-            else if (!this.isDenied(slot)) this.held.set(slot, governor.rankHeld(slot));
+            else if (!this.isDenied(slot)) this.held.set(slot, realm.governor.rankHeld(slot));
             else this.goWithout(slot);
         }
     }
@@ -80,7 +76,8 @@ export class Admission {
 
     /** Gives a body whatever the frame's budgets say. False if there is no space for one. */
     admitNow(slot: Slot): boolean {
-        const { table, crowding, rubble, flight, transitions, bodies, backend, totals } = this.world;
+        const { table, crowding, flight, transitions, bodies, spent, totals } = this.world;
+        const { rubble, backend } = this.realm;
         const simulates = table.has(slot, Flag.Simulates);
         this.lackedLoans = false;
         if (this.isDenied(slot) || !crowding.claim(slot)) return false;
@@ -88,10 +85,10 @@ export class Admission {
         if (this.lackedLoans) return false;
         if (table.body[slot] === BodyMode.None && bodies.room <= 0) return false;
 
-        const lead = flight.leadFor(slot);
+        const lead = flight.handOver(slot);
         transitions.enter(slot, simulates ? State.Dynamic : State.Disabled);
         if (lead > 0) backend!.teleport(slot, lead);
-        this.addsThisFrame++;
+        spent.bodyAdds++;
         totals.bodyAdds++;
         return true;
     }
@@ -103,13 +100,12 @@ export class Admission {
     }
 
     private get room(): number {
-        const { budgets, bodies, governor } = this.world;
-        return Math.min(remaining(budgets.maxBodyAddsPerFrame, this.addsThisFrame), bodies.room, governor.room);
+        const { budgets, bodies, spent } = this.world, { governor } = this.realm;
+        return Math.min(remaining(budgets.maxBodyAddsPerFrame, spent.bodyAdds), bodies.room, governor.room);
     }
 
     private admitFlyers(limit: number): number {
-        const { flight, governor } = this.world;
-        const { flyers } = flight;
+        const { flight } = this.world, { flyers, governor } = this.realm;
         if (flyers.size === 0 || this.room <= 0) return 0;
         const chosen = governor.chooseFlyers(Math.min(this.room, limit));
         let admitted = 0, refusals = 0;
@@ -127,7 +123,7 @@ export class Admission {
     }
 
     private admitHeld(): void {
-        const { crowding, governor } = this.world;
+        const { crowding } = this.world, { governor } = this.realm;
         for (let refusals = 0; this.held.size > 0 && refusals < MAX_REFUSALS && this.room > 0;) {
             const slot = this.held.pop();
             if (this.isDenied(slot)) {
@@ -168,7 +164,7 @@ export class Admission {
         // Half of the refusals are left for newcomers.
         for (let n = Math.min(this.refused.size, MAX_REFUSALS / 2); n > 0; n--) {
             const slot = this.refused.shift();
-            if (this.refusedSince.has(slot)) this.held.set(slot, this.world.governor.rankHeld(slot));
+            if (this.refusedSince.has(slot)) this.held.set(slot, this.realm.governor.rankHeld(slot));
         }
     }
 

@@ -5,7 +5,6 @@ import { ZERO, addScaled, copy, dot, length, load, save, scale, subtract, vector
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import { surfaceHit } from './backend';
-import { collides } from './pool';
 import { Zone } from './spatial-index';
 import type { World } from './world';
 
@@ -127,9 +126,7 @@ export class ArcPlanner {
 
     private readonly castAtInstance = (other: Slot): number => {
         const { table, bodies } = this.world;
-        const { collisionGroup, collisionMask } = table.pool[other].settings;
-        if (table.isSolid(other) && bodies.isSettled(other) &&
-            collides(table.pool[this.flyer].settings, collisionGroup, collisionMask)) {
+        if (table.isSolid(other) && bodies.isSettled(other) && this.world.meets(this.flyer, other)) {
             const fraction = sweep(ray, path, table.loadSolid(other, obstacle), normal);
             if (fraction > 0 && fraction < this.hit.fraction) {
                 this.hitSlot = other;

@@ -74,10 +74,11 @@ export interface BodyBackend {
     readonly steppedLast: boolean;
     /** Seconds by which the table's poses trail the bodies. */
     readonly lag: number;
-    /** The most seconds by which bodies are ahead of the table right now, which in a step is more than `lag`. */
-    readonly lead: number;
+    /** Seconds until a body that is made now first moves in the table. */
+    readonly latency: number;
     /** Bodies that are out of the simulation but not yet freed. */
     readonly retired: number;
+    readonly shapeCount: number;
     readonly heap: HeapRoom;
 
     /** Makes, converts or removes the slot's body, which ends up at the table's pose and velocity. */
@@ -91,19 +92,29 @@ export interface BodyBackend {
     /** Acts throughout the next step. */
     applyForce(slot: Slot, force: Vector, torque: Vector): void;
     sleep(slot: Slot): void;
+    /** Keeps a step that is under way from changing the slot's pose in the table. */
+    holdPose(slot: Slot): void;
 
     /** Writes the poses and velocities of moving bodies to the table. */
     readPoses(): MovedSlots;
-    /** Moves `solid` to where the slot's body is this very moment. */
-    locate(slot: Slot, solid: Solid): void;
-    /** Visits the instances in the contact that the game is being told of, if any. */
-    forEachReported(visit: (slot: Slot) => void): void;
     /** Visits each contact of the given slots, as of the last step. */
     forEachContact(slots: SlotSet, visit: (contact: Contact) => void): void;
+    /** False while the slot's contacts have been asked for, and have not come back yet. */
+    knowsContacts(slot: Slot): boolean;
     /** Heap bytes that a new body for the slot would take, without its pairs. */
     bytesFor(slot: Slot): number;
     /** Frees retired bodies: a frame's share of them, or all. */
     reap(all: boolean): void;
+}
+
+/** The bodies in the engine's own world, which the game's rays and collision events meet. */
+export interface VisibleBodies {
+    /** The most seconds by which they are ahead of the table right now, which in a step is more than `lag`. */
+    readonly lead: number;
+    /** Moves `solid` to where the slot's body is this very moment. */
+    locate(slot: Slot, solid: Solid): void;
+    /** Visits the instances in the contact that the game is being told of, if any. */
+    forEachReported(visit: (slot: Slot) => void): void;
 }
 
 /** One of the game's own bodies. */
@@ -119,6 +130,7 @@ export interface Collider {
     readonly isExact: boolean;
     /** As of the start of the step. */
     readonly velocity: Vector;
+    readonly spin: Vector;
     readonly moving: boolean;
 }
 

@@ -4,6 +4,7 @@ import { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
 import { ZERO, vector, load, length } from '../core/vector';
 import { remaining } from './budgets';
+import type { Realm } from './realm';
 import { BodyMode, Flag, State } from './table';
 import type { World } from './world';
 
@@ -14,7 +15,7 @@ const LYING_SPEED = 0.5;
 
 const velocity = vector();
 
-/** Keeps the backend's bodies in step with the table. */
+/** Keeps the backends' bodies in step with the table. */
 export class Bodies {
     /** Dynamic instances that are awake. */
     readonly awake = new SlotSet();
@@ -29,18 +30,42 @@ export class Bodies {
     }
 
     setMode(slot: Slot, mode: BodyMode): void {
-        const { table, backend } = this.world;
-        const had = table.body[slot];
-        if (had === mode) return;
-        this.count += (mode === BodyMode.None ? 0 : 1) - (had === BodyMode.None ? 0 : 1);
+        const { table } = this.world, had = table.body[slot];
         table.body[slot] = mode;
-        backend!.setMode(slot, mode);
+        this.change(table.pool[slot].realm, slot, had, mode);
+    }
+
+    /** As `setMode`, in any realm. The table has only the mode in the instance's own. */
+    change(realm: Realm, slot: Slot, from: BodyMode, to: BodyMode): void {
+        if (from === to) return;
+        const added = (to === BodyMode.None ? 0 : 1) - (from === BodyMode.None ? 0 : 1);
+        this.count += added;
+        realm.bodyCount += added;
+        realm.backend!.setMode(slot, to);
+    }
+
+    /** Bodies on loan, in all the realms. */
+    get loanCount(): number {
+        const { realms } = this.world;
+        let count = 0;
+        for (let i = 0; i < realms.length; i++) count += realms[i].rubble.loanCount;
+        return count;
+    }
+
+    markAwake(slot: Slot): void {
+        this.awake.add(slot);
+        this.world.realmOf(slot).awake.add(slot);
+    }
+
+    markNotAwake(slot: Slot): void {
+        this.awake.delete(slot);
+        this.world.realmOf(slot).awake.delete(slot);
     }
 
     startMoving(slot: Slot): void {
         this.setMode(slot, BodyMode.Dynamic);
-        this.awake.add(slot);
-        if (this.world.table.has(slot, Flag.PutToSleep)) this.world.tasks.sleep(slot);
+        this.markAwake(slot);
+        if (this.world.table.has(slot, Flag.PutToSleep)) this.world.realmOf(slot).tasks.sleep(slot);
     }
 
     holdStill(slot: Slot): void {
@@ -79,14 +104,13 @@ export class Bodies {
         this.world.totals.bodiesShed++;
     }
 
-    /** Takes in the result of a step. */
-    readPoses(): void {
-        const { backend, table, tasks, stopping, supports, rubble } = this.world;
+    readPoses({ backend, tasks, rubble }: Realm): void {
+        const { table, stopping, supports } = this.world;
         const { count, slots, awake } = backend!.readPoses();
         for (let i = 0; i < count; i++) {
             const slot = slots[i];
             if (awake[i] === 0) {
-                this.awake.delete(slot);
+                this.markNotAwake(slot);
                 rubble.forget(slot);
                 stopping.watchSleeper(slot);
             } else if (!this.awake.has(slot)) {
@@ -100,10 +124,10 @@ export class Bodies {
     }
 
     teleport(slot: Slot, pivot: Vector, rotation: Quaternion): void {
-        const { table, backend, supports, transitions, crowding, flight, hits, tasks } = this.world;
-        const state = table.state[slot];
+        const { table, supports, transitions, crowding, flight, hits } = this.world;
+        const { backend, tasks, tunnels } = this.world.realmOf(slot), state = table.state[slot];
         supports.vacate(slot);
-        this.world.tunnels.excuse(slot);
+        tunnels.excuse(slot);
         table.setPose(slot, pivot, rotation);
         table.setFlag(slot, Flag.PutToSleep, false);
         table.stillTime[slot] = 0;
@@ -125,7 +149,7 @@ export class Bodies {
     }
 
     setGravity(slot: Slot, on: boolean): void {
-        const { table, backend, pushes } = this.world;
+        const { table, pushes } = this.world, { backend } = this.world.realmOf(slot);
         table.setFlag(slot, Flag.Gravity, on);
         if (table.body[slot] !== BodyMode.None) backend!.refresh(slot);
         if (table.has(slot, Flag.Simulates)) pushes.changeVelocity(slot, ZERO, ZERO);
@@ -133,10 +157,10 @@ export class Bodies {
 
     /** Notes that the backend has woken the slot's body. */
     noteAwake(slot: Slot): void {
-        const { stopping, rubble, supports } = this.world;
-        rubble.forget(slot);
+        const { stopping, supports } = this.world;
+        this.world.realmOf(slot).rubble.forget(slot);
         if (this.awake.has(slot)) return;
-        this.awake.add(slot);
+        this.markAwake(slot);
         stopping.forget(slot);
         supports.watch(slot);
     }

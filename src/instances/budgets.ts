@@ -14,6 +14,8 @@ export interface Budgets {
     maxSolidBodies: number;
     /** Milliseconds a frame that instance physics steers toward. */
     frameBudgetMs: number;
+    /** Milliseconds that each worker may take for a step of 1/60 s before it sheds bodies. */
+    workerBudgetMs: number;
     /** Broken props whose fragments are simulating. */
     maxActiveFractures: number;
     /** Breaks that are shown in a frame. */
@@ -33,6 +35,7 @@ export const DEFAULT_BUDGETS: Readonly<Budgets> = {
     maxBodies: 16384,
     maxSolidBodies: 4096,
     frameBudgetMs: 0,
+    workerBudgetMs: 16,
     maxActiveFractures: 24,
     maxDestructionEventsPerFrame: 32,
     maxSoundsPerFrame: 32,
@@ -49,6 +52,7 @@ export const BUDGET_CHECKS = {
     maxBodies: checkCount,
     maxSolidBodies: checkCount,
     frameBudgetMs: checkNonNegative,
+    workerBudgetMs: checkNonNegative,
     maxActiveFractures: checkCount,
     maxDestructionEventsPerFrame: checkCount,
     maxSoundsPerFrame: checkCount,

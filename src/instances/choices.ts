@@ -37,5 +37,9 @@ export const StopAction = {
 export type StopAction = typeof StopAction[keyof typeof StopAction];
 
 /** @enum {string} */
+export const Simulation = { 'Shared world': 'shared', 'Worker': 'worker' } as const;
+export type Simulation = typeof Simulation[keyof typeof Simulation];
+
+/** @enum {string} */
 export const CcdMode = { Off: 'off', Simulating: 'simulating', Auto: 'auto', All: 'all' } as const;
 export type CcdMode = typeof CcdMode[keyof typeof CcdMode];

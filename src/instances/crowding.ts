@@ -5,8 +5,9 @@ import { addScaled, distance, load, vector } from '../core/vector';
 import { overlaps } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import { collides } from './pool';
+import type { Realm } from './realm';
 import { Zone } from './spatial-index';
-import { BodyMode, Flag, State } from './table';
+import { Flag, State } from './table';
 import type { World } from './world';
 
 /** Bytes of Ammo's heap for two bodies whose boxes overlap, and for two that touch, with the solver's rows. */
@@ -30,8 +31,7 @@ const region = new Bounds();
 
 /** Decides whether there is space for a body: among the others, and with its pairs in Ammo's heap. */
 export class Crowding {
-    /** Seconds that a step is expected to simulate. */
-    stepTime = 1 / 60;
+    private realm!: Realm;
     private subject = NO_SLOT;
     private moves = false;
     private blocker = NO_SLOT;
@@ -53,18 +53,12 @@ export class Crowding {
 
     /** Reserves heap for a body at the slot's pose. False if it would be inside another, or would not fit. */
     claim(slot: Slot): boolean {
-        return this.reserve(slot, this.world.table.has(slot, Flag.Simulates));
+        return this.reserve(this.world.realmOf(slot), slot, this.world.table.has(slot, Flag.Simulates));
     }
 
-    /** As `claim`, for a static body. */
-    claimStatic(slot: Slot): boolean {
-        return this.reserve(slot, false);
-    }
-
-    canPair(slot: Slot, other: Slot): boolean {
-        const { pool } = this.world.table;
-        const { collisionGroup, collisionMask } = pool[other].settings;
-        return other !== slot && collides(pool[slot].settings, collisionGroup, collisionMask);
+    /** As `claim`, for a static body in any realm. */
+    claimStatic(realm: Realm, slot: Slot): boolean {
+        return this.reserve(realm, slot, false);
     }
 
     /** Whether a held instance right beneath this one still has no body, so that this one would fall through it. */
@@ -74,21 +68,23 @@ export class Crowding {
         let found = false;
         region.clear().addSphere(load(center, table.position, slot * 3), table.radius[slot] / 2);
         index.searchBox(Zone.Waiting, region, (other) => {
-            found = !flight.has(other) && !!table.pool[other].sink && this.world.heightOf(other) < below;
+            found = !flight.has(other) && !!table.pool[other].sink && table.pool[slot].realm.owns(other) &&
+                this.world.heightOf(other) < below;
             return !found;
         });
         return found;
     }
 
-    private reserve(slot: Slot, moves: boolean): boolean {
-        const { table, index, totals } = this.world, backend = this.world.backend!;
-        const hasBody = table.body[slot] !== BodyMode.None;
+    private reserve(realm: Realm, slot: Slot, moves: boolean): boolean {
+        const { table, index, totals } = this.world, backend = realm.backend!;
+        const hasBody = realm.holds(slot);
         const { min, max } = this.boundsOf(slot, self, swept);
         load(scratch, table.linearVelocity, slot * 3);
-        addScaled(center, min, scratch, this.stepTime);
-        swept.addSphere(addScaled(scratch, max, scratch, this.stepTime)).addSphere(center);
+        addScaled(center, min, scratch, realm.stepTime);
+        swept.addSphere(addScaled(scratch, max, scratch, realm.stepTime)).addSphere(center);
         table.loadSolid(slot, self).shrink(CORE);
 
+        this.realm = realm;
         this.subject = slot;
         this.moves = moves;
         this.blocker = NO_SLOT;
@@ -123,11 +119,13 @@ export class Crowding {
     }
 
     private readonly weighNeighbour = (other: Slot): boolean => {
-        const { table } = this.world, { subject } = this;
-        const willHaveBody = table.body[other] !== BodyMode.None || (this.moves && table.isSolid(other));
+        const { table } = this.world, { subject, realm } = this;
+        const willHaveBody = realm.holds(other) || (this.moves && table.isSolid(other) && realm.meets(other));
+        const { collisionGroup, collisionMask } = table.pool[other].settings;
         if (
+            other === subject ||
             !willHaveBody ||
-            !this.canPair(subject, other) ||
+            !collides(table.pool[subject].settings, collisionGroup, collisionMask) ||
             !this.boundsOf(other, neighbour, region).intersects(swept)
         ) {
             return true;

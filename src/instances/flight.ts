@@ -47,9 +47,10 @@ export class Flight {
 
     /** Starts a pending instance off from the table's pose and velocity, or starts it again. */
     launch(slot: Slot): void {
-        const { table, transitions, admission, time } = this.world;
+        const { table, transitions, time } = this.world, realm = this.world.realmOf(slot);
         if (table.has(slot, Flag.Grounded)) transitions.enter(slot, State.Pending);
-        admission.cancel(slot);
+        realm.admission.cancel(slot);
+        realm.flyers.add(slot);
         const at = this.flyers.obtain(slot), { data } = this.flyers;
         data[at + Field.Start] = data[at + Field.End] = data[at + Field.Reached] = time;
         data[at + Field.Phase] = Phase.Launch;
@@ -60,6 +61,7 @@ export class Flight {
 
     stop(slot: Slot): void {
         this.flyers.delete(slot);
+        this.world.realmOf(slot).flyers.delete(slot);
         this.drifters.delete(slot);
     }
 
@@ -84,15 +86,22 @@ export class Flight {
     /** Whether a body could take over now. It would start a little ahead, which must not be inside anything. */
     canHandOver(slot: Slot): boolean {
         const at = this.flyers.find(slot), { data } = this.flyers;
-        const phase = data[at + Field.Phase];
-        if (phase === Phase.Rest || this.world.admission.isDenied(slot)) return false;
-        return phase === Phase.Launch || data[at + Field.End] >= this.world.time + this.world.backend!.lag;
+        const phase = data[at + Field.Phase], { admission, backend } = this.world.realmOf(slot);
+        if (phase === Phase.Rest || admission.isDenied(slot)) return false;
+        return phase === Phase.Launch || data[at + Field.End] >= this.world.time + backend!.lag + backend!.latency;
     }
 
-    /** Seconds by which a body must start ahead of the table's pose, if the flight is to go on without a jump. */
-    leadFor(slot: Slot): number {
+    /**
+     * Flies on for as long as a new body takes to move, and returns the seconds by which that body must start
+     * ahead of the table's pose. Then the flight goes on without a jump.
+     */
+    handOver(slot: Slot): number {
         const at = this.flyers.find(slot);
-        return at < 0 || this.flyers.data[at + Field.Phase] === Phase.Launch ? 0 : this.world.backend!.lag;
+        const index = at / Field.Stride;
+        const { lag, latency } = this.world.realmOf(slot).backend!;
+        if (at < 0 || this.flyers.data[at + Field.Phase] === Phase.Launch) return 0;
+        if (latency > 0) this.moveTo(index, index + 1, this.world.time + latency);
+        return lag;
     }
 
     /** Works through the arcs that have ended, up to one that has not, or to rest. */

@@ -3,6 +3,7 @@ import { IndexedHeap } from '../core/indexed-heap';
 import type { Vector } from '../core/vector';
 import { clamp, distance, dot, length, load, subtract, vector } from '../core/vector';
 import type { Collider } from './backend';
+import type { Realm } from './realm';
 import type { World } from './world';
 
 /** A camera, as far as it decides what is worth a body. */
@@ -34,9 +35,9 @@ const MAX_EAGERNESS = 4;
 const offset = vector();
 
 /**
- * Steers the time that instances cost toward `frameBudgetMs`. It keeps a model (a fixed cost, and
- * a cost for each awake body) and solves it for the number of bodies that fit. With no integrator
- * in the loop there is nothing to wind up or ring.
+ * Steers the time that a realm's instances cost toward `frameBudgetMs`, or `workerBudgetMs`. It keeps a
+ * model (a fixed cost, and a cost for each awake body) and solves it for the number of bodies that fit.
+ * With no integrator in the loop there is nothing to wind up or ring.
  */
 export class Governor {
     viewpoints: readonly Viewpoint[] = [];
@@ -52,10 +53,10 @@ export class Governor {
     private readonly claims = new Float64Array(MAX_TRADES);
     private readonly chosen: Slot[] = [];
 
-    constructor(private readonly world: World) {}
+    constructor(private readonly world: World, private readonly realm: Realm) {}
 
     get isOn(): boolean {
-        return this.world.budgets.frameBudgetMs > 0;
+        return this.budgetMs > 0;
     }
 
     /** Awake bodies that the budget has time for; Infinity if there is no budget. */
@@ -65,30 +66,30 @@ export class Governor {
 
     /** The bodies in the world, counted in awake ones. */
     get load(): number {
-        return this.world.bodies.awake.size + this.idleLoad;
+        return this.realm.awake.size + this.idleLoad;
     }
 
     get room(): number {
-        return this.allowance - this.world.bodies.awake.size;
+        return this.allowance - this.realm.awake.size;
     }
 
     /** Takes in what a frame that simulated something cost: for bodies, and for all the rest. */
     observe(bodyMs: number, fixedMs: number): void {
-        const { bodies, flight, budgets } = this.world;
+        const { awake, flyers, admission } = this.realm;
         if (!this.isOn) {
             this.eagerness = 1;
             return;
         }
         // One pause of the garbage collector should not clear the world of bodies.
-        const most = budgets.frameBudgetMs * 2;
+        const most = this.budgetMs * 2;
         const { load } = this;
         this.fixedMs += (Math.min(fixedMs, most) - this.fixedMs) * SMOOTHING;
-        if (bodies.awake.size > 0) {
+        if (awake.size > 0) {
             this.bodyMs +=
                 (Math.min(bodyMs, Math.max(most, (4 * load * this.bodyMs) / this.meanLoad)) - this.bodyMs) * SMOOTHING;
             this.meanLoad += (load - this.meanLoad) * SMOOTHING;
         }
-        const wanted = bodies.awake.size + flight.flyers.size + this.world.admission.waiting;
+        const wanted = awake.size + flyers.size + admission.waiting;
         const target = clamp(wanted / this.allowance, 1, MAX_EAGERNESS);
         this.eagerness =
             Math.abs(target - this.eagerness) < 0.01 ? target : this.eagerness + (target - this.eagerness) * 0.05;
@@ -96,13 +97,13 @@ export class Governor {
 
     /** Takes away the bodies that no longer fit, and those that are worth far less than what is flying. */
     shed(): void {
-        const { bodies, flight } = this.world;
+        const { bodies } = this.world, { awake, flyers } = this.realm;
         if (!this.isOn) return;
         this.findPushers();
-        if (bodies.awake.size > this.bodiesWithin(SHED_SHARE)) {
+        if (awake.size > this.bodiesWithin(SHED_SHARE)) {
             // Half at a time: the measurement that asked for it may have been a stray one.
             for (const slot of this.leastImportantBodies(Math.ceil(-this.room / 2))) bodies.shed(slot);
-        } else if (this.room < MAX_TRADES && flight.flyers.size > 0) {
+        } else if (this.room < MAX_TRADES && flyers.size > 0) {
             this.trade();
         }
     }
@@ -122,10 +123,10 @@ export class Governor {
     /** The flyers most worth a body, best last, in a list that is reused. Null if there is no budget to spend. */
     chooseFlyers(count: number): Slot[] | null {
         if (!this.isOn) return null;
-        const { flight } = this.world;
-        const ranked = Math.min(flight.flyers.size, MAX_RANKED);
+        const { flight } = this.world, { flyers } = this.realm;
+        const ranked = Math.min(flyers.size, MAX_RANKED);
         for (let n = 0; n < ranked; n++) {
-            const slot = flight.flyers.slots[this.nextFlyer = (this.nextFlyer + 1) % flight.flyers.size];
+            const slot = flyers.slots[this.nextFlyer = (this.nextFlyer + 1) % flyers.size];
             if (flight.canHandOver(slot)) this.offer(slot, this.importance(slot), count);
         }
         return this.takeRanking();
@@ -166,7 +167,7 @@ export class Governor {
 
     /** Worst last, in the same list as `chooseFlyers`. */
     private leastImportantBodies(count: number): Slot[] {
-        const { slots, size } = this.world.bodies.awake;
+        const { slots, size } = this.realm.awake;
         for (let i = 0; i < size; i++) this.offer(slots[i], -this.importance(slots[i]), count);
         return this.takeRanking();
     }
@@ -186,13 +187,17 @@ export class Governor {
     }
 
     private get idleLoad(): number {
-        const { bodies } = this.world;
-        return (bodies.count - bodies.awake.size) * IDLE_WEIGHT;
+        return (this.realm.bodyCount - this.realm.awake.size) * IDLE_WEIGHT;
+    }
+
+    private get budgetMs(): number {
+        const { frameBudgetMs, workerBudgetMs } = this.world.budgets;
+        return this.realm.isShared ? frameBudgetMs : workerBudgetMs;
     }
 
     private bodiesWithin(share: number): number {
         if (!this.isOn) return Infinity;
-        const spareMs = this.world.budgets.frameBudgetMs * share - this.fixedMs;
+        const spareMs = this.budgetMs * share - this.fixedMs;
         return Math.max(
             Math.floor((spareMs * this.meanLoad) / Math.max(this.bodyMs, 1e-6) - this.idleLoad),
             LEAST_BODIES

@@ -7,6 +7,7 @@ import { addScaled, distance, length, load, vector } from '../core/vector';
 import type { Footprint } from './backend';
 import { CORE, PAIR_BYTES, TOUCHING_BYTES } from './crowding';
 import { collides } from './pool';
+import type { Realm } from './realm';
 import { Zone } from './spatial-index';
 import { State } from './table';
 import type { World } from './world';
@@ -28,10 +29,10 @@ export class HeapGuard {
     private bytes = 0;
     private readonly byHeight = new IndexedHeap();
 
-    constructor(private readonly world: World) {}
+    constructor(private readonly world: World, private readonly realm: Realm) {}
 
     update(): void {
-        const { heap } = this.world.backend!;
+        const { heap } = this.realm.backend!;
         this.weighFootprints();
         if (heap.forPairs < 0) this.shedFromTop();
         this.weighFastBodies();
@@ -39,15 +40,15 @@ export class HeapGuard {
 
     /** A large trigger that arrives, or a sheet of bodies that falls into one. */
     private weighFootprints(): void {
-        const { bodies, index, surroundings } = this.world, { heap } = this.world.backend!;
+        const { index, surroundings } = this.world, { realm } = this, { heap } = this.realm.backend!;
         const { all } = surroundings!.footprints;
-        if (bodies.count * all.length * PAIR_BYTES < heap.forPairs) return;
+        if (realm.bodyCount * all.length * PAIR_BYTES < heap.forPairs) return;
         this.bytes = 0;
         for (let i = 0; i < all.length; i++) {
             const { min, max } = (this.footprint = all[i]).bounds;
             // One that has not moved can gain only those that are still outside it.
             if (all[i].moved) index.searchBox(Zone.Bodies, all[i].bounds, this.weighEntry);
-            else if (bodies.awake.size > 0) {
+            else if (realm.awake.size > 0) {
                 index.searchBox(Zone.Bodies, region.clear().addSphere(min, 1).addSphere(max, 1), this.weighEntry);
             }
         }
@@ -61,7 +62,7 @@ export class HeapGuard {
             otherSwept.clear().addSphere(load(scratch, table.position, slot * 3), table.innerRadiusOf(slot))
         );
         if (
-            !wasInside &&
+            !wasInside && this.realm.owns(slot) &&
             collides(table.pool[slot].settings, group, mask) &&
             this.sweep(slot, swept, end).intersects(bounds)
         ) {
@@ -72,10 +73,10 @@ export class HeapGuard {
 
     /** Bullet pairs a body with everything along its path, so speed multiplies pairs in a single step. */
     private weighFastBodies(): void {
-        const { table: { linearVelocity: v, radius }, bodies, crowding: { stepTime }, index } = this.world;
-        const { heap } = this.world.backend!;
-        for (let i = bodies.awake.size - 1; i >= 0; i--) {
-            const slot = bodies.awake.slots[i], at = slot * 3;
+        const { table: { linearVelocity: v, radius }, bodies, index } = this.world, { awake, stepTime } = this.realm;
+        const { heap } = this.realm.backend!;
+        for (let i = awake.size - 1; i >= 0; i--) {
+            const slot = awake.slots[i], at = slot * 3;
             const travel = Math.sqrt(v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2]) * stepTime;
             if (travel <= radius[slot]) continue;
             this.subject = slot;
@@ -92,39 +93,43 @@ export class HeapGuard {
     }
 
     private readonly weighPath = (other: Slot): boolean => {
-        const { table: { radius, linearVelocity }, crowding } = this.world;
-        if (!crowding.canPair(this.subject, other) || !this.sweep(other, otherSwept, otherEnd).intersects(swept)) {
+        const { world, subject } = this, { radius, linearVelocity } = world.table;
+        if (
+            other === subject ||
+            !world.meets(subject, other) ||
+            !this.sweep(other, otherSwept, otherEnd).intersects(swept)
+        ) {
             return true;
         }
         const cost =
             distance(end, otherEnd) < (radius[this.subject] + radius[other]) * CORE ? TOUCHING_BYTES : PAIR_BYTES;
         // A pair of fast bodies is met from both sides.
-        const isFast = length(load(scratch, linearVelocity, other * 3)) * crowding.stepTime > radius[other];
+        const isFast = length(load(scratch, linearVelocity, other * 3)) * this.realm.stepTime > radius[other];
         this.bytes += isFast ? cost / 2 : cost;
-        return this.bytes <= this.world.backend!.heap.forPairs;
+        return this.bytes <= this.realm.backend!.heap.forPairs;
     };
 
     /** The box around a body's path through the step, which ends at `to`. */
     private sweep(slot: Slot, out: Bounds, to: Vector): Bounds {
-        const { table: { position, linearVelocity, radius }, crowding } = this.world;
+        const { position, linearVelocity, radius } = this.world.table;
         out.clear().addSphere(load(to, position, slot * 3), radius[slot]);
         return out.addSphere(
-            addScaled(to, to, load(scratch, linearVelocity, slot * 3), crowding.stepTime),
+            addScaled(to, to, load(scratch, linearVelocity, slot * 3), this.realm.stepTime),
             radius[slot]
         );
     }
 
     /** From the top, so that nothing is left lying on what goes. */
     private shedFromTop(): void {
-        const { byHeight, world } = this, { bodies, table } = world, backend = world.backend!;
-        world.index.forEach(Zone.Bodies, slot => byHeight.set(slot, -world.heightOf(slot)));
-        const each = backend.heap.used / Math.max(bodies.count, 1);
+        const { byHeight, world, realm } = this, { bodies, table } = world, backend = realm.backend!;
+        world.index.forEach(Zone.Bodies, slot => realm.owns(slot) && byHeight.set(slot, -world.heightOf(slot)));
+        const each = backend.heap.used / Math.max(realm.bodyCount, 1);
         while (byHeight.size > 0) {
             const slot = byHeight.pop();
             if (backend.heap.forPairs >= 0) continue;
             if (table.state[slot] === State.Dynamic) bodies.shed(slot);
             else world.transitions.enter(slot, State.Pending);
-            world.rubble.takeBack(slot);
+            realm.rubble.takeBack(slot);
             backend.heap.promise(-each);
         }
         backend.reap(true);

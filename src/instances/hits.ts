@@ -42,26 +42,29 @@ export class Hits implements ContactListener {
     /** @param slack - Metres that the mover may go before it is considered again. */
     considerInstance(mover: Slot, slot: Slot, slack: number): void {
         const { table } = this.world;
+        // One that is revived in another realm would let its striker through.
+        if (table.pool[mover].realm !== table.pool[slot].realm) return;
         if (!this.canRevive(slot) || length(load(velocity, table.linearVelocity, mover * 3)) < LEAST_SPEED) return;
         const massRatio = table.massOf(mover) / table.massOf(slot);
         if (this.isHard(slot, length(velocity) * massRatio)) {
-            this.foresee(table.loadSolid(mover, striker), velocity, massRatio, slack, slot);
+            const { stepTime } = table.pool[mover].realm;
+            this.foresee(table.loadSolid(mover, striker), velocity, massRatio, slack, stepTime, slot);
         }
     }
 
     considerCollider(collider: Collider, slot: Slot): void {
-        const { table, crowding } = this.world;
+        const { table, shared: { stepTime } } = this.world;
         if (!collider.moving || !this.canRevive(slot)) return;
         if (collider.mode === BodyMode.Dynamic) {
             const massRatio = collider.mass / table.massOf(slot);
             if (length(collider.velocity) >= LEAST_SPEED) {
-                this.foresee(collider.solid, collider.velocity, massRatio, 0, slot);
+                this.foresee(collider.solid, collider.velocity, massRatio, 0, stepTime, slot);
             }
             return;
         }
         if (!collider.isExact) return;
         // Nothing stops a kinematic body, so it is enough to look back along the way that it has come.
-        scale(path, collider.velocity, -crowding.stepTime);
+        scale(path, collider.velocity, -stepTime);
         const isHit = sweep(collider.solid, path, table.loadSolid(slot, target).shrink(CORE), normal) <= 1;
         if (isHit) this.strike(slot, collider.velocity);
     }
@@ -85,8 +88,8 @@ export class Hits implements ContactListener {
 
     /** Call before a step, once the movers have been considered. */
     carryOut(): void {
-        const { table, transitions, supports, admission, rubble } = this.world;
-        this.listening = rubble.loanCount > 0 && (this.ploughs.size > 0 || this.anyColliderMoves());
+        const { table, transitions, supports, bodies } = this.world;
+        this.listening = bodies.loanCount > 0 && (this.ploughs.size > 0 || this.anyColliderMoves());
         while (this.ploughs.size > 0) this.plough(this.ploughs.shift());
         while (this.struck.size > 0) {
             const slot = this.struck.shift(), at = this.blows.find(slot);
@@ -95,7 +98,7 @@ export class Hits implements ContactListener {
             if (!this.canRevive(slot)) continue;
             if (table.state[slot] === State.Stored && !transitions.revive(slot, 'hit')) continue;
             supports.watch(slot);
-            if (table.state[slot] === State.Pending) admission.admitNow(slot);
+            if (table.state[slot] === State.Pending) table.pool[slot].realm.admission.admitNow(slot);
             if (blow && table.state[slot] === State.Pending) this.knockAway(slot, blow);
         }
     }
@@ -127,17 +130,19 @@ export class Hits implements ContactListener {
         if (table.body[mover] !== BodyMode.Kinematic) return;
         const isMesh = table.loadSolid(mover, striker).shape.kind === ShapeKind.Mesh;
         index.searchBox(Zone.Resting, striker.addTo(region.clear()), (slot) => {
-            if (!this.canRevive(slot)) return true;
+            if (!this.canRevive(slot) || !table.pool[mover].realm.meets(slot)) return true;
             table.loadSolid(slot, target).shrink(CORE);
             if (isMesh ? overlaps(target, striker) : overlaps(striker, target)) this.struck.add(slot);
             return true;
         });
     }
 
-    private foresee(solid: Solid, motion: Vector, massRatio: number, slack: number, slot: Slot): void {
-        const { table, crowding, up } = this.world;
+    private foresee(
+        solid: Solid, motion: Vector, massRatio: number, slack: number, stepTime: number, slot: Slot
+    ): void {
+        const { table, up } = this.world;
         const reach = slack + table.radius[slot] * (1 - CORE);
-        addScaled(path, scale(path, motion, crowding.stepTime * 2), motion, reach / length(motion));
+        addScaled(path, scale(path, motion, stepTime * 2), motion, reach / length(motion));
         if (sweep(solid, path, table.loadSolid(slot, target).shrink(CORE), normal) > 1) return;
         // The ground takes the weight of a blow from above; only its speed can dislodge anything.
         const leverage = dot(normal, up) > FROM_ABOVE ? Math.min(massRatio, 1) : massRatio;

@@ -7,7 +7,6 @@ import { overlaps, sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import type { Arc, ArcPlanner } from './arc';
 import { SETTLING_TIME } from './landing';
-import { collides } from './pool';
 import { Zone } from './spatial-index';
 import type { World } from './world';
 
@@ -116,9 +115,7 @@ export class Places {
 
     private readonly testBlocker = (slot: Slot): boolean => {
         const { table } = this.world;
-        const { settings: { collisionGroup, collisionMask }, canSimulate } = table.pool[slot];
-        if (canSimulate && table.isSolid(slot) &&
-            collides(table.pool[this.flyer].settings, collisionGroup, collisionMask) &&
+        if (table.pool[slot].canSimulate && table.isSolid(slot) && this.world.meets(this.flyer, slot) &&
             overlaps(self, table.loadSolid(slot, other).shrink(CORE))) {
             this.blocker = slot;
         }

@@ -4,6 +4,7 @@ import { ZERO, vector } from '../core/vector';
 import type { Shape } from '../geometry/shape';
 import { ShapeKind, outerRadius, primitiveShape } from '../geometry/shape';
 import type { Emitter } from './events';
+import type { Realm } from './realm';
 import type { Settings } from './settings';
 
 /** Where a pool's poses go to be drawn. It reads them from the instance table. */
@@ -37,6 +38,8 @@ export class Pool {
     shape: Shape = UNKNOWN_SHAPE;
     /** In place of `shape`, where each instance is a different piece. */
     pieces: readonly Shape[] | null = null;
+    /** Where its instances move. Set when it is added to a world. */
+    realm!: Realm;
     keeper: Keeper | null = null;
     /** Null until the mesh has loaded. Until then instances stay pending. */
     sink: PoseSink | null = null;

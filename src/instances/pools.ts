@@ -42,6 +42,7 @@ export class Pools {
     constructor(private readonly world: World) {}
 
     add(pool: Pool): void {
+        pool.realm = this.world.realmFor(pool.settings);
         this.all.push(pool);
     }
 
@@ -90,13 +91,13 @@ export class Pools {
 
     /** Applies new settings to the instances that exist. */
     reconfigure(pool: Pool, settings: Settings): void {
-        const { table, backend, bodies, stopping, index } = this.world;
+        const { table, bodies, stopping, index } = this.world;
         const gravityChanged = settings.gravity !== pool.settings.gravity;
         pool.settings = settings;
         if (gravityChanged) pool.members.forEach(slot => bodies.setGravity(slot, settings.gravity));
         index.forEach(Zone.Bodies, (slot) => {
             if (table.pool[slot] !== pool) return;
-            backend!.refresh(slot);
+            pool.realm.backend!.refresh(slot);
             if (bodies.isAsleep(slot)) stopping.watchSleeper(slot);
         });
     }

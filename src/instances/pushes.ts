@@ -56,7 +56,7 @@ export class Pushes {
     }
 
     setVelocity(slot: Slot, velocity: Vector, isAngular: boolean): void {
-        const { table, tasks } = this.world;
+        const { table } = this.world, { tasks } = table.pool[slot].realm;
         limit(copy(scratch, velocity), isAngular ? MAX_SPIN : MAX_SPEED);
         save(isAngular ? table.angularVelocity : table.linearVelocity, slot * 3, scratch);
         if (table.state[slot] === State.Dynamic) tasks.setVelocity(slot, scratch, isAngular);
@@ -66,7 +66,7 @@ export class Pushes {
     }
 
     changeVelocity(slot: Slot, linearChange: Vector, angularChange: Vector): void {
-        const { table, tasks } = this.world;
+        const { table } = this.world, { tasks } = table.pool[slot].realm;
         this.addVelocity(slot, linearChange, angularChange);
         if (table.state[slot] === State.Dynamic) tasks.changeVelocity(slot, linearChange, angularChange);
         this.stir(slot);
@@ -115,7 +115,7 @@ export class Pushes {
     }
 
     sleep(slot: Slot): void {
-        const { table, tasks, transitions } = this.world;
+        const { table, transitions } = this.world, { tasks } = table.pool[slot].realm;
         this.forces.delete(slot);
         table.halt(slot);
         table.setFlag(slot, Flag.PutToSleep, true);
@@ -125,7 +125,7 @@ export class Pushes {
 
     /** Turns the frame's forces into impulses, so that they do the same at any frame rate. */
     commitForces(dt: number): void {
-        const { forces, world: { table, tasks } } = this;
+        const { forces, world: { table } } = this;
         while (forces.size > 0) {
             const slot = forces.slots[forces.size - 1], at = forces.find(slot);
             scale(moment, load(moment, forces.data, at + 3), dt);
@@ -136,7 +136,7 @@ export class Pushes {
                 continue;
             }
             const mass = table.massOf(slot);
-            tasks.spread(
+            table.pool[slot].realm.tasks.spread(
                 slot,
                 limit(scratch, mass * MAX_SPEED),
                 limit(moment, mass * table.radius[slot] ** 2 * MAX_SPIN)
@@ -199,13 +199,13 @@ export class Pushes {
 
     /** Whatever was at rest no longer is. */
     private stir(slot: Slot): void {
-        const { table, admission, flight, bodies, supports, stopping } = this.world;
+        const { table, flight, bodies, supports, stopping } = this.world;
         if (table.state[slot] === State.Dynamic && bodies.isSettled(slot)) supports.watch(slot);
         table.setFlag(slot, Flag.PutToSleep, false);
         table.stillTime[slot] = 0;
         stopping.forget(slot);
         if (flight.has(slot)) flight.launch(slot);
-        else if (table.state[slot] === State.Pending) admission.enqueue(slot);
+        else if (table.state[slot] === State.Pending) table.pool[slot].realm.admission.enqueue(slot);
     }
 
     private replayLater(slot: Slot, a: Vector, b: Vector, push: (a: Vector, b: Vector) => void): void {

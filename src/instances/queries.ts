@@ -6,7 +6,7 @@ import { gapBetween, sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import type { Host, Pool } from './pool';
 import { Zone } from './spatial-index';
-import { BodyMode, State } from './table';
+import { State } from './table';
 import type { World } from './world';
 
 /** Which instances a query may find. */
@@ -92,12 +92,12 @@ export class Queries {
 
     /** The instance of `host` whose body is at a point that the engine has reported. */
     identify(host: Host, point: Vector): Slot {
-        const { table, index, backend, bodies } = this.world;
+        const { table, index, visibleBodies: backend, bodies, shared } = this.world;
         if (!backend) return NO_SLOT;
         let best = NO_SLOT, least = IDENTIFY_RANGE;
         probe.setSphere(point, 0);
         const consider = (slot: Slot): void => {
-            if (table.body[slot] === BodyMode.None || table.pool[slot].host !== host) return;
+            if (!shared.holds(slot) || table.pool[slot].host !== host) return;
             backend.locate(slot, table.loadSolid(slot, target));
             const gap = rank(gapBetween(probe, target, normal, IDENTIFY_RANGE));
             if (gap < least) [best, least] = [slot, gap];

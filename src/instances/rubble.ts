@@ -9,6 +9,7 @@ import { Solid } from '../geometry/solid';
 import type { Collider } from './backend';
 import { remaining } from './budgets';
 import { collides } from './pool';
+import type { Realm } from './realm';
 import { Zone } from './spatial-index';
 import { BodyMode, State } from './table';
 import type { World } from './world';
@@ -27,6 +28,8 @@ const enum Loan { End, GameNeed, Stride }
 /** Where a mover last looked around, and the step by which it must again. */
 const enum Look { Center = 0, Due = 3, Stride = 4 }
 
+const NO_MOVERS: readonly Collider[] = [];
+
 const position = vector();
 const velocity = vector();
 const scratch = vector();
@@ -35,7 +38,7 @@ const moving = new Solid();
 const region = new Bounds();
 
 /**
- * Makes resting instances solid by lending them static bodies while something moves nearby. All
+ * Makes resting instances solid in one realm, by lending them static bodies while something moves nearby. All
  * the work is the movers': each renews the loans around it, and a loan that is not renewed ends.
  */
 export class Rubble {
@@ -49,48 +52,58 @@ export class Rubble {
     private subject = NO_SLOT;
     private step = 0;
 
-    constructor(private readonly world: World) {}
+    constructor(private readonly world: World, private readonly realm: Realm) {}
 
     get loanCount(): number {
         return this.loans.size;
     }
 
-    /** An instance has come to rest. It keeps its body, as a loan, if anything may be leaning on it. */
-    receive(slot: Slot): void {
-        const { table, bodies, surroundings, budgets } = this.world;
-        const anythingMoves = bodies.awake.size > 0 || !!surroundings?.movers.length;
-        const keeps = anythingMoves && table.body[slot] !== BodyMode.None &&
-            remaining(budgets.maxSolidBodies, this.loans.size) > 0;
-        bodies.setMode(slot, keeps ? BodyMode.Static : BodyMode.None);
-        if (keeps) this.loans.add(slot);
-        if (anythingMoves) this.arrivals.add(slot);
+    hasLent(slot: Slot): boolean {
+        return this.loans.has(slot);
     }
 
-    /** Drops the records of a slot, but not its body. */
+    /** An instance has come to rest. It keeps its body, as a loan, if anything may be leaning on it. */
+    receive(slot: Slot): void {
+        const { table, bodies, budgets } = this.world, { realm } = this;
+        const anythingMoves = realm.awake.size > 0 || this.gameMovers.length > 0;
+        if (anythingMoves) this.arrivals.add(slot);
+        if (!realm.owns(slot)) return;
+        const keeps = anythingMoves && table.body[slot] !== BodyMode.None &&
+            remaining(budgets.maxSolidBodies, bodies.loanCount) > 0;
+        bodies.setMode(slot, keeps ? BodyMode.Static : BodyMode.None);
+        if (keeps) this.loans.add(slot);
+    }
+
+    /** Drops the records of a slot. One of the realm's own keeps its body, which may be about to move. */
     forget(slot: Slot): void {
-        this.loans.delete(slot);
+        if (this.realm.owns(slot)) this.loans.delete(slot);
+        else this.takeBack(slot);
         this.looks.delete(slot);
     }
 
     takeBack(slot: Slot): void {
-        if (this.loans.delete(slot) >= 0) this.world.bodies.setMode(slot, BodyMode.None);
+        if (this.loans.delete(slot) >= 0) this.setLent(slot, false);
+    }
+
+    takeAllBack(): void {
+        while (this.loans.size > 0) this.takeBack(this.loans.slots[0]);
     }
 
     /** Call before a step. */
     update(): void {
-        const { index, bodies } = this.world;
+        const { index, bodies } = this.world, { awake } = this.realm;
         this.step++;
         const anyArrived = this.arrivals.size > 0;
         this.alertNeighbours();
         if (!index.hasResting) return;
 
-        const { movers } = this.world.surroundings!;
+        const movers = this.gameMovers;
         for (let i = 0; i < movers.length; i++) {
             const parked = movers[i].mode === BodyMode.Kinematic && !movers[i].moving;
             if (!parked || anyArrived || this.step % RENEWAL === 0) this.surroundCollider(movers[i], parked);
         }
-        for (let i = bodies.awake.size - 1; i >= 0; i--) {
-            const slot = bodies.awake.slots[i];
+        for (let i = awake.size - 1; i >= 0; i--) {
+            const slot = awake.slots[i];
             // Without a body it lands on rubble all the same, only less exactly.
             if (this.mustLook(slot) && !this.surround(slot)) bodies.shed(slot);
         }
@@ -101,10 +114,10 @@ export class Rubble {
 
     /** Lends bodies all around a moving instance. False if some had to be refused. */
     surround(slot: Slot): boolean {
-        const { table, index, crowding, hits } = this.world;
+        const { table, index, hits } = this.world;
         if (!index.hasResting) return true;
         load(position, table.position, slot * 3);
-        scale(velocity, load(velocity, table.linearVelocity, slot * 3), crowding.stepTime * 2);
+        scale(velocity, load(velocity, table.linearVelocity, slot * 3), this.realm.stepTime * 2);
         const slack = this.slackOf(slot);
         this.nearbyCount = 0;
         index.searchPath(Zone.Resting, position, velocity, table.radius[slot] + slack, this.collect);
@@ -126,12 +139,24 @@ export class Rubble {
     }
 
     private get room(): number {
-        return Math.min(this.world.bodies.room, remaining(this.world.budgets.maxSolidBodies, this.loans.size));
+        const { bodies, budgets } = this.world;
+        return Math.min(bodies.room, remaining(budgets.maxSolidBodies, bodies.loanCount));
+    }
+
+    /** A worker has only mirrors of them, which nothing can block. */
+    private get gameMovers(): readonly Collider[] {
+        return (this.realm.isShared && this.world.surroundings?.movers) || NO_MOVERS;
+    }
+
+    private setLent(slot: Slot, lent: boolean): void {
+        const { bodies } = this.world, mode = lent ? BodyMode.Static : BodyMode.None;
+        if (this.realm.owns(slot)) bodies.setMode(slot, mode);
+        else bodies.change(this.realm, slot, lent ? BodyMode.None : BodyMode.Static, mode);
     }
 
     /** Cuts `nearby` down to what blocks the mover, and returns how many of those have no body yet. */
     private keepBlockers(mover: Slot): number {
-        const { table, crowding: { stepTime } } = this.world;
+        const { table } = this.world, { stepTime } = this.realm;
         const { collisionGroup, collisionMask } = table.pool[mover].settings;
         const swing =
             length(load(scratch, table.angularVelocity, mover * 3)) * table.radius[mover] * stepTime * RENEWAL;
@@ -151,9 +176,9 @@ export class Rubble {
     }
 
     private surroundCollider(collider: Collider, parked: boolean): void {
-        const { index, crowding, hits, up } = this.world;
+        const { index, hits, up } = this.world;
         const { solid } = collider;
-        const margin = COLLIDER_MARGIN + length(collider.velocity) * crowding.stepTime * 2;
+        const margin = COLLIDER_MARGIN + length(collider.velocity) * this.realm.stepTime * 2;
         this.nearbyCount = 0;
         index.searchBox(Zone.Resting, solid.addTo(region.clear(), margin), this.collectAll);
 
@@ -179,20 +204,21 @@ export class Rubble {
     private blocks(slot: Slot, group: number, mask: number): boolean {
         const { table } = this.world;
         const pool = table.pool[slot];
-        return (this.loans.has(slot) || table.isSolid(slot)) && !!pool.sink && collides(pool.settings, group, mask);
+        return (this.loans.has(slot) || table.isSolid(slot)) && !!pool.sink && this.realm.meets(slot) &&
+            collides(pool.settings, group, mask);
     }
 
     private lend(slot: Slot): boolean {
-        const { bodies, crowding, totals } = this.world;
+        const { crowding, totals } = this.world;
         if (!this.loans.has(slot)) {
             const affordable = this.room > 0;
-            if (!affordable || !crowding.claimStatic(slot)) {
+            if (!affordable || !crowding.claimStatic(this.realm, slot)) {
                 // Where others already fill the place, it is solid without one more.
                 if (affordable && crowding.wasBlocked) return true;
                 totals.solidDenials++;
                 return false;
             }
-            bodies.setMode(slot, BodyMode.Static);
+            this.setLent(slot, true);
         }
         const at = this.loans.obtain(slot);
         this.loans.data[at + Loan.End] = this.step + LEASE;
@@ -206,15 +232,15 @@ export class Rubble {
 
     /** The game's bodies come before any instance, which can do without a body. */
     private makeRoom(): boolean {
-        const { loans, world: { bodies } } = this;
+        const { loans, world: { bodies }, realm: { awake } } = this;
         for (let i = loans.size - 1; i >= 0; i--) {
             if (loans.data[i * Loan.Stride + Loan.GameNeed] >= this.step) continue;
             this.arrivals.add(loans.slots[i]);
             this.takeBack(loans.slots[i]);
             return true;
         }
-        if (bodies.room > 0 || bodies.awake.size === 0) return false;
-        const evicted = bodies.awake.slots[bodies.awake.size - 1];
+        if (bodies.room > 0 || awake.size === 0) return false;
+        const evicted = awake.slots[awake.size - 1];
         bodies.shed(evicted);
         this.takeBack(evicted);
         return true;
@@ -225,20 +251,20 @@ export class Rubble {
     }
 
     private mustLook(slot: Slot): boolean {
-        const { table, crowding } = this.world;
+        const { table } = this.world;
         const at = this.looks.find(slot), { data } = this.looks;
         if (at < 0 || data[at + Look.Due] <= this.step) return true;
         const wandered = distance(load(position, table.position, slot * 3), load(scratch, data, at + Look.Center));
-        const ahead = length(load(velocity, table.linearVelocity, slot * 3)) * crowding.stepTime * 2;
+        const ahead = length(load(velocity, table.linearVelocity, slot * 3)) * this.realm.stepTime * 2;
         return wandered + ahead > this.slackOf(slot);
     }
 
     /** Makes the movers near each arrival look again. */
     private alertNeighbours(): void {
-        const { table, index, bodies } = this.world;
+        const { table, index } = this.world;
         while (this.arrivals.size > 0) {
             const slot = this.subject = this.arrivals.shift();
-            if (bodies.awake.size === 0 || !table.isResting(slot)) continue;
+            if (this.realm.awake.size === 0 || table.state[slot] === State.Free || !table.isResting(slot)) continue;
             region.clear().addSphere(load(position, table.position, slot * 3), table.radius[slot] + MAX_SLACK * 2);
             index.searchBox(Zone.Bodies, region, this.alert);
         }

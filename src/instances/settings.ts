@@ -4,7 +4,7 @@ import {
     MAX_COORDINATE, arrayOf, checkBoolean, checkNonNegative, checkPosition, integerIn, numberIn, oneOf, reject
 } from '../core/validate';
 import type { Vector } from '../core/vector';
-import { CcdMode, ShapeAxis, ShapeType, StopAction, StopCondition } from './choices';
+import { CcdMode, ShapeAxis, ShapeType, Simulation, StopAction, StopCondition } from './choices';
 import {
     AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
 } from './policies';
@@ -18,6 +18,8 @@ export class Settings {
     shapeAxis: ShapeAxis = 'auto';
     shapeOffset: Vector = { x: 0, y: 0, z: 0 };
     maxHullVertices = 100;
+    simulation: Simulation = 'shared';
+    workerGroup = 0;
     simulate = true;
     kinematic = false;
     gravity = true;
@@ -48,6 +50,8 @@ export const checkAction = oneOf(Object.values(StopAction));
 const checkFraction = numberIn(0, 1);
 const checkPositive = numberIn(1e-9);
 const checkBits = integerIn(-32768, 65535);
+
+export const SIMULATION_CHECKS = { simulation: oneOf(Object.values(Simulation)), workerGroup: integerIn(0, 15) };
 
 function checkLayer(name: string, value: unknown): void {
     if (typeof value !== 'string') reject(name, value, 'the name of a layer');
@@ -96,6 +100,7 @@ const FIELD_CHECKS: Checks<Omit<Settings, Group>> = {
     shapeAxis: oneOf(Object.values(ShapeAxis)),
     shapeOffset: checkPosition,
     maxHullVertices: integerIn(4, 256),
+    ...SIMULATION_CHECKS,
     simulate: checkBoolean,
     kinematic: checkBoolean,
     gravity: checkBoolean,

@@ -70,12 +70,12 @@ export class Stopping {
 
     update(dt: number): void {
         if (dt === 0) return;
-        const { bodies, flight, backend } = this.world;
+        const { bodies, flight, realms } = this.world;
         for (let i = 0; i < bodies.awake.size; i++) this.checkSpeed(bodies.awake.slots[i], dt);
         for (let i = 0; i < flight.drifters.size; i++) this.checkSpeed(flight.drifters.slots[i], dt);
         for (let i = this.dozing.size - 1; i >= 0; i--) this.checkSleeper(i, dt);
         if (this.ready.size > 0) {
-            backend!.forEachContact(this.ready, this.weighContact);
+            for (let i = 0; i < realms.length; i++) realms[i].backend?.forEachContact(this.ready, this.weighContact);
             this.decide();
         }
         this.stopLanded();
@@ -83,7 +83,7 @@ export class Stopping {
     }
 
     private checkSpeed(slot: Slot, dt: number): void {
-        const { table, governor: { eagerness }, tasks } = this.world;
+        const { table } = this.world, { governor: { eagerness }, tasks } = table.pool[slot].realm;
         const { linearVelocity: v, angularVelocity: w, stillTime } = table, at = slot * 3;
         const settings = table.pool[slot].settings.autoStop;
         const maxSpeed = settings.linearSpeed * eagerness, maxSpin = settings.angularSpeedDegrees * RADIANS * eagerness;
@@ -97,7 +97,7 @@ export class Stopping {
         stillTime[slot] += dt;
         // Under load, or with no body to fall asleep, low speed has to stand in for sleep.
         const bySpeed = !needsSleep(settings) || eagerness > 2 || table.state[slot] === State.Pending;
-        if (stops(settings) && bySpeed && this.heldFor(stillTime[slot], settings) && !tasks.has(slot)) {
+        if (stops(settings) && bySpeed && this.heldFor(slot, stillTime[slot]) && !tasks.has(slot)) {
             this.ready.add(slot);
         }
     }
@@ -113,18 +113,19 @@ export class Stopping {
     }
 
     private checkSleeper(index: number, dt: number): void {
-        const { table, tasks } = this.world;
-        const slot = this.dozing.slots[index];
+        const { table } = this.world;
+        const slot = this.dozing.slots[index], { tasks } = table.pool[slot].realm;
         const settings = table.pool[slot].settings.autoStop;
         const slept = (this.dozing.data[index] += dt);
         table.stillTime[slot] += dt;
         const held = needsSleep(settings) ? slept : table.stillTime[slot];
         if (!stops(settings)) this.dozing.delete(slot);
-        else if (this.heldFor(held, settings) && !tasks.has(slot)) this.ready.add(slot);
+        else if (this.heldFor(slot, held) && !tasks.has(slot)) this.ready.add(slot);
     }
 
-    private heldFor(seconds: number, settings: AutoStopSettings): boolean {
-        return seconds * this.world.governor.eagerness + ROUNDING >= settings.minStoppedTime;
+    private heldFor(slot: Slot, seconds: number): boolean {
+        const { realm, settings } = this.world.table.pool[slot];
+        return seconds * realm.governor.eagerness + ROUNDING >= settings.autoStop.minStoppedTime;
     }
 
     private readonly weighContact = (contact: Contact): void => {
@@ -161,7 +162,7 @@ export class Stopping {
             ready.delete(slot);
             if (this.isHeld(slot, footing)) {
                 this.verdicts.add(slot, world.table.pool[slot].settings.autoStop.action, 'autoStop');
-            } else if (footing === 0) {
+            } else if (footing === 0 && world.realmOf(slot).backend!.knowsContacts(slot)) {
                 // Put to sleep in mid-air: there is nothing to wait for.
                 this.dozing.delete(slot);
             }

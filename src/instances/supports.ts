@@ -102,7 +102,8 @@ export class Supports {
         const { index, table } = this.world;
         const surroundings = this.world.surroundings!;
         // What has been thrown must not be taken for a support.
-        this.world.admission.sortArrivals();
+        const { realms } = this.world;
+        for (let i = 0; i < realms.length; i++) realms[i].admission.sortArrivals();
         for (let n = 0; n < VACANCIES_PER_STEP && this.vacancies.size > 0; n++) {
             if (!index.hasResting && table.counts[State.Dynamic] === 0 && !surroundings.hasSleepers) {
                 this.clear();
@@ -144,11 +145,11 @@ export class Supports {
     }
 
     private loosen(slot: Slot): boolean {
-        const { table, tasks, transitions, flight } = this.world;
+        const { table, transitions, flight } = this.world;
         if (table.state[slot] === State.Dynamic) {
             // Bullet wakes the rest of its island.
             table.setFlag(slot, Flag.PutToSleep, false);
-            tasks.wake(slot);
+            table.pool[slot].realm.tasks.wake(slot);
             return true;
         }
         if (table.state[slot] === State.Stored && !transitions.revive(slot, 'unsupported')) return false;
@@ -176,7 +177,8 @@ export class Supports {
 
     private readonly lookForSupport = (other: Slot): boolean => {
         const { table, bodies } = this.world;
-        const steady = other !== this.subject && table.state[other] !== State.Pending && bodies.isSettled(other);
+        const steady = other !== this.subject && table.state[other] !== State.Pending && bodies.isSettled(other) &&
+            table.pool[this.subject].realm.meets(other);
         if (steady && this.liesOn(this.subject, table.loadSolid(other, lower))) this.subject = NO_SLOT;
         return this.subject !== NO_SLOT;
     };

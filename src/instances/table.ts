@@ -80,11 +80,16 @@ export class InstanceTable {
     allocate(pool: Pool): Slot {
         const slot = this.handles.alive < MAX_INSTANCES ? this.handles.allocate() : NO_SLOT;
         if (slot === NO_SLOT) return slot;
-        if (slot >= this.state.length) this.grow(Math.max(capacityFor(slot + 1), Math.min(slot * 4, 16384)));
+        this.reserve(slot);
         this.pool[slot] = pool;
         this.memberIndex[slot] = pool.members.push(slot) - 1;
         this.shrink[slot] = FULL_SIZE;
         return slot;
+    }
+
+    /** Makes the columns long enough for a slot. */
+    reserve(slot: Slot): void {
+        if (slot >= this.state.length) this.grow(Math.max(capacityFor(slot + 1), Math.min(slot * 4, 16384)));
     }
 
     release(slot: Slot): void {

@@ -4,6 +4,7 @@ import { SlotRecords } from '../core/slot-records';
 import type { Vector } from '../core/vector';
 import { ZERO, accumulate, isZero, load, save, scale, vector } from '../core/vector';
 import { remaining } from './budgets';
+import type { Realm } from './realm';
 import type { World } from './world';
 
 /** The layout of a task. Velocities are changes, unless the matching `Replaces` field is 1. */
@@ -22,16 +23,11 @@ const angular = vector();
 export class Tasks {
     private readonly records = new SlotRecords(Field.Stride);
     private readonly order = new SlotQueue();
-    private usedThisFrame = 0;
 
-    constructor(private readonly world: World) {}
+    constructor(private readonly world: World, private readonly realm: Realm) {}
 
     get queued(): number {
         return this.records.size;
-    }
-
-    rollFrame(): void {
-        this.usedThisFrame = 0;
     }
 
     changeVelocity(slot: Slot, linearChange: Vector, angularChange: Vector): void {
@@ -67,6 +63,7 @@ export class Tasks {
     }
 
     sleep(slot: Slot): void {
+        this.realm.backend!.holdPose(slot);
         const at = this.wake(slot);
         this.records.data.fill(0, at, at + Field.ReplacesLinear).fill(1, at + Field.ReplacesLinear, at + Field.Stride);
     }
@@ -91,7 +88,7 @@ export class Tasks {
     /** Puts a waiting task back into velocities that a step has just overwritten. */
     reapply(slot: Slot): void {
         const at = this.records.find(slot);
-        if (at < 0 || !this.world.backend!.steppedLast) return;
+        if (at < 0 || !this.realm.backend!.steppedLast) return;
         const { data } = this.records;
         const { table, pushes } = this.world;
         if (data[at + Field.ReplacesLinear]) save(table.linearVelocity, slot * 3, ZERO);
@@ -101,19 +98,19 @@ export class Tasks {
 
     /** @param stepTime - Seconds that the coming step will simulate; above 0. */
     run(stepTime: number): void {
-        const { budgets, totals } = this.world;
-        while (this.order.size > 0 && remaining(budgets.maxTasksPerFrame, this.usedThisFrame) > 0) {
+        const { budgets, spent, totals } = this.world;
+        while (this.order.size > 0 && remaining(budgets.maxTasksPerFrame, spent.tasks) > 0) {
             const slot = this.order.shift();
             if (!this.records.has(slot)) continue;
             this.runOne(slot, stepTime);
-            this.usedThisFrame++;
+            spent.tasks++;
             totals.tasks++;
         }
     }
 
     private runOne(slot: Slot, stepTime: number): void {
         const { bodies } = this.world;
-        const backend = this.world.backend!;
+        const backend = this.realm.backend!;
         const at = this.records.find(slot), { data } = this.records;
         if (data[at + Field.Sleeps]) {
             backend.sleep(slot);

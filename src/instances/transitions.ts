@@ -16,7 +16,7 @@ export class Transitions {
 
     /** The one place where state changes. Re-entering a state starts it afresh. Fires no event. */
     enter(slot: Slot, to: State, grounded = false): void {
-        const { table, index, bodies, admission, rubble } = this.world;
+        const { table, index, bodies, realms } = this.world;
         const from = table.state[slot];
         if (from !== State.Free) this.leave(slot, from, to);
         table.state[slot] = to;
@@ -29,11 +29,11 @@ export class Transitions {
         this.world.markUndrawn(slot);
         table.pool[slot].keeper?.noteChange();
 
-        if (to === State.Pending) admission.enqueue(slot);
+        if (to === State.Pending) table.pool[slot].realm.admission.enqueue(slot);
         if (to === State.Dynamic) bodies.startMoving(slot);
         else if (to === State.Disabled) bodies.holdStill(slot);
-        else if (table.isResting(slot)) rubble.receive(slot);
-        else bodies.setMode(slot, BodyMode.None);
+        else if (!table.isResting(slot)) bodies.setMode(slot, BodyMode.None);
+        else for (let i = 0; i < realms.length; i++) realms[i].rubble.receive(slot);
     }
 
     apply(slot: Slot, action: StopAction, reason: InstanceReason): void {
@@ -106,15 +106,16 @@ export class Transitions {
     }
 
     private leave(slot: Slot, from: State, to: State): void {
-        const { admission, flight, bodies, tasks, pushes, stopping, safety, rubble, supports } = this.world;
+        const { flight, bodies, pushes, stopping, safety, supports, realms } = this.world;
+        const { admission, tasks } = this.world.realmOf(slot);
         if (from === State.Pending) {
             admission.cancel(slot);
             flight.stop(slot);
         } else if (from === State.Dynamic) {
             tasks.cancel(slot);
-            bodies.awake.delete(slot);
+            bodies.markNotAwake(slot);
         }
-        rubble.forget(slot);
+        for (let i = 0; i < realms.length; i++) realms[i].rubble.forget(slot);
         stopping.forget(slot);
         if (to !== State.Pending && to !== State.Dynamic) {
             this.world.table.setFlag(slot, Flag.PutToSleep, false);

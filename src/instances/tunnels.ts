@@ -3,6 +3,7 @@ import type { Handle, Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import { addScaled, dot, length, load, save, scale, subtract, vector } from '../core/vector';
 import { surfaceHit } from './backend';
+import type { Realm } from './realm';
 import type { World } from './world';
 
 /** A move shorter than this share of a body's inner radius cannot take its centre through a surface. */
@@ -25,10 +26,10 @@ export class Tunnels {
     private handles = new Uint32Array(0);
     private starts = new Float32Array(0);
 
-    constructor(private readonly world: World) {}
+    constructor(private readonly world: World, private readonly realm: Realm) {}
 
     beforeStep(): void {
-        const { table, bodies: { awake }, surroundings } = this.world;
+        const { table, surroundings } = this.world, { awake } = this.realm;
         this.count = surroundings!.hasMeshes ? awake.size : 0;
         this.handles = withRoom(this.handles, this.count);
         this.starts = withRoom(this.starts, this.count, 3);
@@ -46,10 +47,10 @@ export class Tunnels {
     }
 
     afterStep(): void {
-        const { table, bodies, tasks } = this.world;
+        const { table } = this.world, { awake, tasks } = this.realm;
         for (let i = 0; i < this.count; i++) {
             const slot = table.handles.slotOf(this.handles[i] as Handle);
-            if (slot === NO_SLOT || !bodies.awake.has(slot) || tasks.has(slot)) continue;
+            if (slot === NO_SLOT || !awake.has(slot) || tasks.has(slot)) continue;
             load(start, this.starts, i * 3);
             if (table.pool[slot].settings.ccd.mode !== 'off') this.check(slot);
         }
@@ -57,7 +58,7 @@ export class Tunnels {
     }
 
     private check(slot: Slot): void {
-        const { table, surroundings } = this.world, backend = this.world.backend!;
+        const { table, surroundings } = this.world, backend = this.realm.backend!;
         const { collisionGroup, collisionMask } = table.pool[slot].settings, clearance = table.innerRadiusOf(slot);
         load(velocity, table.linearVelocity, slot * 3);
         subtract(path, addScaled(path, load(path, table.position, slot * 3), velocity, backend.lag), start);

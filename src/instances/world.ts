@@ -2,8 +2,7 @@ import type { Slot } from '../core/handles';
 import { SlotQueue } from '../core/slot-queue';
 import type { Vector } from '../core/vector';
 import { copy, length, normalize, scale, vector } from '../core/vector';
-import { Admission } from './admission';
-import type { BodyBackend, Surroundings } from './backend';
+import type { Surroundings, VisibleBodies } from './backend';
 import { Bodies } from './bodies';
 import type { Budgets } from './budgets';
 import { DEFAULT_BUDGETS } from './budgets';
@@ -11,23 +10,21 @@ import { Crowding } from './crowding';
 import type { MathTypes } from './events';
 import { Events } from './events';
 import { Flight } from './flight';
-import { Governor } from './governor';
-import { HeapGuard } from './heap-guard';
 import { Hits } from './hits';
 import { Impacts } from './impacts';
 import { Lifetimes } from './lifetimes';
+import { collides } from './pool';
 import { Pools } from './pools';
 import { Pushes } from './pushes';
 import { Queries } from './queries';
-import { Rubble } from './rubble';
+import { Realm } from './realm';
 import { Safety } from './safety';
+import type { Settings } from './settings';
 import { SpatialIndex } from './spatial-index';
 import { Stopping } from './stopping';
 import { Supports } from './supports';
 import { Flag, InstanceTable, State } from './table';
-import { Tasks } from './tasks';
 import { Transitions } from './transitions';
-import { Tunnels } from './tunnels';
 
 /** Running totals, for statistics. */
 export class Totals {
@@ -46,14 +43,16 @@ export class Totals {
 export class World {
     readonly budgets: Budgets = { ...DEFAULT_BUDGETS };
     totals = new Totals();
+    /** What this frame has used of the budgets that all the realms share. */
+    readonly spent = { bodyAdds: 0, tasks: 0 };
     /** Simulation seconds. */
     time = 0;
     readonly gravity = vector(0, -9.81, 0);
     /** Against gravity; Y where there is none. */
     readonly up = vector(0, 1, 0);
     /** Null until the engine has a physics world. */
-    backend: BodyBackend | null = null;
     surroundings: Surroundings | null = null;
+    visibleBodies: VisibleBodies | null = null;
 
     readonly table = new InstanceTable();
     readonly index = new SpatialIndex(this.table);
@@ -61,22 +60,22 @@ export class World {
     readonly pools = new Pools(this);
     readonly transitions = new Transitions(this);
     readonly bodies = new Bodies(this);
-    readonly admission = new Admission(this);
     readonly crowding = new Crowding(this);
-    readonly heapGuard = new HeapGuard(this);
-    readonly tunnels = new Tunnels(this);
-    readonly governor = new Governor(this);
-    readonly tasks = new Tasks(this);
     readonly pushes = new Pushes(this);
     readonly flight = new Flight(this);
     readonly stopping = new Stopping(this);
     readonly safety = new Safety(this);
     readonly lifetimes = new Lifetimes(this);
-    readonly rubble = new Rubble(this);
     readonly hits = new Hits(this);
     readonly supports = new Supports(this);
     readonly impacts = new Impacts(this);
     readonly queries = new Queries(this);
+
+    /** The engine's own physics world, and then all of them. */
+    readonly shared = new Realm(this, true);
+    readonly realms = [this.shared];
+    /** Chooses where a new pool's instances move. */
+    realmFor: (settings: Pick<Settings, 'simulation' | 'workerGroup'>) => Realm = () => this.shared;
 
     private readonly undrawn = new SlotQueue();
 
@@ -87,6 +86,16 @@ export class World {
     setGravity(gravity: Vector): void {
         copy(this.gravity, gravity);
         normalize(scale(this.up, gravity, -1));
+    }
+
+    realmOf(slot: Slot): Realm {
+        return this.table.pool[slot].realm;
+    }
+
+    /** Whether an instance, when it moves, can touch another. */
+    meets(slot: Slot, other: Slot): boolean {
+        const { pool } = this.table, { collisionGroup, collisionMask } = pool[other].settings;
+        return collides(pool[slot].settings, collisionGroup, collisionMask) && pool[slot].realm.meets(other);
     }
 
     hasWeight(slot: Slot): boolean {

@@ -1,16 +1,14 @@
-import type { Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { rotate } from '../core/quaternion';
 import type { Vector } from '../core/vector';
 import { addScaled, clamp, copy, distance, dot, length, normalize, set, subtract, vector } from '../core/vector';
-import { castAtSolids } from '../engine/solid-ray';
 import { Viewpoints } from '../engine/viewpoints';
 import type { Solid } from '../geometry/solid';
 import type { Viewpoint } from '../instances/governor';
 import type { Wound } from './dealing';
 import { decide, show } from './dealing';
-import type { Prop } from './prop';
 import type { Props } from './props';
+import { Sight } from './sight';
 
 export interface RadialDamageOptions {
     /** 'linear', the default, fades to nothing at the radius. */
@@ -31,8 +29,6 @@ export interface RadialDamageOptions {
 }
 
 const DEFAULT_SPEED = 6;
-/** Metres. A blast that lies on a surface is not behind it. */
-const CLEARANCE = 0.02;
 /** The factor on how well a prop is seen if it is outside the view. */
 const OUT_OF_VIEW = 1e-3;
 
@@ -44,11 +40,14 @@ export function blast(
 ): Wound[] {
     const { type = 'explosion', source, impulse = 0 } = options;
     const speed = options.speed ?? (options.impulse === undefined ? DEFAULT_SPEED : 0);
+    if (props.destroyed) return [];
     props.catchUp();
+    // Sight is tested for all of them before any breaks.
+    const sight = options.lineOfSight ? new Sight(props, origin, source) : null;
     const reached = props.index.near(origin, radius)
         .map(prop => ({ prop, point: nearestPoint(prop.box, origin) }))
         .filter(({ point }) => distance(point, origin) <= radius)
-        .filter(options.lineOfSight ? sightTest(props, origin, source) : () => true)
+        .filter(({ prop, point }) => !sight || sight.sees(prop, point))
         .sort((a, b) => distance(a.point, origin) - distance(b.point, origin) || a.prop.serial - b.prop.serial);
 
     const wounds = reached.map(({ prop, point }) => {
@@ -66,7 +65,7 @@ export function blast(
             leavesNoMark: true
         });
     });
-    for (const wound of bestSeenFirst(props, wounds)) show(wound);
+    props.dispatcher.hold(() => bestSeenFirst(props, wounds).forEach(show));
     props.finishCall();
     return wounds;
 }
@@ -76,19 +75,6 @@ export function nearestPoint({ position, rotation, half }: Solid, point: Vector)
     const { x, y, z } = rotate(offset, rotation, subtract(offset, point, position), -1);
     set(offset, clamp(x, -half.x, half.x), clamp(y, -half.y, half.y), clamp(z, -half.z, half.z));
     return addScaled(new Vec3(), position, rotate(offset, rotation, offset), 1);
-}
-
-/** A prop is in sight if its middle or its nearest point is. All are tested before any breaks. */
-function sightTest(props: Props, origin: Vec3, source: unknown): (target: { prop: Prop; point: Vec3 }) => boolean {
-    if (!props.world.backend) return () => true;
-    const hosts = new Set<unknown>(props.world.pools.all.map(pool => pool.host));
-    const shields = (entity: Entity, target: Prop): boolean => {
-        const prop = props.find(entity);
-        return entity !== source && !hosts.has(entity) && prop !== target && prop?.health.state !== 'destroyed';
-    };
-    return ({ prop, point }) => [copy(new Vec3(), prop.box.position), point].some(end =>
-        end.distance(origin) < CLEARANCE || !castAtSolids(props.app, origin, end, hit =>
-            Math.min(hit.point.distance(origin), hit.point.distance(end)) > CLEARANCE && shields(hit.entity, prop)));
 }
 
 /** The order in which the budgets are spent. It has no say in the order of events. */

@@ -87,7 +87,7 @@ export const ASSET_TYPES = {
     decalMaterial: ['material']
 } satisfies { [K in keyof PropConfig]?: string[] };
 
-const checkCount = integerIn(0, 10000);
+export const checkLootCount = integerIn(0, 10000);
 
 /** What a JSON profile may set. */
 export const SHARED_SCHEMA: Schema = {
@@ -96,8 +96,8 @@ export const SHARED_SCHEMA: Schema = {
     physics: oneOf(Object.values(IntactPhysics)),
     debrisMeshes: arrayOf(assetOf('render', 'mesh')),
     loot: arrayOf(recordOf<LootEntry>({
-        id: checkText, template: assetOf('template'), weight: checkNonNegative, minCount: checkCount,
-        maxCount: checkCount
+        id: checkText, template: assetOf('template'), weight: checkNonNegative, minCount: checkLootCount,
+        maxCount: checkLootCount
     }))
 };
 

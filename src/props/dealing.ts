@@ -6,6 +6,7 @@ import { fireSafely } from '../instances/events';
 import type { Blow, DamageEvent, DamageResult } from './damage';
 import { PROP_EVENTS, unharmed } from './damage';
 import { dropLoot } from './drops';
+import { centerOf } from './intact-body';
 import { presentBreak } from './presentation';
 import type { Prop } from './prop';
 
@@ -26,7 +27,7 @@ export interface Wound {
 
 export function damage(prop: Prop, blow: Blow): DamageResult {
     const wound = decide(prop, blow);
-    show(wound);
+    prop.props.dispatcher.hold(() => show(wound));
     prop.props.finishCall();
     return wound.result;
 }
@@ -40,7 +41,8 @@ export function decide(prop: Prop, blow: Blow): Wound {
     if (prop.follow()) prop.props.refile(prop);
     if (amount === 0) return { prop, blow, result, event: null };
 
-    if (amount >= health.points) prop.checkMeshes();
+    if (prop.awaitsProfile) prop.owner.report('it was damaged before its profileAsset had loaded. Preload the asset.');
+    if (amount >= health.points) prop.checkMeshes(false);
     health.lose(amount);
     Object.assign(result, { health: health.points, destroyed: health.state === 'destroyed' });
     const point = copy(new Vec3(), blow.point ?? prop.box.position);
@@ -79,8 +81,8 @@ export function reset(prop: Prop): void {
     body.goHome();
     const position = entity.getPosition().clone(), rotation = entity.getRotation().clone();
     prop.showState();
-    if (prop.follow()) prop.rebuild();
-    else prop.checkMeshes();
+    // What changed while it was broken has not reached its components.
+    prop.rebuild();
     props.outsideStep(() => !prop.gone && body.stopAt(position, rotation));
     announceState(prop, before);
     announce(prop, PROP_EVENTS.reset);
@@ -93,7 +95,7 @@ function push(prop: Prop, { impulse, push: velocity, point }: Blow): void {
     const body = prop.body.dynamic;
     if (!body || !(impulse ?? velocity)) return;
     const total = copy(new Vec3(), velocity ?? Vec3.ZERO).mulScalar(body.mass).add(impulse ?? Vec3.ZERO);
-    const arm = point && !velocity ? new Vec3().sub2(point, prop.body.center) : Vec3.ZERO;
+    const arm = point && !velocity ? new Vec3().sub2(point, centerOf(body)) : Vec3.ZERO;
     prop.props.outsideStep(() => prop.isStanding && body.applyImpulse(total, arm));
 }
 

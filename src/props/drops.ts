@@ -1,8 +1,9 @@
 import type { Entity } from 'playcanvas';
-import { Vec3 } from 'playcanvas';
+import { Asset, Vec3 } from 'playcanvas';
 import { copy } from '../core/vector';
 import type { LootDrop } from './damage';
 import type { Prop } from './prop';
+import type { Props } from './props';
 import { instantiate } from './resources';
 
 /** Radians between one item and the next on their spiral. */
@@ -14,29 +15,32 @@ export function dropLoot(prop: Prop, onDropped: (drops: LootDrop[]) => void): vo
     const picks = [...prop.loot.roll(loot, lootRolls, lootSeed)].filter(([{ id, template }]) => id || template);
     if (picks.length === 0) return;
     const middle = copy(new Vec3(), position), radius = Math.min(half.x, half.z) * 0.8;
+    const total = picks.reduce((sum, [{ template }, count]) => sum + (template ? count : 0), 0);
+    let placed = 0;
+    // Items that have bodies must not start inside each other.
+    const nextPlace = (): Vec3 => {
+        const reach = radius * Math.sqrt(placed / total), angle = placed++ * GOLDEN_ANGLE;
+        return new Vec3(reach * Math.cos(angle), 0, reach * Math.sin(angle)).add(middle);
+    };
 
-    props.dispatcher.add(() => {
-        const drops = picks.map(([{ id, template }, count]) => ({
-            id: id || template!.name,
-            count,
-            entities: Array.from({ length: template ? count : 0 }, () => instantiate(props.app, template!) ?? []).flat()
-        }));
-        const entities = drops.flatMap(drop => drop.entities);
-        entities.forEach((entity, i) => placeOnSpiral(entity, middle, radius * Math.sqrt(i / entities.length), i));
-        props.outsideStep(() => {
-            // A listener may have given one a parent of its own by then, or destroyed it.
-            for (const entity of entities) {
-                if (!entity.parent && props.app.root && !destroyed.has(entity)) props.app.root.addChild(entity);
-            }
-        });
-        onDropped(drops);
-    });
+    props.dispatcher.add(() => onDropped(picks.map(([{ id, template }, count]) => {
+        const drop: LootDrop = { id: id || template!.name, count, entities: [] };
+        const make = (): void => {
+            for (let n = 0; n < count && template && !props.destroyed; n++) addItem(props, template, nextPlace(), drop);
+        };
+        if (template instanceof Asset) template.ready(make);
+        else make();
+        return drop;
+    })));
 }
 
-const destroyed = new WeakSet<Entity>();
-
-/** Items that have bodies must not start inside each other. */
-function placeOnSpiral(entity: Entity, { x, y, z }: Vec3, radius: number, index: number): void {
-    entity.setPosition(x + radius * Math.cos(index * GOLDEN_ANGLE), y, z + radius * Math.sin(index * GOLDEN_ANGLE));
-    entity.once('destroy', () => destroyed.add(entity));
+function addItem(props: Props, template: Asset | Entity, position: Vec3, { entities }: LootDrop): void {
+    const entity = instantiate(props.app, template);
+    if (!entity) return;
+    let isWanted = true;
+    entity.setPosition(position);
+    entity.once('destroy', () => (isWanted = false));
+    entities.push(entity);
+    // A listener may have given it a parent of its own by then, or destroyed it.
+    props.outsideStep(() => isWanted && !entity.parent && props.app.root?.addChild(entity));
 }

@@ -21,7 +21,7 @@ const down = vector();
 export class Falls {
     /** Each with the time until which it is recovering. */
     private readonly armed = new Map<Entity, { prop: Prop; safeUntil: number }>();
-    /** Those that entered this step fast enough to be hurt, with their speeds. */
+    /** Those that are awake in this step, with their downward speeds. */
     private readonly falling = new Map<Prop, number>();
     private readonly landed = new Map<Prop, number>();
 
@@ -37,25 +37,29 @@ export class Falls {
 
     beforeStep(): void {
         if (this.armed.size === 0) return;
-        const { surroundings, up, time } = this.props.world, { movers } = surroundings!;
+        const { movers } = this.props.world.surroundings!;
         for (let i = 0; i < movers.length; i++) {
-            const entry = movers[i].moving ? this.armed.get(movers[i].entity as Entity) : undefined;
-            const body = entry && time >= entry.safeUntil ? entry.prop.body.dynamic : null;
-            const speed = body ? -dot(body.linearVelocity, up) : 0;
-            if (body && speed > entry!.prop.config.fallDamage.minSpeed) this.falling.set(entry!.prop, speed);
+            const prop = this.armed.get(movers[i].entity as Entity)?.prop;
+            if (prop?.body.dynamic) this.falling.set(prop, this.fallSpeedOf(prop));
+        }
+    }
+
+    /** Each substep, so that the damage is the same at any frame rate. */
+    afterSubstep(): void {
+        if (this.falling.size === 0) return;
+        const { time } = this.props.world;
+        for (const [prop, before] of this.falling) {
+            const speed = this.fallSpeedOf(prop), entry = this.armed.get(prop.entity)!;
+            this.falling.set(prop, speed);
+            const isHard = before > prop.config.fallDamage.minSpeed && speed < before * KEPT_IN_FLIGHT;
+            if (!isHard || time < entry.safeUntil) continue;
+            this.landed.set(prop, before);
+            entry.safeUntil = time + RECOVERY;
         }
     }
 
     afterStep(): void {
-        if (this.falling.size === 0) return;
-        const { up, time } = this.props.world;
-        for (const [prop, speed] of this.falling) {
-            const body = prop.body.dynamic;
-            if (!body || -dot(body.linearVelocity, up) > speed * KEPT_IN_FLIGHT) continue;
-            this.landed.set(prop, speed);
-            this.armed.get(prop.entity)!.safeUntil = time + RECOVERY;
-        }
-        this.falling.clear();
+        if (this.falling.size > 0) this.falling.clear();
     }
 
     /** Once the engine has moved the entities to where they landed. */
@@ -75,5 +79,9 @@ export class Falls {
                 leavesNoMark: true
             });
         }
+    }
+
+    private fallSpeedOf({ body: { dynamic } }: Prop): number {
+        return dynamic ? -dot(dynamic.linearVelocity, this.props.world.up) : 0;
     }
 }

@@ -1,16 +1,24 @@
-import type { AppBase, CollisionComponent, Entity, RigidBodyComponent } from 'playcanvas';
+import type { AppBase, Entity, GraphNode, RigidBodyComponent } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
-import { ONE, copy, vector } from '../core/vector';
-import { DEBRIS_GROUP } from '../destruction/profile';
+import type { CloneOf } from '../engine/cloning';
 import { Hidden } from '../engine/hidden';
-import { ShapeKind, along, radiusAbout, scaledHalfExtents, volumeOf } from '../geometry/shape';
 import type { PropConfig } from './config';
+import { keepClearOfDebris } from './debris-filter';
+import { addFittedCollider } from './fitted-collider';
 import type { PropPlacement } from './placement';
 import type { PropModel } from './prop-model';
 
-/** A static prop that fills less of its hull than this may have an opening, and collides with its triangles. */
-const SOLID_FILL = 0.9;
-const PRIMITIVES = ['box', 'sphere', 'capsule', 'cylinder'] as const;
+/** What a prop's components are made from. */
+export interface Fitting {
+    readonly config: PropConfig;
+    readonly model: PropModel;
+    readonly place: PropPlacement;
+    /** The prop's entity, and those of its descendants that are part of it. */
+    readonly parts: readonly Entity[];
+    report(message: string): void;
+}
+
+const COMPONENTS = ['rigidbody', 'collision'] as const;
 
 /** A prop's collision and rigidbody components: its own, or fitting ones that are made for it. */
 export class IntactBody {
@@ -18,6 +26,9 @@ export class IntactBody {
     private readonly made = { collision: false, rigidbody: false };
     /** What a collider that was made here was fitted to. */
     private fittedTo = '';
+    /** Puts back what was changed in a rigidbody of the game's own. */
+    private readonly undo: (() => void)[] = [];
+    private filtered: RigidBodyComponent | null = null;
     /** Where a simulated prop started, and where it broke. */
     private readonly home = { position: new Vec3(), rotation: new Quat() };
     private brokenAt: Vec3 | null = null;
@@ -30,38 +41,43 @@ export class IntactBody {
         return rigidbody?.type === 'dynamic' ? rigidbody : null;
     }
 
-    /** The point of the world that the body turns about. */
-    get center(): Vec3 {
-        return (this.entity.collision?.getShapePosition() ?? this.entity.getPosition()).clone();
-    }
-
-    /** Not during a step. `parts` are the entities of the prop. */
-    equip(config: PropConfig, model: PropModel, place: PropPlacement, parts: readonly Entity[]): void {
-        const { entity, app: { systems } } = this, { physics, friction, restitution } = config;
-        if (physics === 'none' || !systems.rigidbody || !systems.collision) return;
-        const simulated = physics === 'simulated' || (physics === 'auto' && !!this.dynamic);
-        if (!simulated && !entity.collision && parts.slice(1).some(part => part.rigidbody && part.collision)) return;
-        const size = place.scale.x * place.scale.y * place.scale.z;
-        const mass = (): number => config.mass || Math.max(config.density * model.solid.volume * Math.abs(size), 1e-3);
-
-        // Before the collider, which would otherwise start as a trigger.
-        if (!entity.rigidbody) {
-            entity.addComponent('rigidbody', { friction, restitution });
-            this.made.rigidbody = true;
+    /** The nearest body that moves the prop: its own, or that of what it is a part of. */
+    get carrier(): RigidBodyComponent | null {
+        for (let node: GraphNode | null = this.entity; node; node = node.parent) {
+            const { rigidbody } = node as Entity;
+            if (rigidbody && rigidbody.type !== 'static') return rigidbody;
         }
-        const body = entity.rigidbody!;
-        if (simulated && (this.made.rigidbody || config.mass > 0 || !this.dynamic)) body.mass = mass();
-        if (simulated !== !!this.dynamic) body.type = simulated ? 'dynamic' : 'static';
-        // Debris that pushed a prop, or broke its fall, would let the budgets change what damages it.
-        if (simulated) body.mask &= ~DEBRIS_GROUP;
-        if (!entity.collision || this.made.collision) this.fitCollider(model, place, simulated);
+        return null;
     }
 
-    /** A game often places a prop just after making it, and knows nothing of a body that was made here. */
-    settleIn(hasMoved: boolean): void {
-        const { entity, made } = this;
-        if (hasMoved && (made.collision || made.rigidbody)) entity.rigidbody?.teleport(entity.getPosition());
-        this.noteHome();
+    /** Whether a component was made here, and so is not the game's to keep in place. */
+    get isFitted(): boolean {
+        return this.made.collision || this.made.rigidbody;
+    }
+
+    /** Not during a step. */
+    equip(fitting: Fitting): void {
+        const { entity, app: { systems } } = this, { config: { physics }, parts } = fitting;
+        if (!systems.rigidbody || !systems.collision) return;
+        const simulated = physics === 'simulated' || (physics === 'auto' && !!this.dynamic && !this.made.rigidbody);
+        const inner = parts.slice(1).filter(({ rigidbody, collision }) => rigidbody && collision);
+        if (inner.some(({ rigidbody }) => simulated || rigidbody!.type === 'dynamic')) {
+            fitting.report(
+                `its child '${inner[0].name}' has a rigidbody. Only the prop's own entity may have one that moves.`
+            );
+        }
+        const isCovered =
+            !simulated && (inner.length > 0 || this.isPartOfBody) && (!entity.rigidbody || this.made.rigidbody);
+        if (physics === 'none' || isCovered) this.removeMade(entity);
+        else this.fit(fitting, simulated || (physics === 'auto' && !!this.dynamic));
+        if (entity.rigidbody && entity.rigidbody !== this.filtered) {
+            this.undo.push(keepClearOfDebris(this.filtered = entity.rigidbody));
+        }
+    }
+
+    /** Not during a step. A game that moves a prop knows nothing of a body that was made here. */
+    catchUp(): void {
+        if (this.isFitted) this.entity.rigidbody?.teleport(this.entity.getPosition());
     }
 
     /** Takes the entity's pose as the one that a reset returns to. */
@@ -91,18 +107,55 @@ export class IntactBody {
         dynamic.linearVelocity = dynamic.angularVelocity = Vec3.ZERO;
     }
 
+    /** A clone makes components of its own: the engine cannot copy a collider that has no asset. */
+    restoreInClone(cloneOf: CloneOf): void {
+        this.hidden.restoreInClone(cloneOf);
+        this.removeMade(cloneOf(this.entity)!);
+    }
+
     /** Leaves the entity as it was found. */
     remove(): void {
         this.hidden.restore();
-        for (const type of ['rigidbody', 'collision'] as const) {
-            if (this.made[type] && this.entity[type]) this.entity.removeComponent(type);
+        this.removeMade(this.entity);
+        for (const undo of this.undo.splice(0)) undo();
+    }
+
+    /** A body of its own would push what it is fixed to, or be left behind by it. */
+    private get isPartOfBody(): boolean {
+        const { entity } = this;
+        for (let node = entity.parent as Entity | null; node; node = node.parent as Entity | null) {
+            const isCompoundChild = node.collision?.type === 'compound' && !!entity.collision && !this.made.collision;
+            if (isCompoundChild || (node.rigidbody && node.rigidbody.type !== 'static')) return true;
+        }
+        return false;
+    }
+
+    private removeMade(entity: Entity): void {
+        for (const type of COMPONENTS) {
+            if (this.made[type] && entity[type]) entity.removeComponent(type);
+            if (entity === this.entity) this.made[type] = false;
         }
     }
 
+    private fit({ config, model, place }: Fitting, simulated: boolean): void {
+        const { entity, made } = this, { friction, restitution, mass, density } = config;
+        // Before the collider, which would otherwise start as a trigger.
+        made.rigidbody ||= !entity.rigidbody;
+        const body = entity.rigidbody ?? entity.addComponent('rigidbody') as RigidBodyComponent, { type } = body;
+        if (made.rigidbody) Object.assign(body, { friction, restitution });
+        if (simulated && (made.rigidbody || mass > 0 || !this.dynamic)) {
+            body.mass = mass || Math.max(density * model.solid.volume * place.volumeFactor, 1e-3);
+        }
+        if (simulated !== !!this.dynamic) {
+            body.type = simulated ? 'dynamic' : 'static';
+            if (!made.rigidbody) this.undo.unshift(() => entity.rigidbody === body && (body.type = type));
+        }
+        if (!entity.collision || made.collision) this.fitCollider(model, place, simulated);
+    }
+
     private fitCollider(model: PropModel, place: PropPlacement, simulated: boolean): void {
-        const { entity } = this, { volume } = model.solid;
-        const size = place.scale.toArray().map(factor => factor.toPrecision(4));
-        const fittedTo = `${size} ${simulated} ${volume}`;
+        const { entity } = this, size = place.scale.toArray().map(factor => factor.toPrecision(4));
+        const fittedTo = `${size} ${simulated} ${model.solid.volume}`;
         if (this.fittedTo === fittedTo && entity.collision) return;
         this.fittedTo = fittedTo;
         this.made.collision = true;
@@ -110,32 +163,12 @@ export class IntactBody {
         const body = entity.rigidbody!, { enabled } = body, velocity = body.linearVelocity.clone();
         body.enabled = false;
         if (entity.collision) entity.removeComponent('collision');
-        this.addCollider(model, place, simulated);
+        addFittedCollider(this.app, entity, model, place, simulated);
         Object.assign(body, { enabled, linearVelocity: velocity });
     }
+}
 
-    private addCollider(model: PropModel, place: PropPlacement, simulated: boolean): void {
-        const { entity } = this, { shape, volume } = model.solid;
-        const convex = simulated || volume > volumeOf(shape, ONE) * SOLID_FILL;
-        const toEntity = entity.getRotation().clone().invert().mul(place.rotation);
-        const linearOffset = convex
-            ? toEntity.transformVector(copy(new Vec3(), shape.center).mul(place.scale))
-            : undefined;
-        if (convex && shape.kind !== ShapeKind.Hull) {
-            const half = scaledHalfExtents(vector(), shape, place.scale), { axis } = shape;
-            entity.addComponent('collision', {
-                type: PRIMITIVES[shape.kind as number],
-                halfExtents: copy(new Vec3(), half),
-                axis,
-                radius: radiusAbout(half, axis),
-                height: along(half, axis) * 2,
-                linearOffset,
-                angularOffset: toEntity
-            });
-            return;
-        }
-        const mesh = model.colliderMesh(this.app.graphicsDevice, convex, place.bake.clone().invert());
-        const data = { type: 'mesh', convexHull: convex, linearOffset: linearOffset ?? Vec3.ZERO } as const;
-        (entity.addComponent('collision', data) as CollisionComponent).render = { meshes: [mesh] } as never;
-    }
+/** The point of the world that a body turns about. */
+export function centerOf({ entity }: RigidBodyComponent): Vec3 {
+    return (entity.collision?.getShapePosition() ?? entity.getPosition()).clone();
 }

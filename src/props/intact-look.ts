@@ -18,11 +18,12 @@ export class IntactLook {
             if (meshInstance.mesh) meshInstance.material = material;
         }
         this.originals.clear();
-        if (this.standIn && !isGoing(this.standIn)) this.standIn.enabled = false;
+        if (this.standIn?.parent && !isGoing(this.standIn)) this.standIn.enabled = false;
         this.standIn = null;
     }
 
-    show(state: PropState, { damagedMaterial, damagedEntity }: PropConfig, entities: readonly Entity[]): void {
+    show(state: PropState, config: PropConfig, entities: readonly Entity[]): void {
+        const { damagedMaterial, damagedEntity: given } = config, damagedEntity = given?.parent ? given : null;
         this.restore();
         const material = state === 'damaged' ? resourceOf<Material>(damagedMaterial) : null;
         for (const meshInstance of material ? Parts.drawnBy(entities) : []) {

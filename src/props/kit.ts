@@ -32,8 +32,10 @@ export class Kit {
     readonly model: Lease<PropModel>;
     readonly fracture: Breakup | null = null;
     readonly scatter: Breakup | null = null;
-    /** Whether a mesh that it needs is still loading. */
-    incomplete: boolean;
+    /** Whether the prop's own model is still loading. */
+    readonly incomplete: boolean;
+    /** The entities of its fractured model. */
+    adopted: readonly Entity[] = [];
     /** The first entity's render component, or the next best, which says how debris is drawn. */
     private readonly drawing: { layers: readonly number[]; castShadows: boolean; receiveShadows: boolean };
 
@@ -82,9 +84,8 @@ export class Kit {
         const { app, config: { fracturedModel: source, maxHullVertices } } = this;
         const root = source instanceof Asset ? this.library.specimen(source) : source;
         if (!root) return this.cut();
-        const entities = subtreeOf(root);
-        this.incomplete = !haveLoaded(app, entities);
-        if (this.incomplete) return null;
+        const entities = this.adopted = subtreeOf(root);
+        if (!haveLoaded(app, entities)) return null;
         const parts = new Parts(root, entities, this.placement.bake);
         return this.breakup(`${parts.key} adopt ${maxHullVertices}`, () => parts.materials(app), () => {
             const refusal = refusalOf(parts.triangleCount), geometry = refusal ? [] : parts.read();

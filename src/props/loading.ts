@@ -1,19 +1,18 @@
 import type { AppBase, Mat4 } from 'playcanvas';
 import { logWarning } from '../core/log';
 import { spareFromUpdates } from '../engine/idle-scripts';
-import { haveLoaded } from './parts';
 import type { PieceSet } from './piece-set';
 import type { Prop } from './prop';
 
 /** Sees props through from their creation until their assets have loaded and their fractures are ready. */
 export class Loading {
     /**
-     * Made since the last step. The game may still be placing them, or giving them their models. Each has its
+     * First enabled since the last step. The game may still be placing them, or giving them their models. Each has its
      * first pose.
      */
     private readonly newcomers = new Map<Prop, Mat4>();
-    /** Waiting for assets, each with the promises that wait for it. */
-    private readonly waiting = new Map<Prop, (() => void)[]>();
+    /** Waiting for assets: each with which have settled, and with the promises that wait for the rest. */
+    private readonly waiting = new Map<Prop, { loads: string; readonly promises: (() => void)[] }>();
     private readonly watched = new WeakSet<PieceSet>();
 
     constructor(private readonly app: AppBase) {
@@ -23,12 +22,15 @@ export class Loading {
 
     welcome(prop: Prop): void {
         this.newcomers.set(prop, prop.entity.getWorldTransform().clone());
+        // It may have been prepared elsewhere, as a template is.
+        if (prop.follow()) prop.rebuild();
         prop.body.noteHome();
     }
 
-    follow(prop: Prop, isLoading: boolean): void {
-        if (!isLoading) this.stopWaiting(prop);
-        else if (!this.waiting.has(prop)) this.waiting.set(prop, []);
+    follow(prop: Prop): void {
+        const loads = prop.checkLoads();
+        if (loads.every(Boolean)) this.stopWaiting(prop);
+        else this.waiting.set(prop, { loads: loads.join(), promises: this.waiting.get(prop)?.promises ?? [] });
         if (prop.kit.parts.meshes.length > 0) this.explainFailure(prop);
     }
 
@@ -42,7 +44,9 @@ export class Loading {
         prop.retune();
         if (!prop.gone) prop.rebuild();
         for (let kit = null; kit !== prop.kit && !prop.gone;) {
-            if (this.waiting.has(prop)) await new Promise<void>(resolve => this.waiting.get(prop)!.push(resolve));
+            if (this.waiting.has(prop)) {
+                await new Promise<void>(resolve => this.waiting.get(prop)!.promises.push(resolve));
+            }
             kit = prop.kit;
             this.explainFailure(prop);
             await kit.fracture?.set.value.settled;
@@ -58,8 +62,9 @@ export class Loading {
             prop.retune();
             const hasMoved = !madeAt.equals(prop.entity.getWorldTransform());
             if (hasMoved) prop.rebuild();
-            else prop.checkMeshes();
-            prop.body.settleIn(hasMoved);
+            else prop.checkMeshes(true);
+            if (hasMoved) prop.body.catchUp();
+            prop.body.noteHome();
             this.explainFailure(prop);
             if (prop.active) spareFromUpdates(prop.entity.script!);
         }
@@ -80,15 +85,15 @@ export class Loading {
     }
 
     private retry(): void {
-        for (const prop of [...this.waiting.keys()]) {
-            if (!prop.loadAssets() || !haveLoaded(this.app, prop.entities)) continue;
+        for (const [prop, { loads }] of [...this.waiting]) {
+            if (prop.gone || prop.checkLoads().join() === loads) continue;
             prop.retune();
             prop.rebuild();
         }
     }
 
     private stopWaiting(prop: Prop): void {
-        for (const resolve of this.waiting.get(prop) ?? []) resolve();
+        for (const resolve of this.waiting.get(prop)?.promises ?? []) resolve();
         this.waiting.delete(prop);
     }
 

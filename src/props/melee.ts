@@ -1,6 +1,7 @@
 import { Quat, Vec3 } from 'playcanvas';
+import { spinBetween } from '../core/quaternion';
 import type { Vector } from '../core/vector';
-import { ONE, addScaled, clamp, copy, length, normalize, scale, set, vector } from '../core/vector';
+import { ONE, addScaled, clamp, length, normalize, scale, set, vector } from '../core/vector';
 import { sweep } from '../geometry/collide';
 import { ShapeKind, primitiveShape } from '../geometry/shape';
 import { Solid } from '../geometry/solid';
@@ -78,9 +79,7 @@ export class Melee extends Sender<MeleeConfig> {
     private sweep(struck: Set<Prop>): void {
         const { config } = this.owner, from = this.last, to = this.last = this.edge(config);
         const rotation = this.entity.getRotation(), axis = new Vec3();
-        const turn = this.lastRotation.invert().mul2(rotation, this.lastRotation);
-        if (turn.w < 0) turn.mulScalar(-1);
-        const angle = 2 * Math.atan2(normalize(copy(axis, turn)), turn.w);
+        const angle = normalize(spinBetween(axis, this.lastRotation, rotation, 1));
         this.lastRotation.copy(rotation);
         const edgeAt = (t: number): Edge => ({
             base: alongScrew(from.base, to.base, axis, angle, t),

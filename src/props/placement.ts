@@ -21,6 +21,11 @@ export class PropPlacement implements Placement {
     readonly bake = new Mat4();
     private readonly aspect = new Vec3(1, 1, 1);
 
+    /** By which it multiplies the volumes of the baked space. */
+    get volumeFactor(): number {
+        return Math.abs(this.scale.x * this.scale.y * this.scale.z);
+    }
+
     /** Keeps the bake as it is. */
     follow(matrix: Mat4): void {
         const [x, y, z] = axes, { scale } = this;

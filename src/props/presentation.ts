@@ -5,6 +5,7 @@ import type { Motion } from '../destruction/shatter';
 import { debrisSettings, shatter } from '../destruction/shatter';
 import { Pool } from '../instances/pool';
 import type { Blow, DamageEvent, DamageResult } from './damage';
+import { centerOf } from './intact-body';
 import type { Breakup } from './kit';
 import type { Prop } from './prop';
 
@@ -52,7 +53,7 @@ function throwPieces(prop: Prop, breakup: Breakup, blow: Blow, { point, impulse 
     const set = props.library.retain(breakup.set);
     const pieces = set.value.pieces!;
     const look = set.value.lookFor(breakup.style());
-    const volume = pieces.volume * Math.abs(placement.scale.x * placement.scale.y * placement.scale.z);
+    const volume = pieces.volume * placement.volumeFactor;
     const mass = dynamic?.mass || config.mass || config.density * volume;
 
     const pool = new Pool(debrisSettings(config, mass / volume, placement.position.y), props.host.entity, null);
@@ -70,12 +71,10 @@ function throwPieces(prop: Prop, breakup: Breakup, blow: Blow, { point, impulse 
     return push;
 }
 
-function motionOf({ body, entity, props: { world } }: Prop): Omit<Motion, 'point' | 'push'> {
-    const { dynamic, center } = body;
-    if (dynamic) return { linear: dynamic.linearVelocity, angular: dynamic.angularVelocity, about: center };
-    const mover =
-        entity.rigidbody?.type === 'kinematic'
-            ? world.surroundings?.movers.find(each => each.entity === entity)
-            : null;
-    return { linear: mover?.velocity ?? ZERO, angular: ZERO, about: center };
+function motionOf({ body: { carrier }, props: { world } }: Prop): Omit<Motion, 'point' | 'push'> {
+    if (carrier?.type === 'dynamic') {
+        return { linear: carrier.linearVelocity, angular: carrier.angularVelocity, about: centerOf(carrier) };
+    }
+    const mover = carrier && world.surroundings?.movers.find(each => each.entity === carrier.entity);
+    return { linear: mover?.velocity ?? ZERO, angular: mover?.spin ?? ZERO, about: mover?.solid.position ?? ZERO };
 }

@@ -5,6 +5,7 @@ import { castAtSolids } from '../engine/solid-ray';
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import { nearestPoint } from './blast';
+import type { Prop } from './prop';
 import type { SenderConfig } from './sender';
 import { Sender } from './sender';
 
@@ -25,6 +26,9 @@ interface Obstacle {
     readonly fraction: number;
 }
 
+/** Metres. A ray of Bullet's stops short of a surface, and the next would start too near to see it, so rays overlap. */
+const RUN_UP = 0.05;
+
 const ball = new Solid();
 const normal = vector();
 
@@ -36,6 +40,7 @@ export class Projectile extends Sender<ProjectileConfig> {
     /** Null if physics or the game moves it. */
     private velocity: Vec3 | null = null;
     private age = 0;
+    private hasFlown = false;
     private listener: EventHandle | null = null;
     /** What its rigid body ran into in this frame. */
     private touched: Obstacle | null = null;
@@ -60,6 +65,7 @@ export class Projectile extends Sender<ProjectileConfig> {
             this.velocity = start;
             return;
         }
+        this.props.outsideStep(() => this.avoidDebris());
         // One that the game has already set moving keeps its own velocity.
         if (start && (velocity || body.linearVelocity.lengthSq() === 0)) {
             this.props.outsideStep(() => (body.linearVelocity = start));
@@ -72,6 +78,7 @@ export class Projectile extends Sender<ProjectileConfig> {
         this.listener?.off();
         this.listener = this.last = this.velocity = this.touched = null;
         this.age = 0;
+        this.hasFlown = false;
     }
 
     override beforeStep(): void {
@@ -91,6 +98,7 @@ export class Projectile extends Sender<ProjectileConfig> {
         const obstacle = this.firstObstacle(from, path) ?? this.touched;
         if (velocity) entity.setPosition(this.last = path.clone().mulScalar(obstacle?.fraction ?? 1).add(from));
         else this.last = to;
+        this.hasFlown ||= path.lengthSq() > 0;
         if (obstacle) this.land(obstacle, path);
         else if (config.lifetime > 0 && (this.age += dt) >= config.lifetime) this.finish();
     }
@@ -107,28 +115,48 @@ export class Projectile extends Sender<ProjectileConfig> {
 
     /** Colliders are met by its centre. Props are also met by its radius, which is what makes aiming forgiving. */
     private firstObstacle(from: Vec3, path: Vec3): Obstacle | null {
-        const { props, config: { radius } } = this, { backend, pools } = props.world;
-        if (path.lengthSq() === 0) return null;
-        const hit = backend && castAtSolids(props.app, from, from.clone().add(path), ({ entity }) =>
-            this.blocks(entity) && !pools.all.some(pool => pool.host === entity));
-        let first = hit && { entity: hit.entity, point: hit.point, fraction: hit.hitFraction };
-
+        const { props, config: { radius } } = this, distance = length(path);
+        if (distance === 0) return null;
         props.catchUp();
+        let first = this.firstCollider(from, path);
         ball.setSphere(from, radius);
-        for (const prop of props.index.near(from.clone().addScaled(path, 0.5), length(path) / 2 + radius)) {
-            const hasCollider = !!backend && prop.entities.some(({ collision }) => collision);
-            if ((radius === 0 && hasCollider) || !this.blocks(prop.entity) || props.find(hit?.entity) === prop) {
-                continue;
-            }
-            const fraction = sweep(ball, path, prop.box, normal);
-            if (fraction > Math.min(first?.fraction ?? 1, 1)) continue;
-            first = {
-                entity: prop.entity,
-                point: nearestPoint(prop.box, from.clone().addScaled(path, fraction)),
-                fraction
-            };
+        for (const prop of props.index.near(from.clone().addScaled(path, 0.5), distance / 2 + radius)) {
+            if (!this.blocks(prop.entity) || props.find(first?.entity) === prop) continue;
+            const fraction = this.meetBox(prop, from, path);
+            if (fraction > Math.min((first?.fraction ?? 1) + RUN_UP / distance, 1)) continue;
+            const point = nearestPoint(prop.box, from.clone().addScaled(path, fraction));
+            first = { entity: prop.entity, point, fraction };
         }
         return first;
+    }
+
+    private firstCollider(from: Vec3, path: Vec3): Obstacle | null {
+        const { app, world: { surroundings, pools } } = this.props, back = this.hasFlown ? RUN_UP / length(path) : 0;
+        const hit =
+            surroundings &&
+            castAtSolids(
+                app,
+                from.clone().addScaled(path, -back),
+                from.clone().add(path),
+                each => this.blocks(each.entity) && !pools.all.some(pool => pool.host === each.entity)
+            );
+        return (
+            hit && {
+                entity: hit.entity,
+                point: hit.point,
+                fraction: Math.max(hit.hitFraction * (1 + back) - back, 0)
+            }
+        );
+    }
+
+    /** Infinity if it misses the prop's box, or if the prop's collider is the better judge. */
+    private meetBox(prop: Prop, from: Vec3, path: Vec3): number {
+        const collider = this.props.world.surroundings && prop.entities.find(each => each.rigidbody)?.collision;
+        if (!collider || this.config.radius > 0) return sweep(ball, path, prop.box, normal);
+        // No ray finds a convex collider from inside or from right beside it, where a muzzle may well be.
+        const isHollow = collider.type === 'compound' || (collider.type === 'mesh' && !collider.convexHull);
+        const gap = this.hasFlown || isHollow ? Infinity : nearestPoint(prop.box, from).distance(from);
+        return gap < 1e-4 ? 0 : gap < RUN_UP ? sweep(ball, path, prop.box, normal) : Infinity;
     }
 
     private land({ entity, point }: Obstacle, direction: Vec3): void {

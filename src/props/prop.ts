@@ -8,7 +8,7 @@ import { LootStream } from '../destruction/loot';
 import type { Locatable } from '../destruction/prop-index';
 import type { CloneOf } from '../engine/cloning';
 import { isGoing } from '../engine/hidden';
-import { hasFailed, loadMeshes, loadResource } from '../engine/model';
+import { hasGivenUp, loadMeshes, loadResource } from '../engine/model';
 import { ShapeKind, primitiveShape } from '../geometry/shape';
 import { Solid } from '../geometry/solid';
 import type { Emitter } from '../instances/events';
@@ -18,7 +18,7 @@ import { assetsOf } from './config';
 import { IntactBody } from './intact-body';
 import { IntactLook } from './intact-look';
 import { Kit } from './kit';
-import { Parts, subtreeOf } from './parts';
+import { Parts, haveLoaded, subtreeOf } from './parts';
 import { PropPlacement } from './placement';
 import { applyProfile, profileDataOf } from './profile-source';
 import type { Props } from './props';
@@ -34,6 +34,8 @@ export interface PropOwner {
     report(message: string): void;
 }
 
+/** The share by which a simulated prop's volume must change for its collider to be fitted again. */
+const RESIZED = 0.05;
 const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
 const center = new Vec3();
 const half = vector();
@@ -56,6 +58,8 @@ export class Prop implements Locatable {
     private readonly look = new IntactLook();
     private readonly placedAt = new Mat4();
     private profileData: unknown;
+    private fittedVolume = 1;
+    private hasBeenActive = false;
 
     constructor(readonly props: Props, readonly owner: PropOwner, readonly serial: number) {
         this.entity = owner.script.entity;
@@ -64,6 +68,7 @@ export class Prop implements Locatable {
         this.loot = new LootStream(serial);
         this.body = new IntactBody(props.app, this.entity);
         this.rebuild();
+        this.body.noteHome();
     }
 
     get isStanding(): boolean {
@@ -79,11 +84,18 @@ export class Prop implements Locatable {
         return subtreeOf(this.entity, each => each === this.config.damagedEntity || !!each.script?.has(PROP_SCRIPT));
     }
 
+    get awaitsProfile(): boolean {
+        const { profile, profileAsset } = this.config;
+        return profile === 'asset' && profileAsset instanceof Asset && !profileAsset.loaded;
+    }
+
     follow(): boolean {
-        const matrix = this.entity.getWorldTransform();
+        const { body, placement } = this, matrix = this.entity.getWorldTransform();
         if (matrix.equals(this.placedAt)) return false;
-        this.placement.follow(this.placedAt.copy(matrix));
+        placement.follow(this.placedAt.copy(matrix));
         this.fitBox();
+        const isResized = Math.abs(placement.volumeFactor / this.fittedVolume - 1) > RESIZED;
+        if (body.isFitted && (isResized || !body.dynamic)) this.refit();
         return true;
     }
 
@@ -95,13 +107,18 @@ export class Prop implements Locatable {
         this.rebuild();
     }
 
-    /** Catches up with a game that has given the entity other meshes. */
-    checkMeshes(): void {
+    /**
+     * Catches up with a game that has given the entity other meshes. At a break, one that has only been added,
+     * such as an arrow, is no reason to give up the fracture that is ready.
+     */
+    checkMeshes(countsAdded: boolean): void {
         if (this.health.state === 'damaged' && this.config.damagedEntity) return;
         const { meshInstances, meshes } = this.kit.parts, now = Parts.drawnBy(this.entities);
-        const same = now.length === meshes.length &&
-            now.every((each, i) => each === meshInstances[i] && each.mesh === meshes[i]);
-        if (!same) this.rebuild();
+        const areThere = meshInstances.every(
+            (each, i) => each.mesh === meshes[i] && (each === now[i] || now.includes(each))
+        );
+        const isAddedTo = now.length > meshes.length && (countsAdded || meshes.length === 0);
+        if (!areThere || isAddedTo) this.rebuild();
     }
 
     /** Reads the model again, and orders what the library does not have yet. */
@@ -109,33 +126,32 @@ export class Prop implements Locatable {
         const { props, config, entity, placement, entities } = this, old = this.kit as Kit | undefined;
         this.look.restore();
         placement.rebake(this.placedAt.copy(entity.getWorldTransform()));
-        const kit = this.kit = new Kit(props.app, props.library, entities, config, placement);
-        old?.release();
+        this.kit = new Kit(props.app, props.library, entities, config, placement);
         this.fitBox();
         this.look.show(this.health.state, config, entities);
-        props.enlist(this, !this.loadAssets() || kit.incomplete);
-        if (kit.incomplete || kit.parts.meshes.length + +!!entity.collision === 0) return;
-        props.outsideStep(() => {
-            if (this.kit === kit && !this.gone && this.health.state !== 'destroyed') {
-                this.body.equip(config, kit.model.value, placement, entities);
-            }
-        });
+        props.enlist(this);
+        this.refit();
+        // Not before its collider has been replaced.
+        props.outsideStep(() => old?.release());
     }
 
-    /** Starts the loads that are missing, and returns whether there are none. */
-    loadAssets(): boolean {
+    /** Starts the loads that are missing, and says of each thing that it needs whether that has settled. */
+    checkLoads(): boolean[] {
         const { app } = this.props;
-        return assetsOf(this.config).map(([name, asset]) => {
+        const assets = assetsOf(this.config).map(([name, asset]) => {
             if (!(asset instanceof Asset)) return true;
-            if (hasFailed(asset)) this.owner.report(`${name} '${asset.name}' failed to load.`);
-            return !!(asset.type === 'render' ? loadMeshes : loadResource)(app, asset) || hasFailed(asset);
-        }).every(Boolean);
+            if (hasGivenUp(app, asset)) this.owner.report(`${name} '${asset.name}' failed to load.`);
+            return !!(asset.type === 'render' ? loadMeshes : loadResource)(app, asset) || hasGivenUp(app, asset);
+        });
+        return [haveLoaded(app, this.entities), haveLoaded(app, this.kit.adopted), ...assets];
     }
 
     setActive(active: boolean): void {
         if (this.active === active || this.gone) return;
         this.active = active;
         this.decals?.setShown(active);
+        if (active && !this.hasBeenActive) this.props.loading.welcome(this);
+        this.hasBeenActive ||= active;
         this.props.refile(this);
     }
 
@@ -155,7 +171,7 @@ export class Prop implements Locatable {
 
     restoreInClone(cloneOf: CloneOf): void {
         this.look.hidden.restoreInClone(cloneOf);
-        this.body.hidden.restoreInClone(cloneOf);
+        this.body.restoreInClone(cloneOf);
     }
 
     /** Its debris lives on. */
@@ -172,6 +188,19 @@ export class Prop implements Locatable {
                 this.body.remove();
             }
             kit.release();
+        });
+    }
+
+    /** Brings its collision and rigidbody components into line with its config, its model and its place. */
+    private refit(): void {
+        const { kit, config, placement: place, body, owner } = this;
+        this.fittedVolume = place.volumeFactor;
+        if (kit.incomplete || (kit.parts.meshes.length === 0 && !this.entity.collision)) return;
+        this.props.outsideStep(() => {
+            if (this.kit !== kit || this.gone || this.health.state === 'destroyed') return;
+            const report = (message: string): void => owner.report(message);
+            body.equip({ config, model: kit.model.value, place, parts: this.entities, report });
+            if (!body.dynamic) body.catchUp();
         });
     }
 

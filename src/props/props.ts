@@ -55,7 +55,6 @@ export class Props {
     create(owner: PropOwner): Prop {
         const prop = new Prop(this, owner, this.serial++);
         this.all.set(prop.entity, prop);
-        this.loading.welcome(prop);
         return prop;
     }
 
@@ -69,9 +68,11 @@ export class Props {
     }
 
     /** A prop has a new kit. */
-    enlist(prop: Prop, isLoading: boolean): void {
-        this.loading.follow(prop, isLoading);
+    enlist(prop: Prop): void {
+        this.loading.follow(prop);
         this.effects.prepare(prop.config);
+        // Starts its worker, if it has one.
+        if (prop.config.mode !== 'none') this.world.realmFor(prop.config);
         this.refile(prop);
     }
 

@@ -2,10 +2,12 @@ import type { Entity, GraphNode } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import type { Vector } from '../core/vector';
 import { copy } from '../core/vector';
+import { isKin } from '../engine/solid-ray';
 import type { Emitter } from '../instances/events';
 import { fireSafely } from '../instances/events';
 import type { Blow, DamageResult } from './damage';
 import { decide, show } from './dealing';
+import { keepClearOfDebris } from './debris-filter';
 import type { Prop } from './prop';
 import type { Props } from './props';
 
@@ -45,15 +47,18 @@ export abstract class Sender<Config extends SenderConfig = SenderConfig> {
 
     /** Whether an entity is the sender's own or its source's: a part of either, or what carries it. */
     protected isOwn(other: GraphNode, { source }: SenderConfig): boolean {
-        const isKin = (own: GraphNode): boolean =>
-            other === own || other.isDescendantOf(own) || own.isDescendantOf(other);
-        return isKin(this.entity) || (!!source && isKin(source));
+        return isKin(other, this.entity) || (!!source && isKin(other, source));
+    }
+
+    /** From now on. Not during a step. */
+    protected avoidDebris(): void {
+        if (this.entity.rigidbody) keepClearOfDebris(this.entity.rigidbody);
     }
 
     /** Damages a prop, and fires `hit` after the prop's own events. */
     protected strike(prop: Prop, { damageType, source }: SenderConfig, blow: Blow & { point: Vector }): DamageResult {
         const wound = decide(prop, { ...blow, type: damageType, source: source ?? this.entity });
-        show(wound);
+        this.props.dispatcher.hold(() => show(wound));
         this.announce(prop.entity, blow.point, wound.result);
         return wound.result;
     }

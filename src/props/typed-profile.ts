@@ -1,10 +1,11 @@
 import type { AppBase } from 'playcanvas';
 import type { Schema } from '../core/schema';
 import { fill } from '../core/schema';
+import type { Check } from '../core/validate';
 import { integerIn, oneOf, reject } from '../core/validate';
 import { DamageMultiplier, SUBSTANCES } from '../destruction/profile';
 import type { SubstanceName } from '../destruction/profile';
-import { ASSET_TYPES, LootEntry, PropConfig, SHARED_SCHEMA } from './config';
+import { ASSET_TYPES, LootEntry, PropConfig, SHARED_SCHEMA, checkLootCount } from './config';
 
 type Fields = Record<string, unknown>;
 
@@ -48,11 +49,11 @@ export function readTypedProfile(app: AppBase, data: unknown, onError: (error: E
 function readField(app: AppBase, key: string, value: unknown, like: unknown, onError: (error: Error) => void): unknown {
     if (key in ASSET_TYPES) return findAsset(app, key, value, ASSET_TYPES[key as keyof typeof ASSET_TYPES]);
     switch (key) {
-        case 'debrisMeshes': return [value].flat().map(each => findAsset(app, key, each, ['render']));
+        case 'debrisMeshes': return readList(key, value, onError, (each, at) => findAsset(app, at, each, ['render']));
         case 'effectColor': return readColor(value);
         case 'fallDamage': return readRecord(key, isRecord(value) ? value : { enabled: value }, like!, onError);
         case 'multipliers': return readMultipliers(value, onError);
-        case 'loot': return [value].flat().map((entry, i) => readLoot(app, `loot[${i}]`, entry, onError));
+        case 'loot': return readList(key, value, onError, (entry, path) => readLoot(app, path, entry, onError));
         default: return typeof like === 'string' ? readChoice(value) : readPlain(value, like);
     }
 }
@@ -98,18 +99,44 @@ function readRecord(path: string, record: unknown, like: object, onError: (error
     return fields;
 }
 
+/** One entry will do for a list. A bad entry is left out, and the rest stay. */
+function readList(
+    key: string, value: unknown, onError: (error: Error) => void, read: (entry: unknown, path: string) => unknown
+): unknown[] {
+    return [value].flat().flatMap((entry, i) => {
+        try {
+            const result = read(entry, `${key}[${i}]`);
+            (SCHEMA[key] as Check)(key, [result]);
+            return [result];
+        } catch (error) {
+            onError(new Error((error as Error).message.replace(`${key}[0]`, `${key}[${i}]`)));
+            return [];
+        }
+    });
+}
+
 /** A list as the inspector has it, or `{ "fire": 2 }`. */
-function readMultipliers(value: unknown, onError: (error: Error) => void): Fields[] {
+function readMultipliers(value: unknown, onError: (error: Error) => void): unknown[] {
     const list = isRecord(value) ? Object.entries(value).map(([type, multiplier]) => ({ type, multiplier })) : value;
-    return [list].flat().map((entry, i) => readRecord(`multipliers[${i}]`, entry, new DamageMultiplier(), onError));
+    const types = new Set<string>();
+    return readList('multipliers', list, onError, (entry, path) => {
+        const fields = readRecord(path, entry, new DamageMultiplier(), onError);
+        const type = readChoice(fields.type) as string;
+        if (types.has(type)) throw new TypeError(`multipliers has '${fields.type}' twice. The first is used.`);
+        types.add(type);
+        return fields;
+    });
 }
 
 /** An entry may be just an id, and `count` sets both of its counts. */
 function readLoot(app: AppBase, path: string, entry: unknown, onError: (error: Error) => void): Fields {
-    const record = typeof entry === 'string' ? { id: entry } : entry;
+    const record = isRecord(entry) ? entry : { id: entry };
     const { count, template, ...rest } = readRecord(path, record, { ...new LootEntry(), count: 1 }, onError);
+    if (count !== undefined) checkLootCount(`${path}.count`, count);
+    const { minCount = count, maxCount = count } = rest;
+    if ((maxCount as number) < (minCount as number)) reject(`${path}.maxCount`, maxCount, `at least ${minCount}`);
     const asset = template === undefined ? null : findAsset(app, `${path}.template`, template, ['template']);
-    return { minCount: count, maxCount: count, ...rest, template: asset };
+    return { ...rest, minCount, maxCount, template: asset };
 }
 
 /** `"#rrggbb"`, `"#rgb"` or `[r, g, b]`. */
@@ -119,6 +146,7 @@ function readColor(value: unknown): unknown {
     const list = parts ?? (isRecord(value) ? [value.r, value.g, value.b] : value);
     if (!Array.isArray(list)) return value;
     const [r, g, b] = list.map(part => readPlain(part, 0));
+    if ([r, g, b].some(part => (part as number) > 1)) reject('effectColor', `${list}`, 'three numbers from 0 to 1');
     return { r, g, b };
 }
 

@@ -1,15 +1,18 @@
 import type { AppBase } from 'playcanvas';
 import { AmmoBackend } from '../ammo/backend';
+import { GameColliders } from '../ammo/colliders';
 import { DEFAULT_HEAP_MEGABYTES } from '../ammo/heap-gauge';
 import type { Step } from '../ammo/stepper';
 import { logWarning } from '../core/log';
 import { explainMissingWorld, findEngineWorld, physicsTimeScale } from '../engine/physics-world';
 import { Viewpoints } from '../engine/viewpoints';
+import type { Realm } from '../instances/realm';
 import { BodyMode, State } from '../instances/table';
 import type { World } from '../instances/world';
 import type { Props } from '../props/props';
 import type { DebugLines } from '../render/debug-lines';
 import type { Renderer } from '../render/renderer';
+import { Workers } from './workers';
 
 /** Milliseconds that instances took in a frame, by phase. */
 export class FrameTimes {
@@ -17,7 +20,7 @@ export class FrameTimes {
     commit = 0;
     /** Their share of Bullet's step. */
     step = 0;
-    /** Reading poses. */
+    /** Reading poses, those of workers too. */
     poses = 0;
     /** Ballistic flight. */
     flight = 0;
@@ -31,7 +34,8 @@ export class FrameTimes {
 export class Frame {
     clock = (): number => performance.now();
     heapMegabytes = DEFAULT_HEAP_MEGABYTES;
-    backend: AmmoBackend | null = null;
+    backend: AmmoBackend<GameColliders> | null = null;
+    readonly workers: Workers;
     /** The last whole frame. Its `draw` is that of the frame before, since drawing comes after the tick. */
     times = new FrameTimes();
     private current = new FrameTimes();
@@ -41,6 +45,10 @@ export class Frame {
     private undrawnTime = 0;
     private stepped = false;
     private simulated = false;
+    /** The part of `poses` that was for workers, and so is no cost of the shared world's bodies. */
+    private workerPoses = 0;
+    /** The realm that has the first claim on this frame's budgets. They take turns. */
+    private firstRealm = 0;
     private warned = false;
     private readonly viewpoints: Viewpoints;
 
@@ -49,6 +57,7 @@ export class Frame {
         private readonly renderer: Renderer, private readonly lines: DebugLines, private readonly props: Props
     ) {
         this.viewpoints = new Viewpoints(app);
+        this.workers = new Workers(world);
         this.connect();
     }
 
@@ -64,7 +73,7 @@ export class Frame {
         world.lifetimes.update();
         this.props.tick();
         // A paused world is not stepped, but what is placed in it should still be there for rays to hit.
-        if (this.backend && this.elapsed === 0) world.admission.admit();
+        if (this.backend && this.elapsed === 0) world.shared.admission.admit();
         this.backend?.reap(false);
         world.events.deliver();
         this.current.rules += this.lap();
@@ -83,35 +92,55 @@ export class Frame {
     }
 
     destroy(): void {
+        const { world } = this;
+        this.workers.destroy();
         this.backend?.destroy();
-        this.backend = this.world.backend = this.world.surroundings = null;
+        this.backend = world.shared.backend = world.surroundings = world.visibleBodies = null;
     }
 
     private beforeStep(step: Step): void {
-        const { world } = this;
+        const { world, workers } = this, { realms } = world, backend = this.backend!;
         this.lap();
         this.props.beforeStep();
         if (step.worldChanged) {
             world.setGravity(step.gravity);
             world.flight.relaunchAll();
         }
-        this.backend!.heap.megabytes = this.heapMegabytes;
-        if (world.governor.isOn) world.governor.viewpoints = this.viewpoints.read();
-        world.crowding.stepTime = Math.max(step.simulated, step.fixedTimeStep);
+        backend.heap.megabytes = this.heapMegabytes;
+        world.shared.stepTime = Math.max(step.simulated, step.fixedTimeStep);
         world.impacts.prepare();
+        if (realms.length > 1) {
+            this.current.commit += this.lap();
+            workers.receive(step, backend.colliders, this.heapMegabytes);
+            this.workerPoses += this.lap();
+        }
+
         world.pushes.commitForces(step.dt);
         world.supports.update();
-        world.governor.shed();
-        world.admission.admit();
+        for (let i = 0; i < realms.length; i++) this.commit(realms[(this.firstRealm + i) % realms.length], step);
         if (step.simulated > 0) {
-            world.tasks.run(step.simulated);
-            world.rubble.update();
             world.hits.carryOut();
-            world.heapGuard.update();
-            world.tunnels.beforeStep();
+            world.shared.heapGuard.update();
+            world.shared.tunnels.beforeStep();
         }
+        workers.send(this.heapMegabytes);
         this.props.enterStep();
         this.current.commit += this.lap();
+    }
+
+    /** Decides which bodies a realm's next step has, and gives them their commands. */
+    private commit(realm: Realm, step: Step): void {
+        const simulated = realm.isShared ? step.simulated : this.workers.dueFor(realm);
+        if (!realm.isShared && simulated === 0) {
+            realm.admission.sortArrivals();
+            return;
+        }
+        if (realm.governor.isOn) realm.governor.viewpoints = this.viewpoints.read();
+        realm.governor.shed();
+        realm.admission.admit();
+        if (simulated === 0) return;
+        realm.tasks.run(simulated);
+        realm.rubble.update();
     }
 
     private afterStep(step: Step): void {
@@ -121,8 +150,7 @@ export class Frame {
         this.elapsed += step.dt;
         this.stepped = true;
         this.simulated ||= step.simulated > 0;
-        world.bodies.readPoses();
-        world.tunnels.afterStep();
+        world.shared.readResults();
         this.current.poses += this.lap();
         // Before anything flies: the colliders of props that broke in the step are still in the way.
         this.props.afterStep();
@@ -132,7 +160,7 @@ export class Frame {
 
     /** Bullet does not say what each body costs it, so its time is shared out by moving bodies. */
     private shareOfStep(): number {
-        const ours = this.world.governor.load;
+        const ours = this.world.shared.governor.load;
         if (ours === 0) return 0;
         const { movers } = this.backend!.colliders;
         let theirs = 0;
@@ -143,13 +171,14 @@ export class Frame {
     private roll(): void {
         const { world, current } = this;
         if (this.simulated) {
-            world.governor.observe(
+            world.shared.governor.observe(
                 current.step + current.poses,
-                current.commit + current.flight + current.rules + current.draw
+                current.commit + current.flight + current.rules + current.draw + this.workerPoses
             );
         }
-        world.admission.rollFrame();
-        world.tasks.rollFrame();
+        current.poses += this.workerPoses;
+        world.spent.bodyAdds = world.spent.tasks = this.workerPoses = 0;
+        this.firstRealm = (this.firstRealm + 1) % world.realms.length;
         this.props.ledger.rollFrame();
         this.current = this.times;
         this.times = current;
@@ -170,14 +199,15 @@ export class Frame {
         const { world } = this;
         const engine = findEngineWorld(this.app);
         if (!engine) return;
-        this.backend = world.backend = new AmmoBackend(engine, {
+        this.backend = world.shared.backend = world.visibleBodies = new AmmoBackend(engine, {
             table: world.table,
             impacts: world.impacts,
             hits: world.hits,
             beforeStep: step => this.beforeStep(step),
+            afterSubstep: () => this.props.falls.afterSubstep(),
             afterStep: step => this.afterStep(step),
-            onVacated: (solid, kind) => world.supports.vacateSolid(solid, kind)
-        });
+            hasInstances: () => world.table.handles.alive > 0
+        }, memory => new GameColliders(memory, engine, (solid, kind) => world.supports.vacateSolid(solid, kind)));
         world.surroundings = this.backend.colliders;
         world.setGravity(this.backend.step.gravity);
     }

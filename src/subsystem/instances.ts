@@ -270,7 +270,8 @@ export class Instances extends EventHandler {
         const slot = this.slotOf(id);
         if (!this.moves(slot)) return false;
         return (
-            this.table.has(slot, Flag.PutToSleep) || (this.world.bodies.isAsleep(slot) && !this.world.tasks.has(slot))
+            this.table.has(slot, Flag.PutToSleep) ||
+            (this.world.bodies.isAsleep(slot) && !this.world.realmOf(slot).tasks.has(slot))
         );
     }
 

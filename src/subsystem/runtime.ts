@@ -1,5 +1,6 @@
 import type { AppBase } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
+import type { AmmoSource } from '../ammo/protocol';
 import { SceneHost } from '../engine/scene-host';
 import { FractureJobs } from '../fracture/jobs';
 import fractureWorker from '../fracture/worker?worker';
@@ -16,6 +17,7 @@ import { LoosePools } from './loose-pools';
 export interface SavedSettings {
     budgets: Budgets;
     heapMegabytes: number;
+    ammoSource: AmmoSource | null;
 }
 
 /** Everything that one app's subsystem owns, wired to the app. */

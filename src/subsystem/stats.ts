@@ -1,10 +1,12 @@
 import type { DestructionCounts } from '../destruction/ledger';
+import type { Realm } from '../instances/realm';
 import type { InstanceState } from '../instances/table';
 import { State } from '../instances/table';
 import type { Totals } from '../instances/world';
 import type { Props } from '../props/props';
 import type { FrameTimes } from './frame';
 import type { Runtime } from './runtime';
+import type { WorkerStats } from './workers';
 
 export interface DestructionStats {
     props: number;
@@ -37,7 +39,7 @@ export interface Stats {
     bodyAllowance: number;
     /** Ammo shapes, each shared by the bodies of one shape and scale. */
     shapes: number;
-    /** What instances are estimated to take of Ammo's heap. */
+    /** What instances are estimated to take of the heap of the game's Ammo. */
     heapBytes: number;
     pools: number;
     /** Each is one draw for each sub-mesh and pass. */
@@ -57,6 +59,8 @@ export interface Stats {
     };
     /** Counts since the last `resetStats()`. */
     totals: Totals;
+    /** One for each worker group that has been used. */
+    workers: WorkerStats[];
     destruction: DestructionStats;
     uploadedBytes: number;
     /** Milliseconds in the last frame. */
@@ -64,7 +68,8 @@ export interface Stats {
 }
 
 export function collectStats({ world, renderer, frame, props }: Runtime): Stats {
-    const { table: { counts, handles }, bodies, rubble } = world;
+    const { table: { counts, handles }, bodies, realms, shared } = world;
+    const sumOf = (count: (realm: Realm) => number): number => realms.reduce((sum, realm) => sum + count(realm), 0);
     return {
         instances: handles.alive,
         states: {
@@ -76,24 +81,25 @@ export function collectStats({ world, renderer, frame, props }: Runtime): Stats 
         },
         awake: bodies.awake.size,
         flying: world.flight.flyers.size,
-        bodies: bodies.count - rubble.loanCount,
-        solidBodies: rubble.loanCount,
-        retiredBodies: frame.backend?.retired ?? 0,
-        bodyAllowance: world.governor.allowance,
-        shapes: frame.backend?.shapeCount ?? 0,
+        bodies: bodies.count - bodies.loanCount,
+        solidBodies: bodies.loanCount,
+        retiredBodies: sumOf(({ backend }) => backend?.retired ?? 0),
+        bodyAllowance: shared.governor.allowance,
+        shapes: sumOf(({ backend }) => backend?.shapeCount ?? 0),
         heapBytes: frame.backend?.heap.used ?? 0,
         pools: world.pools.all.length,
         batches: renderer.batches.size,
         timers: world.lifetimes.count,
         queues: {
             admission: counts[State.Pending],
-            blocked: world.admission.blocked,
-            tasks: world.tasks.queued,
+            blocked: sumOf(({ admission }) => admission.blocked),
+            tasks: sumOf(({ tasks }) => tasks.queued),
             expirations: world.lifetimes.overdue,
             supports: world.supports.queued,
             events: world.events.queued
         },
         totals: { ...world.totals },
+        workers: frame.workers.getStats(),
         destruction: destructionStats(props),
         uploadedBytes: renderer.uploadedBytes,
         time: { ...frame.times, total: Object.values(frame.times).reduce((sum, ms) => sum + ms) }

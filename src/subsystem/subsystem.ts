@@ -1,6 +1,8 @@
 import type { AppBase } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../ammo/heap-gauge';
-import { numberIn, reject } from '../core/validate';
+import type { AmmoSource } from '../ammo/protocol';
+import { numberIn, recordOf, reject } from '../core/validate';
+import { checkText } from '../destruction/profile';
 import type { Budgets } from '../instances/budgets';
 import { checkBudgets } from '../instances/budgets';
 import { Totals } from '../instances/world';
@@ -15,6 +17,7 @@ import { collectStats } from './stats';
 const KEY = Symbol.for('playcanvas-instanced-physics');
 
 export const checkHeapMegabytes = numberIn(DEFAULT_HEAP_MEGABYTES, 4096);
+const checkAmmoSource = recordOf<AmmoSource>({ glueUrl: checkText, wasmUrl: checkText });
 
 /**
  * Owns an app's instances: their Ammo bodies, their batches and their budgets.
@@ -67,6 +70,23 @@ export class InstancedPhysicsSubsystem {
         this.runtime.frame.heapMegabytes = megabytes;
     }
 
+    /**
+     * Where physics workers load Ammo from. Null, the default, takes the engine's wasm module config, which
+     * an Editor project has. Set it before the first frame in which something is simulated in a worker.
+     */
+    get ammoSource(): AmmoSource | null {
+        const { ammoSource } = this.runtime.frame.workers;
+        return ammoSource && { ...ammoSource };
+    }
+
+    set ammoSource(source: AmmoSource | null) {
+        if (source !== null) {
+            checkAmmoSource('ammoSource', source);
+            checkText('ammoSource.glueUrl', source.glueUrl);
+        }
+        this.runtime.frame.workers.ammoSource = source && { ...source };
+    }
+
     /** A copy, which `configureBudgets` takes back. */
     getBudgets(): Budgets {
         return { ...this.runtime.world.budgets };
@@ -87,6 +107,7 @@ export class InstancedPhysicsSubsystem {
     resetStats(): void {
         this.runtime.world.totals = new Totals();
         this.runtime.props.ledger.reset();
+        this.runtime.frame.workers.resetStats();
         this.runtime.renderer.uploadedBytes = 0;
     }
 }

@@ -19,9 +19,13 @@ interface NodeThreads {
 }
 
 /** Undefined in a browser. Not an `import`, which a game's bundler would try to resolve. */
+export function nodeModule<T>(name: string): T | undefined {
+    const { process } = globalThis as { process?: { getBuiltinModule?(name: string): T } };
+    return process?.getBuiltinModule?.(name);
+}
+
 export function nodeThreads(): NodeThreads | undefined {
-    const { process } = globalThis as { process?: { getBuiltinModule?(name: string): NodeThreads } };
-    return process?.getBuiltinModule?.('node:worker_threads');
+    return nodeModule('worker_threads');
 }
 
 /** A worker that runs inlined source, in a browser or in Node. */

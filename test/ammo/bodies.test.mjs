@@ -1,7 +1,8 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { loadFixedAmmo } from '../support/ammo.mjs';
-import { range, useGame, v3 } from '../support/game.mjs';
+import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
+import { FIXED_AMMO } from '../support/lockstep.mjs';
 import { pyramidMesh, rockMesh, verticesOf } from '../support/meshes.mjs';
 
 function fireAtWall(game, launch) {
@@ -12,8 +13,13 @@ function fireAtWall(game, launch) {
     return ids.filter(id => game.at(id).x > 0).length;
 }
 
-for (const [build, options] of [['WebAssembly', {}], ['fixed-heap JavaScript', { loadAmmo: once(loadFixedAmmo) }]]) {
-    describe(`bodies on the ${build} Ammo`, () => {
+const BUILDS = [
+    ['WebAssembly', {}],
+    ['fixed-heap JavaScript', { loadAmmo: once(loadFixedAmmo), ammoSource: FIXED_AMMO }]
+];
+
+for (const [build, options] of BUILDS) {
+    describeOnEachBackend(`bodies on the ${build} Ammo`, () => {
         // Bullet's float32 contact search makes a hull tremble on a box some ten thousand times its size.
         const test = useGame({ floorSize: 100, ...options });
 
@@ -56,7 +62,7 @@ for (const [build, options] of [['WebAssembly', {}], ['fixed-heap JavaScript', {
             expect(game.at(id).y).to.be.above(5.4);
         });
 
-        test('I7: a sleeper that is teleported is there for rays at once, and moves', (game) => {
+        test.sharedOnly('I7: a sleeper that is teleported is there for rays at once, and moves', (game) => {
             const actor = game.addActor(), id = actor.spawn({ position: v3(0, 0.5, 0) });
             game.until(() => game.instances.isSleeping(id));
             game.instances.teleport(id, v3(10, 5, 0));
@@ -71,8 +77,10 @@ for (const [build, options] of [['WebAssembly', {}], ['fixed-heap JavaScript', {
             const id = game.addActor().spawn({ position: v3(0, 0.5, 0) });
             game.until(() => game.instances.isSleeping(id));
             game.instances.setLinearVelocity(id, v3(0, 6, 0));
-            game.frames();
-            expect(game.physics.raycastFirst(v3(0, 9, 0), v3(0, -1, 0)).point.y).to.be.above(1.08);
+            game.step();
+            expect(
+                (game.latency ? game.queries : game.physics).raycastFirst(v3(0, 9, 0), v3(0, -1, 0)).point.y
+            ).to.be.above(1.08);
         });
 
         for (const shape of ['sphere', 'box', 'convexHull']) {
@@ -114,7 +122,7 @@ for (const [build, options] of [['WebAssembly', {}], ['fixed-heap JavaScript', {
         }
 
         for (const hz of [30, 60, 144]) {
-            test(`moves exactly as an entity beside it does at ${hz} Hz`, (game) => {
+            test.sharedOnly(`moves exactly as an entity beside it does at ${hz} Hz`, (game) => {
                 game.frames(1, 0.007);
                 const ball = game.addBall([5, 50, 0], 0.5),
                     id = game.addActor({}, { type: 'sphere' }).spawn({ position: v3(0, 50, 0) });
@@ -131,9 +139,13 @@ for (const [build, options] of [['WebAssembly', {}], ['fixed-heap JavaScript', {
             const [a, b] = [game.addActor(), game.addActor()];
             const ids = [a.spawn({ position: v3(0, 1, 0) }), b.spawn({ position: v3(3, 1, 0) })];
             const large = a.spawn({ position: v3(6, 1, 0), scale: v3(2, 2, 2) });
-            game.frames();
+            game.step();
             const counts = [game.stats.shapes];
-            for (const id of [large, ...ids]) counts.push(game.instances.remove(id) && game.stats.shapes);
+            for (const id of [large, ...ids]) {
+                game.instances.remove(id);
+                game.step();
+                counts.push(game.stats.shapes);
+            }
             expect(counts).to.deep.equal([2, 1, 1, 0]);
         });
 
@@ -143,7 +155,7 @@ for (const [build, options] of [['WebAssembly', {}], ['fixed-heap JavaScript', {
             game.frames();
             game.physics.gravity.set(0, 5, 0);
             game.seconds(1);
-            expect(game.instances.getLinearVelocity(heavy).y).to.be.closeTo(5 - 9.81 / 60, 0.01);
+            expect(game.instances.getLinearVelocity(heavy).y).to.be.closeTo(5 - (9.81 + 5 * game.latency) / 60, 0.01);
             expect(game.at(light).y).to.equal(20);
         });
 

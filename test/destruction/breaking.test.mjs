@@ -5,7 +5,7 @@ import {
     addCrates, addEntity, addPrepared, addProp, addScript, boundsOf, drawnVertices, drawsOf, loadedAsset, massOf,
     momentumOf, tableMeshes
 } from '../support/destructibles.mjs';
-import { useGame, v3 } from '../support/game.mjs';
+import { describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
 import { GROUNDS, boxMesh, makeMesh, pyramidMesh, renderAsset, verticesOf } from '../support/meshes.mjs';
 
 const DYNAMIC_CRATE = { collision: { halfExtents: v3(0.5, 0.5, 0.5) }, rigidbody: { type: 'dynamic', mass: 10 } };
@@ -20,7 +20,7 @@ function verticesOfProp({ entity }) {
         meshInstances.flatMap(({ mesh, node }) => verticesOf(mesh, node.getWorldTransform())));
 }
 
-describe('a fracture', () => {
+describeOnEachBackend('a fracture', () => {
     const test = useGame();
 
     for (const [title, scale, angles] of [
@@ -190,7 +190,7 @@ describe('a fracture', () => {
     });
 });
 
-describe('debris on each ground', () => {
+describeOnEachBackend('debris on each ground', () => {
     const test = useGame({ floor: false });
 
     for (const [name, ground] of Object.entries(GROUNDS)) {
@@ -269,6 +269,33 @@ describe('the cache of fractures', () => {
         await prop.prepare();
         prop.break();
         expect(massOf(game, prop.debris)).to.be.closeTo(200, 1);
+    });
+
+    test('gives up on a model that fails to load, and does not wait for a slow sound', async (game, logs) => {
+        const [asset, breakSound] = ['render', 'audio'].map(type =>
+            Object.assign(new pc.Asset(type, type), { loading: true })
+        );
+        game.app.assets.add(asset);
+        const entity = addEntity(game.app, { type: null, components: { render: { type: 'asset', asset } } });
+        const prepared = addScript(entity, DestructibleComponent).prepare();
+        asset.loaded = true;
+        game.frames();
+        expect(await prepared).to.equal(false);
+        expect(logs.splice(0).join()).to.include('It has no mesh');
+
+        const late = renderAsset(game.app, null);
+        const crate = addEntity(game.app, { type: null, components: { render: { type: 'asset', asset: late } } });
+        addScript(crate, DestructibleComponent, { breakSound });
+        late.resource.meshes = [boxMesh(game.app)];
+        game.frames(2);
+        expect(crate.collision.type).to.equal('box');
+    });
+
+    test('keeps a fracture that is ready when an arrow sticks in the prop', async (game) => {
+        const prop = await addPrepared(game);
+        game.frames();
+        addEntity(game.app, { parent: prop.entity, type: 'cone' });
+        expect(prop.break().presentation).to.equal('fracture');
     });
 
     test('says once why a mesh cannot be fractured, and falls back', async (game, logs) => {

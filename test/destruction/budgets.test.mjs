@@ -2,14 +2,14 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { NO_LIMITS, addCrates, addPrepared, addProp, drawsOf } from '../support/destructibles.mjs';
-import { Game, range, useGame, v3 } from '../support/game.mjs';
+import { Game, describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 import { checkInvariants } from '../support/invariants.mjs';
 
 const blastAll = game => game.sim.destruction.applyRadialDamage(v3(), 500, 1000, { falloff: 'none' });
 const countOf = (results, presentation) => results.filter(result => result.presentation === presentation).length;
 const settle = game => game.until(() => game.stats.destruction.activeFractures === 0, 9);
 
-describe('the destruction budgets', () => {
+describeOnEachBackend('the destruction budgets', () => {
     const test = useGame();
 
     test('let one blast on 40 crates fracture 24, scatter 8 and show nothing for 8', async (game) => {

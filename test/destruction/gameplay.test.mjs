@@ -156,6 +156,22 @@ describe('radial damage', () => {
             .to.eql([1000, 990, 1000, 990, 990]);
     });
 
+    test('that lies on a wall reaches what is in front of it, and not what is behind', (game) => {
+        game.addBox([0, 2, 0], [3, 2, 0.5]);
+        const [front, back] = [3, -3].map(z => addProp(game, {}, { position: [0, 0.5, z] }));
+        for (const gap of [0, 0.005, 0.01, 0.03]) {
+            blast(game, v3(0, 1, 0.5 + gap), 9, 1, { lineOfSight: true, falloff: 'none' });
+        }
+        expect([front.health, back.health]).to.eql([96, 100]);
+    });
+
+    test('does nothing once the app has gone', (game) => {
+        const prop = addProp(game, { loot: [{ template: addEntity(game.app) }] });
+        prop.on('break', () => game.destroy());
+        prop.break();
+        expect(blast(game, v3(), 9, 1)).to.eql([]);
+    });
+
     test('throws the pieces, and the simulated props that survive, away from it', async (game) => {
         const weak = await addPrepared(game, {}, { position: [2, 0.5, 0] });
         const tough = addProp(game, { maxHealth: 1e4, physics: 'simulated' }, { position: [-2, 0.5, 0] });
@@ -213,6 +229,13 @@ describe('loot', () => {
         expect(idsOf(await addPrepared(game, { loot, lootSeed: 7, seed: 3 }))).to.eql(first);
         const [a, b] = await addCrates(game, 2, { loot });
         expect(idsOf(a)).to.not.eql(idsOf(b));
+    });
+
+    test('waits for a template that is still loading', (game) => {
+        const template = Object.assign(new pc.Asset('coin', 'template'), { loading: true });
+        const [{ entities }] = dropsOf(addProp(game, { loot: [{ template, minCount: 2 }] }), 1);
+        Object.assign(template, { resource: addEntity(game.app), loaded: true }).fire('load', template);
+        expect(entities.map(({ parent }) => parent === game.app.root)).to.eql([true, true]);
     });
 
     test('instantiates templates where the prop stood', (game) => {

@@ -4,7 +4,7 @@ import * as bundle from '../../dist/instanced-physics.mjs';
 import { countLiveObjects } from '../support/ammo-census.mjs';
 import { loadWasmAmmo } from '../support/ammo.mjs';
 import {
-    addEntity, addPrepared, addProp, addScript, drawsOf, recordEvents, tableMeshes
+    addEntity, addPrepared, addProp, addScript, drawsOf, momentumOf, recordEvents, tableMeshes
 } from '../support/destructibles.mjs';
 import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
 import { pyramidMesh } from '../support/meshes.mjs';
@@ -54,6 +54,56 @@ describe('an intact prop', () => {
         game.frames();
         expect(topAt(game, 0)).to.be.closeTo(0, 0.02);
         expect(topAt(game, 31.9)).to.be.closeTo(4, 0.02);
+    });
+
+    test('takes a fitted collider along when it is moved later', (game) => {
+        const { entity } = addProp(game);
+        game.frames(2);
+        entity.setPosition(30, 0.5, 0);
+        game.sim.destruction.applyRadialDamage(v3(), 1, 1);
+        expect([topAt(game, 0) > 0.9, topAt(game, 30) > 0.9]).to.eql([false, true]);
+    });
+
+    test('that is part of a moving body gets no body of its own, and its pieces move with that', async (game) => {
+        const car = game.addBox([0, 5, 0], [1, 0.5, 2], { type: 'dynamic' });
+        const prop = await addPrepared(game, {}, { parent: car, position: [0, 0.7, 0] });
+        car.rigidbody.linearVelocity = v3(5, 0, 0);
+        prop.break();
+        expect(prop.entity.rigidbody).to.equal(undefined);
+        expect(momentumOf(game, prop.debris).x).to.be.closeTo(5 * 600, 1);
+    });
+
+    test('says so if a child has a body that would leave it behind', (game, logs) => {
+        const root = addEntity(game.app, { type: null });
+        addEntity(game.app, {
+            name: 'lid',
+            parent: root,
+            components: { collision: {}, rigidbody: { type: 'dynamic' } }
+        });
+        addScript(root, DestructibleComponent);
+        expect(logs.splice(0).join()).to.include('its child \'lid\' has a rigidbody');
+    });
+
+    test('keeps clear of debris when it is picked up and dropped', (game) => {
+        const { rigidbody } = addProp(game, { physics: 'simulated' }).entity;
+        rigidbody.type = 'kinematic';
+        rigidbody.type = 'dynamic';
+        expect(rigidbody.mask).to.equal(0xffff - 8);
+    });
+
+    test('takes in on its reset what changed while it was broken', (game) => {
+        const prop = addProp(game);
+        prop.break();
+        Object.assign(prop, { physics: 'simulated', mass: 7 }).reset();
+        expect([prop.entity.rigidbody.type, prop.entity.rigidbody.mass]).to.eql(['dynamic', 7]);
+    });
+
+    test('is cloned with a collider that fits the clone', (game) => {
+        const entity = addProp(game, {}, { meshes: tableMeshes(game.app), position: [0, 0, 0] }).entity.clone();
+        entity.setPosition(10, 0, 0);
+        entity.setLocalScale(3, 3, 3);
+        game.app.root.addChild(entity);
+        expect(topAt(game, 12.5)).to.be.closeTo(3, 0.02);
     });
 
     test('is hidden by a break, and loses its collider at once', (game) => {
@@ -200,6 +250,16 @@ describe('fall damage', () => {
         expect(props.map(prop => prop.state)).to.eql(['intact', 'intact', 'damaged', 'destroyed']);
         expect(hits.map(([{ type }]) => type)).to.eql(['fall']);
         expect(hits[0][0].amount).to.be.closeTo((Math.sqrt(2 * 9.81 * 2) - 4) * 40, 8);
+    });
+
+    test('is the same at any frame rate', (game) => {
+        const losses = [10, 60, 144].map((hz) => {
+            const prop = drop(game, 3);
+            game.seconds(1.5, hz);
+            prop.entity.destroy();
+            return 200 - prop.health;
+        });
+        expect(Math.max(...losses) - Math.min(...losses)).to.be.below(0.1);
     });
 
     test('counts a landing on a corner once', (game) => {

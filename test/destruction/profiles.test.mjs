@@ -63,6 +63,18 @@ describe('a profile', () => {
         });
     }
 
+    test('loses only the bad entries of a list', (game, logs) => {
+        const prop = addProp(game, fromJson(game, {
+                loot: [{ template: 'Coinn' }, { id: 'a', count: -1 }, { id: 'b', minCount: 5, maxCount: 2 }, 101],
+                multipliers: { ice: 'x2', fire: 3, Fire: 9 }
+            })), events = recordEvents(prop);
+        expect(logs.splice(0).map(line => /loot\[\d\]\.\w+|multipliers\S*/.exec(line)[0])).to.eql(
+            ['loot[0].template', 'loot[1].count', 'loot[2].maxCount', 'multipliers[0].multiplier', 'multipliers']);
+        expect(prop.applyDamage(10, { type: 'fire' }).health).to.equal(70);
+        prop.break();
+        expect(events.at(-1)[1][0].id).to.equal('101');
+    });
+
     test('that is no object, or is missing, says so', (game, logs) => {
         expect(addProp(game, fromJson(game, [1])).health).to.equal(100);
         expect(logs.pop()).to.include('must be a JSON object');

@@ -132,6 +132,27 @@ describe('a collision hit sender', () => {
         expect(pot.state).to.equal('destroyed');
     });
 
+    test('counts the speed of a body that only turns', (game) => {
+        const prop = addTarget(game, [0, 5, -2.5]);
+        const hammer = game.addBox([0, 5, 0], [2.5, 0.1, 0.1], { type: 'kinematic' });
+        addScript(hammer, CollisionHitSender, { interval: 9 });
+        for (let frame = 0; frame < 30; frame++) {
+            hammer.rotate(0, 3, 0);
+            game.frames();
+        }
+        expect(lossOf(prop)).to.be.within(50, 85);
+    });
+
+    test('may be destroyed by its listener, and follows a collider that is replaced', (game) => {
+        const pot = addProp(game, { physics: 'simulated', maxHealth: 30 }, { position: [9, 4, 0] }), { entity } = pot;
+        addScript(entity, CollisionHitSender, { damageSelf: true }).on('hit', () => entity.destroy());
+        game.frames(2);
+        entity.setLocalScale(2, 2, 2);
+        pot.prepare();
+        game.seconds(1.5);
+        expect([pot.state, entity.parent]).to.eql(['destroyed', null]);
+    });
+
     test('says what it lacks', (game, logs) => {
         addScript(addEntity(game.app), CollisionHitSender);
         game.frames(2);
@@ -173,6 +194,25 @@ describe('a projectile hit sender', () => {
             });
         }
     }
+
+    test('does not pass a surface at which a frame ends, nor a prop that it starts inside', (game) => {
+        const prop = addProp(game, { maxHealth: 1e4 }, { position: [0, 5, 0] });
+        for (let n = 0; n < 40; n++) {
+            fire(game, { speed: 6, damage: 1 }, {}, v3(0, 5, 0.45 + n * 0.004));
+            game.frames(4);
+        }
+        expect(prop.health).to.equal(1e4 - 40);
+    });
+
+    test('is not turned aside by debris when it has a rigid body', async (game) => {
+        game.physics.gravity.set(0, 0, 0);
+        (await addPrepared(game, {}, { position: [0, 5, 10], scale: [3, 3, 3] })).break();
+        const components = { collision: { type: 'sphere', radius: 0.1 }, rigidbody: { type: 'dynamic' } };
+        const prop = addTarget(game, [0, 5, 0]);
+        fire(game, { speed: 20 }, { components });
+        game.seconds(2);
+        expect(lossOf(prop)).to.equal(50);
+    });
 
     test('is stopped by a wall, and not by debris, a trigger or its source', async (game) => {
         const behind = addTarget(game, [0, 5, -5]), wall = game.addBox([0, 5, 0], [2, 2, 0.01]);

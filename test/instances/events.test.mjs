@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
+import { STORE_WHEN_SLOW, describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 
 const EVENTS = [
     'preremove', 'postremove', 'preconvert', 'postconvert', 'presimulationchange', 'postsimulationchange', 'impact'
@@ -11,7 +11,7 @@ function logEvents(emitter) {
     return log;
 }
 
-describe('events', () => {
+describeOnEachBackend('events', () => {
     const test = useGame();
 
     test('pre-events fire at once and post-events at the end of the frame, on the actor and the subsystem', (game) => {
@@ -108,7 +108,7 @@ describe('events', () => {
     };
     for (const where of [...EVENTS, 'a collision callback']) {
         for (const [deed, misbehave] of Object.entries(mischief)) {
-            test(`I12: a listener to ${where} ${deed}`, (game, logs) => {
+            (EVENTS.includes(where) ? test : test.sharedOnly)(`I12: a listener to ${where} ${deed}`, (game, logs) => {
                 const actor = game.addActor({ autoStop: STORE_WHEN_SLOW, lifetime: { enabled: true, time: 1.2 } });
                 const log = logEvents(actor);
                 let calls = 0;
@@ -144,7 +144,7 @@ describe('events', () => {
         }
     }
 
-    test('what a collision callback sets reads back, and outlasts the step', (game) => {
+    test.sharedOnly('what a collision callback sets reads back, and outlasts the step', (game) => {
         const { instances } = game, id = game.addActor().spawn({ position: v3(0, 0.6, 0) });
         let done = false;
         game.floor.collision.once('collisionstart', () => {

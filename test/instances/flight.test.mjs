@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
+import { STORE_WHEN_SLOW, describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 import { addBody } from '../support/headless-app.mjs';
 import { GROUNDS, boxMesh, renderAsset, rockMesh, verticesOf } from '../support/meshes.mjs';
 import { burst, countCloseBoxes } from '../support/scenes.mjs';
@@ -21,7 +21,7 @@ function throwPieces(actor, count, { speed = 1, height = 1 } = {}) {
     })];
 }
 
-describe('ballistic flight', () => {
+describeOnEachBackend('ballistic flight', () => {
     const test = useGame();
 
     for (const hz of [30, 60, 144]) {
@@ -191,7 +191,7 @@ describe('ballistic flight', () => {
 });
 
 for (const [name, ground] of Object.entries(GROUNDS)) {
-    describe(`ballistic flight over ${name}`, () => {
+    describeOnEachBackend(`ballistic flight over ${name}`, () => {
         const test = useGame({ floor: false });
 
         for (const shape of ['box', 'cylinder', 'convexHull']) {

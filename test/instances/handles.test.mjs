@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { range, useGame, v3 } from '../support/game.mjs';
+import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 import { boxMesh } from '../support/meshes.mjs';
 
-describe('handles and states', () => {
+describeOnEachBackend('handles and states', () => {
     const test = useGame();
 
     test('I5: survivors keep their pose and data when others come and go', (game) => {
@@ -33,9 +33,10 @@ describe('handles and states', () => {
             expect(game.drawn()).to.have.length(frame + 1);
         }
         ids.forEach((id, i) => {
-            const steps = 100 - i;
+            const steps = 100 - i - game.latency;
             expect(game.instances.getLinearVelocity(id).y).to.be.closeTo(-9.81 * steps / 60, 1e-3);
-            expect(game.at(id).y).to.be.closeTo(100 - 9.81 / 3600 * steps * (steps - 1) / 2, 2e-3);
+            // The engine's world is drawn a step late, and a worker's as it is.
+            expect(game.at(id).y).to.be.closeTo(100 - 9.81 / 3600 * steps * (steps - 1 + 2 * game.latency) / 2, 2e-3);
         });
     });
 
@@ -76,7 +77,7 @@ describe('handles and states', () => {
             game.frames(2);
             const before = game.at(id).y;
             game.frames();
-            const hasBody = game.physics.raycastFirst(v3(0, 40, 0), v3(0, 1, 0)) !== null;
+            const hasBody = game.stats.workers[0]?.bodies > 0 || !!game.physics.raycastFirst(v3(0, 40, 0), v3(0, 1, 0));
             return [game.state(id), hasBody, game.at(id).y < before];
         };
         expect([game.state(id), instances.getOwner(id)]).to.deep.equal(['pending', actor]);

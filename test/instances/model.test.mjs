@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { Game, useGame, v3 } from '../support/game.mjs';
+import { Game, describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
 import { checkInvariants } from '../support/invariants.mjs';
 
 /** What the plugin should make of each call, with physics left out. 'moving' is pending or dynamic. */
@@ -102,7 +102,7 @@ function compare(game, model, revived) {
     checkInvariants(game.sim);
 }
 
-describe('random sequences of calls', () => {
+describeOnEachBackend('random sequences of calls', () => {
     const test = useGame();
     const names = [...Object.keys(CALLS), 'spawn', 'spawn', 'frames', 'frames'];
     const calls = fc.array(fc.tuple(fc.constantFrom(...names), fc.nat(999), fc.nat(999)), {

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { range, useGame, v3 } from '../support/game.mjs';
+import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 
-describe('forces and impulses', () => {
+describeOnEachBackend('forces and impulses', () => {
     const test = useGame();
     const weightless = (game, properties) => game.addActor({ gravity: false, mass: 2, ...properties });
 
@@ -22,7 +22,7 @@ describe('forces and impulses', () => {
         game.instances.applyImpulse(id, v3(1, 0, 0), { point: v3(0, 51, 0.5) });
         game.instances.applyTorqueImpulse(id, v3(0.5, 0, 0));
         game.instances.applyTorque(id, v3(0, 20, 0));
-        game.frames();
+        game.step();
         expect(box.rigidbody.angularVelocity.length()).to.be.above(0.5);
         expect(game.instances.getAngularVelocity(id).distance(box.rigidbody.angularVelocity)).to.be.below(1e-3);
     });
@@ -93,7 +93,7 @@ describe('forces and impulses', () => {
     });
 });
 
-describe('budgets', () => {
+describeOnEachBackend('budgets', () => {
     const test = useGame();
     const row = (count, y = 5) => range(count).flatMap(i => [i * 2, y, 0]);
 
@@ -156,7 +156,7 @@ describe('budgets', () => {
         expect(removed.map(([id]) => id)).to.deep.equal(ids.reverse());
     });
 
-    test('stats report the time spent, and resetStats leaves live state alone', (game) => {
+    test.sharedOnly('stats report the time spent, and resetStats leaves live state alone', (game) => {
         let now = 0;
         game.sim.clock = () => now++;
         game.addActor().spawnBatch({ positions: row(5) });

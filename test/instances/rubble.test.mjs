@@ -1,13 +1,13 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
+import { STORE_WHEN_SLOW, describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 import { GROUNDS } from '../support/meshes.mjs';
 import { countCloseBoxes, seededRandom } from '../support/scenes.mjs';
 
 const SIZE = 0.5;
 
 for (const [name, ground] of Object.entries(GROUNDS)) {
-    describe(`rubble on ${name}`, () => {
+    describeOnEachBackend(`rubble on ${name}`, () => {
         const useTest = useGame({ floor: false });
         const test = (title, body) => useTest(title, game => body(game, ground.add(game)));
         const addActor = (game, properties) =>

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { STORE_WHEN_SLOW, useGame, v3 } from '../support/game.mjs';
+import { STORE_WHEN_SLOW, describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
 
 const ON_FLOOR = { position: v3(0, 0.5, 0) };
 
-describe('auto-stop', () => {
+describeOnEachBackend('auto-stop', () => {
     const test = useGame();
 
     test('is off by default', (game) => {
@@ -78,7 +78,7 @@ describe('auto-stop', () => {
     });
 });
 
-describe('safety rules', () => {
+describeOnEachBackend('safety rules', () => {
     const test = useGame({ floor: false });
 
     test('are off by default', (game) => {
@@ -128,7 +128,7 @@ describe('safety rules', () => {
     });
 });
 
-describe('lifetimes', () => {
+describeOnEachBackend('lifetimes', () => {
     const test = useGame();
 
     test('come from the actor, a spawn or a later call', (game) => {

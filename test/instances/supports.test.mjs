@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
+import { STORE_WHEN_SLOW, describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 import { rest } from '../support/scenes.mjs';
 
-describe('supports', () => {
+describeOnEachBackend('supports', () => {
     const test = useGame();
     const tower = (actor, count, bottom, options) =>
         range(count).map(i => actor.spawn({ position: v3(0, bottom + 0.5 + i, 0), ...options }));

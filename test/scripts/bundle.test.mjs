@@ -12,7 +12,8 @@ import { useGame } from '../support/game.mjs';
 const PATH = fileURLToPath(new URL('../../dist/instanced-physics.mjs', import.meta.url));
 const SCRIPTS = Object.values(bundle).filter(each => each.scriptName);
 const ENTRIES = { transforms: InstanceTransform, multipliers: DamageMultiplier, loot: LootEntry };
-const UNITS = /metres|seconds|degrees|kilograms|count|fraction|factor|coefficient|bits|megabytes|impacts|points|seed/;
+const UNITS =
+    /metres|seconds|degrees|kilograms|count|fraction|factor|coefficient|bits|megabytes|impacts|points|seed|number/;
 
 /** Every attribute and every field of a group, with the value that a new script has for it. */
 function fieldsOf(attributes, values) {

@@ -27,8 +27,8 @@ export function addScript(entity, Type, properties = {}) {
 }
 
 /** By default a cube of one metre that stands on the origin. */
-export function addProp({ app }, properties, options) {
-    return addScript(addEntity(app, options), DestructibleComponent, properties);
+export function addProp({ app, simulation }, properties, options) {
+    return addScript(addEntity(app, options), DestructibleComponent, { simulation, ...properties });
 }
 
 export async function addPrepared(game, properties, options) {

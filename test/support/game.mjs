@@ -3,6 +3,7 @@ import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from '../../dist/ins
 import { loadWasmAmmo } from './ammo.mjs';
 import { addBody, addCamera, addFloor, createHeadlessApp, runFrames } from './headless-app.mjs';
 import { checkInvariants } from './invariants.mjs';
+import { WASM_AMMO, inLockstep } from './lockstep.mjs';
 
 export const v3 = (x = 0, y = 0, z = 0) => new pc.Vec3(x, y, z);
 export const range = count => Array.from({ length: count }, (_, i) => i);
@@ -13,10 +14,12 @@ export const STORE_WHEN_SLOW = Object.freeze({
 });
 
 let sharedAmmo;
+/** Of the suite that is being declared. */
+let declaredSimulation = 'shared';
 
 /** A headless app with the built bundle in it, and short ways to do what most tests do. */
 export class Game {
-    constructor({ floor = true, floorSize = 600 } = {}) {
+    constructor({ floor = true, floorSize = 600, simulation = 'shared', ammoSource = WASM_AMMO } = {}) {
         this.app = createHeadlessApp();
         this.floor = floor ? addFloor(this.app, floorSize / 2) : null;
         this.camera = addCamera(this.app);
@@ -24,6 +27,20 @@ export class Game {
         this.instances = this.sim.instances;
         this.queries = this.sim.queries;
         this.physics = this.app.systems.rigidbody;
+        /** Where actors and props simulate unless they say otherwise, and the frames by which that trails. */
+        this.simulation = simulation;
+        this.latency = simulation === 'worker' ? 1 : 0;
+        /** False leaves physics workers' replies on their way, as if they were slow. */
+        this.waitsForWorkers = true;
+        this.sim.ammoSource = ammoSource;
+        if (simulation === 'worker') this.startWorker();
+    }
+
+    /** So that a test's first frame is not spent on loading Ammo, and no result depends on this machine's speed. */
+    startWorker() {
+        this.sim.configureBudgets({ workerBudgetMs: 0 });
+        this.addActor().entity.destroy();
+        this.frames(2);
     }
 
     /** An actor whose entity draws a primitive, or `meshes`, at a scale. */
@@ -35,7 +52,9 @@ export class Game {
         if (meshes || type) entity.addComponent('render', meshes ? { meshInstances } : { type });
         entity.addComponent('script');
         this.app.root.addChild(entity);
-        return entity.script.create(InstancedPhysicsActor, { properties });
+        return entity.script.create(InstancedPhysicsActor, {
+            properties: { simulation: this.simulation, ...properties }
+        });
     }
 
     addBody(options) {
@@ -51,7 +70,12 @@ export class Game {
     }
 
     frames(count = 1, dt = 1 / 60) {
-        runFrames(this.app, count, dt);
+        for (let i = 0; i < count; i++) inLockstep(() => runFrames(this.app, 1, dt), this.waitsForWorkers);
+    }
+
+    /** A frame, and those in which its result comes back. */
+    step() {
+        this.frames(1 + this.latency);
     }
 
     seconds(seconds, hz = 60) {
@@ -121,13 +145,13 @@ export class Game {
  * hold, and the console must have had only what the test took out of `logs`.
  */
 export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...options } = {}) {
-    const fixture = { game: null, logs: [] };
+    const fixture = { game: null, logs: [] }, simulation = options.simulation ?? declaredSimulation;
     const { warn, error } = console;
     beforeEach(async () => {
         globalThis.Ammo = await loadAmmo();
         fixture.logs = [];
         console.warn = console.error = (...args) => fixture.logs.push(args.filter(arg => arg !== '%s').join(' '));
-        fixture.game = new Game(options);
+        fixture.game = new Game({ ...options, simulation });
     });
     afterEach(function () {
         try {
@@ -142,5 +166,16 @@ export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...o
         }
     });
     /** A test that takes the game, and the console's lines. */
-    return (title, body) => it(title, () => body(fixture.game, fixture.logs));
+    const test = (title, body) => it(title, () => body(fixture.game, fixture.logs));
+    // For what only the engine's own world can show: its rays and its collision events meeting moving instances.
+    test.sharedOnly = simulation === 'shared' ? test : () => {};
+    return test;
+}
+
+/** Declares a suite twice: in the engine's world, and in a worker. */
+export function describeOnEachBackend(title, declare) {
+    describe(title, declare);
+    declaredSimulation = 'worker';
+    describe(`${title}, in a worker`, declare);
+    declaredSimulation = 'shared';
 }

@@ -16,12 +16,17 @@ export function checkInvariants(sim) {
         const state = STATES[table.state[slot]], body = table.body[slot];
         const check = (holds, what) => holds || faults.push(`slot ${slot} (${state}): ${what}`);
         if (state) states[state]++;
-        if (body !== NO_BODY) bodies++;
-        check((body !== NO_BODY) === !!frame.backend?.store.get(slot), 'the backend disagrees about its body');
+        const realms = state ? world.realms.filter(realm => realm.holds(slot)) : [];
+        bodies += realms.length;
+        check(
+            realms.includes(world.shared) === !!frame.backend?.store.get(slot),
+            'the backend disagrees about its body'
+        );
+        check(state || body === NO_BODY, 'dead with a body');
         check((state === 'dynamic') === (body === DYNAMIC_BODY), 'dynamic state and body differ');
         check(state !== 'disabled' || body >= STATIC_BODY, 'disabled without a body');
         const borrows = body !== NO_BODY && state !== 'dynamic' && state !== 'disabled';
-        check(world.rubble.loans.has(slot) === borrows, 'its loan is not on record');
+        check(!state || world.realmOf(slot).rubble.hasLent(slot) === borrows, 'its loan is not on record');
         check(!world.bodies.awake.has(slot) || state === 'dynamic', 'awake but not dynamic');
         check(!world.flight.has(slot) || state === 'pending', 'flying but not pending');
         check(state || world.lifetimes.timeLeft(slot) === Infinity, 'dead with a timer');

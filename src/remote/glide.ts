@@ -1,0 +1,75 @@
+import { Pose } from '../ammo/protocol';
+import { withRoom } from '../core/arrays';
+import type { MovedSlots } from '../instances/backend';
+import type { InstanceTable } from '../instances/table';
+import type { Outbox } from './outbox';
+
+/** Takes the table's poses to those of a worker's last reply, over the time that the next one is likely to take. */
+export class Glide {
+    /** Seconds until the table has reached the reply. */
+    left = 0;
+    private poses: Float32Array = new Float32Array(0);
+    private serial = 0;
+    private isNew = false;
+    private readonly moved: MovedSlots = { count: 0, slots: new Int32Array(0), awake: new Uint8Array(0) };
+
+    constructor(private readonly table: InstanceTable, private readonly outbox: Outbox) {}
+
+    /**
+     * Returns the buffer of the reply before.
+     * @param slack - Seconds of an unfinished glide that may be kept, to ride out a frame with no reply.
+     */
+    aim(poses: Float32Array, serial: number, duration: number, slack: number): ArrayBuffer {
+        const old = this.poses.buffer as ArrayBuffer;
+        Object.assign(this, { poses, serial, isNew: true, left: Math.min(this.left, slack) + duration });
+        this.moved.slots = withRoom(this.moved.slots, poses.length / Pose.Stride);
+        this.moved.awake = withRoom(this.moved.awake, poses.length / Pose.Stride);
+        return old;
+    }
+
+    advance(dt: number): MovedSlots {
+        const { poses, moved, isNew, outbox, serial } = this;
+        const share = dt >= this.left - 1e-6 ? 1 : dt / this.left, end = isNew || this.left > 0 ? poses.length : 0;
+        this.left = share === 1 ? 0 : this.left - dt;
+        this.isNew = false;
+        moved.count = 0;
+        for (let at = 0; at < end; at += Pose.Stride) {
+            const slot = poses[at] | 0, awake = poses[at + Pose.Awake];
+            // What has fallen asleep will not be heard of again, so it goes all the way at once.
+            if (!outbox.isUnchangedSince(slot, serial) || (awake === 0 && !isNew)) continue;
+            if (isNew) this.takeVelocities(slot, at);
+            if (share === 1 || awake === 0) this.arrive(slot, at);
+            else this.approach(slot, at, share);
+            moved.slots[moved.count] = slot;
+            moved.awake[moved.count++] = awake;
+        }
+        return moved;
+    }
+
+    private takeVelocities(slot: number, at: number): void {
+        const { poses, table: { linearVelocity, angularVelocity } } = this;
+        for (let k = 0; k < 3; k++) {
+            linearVelocity[slot * 3 + k] = poses[at + Pose.Linear + k];
+            angularVelocity[slot * 3 + k] = poses[at + Pose.Angular + k];
+        }
+    }
+
+    private arrive(slot: number, at: number): void {
+        const { poses, table: { position, rotation } } = this;
+        for (let k = 0; k < 3; k++) position[slot * 3 + k] = poses[at + Pose.Position + k];
+        for (let k = 0; k < 4; k++) rotation[slot * 4 + k] = poses[at + Pose.Rotation + k];
+    }
+
+    private approach(slot: number, at: number, share: number): void {
+        const { poses, table: { position, rotation } } = this, p = slot * 3, q = slot * 4, to = at + Pose.Rotation;
+        for (let k = 0; k < 3; k++) position[p + k] += (poses[at + Pose.Position + k] - position[p + k]) * share;
+        let cosine = 0, size = 0;
+        for (let k = 0; k < 4; k++) cosine += rotation[q + k] * poses[to + k];
+        for (let k = 0; k < 4; k++) {
+            rotation[q + k] = rotation[q + k] * (1 - share) + poses[to + k] * (cosine < 0 ? -share : share);
+            size += rotation[q + k] * rotation[q + k];
+        }
+        size = Math.sqrt(size);
+        for (let k = 0; k < 4; k++) rotation[q + k] /= size;
+    }
+}
