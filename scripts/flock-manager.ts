@@ -1,0 +1,525 @@
+import type { AppBase, Asset, Entity, Material } from 'playcanvas';
+import { Color, Script, Vec3 } from 'playcanvas';
+import type { Handle } from '../src/core/handles';
+import { NO_HANDLE } from '../src/core/handles';
+import { checkNonNegative, checkPosition, checkVector, numberIn } from '../src/core/validate';
+import { whenCloned } from '../src/engine/cloning';
+import { NO_AGENT } from '../src/flock/roster';
+import type { BoundsMode, BoundsShape } from '../src/flock/settings';
+import { MAX_AGENTS, checkLength } from '../src/flock/settings';
+import type { Creature } from '../src/render/creatures';
+import type { FlockObstacle } from '../src/subsystem/flock-obstacles';
+import { checkObstacle } from '../src/subsystem/flock-obstacles';
+import type { ForwardAxis } from '../src/subsystem/flock-view';
+import { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
+import { copyAttributes } from './attributes';
+import type { BeatStyle, FlockPreset } from './flock/config';
+import { FLOCK_SCHEMA } from './flock/config';
+import { FlockControl } from './flock/control';
+import type { KnockDownOptions } from './flock/knock-down';
+import { checkKnockDownOptions, spawnFallen } from './flock/knock-down';
+
+export interface AgentHit {
+    id: number;
+    /** On the agent's sphere. */
+    point: Vec3;
+    normal: Vec3;
+    /** How far along the way from start to end, from 0 to 1. */
+    hitFraction: number;
+}
+
+const checkDistance = numberIn(0, Infinity);
+
+/**
+ * Simulates and draws a flock, with no entity for each agent, and needs no physics. Its agents last for as long as
+ * it is enabled. The first have the ids 0 to `count` - 1, and a dead id never comes to name another.
+ *
+ * A bad argument throws before anything changes. A dead id gives `false` or `null`.
+ *
+ * @example
+ * const flock = entity.script.create(FlockManager, { properties: { preset: 'starlings', count: 20000 } });
+ * const hit = flock.raycastFirst(muzzle, farPoint);
+ * if (hit) flock.knockDown(hit.id, { lifetime: 20 });
+ */
+export class FlockManager extends Script {
+    static override scriptName = 'flockManager';
+
+    /**
+     * Gives its own values to the attributes that you have not changed; all can still be tuned.
+     * @attribute
+     * @type {FlockPreset}
+     */
+    preset: FlockPreset = 'none';
+
+    /**
+     * The count of agents, up to 1,000,000. Changing it adds or removes agents until there are that many.
+     * @attribute
+     * @range [0, 1000000]
+     * @precision 0
+     * @step 1
+     */
+    count = 1000;
+
+    /**
+     * Picks the start and the wandering, as bits; changing it starts the agents afresh.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     */
+    seed = 1;
+
+    /**
+     * The shape that the flock keeps within, which moves and turns with this entity.
+     * @attribute
+     * @type {BoundsShape}
+     */
+    boundsShape: BoundsShape = 'box';
+
+    /**
+     * Half the size of the bounds, in metres.
+     * @attribute
+     * @visibleif {boundsShape === 'box'}
+     */
+    halfExtents = new Vec3(12, 6, 12);
+
+    /**
+     * The radius of the bounds, in metres.
+     * @attribute
+     * @range [0.1, 1000]
+     * @visibleif {boundsShape === 'sphere'}
+     */
+    boundsRadius = 12;
+
+    /**
+     * Whether agents turn back at the bounds, or leave them and come in on the far side.
+     * @attribute
+     * @type {BoundsMode}
+     */
+    boundsMode: BoundsMode = 'steer';
+
+    /**
+     * Keeps the flock on this entity's XZ plane.
+     * @attribute
+     */
+    planar = false;
+
+    /**
+     * How far an agent sees its neighbours, in metres; it also sets their spacing.
+     * @attribute
+     * @range [0.05, 20]
+     */
+    perceptionRadius = 1.5;
+
+    /**
+     * The whole angle within which an agent sees its neighbours, in degrees.
+     * @attribute
+     * @range [0, 360]
+     */
+    fieldOfView = 300;
+
+    /**
+     * A factor on the urge to keep apart.
+     * @attribute
+     * @range [0, 10]
+     */
+    separationWeight = 1;
+
+    /**
+     * A factor on the urge to head where the neighbours do.
+     * @attribute
+     * @range [0, 10]
+     */
+    alignmentWeight = 1;
+
+    /**
+     * A factor on the urge to move toward the neighbours.
+     * @attribute
+     * @range [0, 10]
+     */
+    cohesionWeight = 1;
+
+    /**
+     * A factor on the urge to turn at random.
+     * @attribute
+     * @range [0, 10]
+     */
+    wanderWeight = 0.1;
+
+    /**
+     * A factor on the pull toward this entity, which grows with the distance from it.
+     * @attribute
+     * @range [0, 10]
+     */
+    homingWeight = 0;
+
+    /**
+     * A factor on the urge to neither climb nor dive.
+     * @attribute
+     * @range [0, 10]
+     * @visibleif {!planar}
+     */
+    levelingWeight = 0;
+
+    /**
+     * The least speed, in metres a second. Agents cruise halfway between this and the greatest.
+     * @attribute
+     * @range [0, 100]
+     */
+    minSpeed = 2;
+
+    /**
+     * The greatest speed, in metres a second.
+     * @attribute
+     * @range [0, 100]
+     */
+    maxSpeed = 5;
+
+    /**
+     * How hard an agent steers, in metres a second squared; fright and obstacles call for more.
+     * @attribute
+     * @range [0, 200]
+     */
+    maxAcceleration = 15;
+
+    /**
+     * How early agents react to obstacles and the bounds, in seconds.
+     * @attribute
+     * @range [0.05, 5]
+     */
+    lookAhead = 0.6;
+
+    /**
+     * Entities whose collision components, and those of their descendants, agents flow around.
+     * @attribute
+     * @type {import('playcanvas').Entity[]}
+     */
+    obstacles: (Entity | null)[] = [];
+
+    /**
+     * Entities that have this tag and a collision component are obstacles too.
+     * @attribute
+     */
+    obstacleTag = '';
+
+    /**
+     * Each agent seeks the nearest of these. From code, a Vec3 will do.
+     * @attribute
+     * @type {import('playcanvas').Entity[]}
+     */
+    targets: (Entity | Vec3 | null)[] = [];
+
+    /**
+     * A factor on the urge to seek a target.
+     * @attribute
+     * @range [0, 10]
+     */
+    targetWeight = 0.5;
+
+    /**
+     * Agents flee from these. From code, a Vec3 will do.
+     * @attribute
+     * @type {import('playcanvas').Entity[]}
+     */
+    predators: (Entity | Vec3 | null)[] = [];
+
+    /**
+     * How far away a predator is feared, in metres.
+     * @attribute
+     * @range [0.1, 100]
+     */
+    predatorRadius = 5;
+
+    /**
+     * A factor on the urge to flee.
+     * @attribute
+     * @range [0, 10]
+     */
+    predatorWeight = 3;
+
+    /**
+     * The subsystem's radial impulses scatter the flock.
+     * @attribute
+     */
+    startledByImpulses = false;
+
+    /**
+     * The meshes to draw; if empty, those of this entity's render component, which is hidden at run time.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource render
+     */
+    renderAsset: Asset | null = null;
+
+    /**
+     * Makes the children's meshes part of the model.
+     * @attribute
+     * @visibleif {!renderAsset}
+     */
+    includeChildren = false;
+
+    /**
+     * The built-in model, which is drawn if there is no other.
+     * @attribute
+     * @type {Creature}
+     * @visibleif {!renderAsset}
+     */
+    creature: Creature = 'bird';
+
+    /**
+     * Replaces the material of each sub-mesh in turn; an empty slot keeps it.
+     * @attribute
+     * @type {import('playcanvas').Asset[]}
+     * @resource material
+     */
+    materials: (Asset | Material | null)[] = [];
+
+    /**
+     * The axis along which your model faces.
+     * @attribute
+     * @type {ForwardAxis}
+     */
+    forwardAxis: ForwardAxis = '-z';
+
+    /**
+     * The model is scaled so that its longest side is this, in metres.
+     * @attribute
+     * @range [0.01, 10]
+     */
+    size = 0.3;
+
+    /**
+     * The fraction by which an agent may be larger or smaller.
+     * @attribute
+     * @range [0, 0.9]
+     */
+    sizeVariation = 0.15;
+
+    /**
+     * Multiplies the material's colour.
+     * @attribute
+     */
+    color = new Color(1, 1, 1, 1);
+
+    /**
+     * The fraction by which an agent may be darker.
+     * @attribute
+     * @range [0, 1]
+     */
+    colorVariation = 0.25;
+
+    /**
+     * A factor on how far agents lean into turns; at 1 they lean as an aircraft does.
+     * @attribute
+     * @range [0, 5]
+     */
+    banking = 1;
+
+    /**
+     * How the vertex shader bends the model; Auto suits a built-in one, and leaves yours stiff.
+     * @attribute
+     * @type {BeatStyle}
+     */
+    beatStyle: BeatStyle = 'auto';
+
+    /**
+     * How far wings or tail swing to either side, in degrees.
+     * @attribute
+     * @range [0, 90]
+     * @visibleif {beatStyle !== 'none'}
+     */
+    beatAngle = 35;
+
+    /**
+     * The count of beats in a second, at cruising speed.
+     * @attribute
+     * @range [0, 60]
+     * @visibleif {beatStyle !== 'none'}
+     */
+    beatRate = 5;
+
+    /**
+     * Agents cast shadows.
+     * @attribute
+     */
+    castShadows = true;
+
+    /**
+     * Agents receive shadows.
+     * @attribute
+     */
+    receiveShadows = true;
+
+    /**
+     * The names of the layers to draw in; if empty, the render component's, or World.
+     * @attribute
+     * @type {string[]}
+     */
+    layers: string[] = [];
+
+    /**
+     * The greatest count of nearby agents that one examines; a larger crowd is sampled. 0 examines all.
+     * @attribute
+     * @range [0, 2048]
+     * @precision 0
+     * @step 1
+     */
+    maxCandidates = 192;
+
+    /**
+     * The count of steps in a second, whatever the frame rate; drawing is interpolated.
+     * @attribute
+     * @range [10, 240]
+     */
+    stepRate = 60;
+
+    /**
+     * The count of worker threads: 0 for none, -1 for automatic. Several need a cross-origin isolated page.
+     * @attribute
+     * @range [-1, 16]
+     * @precision 0
+     * @step 1
+     */
+    workers = -1;
+
+    private control: FlockControl = new FlockControl(this, FlockManager.scriptName);
+
+    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
+        super(args);
+        whenCloned(this, FlockManager.scriptName, (original, cloneOf) => {
+            copyAttributes(this, original, FLOCK_SCHEMA, cloneOf);
+            this.control.imitate((original as FlockManager).control, cloneOf);
+        });
+        // Not in initialize(), which a hot swap skips. The engine disables a script before destroying it.
+        this.on('disable', () => this.control.stop());
+    }
+
+    /** The agents that there are now: `count`, with those added and without those removed. */
+    get agentCount(): number {
+        return this.control.flock?.agents.count ?? 0;
+    }
+
+    /** A new list of the agents' ids, in no particular order. */
+    getAgents(): number[] {
+        return this.control.flock?.agents.roster.getIds() ?? [];
+    }
+
+    isValid(id: number): boolean {
+        return this.control.slotOf(id) !== NO_AGENT;
+    }
+
+    /** Returns its id, or null if the script is disabled. What is not given is picked at random. */
+    addAgent(position?: Vec3, velocity?: Vec3): number | null {
+        if (position !== undefined) checkPosition('position', position);
+        if (velocity !== undefined) checkVector('velocity', velocity);
+        const flock = this.control.upToDate()?.flock;
+        if (flock?.agents.count === MAX_AGENTS) throw new RangeError('A flock can have at most 1,000,000 agents.');
+        return flock ? flock.agents.roster.idOf(flock.add(position, velocity)) : null;
+    }
+
+    removeAgent(id: number): boolean {
+        const slot = this.control.slotOf(id);
+        if (slot !== NO_AGENT) this.control.agents.remove(slot);
+        return slot !== NO_AGENT;
+    }
+
+    /** Where it is drawn, in world space. */
+    getPosition(id: number, out: Vec3 = new Vec3()): Vec3 | null {
+        const slot = this.control.slotOf(id);
+        return slot === NO_AGENT ? null : this.control.agents.getPosition(slot, out);
+    }
+
+    /** In metres a second. */
+    getVelocity(id: number, out: Vec3 = new Vec3()): Vec3 | null {
+        const slot = this.control.slotOf(id);
+        return slot === NO_AGENT ? null : this.control.agents.getVelocity(slot, out);
+    }
+
+    setPosition(id: number, position: Vec3): boolean {
+        checkPosition('position', position);
+        const slot = this.control.slotOf(id);
+        if (slot !== NO_AGENT) this.control.agents.setPosition(slot, position);
+        return slot !== NO_AGENT;
+    }
+
+    /** The next step brings it within the speed limits. */
+    setVelocity(id: number, velocity: Vec3): boolean {
+        checkVector('velocity', velocity);
+        const slot = this.control.slotOf(id);
+        if (slot !== NO_AGENT) this.control.agents.setVelocity(slot, velocity);
+        return slot !== NO_AGENT;
+    }
+
+    /** The id of the agent whose centre is nearest, or null. Mind that 0 is an id. */
+    findNearest(position: Vec3, maxDistance = Infinity): number | null {
+        checkPosition('position', position);
+        checkDistance('maxDistance', maxDistance);
+        return this.control.flock?.search.findNearest(position, maxDistance) ?? null;
+    }
+
+    /** The ids of the agents that reach into a sphere. To a query, an agent is a sphere as wide as its size. */
+    overlapSphere(center: Vec3, radius: number): number[] {
+        checkPosition('center', center);
+        checkNonNegative('radius', radius);
+        return this.control.flock?.search.overlapSphere(center, radius) ?? [];
+    }
+
+    /** Like the engine's ray, it passes out of an agent that it starts inside. */
+    raycastFirst(start: Vec3, end: Vec3): AgentHit | null {
+        checkPosition('start', start);
+        checkPosition('end', end);
+        const search = this.control.flock?.search, id = search?.raycast(start, end) ?? null;
+        if (id === null) return null;
+        const hitFraction = search!.best, point = new Vec3().lerp(start, end, hitFraction);
+        return { id, point, normal: this.getPosition(id)!.sub(point).mulScalar(-1).normalize(), hitFraction };
+    }
+
+    /**
+     * Takes an agent out of the flock, and lets it fall as an instance, whose handle it returns. It returns 0, and
+     * leaves the agent, if the id is dead, the model has not loaded, or no instance can be made.
+     */
+    knockDown(id: number, options: KnockDownOptions = {}): Handle {
+        checkKnockDownOptions('options', options);
+        const view = this.control.upToDate()?.appearance.view, slot = this.control.slotOf(id);
+        if (!view || slot === NO_AGENT) return NO_HANDLE;
+        const handle = spawnFallen(InstancedPhysicsSubsystem.get(this.app).instances, view, slot, options);
+        if (handle) this.removeAgent(id);
+        return handle;
+    }
+
+    /** Frightens the agents within a radius away from a point, for `duration` seconds. */
+    scatter(origin: Vec3, radius: number, duration = 1): void {
+        checkPosition('origin', origin);
+        checkLength('radius', radius);
+        checkNonNegative('duration', duration);
+        this.control.flock?.scatter(origin, radius, duration);
+    }
+
+    /** Returns the obstacle, which the flock goes on reading: change it to move it. It outlasts a disabling. */
+    addObstacle<T extends FlockObstacle>(obstacle: T): T {
+        checkObstacle(obstacle);
+        const { obstacles } = this.control.tuning;
+        if (!obstacles.includes(obstacle)) obstacles.push(obstacle);
+        return obstacle;
+    }
+
+    removeObstacle(obstacle: FlockObstacle): boolean {
+        const { obstacles } = this.control.tuning, index = obstacles.indexOf(obstacle);
+        if (index >= 0) obstacles.splice(index, 1);
+        return index >= 0;
+    }
+
+    /** @internal */
+    initialize(): void {
+        this.on('enable', () => this.control.upToDate());
+        this.control.upToDate();
+    }
+
+    /** @internal */
+    swap(old: FlockManager): void {
+        copyAttributes(this, old, FLOCK_SCHEMA);
+        // Other scripts still hold the old one, so its methods go on working.
+        this.control = old.control;
+        this.control.tuning.reader.script = this;
+    }
+}

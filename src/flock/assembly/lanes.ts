@@ -1,0 +1,95 @@
+// Arithmetic on four agents at once, one in each lane, and access to the heap. Addresses here are in bytes.
+import { Field, Register, SLICES } from '../layout';
+
+export const ROW_BYTES = Field.Size * 4;
+
+export function integer(register: i32): i32 {
+    return load<i32>(register << 2);
+}
+
+/** The address that a register holds. */
+export function address(register: i32): i32 {
+    return integer(register) << 2;
+}
+
+export function scalar(param: i32): f32 {
+    return load<f32>(param << 2);
+}
+
+/** A parameter in every lane. */
+export function all(param: i32): v128 {
+    return v128.load32_splat(param << 2);
+}
+
+export function add(a: v128, b: v128): v128 {
+    return f32x4.add(a, b);
+}
+
+export function sub(a: v128, b: v128): v128 {
+    return f32x4.sub(a, b);
+}
+
+export function mul(a: v128, b: v128): v128 {
+    return f32x4.mul(a, b);
+}
+
+export function addScaled(a: v128, b: v128, factor: v128): v128 {
+    return f32x4.add(a, f32x4.mul(b, factor));
+}
+
+export function dot(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
+    return add(add(mul(ax, bx), mul(ay, by)), mul(az, bz));
+}
+
+/** With the vector that starts at a parameter. */
+export function dotWith(param: i32, x: v128, y: v128, z: v128): v128 {
+    return dot(all(param), all(param + 1), all(param + 2), x, y, z);
+}
+
+/** Never quite 0, so that it can be divided by. */
+export function length(x: v128, y: v128, z: v128): v128 {
+    return f32x4.sqrt(add(dot(x, y, z, x, y, z), f32x4.splat(1e-30)));
+}
+
+/** How far a value is outside a range. */
+export function beyond(value: v128, min: v128, max: v128): v128 {
+    return sub(value, f32x4.pmin(f32x4.pmax(value, min), max));
+}
+
+export function beyondHalf(value: v128, half: v128): v128 {
+    return beyond(value, f32x4.neg(half), half);
+}
+
+/** One field of four consecutive rows. */
+export function gather(row: i32, field: i32): v128 {
+    const at = row + (field << 2);
+    let lanes = v128.load32_zero(at);
+    lanes = v128.load32_lane(at, lanes, 1, ROW_BYTES);
+    lanes = v128.load32_lane(at, lanes, 2, ROW_BYTES * 2);
+    return v128.load32_lane(at, lanes, 3, ROW_BYTES * 3);
+}
+
+/** Writes four consecutive fields of four consecutive rows. */
+export function scatter(row: i32, field: i32, a: v128, b: v128, c: v128, d: v128): void {
+    const at = row + (field << 2);
+    const lowAB = f32x4.shuffle(a, b, 0, 4, 1, 5), highAB = f32x4.shuffle(a, b, 2, 6, 3, 7);
+    const lowCD = f32x4.shuffle(c, d, 0, 4, 1, 5), highCD = f32x4.shuffle(c, d, 2, 6, 3, 7);
+    v128.store(at, f32x4.shuffle(lowAB, lowCD, 0, 1, 4, 5));
+    v128.store(at, f32x4.shuffle(lowAB, lowCD, 2, 3, 6, 7), ROW_BYTES);
+    v128.store(at, f32x4.shuffle(highAB, highCD, 0, 1, 4, 5), ROW_BYTES * 2);
+    v128.store(at, f32x4.shuffle(highAB, highCD, 2, 3, 6, 7), ROW_BYTES * 3);
+}
+
+function cellOf(coordinate: v128, inverse: v128): v128 {
+    return i32x4.trunc_sat_f32x4_s(f32x4.floor(mul(coordinate, inverse)));
+}
+
+/** As `keyOf` in ../grid.ts. */
+export function keysOf(x: v128, y: v128, z: v128, inverse: v128): v128 {
+    const across = i32x4.add(
+        i32x4.mul(cellOf(y, inverse), all(Register.StrideY)),
+        i32x4.mul(cellOf(z, inverse), all(Register.StrideZ))
+    );
+    const slice = cellOf(x, mul(inverse, f32x4.splat(f32(SLICES))));
+    return v128.and(i32x4.add(slice, across), all(Register.Mask));
+}

@@ -1,0 +1,18 @@
+import { relative } from 'node:path';
+import asc from 'assemblyscript/asc';
+
+/** The kernel allocates nothing and cannot fail, so it needs no runtime. Its caller owns the memory. */
+const FLAGS = [
+    '--optimizeLevel', '3', '--shrinkLevel', '0', '--converge', '--noAssert', '--enable', 'simd', '--runtime', 'stub',
+    '--disableWarning', '112', '--importMemory', '--noExportMemory', '--initialMemory', '1', '--maximumMemory', '16384'
+];
+
+/** An AssemblyScript entry with all that it imports, as a WebAssembly module in base64. */
+export async function compileWasm(path) {
+    let binary;
+    const { error, stderr } = await asc.main([relative('.', path), '--outFile', 'module.wasm', ...FLAGS], {
+        writeFile: (_name, contents) => void (binary = contents)
+    });
+    if (error) throw new Error(`${path} does not compile.\n${stderr}`);
+    return Buffer.from(binary).toString('base64');
+}
