@@ -154,6 +154,13 @@ export class FlockManager extends Script {
     homingWeight = 0;
 
     /**
+     * A factor on slow currents across the bounds, which keep stretching and folding the flock.
+     * @attribute
+     * @range [0, 10]
+     */
+    swirlWeight = 0;
+
+    /**
      * A factor on the urge to neither climb nor dive.
      * @attribute
      * @range [0, 10]

@@ -1,5 +1,5 @@
 import { Bounds } from '../core/bounds';
-import { cross, load, normalize, save, subtract, vector } from '../core/vector';
+import { ONE, addScaled, cross, length, load, normalize, save, subtract, vector } from '../core/vector';
 import type { TriangleSoup } from '../geometry/fit-shape';
 import { Node, Triangle } from './triangle-tree';
 
@@ -18,8 +18,9 @@ export function buildTree(soup: TriangleSoup): Int32Array | null {
     /** Returns where the subtree ends. */
     const write = (node: number, members: Int32Array): number => {
         enclose(triangles, members);
-        save(floats, node + Node.Min, box.min);
-        save(floats, node + Node.Max, box.max);
+        // The padding makes up for rounding the centre.
+        save(floats, node + Node.Half, addScaled(a, box.getHalfExtents(a), ONE, (length(box.min) + length(a)) * 1e-6));
+        save(floats, node + Node.Center, box.getCenter(a));
         const first = node + Node.Size;
         if (members.length <= LEAF_TRIANGLES) {
             ints[node + Node.Triangles] = members.length;

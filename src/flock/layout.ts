@@ -107,26 +107,31 @@ export const enum Param {
     /** The bounds are a box with rounded edges, which is a sphere if the box is a point. */
     Round,
     InnerRound,
-    Half = 605,
-    InnerHalf = 608,
-    InverseExtent = 611,
-    Center = 614,
-    Axes = 617,
-    /** The second of the three axes. */
-    Up = 620,
-    Targets = 626,
+    Swirl,
+    SwirlRate,
+    Targets,
     Threats,
     Obstacles,
     /** Seconds from when the obstacles were seen to the end of this step. */
     Elapsed,
     WanderTime,
-    End,
+    // The rest are vectors.
+    Half = 616,
+    InnerHalf = 619,
+    InverseExtent = 622,
+    /** How far each of the three waves of the swirl has travelled, from 0 to 1. */
+    SwirlPhase = 625,
+    Center = 628,
+    Axes = 631,
+    /** The second of the three axes. */
+    Up = 634,
+    End = 640,
     /** The least and the greatest corner of the agents' box, in four words each. */
-    Box = 632
+    Box = 640
 }
 
 /** Where the part of the heap that is laid out at run time starts. */
-export const FIXED_WORDS = 640;
+export const FIXED_WORDS = 656;
 
 /**
  * A cell is as wide as the perception radius, and its agents are in order along X, to this part of its width. A

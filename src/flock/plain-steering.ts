@@ -4,7 +4,7 @@ import { FRIGHT, Field, LEAST_WANDER, Lure, Param, Register, Scratch } from './l
 import { Triple } from './triple';
 
 const position = new Triple(), velocity = new Triple(), force = new Triple(), whim = new Triple();
-const offset = new Triple(), other = new Triple();
+const offset = new Triple(), other = new Triple(), current = new Triple();
 /** From 0 to 1. A field, since a variable of the module would be boxed. */
 const mood = { fear: 0.5 };
 
@@ -46,9 +46,24 @@ function seek(f: Float32Array, first: number): void {
 function keepInBounds(f: Float32Array): void {
     offset.copy(position).add(velocity, f[Param.LookAhead]).addAt(f, Param.Center, -1).intoAxes(f, Param.Axes);
     other.load(f, Param.InverseExtent);
-    other.set(offset.x * other.x, offset.y * other.y, offset.z * other.z).outOfAxes(f, Param.Axes);
-    force.add(other, -f[Param.Homing]).scale(1 / Math.max(force.length(), 1));
+    other.set(offset.x * other.x, offset.y * other.y, offset.z * other.z);
+    swirl(f);
+    force.add(other.outOfAxes(f, Param.Axes), -f[Param.Homing]).scale(1 / Math.max(force.length(), 1));
     pushOffWalls(f);
+}
+
+/** Three waves cross the bounds. Each pushes across its own way, so they shear and fold a flock but never bunch it. */
+function swirl(f: Float32Array): void {
+    if (f[Param.Swirl] === 0) return;
+    const { x, y, z } = other, phase = Param.SwirlPhase;
+    current.set(wave(z + y / 2 + f[phase]), wave(x + z / 2 + f[phase + 1]), wave(x - y / 2 + f[phase + 2]));
+    force.add(current.outOfAxes(f, Param.Axes), -f[Param.Swirl]);
+}
+
+/** Much like a sine whose period is 1. */
+function wave(turns: number): number {
+    const part = turns - Math.floor(turns) - 0.5;
+    return part * (8 - 16 * Math.abs(part));
 }
 
 function pushOffWalls(f: Float32Array): void {

@@ -54,6 +54,7 @@ function writeUrges(f: Float32Array, settings: FlockSettings): void {
     f[Param.Cohesion] = settings.cohesionWeight;
     f[Param.Wander] = settings.wanderWeight;
     f[Param.Homing] = settings.homingWeight;
+    f[Param.Swirl] = settings.swirlWeight;
     f[Param.Leveling] = settings.levelingWeight;
 }
 
@@ -72,6 +73,9 @@ function writeBounds(f: Float32Array, settings: FlockSettings): void {
         f[Param.InnerHalf + i] = isSphere ? 0 : Math.max(half - margin, half / 2);
         f[Param.InverseExtent + i] = 1 / (isSphere ? boundsRadius : half);
     }
+    // In widths of the bounds a step.
+    const inverseWidth = Math.min(f[Param.InverseExtent], f[Param.InverseExtent + 2]);
+    f[Param.SwirlRate] = f[Param.StepTime] * f[Param.Cruise] * inverseWidth / 2;
 }
 
 /** A position, and after it three axes. */

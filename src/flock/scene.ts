@@ -144,8 +144,8 @@ const rootWords = new Int32Array(Node.Size), rootFloats = new Float32Array(rootW
 
 function readRootBox(tree: Int32Array): void {
     for (let i = 0; i < Node.Size; i++) rootWords[i] = tree[i];
-    center.load(rootFloats, Node.Min).addAt(rootFloats, Node.Max, 1).scale(0.5);
-    half.load(rootFloats, Node.Max).add(center, -1);
+    center.load(rootFloats, Node.Center);
+    half.load(rootFloats, Node.Half);
 }
 
 function join(trees: readonly Int32Array[]): Int32Array {

@@ -29,6 +29,7 @@ export class FlockSettings {
     cohesionWeight = 1;
     wanderWeight = 0.1;
     homingWeight = 0;
+    swirlWeight = 0;
     levelingWeight = 0;
     minSpeed = 2;
     maxSpeed = 5;
@@ -77,6 +78,7 @@ export const FLOCK_CHECKS: Checks<FlockSettings> = {
     cohesionWeight: checkWeight,
     wanderWeight: checkWeight,
     homingWeight: checkWeight,
+    swirlWeight: checkWeight,
     levelingWeight: checkWeight,
     minSpeed: checkSpeed,
     maxSpeed: checkSpeed,

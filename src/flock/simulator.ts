@@ -25,6 +25,9 @@ export interface Job {
 /** Wandering repeats after this many changes of direction, which keeps its clock exact as a float32. */
 const WANDER_PERIOD = 4096;
 
+/** With no common period, so that the flock never settles into a ring. */
+const SWIRL_RATES = [0.613, 0.871, 0.439];
+
 export function makeJob(): Job {
     const scene = new Float32Array(0), snapshot = makeSnapshot(0);
     return { scene, meshes: null, snapshot, reload: true, firstStep: 0, steps: 0, seconds: 0.5, milliseconds: 0.5 };
@@ -52,8 +55,7 @@ export class Simulator {
             this.sort(snapshot);
         }
         for (let step = job.firstStep; step < job.firstStep + job.steps; step++) {
-            ints[Register.Step] = step;
-            floats[Param.WanderTime] = step * floats[Param.WanderRate] % WANDER_PERIOD;
+            this.setClocks(step);
             stepper.lead();
             this.sort(snapshot);
             floats[Param.Elapsed] += floats[Param.StepTime];
@@ -93,6 +95,15 @@ export class Simulator {
         ints[Register.Lures] = first + FIXED_WORDS;
         ints[Register.Obstacles] = first + FIXED_WORDS + (floats[Param.Targets] + floats[Param.Threats]) * Lure.Size;
         ints[Register.End] = end;
+    }
+
+    private setClocks(step: number): void {
+        const { floats: f, ints } = this.stepper.heap;
+        ints[Register.Step] = step;
+        f[Param.WanderTime] = step * f[Param.WanderRate] % WANDER_PERIOD;
+        for (let axis = 0; axis < 3; axis++) {
+            f[Param.SwirlPhase + axis] = (step * f[Param.SwirlRate] + f[Param.Seed]) * SWIRL_RATES[axis] % 1;
+        }
     }
 
     private sort({ grid }: Snapshot): void {

@@ -84,10 +84,10 @@ export class Probe {
         normal.scale(outward / across).y = Math.sqrt(1 - outward * outward) * (local.y < 0 ? -1 : 1);
     }
 
-    /** Agents come in the order of their cells, so one search far from the surface serves several. */
+    /** Agents come in the order of their cells, so one search serves all that are near it and cannot touch the mesh. */
     private measureMesh(f: Float32Array, solid: number): void {
-        const shift = moved.copy(local).add(this.knownPoint, -1).length();
-        if (solid !== this.knownMesh || shift * 2 > this.knownDistance - f[Param.Margin]) {
+        const shift = moved.copy(local).add(this.knownPoint, -1).length(), step = f[Param.MaxSpeed] * f[Param.StepTime];
+        if (solid !== this.knownMesh || this.knownDistance - shift < f[Param.Clearance] + step) {
             this.searchMesh(f, solid);
             moved.set(0, 0, 0);
         }
@@ -96,9 +96,9 @@ export class Probe {
 
     private searchMesh(f: Float32Array, solid: number): void {
         const { search, knownNormal: normal } = this;
-        this.knownMesh = solid;
         search.origin.copy(this.knownPoint.copy(local));
-        search.findNearest(this.rootOf(solid));
+        search.findNearest(this.rootOf(solid), solid === this.knownMesh);
+        this.knownMesh = solid;
         const distance = normal.copy(local).add(search.nearest, -1).length(), face = search.triangle + Triangle.Normal;
         const sign = normal.dotAt(f, face) < distance / 2 && this.isUnder(f, solid) ? -1 : 1;
         this.knownDistance = distance * sign;

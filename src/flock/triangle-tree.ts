@@ -4,12 +4,10 @@ import { Triple } from './triple';
  * A node of a bounding volume hierarchy. A leaf's triangles follow it; so does a branch's first child.
  * Offsets are from the node itself, so that a tree can be copied anywhere.
  */
-export const enum Node { Min = 0, Max = 3, SecondChild = 6, Triangles = 7, Size = 8 }
+export const enum Node { Center = 0, Half = 3, SecondChild = 6, Triangles = 7, Size = 8 }
 
 /** Three corners and a unit normal. */
 export const enum Triangle { Normal = 9, Size = 12 }
-
-const onEdge = new Triple(), edge = new Triple(), toPoint = new Triple();
 
 /** Searches a tree of triangles. Inputs and results are fields, so that the recursion boxes no numbers. */
 export class TreeSearch {
@@ -33,8 +31,10 @@ export class TreeSearch {
         this.ints = ints;
     }
 
-    findNearest(root: number): void {
+    /** @param warm - The last search was of the same tree, so its triangle gives a first bound. */
+    findNearest(root: number, warm: boolean): void {
         this.best = Infinity;
+        if (warm) this.approach(this.triangle);
         this.descend(root);
     }
 
@@ -51,51 +51,58 @@ export class TreeSearch {
         if (count > 0) return;
         const second = node + this.ints[node + Node.SecondChild];
         const toFirst = this.gapTo(first), toSecond = this.gapTo(second);
-        if (Math.min(toFirst, toSecond) < this.best) this.descend(toFirst < toSecond ? first : second);
-        if (Math.max(toFirst, toSecond) < this.best) this.descend(toFirst < toSecond ? second : first);
+        if (toSecond < toFirst && toSecond < this.best) this.descend(second);
+        if (toFirst < this.best) this.descend(first);
+        if (toSecond >= toFirst && toSecond < this.best) this.descend(second);
     }
 
-    /** Squared. */
+    /** The square of the distance to a node's box. Sums with absolute values stand in for branches. */
     private gapTo(node: number): number {
-        const { floats: f, origin: { x, y, z } } = this;
-        const dx = Math.max(f[node] - x, x - f[node + 3], 0), dy = Math.max(f[node + 1] - y, y - f[node + 4], 0);
-        const dz = Math.max(f[node + 2] - z, z - f[node + 5], 0);
-        return dx * dx + dy * dy + dz * dz;
+        const { floats: f, origin } = this;
+        const x = Math.abs(origin.x - f[node]) - f[node + 3], y = Math.abs(origin.y - f[node + 1]) - f[node + 4];
+        const z = Math.abs(origin.z - f[node + 2]) - f[node + 5];
+        const dx = x + Math.abs(x), dy = y + Math.abs(y), dz = z + Math.abs(z);
+        return (dx * dx + dy * dy + dz * dz) / 4;
     }
 
     private approach(triangle: number): void {
-        const { floats: f, origin, point } = this, normal = triangle + Triangle.Normal;
-        const height = point.copy(origin).addAt(f, triangle, -1).dotAt(f, normal);
+        const { floats: f, origin: { x, y, z } } = this, n = triangle + Triangle.Normal;
+        const height = (x - f[triangle]) * f[n] + (y - f[triangle + 1]) * f[n + 1] + (z - f[triangle + 2]) * f[n + 2];
         if (height * height >= this.best) return;
-        point.copy(origin).addAt(f, normal, -height);
-        let inside = true;
-        for (let corner = 0; corner < 9; corner += 3) {
-            if (!this.isBeyondEdge(triangle, corner)) continue;
-            inside = false;
-            this.approachEdge(triangle, corner);
-        }
-        if (inside) this.offer(point, triangle);
-    }
-
-    private approachEdge(triangle: number, corner: number): void {
-        const along = Math.min(Math.max(toPoint.dot(edge) / edge.dot(edge), 0), 1);
-        this.offer(onEdge.load(this.floats, triangle + corner).add(edge, along), triangle);
-    }
-
-    private offer(point: Triple, triangle: number): void {
-        const x = point.x - this.origin.x, y = point.y - this.origin.y, z = point.z - this.origin.z;
-        if (x * x + y * y + z * z >= this.best) return;
-        this.best = x * x + y * y + z * z;
-        this.nearest.copy(point);
+        const edges = this.edgesBeyond(triangle, this.origin);
+        if (edges & 1) this.approachEdge(triangle, triangle, triangle + 3);
+        if (edges & 2) this.approachEdge(triangle, triangle + 3, triangle + 6);
+        if (edges & 4) this.approachEdge(triangle, triangle + 6, triangle);
+        if (edges !== 0) return;
+        this.best = height * height;
+        this.nearest.set(x - f[n] * height, y - f[n + 1] * height, z - f[n + 2] * height);
         this.triangle = triangle;
     }
 
-    /** Whether `point`, in the triangle's plane, is outside the edge from a corner. Leaves `edge` and `toPoint` set. */
-    private isBeyondEdge(triangle: number, corner: number): boolean {
-        const f = this.floats, from = triangle + corner, n = triangle + Triangle.Normal;
-        const { x, y, z } = edge.load(f, triangle + (corner + 3) % 9).addAt(f, from, -1);
-        const p = toPoint.copy(this.point).addAt(f, from, -1);
-        return (y * p.z - z * p.y) * f[n] + (z * p.x - x * p.z) * f[n + 1] + (x * p.y - y * p.x) * f[n + 2] < 0;
+    private approachEdge(triangle: number, from: number, to: number): void {
+        const { floats: f, origin } = this;
+        const ex = f[to] - f[from], ey = f[to + 1] - f[from + 1], ez = f[to + 2] - f[from + 2];
+        const px = origin.x - f[from], py = origin.y - f[from + 1], pz = origin.z - f[from + 2];
+        const along = (px * ex + py * ey + pz * ez) / (ex * ex + ey * ey + ez * ez);
+        const part = (1 + Math.abs(along) - Math.abs(along - 1)) / 2;
+        const dx = px - ex * part, dy = py - ey * part, dz = pz - ez * part, distance2 = dx * dx + dy * dy + dz * dz;
+        if (distance2 >= this.best) return;
+        this.best = distance2;
+        this.nearest.set(origin.x - dx, origin.y - dy, origin.z - dz);
+        this.triangle = triangle;
+    }
+
+    /** A bit for each edge that a point is outside of, seen along the triangle's normal. */
+    private edgesBeyond(triangle: number, { x, y, z }: Triple): number {
+        const f = this.floats, n = triangle + Triangle.Normal, nx = f[n], ny = f[n + 1], nz = f[n + 2];
+        let edges = 0;
+        for (let edge = 2, to = triangle; edge >= 0; edge--) {
+            const from = triangle + edge * 3, px = x - f[from], py = y - f[from + 1], pz = z - f[from + 2];
+            const ex = f[to] - f[from], ey = f[to + 1] - f[from + 1], ez = f[to + 2] - f[from + 2];
+            edges |= +((ey * pz - ez * py) * nx + (ez * px - ex * pz) * ny + (ex * py - ey * px) * nz < 0) << edge;
+            to = from;
+        }
+        return edges;
     }
 
     private cross(node: number): void {
@@ -108,22 +115,17 @@ export class TreeSearch {
     }
 
     private meetsBox(node: number): boolean {
-        const { floats: f, origin: { x, y, z }, perSpan } = this;
-        const x0 = (f[node] - x) * perSpan.x, x1 = (f[node + 3] - x) * perSpan.x;
-        const y0 = (f[node + 1] - y) * perSpan.y, y1 = (f[node + 4] - y) * perSpan.y;
-        const z0 = (f[node + 2] - z) * perSpan.z, z1 = (f[node + 5] - z) * perSpan.z;
-        return Math.max(Math.min(x0, x1), Math.min(y0, y1), Math.min(z0, z1), 0) <=
-            Math.min(Math.max(x0, x1), Math.max(y0, y1), Math.max(z0, z1), 1);
+        const { floats: f, origin, perSpan } = this;
+        const x = (f[node] - origin.x) * perSpan.x, y = (f[node + 1] - origin.y) * perSpan.y;
+        const z = (f[node + 2] - origin.z) * perSpan.z, halfX = f[node + 3] * Math.abs(perSpan.x);
+        const halfY = f[node + 4] * Math.abs(perSpan.y), halfZ = f[node + 5] * Math.abs(perSpan.z);
+        return Math.max(x - halfX, y - halfY, z - halfZ, 0) <= Math.min(x + halfX, y + halfY, z + halfZ, 1);
     }
 
     private pierce(triangle: number): void {
         const { floats: f, origin, span, point } = this, normal = triangle + Triangle.Normal;
         const rise = span.dotAt(f, normal), fraction = point.load(f, triangle).add(origin, -1).dotAt(f, normal) / rise;
-        if (!(fraction >= 0 && fraction <= 1)) return;
-        point.copy(origin).add(span, fraction);
-        for (let corner = 0; corner < 9; corner += 3) {
-            if (this.isBeyondEdge(triangle, corner)) return;
-        }
+        if (!(fraction >= 0 && fraction <= 1) || this.edgesBeyond(triangle, point.copy(origin).add(span, fraction))) return;
         if (rise > 0) this.exits++;
         else this.entries++;
     }

@@ -32,7 +32,7 @@ mat4 getModelMatrix() {
     vec3 local = (flock_model * vec4(vertex_position.xyz, 1.0)).xyz;
     float phase = 6.283185 * (agent_turn.w - lag * length(agent_motion.xyz) * flock_beat.z);
     float roll = flock_beat.x * sin(phase - 2.0 * abs(local.x)) * clamp(local.x * 3.0, -1.0, 1.0);
-    float yaw = flock_beat.y * sin(phase - 4.0 * local.z) * (0.3 + 1.4 * max(local.z, 0.0));
+    float yaw = flock_beat.y * sin(phase - 4.0 * local.z) * (0.15 + 1.2 * max(local.z, 0.0));
     mat3 bend = mat3(cos(roll), sin(roll), 0.0, -sin(roll), cos(roll), 0.0, 0.0, 0.0, 1.0) *
         mat3(cos(yaw), 0.0, -sin(yaw), 0.0, 1.0, 0.0, sin(yaw), 0.0, cos(yaw));
     float size = flock_look.x * (1.0 + flock_look.y * agentVariation(${SIZE_SEQUENCE}u));
@@ -60,7 +60,7 @@ fn getModelMatrix() -> mat4x4f {
     let local = (uniform.flock_model * vec4f(vertex_position.xyz, 1.0)).xyz;
     let phase = 6.283185 * (agent_turn.w - lag * length(agent_motion.xyz) * uniform.flock_beat.z);
     let roll = uniform.flock_beat.x * sin(phase - 2.0 * abs(local.x)) * clamp(local.x * 3.0, -1.0, 1.0);
-    let yaw = uniform.flock_beat.y * sin(phase - 4.0 * local.z) * (0.3 + 1.4 * max(local.z, 0.0));
+    let yaw = uniform.flock_beat.y * sin(phase - 4.0 * local.z) * (0.15 + 1.2 * max(local.z, 0.0));
     let bend = mat3x3f(cos(roll), sin(roll), 0.0, -sin(roll), cos(roll), 0.0, 0.0, 0.0, 1.0) *
         mat3x3f(cos(yaw), 0.0, -sin(yaw), 0.0, 1.0, 0.0, sin(yaw), 0.0, cos(yaw));
     let size = uniform.flock_look.x * (1.0 + uniform.flock_look.y * agentVariation(${SIZE_SEQUENCE}u));

@@ -83,8 +83,10 @@ function keepInBounds(aheadX: v128, aheadY: v128, aheadZ: v128): void {
     const dz = sub(aheadZ, all(Param.Center + 2));
     const x = dotWith(Param.Axes, dx, dy, dz), y = dotWith(Param.Up, dx, dy, dz);
     const z = dotWith(Param.Axes + 6, dx, dy, dz);
-    const homeX = mul(x, all(Param.InverseExtent)), homeY = mul(y, all(Param.InverseExtent + 1));
-    pushBack(homeX, homeY, mul(z, all(Param.InverseExtent + 2)), all(Param.Homing));
+    const partX = mul(x, all(Param.InverseExtent)), partY = mul(y, all(Param.InverseExtent + 1));
+    const partZ = mul(z, all(Param.InverseExtent + 2));
+    if (scalar(Param.Swirl) > 0) swirl(partX, partY, partZ);
+    if (scalar(Param.Homing) > 0) pushBack(partX, partY, partZ, all(Param.Homing));
 
     const limit = limiter();
     forceX = mul(forceX, limit);
@@ -95,6 +97,21 @@ function keepInBounds(aheadX: v128, aheadY: v128, aheadZ: v128): void {
     const overZ = beyondHalf(z, all(Param.InnerHalf + 2)), over = length(overX, overY, overZ);
     const outside = f32x4.div(f32x4.pmax(sub(over, all(Param.InnerRound)), f32x4.splat(0)), over);
     pushBack(overX, overY, overZ, mul(outside, all(Param.WallWeight)));
+}
+
+function swirl(x: v128, y: v128, z: v128): void {
+    const half = f32x4.splat(0.5);
+    pushBack(
+        wave(add(addScaled(z, y, half), all(Param.SwirlPhase))),
+        wave(add(addScaled(x, z, half), all(Param.SwirlPhase + 1))),
+        wave(add(sub(x, mul(y, half)), all(Param.SwirlPhase + 2))),
+        all(Param.Swirl)
+    );
+}
+
+function wave(turns: v128): v128 {
+    const part = sub(sub(turns, f32x4.floor(turns)), f32x4.splat(0.5));
+    return mul(part, addScaled(f32x4.splat(8), f32x4.abs(part), f32x4.splat(-16)));
 }
 
 function pushBack(x: v128, y: v128, z: v128, weight: v128): void {
