@@ -1,9 +1,6 @@
 import { Script } from 'playcanvas';
 import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
-import { listen } from './page.mjs';
-
-/** Pixels. A press that moves further is a drag of the camera. */
-const CLICK_SLOP = 6;
+import { listenForClicks } from './page.mjs';
 
 /** Sets off a blast where the player clicks or taps. It goes on the camera's entity. */
 export class ClickBlast extends Script {
@@ -23,26 +20,12 @@ export class ClickBlast extends Script {
      */
     speed = 22;
 
-    /** The press that may yet turn out to be a click. */
-    press = null;
-
     initialize() {
-        const { canvas } = this.app.graphicsDevice;
-        // A second finger makes it a pinch.
-        listen(this, canvas, 'pointerdown', event => (this.press = event.isPrimary && !event.button ? event : null));
-        listen(this, canvas, 'pointermove', ({ clientX, clientY }) => {
-            const { press } = this;
-            if (press && Math.hypot(clientX - press.clientX, clientY - press.clientY) > CLICK_SLOP) this.press = null;
-        });
-        listen(this, canvas, 'pointerup', (event) => {
-            if (this.press) this.blast(event.offsetX, event.offsetY);
-            this.press = null;
-        });
+        listenForClicks(this, (start, end) => this.blast(start, end));
     }
 
-    blast(x, y) {
-        const sim = InstancedPhysicsSubsystem.get(this.app), { camera } = this.entity;
-        const start = this.entity.getPosition(), end = camera.screenToWorld(x, y, camera.farClip);
+    blast(start, end) {
+        const sim = InstancedPhysicsSubsystem.get(this.app);
         // The engine's ray finds the ground, but not stored instances: they have no bodies.
         const hit = sim.queries.raycastFirst(start, end) ?? this.app.systems.rigidbody.raycastFirst(start, end);
         if (!hit) return;

@@ -48,14 +48,23 @@ export class Hud extends Script {
     }
 }
 
-function describe({ instances, bodies, flying, states, time }, device) {
-    const count = number => number.toLocaleString('en');
+const count = number => number.toLocaleString('en');
+
+function describe(stats, device) {
+    const parts = stats.flocks.count > 0 ? describeFlocks(stats) : describeInstances(stats);
+    return [...parts, `${stats.time.total.toFixed(1)} ms`, device.isWebGPU ? 'WebGPU' : 'WebGL2'].join(' · ');
+}
+
+function describeInstances({ instances, bodies, flying, states }) {
     return [
         `${count(instances)} instances`,
         `${count(bodies)} with bodies`,
         `${count(flying)} in ballistic flight`,
-        `${count(states.stored)} stored`,
-        `${time.total.toFixed(1)} ms`,
-        device.isWebGPU ? 'WebGPU' : 'WebGL2'
-    ].join(' · ');
+        `${count(states.stored)} stored`
+    ];
+}
+
+function describeFlocks({ instances, flocks: { agents, workers, stepTime } }) {
+    const where = workers === 0 ? 'on the main thread' : `in ${workers} worker${workers > 1 ? 's' : ''}`;
+    return [`${count(agents)} birds`, `${count(instances)} fallen`, `a step takes ${stepTime.toFixed(1)} ms ${where}`];
 }

@@ -1,0 +1,41 @@
+import { Script } from 'playcanvas';
+import { listenForClicks } from './page.mjs';
+
+/** Fires into a flock where the player clicks or taps. It goes on the camera's entity. */
+export class ClickShot extends Script {
+    static scriptName = 'clickShot';
+
+    /**
+     * The entity that has the flock.
+     * @attribute
+     * @type {import('playcanvas').Entity}
+     */
+    flock = null;
+
+    /**
+     * Birds this near to the one that is hit fall with it, in metres.
+     * @attribute
+     * @range [0, 10]
+     */
+    spread = 2.5;
+
+    /**
+     * Birds this near take fright, in metres.
+     * @attribute
+     * @range [1, 50]
+     */
+    noise = 18;
+
+    initialize() {
+        listenForClicks(this, (start, end) => this.shoot(start, end));
+    }
+
+    shoot(start, end) {
+        const flock = this.flock.script.flockManager, hit = flock.raycastFirst(start, end);
+        if (!hit) return;
+        for (const id of flock.overlapSphere(hit.point, this.spread)) {
+            flock.knockDown(id, { lifetime: 30, lifetimeAction: 'remove' });
+        }
+        flock.scatter(hit.point, this.noise);
+    }
+}
