@@ -4,6 +4,7 @@ import type { Handle } from '../src/core/handles';
 import { NO_HANDLE } from '../src/core/handles';
 import { checkNonNegative, checkPosition, checkVector, numberIn } from '../src/core/validate';
 import { whenCloned } from '../src/engine/cloning';
+import { whenAssignedFromScene } from '../src/engine/scene-attributes';
 import { NO_AGENT } from '../src/flock/roster';
 import type { BoundsMode, BoundsShape } from '../src/flock/settings';
 import { MAX_AGENTS, checkLength } from '../src/flock/settings';
@@ -11,7 +12,6 @@ import type { Creature } from '../src/render/creatures';
 import type { FlockObstacle } from '../src/subsystem/flock-obstacles';
 import { checkObstacle } from '../src/subsystem/flock-obstacles';
 import type { ForwardAxis } from '../src/subsystem/flock-view';
-import { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
 import { copyAttributes } from './attributes';
 import type { BeatStyle, FlockPreset } from './flock/config';
 import { FLOCK_SCHEMA } from './flock/config';
@@ -61,7 +61,7 @@ export class FlockManager extends Script {
     count = 1000;
 
     /**
-     * Picks the start and the wandering, as bits; changing it starts the agents afresh.
+     * The seed of the start and of the wandering; changing it starts the agents afresh.
      * @attribute
      * @range [0, 65535]
      * @precision 0
@@ -371,7 +371,7 @@ export class FlockManager extends Script {
      * @precision 0
      * @step 1
      */
-    maxCandidates = 192;
+    maxCandidates = 160;
 
     /**
      * The count of steps in a second, whatever the frame rate; drawing is interpolated.
@@ -397,6 +397,7 @@ export class FlockManager extends Script {
             copyAttributes(this, original, FLOCK_SCHEMA, cloneOf);
             this.control.imitate((original as FlockManager).control, cloneOf);
         });
+        whenAssignedFromScene(this, FlockManager.scriptName, () => this.control.tuning.reapplyPreset(this));
         // Not in initialize(), which a hot swap skips. The engine disables a script before destroying it.
         this.on('disable', () => this.control.stop());
     }
@@ -478,7 +479,7 @@ export class FlockManager extends Script {
         const search = this.control.flock?.search, id = search?.raycast(start, end) ?? null;
         if (id === null) return null;
         const hitFraction = search!.best, point = new Vec3().lerp(start, end, hitFraction);
-        return { id, point, normal: this.getPosition(id)!.sub(point).mulScalar(-1).normalize(), hitFraction };
+        return { id, point, normal: point.clone().sub(this.getPosition(id)!).normalize(), hitFraction };
     }
 
     /**
@@ -489,7 +490,7 @@ export class FlockManager extends Script {
         checkKnockDownOptions('options', options);
         const view = this.control.upToDate()?.appearance.view, slot = this.control.slotOf(id);
         if (!view || slot === NO_AGENT) return NO_HANDLE;
-        const handle = spawnFallen(InstancedPhysicsSubsystem.get(this.app).instances, view, slot, options);
+        const handle = spawnFallen(this.app, view, slot, options);
         if (handle) this.removeAgent(id);
         return handle;
     }

@@ -7,12 +7,12 @@ const FLAGS = [
     '--disableWarning', '112', '--importMemory', '--noExportMemory', '--initialMemory', '1', '--maximumMemory', '16384'
 ];
 
-/** An AssemblyScript entry with all that it imports, as a WebAssembly module in base64. */
+/** Compiles an AssemblyScript entry to a WebAssembly module. Returns it in hex, which gzips smaller than base64. */
 export async function compileWasm(path) {
     let binary;
     const { error, stderr } = await asc.main([relative('.', path), '--outFile', 'module.wasm', ...FLAGS], {
         writeFile: (_name, contents) => void (binary = contents)
     });
     if (error) throw new Error(`${path} does not compile.\n${stderr}`);
-    return Buffer.from(binary).toString('base64');
+    return Buffer.from(binary).toString('hex');
 }

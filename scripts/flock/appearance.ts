@@ -61,7 +61,8 @@ export class Appearance {
     }
 
     private makeBuiltIn(): Model {
-        const { app } = this.attributes.script, { mesh, material } = makeCreature(app.graphicsDevice, this.config.creature);
+        const { app } = this.attributes.script;
+        const { mesh, material } = makeCreature(app.graphicsDevice, this.config.creature);
         this.isBuiltIn = true;
         return { ...modelOfMeshes(app, [mesh], [material]), baked: [mesh] };
     }

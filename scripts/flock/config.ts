@@ -1,5 +1,6 @@
 import type { Asset, Material, Vec3 } from 'playcanvas';
 import { Color, Entity } from 'playcanvas';
+import { sameItems } from '../../src/core/lists';
 import type { Schema } from '../../src/core/schema';
 import type { Check } from '../../src/core/validate';
 import { arrayOf, checkBoolean, checkPosition, numberIn, oneOf, reject } from '../../src/core/validate';
@@ -60,7 +61,8 @@ const { renderAsset, includeChildren, materials, castShadows, receiveShadows, la
 
 /** The attributes that are built into the batch. */
 export const MODEL_SCHEMA: Schema = {
-    creature: oneOf(Object.values(Creature)), renderAsset, includeChildren, materials, castShadows, receiveShadows, layers
+    creature: oneOf(Object.values(Creature)),
+    renderAsset, includeChildren, materials, castShadows, receiveShadows, layers
 };
 
 export const FLOCK_SCHEMA: Schema = {
@@ -81,8 +83,6 @@ export const FLOCK_SCHEMA: Schema = {
 };
 
 export function sameModel(a: FlockConfig, b: FlockConfig): boolean {
-    return (Object.keys(MODEL_SCHEMA) as (keyof FlockConfig)[]).every((key) => {
-        const ours = [a[key]].flat(), theirs = [b[key]].flat();
-        return ours.length === theirs.length && ours.every((value, i) => value === theirs[i]);
-    });
+    const keys = Object.keys(MODEL_SCHEMA) as (keyof FlockConfig)[];
+    return keys.every(key => sameItems([a[key]].flat(), [b[key]].flat()));
 }

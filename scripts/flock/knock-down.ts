@@ -1,14 +1,17 @@
+import type { AppBase } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import type { Handle } from '../../src/core/handles';
+import { checkKeys } from '../../src/core/schema';
 import type { Checks } from '../../src/core/validate';
-import { checkAnything, recordOf } from '../../src/core/validate';
+import { recordOf } from '../../src/core/validate';
 import type { PoolSettings } from '../../src/instances/settings';
+import { SETTINGS_SCHEMA } from '../../src/instances/settings';
 import type { InstanceOwner } from '../../src/subsystem/actor-link';
 import { checkActor } from '../../src/subsystem/actor-link';
 import type { FlockView } from '../../src/subsystem/flock-view';
-import type { Instances } from '../../src/subsystem/instances';
 import type { SpawnOptions } from '../../src/subsystem/spawning';
 import { SPAWN_CHECKS } from '../../src/subsystem/spawning';
+import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
 
 /** How an agent falls. Its pose, size, velocity and colour are its own, unless they are given. */
 export interface KnockDownOptions extends SpawnOptions {
@@ -18,7 +21,9 @@ export interface KnockDownOptions extends SpawnOptions {
     settings?: PoolSettings;
 }
 
-const CHECKS: Checks<KnockDownOptions> = { ...SPAWN_CHECKS, pool: checkActor, settings: checkAnything };
+const CHECKS: Checks<KnockDownOptions> = {
+    ...SPAWN_CHECKS, pool: checkActor, settings: (name, value) => checkKeys(name, value, SETTINGS_SCHEMA)
+};
 
 export const checkKnockDownOptions = recordOf<KnockDownOptions>(CHECKS);
 
@@ -31,11 +36,14 @@ const FALLEN: PoolSettings = {
 /** Radians a second. It pitches forward and rolls. */
 const TUMBLE = new Vec3(-4, 0, 6);
 
-export function spawnFallen(instances: Instances, view: FlockView, slot: number, options: KnockDownOptions): Handle {
-    const { scale, ...own } = view.describe(slot), { meshes, materials } = view.model;
-    const start = { ...own, angularVelocity: own.rotation!.transformVector(TUMBLE) };
+export function spawnFallen(app: AppBase, view: FlockView, slot: number, options: KnockDownOptions): Handle {
+    const { instances } = InstancedPhysicsSubsystem.get(app), { scale, ...own } = view.describe(slot);
     const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-    return instances.spawn(options.pool
-        ? { ...start, ...given }
-        : { ...start, scale, mesh: meshes, materials, settings: FALLEN, ...given });
+    const start = { ...own, angularVelocity: own.rotation!.transformVector(TUMBLE), ...given };
+    if (options.pool) return instances.spawn(start);
+
+    const { meshes, materials, castShadows, receiveShadows } = view.model;
+    const layers = view.model.layers.flatMap(id => app.scene.layers.getLayerById(id)?.name ?? []);
+    const settings = { ...FALLEN, castShadows, receiveShadows, layers, ...options.settings };
+    return instances.spawn({ scale, ...start, mesh: meshes, materials, settings });
 }

@@ -24,6 +24,11 @@ export class FlockTuning {
         this.obstacles.push(...original.obstacles);
     }
 
+    /** A scene stores the default of every attribute that the preset had filled in. */
+    reapplyPreset(script: Script): void {
+        applyPreset(script, this.preset, 'none');
+    }
+
     /** The attributes. A wrong one is reported, and stays as it was. */
     read(): FlockConfig {
         const { reader } = this, last = { ...this.config }, { preset } = reader.script as Partial<FlockConfig>;

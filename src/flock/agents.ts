@@ -112,7 +112,15 @@ export class Agents {
         // A flock's first size is often its last, so only a later one gets room to spare.
         const capacity = snapshot.rows.length === 0 ? count : capacityFor(count);
         snapshot.rows = resized(snapshot.rows, capacity * Field.Size);
-        snapshot.cells = resized(snapshot.cells, maxCells(capacity) + 1);
+        snapshot.cells = resized(snapshot.cells, Math.max(maxCells(capacity) + 1, snapshot.cells.length));
+    }
+
+    /** Rows are copied whole, so a flock that has shrunk gives up its room. */
+    trim(): void {
+        const { snapshot } = this, words = capacityFor(snapshot.count) * Field.Size;
+        if (snapshot.rows.length <= words * 2) return;
+        snapshot.rows = resized(snapshot.rows, words);
+        this.version++;
     }
 
     /** Call when a job takes the rows. Returns whether they have been edited since the last one ended. */

@@ -24,8 +24,10 @@ export function buildTree(soup: TriangleSoup): Int32Array | null {
         const first = node + Node.Size;
         if (members.length <= LEAF_TRIANGLES) {
             ints[node + Node.Triangles] = members.length;
-            members.forEach((at, i) => floats.set(triangles.subarray(at, at + Triangle.Size), first + i * Triangle.Size));
-            return first + members.length * Triangle.Size;
+            return members.reduce((to, from) => {
+                floats.set(triangles.subarray(from, from + Triangle.Size), to);
+                return to + Triangle.Size;
+            }, first);
         }
         const split = partition(triangles, members), second = write(first, members.subarray(0, split));
         ints[node + Node.SecondChild] = second - node;

@@ -20,14 +20,8 @@ export function automaticWorkers(agents: number): number {
     return Math.min(Math.floor(Math.log2(agents / AGENTS_FOR_A_WORKER)) + 1, spareCores, MAX_AUTOMATIC);
 }
 
-/** Null where threads cannot share memory. */
-function sharedMemory(): WebAssembly.Memory | null {
-    if (typeof SharedArrayBuffer === 'undefined' || globalThis.crossOriginIsolated === false) return null;
-    try {
-        return makeMemory(true) ?? null;
-    } catch {
-        return null;
-    }
+function canShareMemory(): boolean {
+    return typeof SharedArrayBuffer !== 'undefined' && globalThis.crossOriginIsolated !== false;
 }
 
 /**
@@ -38,6 +32,8 @@ export class Crew {
     ready = false;
     /** Whether a job has been sent and not collected. */
     busy = false;
+    /** Whether the script that last found the job unfinished is still running, so that no answer can have come. */
+    isBlocked = false;
     private result: Job | null = null;
     private readonly threads: Thread<Briefing | Job, Job | null>[];
     private framesWaited = 0;
@@ -45,7 +41,7 @@ export class Crew {
 
     /** @param onFailure - Called at most once, and never from inside this call. */
     constructor(wanted: number, private readonly onFailure: (why: string) => void) {
-        const memory = wanted > 1 ? sharedMemory() : null, threads = memory ? wanted : 1;
+        const memory = wanted > 1 && canShareMemory() ? makeMemory(true) : null, threads = memory ? wanted : 1;
         const module = simdModule(!!memory);
         this.threads = Array.from({ length: threads }, (_, thread) => {
             const worker = new Thread<Briefing | Job, Job | null>(source, this.receive, this.fail);
@@ -74,18 +70,29 @@ export class Crew {
         return result;
     }
 
+    /** Its answer will be thrown away, and only then will the crew be ready again. */
+    abandonJob(): void {
+        this.busy = this.ready = this.isBlocked = false;
+    }
+
     stop(): void {
         for (const thread of this.threads) thread.stop();
     }
 
     private wait(now: number): void {
+        if (!this.isBlocked) queueMicrotask(this.unblock);
+        this.isBlocked = true;
         if (this.framesWaited++ === 0) this.waitingSince = now;
         if (this.framesWaited > PATIENCE_FRAMES && now - this.waitingSince > PATIENCE_MS) this.fail('it went silent');
     }
 
     private readonly receive = (result: Job | null): void => {
+        this.result = this.ready ? result : null;
         this.ready = true;
-        this.result = result;
+    };
+
+    private readonly unblock = (): void => {
+        this.isBlocked = false;
     };
 
     private readonly fail = (why: string): void => {

@@ -18,6 +18,9 @@ export interface Host {
     warn(message: string): void;
 }
 
+/** A game that runs this far ahead in one loop is skipping time, and must not leave its flock behind. */
+const FAST_FORWARD_STEPS = 3;
+
 /**
  * Runs a flock's steps, here or in workers. A worker's job is sent a frame before it is due, so that both ways show
  * the same step at the same time. Until the workers have started, and if they fail, steps run here.
@@ -53,6 +56,7 @@ export class Driver {
         this.hire(workers);
         if (dt === 0 || agents.count === 0) return;
         pace.pass(dt);
+        if (pace.stepsDue >= FAST_FORWARD_STEPS && this.crew?.isBlocked) this.crew.abandonJob();
         if (pace.stepsDue > 0) {
             if (this.crew?.busy) this.collect(this.crew);
             else this.runHere();
@@ -83,10 +87,7 @@ export class Driver {
 
     private runHere(): void {
         const { localJob: job, agents, host } = this, start = host.clock();
-        if (!this.local) {
-            const module = simdModule(false);
-            this.local = new Simulator(new Stepper(new Heap(module ? makeMemory(false) : undefined), module, 0), 1);
-        }
+        this.local ??= makeSimulator();
         job.snapshot = agents.snapshot;
         this.prepare(job, this.local, this.pace.stepsDue);
         this.local.run(job);
@@ -95,9 +96,10 @@ export class Driver {
     }
 
     private send(crew: Crew, steps: number): void {
-        const job = this.crewJob, { rows, count } = this.agents.snapshot;
+        const job = this.crewJob;
         this.local = null;
         this.prepare(job, crew, steps);
+        const { rows, count } = this.agents.snapshot;
         // The last job's buffers are still away if its worker was replaced.
         if (job.snapshot.rows.length !== rows.length) job.snapshot = makeSnapshot(rows.length / Field.Size);
         if (job.reload) job.snapshot.rows.set(rows);
@@ -115,6 +117,7 @@ export class Driver {
 
     private prepare(job: Job, runner: object, steps: number): void {
         const { last, agents, pace } = this, scene = this.describe(), f = scene.floats, meshes = scene.getMeshes();
+        agents.trim();
         const isNew = runner !== last.runner, words = agents.snapshot.rows.length;
         f[Param.Elapsed] = pace.lead + pace.stepTime;
         job.scene = f;
@@ -135,4 +138,9 @@ export class Driver {
         this.pace.stepped(job.seconds);
         this.agents.adopt(job.snapshot, job.scene[Param.MaxSpeed]);
     }
+}
+
+function makeSimulator(): Simulator {
+    const module = simdModule(false), memory = module && makeMemory(false);
+    return new Simulator(new Stepper(new Heap(memory), memory && module, 0), 1);
 }

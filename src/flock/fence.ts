@@ -6,15 +6,19 @@ const local = new Triple(), over = new Triple(), heading = new Triple();
 
 /** Whether a point is within the bounds. */
 export function isInBounds(f: Float32Array, point: Triple): boolean {
-    over.copy(point).addAt(f, Param.Center, -1).intoAxes(f, Param.Axes).beyondBox(f, Param.Half);
-    return over.dot(over) <= f[Param.Round] * f[Param.Round];
+    const { x, y, z } = beyondBounds(f, point);
+    return x * x + y * y + z * z <= f[Param.Round] * f[Param.Round];
+}
+
+function beyondBounds(f: Float32Array, point: Triple): Triple {
+    return over.copy(point).addAt(f, Param.Center, -1).intoAxes(f, Param.Axes).beyondBox(f, Param.Half);
 }
 
 /** Turns back an agent whose move would take it out of bounds, at `point`. */
 export function reflect(f: Float32Array, row: number, point: Triple): void {
-    over.copy(point).addAt(f, Param.Center, -1).intoAxes(f, Param.Axes).beyondBox(f, Param.Half);
-    const outward = heading.load(f, row + Field.Velocity).dot(over.outOfAxes(f, Param.Axes));
-    if (outward > 0) heading.add(over, -2 * outward / over.dot(over)).save(f, row + Field.Velocity);
+    const normal = beyondBounds(f, point).outOfAxes(f, Param.Axes).normalize();
+    const outward = heading.load(f, row + Field.Velocity).dot(normal);
+    if (outward > 0) heading.add(normal, -2 * outward).save(f, row + Field.Velocity);
 }
 
 /** Takes a point that has left the bounds to their far side, a hair inside so that rounding cannot leave it out. */

@@ -3,10 +3,13 @@ const PAGE_WORDS = 16384;
 /** As tools/compile-wasm.mjs declares it: 1 GB. */
 const MAX_PAGES = 16384;
 
-/** Undefined on a platform that has no WebAssembly at all. */
-export function makeMemory(shared: boolean): WebAssembly.Memory | undefined {
-    if (typeof WebAssembly === 'undefined') return undefined;
-    return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
+/** Null on a platform that has no WebAssembly at all, or no room for another memory. */
+export function makeMemory(shared: boolean): WebAssembly.Memory | null {
+    try {
+        return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
+    } catch {
+        return null;
+    }
 }
 
 /** The memory that a kernel works in, as layout.ts describes it. Growing it replaces the views. */
@@ -14,7 +17,7 @@ export class Heap {
     floats!: Float32Array;
     ints!: Int32Array;
 
-    constructor(readonly memory?: WebAssembly.Memory) {
+    constructor(readonly memory: WebAssembly.Memory | null) {
         this.view(memory?.buffer ?? new ArrayBuffer(PAGE_WORDS * 4));
     }
 

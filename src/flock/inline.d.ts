@@ -1,5 +1,5 @@
-/** An AssemblyScript entry, compiled, in base64. tools/compile-wasm.mjs makes it. */
+/** An AssemblyScript entry, compiled, in hex. tools/compile-wasm.mjs makes it. */
 declare module '*?wasm' {
-    const base64: string;
-    export default base64;
+    const hex: string;
+    export default hex;
 }

@@ -74,9 +74,8 @@ export const enum Register {
     Unfinished = 560
 }
 
-/** Floats that follow the registers. `writeRules` says what each holds. */
+/** Floats that follow the registers. rules.ts derives most of them from the settings. */
 export const enum Param {
-    First = 576,
     StepTime = 576,
     Radius2,
     InverseRadius,
@@ -125,7 +124,6 @@ export const enum Param {
     Axes = 631,
     /** The second of the three axes. */
     Up = 634,
-    End = 640,
     /** The least and the greatest corner of the agents' box, in four words each. */
     Box = 640
 }

@@ -1,7 +1,7 @@
 import binary from './assembly/kernel?wasm';
 
-/** In the import of the memory: its name, its kind, and then flags, of which this one says that it is shared. */
-const MEMORY_IMPORT = 'memory\x02';
+/** The name and the kind of the import 'memory'. Its flags follow, and one of them says that it is shared. */
+const MEMORY_IMPORT = '6d656d6f727902';
 const SHARED = 2;
 
 const modules = new Map<boolean, WebAssembly.Module | null>();
@@ -13,9 +13,9 @@ export function simdModule(shared: boolean): WebAssembly.Module | null {
 }
 
 function compile(shared: boolean): WebAssembly.Module | null {
-    const text = atob(binary), bytes = Uint8Array.from(text, letter => letter.charCodeAt(0));
+    const bytes = Uint8Array.from(binary.match(/../g)!, pair => parseInt(pair, 16));
     // That flag is all that differs between the two builds, so the bundle holds only one.
-    if (shared) bytes[text.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length] |= SHARED;
+    if (shared) bytes[(binary.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length) / 2] |= SHARED;
     try {
         return new WebAssembly.Module(bytes);
     } catch {

@@ -91,7 +91,7 @@ export class Simulator {
         if (meshes || this.meshesMoved) ints.set(this.meshes, ints[Register.Meshes]);
         this.meshesMoved = false;
         floats.set(scene, first);
-        floats.copyWithin(Param.First, first + Param.First, first + Param.End);
+        floats.copyWithin(Param.StepTime, first + Param.StepTime, first + Param.Box);
         ints[Register.Lures] = first + FIXED_WORDS;
         ints[Register.Obstacles] = first + FIXED_WORDS + (floats[Param.Targets] + floats[Param.Threats]) * Lure.Size;
         ints[Register.End] = end;

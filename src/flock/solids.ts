@@ -6,7 +6,7 @@ import { Triple } from './triple';
 /** Metres: further than any mesh reaches. */
 const SKY = 4e6;
 
-const local = new Triple(), moved = new Triple();
+const local = new Triple();
 
 /** Measures from points to obstacles, as they will be at the end of the step. */
 export class Probe {
@@ -35,7 +35,7 @@ export class Probe {
         if (kind === SolidKind.RoundedBox) this.measureBox(f, solid);
         else if (kind === SolidKind.Mesh) this.measureMesh(f, solid);
         else if (kind === SolidKind.Cylinder) this.measureCylinder(f, solid);
-        else this.distance = local.dot(this.normal.set(0, 1, 0));
+        else this.measurePlane();
         this.normal.outOfAxes(f, solid + Solid.Axes);
     }
 
@@ -50,19 +50,22 @@ export class Probe {
     }
 
     private localize(solid: number, point: Triple): Triple {
-        const f = this.heap.floats;
-        local.copy(point).addAt(f, solid + Solid.Center, -1).addAt(f, solid + Solid.Velocity, -f[Param.Elapsed]);
+        const f = this.heap.floats, center = solid + Solid.Center, velocity = solid + Solid.Velocity;
+        local.x = point.x - f[center] - f[velocity] * f[Param.Elapsed];
+        local.y = point.y - f[center + 1] - f[velocity + 1] * f[Param.Elapsed];
+        local.z = point.z - f[center + 2] - f[velocity + 2] * f[Param.Elapsed];
         return local.intoAxes(f, solid + Solid.Axes);
     }
 
+    private measurePlane(): void {
+        this.normal.set(0, 1, 0);
+        this.distance = local.y;
+    }
+
     private measureBox(f: Float32Array, solid: number): void {
-        const outside = this.normal.copy(local).beyondBox(f, solid + Solid.Half).length();
-        if (outside > 1e-9) {
-            this.normal.scale(1 / outside);
-            this.distance = outside - f[solid + Solid.Round];
-        } else {
-            this.leaveBox(f, solid);
-        }
+        const outside = this.normal.copy(local).beyondBox(f, solid + Solid.Half).normalize().size;
+        if (outside > 1e-9) this.distance = outside - f[solid + Solid.Round];
+        else this.leaveBox(f, solid);
     }
 
     /** By the nearest face. */
@@ -76,33 +79,39 @@ export class Probe {
     }
 
     private measureCylinder(f: Float32Array, solid: number): void {
-        const { normal } = this, across = normal.set(local.x || 1e-9, 0, local.z).length();
+        const { normal } = this, x = local.x || 1e-9, across = Math.sqrt(x * x + local.z * local.z);
         const side = across - f[solid + Solid.Half], cap = Math.abs(local.y) - f[solid + Solid.Half + 1];
         const atRim = side > 0 && cap > 0;
         this.distance = atRim ? Math.sqrt(side * side + cap * cap) : Math.max(side, cap);
         const outward = atRim ? side / this.distance : side > cap ? 1 : 0;
-        normal.scale(outward / across).y = Math.sqrt(1 - outward * outward) * (local.y < 0 ? -1 : 1);
+        normal.x = x * outward / across;
+        normal.y = Math.sqrt(Math.max(1 - outward * outward, 0)) * (local.y < 0 ? -1 : 1);
+        normal.z = local.z * outward / across;
     }
 
     /** Agents come in the order of their cells, so one search serves all that are near it and cannot touch the mesh. */
     private measureMesh(f: Float32Array, solid: number): void {
-        const shift = moved.copy(local).add(this.knownPoint, -1).length(), step = f[Param.MaxSpeed] * f[Param.StepTime];
-        if (solid !== this.knownMesh || this.knownDistance - shift < f[Param.Clearance] + step) {
+        const { knownPoint: point, knownNormal: normal } = this;
+        const x = local.x - point.x, y = local.y - point.y, z = local.z - point.z;
+        const least = this.knownDistance - Math.sqrt(x * x + y * y + z * z);
+        if (solid === this.knownMesh && least >= f[Param.Clearance] + f[Param.MaxSpeed] * f[Param.StepTime]) {
+            this.distance = this.knownDistance + x * normal.x + y * normal.y + z * normal.z;
+        } else {
             this.searchMesh(f, solid);
-            moved.set(0, 0, 0);
         }
-        this.distance = this.knownDistance + moved.dot(this.normal.copy(this.knownNormal));
+        this.normal.copy(normal);
     }
 
     private searchMesh(f: Float32Array, solid: number): void {
         const { search, knownNormal: normal } = this;
         search.origin.copy(this.knownPoint.copy(local));
         search.findNearest(this.rootOf(solid), solid === this.knownMesh);
+        const { x, y, z, size } = normal.copy(search.away).normalize(), face = search.triangle + Triangle.Normal;
+        const isInFront = x * f[face] + y * f[face + 1] + z * f[face + 2] > 0.5;
+        const sign = !isInFront && this.isUnder(f, solid) ? -1 : 1;
         this.knownMesh = solid;
-        const distance = normal.copy(local).add(search.nearest, -1).length(), face = search.triangle + Triangle.Normal;
-        const sign = normal.dotAt(f, face) < distance / 2 && this.isUnder(f, solid) ? -1 : 1;
-        this.knownDistance = distance * sign;
-        if (distance > 1e-9) normal.scale(sign / distance);
+        this.distance = this.knownDistance = size * sign;
+        if (size > 1e-9) normal.scale(sign);
         else normal.load(f, face);
     }
 

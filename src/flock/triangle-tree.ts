@@ -12,8 +12,8 @@ export const enum Triangle { Normal = 9, Size = 12 }
 /** Searches a tree of triangles. Inputs and results are fields, so that the recursion boxes no numbers. */
 export class TreeSearch {
     readonly origin = new Triple();
-    /** After `findNearest`, the nearest point and its triangle. */
-    readonly nearest = new Triple();
+    /** After `findNearest`, the way from the nearest point to the origin, and that point's triangle. */
+    readonly away = new Triple();
     triangle = 0;
     /** For `countCrossings`, the way from the origin to the segment's end. */
     readonly span = new Triple();
@@ -22,7 +22,9 @@ export class TreeSearch {
     entries = 0;
     private floats!: Float32Array;
     private ints!: Int32Array;
+    /** The squares of the distances to the nearest point so far, and to a node's box. */
     private best = 0.5;
+    private gap = 0.5;
     private readonly point = new Triple();
     private readonly perSpan = new Triple();
 
@@ -50,19 +52,20 @@ export class TreeSearch {
         for (let i = 0; i < count; i++) this.approach(first + i * Triangle.Size);
         if (count > 0) return;
         const second = node + this.ints[node + Node.SecondChild];
-        const toFirst = this.gapTo(first), toSecond = this.gapTo(second);
+        const toFirst = this.reach(first).gap, toSecond = this.reach(second).gap;
         if (toSecond < toFirst && toSecond < this.best) this.descend(second);
         if (toFirst < this.best) this.descend(first);
         if (toSecond >= toFirst && toSecond < this.best) this.descend(second);
     }
 
-    /** The square of the distance to a node's box. Sums with absolute values stand in for branches. */
-    private gapTo(node: number): number {
+    /** Sets `gap`. Sums with absolute values stand in for branches. */
+    private reach(node: number): this {
         const { floats: f, origin } = this;
         const x = Math.abs(origin.x - f[node]) - f[node + 3], y = Math.abs(origin.y - f[node + 1]) - f[node + 4];
         const z = Math.abs(origin.z - f[node + 2]) - f[node + 5];
         const dx = x + Math.abs(x), dy = y + Math.abs(y), dz = z + Math.abs(z);
-        return (dx * dx + dy * dy + dz * dz) / 4;
+        this.gap = (dx * dx + dy * dy + dz * dz) / 4;
+        return this;
     }
 
     private approach(triangle: number): void {
@@ -75,7 +78,9 @@ export class TreeSearch {
         if (edges & 4) this.approachEdge(triangle, triangle + 6, triangle);
         if (edges !== 0) return;
         this.best = height * height;
-        this.nearest.set(x - f[n] * height, y - f[n + 1] * height, z - f[n + 2] * height);
+        this.away.x = f[n] * height;
+        this.away.y = f[n + 1] * height;
+        this.away.z = f[n + 2] * height;
         this.triangle = triangle;
     }
 
@@ -88,7 +93,9 @@ export class TreeSearch {
         const dx = px - ex * part, dy = py - ey * part, dz = pz - ez * part, distance2 = dx * dx + dy * dy + dz * dz;
         if (distance2 >= this.best) return;
         this.best = distance2;
-        this.nearest.set(origin.x - dx, origin.y - dy, origin.z - dz);
+        this.away.x = dx;
+        this.away.y = dy;
+        this.away.z = dz;
         this.triangle = triangle;
     }
 
@@ -125,7 +132,8 @@ export class TreeSearch {
     private pierce(triangle: number): void {
         const { floats: f, origin, span, point } = this, normal = triangle + Triangle.Normal;
         const rise = span.dotAt(f, normal), fraction = point.load(f, triangle).add(origin, -1).dotAt(f, normal) / rise;
-        if (!(fraction >= 0 && fraction <= 1) || this.edgesBeyond(triangle, point.copy(origin).add(span, fraction))) return;
+        if (!(fraction >= 0 && fraction <= 1)) return;
+        if (this.edgesBeyond(triangle, point.copy(origin).add(span, fraction)) !== 0) return;
         if (rise > 0) this.exits++;
         else this.entries++;
     }

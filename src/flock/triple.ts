@@ -1,11 +1,14 @@
 /**
  * A vector for the loops that run for every agent. The helpers in core see too many types of vector to compile
- * well, and would box their numbers; these methods see one, and are small enough to be inlined.
+ * well; these methods see one. V8 still boxes a fraction that enters or leaves a call that it has not inlined, so the
+ * busiest code uses only those that pass none, and plain numbers.
  */
 export class Triple {
     x = 0.5;
     y = 0.5;
     z = 0.5;
+    /** The length that it had before the last `normalize`, or a weight that goes with it. */
+    size = 0.5;
 
     set(x: number, y: number, z: number): this {
         this.x = x;
@@ -15,11 +18,17 @@ export class Triple {
     }
 
     copy(v: Triple): this {
-        return this.set(v.x, v.y, v.z);
+        this.x = v.x;
+        this.y = v.y;
+        this.z = v.z;
+        return this;
     }
 
     load(floats: Float32Array, at: number): this {
-        return this.set(floats[at], floats[at + 1], floats[at + 2]);
+        this.x = floats[at];
+        this.y = floats[at + 1];
+        this.z = floats[at + 2];
+        return this;
     }
 
     save(floats: Float32Array, at: number): void {
@@ -29,11 +38,17 @@ export class Triple {
     }
 
     scale(factor: number): this {
-        return this.set(this.x * factor, this.y * factor, this.z * factor);
+        this.x *= factor;
+        this.y *= factor;
+        this.z *= factor;
+        return this;
     }
 
     add(v: Triple, factor: number): this {
-        return this.set(this.x + v.x * factor, this.y + v.y * factor, this.z + v.z * factor);
+        this.x += v.x * factor;
+        this.y += v.y * factor;
+        this.z += v.z * factor;
+        return this;
     }
 
     addAt(floats: Float32Array, at: number, factor: number): this {
@@ -54,6 +69,14 @@ export class Triple {
     /** Never quite 0, so that it can be divided by. */
     length(): number {
         return Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z + 1e-30);
+    }
+
+    normalize(): this {
+        const size = this.size = Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z + 1e-30);
+        this.x /= size;
+        this.y /= size;
+        this.z /= size;
+        return this;
     }
 
     /** From world space into that of the three axes at `at`. */

@@ -42,7 +42,8 @@ const HALVES: Record<Creature, Half> = {
 
 export function makeCreature(device: GraphicsDevice, creature: Creature): { mesh: Mesh; material: StandardMaterial } {
     const { points, triangles, middle, color, gloss } = HALVES[creature], mirrored = points.length / 3;
-    const positions = [...points, ...points.map((value, i) => (i % 3 === 0 ? -value : value))].map(value => value / 100);
+    const right = points.map(value => value / 100);
+    const positions = [...right, ...right.map((value, i) => (i % 3 === 0 ? -value : value))];
     const indices = [...triangles, ...middle, ...triangles.map(index => index + mirrored).reverse()];
     const mesh = new Mesh(device);
     mesh.setPositions(positions);

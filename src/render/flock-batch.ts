@@ -1,5 +1,7 @@
 import type { AppBase, EventHandle, LayerComposition } from 'playcanvas';
-import { BUFFER_DYNAMIC, BoundingBox, GraphNode, MeshInstance, TYPE_FLOAT32, VertexBuffer, VertexFormat } from 'playcanvas';
+import {
+    BUFFER_DYNAMIC, BoundingBox, GraphNode, MeshInstance, TYPE_FLOAT32, VertexBuffer, VertexFormat
+} from 'playcanvas';
 import type { Bounds } from '../core/bounds';
 import type { BatchStyle } from './batch';
 import { setShadows } from './batch';

@@ -90,6 +90,7 @@ export const FLOCK_SHADING: Shading = {
             varying vInstanceColor: vec4f;`,
         litUserMainEndVS: `
             let agentShade = 1.0 - uniform.flock_look.z * (0.5 + 0.5 * agentVariation(${SHADE_SEQUENCE}u));
-            output.vInstanceColor = vec4f(pow(uniform.flock_color.rgb * agentShade, vec3f(2.2)), uniform.flock_color.a);`
+            let agentColor = uniform.flock_color;
+            output.vInstanceColor = vec4f(pow(agentColor.rgb * agentShade, vec3f(2.2)), agentColor.a);`
     }
 };

@@ -1,5 +1,6 @@
 import type { AppBase, CollisionComponent, Entity } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
+import { sameItems } from '../core/lists';
 import { setQuaternion } from '../core/quaternion';
 import type { Check } from '../core/validate';
 import { checkPosition, checkRotation, integerIn, oneOf, recordOf, reject } from '../core/validate';
@@ -83,8 +84,7 @@ export class FlockObstacles {
     ) {}
 
     choose(entities: readonly (Entity | null)[], tag: string): void {
-        const isSame = entities.length === this.entities.length && entities.every((each, i) => each === this.entities[i]);
-        if (this.watch && isSame && tag === this.tag) return;
+        if (this.watch && sameItems(entities, this.entities) && tag === this.tag) return;
         this.destroy();
         this.watch = new ColliderWatch(this.app, this.entities = entities, this.tag = tag);
         for (const entity of entities) {

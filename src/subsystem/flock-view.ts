@@ -75,9 +75,8 @@ export class FlockView {
         const { batch, flock: { agents, pace, settings }, drawnVersion } = this;
         batch.uniforms.look[3] = pace.lag;
         save(batch.uniforms.up, 0, this.entity.up);
-        if (agents.count > 0) {
-            batch.setBounds(agents.box, settings.size * (1 + settings.sizeVariation) * REACH + agents.topSpeed * pace.lag);
-        }
+        const reach = settings.size * (1 + settings.sizeVariation) * REACH;
+        if (agents.count > 0) batch.setBounds(agents.box, reach + agents.topSpeed * pace.lag);
         this.drawnVersion = agents.version;
         return agents.version === drawnVersion ? 0 : batch.upload(agents.snapshot.rows, agents.count);
     }

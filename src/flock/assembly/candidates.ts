@@ -27,9 +27,11 @@ export function findCandidates(scratch: i32, row: i32, firstKey: i32, lastKey: i
     saveRange(box + 64, z);
     const isCrowded = listRuns(runs, firstKey, lastKey) > cap;
     const stride = isCrowded ? (blockCount * WHOLE - 1) / (cap >> 2) + 1 : WHOLE;
-    const blocksEnd = isCrowded ? sampleBlocks(runs, blocks, stride, startOfSample(row, stride)) : listBlocks(runs, blocks);
+    const blocksEnd = isCrowded
+        ? sampleBlocks(runs, blocks, stride, startOfSample(row, stride))
+        : listBlocks(runs, blocks);
     share = f32(stride) / f32(WHOLE);
-    if (blocksEnd == blocks) return list;
+    if (blocksEnd === blocks) return list;
     sift(blocks, blocksEnd, box);
     return listRows(blocks, blocksEnd, list);
 }

@@ -21,7 +21,7 @@ export function screen(first: i32, end: i32, words: i32): i32 {
 
     let count = 0;
     for (let index = first; index < end; index += 4) {
-        for (let lanes = i32(load<u8>(scratch + ((index - first) >> 2), FLAGS)); lanes != 0; lanes &= lanes - 1) {
+        for (let lanes = i32(load<u8>(scratch + ((index - first) >> 2), FLAGS)); lanes !== 0; lanes &= lanes - 1) {
             store<i32>(scratch + (count << 2), index + ctz(lanes), Scratch.Suspects * 4);
             count += i32(index + ctz(lanes) < end);
         }
@@ -37,7 +37,8 @@ function leavers(next: i32): i32 {
     const overX = beyondHalf(dotWith(Param.Axes, x, y, z), all(Param.Half));
     const overY = beyondHalf(dotWith(Param.Up, x, y, z), all(Param.Half + 1));
     const overZ = beyondHalf(dotWith(Param.Axes + 6, x, y, z), all(Param.Half + 2));
-    return i32x4.bitmask(f32x4.gt(dot(overX, overY, overZ, overX, overY, overZ), mul(all(Param.Round), all(Param.Round))));
+    const round = all(Param.Round);
+    return i32x4.bitmask(f32x4.gt(dot(overX, overY, overZ, overX, overY, overZ), mul(round, round)));
 }
 
 function flagNearObstacles(first: i32, end: i32, scratch: i32): void {
@@ -76,7 +77,7 @@ function enclose(first: i32, end: i32, box: i32, chunkBox: i32): void {
 
 function meets(solid: i32, box: i32): bool {
     const below = f32x4.le(v128.load(solid, Solid.Min * 4), v128.load(box, 16));
-    return (i32x4.bitmask(v128.and(below, f32x4.ge(v128.load(solid, Solid.Max * 4), v128.load(box)))) & 7) == 7;
+    return (i32x4.bitmask(v128.and(below, f32x4.ge(v128.load(solid, Solid.Max * 4), v128.load(box)))) & 7) === 7;
 }
 
 /** The lanes for which `Avoidance.steerAround` has something to do; all of them for a cylinder or a mesh. */
@@ -86,7 +87,7 @@ function approachers(solid: i32, index: i32): i32 {
     const column = address(Register.Columns) + (index << 2), pitch = address(Register.Capacity);
     const x = fromCenter(v128.load(column), solid), y = fromCenter(v128.load(column + pitch), solid + 1);
     const z = fromCenter(v128.load(column + pitch * 2), solid + 2);
-    const floor = f32x4.splat(kind == SolidKind.Plane ? -Infinity : -scalar(half + 1));
+    const floor = f32x4.splat(kind === SolidKind.Plane ? -Infinity : -scalar(half + 1));
     const overX = beyondHalf(dotWith(axes, x, y, z), all(half));
     const overY = beyond(dotWith(axes + 3, x, y, z), floor, all(half + 1));
     const overZ = beyondHalf(dotWith(axes + 6, x, y, z), all(half + 2)), over = length(overX, overY, overZ);
@@ -95,10 +96,8 @@ function approachers(solid: i32, index: i32): i32 {
     const vx = sub(all(velocity), gather(next, Field.Velocity));
     const vy = sub(all(velocity + 1), gather(next, Field.Velocity + 1));
     const vz = sub(all(velocity + 2), gather(next, Field.Velocity + 2));
-    const closing = f32x4.div(
-        dot(overX, overY, overZ, dotWith(axes, vx, vy, vz), dotWith(axes + 3, vx, vy, vz), dotWith(axes + 6, vx, vy, vz)),
-        over
-    );
+    const alongX = dotWith(axes, vx, vy, vz), alongY = dotWith(axes + 3, vx, vy, vz);
+    const closing = f32x4.div(dot(overX, overY, overZ, alongX, alongY, dotWith(axes + 6, vx, vy, vz)), over);
     const step = mul(all(Param.MaxSpeed), all(Param.StepTime));
     const wanted = f32x4.pmax(addScaled(all(Param.Margin), closing, all(Param.LookAhead)), step);
     return i32x4.bitmask(f32x4.le(over, add(add(all(solid + Solid.Round), all(Param.Clearance)), wanted)));

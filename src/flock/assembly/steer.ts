@@ -1,5 +1,5 @@
 // Adds every other urge to what `sense` found, and moves four agents at a time. ../plain-steering.ts has the
-// same functions for one agent, and explains them.
+// same rules for one agent, and explains them.
 import { FRIGHT, Field, LEAST_WANDER, Lure, Param, Register, Scratch } from '../layout';
 import {
     ROW_BYTES, add, addScaled, address, all, beyondHalf, dot, dotWith, gather, length, mul, scalar, scatter, sub
