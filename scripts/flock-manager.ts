@@ -371,7 +371,7 @@ export class FlockManager extends Script {
      * @precision 0
      * @step 1
      */
-    maxCandidates = 160;
+    maxCandidates = 128;
 
     /**
      * The count of steps in a second, whatever the frame rate; drawing is interpolated.

@@ -140,7 +140,7 @@ export const SLICES = 4;
 /** The agents that a thread takes at a time. A multiple of four. */
 export const CHUNK = 512;
 
-/** A thread's scratch memory. The first four are a float for each agent of a chunk. */
+/** A thread's scratch memory. Up to `Runs`, these are columns with a word for each agent of a chunk. */
 export const enum Scratch {
     ForceX = 0,
     ForceY = 528,
@@ -149,12 +149,22 @@ export const enum Scratch {
     Crowd = 1584,
     /** The indices of the agents that `screen` picks. */
     Suspects = 2112,
-    /** The SIMD kernel's own. */
-    Runs = 2640,
-    Box = 2672,
-    /** Its candidates, `Capacity` long, and then their blocks. */
-    Lists = 2704
+    // The rest is the SIMD kernel's own.
+    X = 2640,
+    Y = 3168,
+    Z = 3696,
+    VelocityX = 4224,
+    VelocityY = 4752,
+    VelocityZ = 5280,
+    Fear = 5808,
+    Runs = 6336,
+    Box = 6368,
+    /** A group's candidates, `Capacity` long, and then their blocks. */
+    Lists = 6400
 }
+
+/** Metres a second along its whim, which give an agent at rest a heading. */
+export const NUDGE = 1e-9;
 
 /** The wander of an agent that has company, without which two in one place would never part. */
 export const LEAST_WANDER = 0.01;

@@ -1,6 +1,6 @@
 // One agent's urges and its move. Forces are fractions of `maxAcceleration`.
 import type { Heap } from './heap';
-import { FRIGHT, Field, LEAST_WANDER, Lure, Param, Register, Scratch } from './layout';
+import { FRIGHT, Field, LEAST_WANDER, Lure, NUDGE, Param, Register, Scratch } from './layout';
 import { Triple } from './triple';
 
 const position = new Triple(), heading = new Triple(), force = new Triple(), whim = new Triple();
@@ -12,11 +12,11 @@ export function steerChunk({ floats: f, ints }: Heap, first: number, end: number
     for (let index = first; index < end; index++) {
         const row = ints[Register.Rows] + index * Field.Size, sensed = scratch + index - first;
         position.load(f, row);
-        agent.speed = heading.load(f, row + Field.Velocity).normalize().size;
         force.x = f[sensed + Scratch.ForceX];
         force.y = f[sensed + Scratch.ForceY];
         force.z = f[sensed + Scratch.ForceZ];
         wander(f, f[row + Field.Slot] | 0, f[sensed + Scratch.Crowd] > 1.5);
+        agent.speed = heading.load(f, row + Field.Velocity).add(whim, NUDGE).normalize().size;
         if (f[Param.Targets] > 0) seek(f, ints[Register.Lures]);
         keepInBounds(f);
         flee(f, ints[Register.Lures] + (f[Param.Targets] | 0) * Lure.Size);
@@ -126,11 +126,10 @@ function accelerate(f: Float32Array, row: number, to: number): void {
     limit();
     const power = f[Param.MaxAcceleration] * (1 + agent.fear * FRIGHT);
     force.save(f, to + Field.Acceleration);
-    whim.save(f, to + Field.Velocity);
+    heading.save(f, to + Field.Velocity);
     for (let a = Field.Acceleration, v = Field.Velocity; a < Field.Acceleration + 3; a++, v++) {
         f[to + a] = f[row + a] + (f[to + a] * power - f[row + a]) * f[Param.Smoothing];
-        // The whim gives an agent at rest a direction in which to reach its least speed.
-        f[to + v] = f[row + v] + f[to + a] * f[Param.StepTime] + f[to + v] * 1e-9;
+        f[to + v] = f[to + v] * agent.speed + f[to + a] * f[Param.StepTime];
     }
 }
 

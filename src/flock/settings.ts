@@ -41,7 +41,7 @@ export class FlockSettings {
     size = 0.3;
     sizeVariation = 0.15;
     beatRate = 5;
-    maxCandidates = 160;
+    maxCandidates = 128;
     stepRate = 60;
     workers = -1;
 }
