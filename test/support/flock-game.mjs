@@ -1,0 +1,38 @@
+import { FlockManager } from '../../dist/instanced-physics.mjs';
+import { addFlock, loadPlainFlockManager, workersIdle } from './flocks.mjs';
+import { useGame } from './game.mjs';
+import { createHeadlessApp } from './headless-app.mjs';
+
+/** No urge but to keep its speed. */
+export const INERT = Object.freeze({ separationWeight: 0, alignmentWeight: 0, cohesionWeight: 0, wanderWeight: 0 });
+
+let loadingPlain;
+
+/** The script type that uses each kernel. */
+export const KERNELS = {
+    SIMD: async () => FlockManager,
+    plain: () => (loadingPlain ??= loadPlainFlockManager(createHeadlessApp))
+};
+
+/** As `useGame`, with no Ammo. The game has `addFlock`, whose flocks have no workers unless they ask. */
+export function useFlockGame({ kernel = 'SIMD', ...options } = {}) {
+    let Type;
+    before(async () => (Type = await KERNELS[kernel]()));
+    const test = useGame({ loadAmmo: () => undefined, floor: false, ...options });
+    return (title, body) => test(title, (game, logs) => body(Object.assign(game, {
+        addFlock: (properties, more) => addFlock(game.app, { workers: 0, ...properties }, { Type, ...more }),
+
+        /** Frames that find the workers on time. */
+        async framesInStep(count, dt = 1 / 60) {
+            for (let i = 0; i < count; i++) {
+                await workersIdle(game.sim);
+                game.frames(1, dt);
+            }
+        }
+    }), logs));
+}
+
+/** The vectors of a flat array, as arrays. */
+export function triples(values) {
+    return Array.from({ length: values.length / 3 }, (_, i) => [values[i * 3], values[i * 3 + 1], values[i * 3 + 2]]);
+}
