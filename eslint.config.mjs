@@ -12,6 +12,7 @@ const LAYERS = {
     geometry: ['core'],
     instances: ['core', 'geometry'],
     fracture: ['core', 'threads', 'geometry'],
+    flock: ['core', 'threads', 'geometry'],
     destruction: ['core', 'geometry', 'instances', 'fracture'],
     ammo: ['core', 'threads', 'geometry', 'instances'],
     remote: ['core', 'threads', 'geometry', 'instances', 'ammo'],
@@ -19,8 +20,8 @@ const LAYERS = {
     engine: ['core', 'geometry', 'ammo/engine-world', 'ammo/protocol', 'fracture/types', 'playcanvas'],
     props: ['core', 'geometry', 'instances', 'fracture', 'destruction', 'render', 'engine', 'playcanvas'],
     subsystem: [
-        'core', 'threads', 'geometry', 'instances', 'fracture', 'destruction', 'ammo', 'render', 'engine', 'props',
-        'remote', 'playcanvas'
+        'core', 'threads', 'geometry', 'instances', 'fracture', 'flock', 'destruction', 'ammo', 'render', 'engine',
+        'props', 'remote', 'playcanvas'
     ]
 };
 
@@ -57,7 +58,7 @@ export default ts.config(
             'import-x/no-cycle': ['error', { ignoreExternal: true }]
         }
     },
-    ...Object.entries(LAYERS).map(layerRules),
+    ...[...Object.entries(LAYERS), ['flock/assembly', ['layout']]].map(layerRules),
     {
         files: ['**/*.mjs'],
         languageOptions: { globals: { ...globals.node, ...globals.browser, ...globals.mocha } }

@@ -1,5 +1,6 @@
 import typescript from '@rollup/plugin-typescript';
 import { dts } from 'rollup-plugin-dts';
+import { compileWasm } from './tools/compile-wasm.mjs';
 import { bundleWorker, inline } from './tools/inline.mjs';
 
 const input = 'scripts/index.ts';
@@ -12,7 +13,10 @@ export default [
         // The Editor reads attributes out of this file's comments and enum objects. Tree-shaking
         // would drop the enum members that no code names.
         treeshake: false,
-        plugins: [inline({ worker: bundleWorker }), typescript({ noEmitOnError: true, outDir: 'dist' })],
+        plugins: [
+            inline({ worker: bundleWorker, wasm: compileWasm }),
+            typescript({ noEmitOnError: true, outDir: 'dist' })
+        ],
         output: {
             file: 'dist/instanced-physics.mjs',
             banner: '/*! playcanvas-instanced-physics | MIT licence */'

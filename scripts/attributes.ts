@@ -1,5 +1,5 @@
 import type { Script } from 'playcanvas';
-import { Entity, Sound } from 'playcanvas';
+import { Entity, Sound, Vec3 } from 'playcanvas';
 import { logError } from '../src/core/log';
 import type { Schema } from '../src/core/schema';
 import { fill } from '../src/core/schema';
@@ -7,7 +7,8 @@ import type { CloneOf } from '../src/engine/cloning';
 
 type Values = Record<string, unknown>;
 
-const NOTHING = {};
+/** A list up to this long is compared entry by entry. */
+const SHORT_LIST = 64;
 
 /** Reads a script's attributes, reports the wrong ones, and notices live tuning, for which no event fires. */
 export class AttributeReader {
@@ -23,15 +24,15 @@ export class AttributeReader {
     }
 
     /** The attributes over `defaults`. A wrong one is reported once, and keeps its default. */
-    read<T extends object>(defaults: T): T {
+    read<T extends object>(defaults: T, consequence = 'Its default is used.'): T {
         this.completeGroups(defaults as Values);
         this.changed();
         return fill(defaults, this.script, this.schema, ({ message }) =>
-            this.report(`${message} Its default is used.`)
+            this.report(`${message} ${consequence}`)
         );
     }
 
-    /** Whether any attribute differs from the last time this was asked. Lists count by identity and length. */
+    /** Whether any attribute differs from the last time this was asked. Long lists count by identity and length. */
     changed(): boolean {
         this.cursor = 0;
         this.differs = false;
@@ -63,11 +64,17 @@ export class AttributeReader {
                 continue;
             }
             this.note(value);
-            // Always three notes, so that a value of another kind does not shift the ones after it.
-            const { x, y, z, length } = (typeof value === 'object' && value ? value : NOTHING) as Values;
-            this.note(x ?? length);
-            this.note(y);
-            this.note(z);
+            // Notes shift only after a value that has itself changed.
+            if (Array.isArray(value)) {
+                this.note(value.length);
+                for (let k = 0; k < value.length && value.length <= SHORT_LIST; k++) this.note(value[k]);
+            } else if (typeof value === 'object' && value) {
+                const { x, y, z, r, g, b, a } = value as Values;
+                this.note(x ?? r);
+                this.note(y ?? g);
+                this.note(z ?? b);
+                this.note(a);
+            }
         }
     }
 
@@ -86,7 +93,7 @@ function layoutOf(schema: Schema): Layout {
     }));
 }
 
-/** For hot swaps and clones. Assets, materials and entities outside the clone are shared; the rest is copied. */
+/** For hot swaps and clones. Assets, materials, listed points and entities outside the clone are shared. */
 export function copyAttributes(to: object, from: Script, schema: Schema, cloneOf?: CloneOf): void {
     for (const key of Object.keys(schema)) {
         if (key in from) (to as Values)[key] = copyOf((from as unknown as Values)[key], cloneOf);
@@ -99,7 +106,7 @@ export function forwardEvents(from: Script, to: Script, names: readonly string[]
 }
 
 function copyOf(value: unknown, cloneOf?: CloneOf): unknown {
-    if (Array.isArray(value)) return value.map(each => copyOf(each, cloneOf));
+    if (Array.isArray(value)) return value.map(each => (each instanceof Vec3 ? each : copyOf(each, cloneOf)));
     if (value instanceof Entity) return cloneOf?.(value) ?? value;
     if (typeof value !== 'object' || value === null || value instanceof Sound) return value;
     const isPlain = Object.getPrototypeOf(value) === Object.prototype;

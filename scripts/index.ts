@@ -2,6 +2,7 @@ import type { StopAction as Action } from '../src/instances/choices';
 
 export { CollisionHitSender } from './collision-hit-sender';
 export { DestructibleComponent } from './destructible-component';
+export { FlockManager } from './flock-manager';
 export { InstancedPhysicsActor } from './instanced-physics-actor';
 export { InstancedPhysicsSettings } from './instanced-physics-settings';
 export { MeleeHitSender } from './melee-hit-sender';
@@ -11,6 +12,8 @@ export { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
 
 export type { RegisterOptions } from './actor/registration';
 export type { AmmoSource } from '../src/ammo/protocol';
+export type { AgentHit } from './flock-manager';
+export type { KnockDownOptions } from './flock/knock-down';
 export type { Handle } from '../src/core/handles';
 export type { PropState } from '../src/destruction/health';
 export type { FractureOptions, FractureResult, Fragment, FragmentPart, GeometryPart } from '../src/fracture/types';
@@ -21,6 +24,7 @@ export type { InstanceState } from '../src/instances/table';
 export type { RadialDamageOptions } from '../src/props/blast';
 export type { DamageEvent, DamageOptions, DamageResult, LootDrop } from '../src/props/damage';
 export type { RadialDamageResult } from '../src/subsystem/destruction';
+export type { FlockObstacle } from '../src/subsystem/flock-obstacles';
 export type {
     InstanceImpact, PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions
 } from '../src/subsystem/instance-options';

@@ -3,6 +3,7 @@ import { RUNNERS } from '../runners/index.mjs';
 import { measureBurst } from './burst.mjs';
 import { DESTRUCTION_SCENARIOS } from './destruction.mjs';
 import { measureFall } from './fall.mjs';
+import { FLOCK_SCENARIOS } from './flock.mjs';
 import { FRACTURE_SCENARIOS } from './fracture.mjs';
 import { measureRest } from './rest.mjs';
 import { measureSpawn } from './spawn.mjs';
@@ -29,5 +30,6 @@ export const SCENARIOS = {
     rest: { runners: ['plugin'], measure: measureRest },
     burst: { runners: ['plugin'], measure: measureBurst },
     ...FRACTURE_SCENARIOS,
-    ...DESTRUCTION_SCENARIOS
+    ...DESTRUCTION_SCENARIOS,
+    ...FLOCK_SCENARIOS
 };

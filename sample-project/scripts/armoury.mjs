@@ -1,7 +1,6 @@
 import { KEY_1, KEY_R, Script, Vec3 } from 'playcanvas';
-import { onClick } from './clicks.mjs';
 import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
-import { addElement } from './page.mjs';
+import { addElement, listenForClicks } from './page.mjs';
 
 const TOOLS = ['Sword', 'Gun', 'Bomb', 'Drop'];
 /** Seconds that a swing takes, and the degrees that it goes to each side. */
@@ -48,7 +47,7 @@ export class Armoury extends Script {
         this.buttons = TOOLS.map(tool => addButton(tool, () => this.choose(tool)));
         addButton('Reset', () => this.resetRoom());
         this.choose('Bomb');
-        onClick(this, (x, y) => this.use(x, y));
+        listenForClicks(this, (start, end) => this.use(start, end));
     }
 
     update(dt) {
@@ -64,10 +63,7 @@ export class Armoury extends Script {
         this.buttons.forEach((button, i) => button.setAttribute('aria-current', TOOLS[i] === tool));
     }
 
-    use(x, y) {
-        const { camera } = this.entity;
-        const start = this.entity.getPosition();
-        const end = camera.screenToWorld(x, y, camera.farClip);
+    use(start, end) {
         const hit = this.app.systems.rigidbody.raycastFirst(start, end);
         if (hit) this[`use${this.tool}`](hit.point);
     }

@@ -6,7 +6,11 @@ import type { Model } from '../../src/engine/model';
 import {
     hasFailed, loadMeshes, loadResource, modelOfMeshes, modelOfRenders, primitiveMesh
 } from '../../src/engine/model';
-import type { ActorConfig } from './config';
+import type { ActorConfig, PrimitiveType } from './config';
+
+type ModelChoice = Pick<
+    ActorConfig, 'meshSource' | 'includeChildren' | 'renderAsset' | 'primitive' | 'materials' | 'collisionMesh'
+>;
 
 /** Where an actor's mesh and materials come from, and whether they have arrived. */
 export class ModelSource {
@@ -15,8 +19,9 @@ export class ModelSource {
     private readonly parts: Entity[];
 
     constructor(
-        private readonly app: AppBase, private readonly entity: Entity, private readonly config: ActorConfig,
-        forChildren: boolean, private readonly report: (message: string) => void
+        private readonly app: AppBase, private readonly entity: Entity, private readonly config: ModelChoice,
+        forChildren: boolean, private readonly report: (message: string) => void,
+        private readonly makeStandIn = (type: PrimitiveType): Model => modelOfMeshes(app, [primitiveMesh(app, type)])
     ) {
         const { meshSource, includeChildren } = config;
         // Children that are each to become an instance are not parts of one: the first stands for all.
@@ -57,14 +62,12 @@ export class ModelSource {
     private loadModel(): Model | null {
         const { app, config: { meshSource, renderAsset, primitive }, renders } = this;
         if (renders.length > 0) return modelOfRenders(app, this.root, renders);
-        if (meshSource !== 'asset') {
-            return modelOfMeshes(app, [primitiveMesh(app, meshSource === 'entity' ? 'box' : primitive)]);
-        }
+        if (meshSource !== 'asset') return this.makeStandIn(meshSource === 'entity' ? 'box' : primitive);
 
         if (!renderAsset) this.report('renderAsset must be set when meshSource is \'asset\'. Boxes are drawn instead.');
         const meshes = renderAsset && this.loadMeshes('renderAsset', renderAsset);
         if (meshes) return modelOfMeshes(app, meshes);
-        return renderAsset && !hasFailed(renderAsset) ? null : modelOfMeshes(app, [primitiveMesh(app, 'box')]);
+        return renderAsset && !hasFailed(renderAsset) ? null : this.makeStandIn('box');
     }
 
     private loadMeshes(attribute: string, asset: Asset): Mesh[] | null {

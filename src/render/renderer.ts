@@ -122,10 +122,12 @@ export class Renderer {
     }
 }
 
-function enterLayers({ style, meshInstances }: Drawable, layers: LayerComposition): void {
+type Layered = Pick<Drawable, 'style' | 'meshInstances'>;
+
+export function enterLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
     for (const id of style.layers) layers.getLayerById(id)?.addMeshInstances(meshInstances);
 }
 
-function leaveLayers({ style, meshInstances }: Drawable, layers: LayerComposition): void {
+export function leaveLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
     for (const id of style.layers) layers.getLayerById(id)?.removeMeshInstances(meshInstances);
 }

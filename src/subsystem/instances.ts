@@ -255,6 +255,7 @@ export class Instances extends EventHandler {
         checkNonNegative('radius', radius);
         checkStrength('strength', strength);
         checkRadialOptions('options', options);
+        if (strength !== 0) this.runtime.flocks.startle(origin, radius);
         return this.world.pushes.applyBlast({
             origin: new Vec3().copy(origin),
             radius,

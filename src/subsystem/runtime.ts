@@ -1,6 +1,7 @@
 import type { AppBase } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
 import type { AmmoSource } from '../ammo/protocol';
+import { physicsTimeScale } from '../engine/physics-world';
 import { SceneHost } from '../engine/scene-host';
 import { FractureJobs } from '../fracture/jobs';
 import fractureWorker from '../fracture/worker?worker';
@@ -10,6 +11,7 @@ import { Props } from '../props/props';
 import { DebugLines } from '../render/debug-lines';
 import { Renderer } from '../render/renderer';
 import type { Stage } from './drawn-pool';
+import { Flocks } from './flocks';
 import { Frame } from './frame';
 import { LoosePools } from './loose-pools';
 
@@ -29,6 +31,7 @@ export class Runtime implements Stage {
     readonly host: SceneHost;
     readonly loosePools: LoosePools;
     readonly props: Props;
+    readonly flocks = new Flocks(() => this.frame.clock());
     /** The running actors. */
     readonly actors = new Set<{ stop(): void }>();
     /** One for each running settings script, oldest first. */
@@ -43,20 +46,27 @@ export class Runtime implements Stage {
         this.props = new Props(app, this.world, this.renderer, this.host, new FractureJobs(fractureWorker));
         this.frame = new Frame(app, this.world, this.renderer, this.lines, this.props);
         app.on('update', this.tick, this);
-        app.on('prerender', this.frame.draw, this.frame);
+        app.on('prerender', this.draw, this);
         // This fires while the physics world and the graphics device are still alive.
         app.once('destroy', this.destroy, this);
     }
 
     private tick(dt: number): void {
+        this.flocks.advance(dt * physicsTimeScale(this.app));
         this.frame.tick(dt);
         this.loosePools.dropEmpty();
+    }
+
+    private draw(): void {
+        this.frame.draw();
+        this.renderer.uploadedBytes += this.flocks.draw();
     }
 
     private destroy(): void {
         this.destroyed = true;
         this.app.off('update', this.tick, this);
-        this.app.off('prerender', this.frame.draw, this.frame);
+        this.app.off('prerender', this.draw, this);
+        this.flocks.destroy();
         for (const actor of [...this.actors]) actor.stop();
         this.props.destroy();
         this.host.destroy();

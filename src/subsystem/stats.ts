@@ -4,6 +4,7 @@ import type { InstanceState } from '../instances/table';
 import { State } from '../instances/table';
 import type { Totals } from '../instances/world';
 import type { Props } from '../props/props';
+import type { FlockStats } from './flocks';
 import type { FrameTimes } from './frame';
 import type { Runtime } from './runtime';
 import type { WorkerStats } from './workers';
@@ -63,11 +64,13 @@ export interface Stats {
     workers: WorkerStats[];
     destruction: DestructionStats;
     uploadedBytes: number;
-    /** Milliseconds in the last frame. */
-    time: FrameTimes & { total: number };
+    flocks: FlockStats;
+    /** Milliseconds of the main thread in the last frame. */
+    time: FrameTimes & { flocks: number; total: number };
 }
 
-export function collectStats({ world, renderer, frame, props }: Runtime): Stats {
+export function collectStats({ world, renderer, frame, props, flocks }: Runtime): Stats {
+    const times = { ...frame.times, flocks: flocks.milliseconds };
     const { table: { counts, handles }, bodies, realms, shared } = world;
     const sumOf = (count: (realm: Realm) => number): number => realms.reduce((sum, realm) => sum + count(realm), 0);
     return {
@@ -102,7 +105,8 @@ export function collectStats({ world, renderer, frame, props }: Runtime): Stats 
         workers: frame.workers.getStats(),
         destruction: destructionStats(props),
         uploadedBytes: renderer.uploadedBytes,
-        time: { ...frame.times, total: Object.values(frame.times).reduce((sum, ms) => sum + ms) }
+        flocks: flocks.getStats(),
+        time: { ...times, total: Object.values(times).reduce((sum, ms) => sum + ms) }
     };
 }
 

@@ -131,7 +131,7 @@ describeOnEachDevice('the sample', (test) => {
         await tab.page.locator('[aria-current=true]', { hasText: 'Rain' }).waitFor();
         const { instances, bodies, pools, batches } = await tab.run(statsAfter, 0);
         expect({ instances, bodies, pools, batches }).to.deep.equal({ instances: 0, bodies: 0, pools: 1, batches: 0 });
-        expect(await tab.page.locator('#menu button, #controls *').count()).to.equal(3);
+        expect(await tab.page.locator('#menu button, #controls *').count()).to.equal(5);
         expect((await tab.look()).drawCalls).to.equal(1);
         expect((await tab.run(statsAfter, 60)).instances).to.be.closeTo(1000, 1);
     });

@@ -161,7 +161,9 @@ describeOnEachBackend('budgets', () => {
         game.sim.clock = () => now++;
         game.addActor().spawnBatch({ positions: row(5) });
         game.frames(2);
-        expect(game.stats.time).to.deep.equal({ commit: 1, step: 1, poses: 1, flight: 1, rules: 1, draw: 1, total: 6 });
+        expect(game.stats.time).to.deep.equal({
+            commit: 1, step: 1, poses: 1, flight: 1, rules: 1, draw: 1, flocks: 0, total: 6
+        });
         expect(game.stats.totals).to.include({ spawned: 5, bodyAdds: 5 });
         game.sim.resetStats();
         expect([game.stats.totals.spawned, game.stats.uploadedBytes, game.stats.bodies]).to.deep.equal([0, 0, 5]);

@@ -5,6 +5,7 @@ import * as pc from 'playcanvas';
 import * as bundle from '../../dist/instanced-physics.mjs';
 import { parseAttributes } from '../../sample-project/tools/parse-attributes.mjs';
 import { ActorConfig, InstanceTransform } from '../../scripts/actor/config.ts';
+import { FlockConfig } from '../../scripts/flock/config.ts';
 import { DamageMultiplier } from '../../src/destruction/profile.ts';
 import { LootEntry, PropConfig } from '../../src/props/config.ts';
 import { useGame } from '../support/game.mjs';
@@ -48,6 +49,7 @@ describe('the bundle', () => {
         expect(Object.keys(bundle)).to.have.members([
             'CollisionHitSender',
             'DestructibleComponent',
+            'FlockManager',
             'InstancedPhysicsActor',
             'InstancedPhysicsSettings',
             'InstancedPhysicsSubsystem',
@@ -61,6 +63,7 @@ describe('the bundle', () => {
         expect(parsed.errors).to.deep.equal([]);
         expect(Object.keys(parsed.scripts)).to.have.members(SCRIPTS.map(({ scriptName }) => scriptName));
         expect(parsed.scripts.destructibleComponent.attributesOrder).to.have.members(Object.keys(new PropConfig()));
+        expect(Object.keys(parsed.scripts.flockManager.attributes)).to.have.members(Object.keys(new FlockConfig()));
         expect(Object.keys(parsed.scripts.instancedPhysicsActor.attributes)).to.have.members(
             Object.keys(new ActorConfig())
         );

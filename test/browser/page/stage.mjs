@@ -1,6 +1,6 @@
 import * as pc from 'playcanvas';
 import * as frames from './frames.mjs';
-import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from './scripts/instanced-physics.mjs';
+import { FlockManager, InstancedPhysicsActor, InstancedPhysicsSubsystem } from './scripts/instanced-physics.mjs';
 
 const { Color, Entity, Quat, Vec3 } = pc;
 const [WIDTH, HEIGHT] = [256, 192];
@@ -18,7 +18,9 @@ export async function connect(deviceType) {
     });
     app.scene.ambientLight.set(0.3, 0.3, 0.3);
     app.start();
-    const builders = { addEntity, addActor, addFloor, makeMaterial, makeTexture, loadContainer, spawnOptions };
+    const builders = {
+        addEntity, addActor, addFlock, addFloor, makeMaterial, makeTexture, loadContainer, spawnOptions
+    };
     // `kept` carries a test's objects from one of its functions to the next.
     return { pc, app, sim, camera, sun, kept: {}, ...builders, ...frames };
 }
@@ -58,6 +60,11 @@ function spawnOptions({ position = [0, 0, 0], rotation = [0, 0, 0], scale = [1, 
 function addActor(properties = {}, entity = addEntity()) {
     entity.addComponent('script');
     return entity.script.create(InstancedPhysicsActor, { properties });
+}
+
+function addFlock(properties = {}, entity = addEntity()) {
+    entity.addComponent('script');
+    return entity.script.create(FlockManager, { properties });
 }
 
 /** Its top is at height 0. */

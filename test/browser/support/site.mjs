@@ -10,13 +10,23 @@ import { assemble } from '../../../sample-project/tools/assemble.mjs';
 const PAGE_FOLDER = fileURLToPath(new URL('../page', import.meta.url));
 const DRACO_FOLDER = fileURLToPath(new URL('../../../node_modules/draco3d', import.meta.url));
 
+/** What a page's query asks for: `?isolated`, or `?policy=` and a content security policy. */
+const HEADERS = {
+    isolated: () => ({ 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' }),
+    policy: value => ({ 'Content-Security-Policy': value })
+};
+
 /** Serves the sample with the debug engine, the tests' own page, a Draco decoder and the props, all from one root. */
 export async function startSite() {
     const folder = await mkdtemp(join(tmpdir(), 'instanced-physics-'));
     await assemble(folder, { debug: true });
-    const server = createServer(
-        serveFirstOf([folder, PAGE_FOLDER, DRACO_FOLDER, process.env.PROPS_DIR].filter(Boolean))
-    );
+    const serve = serveFirstOf([folder, PAGE_FOLDER, DRACO_FOLDER, process.env.PROPS_DIR].filter(Boolean));
+    const server = createServer((request, response) => {
+        for (const [name, value] of new URL(request.url, 'http://site').searchParams) {
+            if (name in HEADERS) response.setHeaders(new Headers(HEADERS[name](value)));
+        }
+        serve(request, response);
+    });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     return {
         url: `http://127.0.0.1:${server.address().port}/`,

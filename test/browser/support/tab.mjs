@@ -44,9 +44,9 @@ export class Tab {
         this.handle = null;
     }
 
-    async openStage() {
+    async openStage(query = '') {
         // Loading the engine takes longer than most tests do.
-        if (!this.page.url().endsWith('stage.html')) await this.goto('stage.html');
+        if (!this.page.url().endsWith(`stage.html${query}`)) await this.goto(`stage.html${query}`);
         await this.connect('/stage.mjs');
     }
 

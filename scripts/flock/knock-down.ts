@@ -1,0 +1,49 @@
+import type { AppBase } from 'playcanvas';
+import { Vec3 } from 'playcanvas';
+import type { Handle } from '../../src/core/handles';
+import { checkKeys } from '../../src/core/schema';
+import type { Checks } from '../../src/core/validate';
+import { recordOf } from '../../src/core/validate';
+import type { PoolSettings } from '../../src/instances/settings';
+import { SETTINGS_SCHEMA } from '../../src/instances/settings';
+import type { InstanceOwner } from '../../src/subsystem/actor-link';
+import { checkActor } from '../../src/subsystem/actor-link';
+import type { FlockView } from '../../src/subsystem/flock-view';
+import type { SpawnOptions } from '../../src/subsystem/spawning';
+import { SPAWN_CHECKS } from '../../src/subsystem/spawning';
+import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
+
+/** How an agent falls. Its pose, size, velocity and colour are its own, unless they are given. */
+export interface KnockDownOptions extends SpawnOptions {
+    /** An actor to spawn it in, with that actor's model and size. */
+    pool?: InstanceOwner;
+    /** Without an actor, its pool's settings. By default it is stored when it comes to rest. */
+    settings?: PoolSettings;
+}
+
+const CHECKS: Checks<KnockDownOptions> = {
+    ...SPAWN_CHECKS, pool: checkActor, settings: (name, value) => checkKeys(name, value, SETTINGS_SCHEMA)
+};
+
+export const checkKnockDownOptions = recordOf<KnockDownOptions>(CHECKS);
+
+const FALLEN: PoolSettings = {
+    linearDamping: 0.3,
+    angularDamping: 0.5,
+    autoStop: { enabled: true, condition: 'velocity', action: 'store' }
+};
+
+/** Radians a second. It pitches forward and rolls. */
+const TUMBLE = new Vec3(-4, 0, 6);
+
+export function spawnFallen(app: AppBase, view: FlockView, slot: number, options: KnockDownOptions): Handle {
+    const { instances } = InstancedPhysicsSubsystem.get(app), { scale, ...own } = view.describe(slot);
+    const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+    const start = { ...own, angularVelocity: own.rotation!.transformVector(TUMBLE), ...given };
+    if (options.pool) return instances.spawn(start);
+
+    const { meshes, materials, castShadows, receiveShadows } = view.model;
+    const layers = view.model.layers.flatMap(id => app.scene.layers.getLayerById(id)?.name ?? []);
+    const settings = { ...FALLEN, castShadows, receiveShadows, layers, ...options.settings };
+    return instances.spawn({ scale, ...start, mesh: meshes, materials, settings });
+}
