@@ -25,6 +25,11 @@ function againstPeers(scene, timesStock, ...moreTargets) {
     };
 }
 
+function inWorker(scene) {
+    const id = `plugin worker-${scene}`;
+    return [ratio('meanFrameMs', `havok ${scene}`, id, atLeast(5)), ...allSimulated(id)];
+}
+
 export const INSTANCE_ROWS = {
     overhead: {
         measurements: ['plugin overhead', 'bare pile'],
@@ -59,5 +64,9 @@ export const INSTANCE_ROWS = {
             check('plugin burst', 'boxes left in mid-air', o => o.floating),
             noneLost('plugin burst')
         ]
+    },
+    worker: {
+        measurements: ['plugin worker-pile', 'havok pile', 'plugin worker-field', 'havok field'],
+        targets: [...inWorker('pile'), ...inWorker('field')]
     }
 };

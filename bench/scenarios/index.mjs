@@ -7,6 +7,7 @@ import { FLOCK_SCENARIOS } from './flock.mjs';
 import { FRACTURE_SCENARIOS } from './fracture.mjs';
 import { measureRest } from './rest.mjs';
 import { measureSpawn } from './spawn.mjs';
+import { measureWorkerFall } from './worker-fall.mjs';
 
 /**
  * @typedef {object} Result
@@ -25,6 +26,8 @@ const FIELD = { scene: field, viewRadius: 110 };
 export const SCENARIOS = {
     pile: { runners: RUNNERS, measure: measureFall, options: { ...PILE, autoStop: AUTO_STOP } },
     field: { runners: RUNNERS, measure: measureFall, options: { ...FIELD, autoStop: AUTO_STOP } },
+    'worker-pile': { runners: ['plugin'], measure: measureWorkerFall, options: { ...PILE, autoStop: AUTO_STOP } },
+    'worker-field': { runners: ['plugin'], measure: measureWorkerFall, options: { ...FIELD, autoStop: AUTO_STOP } },
     overhead: { runners: ['plugin'], measure: measureFall, options: PILE },
     spawn: { runners: ['plugin', 'stock'], measure: measureSpawn, options: FIELD },
     rest: { runners: ['plugin'], measure: measureRest },

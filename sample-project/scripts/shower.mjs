@@ -39,10 +39,12 @@ export class Shower extends Script {
      */
     seed = 1;
 
-    time = 0;
-    dropped = 0;
-
     initialize() {
+        this.restart();
+    }
+
+    restart() {
+        this.time = this.dropped = 0;
         this.random = seededRandom(this.seed);
     }
 

@@ -18,7 +18,11 @@ export interface Start {
 }
 
 /** What has happened to a body since the last request. */
-export const enum Change { Remove = 1, Mode = 2, Pose = 4, Properties = 8, Push = 16, Force = 32, Sleep = 64 }
+export const enum Change {
+    Remove = 1, Mode = 2, Pose = 4, Properties = 8, Push = 16, Force = 32, Sleep = 64,
+    /** With `Pose`: it is to stand still, unless its task has had its turn and pushes it. */
+    Hold = 128
+}
 
 /** A row of `Request.commands`: the changes, and the instance's row of the table. */
 export const enum Command {

@@ -1,4 +1,4 @@
-import { load, vector } from '../core/vector';
+import { ZERO, load, save, vector } from '../core/vector';
 import type { Shape } from '../geometry/shape';
 import type { BodyBackend } from '../instances/backend';
 import { Pool } from '../instances/pool';
@@ -84,6 +84,10 @@ export class Replica {
         if (changes !== Change.Properties) {
             take(table.linearVelocity, Command.Linear, 3);
             take(table.angularVelocity, Command.Angular, 3);
+        }
+        if ((changes & (Change.Hold | Change.Push | Change.Mode)) === Change.Hold) {
+            save(table.linearVelocity, slot * 3, ZERO);
+            save(table.angularVelocity, slot * 3, ZERO);
         }
     }
 }

@@ -25,6 +25,8 @@ export class Realm {
     bodyCount = 0;
     /** Seconds by which the coming step is expected to take bodies beyond their poses in the table. */
     stepTime = 1 / 60;
+    /** Seconds since auto-stop last looked at its awake instances. */
+    unwatchedTime = 0;
 
     readonly admission: Admission;
     readonly tasks: Tasks;

@@ -6,6 +6,7 @@ import { dot } from '../core/vector';
 import { Anchors } from './anchors';
 import type { Contact } from './backend';
 import type { AutoStopSettings } from './policies';
+import type { Realm } from './realm';
 import { Flag, State } from './table';
 import { Verdicts } from './verdicts';
 import type { World } from './world';
@@ -70,8 +71,8 @@ export class Stopping {
 
     update(dt: number): void {
         if (dt === 0) return;
-        const { bodies, flight, realms } = this.world;
-        for (let i = 0; i < bodies.awake.size; i++) this.checkSpeed(bodies.awake.slots[i], dt);
+        const { flight, realms } = this.world;
+        for (let i = 0; i < realms.length; i++) this.checkAwake(realms[i], dt);
         for (let i = 0; i < flight.drifters.size; i++) this.checkSpeed(flight.drifters.slots[i], dt);
         for (let i = this.dozing.size - 1; i >= 0; i--) this.checkSleeper(i, dt);
         if (this.ready.size > 0) {
@@ -80,6 +81,14 @@ export class Stopping {
         }
         this.stopLanded();
         this.verdicts.carryOut();
+    }
+
+    /** A worker's velocities change only when it replies. */
+    private checkAwake(realm: Realm, dt: number): void {
+        const { awake } = realm, elapsed = realm.unwatchedTime + dt;
+        const isStale = !realm.isShared && awake.size > 0 && !realm.backend!.steppedLast;
+        realm.unwatchedTime = isStale ? elapsed : 0;
+        for (let i = 0; i < awake.size && !isStale; i++) this.checkSpeed(awake.slots[i], elapsed);
     }
 
     private checkSpeed(slot: Slot, dt: number): void {

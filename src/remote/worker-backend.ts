@@ -121,7 +121,7 @@ export class WorkerBackend implements BodyBackend {
     }
 
     holdPose(slot: Slot): void {
-        this.outbox.note(slot, Change.Pose);
+        this.outbox.note(slot, Change.Pose | Change.Hold);
     }
 
     readPoses(): MovedSlots {

@@ -43,6 +43,36 @@ describeOnEachDevice('the sample', (test) => {
         expectAllStored(settled, 10000);
     });
 
+    test('rain: a switch moves its physics to a worker, on a page that is not isolated', async (tab) => {
+        const play = async ({ sim, step }, frames) => {
+            for (let i = 0; i < frames; i++) {
+                step();
+                // The worker's reply is a task of its own.
+                await new Promise(resolve => setTimeout(resolve, 16));
+            }
+            return sim.getStats();
+        };
+        await tab.openSample();
+        expect(await tab.run(() => window.crossOriginIsolated)).to.equal(false);
+        const empty = await tab.look();
+        await tab.page.getByLabel('Physics in a worker').check();
+        await tab.run(({ app }) => (app.root.findByName('Boxes').script.shower.count = 500));
+        let stats = await tab.run(play, 90);
+        expect(stats.workers).to.have.length(1);
+        expect(stats.workers[0].state).to.equal('running');
+        expect(stats.workers[0].bodies).to.equal(500);
+        expect(await tab.page.textContent('#controls output')).to.match(/^main thread \d+\.\d ms$/);
+
+        for (let i = 0; i < 20 && stats.states.stored < 500; i++) stats = await tab.run(play, 60);
+        expectAllStored(stats, 500);
+        expect(Math.min(...await tab.run(heightsOf, 'Boxes'))).to.be.within(0.15, 0.25);
+        expectUnlike(await tab.look(), empty);
+
+        await tab.page.getByLabel('Physics in a worker').uncheck();
+        const { bodies, workers } = await tab.run(play, 60);
+        expect([bodies, workers[0].bodies]).to.deep.equal([500, 0]);
+    });
+
     test('explosion: 20,000 pieces leave one point at once, and the slider shares them out', async (tab) => {
         const explodeWithBudget = async (milliseconds) => {
             await tab.page.locator('input[type=range]').fill(String(milliseconds));
@@ -131,7 +161,7 @@ describeOnEachDevice('the sample', (test) => {
         await tab.page.locator('[aria-current=true]', { hasText: 'Rain' }).waitFor();
         const { instances, bodies, pools, batches } = await tab.run(statsAfter, 0);
         expect({ instances, bodies, pools, batches }).to.deep.equal({ instances: 0, bodies: 0, pools: 1, batches: 0 });
-        expect(await tab.page.locator('#menu button, #controls *').count()).to.equal(5);
+        expect(await tab.page.locator('#menu button, #controls > *').count()).to.equal(6);
         expect((await tab.look()).drawCalls).to.equal(1);
         expect((await tab.run(statsAfter, 60)).instances).to.be.closeTo(1000, 1);
     });

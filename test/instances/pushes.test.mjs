@@ -130,7 +130,7 @@ describeOnEachBackend('budgets', () => {
     test('maxTasksPerFrame defers commands, loses none, and keeps their order', (game) => {
         const { instances } = game,
             ids = [...game.addActor({ gravity: false, mass: 1 }).spawnBatch({ positions: row(30) })];
-        game.frames();
+        game.step();
         game.sim.configureBudgets({ maxTasksPerFrame: 10 });
         for (const id of ids) {
             instances.applyImpulse(id, v3(0, 0, 100));

@@ -48,7 +48,7 @@ describeOnEachBackend('auto-stop', () => {
         const ids = [[0.04, 0.08], [0.06, 0], [0, 0.09]].map(([speed, spin], i) => actor.spawn({
             position: v3(0, 5, i * 3), linearVelocity: v3(speed, 0, 0), angularVelocity: v3(0, spin, 0)
         }));
-        game.frames();
+        game.step();
         expect(ids.map(id => game.state(id))).to.deep.equal(['frozen', 'dynamic', 'dynamic']);
     });
 

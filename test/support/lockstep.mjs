@@ -47,7 +47,10 @@ class LockstepWorker extends Worker {
 
     fetchReplies() {
         for (; this.fetched < this.sent && running.has(this); this.fetched++) {
-            if (Atomics.wait(this.counter, 0, this.fetched, 60000) === 'timed-out') throw new Error('A worker hung.');
+            // The notice of the reply before may come late, and end this wait too soon.
+            while (Atomics.load(this.counter, 0) === this.fetched) {
+                if (Atomics.wait(this.counter, 0, this.fetched, 60000) === 'timed-out') throw new Error('It hung.');
+            }
             const { reply, error } = receiveMessageOnPort(this.port).message;
             this.emit(error ? 'error' : 'message', error ?? reply);
         }

@@ -1,0 +1,36 @@
+import { Script } from 'playcanvas';
+import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
+import { addElement } from './page.mjs';
+
+/** Frames that the readout is the mean of. */
+const WINDOW = 20;
+
+/** Starts this entity's shower again in a worker, or in the shared world, and shows what the main thread pays. */
+export class WorkerSwitch extends Script {
+    static scriptName = 'workerSwitch';
+
+    frames = 0;
+    milliseconds = 0;
+
+    initialize() {
+        const parent = document.getElementById('controls');
+        const label = addElement(this, parent, 'label', { textContent: 'Physics in a worker' });
+        const box = addElement(this, label, 'input', { type: 'checkbox' });
+        box.onchange = () => this.restart(box.checked ? 'worker' : 'shared');
+        this.readout = addElement(this, label, 'output');
+    }
+
+    update() {
+        this.milliseconds += InstancedPhysicsSubsystem.get(this.app).getStats().time.total;
+        if (++this.frames < WINDOW) return;
+        this.readout.textContent = `main thread ${(this.milliseconds / WINDOW).toFixed(1)} ms`;
+        this.frames = this.milliseconds = 0;
+    }
+
+    restart(simulation) {
+        const { instancedPhysicsActor: actor, shower } = this.entity.script;
+        actor.clear();
+        actor.simulation = simulation;
+        shower.restart();
+    }
+}
