@@ -19,12 +19,13 @@ export class FlockControl {
 
     /**
      * Null if the script is disabled. Reading every attribute costs more than most calls do, so only a change of
-     * the count is noticed before the next tick.
+     * the count or the seed, which would undo an edit of an agent, is noticed before the next tick.
      */
     get flock(): Flock | null {
-        const { count } = this.tuning.reader.script as Partial<FlockConfig>;
+        const { count, seed } = this.tuning.reader.script as Partial<FlockConfig>;
         const flock = this.running?.flock;
-        return flock && flock.settings.count === count ? flock : this.upToDate()?.flock ?? null;
+        if (flock && flock.settings.count === count && flock.settings.seed === seed) return flock;
+        return this.upToDate()?.flock ?? null;
     }
 
     /** For use after `slotOf` has found one. */

@@ -1,7 +1,7 @@
 import { capacityFor, resized, withRoom } from '../core/arrays';
 import { Bounds } from '../core/bounds';
 import type { Vector } from '../core/vector';
-import { length, load, save, set, vector } from '../core/vector';
+import { clamp, length, load, save, set, vector } from '../core/vector';
 import type { Snapshot } from './grid';
 import { makeSnapshot, maxCells } from './grid';
 import { Field } from './layout';
@@ -37,7 +37,8 @@ export class Agents {
     /** While edits are made again, each one's slot, kind and old row. */
     private readonly replay: number[] = [];
 
-    constructor(private readonly pace: Pace) {}
+    /** @param isClear - Whether a point is in bounds and far from every obstacle. */
+    constructor(private readonly pace: Pace, private readonly isClear: (point: Vector) => boolean) {}
 
     get count(): number {
         return this.snapshot.count;
@@ -72,13 +73,9 @@ export class Agents {
         this.note(slot, Edit.Position);
     }
 
-    /** Bends the rest of the current step's move, so that the agent is shown where it was. */
     setVelocity(slot: number, velocity: Vector): void {
         const row = this.rowOf(slot), { rows } = this.snapshot;
-        this.getPosition(slot, place);
-        if (rows[row + Field.Glide] > 0) rows[row + Field.Glide] = Math.min(this.topSpeed / length(velocity), 1);
-        const time = rows[row + Field.Glide] * this.pace.lag, { x, y, z } = velocity;
-        save(rows, row, set(place, place.x + x * time, place.y + y * time, place.z + z * time));
+        if (rows[row + Field.Glide] > 0) this.bend(slot, velocity);
         save(rows, row + Field.Velocity, velocity);
         this.note(slot, Edit.Velocity);
     }
@@ -147,6 +144,23 @@ export class Agents {
         load(this.box.max, result.grid.box, 4);
         for (let i = 0; i < replay.length; i += 3) this.repeat(replay[i], replay[i + 1], before, replay[i + 2]);
         replay.length = 0;
+    }
+
+    /**
+     * Turns the rest of the current step's move, so that the agent is shown where it was. No step checks that move,
+     * so near a wall it keeps its end, and the agent is shown as near to where it was as that allows.
+     */
+    private bend(slot: number, velocity: Vector): void {
+        const row = this.rowOf(slot), { rows } = this.snapshot, { x, y, z } = velocity, speed = length(velocity);
+        const glide = Math.min(this.topSpeed / speed, 1), time = glide * this.pace.lag;
+        this.getPosition(slot, place);
+        if (this.isClear(set(place, place.x + x * time, place.y + y * time, place.z + z * time))) {
+            save(rows, row, place);
+            rows[row + Field.Glide] = glide;
+        } else {
+            const old = this.getVelocity(slot, place), along = (old.x * x + old.y * y + old.z * z) / speed / speed;
+            rows[row + Field.Glide] = clamp(rows[row + Field.Glide] * along || 0, 0, 1);
+        }
     }
 
     private repeat(slot: number, edit: Edit, before: Float32Array, from: number): void {

@@ -36,7 +36,7 @@ const place = new Triple(), heading = new Triple();
 /** A flock's simulation, with nothing of the engine in it. */
 export class Flock {
     readonly pace = new Pace();
-    readonly agents = new Agents(this.pace);
+    readonly agents = new Agents(this.pace, point => this.scene.isClear(point));
     readonly search: Search;
     readonly driver: Driver;
     private readonly scene = new Scene();

@@ -3,7 +3,9 @@ import type { Quaternion } from '../core/quaternion';
 import { quaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
 import { vector } from '../core/vector';
+import { isInBounds } from './fence';
 import { FIXED_WORDS, Lure, Param, Solid, SolidKind } from './layout';
+import { isNear } from './nearby';
 import { writePose } from './rules';
 import { Node } from './triangle-tree';
 import { Triple } from './triple';
@@ -74,6 +76,15 @@ export class Scene {
         writePose(f, at + Solid.Center, obstacle.position, obstacle.rotation);
         this.writeVelocity(at, obstacle);
         this.writeBox(at, obstacle);
+    }
+
+    /** Whether a point is in bounds, and too far from every obstacle to take notice of it. */
+    isClear({ x, y, z }: Vector): boolean {
+        const { floats: f, end } = this, point = center.set(x, y, z);
+        for (let at = end - f[Param.Obstacles] * Solid.Size; at < end; at += Solid.Size) {
+            if (isNear(f, at, point)) return false;
+        }
+        return isInBounds(f, point);
     }
 
     /** A table of offsets, and the trees. It is the same array for as long as the same trees are used. */

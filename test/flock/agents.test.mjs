@@ -95,6 +95,30 @@ for (const workers of [0, 1]) {
             expect(flock.getPosition(0).distance(v3(2, 0, 0))).to.be.below(0.01);
         });
 
+        test('an agent that is steered at the bounds or a thin wall on every frame never gets past', async (game) => {
+            const bounded = game.addFlock({ count: 1, workers, halfExtents: v3(2, 2, 2) });
+            const walled = game.addFlock({ count: 1, workers, size: 0.05 }), flocks = [bounded, walled];
+            walled.addObstacle({ type: 'box', position: v3(2, 0, 0), halfExtents: v3(0.01, 20, 20) });
+            for (const hz of [50, 75, 144]) {
+                for (const flock of flocks) flock.setPosition(0, v3());
+                for (let frame = 0; frame < hz; frame++) {
+                    for (const flock of flocks) flock.setVelocity(0, v3(5, 0, 0));
+                    await game.framesInStep(1, 1 / hz);
+                    for (const flock of flocks) expect(flock.getPosition(0).x).to.be.at.most(2);
+                }
+                for (const flock of flocks) expect(flock.getPosition(0).x).to.be.above(1.8);
+            }
+        });
+
+        test('a position set just after a change of seed is kept', async (game) => {
+            const flock = game.addFlock({ count: 20, workers });
+            await game.framesInStep(3);
+            flock.seed = 2;
+            flock.setPosition(0, v3(1, 2, 3));
+            await game.framesInStep(1);
+            expect(flock.getPosition(0).distance(v3(1, 2, 3))).to.be.below(0.1);
+        });
+
         test('ids stay with their agents through any mix of additions, removals and counts', async (game) => {
             const still = { ...INERT, minSpeed: 0, maxSpeed: 0, maxAcceleration: 0 };
             const flock = game.addFlock({ ...still, count: 40, workers });
