@@ -38,12 +38,17 @@ const TUMBLE = new Vec3(-4, 0, 6);
 
 export function spawnFallen(app: AppBase, view: FlockView, slot: number, options: KnockDownOptions): Handle {
     const { instances } = InstancedPhysicsSubsystem.get(app), { scale, ...own } = view.describe(slot);
-    const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-    const start = { ...own, angularVelocity: own.rotation!.transformVector(TUMBLE), ...given };
+    const start = { ...own, angularVelocity: own.rotation!.transformVector(TUMBLE), ...given(options) };
     if (options.pool) return instances.spawn(start);
 
     const { meshes, materials, castShadows, receiveShadows } = view.model;
     const layers = view.model.layers.flatMap(id => app.scene.layers.getLayerById(id)?.name ?? []);
-    const settings = { ...FALLEN, castShadows, receiveShadows, layers, ...options.settings };
+    const autoStop = { ...FALLEN.autoStop, ...given(options.settings?.autoStop) };
+    const settings = { ...FALLEN, castShadows, receiveShadows, layers, ...given(options.settings), autoStop };
     return instances.spawn({ scale, ...start, mesh: meshes, materials, settings });
+}
+
+/** Without its undefined fields, which would hide the defaults that it is spread over. */
+function given<T extends object>(record?: T): Partial<T> {
+    return Object.fromEntries(Object.entries(record ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
 }

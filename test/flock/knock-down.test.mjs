@@ -40,6 +40,13 @@ describe('knocking an agent down', () => {
         expect(game.app.graphicsDevice.buffers.size).to.equal(buffers);
     });
 
+    test('settings change only the fields that they give', (game) => {
+        const flock = addBirds(game);
+        const ids = [{ action: 'freeze' }, undefined]
+            .map((autoStop, i) => flock.knockDown(i, { settings: { autoStop } }));
+        game.until(() => game.state(ids[0]) === 'frozen' && game.state(ids[1]) === 'stored');
+    });
+
     test('it can fall as an instance of an actor, and stays if that is disabled', (game) => {
         const flock = addBirds(game), pool = game.addActor({}, { size: 0.3 });
         const id = flock.knockDown(0, { pool });
