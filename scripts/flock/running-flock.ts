@@ -41,7 +41,7 @@ export class RunningFlock implements FlockMember, Surroundings {
 
     /** Takes in live tuning. */
     retune(): void {
-        if (!this.tuning.reader.changed()) return;
+        if (!this.tuning.changed()) return;
         this.flock.configure(this.config = this.tuning.read());
         this.applyConfig();
     }

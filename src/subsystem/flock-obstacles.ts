@@ -88,7 +88,8 @@ export class FlockObstacles {
         this.destroy();
         this.watch = new ColliderWatch(this.app, this.entities = entities, this.tag = tag);
         for (const entity of entities) {
-            if (entity?.findComponent('collision') === null) {
+            // A destroyed entity has neither a parent nor components, and is no mistake.
+            if (entity?.parent && !entity.findComponent('collision')) {
                 this.report(`obstacles has '${entity.name}', which is ignored until it has a collision component.`);
             }
         }

@@ -43,6 +43,8 @@ export class FlockView {
     /** The model's longest side. */
     private readonly length: number;
     private readonly toForward = new Quat();
+    /** The entity's last usable up. */
+    private readonly up = Vec3.UP.clone();
     private look!: FlockLook;
     private drawnVersion = -1;
 
@@ -74,7 +76,9 @@ export class FlockView {
     draw(): number {
         const { batch, flock: { agents, pace, settings }, drawnVersion } = this;
         batch.uniforms.look[3] = pace.lag;
-        save(batch.uniforms.up, 0, this.entity.up);
+        const { up } = this.entity;
+        if (up.lengthSq() > 0) this.up.copy(up);
+        save(batch.uniforms.up, 0, this.up);
         const reach = settings.size * (1 + settings.sizeVariation) * REACH;
         if (agents.count > 0) batch.setBounds(agents.box, reach + agents.topSpeed * pace.lag);
         this.drawnVersion = agents.version;
@@ -101,7 +105,7 @@ export class FlockView {
 
     private rotationOf(velocity: Vec3, acceleration: Vec3): Quat {
         const back = new Vec3(0, 0, 1e-9).sub(velocity).normalize();
-        const level = new Vec3().cross(this.entity.up, back).add(new Vec3(1e-5, 2e-5, 3e-5)).normalize();
+        const level = new Vec3().cross(this.up, back).add(new Vec3(1e-5, 2e-5, 3e-5)).normalize();
         const up = new Vec3().cross(back, level).addScaled(level, acceleration.dot(level) * this.batch.uniforms.up[3]);
         return new Quat().setFromMat4(new Mat4().setLookAt(back, Vec3.ZERO, up)).mul(this.toForward);
     }

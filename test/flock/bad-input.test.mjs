@@ -71,6 +71,17 @@ describe('bad input to a flock', () => {
         expect(logs.splice(0)).to.have.length(4);
     });
 
+    test('a colour spoiled in place, or a rotation of NaN, does not reach the shader', (game, logs) => {
+        const flock = game.addFlock(TUNED), uniform = name => [...game.batches()[0].getParameter(name).data];
+        flock.color.g = 0.5;
+        game.frames();
+        flock.color.r = NaN;
+        flock.entity.setEulerAngles(NaN, 0, 0);
+        game.frames();
+        expect([uniform('flock_color'), uniform('flock_up').slice(0, 3)]).to.deep.equal([[1, 0.5, 1, 1], [0, 1, 0]]);
+        expect(logs.splice(0)).to.have.length(1).and.match(/color must be/);
+    });
+
     test('settings at the ends of their ranges keep every agent finite', (game) => {
         for (const properties of [
             { minSpeed: 0, maxSpeed: 0 },

@@ -90,6 +90,28 @@ describe('FlockManager', () => {
         expect(flyWith(flock => (flock.targets[0] = v3(0, 3, 0)), { targets: [v3()] })).to.not.deep.equal(usual);
     });
 
+    test('an entry that is replaced in a long list takes effect', (game) => {
+        const ball = new pc.Entity('ball', game.app);
+        ball.addComponent('collision', { type: 'sphere', radius: 3 });
+        game.app.root.addChild(ball);
+        const flock = game.addFlock({ count: 300, halfExtents: v3(4, 4, 4), obstacles: new Array(100).fill(null) });
+        game.frames();
+        flock.obstacles[3] = ball;
+        game.frames(2);
+        expect(flock.overlapSphere(v3(), 2.7)).to.deep.equal([]);
+    });
+
+    test('a listed obstacle that has been destroyed is no error', (game, logs) => {
+        const ball = new pc.Entity('ball', game.app);
+        ball.addComponent('collision', { type: 'sphere' });
+        game.app.root.addChild(ball);
+        const flock = game.addFlock({ count: 9, obstacles: [ball] });
+        ball.destroy();
+        for (const on of [false, true]) flock.enabled = on;
+        game.frames();
+        expect(logs).to.deep.equal([]);
+    });
+
     test('draws its entity\'s model, one draw for each sub-mesh, and changes model live', (game) => {
         const entity = addModel(game, [boxMesh(game.app), boxMesh(game.app, [0, 0, 0], [1, 2, 3])]);
         const flock = game.addFlock({ count: 20 }, { entity });
