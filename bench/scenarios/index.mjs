@@ -24,14 +24,14 @@ const FIELD = { scene: field, viewRadius: 110 };
  * which is by default a `createWorld` of ../runners. Only the plugin has auto-stop.
  */
 export const SCENARIOS = {
-    pile: { runners: RUNNERS, measure: measureFall, options: { ...PILE, autoStop: AUTO_STOP } },
-    field: { runners: RUNNERS, measure: measureFall, options: { ...FIELD, autoStop: AUTO_STOP } },
+    'pile': { runners: RUNNERS, measure: measureFall, options: { ...PILE, autoStop: AUTO_STOP } },
+    'field': { runners: RUNNERS, measure: measureFall, options: { ...FIELD, autoStop: AUTO_STOP } },
     'worker-pile': { runners: ['plugin'], measure: measureWorkerFall, options: { ...PILE, autoStop: AUTO_STOP } },
     'worker-field': { runners: ['plugin'], measure: measureWorkerFall, options: { ...FIELD, autoStop: AUTO_STOP } },
-    overhead: { runners: ['plugin'], measure: measureFall, options: PILE },
-    spawn: { runners: ['plugin', 'stock'], measure: measureSpawn, options: FIELD },
-    rest: { runners: ['plugin'], measure: measureRest },
-    burst: { runners: ['plugin'], measure: measureBurst },
+    'overhead': { runners: ['plugin'], measure: measureFall, options: PILE },
+    'spawn': { runners: ['plugin', 'stock'], measure: measureSpawn, options: FIELD },
+    'rest': { runners: ['plugin'], measure: measureRest },
+    'burst': { runners: ['plugin'], measure: measureBurst },
     ...FRACTURE_SCENARIOS,
     ...DESTRUCTION_SCENARIOS,
     ...FLOCK_SCENARIOS

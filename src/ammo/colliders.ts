@@ -32,7 +32,7 @@ interface Entry {
 
 /** Hears of what polling `movers` would miss. */
 export interface ColliderWatcher {
-    /** It is new, or has other parts. */
+    /** It is new, or has other parts or another surface. */
     onReshaped(collider: GameCollider): void;
     /** A static one has been moved. */
     onDisplaced(collider: GameCollider): void;
@@ -51,6 +51,7 @@ export class GameColliders implements Surroundings, OtherBodies {
     ignoring = false;
     private readonly entries = new Map<number, Entry>();
     private readonly watchers = new Set<ColliderWatcher>();
+    private wasWatched = false;
     /** Dynamic and kinematic. */
     private readonly mobile: GameCollider[] = [];
     private readonly sleepers: GameCollider[] = [];
@@ -97,7 +98,11 @@ export class GameColliders implements Surroundings, OtherBodies {
     /** The watcher first hears of every collider that there is. */
     watch(watcher: ColliderWatcher): void {
         this.watchers.add(watcher);
-        for (const { collider } of this.entries.values()) watcher.onReshaped(collider);
+        for (const { collider, hooks } of this.entries.values()) {
+            if (!this.wasWatched) hooks.push(...this.hookSurface(collider));
+            watcher.onReshaped(collider);
+        }
+        this.wasWatched = true;
     }
 
     unwatch(watcher: ColliderWatcher): void {
@@ -186,6 +191,7 @@ export class GameColliders implements Surroundings, OtherBodies {
         const { native } = collider, { compound } = this.engine.describe(native.entity);
         const hooks = COMPOUND_EDITS.filter(name => compound && name in compound)
             .map(name => after(compound as Record<string, () => void>, name, () => this.reshape(collider)));
+        if (this.wasWatched) hooks.push(...this.hookSurface(collider));
         if (collider.mode !== BodyMode.Static) return hooks;
         return [...hooks, after(native, 'setWorldTransform', () => {
             collider.stepsAtAnchor = Infinity;
@@ -193,6 +199,11 @@ export class GameColliders implements Surroundings, OtherBodies {
             this.footprints.touch(native);
             for (const watcher of this.watchers) watcher.onDisplaced(collider);
         })];
+    }
+
+    private hookSurface(collider: GameCollider): (() => void)[] {
+        return (['setFriction', 'setRollingFriction', 'setRestitution'] as const).map(name =>
+            after(collider.native, name, () => this.watchers.forEach(watcher => watcher.onReshaped(collider))));
     }
 
     private reshape(collider: GameCollider): void {

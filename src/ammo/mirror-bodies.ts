@@ -101,6 +101,7 @@ export class MirrorBodies implements OtherBodies {
         const native = new ammo.btRigidBody(info), body = new MirrorBody(id, design, native, shapes, compound);
         ammo.destroy(info);
         native.setFriction(design.friction);
+        native.setRollingFriction(design.rollingFriction);
         native.setRestitution(design.restitution);
         this.byId.set(id, body);
         this.byWord.set(memory.wordOf(native), body);

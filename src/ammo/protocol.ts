@@ -65,6 +65,7 @@ export interface ColliderPart<S = Shape> {
 export interface ColliderDesign<S = Shape> {
     readonly parts: ColliderPart<S>[];
     readonly friction: number;
+    readonly rollingFriction: number;
     readonly restitution: number;
 }
 

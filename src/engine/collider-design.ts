@@ -17,21 +17,27 @@ const MAX_HULL_POINTS = 256;
 /** Each mesh as triangles, and as a hull. Colliders that share a mesh share these. */
 const meshShapes = new WeakMap<Mesh, Shape[]>();
 
-/** An entity's collider as plain shapes, in the space of its body. Null if no component describes it. */
+/** An entity's collider as plain shapes, in the space of its body. Null if it cannot be read from components. */
 export function designOf(owner: object | null): ColliderDesign | null {
     const entity = owner as Entity | null, { collision, rigidbody } = entity ?? {};
     if (!collision || !rigidbody) return null;
-    const parts = collision.type === 'compound' ? compoundParts(entity!) : partsOf(collision);
-    return { parts, friction: rigidbody.friction, restitution: rigidbody.restitution };
+    const { friction, rollingFriction, restitution } = rigidbody, isCompound = collision.type === 'compound';
+    try {
+        const parts = isCompound ? compoundParts(entity!) : partsOf(collision);
+        return isCompound || parts.length > 0 ? { parts, friction, rollingFriction, restitution } : null;
+    } catch {
+        // The engine's collider outlives a mesh that has been destroyed.
+        return null;
+    }
 }
 
 /** The engine lays children out relative to the root's entity, and the root's own offset then moves them all. */
 function compoundParts(root: Entity): ColliderPart[] {
     const toRoot = root.getRotation().clone().invert();
-    const childrenOf = (entity: Entity): Entity[] =>
-        enabledChildren(entity).flatMap(child => [child, ...childrenOf(child)]);
+    const childrenOf = (entity: Entity): Entity[] => enabledChildren(entity)
+        .flatMap(child => (child.collision?.type === 'compound' ? [] : [child, ...childrenOf(child)]));
     return childrenOf(root).flatMap(({ collision, rigidbody }) => {
-        if (!collision?.enabled || rigidbody || collision.type === 'compound') return [];
+        if (!collision?.enabled || rigidbody) return [];
         const position = toRoot.transformVector(collision.getShapePosition().clone().sub(root.getPosition()));
         const rotation = toRoot.clone().mul(collision.getShapeRotation());
         return partsOf(collision).map(part => moved(part, position, rotation));

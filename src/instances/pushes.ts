@@ -58,8 +58,8 @@ export class Pushes {
     setVelocity(slot: Slot, velocity: Vector, isAngular: boolean): void {
         const { table } = this.world, { tasks } = table.pool[slot].realm;
         limit(copy(scratch, velocity), isAngular ? MAX_SPIN : MAX_SPEED);
-        save(isAngular ? table.angularVelocity : table.linearVelocity, slot * 3, scratch);
         if (table.state[slot] === State.Dynamic) tasks.setVelocity(slot, scratch, isAngular);
+        save(isAngular ? table.angularVelocity : table.linearVelocity, slot * 3, scratch);
         // It must also override the impulses that are waiting for the mass.
         if (!table.pool[slot].sink) this.replayLater(slot, scratch, ZERO, v => this.setVelocity(slot, v, isAngular));
         this.stir(slot);

@@ -2,15 +2,17 @@ import type { Slot } from '../core/handles';
 import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
 import type { Vector } from '../core/vector';
-import { ZERO, accumulate, isZero, load, save, scale, vector } from '../core/vector';
+import { accumulate, isZero, load, scale, vector } from '../core/vector';
 import { remaining } from './budgets';
 import type { Realm } from './realm';
 import type { World } from './world';
 
-/** The layout of a task. Velocities are changes, unless the matching `Replaces` field is 1. */
+/** The layout of a task. Velocities are changes, except on the axes that have a bit in their `Replaces` field. */
 const enum Field {
     Linear = 0, Angular = 3, Impulse = 6, Twist = 9, ReplacesLinear = 12, ReplacesAngular = 13, Sleeps = 14, Stride = 15
 }
+
+const ALL_AXES = 7;
 
 const linear = vector();
 const angular = vector();
@@ -36,10 +38,20 @@ export class Tasks {
         accumulate(this.records.data, at + Field.Angular, angularChange);
     }
 
+    /**
+     * Call before the table has it. A worker is a step ahead of the table, so there an axis that is set to what it
+     * reads keeps what that step adds. Otherwise steering by velocity on each frame would switch gravity off.
+     */
     setVelocity(slot: Slot, velocity: Vector, isAngular: boolean): void {
-        const at = this.wake(slot);
-        save(this.records.data, at + (isAngular ? Field.Angular : Field.Linear), velocity);
-        this.records.data[at + (isAngular ? Field.ReplacesAngular : Field.ReplacesLinear)] = 1;
+        const at = this.wake(slot), { data } = this.records, { table } = this.world;
+        const old = isAngular ? table.angularVelocity : table.linearVelocity;
+        const replacesAll = this.realm.isShared || isZero(velocity);
+        for (let k = 0; k < 3; k++) {
+            const value = k === 0 ? velocity.x : k === 1 ? velocity.y : velocity.z;
+            if (!replacesAll && value === old[slot * 3 + k]) continue;
+            data[at + (isAngular ? Field.Angular : Field.Linear) + k] = value;
+            data[at + (isAngular ? Field.ReplacesAngular : Field.ReplacesLinear)] |= 1 << k;
+        }
     }
 
     /** An impulse that is spread over the step, as a force is. */
@@ -65,7 +77,9 @@ export class Tasks {
     sleep(slot: Slot): void {
         this.realm.backend!.holdPose(slot);
         const at = this.wake(slot);
-        this.records.data.fill(0, at, at + Field.ReplacesLinear).fill(1, at + Field.ReplacesLinear, at + Field.Stride);
+        const { data } = this.records;
+        data.fill(0, at, at + Field.ReplacesLinear).fill(ALL_AXES, at + Field.ReplacesLinear, at + Field.Sleeps);
+        data[at + Field.Sleeps] = 1;
     }
 
     has(slot: Slot): boolean {
@@ -91,8 +105,10 @@ export class Tasks {
         if (at < 0 || !this.realm.backend!.steppedLast) return;
         const { data } = this.records;
         const { table, pushes } = this.world;
-        if (data[at + Field.ReplacesLinear]) save(table.linearVelocity, slot * 3, ZERO);
-        if (data[at + Field.ReplacesAngular]) save(table.angularVelocity, slot * 3, ZERO);
+        for (let k = 0; k < 3; k++) {
+            if (data[at + Field.ReplacesLinear] & 1 << k) table.linearVelocity[slot * 3 + k] = 0;
+            if (data[at + Field.ReplacesAngular] & 1 << k) table.angularVelocity[slot * 3 + k] = 0;
+        }
         pushes.addVelocity(slot, load(linear, data, at + Field.Linear), load(angular, data, at + Field.Angular));
     }
 

@@ -71,6 +71,8 @@ export class Tunnels {
         addScaled(start, addScaled(start, start, path, hit.fraction), hit.normal, clearance);
         addScaled(velocity, velocity, hit.normal, Math.max(-dot(velocity, hit.normal), 0));
         save(table.position, slot * 3, start);
+        // A step that is under way would bring the old velocity back.
+        if (!this.realm.isShared) this.realm.tasks.setVelocity(slot, velocity, false);
         save(table.linearVelocity, slot * 3, velocity);
         backend.teleport(slot, 0);
     }

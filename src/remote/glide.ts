@@ -35,11 +35,14 @@ export class Glide {
         moved.count = 0;
         for (let at = 0; at < end; at += Pose.Stride) {
             const slot = poses[at] | 0, awake = poses[at + Pose.Awake];
-            // What has fallen asleep will not be heard of again, so it goes all the way at once.
-            if (!outbox.isUnchangedSince(slot, serial) || (awake === 0 && !isNew)) continue;
+            if (outbox.isUnchangedSince(slot, serial) && (awake === 1 || isNew)) {
+                // What has fallen asleep will not be heard of again, so it goes all the way at once.
+                if (share === 1 || awake === 0) this.arrive(slot, at);
+                else this.approach(slot, at, share);
+            } else if (!isNew || awake === 0 || !outbox.keepsVelocitySince(slot, serial)) {
+                continue;
+            }
             if (isNew) this.takeVelocities(slot, at);
-            if (share === 1 || awake === 0) this.arrive(slot, at);
-            else this.approach(slot, at, share);
             moved.slots[moved.count] = slot;
             moved.awake[moved.count++] = awake;
         }

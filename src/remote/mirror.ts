@@ -2,15 +2,15 @@ import type { GameCollider } from '../ammo/collider';
 import type { ColliderWatcher, GameColliders } from '../ammo/colliders';
 import type { ColliderDesign, ColliderUpdate } from '../ammo/protocol';
 import { Move } from '../ammo/protocol';
-import { saveQuaternion } from '../core/quaternion';
+import { logWarning } from '../core/log';
+import { quaternion, saveQuaternion, spin } from '../core/quaternion';
 import { Rows } from '../core/rows';
-import { after } from '../core/shadow';
-import { save } from '../core/vector';
+import { addScaled, save, vector } from '../core/vector';
 import { Solid } from '../geometry/solid';
 import { BodyMode } from '../instances/table';
 import type { Catalogue } from './catalogue';
 
-/** Null for a body that no component describes. */
+/** Null for a body that cannot be read from components. */
 export type DescribeCollider = (entity: object | null) => ColliderDesign | null;
 
 /** Metres that a collider's farthest point must move for the worker to hear of it. */
@@ -21,8 +21,10 @@ interface Mirrored {
     readonly design: ColliderDesign;
     /** Where the worker has it. */
     readonly sent: Solid;
-    readonly hooks: (() => void)[];
 }
+
+const position = vector();
+const rotation = quaternion();
 
 /** Tells one worker of the game's colliders as they come, change, move and go. */
 export class Mirror implements ColliderWatcher {
@@ -36,6 +38,7 @@ export class Mirror implements ColliderWatcher {
     private updates: ColliderUpdate[] = [];
     private readonly moves = new Rows(Move.Stride);
     private nextId = 1;
+    private warned = false;
 
     constructor(
         private readonly colliders: GameColliders, private readonly describe: DescribeCollider,
@@ -72,12 +75,13 @@ export class Mirror implements ColliderWatcher {
         this.release(entry);
     }
 
-    takeNews(): { colliders: ColliderUpdate[]; moves: Float64Array<ArrayBuffer> } {
+    /** @param behind - Seconds by which the end of the worker's coming request trails the game. */
+    takeNews(behind: number): { colliders: ColliderUpdate[]; moves: Float64Array<ArrayBuffer> } {
         const { outdated, displaced, moving } = this;
         for (const collider of outdated) this.redesign(collider);
         const stirred = new Set(this.colliders.movers.filter(this.hasMoved));
         for (const collider of new Set([...outdated, ...displaced, ...moving, ...stirred])) {
-            this.move(collider, stirred.has(collider));
+            this.move(collider, stirred.has(collider), behind);
         }
         outdated.clear();
         displaced.clear();
@@ -86,7 +90,6 @@ export class Mirror implements ColliderWatcher {
 
     destroy(): void {
         this.colliders.unwatch(this);
-        for (const { hooks } of this.mirrored.values()) hooks.forEach(undo => undo());
     }
 
     private readonly hasMoved = (collider: GameCollider): boolean => {
@@ -95,34 +98,41 @@ export class Mirror implements ColliderWatcher {
     };
 
     private redesign(collider: GameCollider): void {
-        const design = this.describe(collider.entity), old = this.mirrored.get(collider);
+        const old = this.mirrored.get(collider), design = this.describe(collider.entity) ?? old?.design;
+        if (!design) this.warn();
         if (!design || design.parts.length === 0) {
             this.onRemoved(collider);
             return;
         }
-        const id = old?.id ?? this.nextId++, { group, mask, mode, native } = collider;
+        const id = old?.id ?? this.nextId++, { group, mask, mode } = collider;
         const parts = design.parts.map(part => ({ ...part, shape: this.catalogue.acquire(part.shape) }));
         if (old) this.release(old);
-        const hooks = (['setFriction', 'setRestitution'] as const)
-            .map(name => after(native, name, () => this.onReshaped(collider)));
-        this.mirrored.set(collider, { id, design, hooks, sent: old?.sent ?? new Solid().copy(collider.solid) });
+        this.mirrored.set(collider, { id, design, sent: old?.sent ?? new Solid().copy(collider.solid) });
         this.byId.set(id, collider);
         this.updates.push({ id, design: { ...design, parts, group, mask, isStatic: mode === BodyMode.Static } });
     }
 
-    private release({ design, hooks }: Mirrored): void {
-        for (const { shape } of design.parts) this.catalogue.release(shape);
-        for (const undo of hooks) undo();
+    private warn(): void {
+        if (this.warned) return;
+        this.warned = true;
+        logWarning('Instances in a worker pass through a body that was made directly in Ammo, or whose mesh has gone.');
     }
 
-    private move(collider: GameCollider, isMoving: boolean): void {
+    private release({ design }: Mirrored): void {
+        for (const { shape } of design.parts) this.catalogue.release(shape);
+    }
+
+    private move(collider: GameCollider, isMoving: boolean, behind: number): void {
         const entry = this.mirrored.get(collider);
         if (!entry) return;
         const at = this.moves.add(), { data } = this.moves;
         data[at + Move.Id] = entry.id;
         data[at + Move.Moving] = +isMoving;
-        save(data, at + Move.Position, collider.origin);
-        saveQuaternion(data, at + Move.Rotation, collider.solid.rotation);
+        // As it was when the request ends. Its present pose would make it rush, and fling what it touches.
+        const back = isMoving ? -behind : 0;
+        save(data, at + Move.Position, addScaled(position, collider.origin, collider.velocity, back));
+        spin(Object.assign(rotation, collider.solid.rotation), collider.spin, back);
+        saveQuaternion(data, at + Move.Rotation, rotation);
         save(data, at + Move.Velocity, collider.velocity);
         entry.sent.copy(collider.solid);
         if (isMoving) this.moving.add(collider);

@@ -25,8 +25,9 @@ export class Outbox {
     serial = 0;
     private readonly records = new SlotRecords(Field.Stride);
     private modes = new Uint8Array(0);
-    /** For each slot, the request that carries its last overruling change, and its last removal. */
+    /** For each slot, the requests that carry its last overruling change, the last but teleports, and its removal. */
     private changedIn = new Uint32Array(0);
+    private restartedIn = new Uint32Array(0);
     private removedIn = new Uint32Array(0);
     private readonly pools = new Map<Pool, { readonly id: number; readonly shapes: number; sent: Settings | null }>();
     private nextPool = 1;
@@ -46,6 +47,11 @@ export class Outbox {
         return this.changedIn[slot] <= serial;
     }
 
+    /** The same for its velocities, which a teleport leaves alone. */
+    keepsVelocitySince(slot: Slot, serial: number): boolean {
+        return this.restartedIn[slot] <= serial;
+    }
+
     /** Whether the slot still has the body that it had then. */
     isSameSince(slot: Slot, serial: number): boolean {
         return this.removedIn[slot] <= serial;
@@ -55,6 +61,7 @@ export class Outbox {
         if (slot >= this.modes.length) {
             this.modes = withRoom(this.modes, slot + 1);
             this.changedIn = withRoom(this.changedIn, this.modes.length);
+            this.restartedIn = withRoom(this.restartedIn, this.modes.length);
             this.removedIn = withRoom(this.removedIn, this.modes.length);
         }
         const at = this.note(slot, Change.Mode), { data } = this.records;
@@ -80,6 +87,7 @@ export class Outbox {
         const at = this.records.obtain(slot);
         this.records.data[at] |= change;
         if (change & OVERRULING) this.changedIn[slot] = this.serial + 1;
+        if (change & OVERRULING && change !== Change.Pose) this.restartedIn[slot] = this.serial + 1;
         return at;
     }
 

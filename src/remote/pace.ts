@@ -1,6 +1,6 @@
 import type { Step } from '../ammo/stepper';
 
-/** Steps in one request, unless a single frame has more. Longer requests would delay the game's commands. */
+/** Steps in one request, unless two frames have more. Longer requests would delay the game's commands. */
 const MAX_STEPS = 4;
 /** Seconds that a worker may be behind and still catch up. Time beyond that is dropped, as Bullet drops it. */
 const MAX_OWED = 0.25;
@@ -23,7 +23,7 @@ export class Pace {
 
     /** Steps that a request made now would have. */
     get steps(): number {
-        return Math.min(Math.round(this.owed / this.fixedTimeStep), Math.max(MAX_STEPS, this.frameSteps));
+        return Math.min(Math.round(this.owed / this.fixedTimeStep), Math.max(MAX_STEPS, 2 * this.frameSteps));
     }
 
     pass({ dt, simulated, fixedTimeStep }: Step): void {

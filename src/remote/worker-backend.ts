@@ -177,12 +177,12 @@ export class WorkerBackend implements BodyBackend {
             return;
         }
         const commands = outbox.takeCommands(), pools = outbox.takePoolUpdates(), asked = contacts.takeQuestions();
-        const { colliders, moves } = mirror.takeNews(), catalogue = this.catalogue.takeChanges();
+        const timing = { steps: pace.begin(), fixedTimeStep: pace.fixedTimeStep };
+        const { colliders, moves } = mirror.takeNews(pace.owed), catalogue = this.catalogue.takeChanges();
         const listening = {
             impactPools: client.impacts.listening ? outbox.impactPools() : [],
             wantsHits: client.hits.listening
         };
-        const timing = { steps: pace.begin(), fixedTimeStep: pace.fixedTimeStep };
         this.thread.post(
             {
                 ...timing,

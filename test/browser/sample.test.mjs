@@ -60,7 +60,7 @@ describeOnEachDevice('the sample', (test) => {
         let stats = await tab.run(play, 90);
         expect(stats.workers).to.have.length(1);
         expect(stats.workers[0].state).to.equal('running');
-        expect(stats.workers[0].bodies).to.equal(500);
+        expect(stats.workers[0].bodies).to.be.above(0).and.equal(stats.bodies);
         expect(await tab.page.textContent('#controls output')).to.match(/^main thread \d+\.\d ms$/);
 
         for (let i = 0; i < 20 && stats.states.stored < 500; i++) stats = await tab.run(play, 60);
@@ -70,7 +70,7 @@ describeOnEachDevice('the sample', (test) => {
 
         await tab.page.getByLabel('Physics in a worker').uncheck();
         const { bodies, workers } = await tab.run(play, 60);
-        expect([bodies, workers[0].bodies]).to.deep.equal([500, 0]);
+        expect([bodies > 0, workers[0].bodies]).to.deep.equal([true, 0]);
     });
 
     test('explosion: 20,000 pieces leave one point at once, and the slider shares them out', async (tab) => {

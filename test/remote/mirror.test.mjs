@@ -19,6 +19,41 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
 
     const cube = game => renderAsset(game.app, [boxMesh(game.app, [-1, 0, -1], [1, 1, 1])]).id;
 
+    test('leaves out a mesh that it cannot read, with one warning', (game, logs) => {
+        const mesh = boxMesh(game.app, [-1, 0, -1], [1, 1, 1]);
+        const collision = { type: 'mesh', renderAsset: renderAsset(game.app, [mesh]).id };
+        game.addBody({ position: [0, 0, 0], collision });
+        mesh.destroy();
+        expect(dropOn(game, [[0, 0]])).to.eql([0]);
+        expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes('mesh has gone'));
+    });
+
+    test('leaves no ghost in either of two groups', (game) => {
+        const shelf = game.addBox([0, 0, 0], [1, 1, 1]);
+        const dropInBoth = () => [0, 1].flatMap(workerGroup => dropOn(game, [[0, 0]], { workerGroup }));
+        expect(dropInBoth()).to.eql([1, 1]);
+        shelf.enabled = false;
+        shelf.enabled = true;
+        expect(dropInBoth()).to.eql([1, 1]);
+        shelf.rigidbody.friction = 0.8;
+        game.step();
+        shelf.destroy();
+        expect(dropInBoth()).to.eql([0, 0]);
+    });
+
+    test('does not rush a moving body after a stall', (game) => {
+        const wall = game.addBox([-1, 5, 0], [0.5, 2, 2], { type: 'kinematic' });
+        const id = game.addActor({ gravity: false }).spawn({ position: v3(0.3, 5, 0) });
+        game.frames(5);
+        const speeds = range(70).map((frame) => {
+            game.waitsForWorkers = frame < 8 || frame >= 18;
+            wall.translate(2 / 60, 0, 0);
+            game.frames();
+            return game.instances.getLinearVelocity(id).x;
+        });
+        expect(Math.max(...speeds)).to.be.closeTo(2, 0.1);
+    });
+
     for (const [name, collisionOf] of Object.entries({
         'box': () => ({ halfExtents: v3(1, 1, 1) }),
         'sphere': () => ({ type: 'sphere', radius: 1 }),

@@ -57,6 +57,29 @@ describe('instances in a worker', () => {
         expect(game.at(pushed).y).to.be.closeTo(9 + 3 * 32 / 60, 0.11);
     });
 
+    for (const [title, meddle] of Object.entries({
+        'steered by velocity': (instances, id) =>
+            instances.setLinearVelocity(id, Object.assign(instances.getLinearVelocity(id), { x: 1 })),
+        'teleported': (instances, id) => instances.teleport(id, v3(0, 20, 0))
+    })) {
+        test(`gather speed as they fall, though ${title} on each frame`, (game) => {
+            const id = game.addActor().spawn({ position: v3(0, 20, 0) });
+            for (let frame = 0; frame < 60; frame++) {
+                meddle(game.instances, id);
+                game.frames();
+            }
+            expect(game.instances.getLinearVelocity(id).y).to.be.closeTo(-9.81, 0.5);
+        });
+    }
+
+    test('catch up after a stall, at four steps a frame too', (game) => {
+        game.addActor({ gravity: false }).spawn({ position: v3(0, 9, 0), linearVelocity: v3(1, 0, 0) });
+        for (const [waitsForWorkers, frames] of [[true, 10], [false, 3], [true, 15]]) {
+            Object.assign(game, { waitsForWorkers }).frames(frames, 1 / 15);
+        }
+        expect(game.stats.workers[0].lagMs).to.be.below(100);
+    });
+
     for (const hz of [30, 60, 144]) {
         test(`move evenly at ${hz} Hz, and keep up with the game`, (game) => {
             const id = game.addActor({ gravity: false }).spawn({ position: v3(0, 9, 0), linearVelocity: v3(6, 0, 0) });
