@@ -8,14 +8,20 @@ export async function createRoom(count, type = 'static') {
     const sim = InstancedPhysicsSubsystem.get(app);
     const addCrate = crateMaker(app);
     const properties = { pieces: PIECES, mass: MASS };
-    const props = placesOf(count).map(position =>
-        addCrate(position, type).addComponent('script').create(DestructibleComponent, { properties }));
-    await props[0].prepare();
+    const crates = placesOf(count).map(position => addCrate(position, type));
+    let props;
+    const addScripts = () => {
+        props = crates.map(crate => crate.addComponent('script').create(DestructibleComponent, { properties }));
+        return props[0].prepare();
+    };
+    await addScripts();
     const pieces = () => props.flatMap(prop => prop.debris);
     return {
         ...stage,
         settings: { ...stage.settings, ...properties },
         blast: (origin, speed) => sim.destruction.applyRadialDamage(origin, 100, 1000, { falloff: 'none', speed }),
+        addScripts,
+        removeScripts: () => crates.forEach(crate => crate.removeComponent('script')),
         breakOne: () => props[0].break(),
         resetOne: () => props[0].reset(),
         readHeights: () => pieces().map(id => sim.instances.getPosition(id).y),

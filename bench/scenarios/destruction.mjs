@@ -60,9 +60,18 @@ async function compareFrames(rooms, warmUpFrames) {
     return { figures, outcome: first.describe(), settings: first.settings };
 }
 
+/** On the very same entities: two equal rooms differ by a third, through where they lie in memory. */
 async function measureIntact(createRoom) {
-    const createStock = await loadRunner('stock');
-    return compareFrames({ frameUs: await createRoom(1000), frameWithoutScriptUs: await createStock(1000) }, 10);
+    const room = await createRoom(1000), withScript = [], without = [];
+    const timeFrames = () => collectGarbage().then(() => timeInTurns([room.frame], 1, 8)[0]);
+    for (let turn = 0; turn < 30; turn++) {
+        withScript.push(await timeFrames());
+        room.removeScripts();
+        without.push(await timeFrames());
+        await room.addScripts();
+    }
+    const figures = { frameUs: median(withScript), frameWithoutScriptUs: median(without) };
+    return { figures, outcome: room.describe(), settings: room.settings };
 }
 
 /** Bullet takes two seconds to put a body to sleep. */

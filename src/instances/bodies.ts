@@ -104,9 +104,14 @@ export class Bodies {
         this.world.totals.bodiesShed++;
     }
 
-    readPoses({ backend, tasks, rubble }: Realm): void {
+    readPoses({ backend, tasks, rubble, isShared }: Realm): void {
         const { table, stopping, supports } = this.world;
         const { count, slots, awake } = backend!.readPoses();
+        if (!isShared && !backend!.steppedLast) {
+            // Between a worker's replies poses only glide, and all else is as it was.
+            for (let i = 0; i < count; i++) this.world.markMoved(slots[i]);
+            return;
+        }
         for (let i = 0; i < count; i++) {
             const slot = slots[i];
             if (awake[i] === 0) {

@@ -63,16 +63,21 @@ export class Glide {
         for (let k = 0; k < 4; k++) rotation[slot * 4 + k] = poses[at + Pose.Rotation + k];
     }
 
+    /** This runs for everything that moves on every frame, so it keeps to plain numbers. */
     private approach(slot: number, at: number, share: number): void {
         const { poses, table: { position, rotation } } = this, p = slot * 3, q = slot * 4, to = at + Pose.Rotation;
-        for (let k = 0; k < 3; k++) position[p + k] += (poses[at + Pose.Position + k] - position[p + k]) * share;
-        let cosine = 0, size = 0;
-        for (let k = 0; k < 4; k++) cosine += rotation[q + k] * poses[to + k];
-        for (let k = 0; k < 4; k++) {
-            rotation[q + k] = rotation[q + k] * (1 - share) + poses[to + k] * (cosine < 0 ? -share : share);
-            size += rotation[q + k] * rotation[q + k];
-        }
-        size = Math.sqrt(size);
-        for (let k = 0; k < 4; k++) rotation[q + k] /= size;
+        position[p] += (poses[at + Pose.Position] - position[p]) * share;
+        position[p + 1] += (poses[at + Pose.Position + 1] - position[p + 1]) * share;
+        position[p + 2] += (poses[at + Pose.Position + 2] - position[p + 2]) * share;
+
+        const ax = rotation[q], ay = rotation[q + 1], az = rotation[q + 2], aw = rotation[q + 3];
+        const bx = poses[to], by = poses[to + 1], bz = poses[to + 2], bw = poses[to + 3];
+        const a = 1 - share, b = ax * bx + ay * by + az * bz + aw * bw < 0 ? -share : share;
+        const x = ax * a + bx * b, y = ay * a + by * b, z = az * a + bz * b, w = aw * a + bw * b;
+        const unit = 1 / Math.sqrt(x * x + y * y + z * z + w * w);
+        rotation[q] = x * unit;
+        rotation[q + 1] = y * unit;
+        rotation[q + 2] = z * unit;
+        rotation[q + 3] = w * unit;
     }
 }
