@@ -206,8 +206,10 @@ function fallToRest({ sim, kept: { prop }, stepUntil }) {
 async function expectToShatter(tab, file) {
     if (!tab.handle) {
         await tab.openStage();
-        await tab.run(({ camera, addFloor }) => {
+        await tab.run(({ camera, sun, addFloor }) => {
             addFloor();
+            // The engine fits the shadow map to the casters' bounds, so acne on a grazed face shifts at a break.
+            sun.light.castShadows = false;
             camera.camera.requestSceneColorMap(true);
         });
     }

@@ -25,12 +25,15 @@ describeOnEachDevice('a flock\'s workers', (test) => {
         test(`do what the main thread does, ${isolated ? 'with' : 'without'} cross-origin isolation`, async (tab) => {
             await tab.openStage(query);
             const alone = await tab.run(fly, 0), expected = await tab.look();
+            // The engine's Draco worker may be left from an earlier test.
+            const others = tab.page.workers();
             const helped = await tab.run(fly, 3);
             expect(helped).to.deep.include({ isolated, workers, steps: 30, edited: [1.5, 5] });
             expect(helped.state === alone.state, 'bit for bit').to.equal(true);
             expectAlike(await tab.look(), expected, 0);
 
-            const ended = tab.page.workers().map(worker => new Promise(resolve => worker.once('close', resolve)));
+            const ended = tab.page.workers().filter(worker => !others.includes(worker))
+                .map(worker => new Promise(resolve => worker.once('close', resolve)));
             await tab.run(({ kept }) => kept.flock.entity.destroy());
             expect((await Promise.all(ended)).length).to.be.at.least(workers);
         });
