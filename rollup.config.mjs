@@ -2,6 +2,7 @@ import typescript from '@rollup/plugin-typescript';
 import { dts } from 'rollup-plugin-dts';
 import { compileWasm } from './tools/compile-wasm.mjs';
 import { bundleWorker, inline } from './tools/inline.mjs';
+import { markPure } from './tools/mark-pure.mjs';
 
 const input = 'scripts/index.ts';
 const external = ['playcanvas'];
@@ -15,7 +16,8 @@ export default [
         treeshake: false,
         plugins: [
             inline({ worker: bundleWorker, wasm: compileWasm }),
-            typescript({ noEmitOnError: true, outDir: 'dist' })
+            typescript({ noEmitOnError: true, outDir: 'dist' }),
+            markPure()
         ],
         output: {
             file: 'dist/instanced-physics.mjs',

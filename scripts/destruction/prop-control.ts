@@ -2,6 +2,7 @@ import type { Script } from 'playcanvas';
 import { PROP_SCHEMA, PropConfig } from '../../src/props/config';
 import type { PropOwner, Prop } from '../../src/props/prop';
 import { PROP_SCRIPT } from '../../src/props/prop';
+import { propsOf } from '../../src/subsystem/props-of';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
 import { AttributeReader } from '../attributes';
 
@@ -29,7 +30,7 @@ export class PropControl implements PropOwner {
         const { script } = this;
         if (!this.prop && !this.starting && script.entity.script?.get(PROP_SCRIPT) === script) {
             this.starting = true;
-            this.prop = InstancedPhysicsSubsystem.get(script.app).runtime.props.create(this);
+            this.prop = propsOf(InstancedPhysicsSubsystem.get(script.app).runtime).create(this);
         }
         if (this.prop && !this.prop.gone) this.prop.setActive(script.enabled);
         return this.prop;

@@ -1,11 +1,12 @@
 import type { Script } from 'playcanvas';
 import type { Schema } from '../../src/core/schema';
-import { checkText } from '../../src/destruction/profile';
+import { checkText } from '../../src/core/validate';
 import { checkEntity } from '../../src/engine/asset-checks';
 import { whenCloned } from '../../src/engine/cloning';
 import type { Props } from '../../src/props/props';
 import type { Sender, SenderConfig, SenderOwner } from '../../src/props/sender';
 import { HIT_EVENT } from '../../src/props/sender';
+import { propsOf } from '../../src/subsystem/props-of';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
 import { AttributeReader, copyAttributes, forwardEvents } from '../attributes';
 
@@ -43,7 +44,7 @@ export class SenderControl<Config extends SenderConfig, Work extends Sender<Conf
     get running(): Work | null {
         const { script } = this;
         if (!script.entity.script || !script.enabled) return null;
-        return (this.work ??= new this.Type(InstancedPhysicsSubsystem.get(script.app).runtime.props, this));
+        return (this.work ??= new this.Type(propsOf(InstancedPhysicsSubsystem.get(script.app).runtime), this));
     }
 
     report(message: string): void {

@@ -72,6 +72,10 @@ export function checkBoolean(name: string, value: unknown): void {
     if (typeof value !== 'boolean') reject(name, value, 'true or false');
 }
 
+export function checkText(name: string, value: unknown): void {
+    if (typeof value !== 'string') reject(name, value, 'a string');
+}
+
 export function checkPosition(name: string, value: unknown): void {
     if (!isVector(value, MAX_COORDINATE)) reject(name, value, 'a Vec3 with finite components within ±1e6');
 }

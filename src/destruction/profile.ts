@@ -1,7 +1,7 @@
 // The Editor reads the drop-downs and groups of this file, and shows their comments as tooltips.
 import type { Schema } from '../core/schema';
 import {
-    arrayOf, checkBoolean, checkNonNegative, integerIn, numberIn, oneOf, recordOf, reject
+    arrayOf, checkBoolean, checkNonNegative, checkText, integerIn, numberIn, oneOf, recordOf, reject
 } from '../core/validate';
 import { MAX_PIECES } from '../fracture/options';
 import type { Simulation } from '../instances/choices';
@@ -133,10 +133,6 @@ const PIECE_FACTORS = { low: 0.5, medium: 1, high: 2 };
 
 export function pieceCountOf({ pieces, pieceDensity }: Profile): number {
     return Math.min(Math.ceil(pieces * PIECE_FACTORS[pieceDensity]), MAX_PIECES);
-}
-
-export function checkText(name: string, value: unknown): void {
-    if (typeof value !== 'string') reject(name, value, 'a string');
 }
 
 function checkRgb(name: string, value: unknown): void {

@@ -1,8 +1,8 @@
 // The Editor reads the drop-downs and groups of this file, and shows their comments as tooltips.
 import type { Asset, Entity, Material, Mesh, Sound } from 'playcanvas';
 import type { Schema } from '../core/schema';
-import { arrayOf, checkNonNegative, integerIn, oneOf, recordOf, reject } from '../core/validate';
-import { PROFILE_SCHEMA, Profile, checkText } from '../destruction/profile';
+import { arrayOf, checkNonNegative, checkText, integerIn, oneOf, recordOf, reject } from '../core/validate';
+import { PROFILE_SCHEMA, Profile } from '../destruction/profile';
 import { assetOf, checkEntity } from '../engine/asset-checks';
 
 /** @enum {string} */

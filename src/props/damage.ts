@@ -1,7 +1,6 @@
 import type { Entity, Vec3 } from 'playcanvas';
 import type { Checks } from '../core/validate';
-import { checkAnything, checkPosition, checkVector, recordOf } from '../core/validate';
-import { checkText } from '../destruction/profile';
+import { checkAnything, checkPosition, checkText, checkVector, recordOf } from '../core/validate';
 
 export const PROP_EVENTS = {
     damage: 'damage', stateChange: 'statechange', break: 'break', loot: 'loot', reset: 'reset'

@@ -1,4 +1,4 @@
-import type { AppBase, Entity, GraphNode } from 'playcanvas';
+import type { AppBase, Entity, GraphNode, Vec3 } from 'playcanvas';
 import { Debris } from '../destruction/debris';
 import { Dispatcher } from '../destruction/dispatcher';
 import { Ledger } from '../destruction/ledger';
@@ -8,6 +8,9 @@ import type { FractureJobs } from '../fracture/jobs';
 import type { Emitter } from '../instances/events';
 import type { World } from '../instances/world';
 import type { Renderer } from '../render/renderer';
+import type { RadialDamageOptions } from './blast';
+import { blast } from './blast';
+import type { Wound } from './dealing';
 import { Effects } from './effects';
 import { Falls } from './falls';
 import { Library } from './library';
@@ -29,21 +32,21 @@ export class Props {
     readonly effects: Effects;
     readonly loading: Loading;
     readonly falls = new Falls(this);
-    /** Hears every prop's events. */
-    everyone: Emitter | null = null;
     destroyed = false;
     private stepping = false;
     private readonly afterThisStep: (() => void)[] = [];
     private serial = 0;
-    private lastTime = 0;
+    private lastTime: number;
     /** Whether the senders are being ticked, and the index has caught up for them. */
     private ticking = false;
     private caughtUp = false;
 
+    /** @param everyone - Hears every prop's events. */
     constructor(
         readonly app: AppBase, readonly world: World, readonly renderer: Renderer, readonly host: SceneHost,
-        jobs: FractureJobs
+        jobs: FractureJobs, readonly everyone: Emitter
     ) {
+        this.lastTime = world.time;
         this.ledger = new Ledger(world.budgets);
         this.debris = new Debris(world);
         this.library = new Library(app, renderer, jobs);
@@ -65,6 +68,10 @@ export class Props {
             if (prop) return prop;
         }
         return null;
+    }
+
+    blast(origin: Vec3, radius: number, amount: number, options: RadialDamageOptions): Wound[] {
+        return blast(this, origin, radius, amount, options);
     }
 
     /** A prop has a new kit. */

@@ -1,16 +1,16 @@
 import type { Entity, Script } from 'playcanvas';
 import { EventHandler, Vec3 } from 'playcanvas';
 import type { Handle } from '../core/handles';
-import { checkAnything, checkBoolean, checkNonNegative, checkPosition, oneOf, recordOf } from '../core/validate';
+import {
+    checkAnything, checkBoolean, checkNonNegative, checkPosition, checkText, oneOf, recordOf
+} from '../core/validate';
 import { copy } from '../core/vector';
 import type { PropState } from '../destruction/health';
-import { checkText } from '../destruction/profile';
 import { checkEntity } from '../engine/asset-checks';
 import type { RadialDamageOptions } from '../props/blast';
-import { blast } from '../props/blast';
 import type { DamageOptions, DamageResult } from '../props/damage';
 import { PROP_EVENTS } from '../props/damage';
-import type { Runtime } from './runtime';
+import type { Props } from '../props/props';
 
 /** A `DestructibleComponent`, as the subsystem's methods and events give it. */
 export interface Destructible extends Script {
@@ -51,13 +51,12 @@ export class Destruction extends EventHandler {
     static readonly EVENT_LOOT = PROP_EVENTS.loot;
     static readonly EVENT_RESET = PROP_EVENTS.reset;
 
-    private readonly runtime: Runtime;
+    private readonly runtime: { readonly props: Props | null };
 
     /** @internal */
-    constructor(runtime: Runtime) {
+    constructor(runtime: { readonly props: Props | null }) {
         super();
         this.runtime = runtime;
-        runtime.props.everyone = this;
     }
 
     /**
@@ -71,13 +70,13 @@ export class Destruction extends EventHandler {
         checkNonNegative('radius', radius);
         checkNonNegative('damage', damage);
         checkRadialOptions('options', options);
-        return blast(this.runtime.props, copy(new Vec3(), origin), radius, damage, options)
-            .map(({ prop, result }) => ({ ...result, prop: prop.owner.script as Destructible }));
+        const wounds = this.runtime.props?.blast(copy(new Vec3(), origin), radius, damage, options) ?? [];
+        return wounds.map(({ prop, result }) => ({ ...result, prop: prop.owner.script as Destructible }));
     }
 
     /** The prop that an entity is or is a part of, such as one that a ray has hit. */
     findProp(entity: Entity | null): Destructible | null {
         checkEntity('entity', entity);
-        return this.runtime.props.find(entity)?.owner.script as Destructible | undefined ?? null;
+        return this.runtime.props?.find(entity)?.owner.script as Destructible | undefined ?? null;
     }
 }

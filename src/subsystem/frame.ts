@@ -35,6 +35,9 @@ export class Frame {
     clock = (): number => performance.now();
     heapMegabytes = DEFAULT_HEAP_MEGABYTES;
     backend: AmmoBackend<GameColliders> | null = null;
+    props: Props | null = null;
+    /** True while Bullet steps, when only collision callbacks run. */
+    inStep = false;
     readonly workers: Workers;
     /** The last whole frame. Its `draw` is that of the frame before, since drawing comes after the tick. */
     times = new FrameTimes();
@@ -54,7 +57,7 @@ export class Frame {
 
     constructor(
         private readonly app: AppBase, private readonly world: World,
-        private readonly renderer: Renderer, private readonly lines: DebugLines, private readonly props: Props
+        private readonly renderer: Renderer, private readonly lines: DebugLines
     ) {
         this.viewpoints = new Viewpoints(app);
         this.workers = new Workers(world);
@@ -71,7 +74,7 @@ export class Frame {
         world.safety.update(this.elapsed);
         world.stopping.update(this.elapsed);
         world.lifetimes.update();
-        this.props.tick();
+        this.props?.tick();
         // A paused world is not stepped, but what is placed in it should still be there for rays to hit.
         if (this.backend && this.elapsed === 0) world.shared.admission.admit();
         this.backend?.reap(false);
@@ -101,7 +104,7 @@ export class Frame {
     private beforeStep(step: Step): void {
         const { world, workers } = this, { realms } = world, backend = this.backend!;
         this.lap();
-        this.props.beforeStep();
+        this.props?.beforeStep();
         if (step.worldChanged) {
             world.setGravity(step.gravity);
             world.flight.relaunchAll();
@@ -124,7 +127,8 @@ export class Frame {
             world.shared.tunnels.beforeStep();
         }
         workers.send(this.heapMegabytes);
-        this.props.enterStep();
+        this.inStep = true;
+        this.props?.enterStep();
         this.current.commit += this.lap();
     }
 
@@ -153,7 +157,8 @@ export class Frame {
         world.shared.readResults();
         this.current.poses += this.lap();
         // Before anything flies: the colliders of props that broke in the step are still in the way.
-        this.props.afterStep();
+        this.inStep = false;
+        this.props?.afterStep();
         world.flight.advance();
         this.current.flight += this.lap();
     }
@@ -179,7 +184,7 @@ export class Frame {
         current.poses += this.workerPoses;
         world.spent.bodyAdds = world.spent.tasks = this.workerPoses = 0;
         this.firstRealm = (this.firstRealm + 1) % world.realms.length;
-        this.props.ledger.rollFrame();
+        this.props?.ledger.rollFrame();
         this.current = this.times;
         this.times = current;
         const next = this.current;
@@ -204,7 +209,7 @@ export class Frame {
             impacts: world.impacts,
             hits: world.hits,
             beforeStep: step => this.beforeStep(step),
-            afterSubstep: () => this.props.falls.afterSubstep(),
+            afterSubstep: () => this.props?.falls.afterSubstep(),
             afterStep: step => this.afterStep(step),
             hasInstances: () => world.table.handles.alive > 0
         }, memory => new GameColliders(memory, engine, (solid, kind) => world.supports.vacateSolid(solid, kind)));

@@ -3,13 +3,12 @@ import { Quat, Vec3 } from 'playcanvas';
 import type { AmmoSource } from '../ammo/protocol';
 import { physicsTimeScale } from '../engine/physics-world';
 import { SceneHost } from '../engine/scene-host';
-import { FractureJobs } from '../fracture/jobs';
-import fractureWorker from '../fracture/worker?worker';
 import type { Budgets } from '../instances/budgets';
 import { World } from '../instances/world';
-import { Props } from '../props/props';
+import type { Props } from '../props/props';
 import { DebugLines } from '../render/debug-lines';
 import { Renderer } from '../render/renderer';
+import { Destruction } from './destruction';
 import type { Stage } from './drawn-pool';
 import { Flocks } from './flocks';
 import { Frame } from './frame';
@@ -30,7 +29,7 @@ export class Runtime implements Stage {
     readonly frame: Frame;
     readonly host: SceneHost;
     readonly loosePools: LoosePools;
-    readonly props: Props;
+    readonly destruction = new Destruction(this);
     readonly flocks = new Flocks(() => this.frame.clock());
     /** The running actors. */
     readonly actors = new Set<{ stop(): void }>();
@@ -43,12 +42,16 @@ export class Runtime implements Stage {
         this.lines = new DebugLines(app);
         this.host = new SceneHost(app);
         this.loosePools = new LoosePools(this, this.host);
-        this.props = new Props(app, this.world, this.renderer, this.host, new FractureJobs(fractureWorker));
-        this.frame = new Frame(app, this.world, this.renderer, this.lines, this.props);
+        this.frame = new Frame(app, this.world, this.renderer, this.lines);
         app.on('update', this.tick, this);
         app.on('prerender', this.draw, this);
         // This fires while the physics world and the graphics device are still alive.
         app.once('destroy', this.destroy, this);
+    }
+
+    /** Null until `propsOf` has made them. */
+    get props(): Props | null {
+        return this.frame.props;
     }
 
     private tick(dt: number): void {
@@ -68,7 +71,7 @@ export class Runtime implements Stage {
         this.app.off('prerender', this.draw, this);
         this.flocks.destroy();
         for (const actor of [...this.actors]) actor.stop();
-        this.props.destroy();
+        this.props?.destroy();
         this.host.destroy();
         this.world.events.deliver();
         this.frame.destroy();

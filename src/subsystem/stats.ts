@@ -1,4 +1,4 @@
-import type { DestructionCounts } from '../destruction/ledger';
+import { DestructionCounts } from '../destruction/ledger';
 import type { Realm } from '../instances/realm';
 import type { InstanceState } from '../instances/table';
 import { State } from '../instances/table';
@@ -110,14 +110,14 @@ export function collectStats({ world, renderer, frame, props, flocks }: Runtime)
     };
 }
 
-function destructionStats({ all, debris, library, ledger }: Props): DestructionStats {
+function destructionStats(props: Props | null): DestructionStats {
     return {
-        props: all.size,
-        activeFractures: debris.active.size,
-        trackedDebris: debris.groups.size,
-        settledDebris: debris.settled.size,
-        pendingFractures: library.jobs.queued,
-        frame: { ...ledger.frame },
-        totals: { ...ledger.totals }
+        props: props?.all.size ?? 0,
+        activeFractures: props?.debris.active.size ?? 0,
+        trackedDebris: props?.debris.groups.size ?? 0,
+        settledDebris: props?.debris.settled.size ?? 0,
+        pendingFractures: props?.library.jobs.queued ?? 0,
+        frame: { ...props?.ledger.frame ?? new DestructionCounts() },
+        totals: { ...props?.ledger.totals ?? new DestructionCounts() }
     };
 }

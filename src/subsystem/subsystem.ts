@@ -1,12 +1,11 @@
 import type { AppBase } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../ammo/heap-gauge';
 import type { AmmoSource } from '../ammo/protocol';
-import { numberIn, recordOf, reject } from '../core/validate';
-import { checkText } from '../destruction/profile';
+import { checkText, numberIn, recordOf, reject } from '../core/validate';
 import type { Budgets } from '../instances/budgets';
 import { checkBudgets } from '../instances/budgets';
 import { Totals } from '../instances/world';
-import { Destruction } from './destruction';
+import type { Destruction } from './destruction';
 import { Instances } from './instances';
 import { Queries } from './queries';
 import { Runtime } from './runtime';
@@ -37,7 +36,7 @@ export class InstancedPhysicsSubsystem {
         this.runtime = new Runtime(app);
         this.instances = new Instances(this.runtime);
         this.queries = new Queries(this.runtime.world, this.runtime.lines);
-        this.destruction = new Destruction(this.runtime);
+        this.destruction = this.runtime.destruction;
     }
 
     /** The app's subsystem, which is made on first use and freed with the app. */
@@ -106,7 +105,7 @@ export class InstancedPhysicsSubsystem {
     /** Clears the running totals, and leaves live state alone. */
     resetStats(): void {
         this.runtime.world.totals = new Totals();
-        this.runtime.props.ledger.reset();
+        this.runtime.props?.ledger.reset();
         this.runtime.frame.workers.resetStats();
         this.runtime.renderer.uploadedBytes = 0;
     }

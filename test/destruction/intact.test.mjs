@@ -15,6 +15,19 @@ const topAt = (game, x, z = 0) => game.physics.raycastFirst(v3(x, 20, z), v3(x, 
 describe('an intact prop', () => {
     const test = useGame();
 
+    test('gets its collider after the step, if the first of an app is made in a collision callback', (game) => {
+        let prop, colliderInCallback;
+        game.addBall([5, 0.6, 0], 0.5).collision.once('collisionstart', () => {
+            prop = addProp(game, {});
+            prop.applyDamage(1);
+            colliderInCallback = !!prop.entity.collision;
+        });
+        game.until(() => prop);
+        game.frames();
+        expect(colliderInCallback).to.equal(false);
+        expect(topAt(game, 0)).to.be.closeTo(1, 1e-3);
+    });
+
     test('gets a fitting static collider, which leaves its openings open', (game) => {
         const box = addProp(game, {}, { position: [0, 1, 0], scale: [-1, 2, 3], angles: [0, 90, 0] });
         const ball = addProp(game, {}, { type: 'sphere', position: [10, 1, 0], scale: [2, 2, 2] });

@@ -39,7 +39,7 @@ export function checkInvariants(sim) {
     expect(stats.states).to.deep.equal(states);
     expect(stats.bodies + stats.solidBodies).to.equal(bodies);
     expect(world.pools.all.reduce((sum, pool) => sum + pool.members.length, 0)).to.equal(stats.instances);
-    checkDebris(sim.runtime.props);
+    if (sim.runtime.props) checkDebris(sim.runtime.props);
 }
 
 function checkDebris({ debris: { groups, active, settled }, world }) {

@@ -1,0 +1,18 @@
+import { FractureJobs } from '../fracture/jobs';
+import fractureWorker from '../fracture/worker?worker';
+import { Props } from '../props/props';
+import type { Runtime } from './runtime';
+
+/**
+ * An app's props, made when a script first needs them. Nothing else in the subsystem names their code, so a
+ * bundler leaves destruction and fracture out of a game that has no use for them.
+ */
+export function propsOf(runtime: Runtime): Props {
+    const { app, world, renderer, host, frame, destruction } = runtime;
+    if (!frame.props) {
+        frame.props = new Props(app, world, renderer, host, new FractureJobs(fractureWorker), destruction);
+        // The first prop may be made in a collision callback.
+        if (frame.inStep) frame.props.enterStep();
+    }
+    return frame.props;
+}

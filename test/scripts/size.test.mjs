@@ -1,0 +1,30 @@
+import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { expect } from 'chai';
+import { build } from 'esbuild';
+
+const resolveDir = fileURLToPath(new URL('../../dist', import.meta.url));
+
+/** What a game's bundler makes of an import. */
+async function kilobytesOf(names) {
+    const { outputFiles } = await build({
+        stdin: { contents: `export ${names} from './instanced-physics.mjs';`, resolveDir },
+        bundle: true, minify: true, format: 'esm', external: ['playcanvas'], write: false
+    });
+    return gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000;
+}
+
+describe('the download, minified and gzipped', () => {
+    const LIMITS = {
+        '*': 185,
+        '{ InstancedPhysicsActor }': 90,
+        '{ FlockManager }': 122,
+        '{ DestructibleComponent }': 140,
+        '{ fractureGeometry }': 20
+    };
+    for (const [names, limit] of Object.entries(LIMITS)) {
+        it(`is under ${limit} KB for a game that imports ${names}`, async () => {
+            expect(await kilobytesOf(names)).to.be.below(limit);
+        });
+    }
+});
