@@ -44,13 +44,13 @@ export function readTriangles(meshes: readonly Mesh[]): TriangleSoup {
  * A copy of a mesh with a transform applied. Sub-meshes share one buffer of instance matrices, and
  * the engine applies a node's transform after those, so a part's own has to be in its vertices.
  */
-export function bakeTransform(source: Mesh, transform: Mat4): Mesh {
+export function bakeTransform(source: Mesh, transform: Mat4, leftOut?: string): Mesh {
     const mesh = new Mesh(source.device);
     const normalMatrix = transform.clone().invert().transpose();
     const mirrored = transform.scaleSign < 0;
     for (const element of source.vertexBuffer.format.elements) {
         const { name, numComponents } = element;
-        if (name === SEMANTIC_BLENDINDICES || name === SEMANTIC_BLENDWEIGHT) continue;
+        if (name === SEMANTIC_BLENDINDICES || name === SEMANTIC_BLENDWEIGHT || name === leftOut) continue;
         const data = readStream(source, element);
         const isSpatial = name === SEMANTIC_POSITION || name === SEMANTIC_NORMAL || name === SEMANTIC_TANGENT;
         for (let at = 0; isSpatial && at < data.length; at += numComponents) {

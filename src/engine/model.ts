@@ -1,5 +1,5 @@
 import type { AppBase, Asset, GraphNode, Material, Mesh, RenderComponent } from 'playcanvas';
-import { Entity, LAYERID_WORLD, Mat4 } from 'playcanvas';
+import { Entity, LAYERID_WORLD, Mat4, SEMANTIC_TANGENT } from 'playcanvas';
 import { bakeTransform } from './meshes';
 
 /** What a pool draws: sub-meshes in one space, and a material for each. */
@@ -71,6 +71,14 @@ export function modelOfRenders(app: AppBase, root: Entity, renders: readonly Ren
     const { layers, castShadows, receiveShadows } = renders[0];
     const materials = meshInstances.map(({ material }) => material ?? defaultMaterial(app));
     return { meshes, materials, baked, layers: [...layers], castShadows, receiveShadows };
+}
+
+/** With copies of the meshes that have tangents. The engine then orients normal maps by the UVs. */
+export function withoutTangents(model: Model): Model {
+    const meshes = model.meshes.map(mesh => (
+        mesh.vertexBuffer.format.hasTangents ? bakeTransform(mesh, Mat4.IDENTITY, SEMANTIC_TANGENT) : mesh
+    ));
+    return { ...model, meshes, baked: [...model.baked, ...meshes.filter(mesh => !model.meshes.includes(mesh))] };
 }
 
 /**

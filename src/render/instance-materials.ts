@@ -1,11 +1,17 @@
 import type { GraphicsDevice, Material } from 'playcanvas';
 import {
-    SEMANTIC_ATTR10, SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, ShaderMaterial, StandardMaterial
+    SEMANTIC_ATTR10, SEMANTIC_ATTR13, SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, ShaderMaterial,
+    StandardMaterial, VertexFormat
 } from 'playcanvas';
 import { after } from '../core/shadow';
 
 /** Shares its location with the sixth UV set, which no engine uses for instance matrices. */
 export const COLOR_SEMANTIC = SEMANTIC_ATTR10;
+
+/** Before 2.10, a column of the engine's instance matrix has the location of a mesh's tangents. */
+export function matrixHidesTangents(device: GraphicsDevice): boolean {
+    return VertexFormat.getDefaultInstancingFormat(device).elements.some(({ name }) => name === SEMANTIC_ATTR13);
+}
 
 type Chunks = Record<string, string>;
 type ShaderDesc = NonNullable<ShaderMaterial['shaderDesc']>;
@@ -140,7 +146,10 @@ export class InstanceMaterials {
 
     private extend(material: Material, language: string, additions: Chunks): void {
         const chunks = material.getShaderChunks(language), defaults = ShaderChunks.get(this.device, language);
-        for (const [name, code] of Object.entries(additions)) {
+        // The engine binds every attribute that a chunk so much as names.
+        const dropsTangents = this.feed === ROW_FEED && matrixHidesTangents(this.device);
+        for (const [name, addition] of Object.entries(additions)) {
+            const code = dropsTangents ? addition.replace(/#ifdef TANGENTS.*?#endif/s, '') : addition;
             const rest = name === 'transformInstancingVS' ? '' : chunks.get(name) ?? defaults.get(name) ?? '';
             chunks.set(name, `${code}\n${rest}`);
         }

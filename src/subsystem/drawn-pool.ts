@@ -2,7 +2,7 @@ import type { AppBase, Mesh } from 'playcanvas';
 import { distance, length, load, vector } from '../core/vector';
 import { readTriangles } from '../engine/meshes';
 import type { Model } from '../engine/model';
-import { retainModel } from '../engine/model';
+import { retainModel, withoutTangents } from '../engine/model';
 import { fitShape } from '../geometry/fit-shape';
 import type { Shape } from '../geometry/shape';
 import { ShapeKind } from '../geometry/shape';
@@ -10,6 +10,7 @@ import type { ShapeAxis, ShapeType } from '../instances/choices';
 import type { Pool } from '../instances/pool';
 import type { Settings } from '../instances/settings';
 import type { World } from '../instances/world';
+import { matrixHidesTangents } from '../render/instance-materials';
 import { InstanceSink } from '../render/instance-sink';
 import type { Renderer } from '../render/renderer';
 
@@ -44,10 +45,11 @@ export class DrawnPool {
     /** Call once, when the model has loaded. */
     equip(model: Model, shape: Shape, layers: readonly number[]): void {
         const { world, renderer } = this.stage, { settings } = this.pool;
-        const letGo = retainModel(model);
+        const drawn = matrixHidesTangents(renderer.device) ? withoutTangents(model) : model;
+        const letGo = retainModel({ ...drawn, meshes: [...model.meshes, ...drawn.meshes] });
         const sink = new InstanceSink(renderer, {
             name: this.name,
-            meshes: model.meshes,
+            meshes: drawn.meshes,
             materials: model.materials,
             layers: layers.length > 0 ? layers : model.layers,
             castShadows: model.castShadows && settings.castShadows,

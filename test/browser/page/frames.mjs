@@ -15,7 +15,10 @@ export function stepUntil(condition, maxFrames) {
 export async function draw() {
     const app = AppBase.getApplication(), device = app.graphicsDevice;
     device._drawCallsPerFrame = 0;
+    // The oldest engines begin and end a frame around `render`, and not in it.
+    app.frameStart?.();
     app.render();
+    app.frameEnd?.();
     // A canvas keeps its picture only until this task ends.
     const frame = { drawCalls: device._drawCallsPerFrame, png: device.canvas.toDataURL().split(',')[1] };
     const glError = device.gl?.getError();

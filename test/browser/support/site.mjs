@@ -9,6 +9,7 @@ import { assemble } from '../../../sample-project/tools/assemble.mjs';
 
 const PAGE_FOLDER = fileURLToPath(new URL('../page', import.meta.url));
 const DRACO_FOLDER = fileURLToPath(new URL('../../../node_modules/draco3d', import.meta.url));
+const OLDEST_ENGINE_FOLDER = fileURLToPath(new URL('../../../node_modules/playcanvas-oldest/build', import.meta.url));
 
 /** What a page's query asks for: `?isolated`, or `?policy=` and a content security policy. */
 const HEADERS = {
@@ -16,11 +17,12 @@ const HEADERS = {
     policy: value => ({ 'Content-Security-Policy': value })
 };
 
-/** Serves the sample with the debug engine, the tests' own page, a Draco decoder and the props, all from one root. */
+/** Serves the sample with the debug engine, the tests' own page, a Draco decoder, the oldest engine and the props. */
 export async function startSite() {
     const folder = await mkdtemp(join(tmpdir(), 'instanced-physics-'));
     await assemble(folder, { debug: true });
-    const serve = serveFirstOf([folder, PAGE_FOLDER, DRACO_FOLDER, process.env.PROPS_DIR].filter(Boolean));
+    const folders = [folder, PAGE_FOLDER, DRACO_FOLDER, OLDEST_ENGINE_FOLDER, process.env.PROPS_DIR];
+    const serve = serveFirstOf(folders.filter(Boolean));
     const server = createServer((request, response) => {
         for (const [name, value] of new URL(request.url, 'http://site').searchParams) {
             if (name in HEADERS) response.setHeaders(new Headers(HEADERS[name](value)));

@@ -1,0 +1,3 @@
+export function resolve(specifier, context, next) {
+    return next(specifier === 'playcanvas' ? 'playcanvas-oldest' : specifier, context);
+}
