@@ -3,6 +3,7 @@ import { dts } from 'rollup-plugin-dts';
 import { compileWasm } from './tools/compile-wasm.mjs';
 import { bundleWorker, inline } from './tools/inline.mjs';
 import { markPure } from './tools/mark-pure.mjs';
+import { publicTypes } from './tools/public-types.mjs';
 
 const input = 'scripts/index.ts';
 const external = ['playcanvas'];
@@ -27,7 +28,7 @@ export default [
     {
         input,
         external,
-        plugins: [dts()],
+        plugins: [dts(), publicTypes()],
         output: { file: 'dist/instanced-physics.d.mts' }
     }
 ];

@@ -35,6 +35,7 @@ export class DestructibleComponent extends Script {
     static readonly EVENT_BREAK = PROP_EVENTS.break;
     /** `(drops)`, after `break`, if anything was dropped. */
     static readonly EVENT_LOOT = PROP_EVENTS.loot;
+    /** `()` */
     static readonly EVENT_RESET = PROP_EVENTS.reset;
 
     /**

@@ -2,7 +2,7 @@ import type { AppBase, Asset, Entity, Material } from 'playcanvas';
 import { Color, Script, Vec3 } from 'playcanvas';
 import type { Handle } from '../src/core/handles';
 import { NO_HANDLE } from '../src/core/handles';
-import { checkNonNegative, checkPosition, checkVector, numberIn } from '../src/core/validate';
+import { checkNonNegative, checkPosition, checkVector, numberIn, recordOf } from '../src/core/validate';
 import { whenCloned } from '../src/engine/cloning';
 import { whenAssignedFromScene } from '../src/engine/scene-attributes';
 import { NO_AGENT } from '../src/flock/roster';
@@ -28,7 +28,7 @@ export interface AgentHit {
     hitFraction: number;
 }
 
-const checkDistance = numberIn(0, Infinity);
+const checkNearestOptions = recordOf<{ maxDistance?: number }>({ maxDistance: numberIn(0, Infinity) });
 
 /**
  * Simulates and draws a flock, with no entity for each agent, and needs no physics. Its agents last for as long as
@@ -459,10 +459,10 @@ export class FlockManager extends Script {
     }
 
     /** The id of the agent whose centre is nearest, or null. Mind that 0 is an id. */
-    findNearest(position: Vec3, maxDistance = Infinity): number | null {
+    findNearest(position: Vec3, options: { maxDistance?: number } = {}): number | null {
         checkPosition('position', position);
-        checkDistance('maxDistance', maxDistance);
-        return this.control.flock?.search.findNearest(position, maxDistance) ?? null;
+        checkNearestOptions('options', options);
+        return this.control.flock?.search.findNearest(position, options.maxDistance ?? Infinity) ?? null;
     }
 
     /** The ids of the agents that reach into a sphere. To a query, an agent is a sphere as wide as its size. */

@@ -1,5 +1,3 @@
-import type { StopAction as Action } from '../src/instances/choices';
-
 export { CollisionHitSender } from './collision-hit-sender';
 export { DestructibleComponent } from './destructible-component';
 export { FlockManager } from './flock-manager';
@@ -18,19 +16,18 @@ export type { Handle } from '../src/core/handles';
 export type { PropState } from '../src/destruction/health';
 export type { FractureOptions, FractureResult, Fragment, FragmentPart, GeometryPart } from '../src/fracture/types';
 export type { Budgets } from '../src/instances/budgets';
+export type { StopAction } from '../src/instances/choices';
 export type { InstanceReason } from '../src/instances/events';
 export type { PoolSettings } from '../src/instances/settings';
 export type { InstanceState } from '../src/instances/table';
 export type { RadialDamageOptions } from '../src/props/blast';
 export type { DamageEvent, DamageOptions, DamageResult, LootDrop } from '../src/props/damage';
-export type { RadialDamageResult } from '../src/subsystem/destruction';
+export type { Destruction, RadialDamageResult } from '../src/subsystem/destruction';
 export type { FlockObstacle } from '../src/subsystem/flock-obstacles';
 export type {
     InstanceImpact, PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions
 } from '../src/subsystem/instance-options';
-export type { InstanceHit, NearestOptions, QueryOptions } from '../src/subsystem/queries';
+export type { Instances } from '../src/subsystem/instances';
+export type { InstanceHit, NearestOptions, Queries, QueryOptions } from '../src/subsystem/queries';
 export type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/subsystem/spawning';
 export type { Stats } from '../src/subsystem/stats';
-
-// An alias, since re-exporting the name would also declare the Editor's enum object, which is not exported.
-export type StopAction = Action;

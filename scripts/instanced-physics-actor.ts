@@ -26,7 +26,7 @@ const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
 
 /**
  * Simulates and draws many copies of one model, with no entity for each. Its instances last for as
- * long as it is enabled. It fires the events of its own instances: see `sim.instances`.
+ * long as it is enabled. It fires the events of its own instances, and `sim.instances` those of all.
  *
  * @example
  * const actor = entity.script.create(InstancedPhysicsActor, { properties: {
@@ -37,12 +37,19 @@ const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
 export class InstancedPhysicsActor extends Script {
     static override scriptName = 'instancedPhysicsActor';
 
+    /** `(id, reason, position, rotation)`, while the handle is still valid. */
     static readonly EVENT_PREREMOVE = EVENTS.preRemove;
+    /** `(id, reason, position, rotation)`, at the end of the frame. It is a handle's last event. */
     static readonly EVENT_POSTREMOVE = EVENTS.postRemove;
+    /** `(id, reason, position, rotation, state)`, before an instance is stored, frozen or revived. */
     static readonly EVENT_PRECONVERT = EVENTS.preConvert;
+    /** `(id, reason, position, rotation, state)`, at the end of the frame. */
     static readonly EVENT_POSTCONVERT = EVENTS.postConvert;
+    /** `(id, simulating)`, before an instance's physics is switched on or off. */
     static readonly EVENT_PRESIMULATIONCHANGE = EVENTS.preSimulationChange;
+    /** `(id, simulating)`, at the end of the frame. */
     static readonly EVENT_POSTSIMULATIONCHANGE = EVENTS.postSimulationChange;
+    /** `(id, impact)`, at the end of the frame. */
     static readonly EVENT_IMPACT = EVENTS.impact;
 
     /**

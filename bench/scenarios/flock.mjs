@@ -45,7 +45,7 @@ async function flyWith(workers, createFlock, scene) {
     const flock = createFlock(scene, { workers }), frames = [], steps = [];
     for (let frame = 0; frame < WORKER_STEPS; frame++) {
         frames.push(time(flock.step));
-        steps.push(flock.stats().stepTime);
+        steps.push(flock.stats().stepMs);
         await flock.idle();
     }
     const agents = flock.read(), stats = flock.stats();

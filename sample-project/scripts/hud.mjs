@@ -64,7 +64,7 @@ function describeInstances({ instances, bodies, flying, states }) {
     ];
 }
 
-function describeFlocks({ instances, flocks: { agents, workers, stepTime } }) {
+function describeFlocks({ instances, flocks: { agents, workers, stepMs } }) {
     const where = workers === 0 ? 'on the main thread' : `in ${workers} worker${workers > 1 ? 's' : ''}`;
-    return [`${count(agents)} birds`, `${count(instances)} fallen`, `a step takes ${stepTime.toFixed(1)} ms ${where}`];
+    return [`${count(agents)} birds`, `${count(instances)} fallen`, `a step takes ${stepMs.toFixed(1)} ms ${where}`];
 }

@@ -15,7 +15,7 @@ export const MAX_INSTANCES = 1_000_000;
 export const enum State { Free, Pending, Dynamic, Disabled, Frozen, Stored }
 
 export const STATE_NAMES = [null, 'pending', 'dynamic', 'disabled', 'frozen', 'stored'] as const;
-export type InstanceState = NonNullable<typeof STATE_NAMES[number]>;
+export type InstanceState = 'pending' | 'dynamic' | 'disabled' | 'frozen' | 'stored';
 
 /** What the instance has in the physics world. A stored or frozen instance's static body is on loan. */
 export const enum BodyMode { None, Dynamic, Static, Kinematic }

@@ -9,7 +9,6 @@ import type { PropState } from '../destruction/health';
 import { checkEntity } from '../engine/asset-checks';
 import type { RadialDamageOptions } from '../props/blast';
 import type { DamageOptions, DamageResult } from '../props/damage';
-import { PROP_EVENTS } from '../props/damage';
 import type { Props } from '../props/props';
 
 /** A `DestructibleComponent`, as the subsystem's methods and events give it. */
@@ -45,12 +44,6 @@ const checkRadialOptions = recordOf<RadialDamageOptions>({
  * sim.destruction.on('break', (prop, result) => score.add(prop.entity.name));
  */
 export class Destruction extends EventHandler {
-    static readonly EVENT_DAMAGE = PROP_EVENTS.damage;
-    static readonly EVENT_STATECHANGE = PROP_EVENTS.stateChange;
-    static readonly EVENT_BREAK = PROP_EVENTS.break;
-    static readonly EVENT_LOOT = PROP_EVENTS.loot;
-    static readonly EVENT_RESET = PROP_EVENTS.reset;
-
     private readonly runtime: { readonly props: Props | null };
 
     /** @internal */

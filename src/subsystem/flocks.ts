@@ -21,7 +21,7 @@ export interface FlockStats {
     /** Steps that they have taken since they started. */
     steps: number;
     /** Milliseconds for one step of each, wherever it ran. */
-    stepTime: number;
+    stepMs: number;
 }
 
 /** The running flocks of an app. */
@@ -76,7 +76,7 @@ export class Flocks {
             agents: sum(({ agents }) => agents.count),
             workers: sum(({ driver }) => driver.workers),
             steps: sum(({ driver }) => driver.steps),
-            stepTime: sum(({ driver }) => driver.stepMilliseconds)
+            stepMs: sum(({ driver }) => driver.stepMilliseconds)
         };
     }
 

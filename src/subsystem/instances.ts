@@ -8,7 +8,6 @@ import {
 } from '../core/validate';
 import { ZERO, load } from '../core/vector';
 import type { StopAction } from '../instances/choices';
-import { EVENTS } from '../instances/events';
 import { MESH_CANNOT_SIMULATE, checkAction } from '../instances/settings';
 import type { InstanceState, InstanceTable } from '../instances/table';
 import { Flag, STATE_NAMES, State } from '../instances/table';
@@ -28,7 +27,7 @@ const turn = quaternion();
 
 /**
  * Spawns instances and works on them by handle: `sim.instances`. It also fires the events of every
- * instance of the app.
+ * instance of the app, which are the `EVENT_` constants of `InstancedPhysicsActor`.
  *
  * A bad argument throws before anything changes. A dead handle gives `false` or `null`. Otherwise a
  * command returns whether the instance is now as asked. Any call is safe from anywhere, collision
@@ -39,21 +38,6 @@ const turn = quaternion();
  * sim.instances.applyImpulse(id, new Vec3(0, 500, 0));
  */
 export class Instances extends EventHandler {
-    /** `(id, reason, position, rotation)`, while the handle is still valid. */
-    static readonly EVENT_PREREMOVE = EVENTS.preRemove;
-    /** `(id, reason, position, rotation)`, at the end of the frame. It is a handle's last event. */
-    static readonly EVENT_POSTREMOVE = EVENTS.postRemove;
-    /** `(id, reason, position, rotation, state)`, before an instance is stored, frozen or revived. */
-    static readonly EVENT_PRECONVERT = EVENTS.preConvert;
-    /** `(id, reason, position, rotation, state)`, at the end of the frame. */
-    static readonly EVENT_POSTCONVERT = EVENTS.postConvert;
-    /** `(id, simulating)`, before an instance's physics is switched on or off. */
-    static readonly EVENT_PRESIMULATIONCHANGE = EVENTS.preSimulationChange;
-    /** `(id, simulating)`, at the end of the frame. */
-    static readonly EVENT_POSTSIMULATIONCHANGE = EVENTS.postSimulationChange;
-    /** `(id, impact)`, at the end of the frame. */
-    static readonly EVENT_IMPACT = EVENTS.impact;
-
     private readonly world: World;
     private readonly table: InstanceTable;
     private readonly runtime: Runtime;

@@ -9,6 +9,16 @@ const ENGINES = [
     { query: '', version: packages['node_modules/playcanvas'].version }
 ];
 
+/** The oldest engine counts no draw calls on WebGPU. */
+function countDraws({ app: { graphicsDevice: device } }) {
+    const draw = device.draw;
+    device.draw = (...args) => {
+        const before = device._drawCallsPerFrame;
+        draw.apply(device, args);
+        device._drawCallsPerFrame = before + 1;
+    };
+}
+
 /** Their colour is their own, and not their material's. */
 function dropRedBoxes({ kept, addActor, spawnOptions }, simulation) {
     kept.actor = addActor({ simulation, autoStop: { enabled: true, condition: 'velocity', action: 'store' } });
@@ -33,6 +43,7 @@ for (const { query, version } of ENGINES) {
         test('draws instances, a prop that breaks and a flock, with their shadows', async (tab) => {
             await tab.openStage(query);
             expect(await tab.run(({ pc }) => pc.version)).to.equal(version);
+            await tab.run(countDraws);
             const bare = await tab.look(({ addFloor }) => void addFloor());
 
             const falling = await tab.look(dropRedBoxes, 'shared');

@@ -32,7 +32,8 @@ function checkQueries(flock, pick, count = 12) {
         );
         const nearest = least(({ place }) => place.distance(point));
         expect(flock.findNearest(point)).to.equal(nearest.id);
-        expect(flock.findNearest(point, 1)).to.equal(nearest.place.distance(point) <= 1 ? nearest.id : null);
+        expect(flock.findNearest(point, { maxDistance: 1 }))
+            .to.equal(nearest.place.distance(point) <= 1 ? nearest.id : null);
 
         const end = new Vec3().lerp(point, agents[i * 5].place.clone().add(pick(0.3)), i % 2 ? 1.5 : 9);
         const fractionOf = ({ place }) => entry(point, end, place, SIZE / 2), first = least(fractionOf);

@@ -43,7 +43,7 @@ describe('FlockManager', () => {
         game.addFlock();
         game.frames();
         const { time, flocks } = game.stats;
-        expect([time.flocks > 0, time.total >= time.flocks, flocks.stepTime]).to.deep.equal([true, true, 1]);
+        expect([time.flocks > 0, time.total >= time.flocks, flocks.stepMs]).to.deep.equal([true, true, 1]);
     });
 
     test('a preset fills in what the game has not set, and another takes its place', (game) => {
