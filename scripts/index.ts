@@ -2,6 +2,7 @@ export { CollisionHitSender } from './collision-hit-sender';
 export { DestructibleComponent } from './destructible-component';
 export { FlockManager } from './flock-manager';
 export { InstancedPhysicsActor } from './instanced-physics-actor';
+export { InstancedPhysicsOverlay } from './instanced-physics-overlay';
 export { InstancedPhysicsSettings } from './instanced-physics-settings';
 export { MeleeHitSender } from './melee-hit-sender';
 export { ProjectileHitSender } from './projectile-hit-sender';

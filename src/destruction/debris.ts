@@ -122,7 +122,9 @@ export class Debris {
     private trim(): void {
         for (const group of this.groups) {
             if (remaining(this.world.budgets.maxSettledDebris, this.settled.size) >= 0) return;
-            if (this.settled.has(group)) this.end(group, 'expired');
+            if (!this.settled.has(group)) continue;
+            this.world.totals.debrisEvictions++;
+            this.end(group, 'expired');
         }
     }
 }

@@ -7,9 +7,10 @@ export class DestructionCounts {
     eventsAdmitted = 0;
     eventsDenied = 0;
     fracturesAdmitted = 0;
-    /** Breaks that could not fracture because `maxActiveFractures` was spent. */
+    /** Breaks that could not fracture because `maxActiveFractures` was spent, and those of them that scattered. */
+    fracturesDenied = 0;
     budgetFallbacks = 0;
-    /** Breaks that could not because their fracture was not ready, or had failed. */
+    /** Breaks that scattered because their fracture was not ready, or had failed. */
     unpreparedFallbacks = 0;
     soundsAdmitted = 0;
     soundsDenied = 0;

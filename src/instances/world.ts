@@ -37,6 +37,8 @@ export class Totals {
     heapDenials = 0;
     solidDenials = 0;
     bodiesShed = 0;
+    /** Broken props whose debris was removed for `maxSettledDebris`. */
+    debrisEvictions = 0;
 }
 
 /** The instances of one app: a record of the modules that work on them, and the little that all of them share. */

@@ -39,6 +39,7 @@ function choose(
             result.presentation = 'fracture';
             return fracture;
         }
+        if (isReady) ledger.count('fracturesDenied');
         if (canScatter) ledger.count(isReady ? 'budgetFallbacks' : 'unpreparedFallbacks');
         result.usedFallback = canScatter;
         result.suppressedByBudget = isReady && !canScatter;

@@ -7,6 +7,7 @@ import { NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
 import { FULL_SIZE } from '../instances/table';
 import type { Drawable, Renderer } from './renderer';
+import { STATE_COLORS, setMaterials } from './state-view';
 
 export interface Shadows {
     readonly castShadows: boolean;
@@ -53,7 +54,7 @@ export class Batch implements Drawable {
     ) {
         const node = renderer.makeNode(style.name);
         this.meshInstances = style.meshes.map((mesh, i) => {
-            const meshInstance = new MeshInstance(mesh, style.materials[i], node);
+            const meshInstance = new MeshInstance(mesh, renderer.stateView?.rows ?? style.materials[i], node);
             // Mirroring turns triangles inside out, and culling is set for a whole draw.
             meshInstance.flipFacesFactor = mirrored ? -1 : 1;
             return setShadows(meshInstance, style);
@@ -80,6 +81,12 @@ export class Batch implements Drawable {
     remove(row: number): Slot {
         this.update(row);
         return row === --this.count ? NO_SLOT : (this.slots[row] = this.slots[this.count]);
+    }
+
+    restyle(): void {
+        setMaterials(this.meshInstances, this.style.materials, this.renderer.stateView?.rows);
+        this.startAfresh();
+        this.renderer.queue(this);
     }
 
     upload(): number {
@@ -120,7 +127,7 @@ export class Batch implements Drawable {
 
     /** Each matrix is translation × rotation × scale, about the centre of mass. */
     private writeDirtyRows(): void {
-        const { position, rotation, scale, shrink, color } = this.renderer.table;
+        const { table: { position, rotation, scale, shrink, color, state }, stateView } = this.renderer;
         const { floats: m, words, slots, dirty, bounds, style: { center: { x: cx, y: cy, z: cz }, reach } } = this;
         for (let row = this.firstDirty, end = Math.min(this.lastDirty + 1, this.count); row < end; row++) {
             if (dirty[row] === 0) continue;
@@ -143,7 +150,7 @@ export class Batch implements Drawable {
             m[at + 13] = position[p + 1] - xy * cx - yy * cy - zy * cz;
             m[at + 14] = position[p + 2] - xz * cx - yz * cy - zz * cz;
             m[at + 15] = 1;
-            words[at + 16] = color[slot];
+            words[at + 16] = stateView ? STATE_COLORS[state[slot]] : color[slot];
 
             const largest = Math.max(Math.abs(sx), Math.abs(sy), Math.abs(sz));
             bounds.add(position[p], position[p + 1], position[p + 2], reach * largest);

@@ -63,8 +63,6 @@ export class InstanceSink implements PoseSink {
     private deriveMaterials(): void {
         this.derived = true;
         this.style.materials = this.sources.map(source => this.renderer.materials.acquire(source));
-        for (const batch of this.ownBatches()) {
-            batch.meshInstances.forEach((meshInstance, i) => (meshInstance.material = this.style.materials[i]));
-        }
+        for (const batch of this.ownBatches()) batch.restyle();
     }
 }

@@ -9,6 +9,7 @@ import { setShadows } from './batch';
 import { POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
 import type { Drawable, Renderer } from './renderer';
+import { STATE_COLORS, setMaterials } from './state-view';
 
 export interface PageStyle extends Shadows {
     /** One for each surface. */
@@ -94,7 +95,16 @@ export class PiecePage implements Drawable {
     }
 
     touch(): void {
-        if (!this.renderer.batches.has(this)) this.renderer.attach(this);
+        if (!this.renderer.batches.has(this)) {
+            this.renderer.attach(this);
+            this.restyle();
+        }
+        this.renderer.queue(this);
+    }
+
+    restyle(): void {
+        setMaterials(this.meshInstances, this.style.materials, this.renderer.stateView?.pieces);
+        for (const sink of this.sinks) sink.dirty = true;
         this.renderer.queue(this);
     }
 
@@ -130,7 +140,7 @@ export class PiecePage implements Drawable {
     }
 
     private write(sink: PieceSink, copy: number): void {
-        const { position, rotation, scale, shrink, color, piece } = this.renderer.table;
+        const { table: { position, rotation, scale, shrink, color, state, piece }, stateView } = this.renderer;
         const { poses, source: { copiesPerPage, packed: { pieces } } } = this, { slots } = sink;
         const row = copiesPerPage * POSE_FLOATS, first = copy * POSE_FLOATS;
         // A piece that has gone is drawn with no size.
@@ -141,6 +151,7 @@ export class PiecePage implements Drawable {
         sink.bounds.clear();
         for (let i = 0; i < slots.length; i++) {
             const slot = slots[i], at = first + piece[slot] * row, p = slot * 3, size = shrink[slot] / FULL_SIZE;
+            const rgba = stateView ? STATE_COLORS[state[slot]] : color[slot];
             let largest = 0;
             for (let k = 0; k < 3; k++) {
                 poses[at + k] = position[p + k];
@@ -150,7 +161,7 @@ export class PiecePage implements Drawable {
             poses[at + 3] = 1;
             for (let k = 0; k < 4; k++) {
                 poses[at + 4 + k] = rotation[slot * 4 + k];
-                poses[at + 12 + k] = (color[slot] >>> k * 8 & 255) / 255;
+                poses[at + 12 + k] = (rgba >>> k * 8 & 255) / 255;
             }
             sink.bounds.add(position[p], position[p + 1], position[p + 2], pieces[piece[slot]].reach * largest);
         }

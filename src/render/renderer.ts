@@ -7,6 +7,7 @@ import type { InstanceTable } from '../instances/table';
 import type { Batch } from './batch';
 import { COLOR_SEMANTIC, InstanceMaterials, ROW_FEED } from './instance-materials';
 import { PIECE_FEED } from './piece-feed';
+import { StateView } from './state-view';
 
 /** Mesh instances that no component owns. */
 export interface Drawable {
@@ -16,6 +17,8 @@ export interface Drawable {
     queued: boolean;
     /** Sends what has changed to the GPU, and returns its size in bytes. */
     upload(): number;
+    /** Takes up its materials and its instances' colours afresh. */
+    restyle?(): void;
 }
 
 /** The batches of an app: which one each instance is in, their place in the layers, and their uploads. */
@@ -26,6 +29,8 @@ export class Renderer {
     readonly pieceMaterials: InstanceMaterials;
     readonly batches = new Set<Drawable>();
     uploadedBytes = 0;
+    /** Null unless instances are coloured by state. */
+    stateView: StateView | null = null;
     private readonly batchOf: (Batch | null)[] = [];
     private rowOf = new Int32Array(0);
     private readonly queued: Drawable[] = [];
@@ -49,6 +54,14 @@ export class Renderer {
                 enterLayers(batch, after);
             }
         });
+    }
+
+    showStates(on: boolean): void {
+        const old = this.stateView;
+        if (on === !!old) return;
+        this.stateView = on ? new StateView(this.materials, this.pieceMaterials) : null;
+        for (const batch of this.batches) batch.restyle?.();
+        old?.destroy();
     }
 
     /** Instance matrices are in world space, so batches hang from nodes that are in no scene and never move. */
@@ -117,6 +130,7 @@ export class Renderer {
     }
 
     destroy(): void {
+        this.showStates(false);
         this.layersChanged.off();
         this.queued.length = 0;
     }

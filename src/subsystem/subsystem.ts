@@ -1,7 +1,7 @@
 import type { AppBase } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../ammo/heap-gauge';
 import type { AmmoSource } from '../ammo/protocol';
-import { checkText, numberIn, recordOf, reject } from '../core/validate';
+import { checkBoolean, checkText, numberIn, recordOf, reject } from '../core/validate';
 import type { Budgets } from '../instances/budgets';
 import { checkBudgets } from '../instances/budgets';
 import { Totals } from '../instances/world';
@@ -84,6 +84,16 @@ export class InstancedPhysicsSubsystem {
             checkText('ammoSource.glueUrl', source.glueUrl);
         }
         this.runtime.frame.workers.ammoSource = source && { ...source };
+    }
+
+    /** A debug view: instances and debris are drawn in the colours of their states, in place of their materials. */
+    get colorByState(): boolean {
+        return this.runtime.renderer.stateView !== null;
+    }
+
+    set colorByState(on: boolean) {
+        checkBoolean('colorByState', on);
+        this.runtime.renderer.showStates(on && !this.runtime.destroyed);
     }
 
     /** A copy, which `configureBudgets` takes back. */

@@ -51,6 +51,7 @@ describe('the bundle', () => {
             'DestructibleComponent',
             'FlockManager',
             'InstancedPhysicsActor',
+            'InstancedPhysicsOverlay',
             'InstancedPhysicsSettings',
             'InstancedPhysicsSubsystem',
             'MeleeHitSender',

@@ -1,0 +1,137 @@
+import type { AppBase, Entity } from 'playcanvas';
+import type { Budgets } from '../../src/instances/budgets';
+import { STATE_NAMES } from '../../src/instances/table';
+import { STATE_COLORS } from '../../src/render/state-view';
+import type { Stats } from '../../src/subsystem/stats';
+import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
+import type { BudgetUse } from './budget-use';
+import { budgetUse } from './budget-use';
+import { div, legend, row, section } from './elements';
+import { Graph, PHASES, phaseColor } from './graph';
+
+export interface PanelConfig {
+    readonly corner: string;
+    readonly scale: number;
+    readonly showGraph: boolean;
+    readonly showBudgets: boolean;
+    readonly showPools: boolean;
+}
+
+/** Of real time, so that a paused game is shown too. Numbers that change on every frame cannot be read. */
+const REFRESH_MS = 250;
+const LISTED_POOLS = 3;
+
+const count = (value: number): string => Math.round(value).toLocaleString('en');
+
+function cssColor(rgba: number): string {
+    return `rgb(${rgba & 255},${rgba >> 8 & 255},${rgba >> 16 & 255})`;
+}
+
+function budgetRow(name: string, { used, refused, fate }: BudgetUse, limit: number): HTMLElement {
+    const amount = name.endsWith('Ms') ? used.toFixed(1) : count(used);
+    const bar = `${limit && used >= limit ? '#f646' : '#49f5'} ${limit && used / limit * 100}%`;
+    return row(name, [
+        `${amount} / ${limit ? limit.toLocaleString('en') : '∞'}`,
+        div(`min-width:5.5em;text-align:right;color:${refused ? '#fc6' : '#889'}`, `${count(refused)} ${fate}`)
+    ], `margin-top:1px;background:linear-gradient(90deg,${bar},#fff1 0)`);
+}
+
+/** The overlay's elements. It samples every frame, and is rewritten a few times a second. */
+export class Panel {
+    /** Lies over the canvas, and lets the pointer through. */
+    private readonly cover = div('');
+    private readonly graph = new Graph(document.createElement('canvas'));
+    private readonly sim: InstancedPhysicsSubsystem;
+    private stats: Stats;
+    /** The most since the last refresh: a blast spends its budgets in one frame. */
+    private readonly peaks = new Map<keyof Budgets, BudgetUse>();
+    private nextRefresh = 0;
+
+    constructor(private readonly app: AppBase) {
+        this.sim = InstancedPhysicsSubsystem.get(app);
+        this.stats = this.sim.getStats();
+        this.cover.className = 'instanced-physics-overlay';
+        this.graph.canvas.style.cssText = 'display:block;width:100%;height:4.5em;background:#0005';
+        document.body.append(this.cover);
+    }
+
+    update(config: PanelConfig, atOnce: boolean): void {
+        this.sample();
+        const now = performance.now();
+        if (now < this.nextRefresh && !atOnce) return;
+        this.nextRefresh = now + REFRESH_MS;
+        this.refresh(config);
+        this.peaks.clear();
+    }
+
+    destroy(): void {
+        this.cover.remove();
+    }
+
+    private sample(): void {
+        const stats = this.sim.getStats(), uses = budgetUse(stats, this.stats, this.sim.getBudgets());
+        for (const [name, use] of Object.entries(uses) as [keyof Budgets, BudgetUse][]) {
+            const { used, refused } = this.peaks.get(name) ?? use;
+            // Use is a difference of totals, which `resetStats()` makes negative.
+            use.used = Math.max(use.used, used, 0);
+            use.refused = Math.max(use.refused, refused);
+            this.peaks.set(name, use);
+        }
+        this.graph.add(stats.time);
+        this.stats = stats;
+    }
+
+    private refresh({ corner, scale, showGraph, showBudgets, showPools }: PanelConfig): void {
+        const { left, top, width, height } = this.app.graphicsDevice.canvas.getBoundingClientRect();
+        this.cover.style.cssText = `position:fixed;left:${left}px;top:${top}px;width:${width}px;height:${height}px;` +
+            'z-index:1000;pointer-events:none;user-select:none;overflow:hidden';
+        const edges = [corner.startsWith('top') ? 'top' : 'bottom', corner.endsWith('Left') ? 'left' : 'right'];
+        this.cover.replaceChildren(div(
+            `position:absolute;${edges[0]}:8px;${edges[1]}:8px;display:grid;grid:auto/28em;gap:.6em;` +
+            `padding:.7em;border-radius:.6em;background:#12161ee0;color:#c5ccd8;white-space:nowrap;text-align:left;` +
+            `font:${scale * 11}px/1.35 system-ui,sans-serif;font-variant-numeric:tabular-nums`,
+            this.states(),
+            ...showGraph ? [this.times()] : [],
+            ...showBudgets ? [this.budgets()] : [],
+            ...showPools ? [this.pools()] : []
+        ));
+    }
+
+    private states(): HTMLElement {
+        const { instances, states, awake, flying, batches, flocks } = this.stats;
+        // Older engines count no draws on WebGPU.
+        const draws = this.app.stats.drawCalls.total || 'n/a';
+        return section(
+            'Instances', count(instances),
+            legend(STATE_NAMES.flatMap((name, state) =>
+                name ? [[name, count(states[name]), cssColor(STATE_COLORS[state])] as const] : [])),
+            row(`${count(awake)} awake · ${count(flying)} in flight`, [`${count(flocks.agents)} flock agents`]),
+            row('Draw calls', [`${draws} · batches ${batches}`])
+        );
+    }
+
+    private times(): HTMLElement {
+        const { graph } = this;
+        graph.draw();
+        return section(
+            `${graph.meanOf('total').toFixed(2)} ms a frame`, `peak ${graph.peak.toFixed(2)}`, graph.canvas,
+            legend(PHASES.map((phase, i) => [phase, graph.meanOf(phase).toFixed(2), phaseColor(i)]))
+        );
+    }
+
+    private budgets(): HTMLElement {
+        const limits = this.sim.getBudgets();
+        return section('Budgets', '', ...[...this.peaks].map(([name, use]) => budgetRow(name, use, limits[name])));
+    }
+
+    /** Pools of one name are counted together. */
+    private pools(): HTMLElement {
+        const sizes = new Map<string, number>();
+        for (const { pieces, host, members } of this.sim.runtime.world.pools.all) {
+            const name = pieces ? 'Debris' : `${(host as Entity).name}`;
+            sizes.set(name, (sizes.get(name) ?? 0) + members.length);
+        }
+        const largest = [...sizes].sort((a, b) => b[1] - a[1]).slice(0, LISTED_POOLS);
+        return section('Pools', count(this.stats.pools), ...largest.map(([name, size]) => row(name, [count(size)])));
+    }
+}

@@ -1,0 +1,43 @@
+import type { Material, MeshInstance } from 'playcanvas';
+import { CULLFACE_NONE, StandardMaterial } from 'playcanvas';
+import type { InstanceMaterials } from './instance-materials';
+
+/** By `State`, as RGBA bytes with red lowest: yellow, green, red, violet and blue. */
+export const STATE_COLORS = [0, 0xff30d0ff, 0xff60d840, 0xff4848ff, 0xffff70d0, 0xffff9838];
+
+/**
+ * What instances are drawn in while they are coloured by state. A tint would not do: a state must look
+ * the same on any material. Half of its light is its own, so that it shows in a dark scene too.
+ */
+export class StateView {
+    readonly rows: Material;
+    readonly pieces: Material;
+    private readonly source = new StandardMaterial();
+
+    constructor(private readonly forRows: InstanceMaterials, private readonly forPieces: InstanceMaterials) {
+        const { source } = this;
+        source.diffuse.set(0.7, 0.7, 0.7);
+        source.emissive.set(0.65, 0.65, 0.65);
+        source.useFog = source.useSkybox = source.useTonemap = false;
+        source.cull = CULLFACE_NONE;
+        source.update();
+        this.rows = forRows.acquire(source);
+        this.pieces = forPieces.acquire(source);
+    }
+
+    destroy(): void {
+        // Last in, first out: each hooks the source's methods in front of the one before.
+        this.forPieces.release(this.source);
+        this.forRows.release(this.source);
+        this.source.destroy();
+    }
+}
+
+/** Gives each mesh instance its own material, or the one that overrules them all. */
+export function setMaterials(meshInstances: MeshInstance[], own: readonly Material[], overruling?: Material): void {
+    meshInstances.forEach((meshInstance, i) => {
+        const material = overruling ?? own[i];
+        // The setter drops the compiled shaders even if nothing changes.
+        if (meshInstance.material !== material) meshInstance.material = material;
+    });
+}

@@ -1,0 +1,112 @@
+import { setTimeout } from 'node:timers/promises';
+import { expect } from 'chai';
+import * as pc from 'playcanvas';
+import { InstancedPhysicsOverlay } from '../../dist/instanced-physics.mjs';
+import { addCrates, addEntity, addPrepared, addScript, drawsOf } from '../support/destructibles.mjs';
+import { useGame, v3 } from '../support/game.mjs';
+
+const addOverlay = ({ app }, properties) =>
+    addScript(addEntity(app, { type: null }), InstancedPhysicsOverlay, properties);
+
+/** The materials and the colour of each row that a GPU would get. */
+function looksOf(game) {
+    return game.batches().map(({ material, instancingCount, instancingData: { vertexBuffer } }) => {
+        const words = new Uint32Array(vertexBuffer.lock());
+        return { material: material.id, colors: Array.from({ length: instancingCount }, (_, i) => words[i * 17 + 16]) };
+    });
+}
+
+describe('the overlay, with no page', () => {
+    const test = useGame();
+
+    test('colours by state while it is enabled and asks for it, through a hot swap too', async (game) => {
+        const overlay = addOverlay(game, { colorByState: true }), { entity } = overlay;
+        const isOnAfter = (change) => {
+            change();
+            game.frames();
+            return game.sim.colorByState;
+        };
+        for (const key of ['enabled', 'colorByState']) {
+            for (const on of [false, true]) expect(isOnAfter(() => (overlay[key] = on)), key).to.equal(on);
+        }
+        game.app.scripts.add((await import('../../dist/instanced-physics.mjs?swapped')).InstancedPhysicsOverlay);
+        await setTimeout(1);
+        expect(entity.script.instancedPhysicsOverlay).to.not.equal(overlay);
+        expect(isOnAfter(() => {})).to.equal(true);
+        expect(isOnAfter(() => entity.destroy())).to.equal(false);
+    });
+
+    test('leaves alone a debug view that code has asked for', (game) => {
+        game.sim.colorByState = true;
+        const overlay = addOverlay(game);
+        game.frames();
+        overlay.entity.destroy();
+        expect(game.sim.colorByState).to.equal(true);
+        expect(() => (game.sim.colorByState = 'yes')).to.throw('colorByState must be true or false');
+    });
+
+    test('reports a wrong attribute once', (game, logs) => {
+        addOverlay(game, { scale: NaN });
+        game.frames(3);
+        expect(logs.splice(0)).to.have.length(1).and.to.match(/instancedPhysicsOverlay on .*scale must be/);
+    });
+});
+
+describe('the debug view', () => {
+    const test = useGame();
+
+    test('keeps the colours that a game sets meanwhile, and uploads nothing for what lies still', (game) => {
+        const actor = game.addActor(), plain = actor.spawn({ stored: true });
+        game.frames();
+        const own = looksOf(game);
+        game.sim.colorByState = true;
+        game.frames();
+        const coloured = looksOf(game);
+        expect(coloured[0].material).to.not.equal(own[0].material);
+        game.sim.resetStats();
+        game.frames(3);
+        expect(game.stats.uploadedBytes).to.equal(0);
+        game.sim.colorByState = false;
+        game.frames();
+        expect(looksOf(game)).to.deep.equal(own);
+
+        game.sim.colorByState = true;
+        game.instances.setColor(plain, pc.Color.RED);
+        game.frames();
+        expect(game.instances.getColor(plain)).to.deep.equal(pc.Color.RED);
+        expect(looksOf(game)[0].colors).to.deep.equal(coloured[0].colors);
+        game.sim.colorByState = false;
+        game.frames();
+        expect(looksOf(game)[0].colors).to.deep.equal([0xff0000ff]);
+    });
+
+    test('reaches the debris of a prop that was whole when it was switched', async (game) => {
+        const prop = await addPrepared(game, { pieces: 4 });
+        game.frames(2);
+        const materialsWhenBroken = (colorByState) => {
+            game.sim.colorByState = colorByState;
+            prop.break();
+            game.frames();
+            const materials = drawsOf(game).map(({ material }) => material.id);
+            prop.reset();
+            game.frames(2);
+            return materials;
+        };
+        const own = materialsWhenBroken(false);
+        expect(materialsWhenBroken(true)).to.have.length(own.length).and.not.include(own[0]);
+        expect(materialsWhenBroken(false)).to.deep.equal(own);
+    });
+});
+
+describe('the figures that the overlay shows', () => {
+    const test = useGame();
+
+    test('count fractures that are denied with no fallback, and debris that is evicted', async (game) => {
+        game.sim.configureBudgets({ maxActiveFractures: 3, maxSettledDebris: 1 });
+        await addCrates(game, 5, { pieces: 4, fallback: false, persistent: true }, 4);
+        game.sim.destruction.applyRadialDamage(v3(), 20, 1000, { speed: 0 });
+        game.until(() => game.stats.destruction.activeFractures === 0);
+        expect(game.stats.destruction.totals).to.include({ fracturesDenied: 2, budgetFallbacks: 0 });
+        expect(game.stats.totals.debrisEvictions).to.equal(2);
+    });
+});
