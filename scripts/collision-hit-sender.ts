@@ -4,7 +4,7 @@ import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../src/core/val
 import type { CollisionConfig } from '../src/props/collisions';
 import { Collisions } from '../src/props/collisions';
 import { HIT_EVENT } from '../src/props/sender';
-import { checkLifetime } from '../src/subsystem/spawning';
+import { checkLifetime } from '../src/subsystem/spawn-options';
 import { SENDER_SCHEMA, SenderControl } from './destruction/sender-control';
 
 /** @enum {string} */

@@ -30,5 +30,5 @@ export type {
 } from '../src/subsystem/instance-options';
 export type { Instances } from '../src/subsystem/instances';
 export type { InstanceHit, NearestOptions, Queries, QueryOptions } from '../src/subsystem/queries';
-export type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/subsystem/spawning';
+export type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/subsystem/spawn-options';
 export type { Stats } from '../src/subsystem/stats';

@@ -10,8 +10,9 @@ import { EVENTS } from '../src/instances/events';
 import {
     AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
 } from '../src/instances/policies';
-import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/subsystem/spawning';
-import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray, spawnOne, spawnRange } from '../src/subsystem/spawning';
+import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/subsystem/spawn-options';
+import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray } from '../src/subsystem/spawn-options';
+import { spawnOne, spawnRange } from '../src/subsystem/spawning';
 import type { InstanceTransform, MeshSource, PrimitiveType, SpawnMode } from './actor/config';
 import { ACTOR_SCHEMA, GridLayout } from './actor/config';
 import { ActorControl } from './actor/control';

@@ -4,7 +4,7 @@ import { checkNonNegative, checkPosition, numberIn } from '../src/core/validate'
 import type { MeleeConfig } from '../src/props/melee';
 import { Melee } from '../src/props/melee';
 import { HIT_EVENT } from '../src/props/sender';
-import { checkLifetime } from '../src/subsystem/spawning';
+import { checkLifetime } from '../src/subsystem/spawn-options';
 import { SENDER_SCHEMA, SenderControl } from './destruction/sender-control';
 
 const SCHEMA = {

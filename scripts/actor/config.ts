@@ -7,7 +7,7 @@ import {
 import { assetOf } from '../../src/engine/asset-checks';
 import { SETTINGS_SCHEMA, Settings } from '../../src/instances/settings';
 import { MAX_INSTANCES } from '../../src/instances/table';
-import { checkColor } from '../../src/subsystem/spawning';
+import { checkColor } from '../../src/subsystem/spawn-options';
 
 /** @enum {string} */
 export const MeshSource = { 'This entity': 'entity', 'Render asset': 'asset', 'Primitive': 'primitive' } as const;

@@ -1,6 +1,6 @@
 import type { Entity, Script } from 'playcanvas';
-import type { HandleArray } from '../../src/subsystem/spawning';
-import { handleArray } from '../../src/subsystem/spawning';
+import type { HandleArray } from '../../src/subsystem/spawn-options';
+import { handleArray } from '../../src/subsystem/spawn-options';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
 import { AttributeReader } from '../attributes';
 import { ACTOR_SCHEMA } from './config';

@@ -4,8 +4,9 @@ import { arrayOf, checkPosition, checkRotation, checkScale, integerIn, recordOf 
 import type { Hidden } from '../../src/engine/hidden';
 import type { Pool } from '../../src/instances/pool';
 import type { World } from '../../src/instances/world';
-import type { BatchSpawnOptions, HandleArray, StartOptions } from '../../src/subsystem/spawning';
-import { AT_ORIGIN, START_CHECKS, checkBatch, handleArray, spawnRange } from '../../src/subsystem/spawning';
+import type { BatchSpawnOptions, HandleArray, StartOptions } from '../../src/subsystem/spawn-options';
+import { START_CHECKS, checkBatch, handleArray } from '../../src/subsystem/spawn-options';
+import { AT_ORIGIN, spawnRange } from '../../src/subsystem/spawning';
 import type { Layout } from './layouts';
 
 export interface RegisterOptions extends StartOptions {

@@ -3,11 +3,12 @@ import { Color, Entity } from 'playcanvas';
 import { sameItems } from '../../src/core/lists';
 import type { Schema } from '../../src/core/schema';
 import type { Check } from '../../src/core/validate';
-import { arrayOf, checkBoolean, checkPosition, numberIn, oneOf, reject } from '../../src/core/validate';
+import { arrayOf, checkBoolean, checkPosition, checkText, numberIn, oneOf, reject } from '../../src/core/validate';
+import { checkEntity } from '../../src/engine/asset-checks';
 import { FLOCK_CHECKS, FlockSettings } from '../../src/flock/settings';
 import { Creature } from '../../src/render/creatures';
 import { ForwardAxis } from '../../src/subsystem/flock-view';
-import { checkColor } from '../../src/subsystem/spawning';
+import { checkColor } from '../../src/subsystem/spawn-options';
 import { ACTOR_SCHEMA } from '../actor/config';
 
 /** @enum {string} */
@@ -44,23 +45,15 @@ export class FlockConfig extends FlockSettings {
     layers: string[] = [];
 }
 
-const checkEntity: Check = (name, value) => {
-    if (value !== null && !(value instanceof Entity)) reject(name, value, 'an Entity');
-};
-
 const checkLure: Check = (name, value) => {
     if (typeof value !== 'object') reject(name, value, 'an Entity or a Vec3');
     if (value !== null && !(value instanceof Entity)) checkPosition(name, value);
 };
 
-const checkTag: Check = (name, value) => {
-    if (typeof value !== 'string') reject(name, value, 'a string');
-};
-
 const { renderAsset, includeChildren, materials, castShadows, receiveShadows, layers } = ACTOR_SCHEMA;
 
 /** The attributes that are built into the batch. */
-export const MODEL_SCHEMA: Schema = {
+const MODEL_SCHEMA: Schema = {
     creature: oneOf(Object.values(Creature)),
     renderAsset, includeChildren, materials, castShadows, receiveShadows, layers
 };
@@ -70,7 +63,7 @@ export const FLOCK_SCHEMA: Schema = {
     ...MODEL_SCHEMA,
     preset: oneOf(Object.values(FlockPreset)),
     obstacles: arrayOf(checkEntity),
-    obstacleTag: checkTag,
+    obstacleTag: checkText,
     targets: arrayOf(checkLure),
     predators: arrayOf(checkLure),
     startledByImpulses: checkBoolean,

@@ -9,8 +9,8 @@ import { SETTINGS_SCHEMA } from '../../src/instances/settings';
 import type { InstanceOwner } from '../../src/subsystem/actor-link';
 import { checkActor } from '../../src/subsystem/actor-link';
 import type { FlockView } from '../../src/subsystem/flock-view';
-import type { SpawnOptions } from '../../src/subsystem/spawning';
-import { SPAWN_CHECKS } from '../../src/subsystem/spawning';
+import type { SpawnOptions } from '../../src/subsystem/spawn-options';
+import { SPAWN_CHECKS } from '../../src/subsystem/spawn-options';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
 
 /** How an agent falls. Its pose, size, velocity and colour are its own, unless they are given. */

@@ -65,6 +65,8 @@ function isVector(value: unknown, max: number): value is Vector {
 }
 
 export const checkNonNegative = numberIn(0);
+/** Any 32 bits, signed or not. */
+export const checkSeed = integerIn(-(2 ** 31), 2 ** 32 - 1);
 
 export function checkAnything(): void {}
 

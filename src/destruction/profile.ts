@@ -1,7 +1,7 @@
 // The Editor reads the drop-downs and groups of this file, and shows their comments as tooltips.
 import type { Schema } from '../core/schema';
 import {
-    arrayOf, checkBoolean, checkNonNegative, checkText, integerIn, numberIn, oneOf, recordOf, reject
+    arrayOf, checkBoolean, checkNonNegative, checkSeed, checkText, integerIn, numberIn, oneOf, recordOf, reject
 } from '../core/validate';
 import { MAX_PIECES } from '../fracture/options';
 import type { Simulation } from '../instances/choices';
@@ -143,7 +143,6 @@ function checkRgb(name: string, value: unknown): void {
 }
 
 const checkShare = numberIn(0, 1);
-const checkSeed = integerIn(-(2 ** 31), 2 ** 32 - 1);
 
 export const PROFILE_SCHEMA: Schema = {
     maxHealth: numberIn(1e-6),

@@ -1,26 +1,21 @@
 import type { AppBase } from 'playcanvas';
 import { PROJECTION_PERSPECTIVE, math } from 'playcanvas';
-import { copy, vector } from '../core/vector';
-
-class CameraView {
-    readonly position = vector();
-    readonly forward = vector();
-    cosHalfAngle = 0;
-}
+import { copy } from '../core/vector';
+import { Viewpoint } from '../core/viewpoint';
 
 /** Where the app's enabled cameras are and what they face. */
 export class Viewpoints {
-    private readonly views: CameraView[] = [];
+    private readonly views: Viewpoint[] = [];
 
     constructor(private readonly app: AppBase) {}
 
     /** The list is reused. */
-    read(): readonly CameraView[] {
+    read(): readonly Viewpoint[] {
         const cameras = this.app.systems.camera?.cameras ?? [];
         this.views.length = cameras.length;
         for (let i = 0; i < cameras.length; i++) {
             const { entity, fov, aspectRatio, horizontalFov, projection } = cameras[i];
-            const view = this.views[i] ??= new CameraView();
+            const view = this.views[i] ??= new Viewpoint();
             copy(view.position, entity.getPosition());
             copy(view.forward, entity.forward);
             const toCorner =

@@ -1,9 +1,11 @@
 import type { Checks } from '../core/validate';
-import { MAX_COORDINATE, checkBoolean, checkPosition, integerIn, numberIn, oneOf, reject } from '../core/validate';
+import {
+    MAX_COORDINATE, checkBoolean, checkPosition, checkSeed, integerIn, numberIn, oneOf, reject
+} from '../core/validate';
 import type { Vector } from '../core/vector';
 
 export const MAX_AGENTS = 1000000;
-export const MAX_WORKERS = 16;
+const MAX_WORKERS = 16;
 
 /** @enum {string} */
 export const BoundsShape = { Box: 'box', Sphere: 'sphere' } as const;
@@ -65,7 +67,7 @@ function checkCandidates(name: string, value: unknown): void {
 
 export const FLOCK_CHECKS: Checks<FlockSettings> = {
     count: integerIn(0, MAX_AGENTS),
-    seed: integerIn(-(2 ** 31), 2 ** 32),
+    seed: checkSeed,
     boundsShape: oneOf(Object.values(BoundsShape)),
     halfExtents: checkHalfExtents,
     boundsRadius: checkLength,

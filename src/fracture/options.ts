@@ -1,6 +1,6 @@
-import { arrayOf, integerIn, MAX_MAGNITUDE, numberIn, oneOf, recordOf, reject } from '../core/validate';
+import { MAX_MAGNITUDE, arrayOf, checkSeed, integerIn, numberIn, oneOf, recordOf, reject } from '../core/validate';
 import type { Steps } from './steps';
-import { due, finish } from './steps';
+import { due } from './steps';
 import type { FractureOptions, GeometryPart } from './types';
 
 export const MAX_TRIANGLES = 200000;
@@ -9,7 +9,7 @@ const PATTERNS = ['uniform', 'splinter', 'pane'] as const;
 
 const checkOptions = recordOf<FractureOptions>({
     pieces: integerIn(1, MAX_PIECES),
-    seed: integerIn(-(2 ** 31), 2 ** 32 - 1),
+    seed: checkSeed,
     pattern: oneOf(PATTERNS),
     minFragmentSize: numberIn(0),
     maxHullVertices: integerIn(4, 256)
@@ -38,10 +38,6 @@ export function checkFractureLimits(parts: readonly GeometryPart[], options: Fra
 }
 
 /** As `checkFractureLimits`, and then checks every number. */
-export function checkFractureInput(parts: readonly GeometryPart[], options?: FractureOptions): void {
-    finish(checkSteps(parts, options));
-}
-
 export function* checkSteps(parts: readonly GeometryPart[], options?: FractureOptions): Steps {
     checkFractureLimits(parts, options);
     for (const [i, part] of parts.entries()) {

@@ -2,7 +2,7 @@ import type { Bounds } from '../core/bounds';
 import type { Quaternion } from '../core/quaternion';
 import { IDENTITY, quaternion, rotate, setQuaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
-import { AXES, ONE, ZERO, addScaled, copy, dot, multiply, scale, set, vector } from '../core/vector';
+import { AXES, ONE, ZERO, addScaled, clamp, copy, dot, multiply, scale, set, subtract, vector } from '../core/vector';
 import type { Shape } from './shape';
 import { ShapeKind, along, primitiveShape, radiusAbout, scaledHalfExtents } from './shape';
 
@@ -81,6 +81,14 @@ export class Solid {
     /** How far a convex solid reaches from its centre along a unit `direction`. */
     extent(direction: Vector): number {
         return dot(this.support(tip, direction), direction) - dot(this.position, direction) + this.rounding;
+    }
+
+    /** The point of the core's box that is nearest to another. */
+    nearestInBox<T extends Vector>(out: T, point: Vector): T {
+        const { position, rotation, half } = this;
+        const { x, y, z } = rotate(local, rotation, subtract(local, point, position), -1);
+        set(local, clamp(x, -half.x, half.x), clamp(y, -half.y, half.y), clamp(z, -half.z, half.z));
+        return addScaled(out, position, rotate(local, rotation, local), 1);
     }
 
     /** Grows `bounds` to hold the solid. A triangle mesh counts as a sphere. */

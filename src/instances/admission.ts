@@ -175,17 +175,8 @@ export class Admission {
         normalize(addScaled(nudge, hashToVector(nudge, slot, Math.round(time * 1000)), up, 0.5));
         scale(nudge, nudge, table.radius[slot] * 2.5);
         const { collisionGroup, collisionMask } = table.pool[slot].settings;
-        if (
-            surroundings!.raycast(
-                load(position, table.position, slot * 3),
-                nudge,
-                collisionGroup,
-                collisionMask,
-                obstacle
-            )
-        ) {
-            return;
-        }
+        load(position, table.position, slot * 3);
+        if (surroundings!.raycast(position, nudge, collisionGroup, collisionMask, obstacle)) return;
         accumulate(table.position, slot * 3, nudge, 0.7);
         if (table.has(slot, Flag.Grounded)) transitions.enter(slot, State.Pending);
         this.world.markMoved(slot);

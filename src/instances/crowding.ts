@@ -122,14 +122,9 @@ export class Crowding {
         const { table } = this.world, { subject, realm } = this;
         const willHaveBody = realm.holds(other) || (this.moves && table.isSolid(other) && realm.meets(other));
         const { collisionGroup, collisionMask } = table.pool[other].settings;
-        if (
-            other === subject ||
-            !willHaveBody ||
-            !collides(table.pool[subject].settings, collisionGroup, collisionMask) ||
-            !this.boundsOf(other, neighbour, region).intersects(swept)
-        ) {
-            return true;
-        }
+        if (other === subject || !willHaveBody) return true;
+        if (!collides(table.pool[subject].settings, collisionGroup, collisionMask)) return true;
+        if (!this.boundsOf(other, neighbour, region).intersects(swept)) return true;
         const apart = distance(self.position, load(center, table.position, other * 3));
         const reach = table.radius[subject] + table.radius[other];
 

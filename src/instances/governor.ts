@@ -1,18 +1,11 @@
 import type { Slot } from '../core/handles';
 import { IndexedHeap } from '../core/indexed-heap';
-import type { Vector } from '../core/vector';
-import { clamp, distance, dot, length, load, subtract, vector } from '../core/vector';
+import { clamp, distance, length, load, vector } from '../core/vector';
+import type { Viewpoint } from '../core/viewpoint';
+import { apparentSize } from '../core/viewpoint';
 import type { Collider } from './backend';
 import type { Realm } from './realm';
 import type { World } from './world';
-
-/** A camera, as far as it decides what is worth a body. */
-export interface Viewpoint {
-    readonly position: Vector;
-    readonly forward: Vector;
-    /** The cosine of the angle from `forward` to the corners of the view. */
-    cosHalfAngle: number;
-}
 
 /** Bodies are admitted up to one share of the budget and shed above another. The gap prevents hunting. */
 const ADMIT_SHARE = 0.8;
@@ -32,7 +25,7 @@ const IN_THE_WAY = 30;
 const MAX_PUSHERS = 8;
 const MAX_EAGERNESS = 4;
 
-const offset = vector();
+const place = vector();
 
 /**
  * Steers the time that a realm's instances cost toward `frameBudgetMs`, or `workerBudgetMs`. It keeps a
@@ -85,8 +78,8 @@ export class Governor {
         const { load } = this;
         this.fixedMs += (Math.min(fixedMs, most) - this.fixedMs) * SMOOTHING;
         if (awake.size > 0) {
-            this.bodyMs +=
-                (Math.min(bodyMs, Math.max(most, (4 * load * this.bodyMs) / this.meanLoad)) - this.bodyMs) * SMOOTHING;
+            const expectedMs = load * this.bodyMs / this.meanLoad;
+            this.bodyMs += (Math.min(bodyMs, Math.max(most, expectedMs * 4)) - this.bodyMs) * SMOOTHING;
             this.meanLoad += (load - this.meanLoad) * SMOOTHING;
         }
         const wanted = awake.size + flyers.size + admission.waiting;
@@ -140,20 +133,14 @@ export class Governor {
 
     /** Roughly its size on screen, and far more if the game is about to push it, which a flyer would not feel. */
     private importance(slot: Slot): number {
-        const { position, radius } = this.world.table;
-        let best = this.viewpoints.length === 0 ? radius[slot] : 0;
-        for (let i = 0; i < this.viewpoints.length; i++) {
-            const view = this.viewpoints[i];
-            const away = length(subtract(offset, load(offset, position, slot * 3), view.position));
-            const seen = dot(offset, view.forward) + radius[slot] >= away * view.cosHalfAngle;
-            best = Math.max(best, (seen ? 1 : OUT_OF_VIEW) * radius[slot] / (away + radius[slot]));
+        const { viewpoints, pushers, world: { table } } = this, radius = table.radius[slot];
+        load(place, table.position, slot * 3);
+        const size = viewpoints.length > 0 ? apparentSize(viewpoints, place, radius, OUT_OF_VIEW) : radius;
+        for (let i = 0; i < pushers.length; i++) {
+            const { position, half, rounding } = pushers[i].solid;
+            if (distance(place, position) < length(half) + rounding + radius * 2) return size * IN_THE_WAY;
         }
-        for (let i = 0; i < this.pushers.length; i++) {
-            const { position: center, half, rounding } = this.pushers[i].solid;
-            const reach = length(half) + rounding + radius[slot] * 2;
-            if (distance(load(offset, position, slot * 3), center) < reach) return best * IN_THE_WAY;
-        }
-        return best;
+        return size;
     }
 
     private findPushers(): void {
@@ -197,10 +184,7 @@ export class Governor {
 
     private bodiesWithin(share: number): number {
         if (!this.isOn) return Infinity;
-        const spareMs = this.budgetMs * share - this.fixedMs;
-        return Math.max(
-            Math.floor((spareMs * this.meanLoad) / Math.max(this.bodyMs, 1e-6) - this.idleLoad),
-            LEAST_BODIES
-        );
+        const spareMs = this.budgetMs * share - this.fixedMs, msPerBody = Math.max(this.bodyMs, 1e-6) / this.meanLoad;
+        return Math.max(Math.floor(spareMs / msPerBody - this.idleLoad), LEAST_BODIES);
     }
 }

@@ -57,17 +57,10 @@ export class HeapGuard {
 
     private readonly weighEntry = (slot: Slot): boolean => {
         const { table } = this.world, { group, mask, bounds, before } = this.footprint!;
+        if (!this.realm.owns(slot) || !collides(table.pool[slot].settings, group, mask)) return true;
         // Its centre stands for where it was, which errs toward counting a pair again.
-        const wasInside = before.intersects(
-            otherSwept.clear().addSphere(load(scratch, table.position, slot * 3), table.innerRadiusOf(slot))
-        );
-        if (
-            !wasInside && this.realm.owns(slot) &&
-            collides(table.pool[slot].settings, group, mask) &&
-            this.sweep(slot, swept, end).intersects(bounds)
-        ) {
-            this.bytes += PAIR_BYTES;
-        }
+        otherSwept.clear().addSphere(load(scratch, table.position, slot * 3), table.innerRadiusOf(slot));
+        if (!before.intersects(otherSwept) && this.sweep(slot, swept, end).intersects(bounds)) this.bytes += PAIR_BYTES;
         return true;
     };
 
@@ -82,11 +75,8 @@ export class HeapGuard {
             this.subject = slot;
             this.bytes = 0;
             this.sweep(slot, swept, end);
-            index.searchBox(
-                Zone.Bodies,
-                region.clear().addSphere(swept.min, travel).addSphere(swept.max, travel),
-                this.weighPath
-            );
+            region.clear().addSphere(swept.min, travel).addSphere(swept.max, travel);
+            index.searchBox(Zone.Bodies, region, this.weighPath);
             if (this.bytes <= Math.max(heap.forPairs, 0)) heap.promise(this.bytes);
             else bodies.shed(slot);
         }
@@ -94,15 +84,10 @@ export class HeapGuard {
 
     private readonly weighPath = (other: Slot): boolean => {
         const { world, subject } = this, { radius, linearVelocity } = world.table;
-        if (
-            other === subject ||
-            !world.meets(subject, other) ||
-            !this.sweep(other, otherSwept, otherEnd).intersects(swept)
-        ) {
-            return true;
-        }
-        const cost =
-            distance(end, otherEnd) < (radius[this.subject] + radius[other]) * CORE ? TOUCHING_BYTES : PAIR_BYTES;
+        if (other === subject || !world.meets(subject, other)) return true;
+        if (!this.sweep(other, otherSwept, otherEnd).intersects(swept)) return true;
+        const willTouch = distance(end, otherEnd) < (radius[subject] + radius[other]) * CORE;
+        const cost = willTouch ? TOUCHING_BYTES : PAIR_BYTES;
         // A pair of fast bodies is met from both sides.
         const isFast = length(load(scratch, linearVelocity, other * 3)) * this.realm.stepTime > radius[other];
         this.bytes += isFast ? cost / 2 : cost;
@@ -113,10 +98,8 @@ export class HeapGuard {
     private sweep(slot: Slot, out: Bounds, to: Vector): Bounds {
         const { position, linearVelocity, radius } = this.world.table;
         out.clear().addSphere(load(to, position, slot * 3), radius[slot]);
-        return out.addSphere(
-            addScaled(to, to, load(scratch, linearVelocity, slot * 3), this.realm.stepTime),
-            radius[slot]
-        );
+        addScaled(to, to, load(scratch, linearVelocity, slot * 3), this.realm.stepTime);
+        return out.addSphere(to, radius[slot]);
     }
 
     /** From the top, so that nothing is left lying on what goes. */

@@ -79,11 +79,8 @@ export class Pools {
         for (const slot of pool.members) {
             // With no shape, the centre was the pivot.
             table.setScale(slot, load(scratch, table.scale, slot * 3));
-            table.setPose(
-                slot,
-                load(scratch, table.position, slot * 3),
-                loadQuaternion(turn, table.rotation, slot * 4)
-            );
+            load(scratch, table.position, slot * 3);
+            table.setPose(slot, scratch, loadQuaternion(turn, table.rotation, slot * 4));
             transitions.enter(slot, table.state[slot]);
         }
         for (const push of pool.earlyPushes.splice(0)) push();

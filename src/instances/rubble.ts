@@ -3,7 +3,7 @@ import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
-import { addScaled, distance, length, load, save, scale, vector } from '../core/vector';
+import { addScaled, distance, dot, length, load, save, scale, vector } from '../core/vector';
 import { gapBetween } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import type { Collider } from './backend';
@@ -184,7 +184,7 @@ export class Rubble {
 
         // One that stands still needs only what it stands on, not the load that it carries.
         const feet = parked ? addScaled(scratch, solid.position, up, -solid.extent(scale(scratch, up, -1))) : null;
-        const ceiling = feet ? feet.x * up.x + feet.y * up.y + feet.z * up.z : Infinity;
+        const ceiling = feet ? dot(feet, up) : Infinity;
         for (let i = 0; i < this.nearbyCount; i++) {
             const slot = this.nearby[i];
             if (!this.blocks(slot, collider.group, collider.mask) || this.world.heightOf(slot) > ceiling) continue;
@@ -275,13 +275,8 @@ export class Rubble {
         this.looks.delete(mover);
         const touching = distance(position, load(scratch, table.position, mover * 3)) <
             table.radius[mover] + table.radius[this.subject];
-        if (
-            touching &&
-            table.state[mover] === State.Dynamic &&
-            this.world.heightOf(mover) < this.world.heightOf(this.subject)
-        ) {
-            supports.watch(mover);
-        }
+        const isUnder = touching && this.world.heightOf(mover) < this.world.heightOf(this.subject);
+        if (isUnder && table.state[mover] === State.Dynamic) supports.watch(mover);
         return true;
     };
 

@@ -2,7 +2,6 @@ import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
-import { dot } from '../core/vector';
 import { Anchors } from './anchors';
 import type { Contact } from './backend';
 import type { AutoStopSettings } from './policies';
@@ -14,8 +13,6 @@ import type { World } from './world';
 /** What an instance that is ready to stop has been found to stand on. */
 const enum Footing { Touching = 1, Firm = 2, Shaky = 4 }
 
-/** A contact holds an instance up if its normal has this much of an upward part. */
-const UPWARD = 0.15;
 /** Seconds of rest after which an instance that is merely wedged counts as held. */
 const WEDGED_TIME = 1;
 /** Trembling is slower than this, in metres a second, and stays within a share of the radius for these seconds. */
@@ -138,7 +135,7 @@ export class Stopping {
     }
 
     private readonly weighContact = (contact: Contact): void => {
-        const upward = dot(contact.normal, this.world.up) > UPWARD;
+        const upward = this.world.holdsUp(contact.normal);
         this.ready.data[this.ready.find(contact.slot)] |= Footing.Touching | (upward ? this.footingOn(contact) : 0);
     };
 

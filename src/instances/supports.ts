@@ -2,7 +2,7 @@ import { Bounds } from '../core/bounds';
 import type { Handle, Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
-import { dot, length, load, scale, vector } from '../core/vector';
+import { length, load, scale, vector } from '../core/vector';
 import { gapBetween } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import { Anchors } from './anchors';
@@ -17,8 +17,6 @@ import type { World } from './world';
 /** Metres. Nearer than this is lying against; a support that moves less has not gone. */
 const CONTACT_GAP = 0.03;
 const MAX_CREEP = 0.02;
-/** A contact holds an instance up if its normal has this much of an upward part. */
-const UPWARD = 0.15;
 const VACANCIES_PER_STEP = 1024;
 
 const vacancy = new Solid();
@@ -189,6 +187,6 @@ export class Supports {
         // Shapes that touch have no normal between them, so it is taken from a smaller one. If even
         // that is inside, the support is a box around something hollow, and any part may have held it.
         if (gap <= 1e-4 && gapBetween(upper.shrink(0.8), support, normal) <= 0) return true;
-        return dot(normal, this.world.up) > UPWARD;
+        return this.world.holdsUp(normal);
     }
 }

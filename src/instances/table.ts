@@ -142,9 +142,8 @@ export class InstanceTable {
     }
 
     isMoving(slot: Slot): boolean {
-        return (
-            !isZero(load(size, this.linearVelocity, slot * 3)) || !isZero(load(size, this.angularVelocity, slot * 3))
-        );
+        const { linearVelocity, angularVelocity } = this;
+        return !isZero(load(size, linearVelocity, slot * 3)) || !isZero(load(size, angularVelocity, slot * 3));
     }
 
     halt(slot: Slot): void {

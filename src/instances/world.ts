@@ -1,7 +1,7 @@
 import type { Slot } from '../core/handles';
 import { SlotQueue } from '../core/slot-queue';
 import type { Vector } from '../core/vector';
-import { copy, length, normalize, scale, vector } from '../core/vector';
+import { copy, dot, length, normalize, scale, vector } from '../core/vector';
 import type { Surroundings, VisibleBodies } from './backend';
 import { Bodies } from './bodies';
 import type { Budgets } from './budgets';
@@ -25,6 +25,9 @@ import { Stopping } from './stopping';
 import { Supports } from './supports';
 import { Flag, InstanceTable, State } from './table';
 import { Transitions } from './transitions';
+
+/** A contact holds an instance up if its normal has this much of an upward part. */
+const UPWARD = 0.15;
 
 /** Running totals, for statistics. */
 export class Totals {
@@ -102,6 +105,11 @@ export class World {
 
     hasWeight(slot: Slot): boolean {
         return this.table.has(slot, Flag.Gravity) && length(this.gravity) > 0;
+    }
+
+    /** Whether a contact with this normal bears weight. */
+    holdsUp(normal: Vector): boolean {
+        return dot(normal, this.up) > UPWARD;
     }
 
     heightOf(slot: Slot): number {

@@ -1,10 +1,8 @@
 import { Vec3 } from 'playcanvas';
-import { rotate } from '../core/quaternion';
-import type { Vector } from '../core/vector';
-import { addScaled, clamp, copy, distance, dot, length, normalize, set, subtract, vector } from '../core/vector';
+import { copy, distance, length, normalize, subtract, vector } from '../core/vector';
+import { apparentSize } from '../core/viewpoint';
 import { Viewpoints } from '../engine/viewpoints';
 import type { Solid } from '../geometry/solid';
-import type { Viewpoint } from '../instances/governor';
 import type { Wound } from './dealing';
 import { decide, show } from './dealing';
 import type { Props } from './props';
@@ -45,7 +43,7 @@ export function blast(
     // Sight is tested for all of them before any breaks.
     const sight = options.lineOfSight ? new Sight(props, origin, source) : null;
     const reached = props.index.near(origin, radius)
-        .map(prop => ({ prop, point: nearestPoint(prop.box, origin) }))
+        .map(prop => ({ prop, point: prop.nearestPoint(origin) }))
         .filter(({ point }) => distance(point, origin) <= radius)
         .filter(({ prop, point }) => !sight || sight.sees(prop, point))
         .sort((a, b) => distance(a.point, origin) - distance(b.point, origin) || a.prop.serial - b.prop.serial);
@@ -70,28 +68,12 @@ export function blast(
     return wounds;
 }
 
-/** Of a box. */
-export function nearestPoint({ position, rotation, half }: Solid, point: Vector): Vec3 {
-    const { x, y, z } = rotate(offset, rotation, subtract(offset, point, position), -1);
-    set(offset, clamp(x, -half.x, half.x), clamp(y, -half.y, half.y), clamp(z, -half.z, half.z));
-    return addScaled(new Vec3(), position, rotate(offset, rotation, offset), 1);
-}
-
 /** The order in which the budgets are spent. It has no say in the order of events. */
 function bestSeenFirst(props: Props, wounds: Wound[]): Wound[] {
     const views = new Viewpoints(props.app).read();
-    const ranked = wounds.map(wound => ({
-        wound,
-        seen: Math.max(0, ...views.map(view => howWellSeen(wound.prop.box, view)))
-    }));
+    const sizeOf = ({ position, half }: Solid): number => apparentSize(views, position, length(half), OUT_OF_VIEW);
+    const ranked = wounds.map(wound => ({ wound, seen: sizeOf(wound.prop.box) }));
     // Breaks come before the props that are only hit.
     return ranked.sort((a, b) => +b.wound.result.destroyed - +a.wound.result.destroyed || b.seen - a.seen)
         .map(({ wound }) => wound);
-}
-
-/** Roughly its size on screen. */
-function howWellSeen({ position, half }: Solid, view: Viewpoint): number {
-    const radius = length(half), away = length(subtract(offset, position, view.position));
-    const inView = dot(offset, view.forward) + radius >= away * view.cosHalfAngle;
-    return (inView ? 1 : OUT_OF_VIEW) * radius / (away + radius);
 }

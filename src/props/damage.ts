@@ -1,5 +1,4 @@
 import type { Entity, Vec3 } from 'playcanvas';
-import type { Checks } from '../core/validate';
 import { checkAnything, checkPosition, checkText, checkVector, recordOf } from '../core/validate';
 
 export const PROP_EVENTS = {
@@ -17,10 +16,9 @@ export interface DamageOptions {
     source?: unknown;
 }
 
-export const DAMAGE_CHECKS: Checks<DamageOptions> = {
+export const checkDamageOptions = recordOf<DamageOptions>({
     type: checkText, point: checkPosition, impulse: checkVector, source: checkAnything
-};
-export const checkDamageOptions = recordOf<DamageOptions>(DAMAGE_CHECKS);
+});
 
 /** Budgets can change the last three fields, and never the first two. */
 export interface DamageResult {

@@ -5,7 +5,6 @@ import { ONE, addScaled, clamp, length, normalize, scale, set, vector } from '..
 import { sweep } from '../geometry/collide';
 import { ShapeKind, primitiveShape } from '../geometry/shape';
 import { Solid } from '../geometry/solid';
-import { nearestPoint } from './blast';
 import type { Prop } from './prop';
 import type { SenderConfig } from './sender';
 import { Sender } from './sender';
@@ -97,7 +96,7 @@ export class Melee extends Sender<MeleeConfig> {
                 if (fraction > 1) continue;
                 struck.add(prop);
                 const point = nearestOnEdge(start, prop).addScaled(path, fraction);
-                hits.push({ prop, point: nearestPoint(prop.box, point), impulse: path.clone().normalize() });
+                hits.push({ prop, point: prop.nearestPoint(point), impulse: path.clone().normalize() });
             }
         }
         // Only now, since a listener may start another sweep.

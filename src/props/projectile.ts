@@ -4,7 +4,6 @@ import { addScaled, length, vector } from '../core/vector';
 import { castAtSolids } from '../engine/solid-ray';
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
-import { nearestPoint } from './blast';
 import type { Prop } from './prop';
 import type { SenderConfig } from './sender';
 import { Sender } from './sender';
@@ -124,7 +123,7 @@ export class Projectile extends Sender<ProjectileConfig> {
             if (!this.blocks(prop.entity) || props.find(first?.entity) === prop) continue;
             const fraction = this.meetBox(prop, from, path);
             if (fraction > Math.min((first?.fraction ?? 1) + RUN_UP / distance, 1)) continue;
-            const point = nearestPoint(prop.box, from.clone().addScaled(path, fraction));
+            const point = prop.nearestPoint(from.clone().addScaled(path, fraction));
             first = { entity: prop.entity, point, fraction };
         }
         return first;
@@ -132,21 +131,12 @@ export class Projectile extends Sender<ProjectileConfig> {
 
     private firstCollider(from: Vec3, path: Vec3): Obstacle | null {
         const { app, world: { surroundings, pools } } = this.props, back = this.hasFlown ? RUN_UP / length(path) : 0;
-        const hit =
-            surroundings &&
-            castAtSolids(
-                app,
-                from.clone().addScaled(path, -back),
-                from.clone().add(path),
-                each => this.blocks(each.entity) && !pools.all.some(pool => pool.host === each.entity)
-            );
-        return (
-            hit && {
-                entity: hit.entity,
-                point: hit.point,
-                fraction: Math.max(hit.hitFraction * (1 + back) - back, 0)
-            }
-        );
+        if (!surroundings) return null;
+        const start = from.clone().addScaled(path, -back), end = from.clone().add(path);
+        const hit = castAtSolids(app, start, end, ({ entity }) =>
+            this.blocks(entity) && !pools.all.some(pool => pool.host === entity));
+        if (!hit) return null;
+        return { entity: hit.entity, point: hit.point, fraction: Math.max(hit.hitFraction * (1 + back) - back, 0) };
     }
 
     /** Infinity if it misses the prop's box, or if the prop's collider is the better judge. */
@@ -155,7 +145,7 @@ export class Projectile extends Sender<ProjectileConfig> {
         if (!collider || this.config.radius > 0) return sweep(ball, path, prop.box, normal);
         // No ray finds a convex collider from inside or from right beside it, where a muzzle may well be.
         const isHollow = collider.type === 'compound' || (collider.type === 'mesh' && !collider.convexHull);
-        const gap = this.hasFlown || isHollow ? Infinity : nearestPoint(prop.box, from).distance(from);
+        const gap = this.hasFlown || isHollow ? Infinity : prop.nearestPoint(from).distance(from);
         return gap < 1e-4 ? 0 : gap < RUN_UP ? sweep(ball, path, prop.box, normal) : Infinity;
     }
 

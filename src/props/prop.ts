@@ -1,6 +1,7 @@
 import type { Entity } from 'playcanvas';
 import { Asset, Mat4, Vec3 } from 'playcanvas';
 import type { Handle } from '../core/handles';
+import type { Vector } from '../core/vector';
 import { ONE, copy, multiply, vector } from '../core/vector';
 import type { DebrisGroup } from '../destruction/debris';
 import { Health } from '../destruction/health';
@@ -40,7 +41,7 @@ const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
 const center = new Vec3();
 const half = vector();
 
-/** One destructible entity: what it is made of, where it is, and how it stands. `Damage` changes its health. */
+/** One destructible entity: what it is made of, where it is, and how it stands. dealing.ts damages it. */
 export class Prop implements Locatable {
     readonly entity: Entity;
     config: PropConfig;
@@ -97,6 +98,11 @@ export class Prop implements Locatable {
         const isResized = Math.abs(placement.volumeFactor / this.fittedVolume - 1) > RESIZED;
         if (body.isFitted && (isResized || !body.dynamic)) this.refit();
         return true;
+    }
+
+    /** Of its box. */
+    nearestPoint(point: Vector): Vec3 {
+        return this.box.nearestInBox(new Vec3(), point);
     }
 
     /** Takes in attributes and profile data that have changed. With no update of its own, each call does this. */

@@ -2,7 +2,7 @@ import type { Script } from 'playcanvas';
 import { reject } from '../core/validate';
 import type { Pool } from '../instances/pool';
 import type { Handle } from '../core/handles';
-import type { BatchSpawnOptions, HandleArray, SpawnOptions } from './spawning';
+import type { BatchSpawnOptions, HandleArray, SpawnOptions } from './spawn-options';
 
 /** An `InstancedPhysicsActor`, as the subsystem's methods take and return it. */
 export interface InstanceOwner extends Script {

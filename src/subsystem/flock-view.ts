@@ -10,7 +10,7 @@ import type { Flock } from '../flock/flock';
 import { Field } from '../flock/layout';
 import { FlockBatch } from '../render/flock-batch';
 import { BANKING_GRAVITY } from '../render/flock-feed';
-import type { SpawnOptions } from './spawning';
+import type { SpawnOptions } from './spawn-options';
 
 /** @enum {string} */
 export const ForwardAxis = { '-Z': '-z', '+Z': '+z', '-X': '-x', '+X': '+x', '-Y': '-y', '+Y': '+y' } as const;

@@ -8,8 +8,8 @@ import type { PoolSettings } from '../instances/settings';
 import { MESH_CANNOT_SIMULATE } from '../instances/settings';
 import type { InstanceOwner } from './actor-link';
 import { checkActor } from './actor-link';
-import type { StartOptions } from './spawning';
-import { BATCH_CHECKS, SPAWN_CHECKS } from './spawning';
+import type { StartOptions } from './spawn-options';
+import { BATCH_CHECKS, SPAWN_CHECKS } from './spawn-options';
 
 /** Which pool a spawn goes into. */
 export interface PoolChoice {

@@ -18,8 +18,9 @@ import {
     checkChosenBatch, checkChosenSpawn, checkPushOptions, checkRadialOptions, checkStoredOptions, storedPolicy
 } from './instance-options';
 import type { Runtime } from './runtime';
-import type { BatchSpawnOptions, HandleArray, SpawnOptions } from './spawning';
-import { AT_ORIGIN, checkBatch, checkColor, checkLifetime, handleArray, spawnOne, spawnRange } from './spawning';
+import type { BatchSpawnOptions, HandleArray, SpawnOptions } from './spawn-options';
+import { checkBatch, checkColor, checkLifetime, handleArray } from './spawn-options';
+import { AT_ORIGIN, spawnOne, spawnRange } from './spawning';
 
 const checkStrength = numberIn(-MAX_MAGNITUDE);
 const NO_OPTIONS = {};
@@ -159,14 +160,9 @@ export class Instances extends EventHandler {
         if (action !== undefined) checkAction('action', action);
         const slot = this.slotOf(id), { lifetimes } = this.world;
         if (slot === NO_SLOT) return false;
+        const usual = this.table.pool[slot].settings.lifetime.action;
         if (seconds === Infinity) lifetimes.cancel(slot);
-        else {
-            lifetimes.schedule(
-                slot,
-                seconds,
-                action ?? lifetimes.actionOf(slot) ?? this.table.pool[slot].settings.lifetime.action
-            );
-        }
+        else lifetimes.schedule(slot, seconds, action ?? lifetimes.actionOf(slot) ?? usual);
         return true;
     }
 
@@ -254,10 +250,8 @@ export class Instances extends EventHandler {
     isSleeping(id: Handle): boolean {
         const slot = this.slotOf(id);
         if (!this.moves(slot)) return false;
-        return (
-            this.table.has(slot, Flag.PutToSleep) ||
-            (this.world.bodies.isAsleep(slot) && !this.world.realmOf(slot).tasks.has(slot))
-        );
+        if (this.table.has(slot, Flag.PutToSleep)) return true;
+        return this.world.bodies.isAsleep(slot) && !this.world.realmOf(slot).tasks.has(slot);
     }
 
     /** Stops a simulating instance until something touches or pushes it. */

@@ -1,6 +1,5 @@
 import { expect } from 'chai';
 import { fractureGeometry } from '../../src/fracture/fracture.ts';
-import { checkFractureInput } from '../../src/fracture/options.ts';
 import { box } from '../support/solids.mjs';
 
 const positions = [0, 0, 0, 1, 0, 0, 0, 1, 0];
@@ -30,7 +29,6 @@ describe('bad input to a fracture', () => {
     it('is refused with its name, its value and what is allowed', () => {
         for (const [parts, options, message] of cases) {
             expect(() => fractureGeometry(parts, options)).to.throw(message);
-            expect(() => checkFractureInput(parts, options)).to.throw(message);
         }
     });
 

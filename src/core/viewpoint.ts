@@ -1,0 +1,26 @@
+import type { Vector } from './vector';
+import { dot, length, subtract, vector } from './vector';
+
+/** A camera, as far as it decides what is worth a budget. */
+export class Viewpoint {
+    readonly position = vector();
+    readonly forward = vector();
+    /** The cosine of the angle from `forward` to the corners of the view. */
+    cosHalfAngle = 0;
+}
+
+const offset = vector();
+
+/**
+ * Roughly a sphere's size on screen, from 0 to 1, in the view that shows it best.
+ * @param outOfView - The factor for a view that it is outside of.
+ */
+export function apparentSize(views: readonly Viewpoint[], center: Vector, radius: number, outOfView: number): number {
+    let best = 0;
+    for (let i = 0; i < views.length; i++) {
+        const view = views[i], away = length(subtract(offset, center, view.position));
+        const isSeen = dot(offset, view.forward) + radius >= away * view.cosHalfAngle;
+        best = Math.max(best, (isSeen ? 1 : outOfView) * radius / (away + radius));
+    }
+    return best;
+}
