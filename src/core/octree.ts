@@ -1,5 +1,6 @@
 import { withRoom } from './arrays';
 import { Bounds } from './bounds';
+import { Sweep } from './sweep';
 import type { Vector } from './vector';
 
 /** The items of an octree: spheres, by index. The arrays may be replaced between calls. */
@@ -12,8 +13,6 @@ export interface Spheres {
 export type Visitor = (item: number) => number;
 
 const NONE = -1;
-/** Metres added to a clipped path, against rounding. */
-const SLOP = 1e-6;
 /** A leaf splits when it holds more than this, and a branch merges when it holds half of it. */
 const LEAF_SIZE = 20;
 
@@ -71,7 +70,7 @@ export class Octrees {
     private readonly roots: (Node | null)[];
     /** Around everything that has been in each tree since it was last empty. Cells are cubes, and rubble lies flat. */
     private readonly extents: Bounds[];
-    private readonly pathBox = new Bounds();
+    private readonly sweep = new Sweep();
     private readonly homes: (Node | null)[] = [];
     private tree = new Uint8Array(0);
     private next = new Int32Array(0);
@@ -135,13 +134,10 @@ export class Octrees {
      * in order. The visitor returns the fraction of the path that is still of interest.
      */
     searchPath(trees: number, start: Vector, path: Vector, radius: number, visit: Visitor): void {
-        let fraction = 1;
+        const sweep = this.sweep.aim(start, path, radius);
         for (let tree = 0; tree < this.roots.length; tree++) {
             const root = this.roots[tree];
-            if (!((trees >> tree) & 1 && root && clipPath(this.pathBox, start, path, radius, this.extents[tree]))) {
-                continue;
-            }
-            fraction = this.pathSearch(root, start, path, radius, fraction, visit);
+            if (trees >> tree & 1 && root && sweep.clipTo(this.extents[tree])) this.pathSearch(root, visit);
         }
     }
 
@@ -154,7 +150,7 @@ export class Octrees {
             if (y + r >= min.y && y - r <= max.y && !visit(item)) return false;
         }
         for (let mask = node.childrenMeeting(box); mask !== 0; mask &= mask - 1) {
-            if (!this.boxSearch(node.children![31 - Math.clz32(mask & -mask)]!, box, visit)) return false;
+            if (!this.boxSearch(node.children![lowestBit(mask)]!, box, visit)) return false;
         }
         return true;
     }
@@ -175,28 +171,37 @@ export class Octrees {
         return range;
     }
 
-    private pathSearch(node: Node, start: Vector, path: Vector, width: number, end: number, visit: Visitor): number {
-        const { position, radius } = this.spheres;
-        const length2 = path.x * path.x + path.y * path.y + path.z * path.z + 1e-30;
-        for (let item = node.first; item !== NONE; item = this.next[item]) {
-            let x = position[item * 3] - start.x, y = position[item * 3 + 1] - start.y;
-            let z = position[item * 3 + 2] - start.z;
-            const t = Math.min(Math.max((x * path.x + y * path.y + z * path.z) / length2, 0), end);
-            x -= path.x * t;
-            y -= path.y * t;
-            z -= path.z * t;
-            if (x * x + y * y + z * z <= (radius[item] + width) * (radius[item] + width)) end = visit(item);
+    private pathSearch(node: Node, visit: Visitor): void {
+        const { sweep } = this;
+        let mask;
+        // Where the path's box meets only one child, the finer test seldom pays.
+        for (;; node = node.children![lowestBit(mask)]!) {
+            if (node.first !== NONE) this.sweepItems(node, visit);
+            mask = node.childrenMeeting(sweep.box);
+            if (mask === 0) return;
+            if ((mask & (mask - 1)) !== 0) break;
         }
-        const nearest = (path.x < 0 ? 1 : 0) | (path.y < 0 ? 2 : 0) | (path.z < 0 ? 4 : 0);
-        const mask = node.childrenMeeting(this.pathBox), isOnly = (mask & (mask - 1)) === 0;
-        for (let i = 0; i < 8 && mask !== 0; i++) {
-            const child = mask >> (i ^ nearest) & 1 ? node.children![i ^ nearest] : null;
-            // Where the path's box meets only one child, the finer test seldom pays.
-            if (child && (isOnly || crossesCube(child, child.half + child.reach + width, start, path, end))) {
-                end = this.pathSearch(child, start, path, width, end, visit);
+        for (let i = 0; i < 8; i++) {
+            const octant = i ^ sweep.firstOctant;
+            if (mask >> octant & 1 && sweep.crosses(node.children![octant]!)) {
+                this.pathSearch(node.children![octant]!, visit);
             }
         }
-        return end;
+    }
+
+    private sweepItems({ first }: Node, visit: Visitor): void {
+        const { sweep, next, spheres: { position, radius } } = this, { perLength2, width } = sweep;
+        const { x: sx, y: sy, z: sz } = sweep.start, { x: px, y: py, z: pz } = sweep.path;
+        for (let item = first; item !== NONE; item = next[item]) {
+            let x = position[item * 3] - sx, y = position[item * 3 + 1] - sy, z = position[item * 3 + 2] - sz;
+            const along = (x * px + y * py + z * pz) * perLength2, { end } = sweep;
+            // Clamped from 0 to `end`, without a branch.
+            const t = (end + Math.abs(along) - Math.abs(along - end)) / 2, reach = radius[item] + width;
+            x -= px * t;
+            y -= py * t;
+            z -= pz * t;
+            if (x * x + y * y + z * z <= reach * reach) sweep.end = visit(item);
+        }
     }
 
     private reserve(count: number): void {
@@ -318,6 +323,10 @@ function fitsBelow(node: Node, radius: number): boolean {
     return node.half > Math.max(radius, 1e-3);
 }
 
+function lowestBit(mask: number): number {
+    return 31 - Math.clz32(mask & -mask);
+}
+
 function noChildren(): (Node | null)[] {
     return [null, null, null, null, null, null, null, null];
 }
@@ -336,30 +345,4 @@ function attach(parent: Node, octant: number, child: Node): Node {
     parent.mask |= 1 << octant;
     child.parent = parent;
     return child;
-}
-
-/**
- * Sets `out` to the box around the part of a sphere's path that is level with `extent`, and returns
- * whether that meets it. A falling path has only its last stretch among things that lie on the ground.
- */
-function clipPath(out: Bounds, start: Vector, path: Vector, radius: number, extent: Bounds): boolean {
-    const low = (extent.min.y - radius - start.y) / path.y, high = (extent.max.y + radius - start.y) / path.y;
-    const from = path.y === 0 ? 0 : Math.max(Math.min(low, high), 0);
-    const to = path.y === 0 ? 1 : Math.min(Math.max(low, high), 1);
-    if (from > to) return false;
-    out.clear().add(start.x + path.x * from, start.y + path.y * from, start.z + path.z * from, radius + SLOP);
-    return out
-        .add(start.x + path.x * to, start.y + path.y * to, start.z + path.z * to, radius + SLOP)
-        .intersects(extent);
-}
-
-/** The separating-axis test of the segment from `start` to `start + path * end` against a cube. */
-function crossesCube(center: Vector, half: number, start: Vector, path: Vector, end: number): boolean {
-    const hx = path.x * end / 2, hy = path.y * end / 2, hz = path.z * end / 2;
-    const x = start.x + hx - center.x, y = start.y + hy - center.y, z = start.z + hz - center.z;
-    const ax = Math.abs(hx), ay = Math.abs(hy), az = Math.abs(hz);
-    return Math.abs(x) <= half + ax && Math.abs(y) <= half + ay && Math.abs(z) <= half + az &&
-        Math.abs(y * hz - z * hy) <= half * (ay + az) &&
-        Math.abs(z * hx - x * hz) <= half * (ax + az) &&
-        Math.abs(x * hy - y * hx) <= half * (ax + ay);
 }
