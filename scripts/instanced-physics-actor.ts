@@ -112,11 +112,12 @@ export class InstancedPhysicsActor extends Script {
     layers: string[] = [];
 
     /**
-     * What a build spawns: a list of transforms, a grid, or an instance in place of each child.
+     * What a build spawns: a list of transforms, a grid, or an instance in place of each child. Auto is
+     * the grid, so that there is something to see; choose Manual if your scripts do the spawning.
      * @attribute
      * @type {SpawnMode}
      */
-    spawnMode: SpawnMode = 'manual';
+    spawnMode: SpawnMode = 'auto';
 
     /**
      * Builds when the script is enabled, rather than waiting for a call of build.
@@ -136,7 +137,7 @@ export class InstancedPhysicsActor extends Script {
      * The grid to build.
      * @attribute
      * @type {GridLayout}
-     * @visibleif {spawnMode === 'grid'}
+     * @visibleif {spawnMode === 'auto' || spawnMode === 'grid'}
      */
     grid: Partial<GridLayout> = new GridLayout();
 
@@ -349,7 +350,7 @@ export class InstancedPhysicsActor extends Script {
         super(args);
         whenCloned(this, InstancedPhysicsActor.scriptName, (original, cloneOf) => {
             copyAttributes(this, original, ACTOR_SCHEMA);
-            (original as InstancedPhysicsActor).control.running?.restoreInClone(cloneOf);
+            this.control.imitate((original as InstancedPhysicsActor).control, cloneOf);
         });
         // Not in initialize(), which a hot swap skips. The engine disables a script before destroying it.
         this.on('disable', () => this.control.stop());

@@ -20,7 +20,7 @@ export const PrimitiveType = {
 export type PrimitiveType = typeof PrimitiveType[keyof typeof PrimitiveType];
 
 /** @enum {string} */
-export const SpawnMode = { Manual: 'manual', Grid: 'grid', Children: 'children' } as const;
+export const SpawnMode = { Auto: 'auto', Manual: 'manual', Grid: 'grid', Children: 'children' } as const;
 export type SpawnMode = typeof SpawnMode[keyof typeof SpawnMode];
 
 /** @interface */
@@ -79,7 +79,7 @@ export class ActorConfig extends Settings {
     primitive: PrimitiveType = 'box';
     materials: (Asset | Material | null)[] = [];
     collisionMesh: Asset | null = null;
-    spawnMode: SpawnMode = 'manual';
+    spawnMode: SpawnMode = 'auto';
     buildOnStart = true;
     transforms: Partial<InstanceTransform>[] = [];
     grid = new GridLayout();

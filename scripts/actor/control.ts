@@ -1,4 +1,6 @@
 import type { Entity, Script } from 'playcanvas';
+import type { CloneOf } from '../../src/engine/cloning';
+import { isFromScene } from '../../src/engine/scene-attributes';
 import type { HandleArray } from '../../src/subsystem/spawn-options';
 import { handleArray } from '../../src/subsystem/spawn-options';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
@@ -14,9 +16,17 @@ export class ActorControl {
     private readonly reader: AttributeReader;
     private lastSpawnFrame = -1;
     private building = false;
+    private isFromScene: boolean;
 
     constructor(script: Script, scriptName: string) {
         this.reader = new AttributeReader(script, scriptName, ACTOR_SCHEMA);
+        this.isFromScene = isFromScene(script, scriptName);
+    }
+
+    /** For the actor of a clone. */
+    imitate(original: ActorControl, cloneOf: CloneOf): void {
+        this.isFromScene = original.isFromScene;
+        original.running?.restoreInClone(cloneOf);
     }
 
     passTo(script: Script): void {
@@ -59,7 +69,7 @@ export class ActorControl {
         this.building = true;
         try {
             this.running?.unbuild();
-            return this.upToDate()?.build() ?? handleArray(0);
+            return this.upToDate()?.build(this.isFromScene) ?? handleArray(0);
         } finally {
             this.building = false;
         }

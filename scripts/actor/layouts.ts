@@ -1,8 +1,10 @@
-import type { Entity, Quat, Vec3 } from 'playcanvas';
-import { Mat4 } from 'playcanvas';
+import type { Entity, Quat } from 'playcanvas';
+import { Mat4, Vec3 } from 'playcanvas';
 import { IDENTITY, saveQuaternion } from '../../src/core/quaternion';
 import { ONE, ZERO, multiply, save } from '../../src/core/vector';
 import { Transform, decompose, worldTransformOf } from '../../src/engine/transforms';
+import type { Shape } from '../../src/geometry/shape';
+import { scaledHalfExtents } from '../../src/geometry/shape';
 import { MAX_INSTANCES } from '../../src/instances/table';
 import type { GridLayout, InstanceTransform } from './config';
 
@@ -29,6 +31,9 @@ export class Layout {
     }
 }
 
+/** The least spacing of a roomy grid, in sizes of the shape. */
+const ELBOW_ROOM = 1.1;
+
 const own = new Transform();
 const each = new Transform();
 const matrix = new Mat4();
@@ -46,6 +51,15 @@ export function gridLayout(entity: Entity, { rows, columns, layers, spacing, cen
         layout.set(i, { position, rotation: own.rotation, scale: own.scale });
     }
     return layout;
+}
+
+/** With the spacing widened along each axis on which the shape would not fit. */
+export function roomyGridLayout(entity: Entity, grid: GridLayout, shape: Shape): Layout {
+    const spacing = scaledHalfExtents(new Vec3(), shape, worldTransformOf(own, entity).scale) as Vec3;
+    for (const axis of ['x', 'y', 'z'] as const) {
+        spacing[axis] = Math.max(spacing[axis] * 2 * ELBOW_ROOM, grid.spacing[axis]);
+    }
+    return gridLayout(entity, { ...grid, spacing });
 }
 
 export function manualLayout(entity: Entity, transforms: readonly Partial<InstanceTransform>[]): Layout {

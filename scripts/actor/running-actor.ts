@@ -16,7 +16,7 @@ import { checkStart } from '../../src/subsystem/spawning';
 import type { AttributeReader } from '../attributes';
 import { ActorConfig, STRUCTURAL, sameStructure } from './config';
 import type { Layout } from './layouts';
-import { gridLayout, layoutOfEntities, manualLayout } from './layouts';
+import { gridLayout, layoutOfEntities, manualLayout, roomyGridLayout } from './layouts';
 import type { RegisterOptions } from './registration';
 import { Registration } from './registration';
 import { ModelSource } from './source';
@@ -104,13 +104,10 @@ export class RunningActor {
         this.builtStandIns.restore();
     }
 
-    build(): HandleArray {
-        const { entity, config: { spawnMode, grid, transforms } } = this;
-        checkScale(ENTITY_SCALE, entity.getWorldTransform().getScale());
-        const children = spawnMode === 'children' ? enabledChildren(entity) : [];
-        const layout = spawnMode === 'children'
-            ? layoutOfEntities(children)
-            : spawnMode === 'grid' ? gridLayout(entity, grid) : manualLayout(entity, transforms);
+    build(isFromScene: boolean): HandleArray {
+        checkScale(ENTITY_SCALE, this.entity.getWorldTransform().getScale());
+        const children = this.config.spawnMode === 'children' ? enabledChildren(this.entity) : [];
+        const layout = this.layoutToBuild(children, isFromScene);
         const registration = new Registration(layout, { perFrame: 0 }, children);
         registration.advance(this.runtime.world, this.pool, this.builtStandIns);
         return (this.built = registration.handles);
@@ -139,6 +136,15 @@ export class RunningActor {
         this.clear();
         if (this.runtime.destroyed) return;
         for (const hidden of [this.preview, this.standIns, this.builtStandIns]) hidden.restore();
+    }
+
+    private layoutToBuild(children: Entity[], isFromScene: boolean): Layout {
+        const { entity, config: { spawnMode, grid, transforms } } = this;
+        if (spawnMode === 'children') return layoutOfEntities(children);
+        if (spawnMode === 'grid') return gridLayout(entity, grid);
+        // An actor that is added in the Editor has to show something. One that code makes is there for code to fill.
+        const showsGrid = spawnMode === 'auto' && isFromScene && transforms.length === 0;
+        return showsGrid ? roomyGridLayout(entity, grid, this.pool.shape) : manualLayout(entity, transforms);
     }
 
     private readConfig(): ActorConfig {

@@ -3,7 +3,13 @@ import { after } from '../core/shadow';
 
 interface Assigning {
     _attributeDataMap?: Map<string, object | undefined>;
+    _scriptsData?: Record<string, object | undefined> | null;
     initializeAttributes(script: Script): void;
+}
+
+/** Whether a script was made from the data of a scene or a template, as a clone also is, and not by `create`. */
+export function isFromScene(script: Script, name: string): boolean {
+    return !!(script.entity.script as unknown as Assigning)._scriptsData?.[name];
 }
 
 /**

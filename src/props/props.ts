@@ -32,6 +32,8 @@ export class Props {
     readonly effects: Effects;
     readonly loading: Loading;
     readonly falls = new Falls(this);
+    /** Whether any prop has asked to be simulated. */
+    wantsPhysics = false;
     destroyed = false;
     private stepping = false;
     private readonly afterThisStep: (() => void)[] = [];
@@ -78,6 +80,7 @@ export class Props {
     enlist(prop: Prop): void {
         this.loading.follow(prop);
         this.effects.prepare(prop.config);
+        this.wantsPhysics ||= prop.config.physics === 'simulated';
         // Starts its worker, if it has one.
         if (prop.config.mode !== 'none') this.world.realmFor(prop.config);
         this.refile(prop);

@@ -222,8 +222,10 @@ export class Frame {
         if (this.backend) return;
         this.world.time += dt * physicsTimeScale(this.app);
         this.world.supports.clear();
-        if (this.warned || this.world.table.counts[State.Pending] === 0) return;
+        const hasPending = this.world.table.counts[State.Pending] > 0;
+        if (this.warned || !(hasPending || this.props?.wantsPhysics)) return;
         this.warned = true;
-        logWarning(`Instances are drawn but wait for physics, because ${explainMissingWorld(this.app)}`);
+        const what = hasPending ? 'Instances' : 'Simulated props';
+        logWarning(`${what} are drawn but wait for physics, because ${explainMissingWorld(this.app)}`);
     }
 }

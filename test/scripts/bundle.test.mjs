@@ -115,6 +115,6 @@ describe('the bundle', () => {
                 name
             ).to.include.members(mentioned);
         });
-        expect(parsed.scripts.instancedPhysicsActor.attributes.grid.visibleif).to.equal('spawnMode === "grid"');
+        expect(parsed.scripts.instancedPhysicsActor.attributes.transforms.visibleif).to.equal('spawnMode === "manual"');
     });
 });
