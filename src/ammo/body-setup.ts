@@ -25,6 +25,10 @@ const linear = vector();
 const angular = vector();
 const rotation = quaternion();
 
+export function sweptRadiusOf(table: InstanceTable, slot: Slot): number {
+    return table.innerRadiusOf(slot) * SWEPT_SHARE;
+}
+
 /** Copies what the instance table says into Bullet's bodies. */
 export class BodySetup {
     constructor(private readonly memory: Memory, private readonly table: InstanceTable, private readonly step: Step) {}
@@ -70,7 +74,7 @@ export class BodySetup {
         native.setDamping(settings.linearDamping, settings.angularDamping);
         if (isZero(gravity)) native.setSleepingThresholds(WEIGHTLESS_SLEEP, WEIGHTLESS_SLEEP);
         else native.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
-        native.setCcdSweptSphereRadius(table.innerRadiusOf(slot) * SWEPT_SHARE);
+        native.setCcdSweptSphereRadius(sweptRadiusOf(table, slot));
         this.applyCcd(slot, body, true);
     }
 

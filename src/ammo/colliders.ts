@@ -21,6 +21,8 @@ const MAX_CREEP = 0.02;
 /** Steps that it must have stayed in one place for anything to have stopped on it. */
 const STEPS_TO_BEAR = 2;
 
+/** Bullet takes a rigid body out of its world by either. */
+const REMOVALS = ['removeRigidBody', 'removeCollisionObject'] as const;
 const COMPOUND_EDITS = ['addChildShape', 'removeChildShape', 'removeChildShapeByIndex', 'updateChildTransform'];
 
 interface Entry {
@@ -79,10 +81,10 @@ export class GameColliders implements Surroundings, OtherBodies {
                 add(...args);
                 if (!this.ignoring) this.track(args[0]);
             }),
-            shadow(engine.world, 'removeRigidBody', remove => (body) => {
+            ...REMOVALS.map(name => shadow(engine.world, name, remove => (body) => {
                 this.untrack(body);
                 remove(body);
-            })
+            }))
         ];
         for (const body of engine.listBodies()) this.track(body);
     }

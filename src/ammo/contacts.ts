@@ -4,11 +4,12 @@ import { NO_SLOT } from '../core/handles';
 import { shadow } from '../core/shadow';
 import type { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
-import { ZERO, dot, load, scale, vector } from '../core/vector';
+import { ZERO, addScaled, dot, load, scale, vector } from '../core/vector';
 import type { Contact, ContactListeners } from '../instances/backend';
 import { IMPACT_SPEED, emptyContact } from '../instances/backend';
 import type { InstanceTable } from '../instances/table';
 import { BodyMode } from '../instances/table';
+import { sweptRadiusOf } from './body-setup';
 import type { BodyStore } from './body-store';
 import type { HostWorld, OtherBodies } from './engine-world';
 import type { WorldLoad } from './heap-gauge';
@@ -169,6 +170,10 @@ export class Contacts {
         contact.collider = contact.other === NO_SLOT ? this.colliders.at(otherBody) : null;
         if (contact.other === NO_SLOT && !contact.collider) return false;
         contact.impulse = manifolds.summarize(manifold, contact.point, contact.normal);
+        const swept = side === 0 ? slot : contact.other;
+        if (manifolds.readSweep(manifold, contact.point) && swept !== NO_SLOT) {
+            addScaled(contact.point, contact.point, contact.normal, -sweptRadiusOf(this.table, swept));
+        }
         if (side === 1) scale(contact.normal, contact.normal, -1);
         return contact.impulse >= 0;
     }

@@ -30,7 +30,7 @@ export interface HostWorld {
 
 /** The engine's physics world, whichever version of the engine it is. */
 export interface EngineWorld extends HostWorld {
-    /** The bodies of the game's entities that are in the world now. */
+    /** The bodies of the game's entities and triggers that are in the world now. */
     listBodies(): NativeBody[];
     describe(entity: object | undefined): BodyFacts;
 }

@@ -1,5 +1,5 @@
 import type { Vector } from '../core/vector';
-import { addScaled, copy, load, scale, vector, ZERO } from '../core/vector';
+import { ZERO, addScaled, copy, isZero, load, scale, vector } from '../core/vector';
 import type { Memory } from './memory';
 import type { NativeDispatcher } from './types';
 
@@ -16,7 +16,9 @@ interface Offsets {
     readonly points: number;
     readonly pointSize: number;
     /** In a point. */
+    readonly local: number;
     readonly position: number;
+    readonly otherPosition: number;
     readonly normal: number;
     readonly distance: number;
     readonly impulse: number;
@@ -85,6 +87,17 @@ export class Manifolds {
         return touching > 0 ? total : -1;
     }
 
+    /**
+     * CCD makes a manifold of its own, ahead of a fast body. Its point is not on a surface but the body's centre, as
+     * it was before the step. For such a one, this gives the centre of the swept sphere as it touches.
+     */
+    readSweep(manifold: number, center: Vector): boolean {
+        const { points, local, otherPosition } = this.offsets!, heap = this.memory.ammo.HEAPF32;
+        const isSweep = isZero(load(scratch, heap, manifold + points + local));
+        if (isSweep) load(center, heap, manifold + points + otherPosition);
+        return isSweep;
+    }
+
     private findOffsets(count: number): Offsets | null {
         const { memory, dispatcher } = this, { ammo } = memory;
         for (let index = 0; index < count; index++) {
@@ -101,7 +114,9 @@ export class Manifolds {
                 bodies: afterPoints - start + memory.find(afterPoints, ammo.getPointer(manifold.getBody0())),
                 points: first - start,
                 pointSize,
+                local: memory.wordOfResult(contact.get_m_localPointA()) - first,
                 position: memory.wordOfResult(contact.getPositionWorldOnA()) - first,
+                otherPosition: memory.wordOfResult(contact.getPositionWorldOnB()) - first,
                 normal: memory.wordOfResult(contact.get_m_normalWorldOnB()) - first,
                 distance: this.findField(first, pointSize, () => contact.getDistance()),
                 impulse: this.findField(first, pointSize, () => contact.getAppliedImpulse())

@@ -99,6 +99,7 @@ export class Memory {
         // Freed memory keeps its contents, and the next search must not find these.
         body.forceActivationState(0);
         body.setUserIndex(0);
+        ammo.HEAPF32[this.wordOf(world) + layout.localTime] = 0;
         for (const object of [world, body, info, shape]) ammo.destroy(object);
         return layout;
     }

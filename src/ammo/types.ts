@@ -55,7 +55,9 @@ export interface NativeBody extends Native {
 }
 
 export interface NativeContact extends Native {
+    get_m_localPointA(): Native;
     getPositionWorldOnA(): Native;
+    getPositionWorldOnB(): Native;
     get_m_normalWorldOnB(): Native;
     getAppliedImpulse(): number;
     getDistance(): number;
@@ -85,6 +87,7 @@ export interface NativeWorld extends Native {
     stepSimulation(dt: number, maxSubSteps?: number, fixedTimeStep?: number): number;
     addRigidBody(body: NativeBody, group?: number, mask?: number): void;
     removeRigidBody(body: NativeBody): void;
+    removeCollisionObject(body: NativeBody): void;
     updateSingleAabb(body: NativeBody): void;
     rayTest(from: Native, to: Native, callback: NativeRay): void;
     getGravity(): Native;

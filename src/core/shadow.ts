@@ -27,3 +27,12 @@ export function after<T extends object, K extends keyof T>(object: T, name: K, l
         return result;
     }) as T[K]);
 }
+
+const keyed = new WeakMap<object, Map<string, Method>>();
+
+/** As `after`, with no undoing: a later listener that has the same key takes this one's place. */
+export function afterAs<T extends object>(key: string, object: T, name: keyof T & string, listener: Method): void {
+    const listeners = keyed.get(object) ?? new Map<string, Method>(), id = `${name} ${key}`;
+    if (!listeners.has(id)) after(object, name, (...args) => listeners.get(id)!(...args));
+    keyed.set(object, listeners.set(id, listener));
+}

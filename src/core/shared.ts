@@ -7,7 +7,7 @@ export interface Lease<T> {
 }
 
 /** Things that are made for their first user, found by key, and destroyed with their last. */
-export class Shared<T extends { destroy(): void }> {
+export class Shared<T extends object & { destroy?(): void }> {
     private readonly entries = new Map<string, { readonly value: T; users: number }>();
 
     get size(): number {
@@ -20,7 +20,7 @@ export class Shared<T extends { destroy(): void }> {
         const release = (): void => {
             if (--entry.users > 0) return;
             this.entries.delete(key);
-            entry.value.destroy();
+            entry.value.destroy?.();
         };
         return { key, value: entry.value, release };
     }

@@ -8,7 +8,7 @@ import type { AmmoSource } from '../ammo/protocol';
 export function findAmmoSource(given: AmmoSource | null): AmmoSource | null {
     const config = WasmModule.getConfig('Ammo') as
         { glueUrl?: string; wasmUrl?: string; fallbackUrl?: string } | undefined;
-    const usesWasm = !!config?.glueUrl && typeof WebAssembly === 'object';
+    const usesWasm = !!config?.glueUrl && !!config.wasmUrl && typeof WebAssembly === 'object';
     const { glueUrl, wasmUrl } = given ?? (usesWasm ? config : { glueUrl: config?.fallbackUrl, wasmUrl: undefined });
     const base = globalThis.document?.baseURI;
     const absolute = (url: string): string => (base ? new URL(url, base).href : url);

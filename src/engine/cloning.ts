@@ -1,13 +1,13 @@
 import type { Entity, Script, ScriptComponent } from 'playcanvas';
+import { afterAs } from '../core/shadow';
 
 /** Undefined for an entity that was not cloned. */
 export type CloneOf = (entity: Entity) => Entity | undefined;
 
+type Clones = Record<string, Entity | undefined>;
+
 interface Cloned {
-    resolveDuplicatedEntityReferenceProperties(
-        original: ScriptComponent,
-        ids: Record<string, Entity | undefined>
-    ): void;
+    resolveDuplicatedEntityReferenceProperties(original: ScriptComponent, ids: Clones): void;
 }
 
 /**
@@ -23,10 +23,8 @@ export function whenCloned(script: Script, name: string, callback: (original: Sc
     if (!scripts.getSchema(name)) scripts.addSchema(name, { attributes: {} } as never);
 
     const component = script.entity.script as unknown as Cloned;
-    const resolve = component.resolveDuplicatedEntityReferenceProperties;
-    component.resolveDuplicatedEntityReferenceProperties = (original, ids) => {
-        resolve.call(component, original, ids);
+    afterAs(name, component, 'resolveDuplicatedEntityReferenceProperties', (original: ScriptComponent, ids: Clones) => {
         const source = original.get(name);
         if (source) callback(source as Script, entity => ids[entity.guid ?? entity.getGuid()]);
-    };
+    });
 }

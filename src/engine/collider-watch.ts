@@ -1,8 +1,12 @@
 import type { AppBase, CollisionComponent, Entity, EventHandle, GraphNode } from 'playcanvas';
 
+/** An entity fires these when it, or an ancestor, gains or loses a parent. */
+const MOVES = ['insert', 'inserthierarchy', 'remove', 'removehierarchy'];
+
 /**
- * The collision components of some entities, and of those with a tag. A listed entity, and a tagged compound, brings
- * those of its descendants too. Events keep the set up to date, so that a frame never searches the scene.
+ * The collision components of some entities in the scene, and of those with a tag. A listed entity, and a tagged
+ * compound, brings those of its descendants too. Events keep the set up to date, so that a frame never
+ * searches the scene.
  */
 export class ColliderWatch {
     private readonly chosen = new Set<CollisionComponent>();
@@ -10,10 +14,10 @@ export class ColliderWatch {
     private readonly changed = new Set<GraphNode>();
     private readonly listed: ReadonlySet<GraphNode | null>;
     private readonly listeners: EventHandle[] = [];
-    private readonly tagListeners = new Map<Entity, EventHandle>();
+    private readonly entityListeners = new Map<Entity, EventHandle[]>();
     private list: CollisionComponent[] | null = null;
 
-    constructor(app: AppBase, entities: readonly (Entity | null)[], private readonly tag: string) {
+    constructor(private readonly app: AppBase, entities: readonly (Entity | null)[], private readonly tag: string) {
         const system = app.systems.collision;
         this.listed = new Set(entities);
         if (!system || (entities.length === 0 && !tag)) return;
@@ -31,17 +35,19 @@ export class ColliderWatch {
     }
 
     destroy(): void {
-        for (const listener of [...this.listeners, ...this.tagListeners.values()]) listener.off();
+        for (const listener of [...this.listeners, ...this.entityListeners.values()].flat()) listener.off();
     }
 
     private watch(entity: Entity): void {
-        this.changed.add(entity);
-        if (this.tag) this.tagListeners.set(entity, entity.tags.on('change', () => this.changed.add(entity)));
+        const change = (): unknown => this.changed.add(entity), listeners = MOVES.map(name => entity.on(name, change));
+        if (this.tag) listeners.push(entity.tags.on('change', change));
+        this.entityListeners.set(entity, listeners);
+        change();
     }
 
     private forget(entity: Entity, collider: CollisionComponent): void {
-        this.tagListeners.get(entity)?.off();
-        this.tagListeners.delete(entity);
+        for (const listener of this.entityListeners.get(entity) ?? []) listener.off();
+        this.entityListeners.delete(entity);
         this.changed.delete(entity);
         if (this.chosen.delete(collider)) this.list = null;
     }
@@ -54,6 +60,8 @@ export class ColliderWatch {
     }
 
     private isWanted(entity: Entity): boolean {
+        // An entity that is taken out of the scene stays enabled.
+        if (entity.root !== this.app.root) return false;
         for (let node: Entity | null = entity; node; node = node.parent as Entity | null) {
             const passesTagOn = node === entity || node.collision?.type === 'compound';
             if (this.listed.has(node) || (passesTagOn && node.tags.has(this.tag))) return true;

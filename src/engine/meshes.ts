@@ -1,7 +1,8 @@
 import type { Mat4 } from 'playcanvas';
 import {
     Mesh, PRIMITIVE_TRIANGLES, PRIMITIVE_TRIFAN, PRIMITIVE_TRISTRIP, SEMANTIC_BLENDINDICES, SEMANTIC_BLENDWEIGHT,
-    SEMANTIC_COLOR, SEMANTIC_NORMAL, SEMANTIC_POSITION, SEMANTIC_TANGENT, SEMANTIC_TEXCOORD0, SEMANTIC_TEXCOORD1, Vec3
+    SEMANTIC_COLOR, SEMANTIC_NORMAL, SEMANTIC_POSITION, SEMANTIC_TANGENT, SEMANTIC_TEXCOORD0, SEMANTIC_TEXCOORD1,
+    TYPE_FLOAT16, Vec3
 } from 'playcanvas';
 import { load, save } from '../core/vector';
 import type { GeometryPart } from '../fracture/types';
@@ -10,7 +11,7 @@ import type { TriangleSoup } from '../geometry/fit-shape';
 /** By the engine's TYPE_ constants: the array that holds such numbers, and what a normalized one is divided by. */
 const NUMBER_TYPES = [
     [Int8Array, 127], [Uint8Array, 255], [Int16Array, 32767], [Uint16Array, 65535],
-    [Int32Array, 2 ** 31 - 1], [Uint32Array, 2 ** 32 - 1], [Float32Array, 1]
+    [Int32Array, 2 ** 31 - 1], [Uint32Array, 2 ** 32 - 1], [Float32Array, 1], [Uint16Array, 1]
 ] as const;
 const INDEX_TYPES = [Uint8Array, Uint16Array, Uint32Array];
 
@@ -26,12 +27,14 @@ export function readTriangles(meshes: readonly Mesh[]): TriangleSoup {
         if (!element) throw new TypeError('A mesh has no positions. Call its update() before using it.');
         const source = readStream(mesh, element), size = element.numComponents;
         const kept = new Int32Array(mesh.vertexBuffer.numVertices).fill(-1);
-        for (const index of readIndices(mesh)) {
+        // Points and lines have no triangles, but still have a hull.
+        const hasTriangles = countTriangles(mesh) > 0;
+        for (const index of hasTriangles ? readCorners(mesh) : readIndices(mesh)) {
             if (kept[index] < 0) {
                 kept[index] = positions.length / 3;
                 positions.push(source[index * size], source[index * size + 1], size > 2 ? source[index * size + 2] : 0);
             }
-            if (mesh.primitive[0].type === PRIMITIVE_TRIANGLES) indices.push(kept[index]);
+            if (hasTriangles) indices.push(kept[index]);
         }
     }
     if (positions.length === 0 || !positions.every(Number.isFinite)) {
@@ -121,15 +124,19 @@ function readStream(
 ): Float32Array {
     const [Type, range] = NUMBER_TYPES[dataType];
     const source = view(Type, vertexBuffer.lock());
-    const first = offset / Type.BYTES_PER_ELEMENT,
-        step = stride / Type.BYTES_PER_ELEMENT;
+    const first = offset / Type.BYTES_PER_ELEMENT, step = stride / Type.BYTES_PER_ELEMENT;
     const data = new Float32Array(vertexBuffer.numVertices * numComponents);
     for (let vertex = 0, at = 0; at < data.length; vertex++) {
         for (let k = 0; k < numComponents; k++) {
             data[at++] = source[first + vertex * step + k] / (normalize ? range : 1);
         }
     }
-    return data;
+    return dataType === TYPE_FLOAT16 ? data.map(unpackHalf) : data;
+}
+
+function unpackHalf(bits: number): number {
+    const exponent = bits >> 10 & 31, fraction = (bits & 1023) / 1024;
+    return (bits >> 15 ? -1 : 1) * (exponent > 0 ? 1 + fraction : 2 * fraction) * 2 ** (exponent - 15);
 }
 
 function readIndices(mesh: Mesh): number[] {

@@ -3,11 +3,15 @@ import type { BodyFacts, EngineWorld } from '../ammo/engine-world';
 import { vector } from '../core/vector';
 import { ShapeKind } from '../geometry/shape';
 
-/** The parts of the rigid body system that the engine does not promise to keep. Only this file names them. */
+type NativeBody = ReturnType<EngineWorld['listBodies']>[number];
+
+/** The parts of the rigid body system that the engine does not promise to keep. */
 interface System extends EventHandler {
     dynamicsWorld?: EngineWorld['world'] | null;
     dispatcher?: EngineWorld['dispatchers'][number] | null;
     store: Record<string, { entity: Entity }>;
+    /** Newer engines wrap the body. */
+    _triggers: { body: NativeBody & { nativeBody?: NativeBody } }[];
     timeScale?: number;
     /** Newer engines keep their Ammo code in a back end, which may be another library's. */
     physicsWorld?: { _walkContacts?(): void } | null;
@@ -21,13 +25,15 @@ function systemOf(app: AppBase): System | undefined {
     return app.systems.rigidbody as unknown as System | undefined;
 }
 
-function loadedAmmo(): EngineWorld['ammo'] | undefined {
+export function loadedAmmo(): EngineWorld['ammo'] | undefined {
     const ammo = (globalThis as { Ammo?: EngineWorld['ammo'] }).Ammo;
     return ammo?.btRigidBody ? ammo : undefined;
 }
 
+/** The engine takes anything that is not above 0 for a pause. */
 export function physicsTimeScale(app: AppBase): number {
-    return Math.max(systemOf(app)?.timeScale ?? 1, 0);
+    const scale = systemOf(app)?.timeScale ?? 1;
+    return scale > 0 ? scale : 0;
 }
 
 /** Null until the app has an Ammo world. */
@@ -43,11 +49,11 @@ export function findEngineWorld(app: AppBase): EngineWorld | null {
         hearsAllContacts: () => system.hasEvent('contact'),
         hearsContactsOf: entity =>
             hears((entity as Entity | undefined)?.collision) || hears((entity as Entity | undefined)?.rigidbody),
-        listBodies: () =>
-            Object.values(system.store)
-                .map(({ entity }) => entity.rigidbody!)
-                .filter(isInWorld)
+        listBodies: () => [
+            ...Object.values(system.store).map(({ entity }) => entity.rigidbody!).filter(isInWorld)
                 .map(({ body }) => body),
+            ...system._triggers.map(({ body }) => body.nativeBody ?? body)
+        ],
         describe: entity => describeCollider(entity as Entity | undefined)
     };
 }

@@ -1,5 +1,5 @@
 import type { Script } from 'playcanvas';
-import { after } from '../core/shadow';
+import { afterAs } from '../core/shadow';
 
 interface Assigning {
     _attributeDataMap?: Map<string, object | undefined>;
@@ -18,7 +18,7 @@ export function isFromScene(script: Script, name: string): boolean {
  */
 export function whenAssignedFromScene(script: Script, name: string, callback: () => void): void {
     const component = script.entity.script as unknown as Assigning;
-    after(component, 'initializeAttributes', (assigned: Script) => {
+    afterAs(name, component, 'initializeAttributes', (assigned: Script) => {
         if (assigned === script && Object.keys(component._attributeDataMap?.get(name) ?? {}).length > 0) callback();
     });
 }

@@ -1,6 +1,7 @@
 import type { AppBase, CollisionComponent, Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { ONE, copy, vector } from '../core/vector';
+import { ColliderMesh, giveMesh, scalesColliderMeshes } from '../engine/collider-triangles';
 import { ShapeKind, along, radiusAbout, scaledHalfExtents, volumeOf } from '../geometry/shape';
 import type { PropPlacement } from './placement';
 import type { PropModel } from './prop-model';
@@ -29,11 +30,13 @@ export function addFittedCollider(
         entity.addComponent('collision', { type, axis, ...size, linearOffset, angularOffset: toEntity });
         return;
     }
-    const mesh = model.colliderMesh(app.graphicsDevice, convexHull, place.bake.clone().invert());
-    const collision = entity.addComponent('collision', {
-        type: 'mesh',
-        convexHull,
-        linearOffset
-    }) as CollisionComponent;
-    collision.render = { meshes: [mesh] } as never;
+    const key = convexHull || scalesColliderMeshes(app) ? `${convexHull}` : sizeOf(place);
+    const collision = entity.addComponent('collision', { type: 'mesh', convexHull, linearOffset });
+    giveMesh(collision as CollisionComponent, model.colliderMeshes.acquire(key, () =>
+        new ColliderMesh(app, model.makeColliderMesh(app.graphicsDevice, convexHull, place.bake.clone().invert()))));
+}
+
+/** The same for scales that are too close to need colliders of their own. */
+export function sizeOf({ scale }: PropPlacement): string {
+    return scale.toArray().map(factor => factor.toPrecision(4)).join();
 }

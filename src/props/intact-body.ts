@@ -4,7 +4,7 @@ import type { CloneOf } from '../engine/cloning';
 import { Hidden } from '../engine/hidden';
 import type { PropConfig } from './config';
 import { keepClearOfDebris } from './debris-filter';
-import { addFittedCollider } from './fitted-collider';
+import { addFittedCollider, sizeOf } from './fitted-collider';
 import type { PropPlacement } from './placement';
 import type { PropModel } from './prop-model';
 
@@ -154,8 +154,7 @@ export class IntactBody {
     }
 
     private fitCollider(model: PropModel, place: PropPlacement, simulated: boolean): void {
-        const { entity } = this, size = place.scale.toArray().map(factor => factor.toPrecision(4));
-        const fittedTo = `${size} ${simulated} ${model.solid.volume}`;
+        const { entity } = this, fittedTo = `${sizeOf(place)} ${simulated} ${model.solid.volume}`;
         if (this.fittedTo === fittedTo && entity.collision) return;
         this.fittedTo = fittedTo;
         this.made.collision = true;

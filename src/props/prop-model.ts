@@ -1,8 +1,10 @@
 import type { GraphicsDevice, Mat4 } from 'playcanvas';
 import { Mesh, Vec3 } from 'playcanvas';
 import { Bounds } from '../core/bounds';
+import { Shared } from '../core/shared';
 import { ONE, ZERO, clamp, cross, dot, length, load, set, subtract, vector } from '../core/vector';
 import type { Box } from '../destruction/chunks';
+import type { ColliderMesh } from '../engine/collider-triangles';
 import { MAX_TRIANGLES } from '../fracture/options';
 import type { GeometryPart } from '../fracture/types';
 import type { TriangleSoup } from '../geometry/fit-shape';
@@ -24,8 +26,8 @@ export class PropModel {
     readonly refusal: string | null = null;
     readonly materialOf: readonly number[];
     readonly box: Box;
+    readonly colliderMeshes = new Shared<ColliderMesh>();
     private fitted: { shape: Shape; volume: number } | null = null;
-    private readonly colliderMeshes: Mesh[] = [];
 
     constructor(parts: Parts) {
         this.materialOf = parts.materialOf;
@@ -48,14 +50,9 @@ export class PropModel {
      * For the engine's mesh collider: its hull about the centre, or all its triangles.
      * @param unbake - From the baked space to the entity's.
      */
-    colliderMesh(device: GraphicsDevice, convex: boolean, unbake: Mat4): Mesh {
+    makeColliderMesh(device: GraphicsDevice, convex: boolean, unbake: Mat4): Mesh {
         const { points, triangles } = this.solid.shape;
-        return (this.colliderMeshes[+convex] ??=
-            makeMesh(device, convex ? { positions: points, indices: triangles } : merge(this.geometry), unbake));
-    }
-
-    destroy(): void {
-        this.colliderMeshes.forEach(mesh => mesh.destroy());
+        return makeMesh(device, convex ? { positions: points, indices: triangles } : merge(this.geometry), unbake);
     }
 
     private fit(): { shape: Shape; volume: number } {

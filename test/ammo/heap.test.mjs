@@ -1,8 +1,10 @@
 import { expect } from 'chai';
+import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from '../../dist/instanced-physics.mjs';
 import { countLiveObjects, heapTop } from '../support/ammo-census.mjs';
 import { loadFixedAmmo, loadWasmAmmo } from '../support/ammo.mjs';
+import { addEntity, addScript } from '../support/destructibles.mjs';
 import { Game, range, useGame, v3 } from '../support/game.mjs';
-import { addFloor, createHeadlessApp } from '../support/headless-app.mjs';
+import { addFloor, createHeadlessApp, runFrames } from '../support/headless-app.mjs';
 import { rockMesh } from '../support/meshes.mjs';
 
 const NO_BUDGETS = { maxBodyAddsPerFrame: 0, maxTasksPerFrame: 0, maxBodies: 0, maxSolidBodies: 0 };
@@ -149,4 +151,16 @@ describe('I2: a 64 MB Ammo never aborts', () => {
             expect(game.stats.bodies).to.be.within(1000, 7000);
         });
     }
+
+    test('ten large triggers that were there before the plugin', () => {
+        const app = createHeadlessApp(), collision = { type: 'box', halfExtents: v3(80, 5, 80) };
+        for (let i = 0; i < 10; i++) addEntity(app, { type: null, components: { collision } });
+        const actor = addScript(addEntity(app, { scale: [0.5, 0.5, 0.5] }), InstancedPhysicsActor);
+        const sim = InstancedPhysicsSubsystem.get(app);
+        sim.configureBudgets(NO_BUDGETS);
+        actor.spawnBatch({ positions: lattice(8000, 90, 1.5, 0.25) });
+        runFrames(app, 4);
+        expect(sim.getStats().bodies).to.be.within(1000, 7000);
+        app.destroy();
+    });
 });

@@ -204,6 +204,28 @@ describe('a flock\'s obstacles', () => {
         expect(seen).to.deep.equal([false, true, false, true, false, true, false, true, false]);
     });
 
+    test('follows a collider as it, or a parent, moves under a listed entity and out of the scene', (game) => {
+        const { root } = game.app, [level, shelf, box] = range(3).map(() => new pc.Entity('node', game.app));
+        const rock = addCollider(game, { type: 'sphere', radius: 3 }, { parent: box });
+        addCollider(game, {}, { parent: level, position: [50, 0, 0] });
+        for (const [parent, child] of [[root, level], [level, shelf], [root, box]]) parent.addChild(child);
+        const flock = game.addFlock({ count: 1, obstacles: [level] });
+        for (const [change, isSolid] of [
+            [() => {}, false],
+            [() => box.reparent(shelf), true],
+            [() => rock.remove(), false],
+            [() => box.addChild(rock), true],
+            [() => level.remove(), false],
+            [() => root.addChild(level), true],
+            [() => rock.reparent(root), false]
+        ]) {
+            change();
+            flock.setPosition(0, v3(1, 0, 0));
+            game.frames();
+            expect(flock.getPosition(0).length() > 3, String(change)).to.equal(isSolid);
+        }
+    });
+
     test('finds each of a thousand obstacles, and distant ones change nothing', (game) => {
         const properties = { count: 3000, halfExtents: v3(20, 20, 20) };
         const [among, beside, alone] = range(3).map(() => game.addFlock(properties));

@@ -25,3 +25,19 @@ export function heapTop(ammo) {
     ammo.destroy(ammo.wrapPointer(address, ammo.VoidPtr));
     return address;
 }
+
+/** Returns a function that counts the blocks and bytes in use, by walking malloc's chunks. Call it on a new Ammo. */
+export function weighHeap(ammo) {
+    const first = ammo._malloc(8), IN_USE = 2;
+    return () => {
+        const words = ammo.HEAP32;
+        let blocks = 0, bytes = 0;
+        // The word before a block has its size and its flags.
+        for (let at = first / 4 - 1, size; (size = words[at] & ~7) > 0; at += size / 4) {
+            if ((words[at] & IN_USE) === 0) continue;
+            blocks++;
+            bytes += size;
+        }
+        return { blocks, bytes };
+    };
+}
