@@ -1,0 +1,3 @@
+import { loadWasmAmmo } from '../../support/ammo.mjs';
+
+globalThis.Ammo = await loadWasmAmmo();
