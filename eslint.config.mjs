@@ -36,7 +36,7 @@ function layerRules([layer, allowed]) {
 }
 
 export default ts.config(
-    { ignores: ['dist', '**/node_modules', 'sample-project/build'] },
+    { ignores: ['dist', '**/node_modules', 'sample-project/build', 'docs/reference'] },
     js.configs.recommended,
     stylistic.configs.customize({ indent: 4, semi: true, commaDangle: 'never', braceStyle: '1tbs' }),
     {

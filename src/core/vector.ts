@@ -1,4 +1,6 @@
-/** Vector arithmetic for the layers that do not import the engine. A `Vec3` is a `Vector`. */
+// Vector arithmetic for the layers that do not import the engine.
+
+/** A `Vec3`, or any object like it. */
 export interface Vector {
     x: number;
     y: number;
