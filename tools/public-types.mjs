@@ -4,7 +4,8 @@ import { readFileSync } from 'node:fs';
 const STAND_INS = { InstanceOwner: 'InstancedPhysicsActor', Destructible: 'DestructibleComponent' };
 
 const COMMENT = String.raw`(?:/\*\*(?:(?!\*/)[^])*\*/\s*)?`;
-const EDITOR_TAG = /^ *\* @(attribute|type|title|resource|range|precision|step|visibleif)\b.*\n|^\/\*\* @interface \*\/\n/gm;
+const EDITOR_TAG =
+    /^ *\* @(attribute|type|title|resource|range|precision|step|visibleif)\b.*\n|^\/\*\* @interface \*\/\n/gm;
 
 /** A drop-down's object is for the Editor's parser alone, and leaves the union of its values. */
 function withUnions(code) {
