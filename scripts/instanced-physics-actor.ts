@@ -4,7 +4,7 @@ import type { Handle } from '../src/core/handles';
 import { NO_HANDLE } from '../src/core/handles';
 import { recordOf, reject } from '../src/core/validate';
 import { whenCloned } from '../src/engine/cloning';
-import { enabledChildren } from '../src/engine/hidden';
+import { enabledChildren } from '../src/engine/entities';
 import type { ShapeAxis, ShapeType, Simulation } from '../src/instances/choices';
 import { EVENTS } from '../src/instances/events';
 import {

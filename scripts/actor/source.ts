@@ -1,11 +1,10 @@
 import type { AppBase, Entity, Mesh, RenderComponent } from 'playcanvas';
 import { Asset, Material } from 'playcanvas';
 import type { Hidden } from '../../src/engine/hidden';
-import { enabledChildren } from '../../src/engine/hidden';
+import { enabledChildren } from '../../src/engine/entities';
 import type { Model } from '../../src/engine/model';
-import {
-    hasFailed, loadMeshes, loadResource, modelOfMeshes, modelOfRenders, primitiveMesh
-} from '../../src/engine/model';
+import { hasFailed, loadMeshes, loadResource } from '../../src/engine/assets';
+import { modelOfMeshes, modelOfRenders, primitiveMesh } from '../../src/engine/model';
 import type { ActorConfig, PrimitiveType } from './config';
 
 type ModelChoice = Pick<

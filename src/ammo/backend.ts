@@ -12,14 +12,15 @@ import { BodyStore } from './body-store';
 import { Contacts } from './contacts';
 import type { HostWorld, OtherBodies } from './engine-world';
 import { BODY_BYTES, HeapGauge } from './heap-gauge';
-import { Memory, readTransform } from './memory';
+import { Memory } from './memory';
 import { PoseReader } from './pose-reader';
 import type { Step } from './stepper';
 import { Stepper } from './stepper';
+import { readTransform } from './transform';
 import { Activation } from './types';
 
 /** The backend's view of the rest of the plugin. */
-export interface BackendClient extends ContactListeners {
+interface BackendClient extends ContactListeners {
     readonly table: InstanceTable;
     beforeStep(step: Step): void;
     /** Inside the step. It may not change the world. */

@@ -9,6 +9,7 @@ import type { Shape } from '../geometry/shape';
 import { BodyMode } from '../instances/table';
 import { BODY_BYTES } from './heap-gauge';
 import type { Memory } from './memory';
+import { makeBody } from './native-body';
 import type { SharedShape } from './shape-cache';
 import { ShapeCache } from './shape-cache';
 import type { NativeBody, NativeWorld } from './types';
@@ -76,11 +77,7 @@ export class BodyStore {
 
     /** A dynamic body that is not in the world yet. */
     create(slot: Slot, shape: Shape, size: Vector, entity: object, wanted: BodyMode): Body {
-        const { ammo } = this.memory;
-        const shared = this.shapes.acquire(shape, size);
-        const info = new ammo.btRigidBodyConstructionInfo(1, 0, shared.native);
-        const native = new ammo.btRigidBody(info);
-        ammo.destroy(info);
+        const shared = this.shapes.acquire(shape, size), native = makeBody(this.memory.ammo, 1, shared.native);
         native.entity = entity;
         native.setUserIndex(slot);
 
@@ -127,7 +124,7 @@ export class BodyStore {
         const { native } = body, { memory } = this;
         const proxy = native.getBroadphaseHandle();
         proxy.set_m_collisionFilterMask(0);
-        memory.wordOfResult(proxy);
+        memory.forget(proxy);
         native.entity = undefined;
         native.setMassProps(0, memory.vector(ZERO));
         native.setCollisionFlags(CollisionFlag.Static | CollisionFlag.NoResponse);

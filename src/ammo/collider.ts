@@ -7,9 +7,10 @@ import type { Collider } from '../instances/backend';
 import { BodyMode } from '../instances/table';
 import type { BodyFacts } from './engine-world';
 import type { Memory } from './memory';
-import { readTransform, writeTransform } from './memory';
+import { readBounds, readFilter, readMode } from './native-body';
+import { readTransform, writeTransform } from './transform';
 import type { NativeBody } from './types';
-import { Activation, CollisionFlag } from './types';
+import { Activation } from './types';
 
 /** Metres. An endless plane's box is cut down to this. */
 const LARGEST_HALF = 1e6;
@@ -47,17 +48,9 @@ export class GameCollider implements Collider {
     constructor(
         private readonly memory: Memory, readonly native: NativeBody, private readonly describe: () => BodyFacts
     ) {
-        const flags = native.getCollisionFlags(), proxy = native.getBroadphaseHandle();
+        ({ group: this.group, mask: this.mask } = readFilter(memory, native));
         this.word = memory.wordOf(native);
-        this.mode =
-            flags & CollisionFlag.Kinematic
-                ? BodyMode.Kinematic
-                : flags & CollisionFlag.Static
-                    ? BodyMode.Static
-                    : BodyMode.Dynamic;
-        this.group = proxy.get_m_collisionFilterGroup();
-        this.mask = proxy.get_m_collisionFilterMask();
-        memory.wordOfResult(proxy);
+        this.mode = readMode(native);
         this.isExact = describe().kind !== null;
         this.measure();
         this.anchor.copy(this.solid);
@@ -108,15 +101,12 @@ export class GameCollider implements Collider {
     /** Finds the shape's own box, by asking for the body's while it stands at the origin. A compound's can change. */
     measure(): void {
         const { memory, native } = this, { HEAPF32: heap } = memory.ammo;
-        const at = this.word + memory.layout.transform, [min, max] = memory.vectors;
+        const at = this.word + memory.layout.transform;
         saved.set(heap.subarray(at, at + 16));
         writeTransform(heap, at, ZERO, IDENTITY);
-        native.getAabb(min, max);
+        readBounds(memory, native, box);
         heap.set(saved, at);
 
-        box.clear()
-            .addSphere(load(scratch, heap, memory.wordOf(min)))
-            .addSphere(load(scratch, heap, memory.wordOf(max)));
         const { x, y, z } = box.getHalfExtents(scratch);
         const half = set(vector(), Math.min(x, LARGEST_HALF), Math.min(y, LARGEST_HALF), Math.min(z, LARGEST_HALF));
         if (Math.max(x, y, z) < LARGEST_HALF) box.getCenter(this.center);

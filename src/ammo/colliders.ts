@@ -1,20 +1,18 @@
-import { withRoom } from '../core/arrays';
 import type { Bounds } from '../core/bounds';
-import { Octrees } from '../core/octree';
 import { after, shadow } from '../core/shadow';
 import type { Vector } from '../core/vector';
-import { ZERO, addScaled, copy, load, normalize, save, vector } from '../core/vector';
-import { sweep } from '../geometry/collide';
-import { Solid } from '../geometry/solid';
+import { ZERO, copy } from '../core/vector';
+import type { Solid } from '../geometry/solid';
 import type { SurfaceHit, Surroundings } from '../instances/backend';
-import { Vacancy, surfaceHit } from '../instances/backend';
+import { Vacancy } from '../instances/backend';
 import { BodyMode } from '../instances/table';
 import { GameCollider } from './collider';
+import { ColliderRays } from './collider-rays';
 import type { EngineWorld, OtherBodies } from './engine-world';
 import { Footprints } from './footprints';
 import type { Memory } from './memory';
-import type { NativeBody, NativeRay } from './types';
-import { CollisionFlag } from './types';
+import { isTrigger } from './native-body';
+import type { NativeBody } from './types';
 
 /** Metres that a collider may stray without having left what lies on it. */
 const MAX_CREEP = 0.02;
@@ -27,8 +25,6 @@ const COMPOUND_EDITS = ['addChildShape', 'removeChildShape', 'removeChildShapeBy
 
 interface Entry {
     readonly collider: GameCollider;
-    /** Its index among the spheres of the tree; -1 for a dynamic body. */
-    readonly item: number;
     readonly hooks: (() => void)[];
 }
 
@@ -41,11 +37,6 @@ export interface ColliderWatcher {
     onRemoved(collider: GameCollider): void;
 }
 
-const ray = new Solid();
-const path = vector();
-const normal = vector();
-const point = vector();
-
 /** Follows the game's own bodies as they enter the world, move and leave it. */
 export class GameColliders implements Surroundings, OtherBodies {
     readonly movers: GameCollider[] = [];
@@ -57,16 +48,7 @@ export class GameColliders implements Surroundings, OtherBodies {
     /** Dynamic and kinematic. */
     private readonly mobile: GameCollider[] = [];
     private readonly sleepers: GameCollider[] = [];
-
-    /** Static and kinematic colliders, which rays can hit. */
-    private readonly spheres = { position: new Float32Array(0), radius: new Float32Array(0) };
-    private readonly tree = new Octrees(this.spheres, 1);
-    private readonly items: (GameCollider | null)[] = [];
-    private readonly freeItems: number[] = [];
-    private meshCount = 0;
-    private readonly nativeRay: NativeRay;
-    /** The ray under way. */
-    private readonly cast = { group: 0, mask: 0, inexactGroups: 0, hit: surfaceHit() };
+    private readonly rays: ColliderRays;
     private readonly undo: (() => void)[];
 
     /** @param onVacated - Hears of each place that a collider has left, after standing there. */
@@ -75,7 +57,7 @@ export class GameColliders implements Surroundings, OtherBodies {
         private readonly onVacated: (solid: Solid, kind: Vacancy) => void
     ) {
         this.footprints = new Footprints(memory);
-        this.nativeRay = new engine.ammo.ClosestRayResultCallback(memory.vectors[0], memory.vectors[1]);
+        this.rays = new ColliderRays(memory, engine.world, word => this.at(word));
         this.undo = [
             shadow(engine.world, 'addRigidBody', add => (...args) => {
                 add(...args);
@@ -94,7 +76,7 @@ export class GameColliders implements Surroundings, OtherBodies {
     }
 
     get hasMeshes(): boolean {
-        return this.meshCount > 0;
+        return this.rays.hasMeshes;
     }
 
     /** The watcher first hears of every collider that there is. */
@@ -150,41 +132,23 @@ export class GameColliders implements Surroundings, OtherBodies {
         }
     }
 
-    /**
-     * Primitives are tested here: that is several times faster than a ray of Bullet's, which also
-     * stops up to a centimetre short of them. Only meshes and compounds are left to Bullet.
-     */
     raycast(start: Vector, along: Vector, group: number, mask: number, hit: SurfaceHit): boolean {
-        const { cast } = this;
-        cast.group = group;
-        cast.mask = mask;
-        cast.inexactGroups = 0;
-        cast.hit = hit;
-        hit.fraction = 2;
-        ray.setSphere(start, 0);
-        this.tree.searchPath(1, start, copy(path, along), 0, this.castAtItem);
-        if (cast.inexactGroups !== 0) this.castInBullet(hit);
-        return hit.fraction <= 1;
+        return this.rays.cast(start, along, group, mask, hit);
     }
 
     destroy(): void {
         for (const undo of this.undo) undo();
         for (const { hooks } of this.entries.values()) hooks.forEach(undo => undo());
-        this.engine.ammo.destroy(this.nativeRay);
+        this.rays.destroy();
     }
 
     private track(native: NativeBody): void {
         this.footprints.add(native);
-        if (native.getCollisionFlags() & CollisionFlag.NoResponse || this.entries.has(this.memory.wordOf(native))) {
-            return;
-        }
+        if (isTrigger(native) || this.entries.has(this.memory.wordOf(native))) return;
         const collider = new GameCollider(this.memory, native, () => this.engine.describe(native.entity));
-        const item = collider.mode === BodyMode.Dynamic ? -1 : this.freeItems.pop() ?? this.items.length;
-        this.entries.set(collider.word, { collider, item, hooks: this.hook(collider) });
-        if (item >= 0 && !collider.isExact) this.meshCount++;
+        this.entries.set(collider.word, { collider, hooks: this.hook(collider) });
         if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
-        if (item >= 0) this.items[item] = collider;
-        this.file(collider);
+        this.rays.put(collider);
         for (const watcher of this.watchers) watcher.onReshaped(collider);
     }
 
@@ -213,7 +177,7 @@ export class GameColliders implements Surroundings, OtherBodies {
         // Bullet's rays would not find a new part until the next step.
         this.engine.world.updateSingleAabb(collider.native);
         collider.measure();
-        this.file(collider);
+        this.rays.put(collider);
         this.footprints.touch(collider.native);
         for (const watcher of this.watchers) watcher.onReshaped(collider);
     }
@@ -223,25 +187,20 @@ export class GameColliders implements Surroundings, OtherBodies {
         this.footprints.remove(native);
         const entry = this.entries.get(word);
         if (!entry) return;
-        const { collider, item, hooks } = entry;
+        const { collider, hooks } = entry;
         this.entries.delete(word);
         for (const watcher of this.watchers) watcher.onRemoved(collider);
         for (const undo of hooks) undo();
         for (const list of [this.mobile, this.movers, this.sleepers]) {
             if (collider.mode !== BodyMode.Static && list.includes(collider)) list.splice(list.indexOf(collider), 1);
         }
-        if (item >= 0) {
-            if (!collider.isExact) this.meshCount--;
-            this.tree.remove(item);
-            this.items[item] = null;
-            this.freeItems.push(item);
-        }
+        this.rays.remove(collider);
         this.onVacated(collider.solid, vacancyOf(collider));
     }
 
     private follow(collider: GameCollider, dt: number): void {
         collider.refresh(dt);
-        if (collider.mode === BodyMode.Static || collider.moving) this.file(collider);
+        if (collider.mode === BodyMode.Static || collider.moving) this.rays.put(collider);
         if (collider.movedFrom(collider.anchor) <= MAX_CREEP) {
             collider.stepsAtAnchor++;
             return;
@@ -252,56 +211,6 @@ export class GameColliders implements Surroundings, OtherBodies {
         }
         collider.anchor.copy(collider.solid);
         collider.stepsAtAnchor = 0;
-    }
-
-    private file(collider: GameCollider): void {
-        if (collider.mode === BodyMode.Dynamic) return;
-        const { spheres } = this, { item } = this.entries.get(collider.word)!;
-        spheres.position = withRoom(spheres.position, item + 1, 3);
-        spheres.radius = withRoom(spheres.radius, item + 1);
-        save(spheres.position, item * 3, collider.solid.position);
-        spheres.radius[item] = collider.radius;
-        this.tree.put(item, 0);
-    }
-
-    private readonly castAtItem = (item: number): number => {
-        const { group, mask, hit } = this.cast, collider = this.items[item]!;
-        if (collider.group & mask & 0xffff && collider.mask & group & 0xffff) {
-            const fraction = sweep(ray, path, collider.solid, normal);
-            if (!collider.isExact) {
-                if (fraction <= 1) this.cast.inexactGroups |= collider.group;
-            } else if (fraction > 0 && fraction < hit.fraction) {
-                hit.collider = collider;
-                hit.fraction = fraction;
-                copy(hit.normal, normal);
-            }
-        }
-        return Math.min(hit.fraction, 1);
-    };
-
-    private castInBullet(hit: SurfaceHit): void {
-        const { memory, nativeRay, cast } = this;
-        nativeRay.set_m_collisionFilterGroup(cast.group);
-        nativeRay.set_m_collisionFilterMask(cast.inexactGroups);
-        const end = Math.min(hit.fraction, 1);
-        // A moving body may share the collider's group. The ray goes on from just inside it.
-        for (let from = 0, tries = 0; from < end && tries < 4; tries++) {
-            nativeRay.set_m_closestHitFraction(1);
-            this.engine.world.rayTest(
-                memory.vector(addScaled(point, ray.position, path, from), 0),
-                memory.vector(addScaled(point, ray.position, path, end), 1),
-                nativeRay);
-            if (nativeRay.get_m_closestHitFraction() >= 1) return;
-            from += nativeRay.get_m_closestHitFraction() * (end - from);
-            const collider = this.at(memory.wordOf(nativeRay.get_m_collisionObject()));
-            if (collider && collider.mode !== BodyMode.Dynamic) {
-                hit.collider = collider;
-                hit.fraction = from;
-                normalize(load(hit.normal, memory.ammo.HEAPF32, memory.wordOf(nativeRay.get_m_hitNormalWorld())));
-                return;
-            }
-            from += 0.02 / normalize(copy(point, path));
-        }
     }
 }
 

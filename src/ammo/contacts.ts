@@ -15,8 +15,8 @@ import type { HostWorld, OtherBodies } from './engine-world';
 import type { WorldLoad } from './heap-gauge';
 import { Manifolds } from './manifolds';
 import type { Memory } from './memory';
+import { isTrigger } from './native-body';
 import type { NativeBody } from './types';
-import { CollisionFlag } from './types';
 
 const velocity = vector();
 
@@ -136,7 +136,7 @@ export class Contacts {
             const native = engine.ammo.wrapPointer(body * 4, engine.ammo.btRigidBody as never) as NativeBody;
             this.lastBody = body;
             this.lastHost = host;
-            this.lastIsTrigger = (native.getCollisionFlags() & CollisionFlag.NoResponse) !== 0;
+            this.lastIsTrigger = isTrigger(native);
             this.lastHeard =
                 engine.hearsAllContacts() || engine.hearsContactsOf(native.entity) || engine.hearsContactsOf(host);
         }

@@ -1,14 +1,13 @@
 import { Bounds } from '../core/bounds';
-import { distance, load, vector } from '../core/vector';
+import { distance } from '../core/vector';
 import type { Footprint } from '../instances/backend';
+import { BodyMode } from '../instances/table';
 import type { Memory } from './memory';
+import { readBounds, readFilter, readMode } from './native-body';
 import type { NativeBody } from './types';
-import { CollisionFlag } from './types';
 
 /** Metres across. Anything smaller can pair with too few instances at once to matter. */
 const LARGE = 4;
-
-const corner = vector();
 
 interface Entry extends Footprint {
     readonly native: NativeBody;
@@ -23,13 +22,9 @@ export class Footprints {
     constructor(private readonly memory: Memory) {}
 
     add(native: NativeBody): void {
-        const bounds = this.measure(native, new Bounds());
+        const bounds = readBounds(this.memory, native, new Bounds());
         if (distance(bounds.min, bounds.max) < LARGE) return;
-        const proxy = native.getBroadphaseHandle();
-        const group = proxy.get_m_collisionFilterGroup(), mask = proxy.get_m_collisionFilterMask();
-        this.memory.wordOfResult(proxy);
-        const isStatic =
-            (native.getCollisionFlags() & (CollisionFlag.Static | CollisionFlag.Kinematic)) === CollisionFlag.Static;
+        const { group, mask } = readFilter(this.memory, native), isStatic = readMode(native) === BodyMode.Static;
         this.all.push({ native, group, mask, bounds, before: new Bounds(), isStatic, moved: true });
     }
 
@@ -59,14 +54,7 @@ export class Footprints {
     }
 
     private follow(entry: Entry): void {
-        const { min, max } = this.measure(entry.native, entry.bounds);
+        const { min, max } = readBounds(this.memory, entry.native, entry.bounds);
         entry.moved ||= distance(min, entry.before.min) + distance(max, entry.before.max) > 0;
-    }
-
-    private measure(native: NativeBody, out: Bounds): Bounds {
-        const { memory } = this, { ammo, vectors } = memory;
-        native.getAabb(vectors[0], vectors[1]);
-        out.clear().addSphere(load(corner, ammo.HEAPF32, memory.wordOf(vectors[0])));
-        return out.addSphere(load(corner, ammo.HEAPF32, memory.wordOf(vectors[1])));
     }
 }

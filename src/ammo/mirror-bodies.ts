@@ -4,6 +4,7 @@ import type { Shape } from '../geometry/shape';
 import type { Collider } from '../instances/backend';
 import type { OtherBodies } from './engine-world';
 import type { Memory } from './memory';
+import { makeBody } from './native-body';
 import type { ColliderUpdate } from './protocol';
 import { Move } from './protocol';
 import type { SharedShape } from './shape-cache';
@@ -97,9 +98,8 @@ export class MirrorBodies implements OtherBodies {
         parts.forEach((part, i) =>
             compound?.addChildShape(memory.pose(part.position, part.rotation), shapes[i].native)
         );
-        const info = new ammo.btRigidBodyConstructionInfo(0, 0, compound ?? shapes[0].native);
-        const native = new ammo.btRigidBody(info), body = new MirrorBody(id, design, native, shapes, compound);
-        ammo.destroy(info);
+        const native = makeBody(ammo, 0, compound ?? shapes[0].native);
+        const body = new MirrorBody(id, design, native, shapes, compound);
         native.setFriction(design.friction);
         native.setRollingFriction(design.rollingFriction);
         native.setRestitution(design.restitution);

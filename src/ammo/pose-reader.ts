@@ -6,8 +6,8 @@ import { addScaled, load, save, subtract, vector } from '../core/vector';
 import type { MovedSlots } from '../instances/backend';
 import type { InstanceTable } from '../instances/table';
 import type { Memory } from './memory';
-import { ORIGIN, readRotation, readTransform } from './memory';
 import type { Stepper } from './stepper';
+import { ORIGIN, readRotation, readTransform } from './transform';
 import { Activation } from './types';
 
 /** `Fresh` is 1 while the table's pose is newer than the body's. */

@@ -60,10 +60,8 @@ export class Replica {
 
     private definePool(id: number, settings: Settings, shapes: Shape | readonly Shape[]): void {
         const pool = this.pools.get(id) ?? new Pool(settings, HOST, null);
-        this.pools.set(
-            id,
-            Object.assign(pool, { settings }, 'kind' in shapes ? { shape: shapes } : { pieces: shapes })
-        );
+        Object.assign(pool, { settings }, 'kind' in shapes ? { shape: shapes } : { pieces: shapes });
+        this.pools.set(id, pool);
     }
 
     private copyRow(commands: Float64Array, at: number, changes: number): void {

@@ -2,8 +2,8 @@ import { shadow } from '../core/shadow';
 import type { Vector } from '../core/vector';
 import { distance, load, copy, vector } from '../core/vector';
 import type { HostWorld } from './engine-world';
-import { onSubstep } from './hooks';
 import type { Memory } from './memory';
+import { onSubstep } from './substep-hook';
 
 /** One call of the engine to step its world. The object is reused. */
 export interface Step {
@@ -17,7 +17,7 @@ export interface Step {
     worldChanged: boolean;
 }
 
-export interface StepListener {
+interface StepListener {
     beforeStep(step: Step): void;
     /** Inside the step. It may not change the world. */
     afterSubstep(): void;

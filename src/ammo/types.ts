@@ -17,7 +17,7 @@ export interface NativeShape extends Native {
     setMargin(margin: number): void;
 }
 
-export interface NativeProxy extends Native {
+interface NativeProxy extends Native {
     get_m_collisionFilterGroup(): number;
     get_m_collisionFilterMask(): number;
     set_m_collisionFilterMask(mask: number): void;
@@ -54,7 +54,7 @@ export interface NativeBody extends Native {
     forceActivationState(state: number): void;
 }
 
-export interface NativeContact extends Native {
+interface NativeContact extends Native {
     get_m_localPointA(): Native;
     getPositionWorldOnA(): Native;
     getPositionWorldOnB(): Native;
@@ -63,7 +63,7 @@ export interface NativeContact extends Native {
     getDistance(): number;
 }
 
-export interface NativeManifold extends Native {
+interface NativeManifold extends Native {
     getBody0(): Native;
     getNumContacts(): number;
     getContactPoint(index: number): NativeContact;

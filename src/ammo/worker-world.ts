@@ -10,13 +10,14 @@ import { MirrorBodies } from './mirror-bodies';
 import type { Reply, Request } from './protocol';
 import { Pose, Touch, TouchKind } from './protocol';
 import { Replica } from './replica';
-import type { AmmoModule, NativeWorld } from './types';
+import type { AmmoModule, NativeVector, NativeWorld } from './types';
 
 const no = (): boolean => false;
 
 /** A physics world of a worker's own, under the same backend that the main thread puts on the engine's. */
 export class WorkerWorld {
     private readonly world: NativeWorld;
+    private readonly gravity: NativeVector;
     private readonly replica = new Replica();
     private readonly backend: AmmoBackend<MirrorBodies>;
     /** What has moved in the steps of this request, each with whether it is still awake. */
@@ -26,19 +27,15 @@ export class WorkerWorld {
     private readonly impacts = { listening: false, onContact: (contact: Contact) => this.noteImpact(contact) };
     private readonly hits = { listening: false, onContact: (contact: Contact) => this.note(TouchKind.Hit, contact) };
 
-    constructor(private readonly ammo: AmmoModule, heapMegabytes: number) {
+    constructor(ammo: AmmoModule, heapMegabytes: number) {
         const configuration = new ammo.btDefaultCollisionConfiguration();
         const dispatcher = new ammo.btCollisionDispatcher(configuration);
         const [broadphase, solver] = [new ammo.btDbvtBroadphase(), new ammo.btSequentialImpulseConstraintSolver()];
         const world = this.world = new ammo.btDiscreteDynamicsWorld(dispatcher, broadphase, solver, configuration);
         const engine = {
-            ammo,
-            world,
-            dispatchers: [],
-            reportContacts: null,
-            hearsAllContacts: no,
-            hearsContactsOf: no
+            ammo, world, dispatchers: [], reportContacts: null, hearsAllContacts: no, hearsContactsOf: no
         };
+        this.gravity = new ammo.btVector3();
         this.backend = new AmmoBackend(engine, {
             table: this.replica.table,
             impacts: this.impacts,
@@ -61,7 +58,7 @@ export class WorkerWorld {
         }
         for (const slot of request.asked) asked.add(slot);
         if (asked.size > 0) backend.forEachContact(asked, contact => this.note(TouchKind.Asked, contact));
-        while (asked.size > 0) asked.delete(asked.slots[0]);
+        asked.clear();
         backend.reap(false);
         return this.reply(performance.now() - start, request.spare);
     }
@@ -73,10 +70,9 @@ export class WorkerWorld {
     }
 
     private prepare(request: Request): void {
-        const { backend, replica } = this, { x, y, z } = request.gravity, gravity = new this.ammo.btVector3();
+        const { backend, replica, gravity } = this, { x, y, z } = request.gravity;
         gravity.setValue(x, y, z);
         this.world.setGravity(gravity);
-        this.ammo.destroy(gravity);
         backend.heap.megabytes = request.heapMegabytes;
         this.impacts.listening = request.impactPools.length > 0;
         this.hits.listening = request.wantsHits;
@@ -100,11 +96,8 @@ export class WorkerWorld {
     private takePoses(spare: ArrayBuffer | null): Float32Array {
         const { moved } = this, { position, rotation, linearVelocity, angularVelocity } = this.replica.table;
         const length = moved.size * Pose.Stride;
-        const poses = new Float32Array(
-            spare && spare.byteLength >= length * 4 ? spare : new ArrayBuffer(length * 8),
-            0,
-            length
-        );
+        const buffer = spare && spare.byteLength >= length * 4 ? spare : new ArrayBuffer(length * 8);
+        const poses = new Float32Array(buffer, 0, length);
         for (let i = 0, at = 0; i < moved.size; i++, at += Pose.Stride) {
             const slot = poses[at] = moved.slots[i];
             poses[at + Pose.Awake] = moved.data[i];
@@ -115,7 +108,7 @@ export class WorkerWorld {
             }
             for (let k = 0; k < 4; k++) poses[at + Pose.Rotation + k] = rotation[slot * 4 + k];
         }
-        while (moved.size > 0) moved.delete(moved.slots[moved.size - 1]);
+        moved.clear();
         return poses;
     }
 

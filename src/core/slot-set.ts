@@ -39,4 +39,8 @@ export class SlotSet {
         this.places[slot] = 0;
         return index;
     }
+
+    clear(): void {
+        while (this.size > 0) this.places[this.slots[--this.size]] = 0;
+    }
 }

@@ -1,14 +1,15 @@
-import type { CollisionComponent, Entity, Mesh, Model } from 'playcanvas';
-import { Mat4, Quat, Vec3 } from 'playcanvas';
+import type { CollisionComponent, Entity, Mesh } from 'playcanvas';
+import { Quat, Vec3 } from 'playcanvas';
 import type { ColliderDesign, ColliderPart } from '../ammo/protocol';
 import { IDENTITY } from '../core/quaternion';
 import { AXES, ONE, ZERO, addScaled, copy, vector } from '../core/vector';
 import { fitShape } from '../geometry/fit-shape';
 import type { Shape } from '../geometry/shape';
 import { ShapeKind, primitiveShape } from '../geometry/shape';
-import { enabledChildren } from './hidden';
+import { describeCollider } from './collider-facts';
+import { partsOf, placeParts, readColliderScale } from './collider-meshes';
+import { enabledChildren } from './entities';
 import { readTriangles } from './meshes';
-import { describeCollider } from './physics-world';
 import { Transform, decompose } from './transforms';
 
 const CONE_SIDES = 32;
@@ -23,7 +24,7 @@ export function designOf(owner: object | null): ColliderDesign | null {
     if (!collision || !rigidbody) return null;
     const { friction, rollingFriction, restitution } = rigidbody, isCompound = collision.type === 'compound';
     try {
-        const parts = isCompound ? compoundParts(entity!) : partsOf(collision);
+        const parts = isCompound ? compoundParts(entity!) : shapesOf(collision);
         return isCompound || parts.length > 0 ? { parts, friction, rollingFriction, restitution } : null;
     } catch {
         // The engine's collider outlives a mesh that has been destroyed.
@@ -40,25 +41,22 @@ function compoundParts(root: Entity): ColliderPart[] {
         if (!collision?.enabled || rigidbody) return [];
         const position = toRoot.transformVector(collision.getShapePosition().clone().sub(root.getPosition()));
         const rotation = toRoot.clone().mul(collision.getShapeRotation());
-        return partsOf(collision).map(part => moved(part, position, rotation));
+        return shapesOf(collision).map(part => moved(part, position, rotation));
     });
 }
 
-function partsOf(collision: CollisionComponent): ColliderPart[] {
+function shapesOf(collision: CollisionComponent): ColliderPart[] {
     if (collision.type === 'mesh') return meshParts(collision);
     const { kind, half, axis } = describeCollider(collision.entity);
     return [centered(kind === null ? coneShape(collision) : primitiveShape(kind, half!, axis), Vec3.ONE)];
 }
 
-/** Only meshes take the entity's scale. */
-function meshParts({ entity, render, model, convexHull }: CollisionComponent): ColliderPart[] {
-    const { scale } = decompose(new Transform(), entity.getWorldTransform());
-    const meshes = (render as { meshes?: Mesh[] } | null)?.meshes;
-    if (meshes) return meshes.map(mesh => centered(shapeOfMesh(mesh, convexHull), scale));
-    return ((model as Model | null)?.meshInstances ?? []).map(({ mesh, node }) => {
-        const matrix = new Mat4().setScale(scale.x, scale.y, scale.z).mul(node.getWorldTransform());
-        const placed = decompose(new Transform(), matrix);
-        return moved(centered(shapeOfMesh(mesh!, false), placed.scale), placed.position, placed.rotation);
+/** The engine makes hulls of a render's meshes only, never of a model's. */
+function meshParts(collision: CollisionComponent): ColliderPart[] {
+    const isHull = collision.convexHull && !!collision.render;
+    return placeParts(partsOf(collision) ?? [], readColliderScale(collision, new Vec3())).map(({ mesh, matrix }) => {
+        const { position, rotation, scale } = decompose(new Transform(), matrix);
+        return moved(centered(shapeOfMesh(mesh, isHull), scale), position, rotation);
     });
 }
 

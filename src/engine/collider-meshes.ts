@@ -25,14 +25,20 @@ export function readColliderPose(collider: CollisionComponent, position: Vec3, r
     rotation.mul2(entity.getRotation(), angularOffset);
 }
 
+/** Each mesh, with its matrix in the collider's space. */
+export function placeParts(parts: ColliderParts, { x, y, z }: Vec3): { mesh: Mesh; matrix: Mat4 }[] {
+    return parts.filter(part => !!part).map((part) => {
+        const matrix = new Mat4().setScale(x, y, z);
+        if ('node' in part) return { mesh: part.mesh!, matrix: matrix.mul(part.node.getWorldTransform()) };
+        return { mesh: part, matrix };
+    });
+}
+
 /** In the collider's space, and facing outward even if mirrored. Throws if a mesh has no usable vertices. */
 export function readColliderTriangles(parts: ColliderParts, scale: Vec3): TriangleSoup {
     const positions: number[] = [], indices: number[] = [], point = scale.clone();
-    for (const part of parts) {
-        if (!part) continue;
-        const transform = new Mat4().setScale(scale.x, scale.y, scale.z), base = positions.length / 3;
-        if ('node' in part) transform.mul(part.node.getWorldTransform());
-        const soup = readTriangles(['node' in part ? part.mesh! : part]);
+    for (const { mesh, matrix: transform } of placeParts(parts, scale)) {
+        const soup = readTriangles([mesh]), base = positions.length / 3;
         for (let at = 0; at < soup.positions.length; at += 3) {
             save(soup.positions, at, transform.transformPoint(load(point, soup.positions, at), point));
         }

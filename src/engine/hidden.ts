@@ -1,5 +1,6 @@
 import type { Component, Entity } from 'playcanvas';
 import type { CloneOf } from './cloning';
+import { isGoing, isSwitchedOn } from './entities';
 
 interface Switchable {
     enabled: boolean;
@@ -52,20 +53,4 @@ export class Hidden {
         thing.enabled = false;
         this.things.set(thing, entity);
     }
-}
-
-/** An entity's own switch. `enabled` is also false while its parent's scripts are being told that they are enabled. */
-function isSwitchedOn(entity: Entity): boolean {
-    return (entity as unknown as { _enabled: boolean })._enabled;
-}
-
-export function enabledChildren(entity: Entity): Entity[] {
-    return (entity.children as Entity[]).filter(isSwitchedOn);
-}
-
-export function isGoing(entity: Entity): boolean {
-    for (let node: Entity | null = entity; node; node = node.parent as Entity | null) {
-        if ((node as unknown as { _destroying?: boolean })._destroying) return true;
-    }
-    return false;
 }

@@ -1,7 +1,6 @@
 import type { AppBase, Entity, EventHandler, RigidBodyComponent } from 'playcanvas';
-import type { BodyFacts, EngineWorld } from '../ammo/engine-world';
-import { vector } from '../core/vector';
-import { ShapeKind } from '../geometry/shape';
+import type { EngineWorld } from '../ammo/engine-world';
+import { describeCollider } from './collider-facts';
 
 type NativeBody = ReturnType<EngineWorld['listBodies']>[number];
 
@@ -84,27 +83,4 @@ function hears(component: EventHandler | undefined): boolean {
 
 function isInWorld(component: RigidBodyComponent): boolean {
     return !!component.body && (component as unknown as { _simulationEnabled: boolean })._simulationEnabled;
-}
-
-export function describeCollider(entity: Entity | undefined): BodyFacts {
-    // A body that the game made in Ammo itself does not say what it weighs.
-    const mass = entity?.rigidbody?.mass ?? 1;
-    const collision = entity?.collision;
-    if (collision?.type === 'box') {
-        const { x, y, z } = collision.halfExtents;
-        return { mass, kind: ShapeKind.Box, axis: 1, half: vector(x, y, z) };
-    }
-    if (collision?.type !== 'sphere' && collision?.type !== 'capsule' && collision?.type !== 'cylinder') {
-        return {
-            mass,
-            kind: null,
-            axis: 1,
-            half: null,
-            compound: collision?.type === 'compound' ? collision.shape : undefined
-        };
-    }
-    const { type, radius, height, axis } = collision;
-    const size = (k: number): number => (k === axis && type !== 'sphere' ? height / 2 : radius);
-    const kind = { sphere: ShapeKind.Sphere, capsule: ShapeKind.Capsule, cylinder: ShapeKind.Cylinder }[type];
-    return { mass, kind, axis, half: vector(size(0), size(1), size(2)) };
 }

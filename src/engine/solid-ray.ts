@@ -1,4 +1,4 @@
-import type { AppBase, Entity, GraphNode, RaycastResult, Vec3 } from 'playcanvas';
+import type { AppBase, Entity, RaycastResult, Vec3 } from 'playcanvas';
 
 /**
  * The first of the game's own solid colliders along a ray. Triggers and instances are passed through:
@@ -16,9 +16,4 @@ export function castAtSolids(
 
 function isSolid({ rigidbody, collision }: Entity): boolean {
     return !!rigidbody?.enabled && !!collision?.enabled;
-}
-
-/** Whether two nodes are one, or one is a part of the other. */
-export function isKin(a: GraphNode, b: GraphNode): boolean {
-    return a === b || a.isDescendantOf(b) || b.isDescendantOf(a);
 }

@@ -1,6 +1,7 @@
 import type { Entity, Material, MeshInstance } from 'playcanvas';
 import type { PropState } from '../destruction/health';
-import { Hidden, isGoing } from '../engine/hidden';
+import { isGoing } from '../engine/entities';
+import { Hidden } from '../engine/hidden';
 import type { PropConfig } from './config';
 import { Parts } from './parts';
 import { resourceOf } from './resources';

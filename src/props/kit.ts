@@ -4,7 +4,7 @@ import type { Lease } from '../core/shared';
 import { makeChunks, spreadMeshes } from '../destruction/chunks';
 import { pieceCountOf } from '../destruction/profile';
 import { readPart } from '../engine/meshes';
-import { loadMeshes } from '../engine/model';
+import { loadMeshes } from '../engine/assets';
 import type { Outcome } from '../fracture/order';
 import { packSteps } from '../fracture/pack';
 import { finish } from '../fracture/steps';

@@ -1,7 +1,8 @@
 import type { AppBase, Entity, Mat4, Material, Mesh, MeshInstance } from 'playcanvas';
-import { enabledChildren } from '../engine/hidden';
+import { enabledChildren } from '../engine/entities';
 import { countTriangles, readPart } from '../engine/meshes';
-import { defaultMaterial, isLoaded, transformWithin } from '../engine/model';
+import { isLoaded } from '../engine/assets';
+import { defaultMaterial, transformWithin } from '../engine/model';
 import type { GeometryPart } from '../fracture/types';
 
 /** An entity and its enabled descendants, less those that `isForeign` picks out, with theirs. */

@@ -2,7 +2,7 @@ import type { Entity, GraphNode } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import type { Vector } from '../core/vector';
 import { copy } from '../core/vector';
-import { isKin } from '../engine/solid-ray';
+import { isKin } from '../engine/entities';
 import type { Emitter } from '../instances/events';
 import { fireSafely } from '../instances/events';
 import type { Blow, DamageResult } from './damage';

@@ -1,7 +1,8 @@
 import type { Entity, RaycastResult } from 'playcanvas';
 import { GraphNode, Vec3 } from 'playcanvas';
 import { copy } from '../core/vector';
-import { castAtSolids, isKin } from '../engine/solid-ray';
+import { isKin } from '../engine/entities';
+import { castAtSolids } from '../engine/solid-ray';
 import type { Prop } from './prop';
 import type { Props } from './props';
 

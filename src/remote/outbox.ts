@@ -96,7 +96,7 @@ export class Outbox {
         for (let i = 0; i < records.size; i++) {
             this.write(commands, i * Command.Stride, records.slots[i], i * Field.Stride);
         }
-        while (records.size > 0) records.delete(records.slots[records.size - 1]);
+        records.clear();
         this.serial++;
         return commands;
     }

@@ -27,7 +27,7 @@ export class RemoteContacts {
 
     takeQuestions(): Int32Array<ArrayBuffer> {
         [this.asked, this.wanted] = [this.wanted, this.asked];
-        while (this.wanted.size > 0) this.wanted.delete(this.wanted.slots[this.wanted.size - 1]);
+        this.wanted.clear();
         return this.asked.slots.slice(0, this.asked.size);
     }
 

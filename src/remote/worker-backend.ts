@@ -7,7 +7,7 @@ import type { Step } from '../ammo/stepper';
 import type { Slot } from '../core/handles';
 import type { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
-import type { BodyBackend, Contact, ContactListeners, HeapRoom, MovedSlots } from '../instances/backend';
+import type { BodyBackend, Contact, ContactListeners, MovedSlots } from '../instances/backend';
 import type { BodyMode, InstanceTable } from '../instances/table';
 import { Thread } from '../threads/thread';
 import { Catalogue } from './catalogue';
@@ -17,37 +17,17 @@ import { Mirror } from './mirror';
 import { Outbox } from './outbox';
 import { Pace } from './pace';
 import { RemoteContacts } from './remote-contacts';
+import { RemoteHeap } from './remote-heap';
 
 /** A worker has hung if it stays silent for this many milliseconds, and frames too: a debugger stops only frames. */
 const PATIENCE_MS = 20_000;
 const PATIENCE_FRAMES = 60;
 
 /** The backend's view of the rest of the plugin. */
-export interface WorkerClient extends ContactListeners {
+interface WorkerClient extends ContactListeners {
     readonly table: InstanceTable;
     readonly colliders: GameColliders;
     readonly describe: DescribeCollider;
-}
-
-/** A worker's last account of its heap, less what has been promised since. */
-class RemoteHeap implements HeapRoom {
-    used = 0;
-    forBodies = 0;
-    forPairs = 0;
-    /** Since the last request went. */
-    unsent = 0;
-
-    promise(bytes: number): void {
-        this.used += bytes;
-        this.forBodies -= bytes;
-        this.forPairs -= bytes;
-        this.unsent += bytes;
-    }
-
-    take(account: Reply['heap']): void {
-        const { unsent } = this;
-        Object.assign(this, account, { unsent: 0 }).promise(unsent);
-    }
 }
 
 /**
@@ -177,28 +157,14 @@ export class WorkerBackend implements BodyBackend {
             return;
         }
         const commands = outbox.takeCommands(), pools = outbox.takePoolUpdates(), asked = contacts.takeQuestions();
-        const timing = { steps: pace.begin(), fixedTimeStep: pace.fixedTimeStep };
-        const { colliders, moves } = mirror.takeNews(pace.owed), catalogue = this.catalogue.takeChanges();
-        const listening = {
+        const steps = pace.begin(), { colliders, moves } = mirror.takeNews(pace.owed);
+        this.thread.post({
+            steps, gravity, heapMegabytes, pools, colliders, moves, commands, asked, spare,
+            fixedTimeStep: pace.fixedTimeStep,
+            catalogue: this.catalogue.takeChanges(),
             impactPools: client.impacts.listening ? outbox.impactPools() : [],
             wantsHits: client.hits.listening
-        };
-        this.thread.post(
-            {
-                ...timing,
-                ...listening,
-                gravity,
-                heapMegabytes,
-                catalogue,
-                pools,
-                colliders,
-                moves,
-                commands,
-                asked,
-                spare
-            },
-            [moves.buffer, commands.buffer, asked.buffer, ...(spare ? [spare] : [])]
-        );
+        }, [moves.buffer, commands.buffer, asked.buffer, ...(spare ? [spare] : [])]);
         Object.assign(this, { isBusy: true, spare: null, silence: { since: performance.now(), frames: 0 } });
         this.heap.unsent = 0;
     }
