@@ -9,7 +9,7 @@ import { budgetUse } from './budget-use';
 import { div, legend, row, section } from './elements';
 import { Graph, PHASES, phaseColor } from './graph';
 
-export interface PanelConfig {
+interface PanelConfig {
     readonly corner: string;
     readonly scale: number;
     readonly showGraph: boolean;

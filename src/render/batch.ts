@@ -1,18 +1,15 @@
 import type { Material, Mesh } from 'playcanvas';
-import { BUFFER_DYNAMIC, BoundingBox, MeshInstance, VertexBuffer } from 'playcanvas';
+import { BUFFER_DYNAMIC, GraphNode, MeshInstance, VertexBuffer } from 'playcanvas';
 import { resized } from '../core/arrays';
 import { Bounds } from '../core/bounds';
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
 import { FULL_SIZE } from '../instances/table';
+import type { Shadows } from './mesh-instances';
+import { setBounds, setMaterials, setShadows } from './mesh-instances';
 import type { Drawable, Renderer } from './renderer';
-import { STATE_COLORS, setMaterials } from './state-view';
-
-export interface Shadows {
-    readonly castShadows: boolean;
-    readonly receiveShadows: boolean;
-}
+import { STATE_COLORS } from './state-view';
 
 /** What all the batches of a pool draw. */
 export interface BatchStyle extends Shadows {
@@ -28,8 +25,6 @@ export interface BatchStyle extends Shadows {
 /** A matrix and a colour. */
 export const ROW_WORDS = 17;
 const ROW_BYTES = ROW_WORDS * 4;
-
-const box = new BoundingBox();
 
 /** Instances that are drawn and culled together: one vertex buffer, and a mesh instance for each sub-mesh. */
 export class Batch implements Drawable {
@@ -52,7 +47,7 @@ export class Batch implements Drawable {
         private readonly renderer: Renderer, readonly style: BatchStyle, mirrored: boolean,
         private readonly onEmpty: () => void
     ) {
-        const node = renderer.makeNode(style.name);
+        const node = new GraphNode(style.name);
         this.meshInstances = style.meshes.map((mesh, i) => {
             const meshInstance = new MeshInstance(mesh, renderer.stateView?.rows ?? style.materials[i], node);
             // Mirroring turns triangles inside out, and culling is set for a whole draw.
@@ -83,8 +78,12 @@ export class Batch implements Drawable {
         return row === --this.count ? NO_SLOT : (this.slots[row] = this.slots[this.count]);
     }
 
-    restyle(): void {
+    takeMaterials(): void {
         setMaterials(this.meshInstances, this.style.materials, this.renderer.stateView?.rows);
+    }
+
+    restyle(): void {
+        this.takeMaterials();
         this.startAfresh();
         this.renderer.queue(this);
     }
@@ -102,12 +101,8 @@ export class Batch implements Drawable {
         this.firstDirty = Infinity;
         this.lastDirty = -1;
 
-        this.bounds.getCenter(box.center);
-        this.bounds.getHalfExtents(box.halfExtents);
-        for (let i = 0; i < this.meshInstances.length; i++) {
-            this.meshInstances[i].instancingCount = this.count;
-            this.meshInstances[i].setCustomAabb(box);
-        }
+        setBounds(this.meshInstances, this.bounds);
+        for (let i = 0; i < this.meshInstances.length; i++) this.meshInstances[i].instancingCount = this.count;
         return bytes;
     }
 
@@ -190,11 +185,4 @@ export class Batch implements Drawable {
         for (const meshInstance of this.meshInstances) meshInstance.setInstancing(this.buffer, true);
         return this.words.byteLength;
     }
-}
-
-/** The engine has renamed these, and warns about the old names. */
-export function setShadows(meshInstance: MeshInstance, { castShadows, receiveShadows }: Shadows): MeshInstance {
-    return Object.assign(meshInstance, 'castShadows' in meshInstance
-        ? { castShadows, receiveShadows }
-        : { castShadow: castShadows, receiveShadow: receiveShadows });
 }

@@ -1,11 +1,12 @@
 import {
-    BUFFER_DYNAMIC, BoundingBox, ConeGeometry, LAYERID_WORLD, Mesh, MeshInstance, StandardMaterial, VertexBuffer
+    BUFFER_DYNAMIC, ConeGeometry, GraphNode, LAYERID_WORLD, Mesh, MeshInstance, StandardMaterial, VertexBuffer
 } from 'playcanvas';
 import { Bounds } from '../core/bounds';
 import { hashToUnit, hashToVector } from '../core/random';
 import type { Vector } from '../core/vector';
 import { addScaled, multiply, save, vector } from '../core/vector';
-import { ROW_WORDS, setShadows } from './batch';
+import { ROW_WORDS } from './batch';
+import { setBounds, setShadows } from './mesh-instances';
 import type { Drawable, Renderer } from './renderer';
 
 /** A puff of chips. */
@@ -27,7 +28,6 @@ const LIFETIME = 0.7;
 
 const enum Field { Origin = 0, Velocity = 3, Born = 6, Life = 7, Size = 8, Color = 9, Stride = 10 }
 
-const box = new BoundingBox();
 const bounds = new Bounds();
 const scratch = vector();
 
@@ -49,7 +49,7 @@ export class Chips implements Drawable {
     constructor(private readonly renderer: Renderer, private readonly world: { time: number; gravity: Vector }) {
         const { device, format, materials } = renderer;
         const mesh = Mesh.fromGeometry(device, new ConeGeometry({ heightSegments: 1, capSegments: 3, height: 0.8 }));
-        const meshInstance = new MeshInstance(mesh, materials.acquire(this.material), renderer.makeNode('Chips'));
+        const meshInstance = new MeshInstance(mesh, materials.acquire(this.material), new GraphNode('Chips'));
         this.buffer = new VertexBuffer(device, format, CAPACITY, { usage: BUFFER_DYNAMIC, data: this.words.buffer });
         meshInstance.setInstancing(this.buffer, true);
         this.meshInstances = [setShadows(meshInstance, { castShadows: false, receiveShadows: true })];
@@ -93,9 +93,7 @@ export class Chips implements Drawable {
         if (rows === 0) bounds.add(0, 0, 0, 0);
         meshInstance.cull = !warming;
         meshInstance.instancingCount = rows ||= 1;
-        bounds.getCenter(box.center);
-        bounds.getHalfExtents(box.halfExtents);
-        meshInstance.setCustomAabb(box);
+        setBounds(this.meshInstances, bounds);
         this.buffer.unlock(0, rows * ROW_WORDS * 4);
         this.renderer.queueAgain(this);
         return rows * ROW_WORDS * 4;

@@ -1,26 +1,20 @@
 import type { AppBase, EventHandle, LayerComposition } from 'playcanvas';
-import {
-    BUFFER_DYNAMIC, BoundingBox, GraphNode, MeshInstance, TYPE_FLOAT32, VertexBuffer, VertexFormat
-} from 'playcanvas';
-import type { Bounds } from '../core/bounds';
+import { BUFFER_DYNAMIC, GraphNode, MeshInstance, TYPE_FLOAT32, VertexBuffer, VertexFormat } from 'playcanvas';
 import type { BatchStyle } from './batch';
-import { setShadows } from './batch';
 import { FLOCK_FEED } from './flock-feed';
 import { InstanceMaterials } from './instance-materials';
-import { enterLayers, leaveLayers } from './renderer';
+import { enterLayers, leaveLayers, setShadows } from './mesh-instances';
 
-export type FlockStyle = Omit<BatchStyle, 'center' | 'reach'>;
+type FlockStyle = Omit<BatchStyle, 'center' | 'reach'>;
 
 /** The shader's uniforms, which flock-feed.ts explains. The owner of a batch writes into them. */
-export class FlockUniforms {
+class FlockUniforms {
     readonly model = new Float32Array(16);
     readonly look = new Float32Array(4);
     readonly up = new Float32Array(4);
     readonly beat = new Float32Array(4);
     readonly color = new Float32Array(4);
 }
-
-const box = new BoundingBox();
 
 /** Draws a flock's rows: one vertex buffer, and a mesh instance for each sub-mesh. */
 export class FlockBatch {
@@ -66,13 +60,6 @@ export class FlockBatch {
             this.meshInstances[i].visible = count > 0;
         }
         return bytes;
-    }
-
-    /** @param margin - How far beyond the bounds anything is drawn. */
-    setBounds(bounds: Bounds, margin: number): void {
-        bounds.getCenter(box.center);
-        bounds.getHalfExtents(box.halfExtents).addScalar(margin);
-        for (let i = 0; i < this.meshInstances.length; i++) this.meshInstances[i].setCustomAabb(box);
     }
 
     destroy(): void {

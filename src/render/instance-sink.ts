@@ -63,6 +63,6 @@ export class InstanceSink implements PoseSink {
     private deriveMaterials(): void {
         this.derived = true;
         this.style.materials = this.sources.map(source => this.renderer.materials.acquire(source));
-        for (const batch of this.ownBatches()) batch.restyle();
+        for (const batch of this.ownBatches()) batch.takeMaterials();
     }
 }

@@ -1,5 +1,5 @@
 import { SEMANTIC_ATTR14, SEMANTIC_ATTR15 } from 'playcanvas';
-import type { InstanceFeed } from './instance-materials';
+import type { InstanceFeed } from './instance-feed';
 
 /** A vertex says which piece it belongs to, and an instance which copy of the prop it is. */
 export const PIECE_SEMANTIC = SEMANTIC_ATTR14;

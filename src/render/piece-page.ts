@@ -1,15 +1,15 @@
 import type { Material } from 'playcanvas';
-import { BoundingBox, FILTER_NEAREST, MeshInstance, PIXELFORMAT_RGBA32F, Texture } from 'playcanvas';
+import { FILTER_NEAREST, GraphNode, MeshInstance, PIXELFORMAT_RGBA32F, Texture } from 'playcanvas';
 import { Bounds } from '../core/bounds';
 import type { Slot } from '../core/handles';
 import type { PoseSink } from '../instances/pool';
 import { FULL_SIZE } from '../instances/table';
-import type { Shadows } from './batch';
-import { setShadows } from './batch';
+import type { Shadows } from './mesh-instances';
+import { setBounds, setMaterials, setShadows } from './mesh-instances';
 import { POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
 import type { Drawable, Renderer } from './renderer';
-import { STATE_COLORS, setMaterials } from './state-view';
+import { STATE_COLORS } from './state-view';
 
 export interface PageStyle extends Shadows {
     /** One for each surface. */
@@ -20,7 +20,6 @@ export interface PageStyle extends Shadows {
 
 const POSE_FLOATS = POSE_TEXELS * 4;
 
-const box = new BoundingBox();
 const bounds = new Bounds();
 
 /** The pieces of one broken prop, in a page. */
@@ -61,7 +60,7 @@ export class PiecePage implements Drawable {
             name: POSE_TEXTURE, width, height, format: PIXELFORMAT_RGBA32F, mipmaps: false,
             minFilter: FILTER_NEAREST, magFilter: FILTER_NEAREST, levels: [this.poses as never]
         });
-        const node = renderer.makeNode('Debris');
+        const node = new GraphNode('Debris');
         this.meshInstances = source.meshes.map((mesh, i) => {
             const meshInstance = new MeshInstance(mesh, style.materials[i], node);
             meshInstance.flipFacesFactor = style.mirrored ? -1 : 1;
@@ -122,12 +121,10 @@ export class PiecePage implements Drawable {
             if (sinks[i].slots.length > 0) bounds.addSphere(sinks[i].bounds.min).addSphere(sinks[i].bounds.max);
         }
         if (bounds.min.x === Infinity) bounds.add(0, 0, 0, 0);
-        bounds.getCenter(box.center);
-        bounds.getHalfExtents(box.halfExtents);
+        setBounds(this.meshInstances, bounds);
         for (let i = 0; i < this.meshInstances.length; i++) {
             this.meshInstances[i].instancingCount = Math.max(sinks.length, 1);
             this.meshInstances[i].cull = !warming;
-            this.meshInstances[i].setCustomAabb(box);
         }
         this.texture.upload();
         return this.poses.byteLength;

@@ -1,18 +1,19 @@
-import type { AppBase, EventHandle, GraphicsDevice, LayerComposition, MeshInstance } from 'playcanvas';
-import { GraphNode, TYPE_UINT8, VertexFormat } from 'playcanvas';
+import type { AppBase, EventHandle, GraphicsDevice, LayerComposition } from 'playcanvas';
+import { TYPE_UINT8, VertexFormat } from 'playcanvas';
 import { withRoom } from '../core/arrays';
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import type { InstanceTable } from '../instances/table';
 import type { Batch } from './batch';
-import { COLOR_SEMANTIC, InstanceMaterials, ROW_FEED } from './instance-materials';
+import { COLOR_SEMANTIC, ROW_FEED } from './instance-feed';
+import { InstanceMaterials } from './instance-materials';
+import type { Layered } from './mesh-instances';
+import { enterLayers, leaveLayers } from './mesh-instances';
 import { PIECE_FEED } from './piece-feed';
 import { StateView } from './state-view';
 
-/** Mesh instances that no component owns. */
-export interface Drawable {
-    readonly style: { readonly layers: readonly number[] };
-    readonly meshInstances: MeshInstance[];
+/** What the renderer keeps in its layers, and uploads when asked. */
+export interface Drawable extends Layered {
     /** Whether the renderer is to call `upload`. */
     queued: boolean;
     /** Sends what has changed to the GPU, and returns its size in bytes. */
@@ -62,11 +63,6 @@ export class Renderer {
         this.stateView = on ? new StateView(this.materials, this.pieceMaterials) : null;
         for (const batch of this.batches) batch.restyle?.();
         old?.destroy();
-    }
-
-    /** Instance matrices are in world space, so batches hang from nodes that are in no scene and never move. */
-    makeNode(name: string): GraphNode {
-        return new GraphNode(name);
     }
 
     attach(batch: Drawable): void {
@@ -134,14 +130,4 @@ export class Renderer {
         this.layersChanged.off();
         this.queued.length = 0;
     }
-}
-
-type Layered = Pick<Drawable, 'style' | 'meshInstances'>;
-
-export function enterLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
-    for (const id of style.layers) layers.getLayerById(id)?.addMeshInstances(meshInstances);
-}
-
-export function leaveLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
-    for (const id of style.layers) layers.getLayerById(id)?.removeMeshInstances(meshInstances);
 }

@@ -1,4 +1,4 @@
-import type { Material, MeshInstance } from 'playcanvas';
+import type { Material } from 'playcanvas';
 import { CULLFACE_NONE, StandardMaterial } from 'playcanvas';
 import type { InstanceMaterials } from './instance-materials';
 
@@ -26,18 +26,8 @@ export class StateView {
     }
 
     destroy(): void {
-        // Last in, first out: each hooks the source's methods in front of the one before.
         this.forPieces.release(this.source);
         this.forRows.release(this.source);
         this.source.destroy();
     }
-}
-
-/** Gives each mesh instance its own material, or the one that overrules them all. */
-export function setMaterials(meshInstances: MeshInstance[], own: readonly Material[], overruling?: Material): void {
-    meshInstances.forEach((meshInstance, i) => {
-        const material = overruling ?? own[i];
-        // The setter drops the compiled shaders even if nothing changes.
-        if (meshInstance.material !== material) meshInstance.material = material;
-    });
 }

@@ -10,7 +10,7 @@ import type { ShapeAxis, ShapeType } from '../instances/choices';
 import type { Pool } from '../instances/pool';
 import type { Settings } from '../instances/settings';
 import type { World } from '../instances/world';
-import { matrixHidesTangents } from '../render/instance-materials';
+import { matrixHidesTangents } from '../render/instance-feed';
 import { InstanceSink } from '../render/instance-sink';
 import type { Renderer } from '../render/renderer';
 

@@ -10,6 +10,7 @@ import type { Flock } from '../flock/flock';
 import { Field } from '../flock/layout';
 import { FlockBatch } from '../render/flock-batch';
 import { BANKING_GRAVITY } from '../render/flock-feed';
+import { setBounds } from '../render/mesh-instances';
 import type { SpawnOptions } from './spawn-options';
 
 /** @enum {string} */
@@ -80,7 +81,7 @@ export class FlockView {
         if (up.lengthSq() > 0) this.up.copy(up);
         save(batch.uniforms.up, 0, this.up);
         const reach = settings.size * (1 + settings.sizeVariation) * REACH;
-        if (agents.count > 0) batch.setBounds(agents.box, reach + agents.topSpeed * pace.lag);
+        if (agents.count > 0) setBounds(batch.meshInstances, agents.box, reach + agents.topSpeed * pace.lag);
         this.drawnVersion = agents.version;
         return agents.version === drawnVersion ? 0 : batch.upload(agents.snapshot.rows, agents.count);
     }

@@ -1,5 +1,7 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
+import { FlockManager } from '../../dist/instanced-physics.mjs';
+import { addEntity, addScript } from '../support/destructibles.mjs';
 import { range, useGame, v3 } from '../support/game.mjs';
 import { boxMesh, verticesOf } from '../support/meshes.mjs';
 import { rest } from '../support/scenes.mjs';
@@ -107,6 +109,21 @@ describe('batches', () => {
         expect(copy).to.not.equal(material);
         expect([copy.gloss, material.getShaderChunks('glsl').size]).to.deep.equal([0.125, 0]);
         actor.enabled = false;
+        expect(Object.hasOwn(material, 'update')).to.equal(false);
+    });
+
+    test('follow a material that a flock uses too, whichever of the two goes first', (game) => {
+        const material = new pc.StandardMaterial();
+        const actor = game.addActor({ materials: [material] });
+        actor.spawn({ color: pc.Color.RED });
+        game.frames();
+        const flock = addScript(addEntity(game.app), FlockManager, { count: 1, materials: [material] });
+        actor.enabled = false;
+        game.frames();
+        material.gloss = 0.125;
+        material.update();
+        expect(game.batches().map(batch => batch.material.gloss)).to.deep.equal([0.125]);
+        flock.enabled = false;
         expect(Object.hasOwn(material, 'update')).to.equal(false);
     });
 });

@@ -1,0 +1,47 @@
+import type { LayerComposition, Material, MeshInstance } from 'playcanvas';
+import { BoundingBox } from 'playcanvas';
+import type { Bounds } from '../core/bounds';
+
+export interface Shadows {
+    readonly castShadows: boolean;
+    readonly receiveShadows: boolean;
+}
+
+/** Mesh instances that no component owns. Unless they have a node in the scene, their matrices are in world space. */
+export interface Layered {
+    readonly style: { readonly layers: readonly number[] };
+    readonly meshInstances: MeshInstance[];
+}
+
+const box = new BoundingBox();
+
+/** The engine has renamed these, and warns about the old names. */
+export function setShadows(meshInstance: MeshInstance, { castShadows, receiveShadows }: Shadows): MeshInstance {
+    return Object.assign(meshInstance, 'castShadows' in meshInstance
+        ? { castShadows, receiveShadows }
+        : { castShadow: castShadows, receiveShadow: receiveShadows });
+}
+
+/** Gives each mesh instance its own material, or the one that overrules them all. */
+export function setMaterials(meshInstances: MeshInstance[], own: readonly Material[], overruling?: Material): void {
+    meshInstances.forEach((meshInstance, i) => {
+        const material = overruling ?? own[i];
+        // The setter drops the compiled shaders even if nothing changes.
+        if (meshInstance.material !== material) meshInstance.material = material;
+    });
+}
+
+/** @param margin - How far beyond the bounds anything is drawn. */
+export function setBounds(meshInstances: MeshInstance[], bounds: Bounds, margin = 0): void {
+    bounds.getCenter(box.center);
+    bounds.getHalfExtents(box.halfExtents).addScalar(margin);
+    for (let i = 0; i < meshInstances.length; i++) meshInstances[i].setCustomAabb(box);
+}
+
+export function enterLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
+    for (const id of style.layers) layers.getLayerById(id)?.addMeshInstances(meshInstances);
+}
+
+export function leaveLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
+    for (const id of style.layers) layers.getLayerById(id)?.removeMeshInstances(meshInstances);
+}
