@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { InstancedPhysicsOverlay } from '../../dist/instanced-physics.mjs';
+import { budgetUse } from '../../scripts/overlay/budget-use.ts';
 import { addCrates, addEntity, addPrepared, addScript, drawsOf } from '../support/destructibles.mjs';
 import { useGame, v3 } from '../support/game.mjs';
 
@@ -101,12 +102,56 @@ describe('the debug view', () => {
 describe('the figures that the overlay shows', () => {
     const test = useGame();
 
+    /** Of the frame after `change`. */
+    function useOf(game, budget, change = () => {}) {
+        const before = game.stats;
+        change();
+        game.frames();
+        return budgetUse(game.stats, before, game.sim.getBudgets())[budget];
+    }
+
+    test('put waiting instances and tasks down to the budget that is spent', (game) => {
+        game.sim.configureBudgets({ maxBodies: 30, maxTasksPerFrame: 8 });
+        const actor = game.addActor({ spawnMode: 'grid', gravity: false }, { position: v3(0, 3, 0) });
+        game.frames(3);
+        expect(useOf(game, 'maxBodies')).to.include({ used: 30, refused: 70 });
+        for (const budget of ['maxBodyAddsPerFrame', 'frameBudgetMs', 'workerBudgetMs']) {
+            expect(useOf(game, budget).refused, budget).to.equal(0);
+        }
+        const push = () => actor.getHandles().filter(id => game.state(id) === 'dynamic')
+            .forEach(id => game.instances.applyImpulse(id, v3(0, 1, 0)));
+        expect(useOf(game, 'maxTasksPerFrame', push)).to.include({ used: 8, refused: 22 });
+    });
+
+    test('show instances that wait for time', (game) => {
+        let now = 0;
+        game.sim.clock = () => (now += 10);
+        game.sim.configureBudgets({ frameBudgetMs: 1, maxBodyAddsPerFrame: 4 });
+        game.addActor({ spawnMode: 'grid' }, { position: v3(0, 50, 0) });
+        game.frames(20);
+        const { used, refused } = useOf(game, 'frameBudgetMs');
+        expect(used).to.be.above(1);
+        expect(refused).to.equal(game.stats.states.pending).and.be.above(50);
+    });
+
+    test('show rubble that was denied a body', (game) => {
+        game.sim.configureBudgets({ maxSolidBodies: 1 });
+        const actor = game.addActor();
+        for (const x of [-0.5, 0.5]) actor.spawn({ position: v3(x, 0.5, 0), stored: true });
+        game.addBall([0, 1.6, 0], 0.5);
+        game.frames(10);
+        const { used, refused } = useOf(game, 'maxSolidBodies');
+        expect(used).to.equal(1);
+        expect(refused).to.be.above(0);
+    });
+
     test('count fractures that are denied with no fallback, and debris that is evicted', async (game) => {
         game.sim.configureBudgets({ maxActiveFractures: 3, maxSettledDebris: 1 });
         await addCrates(game, 5, { pieces: 4, fallback: false, persistent: true }, 4);
         game.sim.destruction.applyRadialDamage(v3(), 20, 1000, { speed: 0 });
         game.until(() => game.stats.destruction.activeFractures === 0);
-        expect(game.stats.destruction.totals).to.include({ fracturesDenied: 2, budgetFallbacks: 0 });
-        expect(game.stats.totals.debrisEvictions).to.equal(2);
+        expect(game.stats.destruction.totals.budgetFallbacks).to.equal(0);
+        expect(useOf(game, 'maxActiveFractures')).to.include({ used: 0, refused: 2 });
+        expect(useOf(game, 'maxSettledDebris')).to.include({ used: 1, refused: 2 });
     });
 });
