@@ -64,11 +64,8 @@ export class ArcPlanner {
         this.findEnd(slot, arc, duration, from);
         if (angularDamping === 0) return;
         const { angularVelocity } = table;
-        save(
-            angularVelocity,
-            slot * 3,
-            scale(point, load(point, angularVelocity, slot * 3), (1 - angularDamping) ** arc.duration)
-        );
+        scale(point, load(point, angularVelocity, slot * 3), (1 - angularDamping) ** arc.duration);
+        save(angularVelocity, slot * 3, point);
     }
 
     private findEnd(slot: Slot, arc: Arc, duration: number, from: Start): void {

@@ -23,6 +23,8 @@ const enum Phase { Launch, NextArc, Impact, Rest }
 const ARC_TIME = 0.25;
 /** A flyer caught in a corner loses time rather than loop. */
 const MAX_ARCS_PER_STEP = 8;
+/** Flyers that are advanced together: few enough that their arcs stay in the cache from one pass to the next. */
+const BLOCK = 128;
 
 const arc = new Arc();
 
@@ -72,15 +74,8 @@ export class Flight {
 
     /** Brings every flyer up to the world's time. */
     advance(): void {
-        const { flyers, world } = this, { time, supports } = world;
-        for (let i = flyers.size - 1; i >= 0; i--) {
-            if (flyers.data[i * Field.Stride + Field.End] <= time) this.followArcs(flyers.slots[i], i * Field.Stride);
-        }
-        this.moveTo(0, flyers.size, time);
-        for (let i = 0; i < flyers.size; i++) {
-            supports.follow(flyers.slots[i]);
-            world.markMoved(flyers.slots[i]);
-        }
+        // From the end, since the last flyer takes the place of one that lands.
+        for (let end = this.flyers.size; end > 0; end -= BLOCK) this.advanceBlock(Math.max(end - BLOCK, 0), end);
     }
 
     /** Whether a body could take over now. It would start a little ahead, which must not be inside anything. */
@@ -102,6 +97,19 @@ export class Flight {
         if (at < 0 || this.flyers.data[at + Field.Phase] === Phase.Launch) return 0;
         if (latency > 0) this.moveTo(index, index + 1, this.world.time + latency);
         return lag;
+    }
+
+    private advanceBlock(first: number, end: number): void {
+        const { flyers, world } = this, { time, supports } = world;
+        for (let i = end - 1; i >= first; i--) {
+            if (flyers.data[i * Field.Stride + Field.End] <= time) this.followArcs(flyers.slots[i], i * Field.Stride);
+        }
+        end = Math.min(end, flyers.size);
+        this.moveTo(first, end, time);
+        for (let i = first; i < end; i++) {
+            supports.follow(flyers.slots[i]);
+            world.markMoved(flyers.slots[i]);
+        }
     }
 
     /** Works through the arcs that have ended, up to one that has not, or to rest. */
