@@ -34,7 +34,9 @@ export class Hidden {
 
     restore(): void {
         for (const [thing, entity] of this.things) {
-            if (!isGoing(entity)) thing.enabled = true;
+            // Older engines throw if a component that has been removed is switched.
+            const isThere = thing === entity || Object.values<Switchable>(entity.c).includes(thing);
+            if (isThere && !isGoing(entity)) thing.enabled = true;
         }
         this.things.clear();
     }

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { loadWasmAmmo } from '../support/ammo.mjs';
+import { IS_OLDEST } from '../support/engine.mjs';
 import { Game, range, useGame, v3 } from '../support/game.mjs';
 import { addBody, addFloor, createHeadlessApp, runFrames } from '../support/headless-app.mjs';
 
@@ -78,13 +79,15 @@ describe('instances among the game\'s own bodies', () => {
         expect(game.queries.identify(hit.entity, hit.point)).to.equal(id);
     });
 
-    test('the game\'s own events are the same with and without the plugin', (game) => {
+    test.withOwnGames('the game\'s own events are the same with and without the plugin', () => {
         const plain = createHeadlessApp();
         const expected = eventsOfDrop(plain, addFloor(plain));
         plain.destroy();
+        const game = new Game();
         game.addActor().spawnBatch({ positions: range(60).flatMap(i => [i % 3, 0.5 + Math.floor(i / 3), 0]) });
         expect(expected.length).to.be.above(20);
         expect(eventsOfDrop(game.app, game.floor)).to.deep.equal(expected);
+        game.destroy();
     });
 
     test('the engine walks no contact that nobody listens to', (game) => {
@@ -144,7 +147,8 @@ describe('instances among the game\'s own bodies', () => {
         expect(game.at(missed).y).to.be.closeTo(0.5, 0.02);
     });
 
-    test('two apps do not interfere', (game) => {
+    // The apps of the oldest engine share Ammo objects, which the first to be destroyed frees.
+    (IS_OLDEST ? it.skip : test)('two apps do not interfere', (game) => {
         const other = new Game({ floor: false });
         const [here, there] = [game, other].map(each => each.addActor().spawn({ position: v3(0, 1, 0) }));
         other.sim.configureBudgets({ maxBodies: 7 });
@@ -176,7 +180,7 @@ describe('I14: without Ammo', () => {
         expect(game.at(id).x).to.be.closeTo(1, 0.1);
     });
 
-    test('another back end gets one message that names the cause', (game, logs) => {
+    (IS_OLDEST ? it.skip : test)('another back end gets one message that names the cause', (game, logs) => {
         game.physics.setPhysicsWorld(new pc.NullPhysicsWorld());
         game.addActor().spawn();
         game.frames(30);

@@ -36,7 +36,7 @@ for (const [build, loadAmmo] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', l
             expect(Math.max(...tops) - tops[0]).to.be.below(256 * 1024);
         });
 
-        test('an app that is destroyed leaves no object behind', () => {
+        test.withOwnGames('an app that is destroyed leaves no object behind', () => {
             const census = countLiveObjects(globalThis.Ammo), plain = createHeadlessApp();
             addFloor(plain);
             plain.destroy();
@@ -145,7 +145,9 @@ describe('I2: a 64 MB Ammo never aborts', () => {
                 game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(8000, 90, 1.5, 0.25) });
             if (when === 'after') spawn();
             game.frames(2);
-            for (let i = 0; i < 10; i++) game.addBox([0, 0, 0], [80, 5, 80]).removeComponent('rigidbody');
+            for (let i = 0; i < 10; i++) {
+                addEntity(game.app, { type: null, components: { collision: { halfExtents: v3(80, 5, 80) } } });
+            }
             if (when === 'before') spawn();
             game.frames(4);
             expect(game.stats.bodies).to.be.within(1000, 7000);

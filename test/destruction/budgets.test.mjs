@@ -170,7 +170,7 @@ describeOnEachBackend('the destruction budgets', () => {
 });
 
 describe('budgets and gameplay', () => {
-    useGame();
+    const test = useGame();
     const TIGHTEST = {
         ...Object.fromEntries(Object.keys(NO_LIMITS).map(name => [name, 1])),
         maxBodies: 1,
@@ -217,7 +217,7 @@ describe('budgets and gameplay', () => {
         return { story, denials: totals.eventsDenied + totals.budgetFallbacks };
     }
 
-    it('give the same health, states, events and loot at their tightest and their loosest', async () => {
+    test.withOwnGames('give the same health, states, events and loot at their tightest and their loosest', async () => {
         let denials = 0;
         await fc.assert(fc.asyncProperty(fc.array(call, { minLength: 12, maxLength: 24 }), async (calls) => {
             const tight = await play(TIGHTEST, calls), loose = await play(NO_LIMITS, calls);

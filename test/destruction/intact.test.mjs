@@ -6,6 +6,7 @@ import { loadWasmAmmo } from '../support/ammo.mjs';
 import {
     addEntity, addPrepared, addProp, addScript, drawsOf, momentumOf, recordEvents, tableMeshes
 } from '../support/destructibles.mjs';
+import { IS_OLDEST, hotSwap } from '../support/engine.mjs';
 import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
 import { pyramidMesh } from '../support/meshes.mjs';
 
@@ -74,6 +75,7 @@ describe('an intact prop', () => {
         game.frames(2);
         entity.setPosition(30, 0.5, 0);
         game.sim.destruction.applyRadialDamage(v3(), 1, 1);
+        if (IS_OLDEST) game.frames(); // Its rays find a teleported body only after a step.
         expect([topAt(game, 0) > 0.9, topAt(game, 30) > 0.9]).to.eql([false, true]);
     });
 
@@ -204,7 +206,7 @@ describe('an intact prop', () => {
         const prop = await addPrepared(game, { maxHealth: 80 }), breaks = game.record('break', prop);
         prop.applyDamage(30);
         const { DestructibleComponent: Swapped } = await import('../../dist/instanced-physics.mjs?swapped');
-        game.app.scripts.add(Swapped);
+        hotSwap(game.app, Swapped);
         await new Promise(resolve => setTimeout(resolve));
         const swapped = prop.entity.script.destructibleComponent;
         expect([swapped instanceof Swapped, swapped.health]).to.eql([true, 50]);
@@ -311,12 +313,15 @@ describe('breaking and resetting', () => {
         }
     });
 
-    /** The null device keeps a list of its buffers, but not of its textures. */
+    /** The null device keeps a list of its buffers, but not of its textures, as the oldest one does. */
     function deviceOf({ app: { graphicsDevice: device } }) {
+        if (IS_OLDEST) return device;
         const { createTextureImpl } = device;
         device.createTextureImpl = texture => device.textures.add(texture) && createTextureImpl.call(device, texture);
         return device;
     }
+
+    const countResources = ({ buffers, textures }) => [[...buffers].length, [...textures].length];
 
     function countListeners({ app, sim }, { entity }) {
         const emitters = [
@@ -334,7 +339,7 @@ describe('breaking and resetting', () => {
 
     test('D11: 200 times leaves Ammo objects, GPU buffers and listeners as they were', async (game) => {
         const device = deviceOf(game), prop = await addPrepared(game);
-        const count = () => [census.live, device.buffers.size, device.textures.size, countListeners(game, prop)];
+        const count = () => [census.live, ...countResources(device), countListeners(game, prop)];
         game.frames(2);
         const baseline = count();
         for (const n of range(200)) {
@@ -348,7 +353,7 @@ describe('breaking and resetting', () => {
     });
 
     test('leaves nothing behind once the props have gone', async (game) => {
-        const device = deviceOf(game), count = () => [census.live, device.buffers.size, device.textures.size];
+        const device = deviceOf(game), count = () => [census.live, ...countResources(device)];
         const cycle = async (seed) => {
             const prop = addScript(addEntity(game.app), DestructibleComponent, {
                 seed,

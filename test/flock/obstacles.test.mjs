@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
+import { IS_OLDEST } from '../support/engine.mjs';
 import { INERT, triples, useFlockGame } from '../support/flock-game.mjs';
 import { centreOf, readAgents } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
@@ -133,7 +134,8 @@ describe('a flock\'s obstacles', () => {
     test('agents keep out of an entity, a mesh and a shape from code as they move', (game) => {
         const ball = addCollider(game, { type: 'sphere', radius: 2 });
         const crate = addCollider(game, meshCollision(game, boxMesh(game.app)));
-        crate.setLocalScale(-3, 3, 3);
+        // The oldest engine gives a mirrored entity the wrong rotation.
+        crate.setLocalScale(IS_OLDEST ? 3 : -3, 3, 3);
         const flock = game.addFlock({ count: 2000, obstacles: [ball, crate] });
         const shape = flock.addObstacle({ type: 'sphere', position: v3(), radius: 1.5 });
         for (let frame = 0; frame < 240; frame++) {

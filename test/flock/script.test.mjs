@@ -3,6 +3,7 @@ import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { FlockManager } from '../../dist/instanced-physics.mjs';
 import { FlockConfig } from '../../scripts/flock/config.ts';
+import { hotSwap } from '../support/engine.mjs';
 import { useFlockGame } from '../support/flock-game.mjs';
 import { crewsOf, readAgents } from '../support/flocks.mjs';
 import { v3 } from '../support/game.mjs';
@@ -214,7 +215,7 @@ describe('FlockManager', () => {
         const old = game.addFlock({ preset: 'fish', count: 9, predators: [game.camera] });
         game.frames(5);
         const agents = readAgents(old), reloaded = await import('../../dist/instanced-physics.mjs?flockSwapped');
-        game.app.scripts.add(reloaded.FlockManager);
+        hotSwap(game.app, reloaded.FlockManager);
         await setTimeout(1);
         const flock = old.entity.script.flockManager;
         expect([flock instanceof reloaded.FlockManager, flock.predators[0] === game.camera])

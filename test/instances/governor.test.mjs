@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { duringStep } from '../support/engine.mjs';
 import { Game, STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
 import { burst, pile } from '../support/scenes.mjs';
 
@@ -7,7 +8,7 @@ function useFakeClock(game, perBody) {
     const cost = { perBody };
     let now = 0;
     game.sim.clock = () => now;
-    game.physics.physicsWorld.contactListener.onContactsEnd = () => (now += game.stats.awake * cost.perBody);
+    duringStep(game, () => (now += game.stats.awake * cost.perBody));
     return cost;
 }
 
@@ -51,7 +52,7 @@ describe('frameBudgetMs', () => {
     test('counts only the instances\' share of a step', (game) => {
         let now = 0;
         game.sim.clock = () => now;
-        game.physics.physicsWorld.contactListener.onContactsEnd = () => (now += 8);
+        duringStep(game, () => (now += 8));
         for (const i of range(30)) game.addBall([i * 2, 100, 50], 0.5);
         spinners(game, 10, v3(0, 10, 0));
         game.frames(3);
@@ -116,7 +117,7 @@ describe('frameBudgetMs', () => {
         expect(ids.filter(id => game.at(id).y < 0.2 || game.at(id).y > 2)).to.deep.equal([]);
     });
 
-    test('at 0, the same calls give the same result bit for bit, whatever the clock says', () => {
+    test.withOwnGames('at 0, the same calls give the same result bit for bit, whatever the clock says', () => {
         const run = (clock) => {
             const game = new Game(), { positions, rotations, velocities } = burst(400);
             game.sim.clock = clock;

@@ -110,7 +110,7 @@ describeOnEachBackend('random sequences of calls', () => {
         size: 'max'
     });
 
-    test('agree with a simple model', () => {
+    test.withOwnGames('agree with a simple model', () => {
         fc.assert(fc.property(calls, (sequence) => {
             const game = new Game(), model = new Model(), revived = [];
             game.actors = [

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { physicsClockOf } from '../support/engine.mjs';
 import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 
 describeOnEachBackend('forces and impulses', () => {
@@ -41,12 +42,12 @@ describeOnEachBackend('forces and impulses', () => {
 
     test('forces do not pile up while physics is paused', (game) => {
         const id = weightless(game).spawn({ position: v3(0, 5, 0) });
-        game.physics.timeScale = 0;
+        physicsClockOf(game).timeScale = 0;
         for (let frame = 0; frame < 30; frame++) {
             game.instances.applyForce(id, v3(10, 0, 0));
             game.frames();
         }
-        game.physics.timeScale = 1;
+        physicsClockOf(game).timeScale = 1;
         game.frames(2);
         expect([game.state(id), game.instances.getLinearVelocity(id).x]).to.deep.equal(['dynamic', 0]);
     });

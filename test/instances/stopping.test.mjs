@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { physicsClockOf } from '../support/engine.mjs';
 import { STORE_WHEN_SLOW, describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
 
 const ON_FLOOR = { position: v3(0, 0.5, 0) };
@@ -162,13 +163,14 @@ describeOnEachBackend('lifetimes', () => {
     test('slow and pause with both time scales', (game) => {
         const id = game.addActor().spawn({ position: v3(0, 50, 0), lifetime: 1 });
         game.app.timeScale = 0.5;
-        game.physics.timeScale = 0.5;
+        physicsClockOf(game).timeScale *= 0.5;
         game.seconds(1);
         expect(game.instances.getLifetime(id)).to.be.closeTo(0.75, 1e-6);
         const { y } = game.at(id);
-        for (const [app, physics] of [[0, 1], [1, 0]]) {
-            [game.app.timeScale, game.physics.timeScale] = [app, physics];
+        for (const clock of [game.app, physicsClockOf(game)]) {
+            clock.timeScale = 0;
             game.seconds(2);
+            clock.timeScale = 1;
         }
         expect(game.instances.getLifetime(id)).to.be.closeTo(0.75, 1e-6);
         expect(game.at(id).y).to.equal(y);

@@ -4,6 +4,7 @@ import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { InstancedPhysicsSettings } from '../../dist/instanced-physics.mjs';
 import { addEntity, addPrepared, addScript } from '../support/destructibles.mjs';
+import { physicsClockOf } from '../support/engine.mjs';
 import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
 import { runFrames } from '../support/headless-app.mjs';
 import { FIXED_AMMO, WASM_AMMO } from '../support/lockstep.mjs';
@@ -115,7 +116,7 @@ describe('instances in a worker', () => {
         game.app.timeScale = 0;
         expect(travelIn(1)).to.equal(0);
         game.app.timeScale = 1;
-        game.physics.timeScale = 0.25;
+        physicsClockOf(game).timeScale = 0.25;
         expect(travelIn(2)).to.be.closeTo(3, 0.15);
     });
 

@@ -33,7 +33,7 @@ describe('InstancedPhysicsActor: the model', () => {
         expect([entity.render.enabled, hit(), actor.instanceCount]).to.deep.equal([false, null, 0]);
         actor.spawn({ position: v3(9, 1, 0) });
         game.frames();
-        expect(game.batches('UI').map(each => [each.mesh, each.castShadows])).to.deep.equal([
+        expect(game.batches('UI').map(each => [each.mesh, each.castShadows ?? each.castShadow])).to.deep.equal([
             [entity.render.meshInstances[0].mesh, false]
         ]);
         actor.enabled = false;

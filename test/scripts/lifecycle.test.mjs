@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { InstancedPhysicsSettings } from '../../dist/instanced-physics.mjs';
+import { hotSwap } from '../support/engine.mjs';
 import { useGame, v3 } from '../support/game.mjs';
 import { boxMesh } from '../support/meshes.mjs';
 
@@ -64,7 +65,7 @@ describe('an actor\'s life', () => {
         const old = addGrid(game), ids = old.getHandles();
         const removed = game.record('instance:postremove', old);
         const reloaded = await import('../../dist/instanced-physics.mjs?swapped');
-        game.app.scripts.add(reloaded.InstancedPhysicsActor);
+        hotSwap(game.app, reloaded.InstancedPhysicsActor);
         await setTimeout(1);
         const actor = old.entity.script.instancedPhysicsActor;
         game.frames();

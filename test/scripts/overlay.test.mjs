@@ -4,6 +4,7 @@ import * as pc from 'playcanvas';
 import { InstancedPhysicsOverlay } from '../../dist/instanced-physics.mjs';
 import { budgetUse } from '../../scripts/overlay/budget-use.ts';
 import { addCrates, addEntity, addPrepared, addScript, drawsOf } from '../support/destructibles.mjs';
+import { hotSwap } from '../support/engine.mjs';
 import { useGame, v3 } from '../support/game.mjs';
 
 const addOverlay = ({ app }, properties) =>
@@ -30,7 +31,7 @@ describe('the overlay, with no page', () => {
         for (const key of ['enabled', 'colorByState']) {
             for (const on of [false, true]) expect(isOnAfter(() => (overlay[key] = on)), key).to.equal(on);
         }
-        game.app.scripts.add((await import('../../dist/instanced-physics.mjs?swapped')).InstancedPhysicsOverlay);
+        hotSwap(game.app, (await import('../../dist/instanced-physics.mjs?swapped')).InstancedPhysicsOverlay);
         await setTimeout(1);
         expect(entity.script.instancedPhysicsOverlay).to.not.equal(overlay);
         expect(isOnAfter(() => {})).to.equal(true);

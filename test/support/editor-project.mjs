@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { HierarchyHandler } from 'playcanvas';
+import { HierarchyHandler, registerScript } from 'playcanvas';
 import * as bundle from '../../dist/instanced-physics.mjs';
 import { parseAttributes } from '../../sample-project/tools/parse-attributes.mjs';
 
@@ -52,7 +52,7 @@ export class EditorProject {
     /** Loads scene JSON that has a plane of 8 m with a collider, and an entity named Box, which it returns. */
     launch(app, box) {
         for (const Type of Object.values(bundle).filter(({ scriptName }) => scriptName)) {
-            app.scripts.add(Type);
+            registerScript(Type, Type.scriptName, app);
             app.scripts.addSchema(Type.scriptName, this.schemas[Type.scriptName]);
         }
         const root = new HierarchyHandler(app).open('scene.json', sceneOf({ Plane: PLANE, Box: box }));

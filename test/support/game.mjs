@@ -169,6 +169,8 @@ export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...o
     const test = (title, body) => it(title, () => body(fixture.game, fixture.logs));
     // For what only the engine's own world can show: its rays and its collision events meeting moving instances.
     test.sharedOnly = simulation === 'shared' ? test : () => {};
+    // The apps of the oldest engine share Ammo objects, so the fixture's has to go before another is made.
+    test.withOwnGames = (title, body) => test(title, game => game.destroy() ?? body());
     return test;
 }
 
