@@ -36,6 +36,10 @@ describe('the sample\'s export', () => {
             for (const entity of Object.values((await readJson(url)).entities)) {
                 for (const [name, { attributes }] of Object.entries(entity.components.script?.scripts ?? {})) {
                     used.add(name);
+                    if (name === 'instancedPhysicsActor') {
+                        const why = `${url}: ${entity.name} gets a grid unless it has "spawnMode": "manual"`;
+                        expect(attributes, why).to.have.property('spawnMode');
+                    }
                     const fields = Object.values(schemas[name].attributes);
                     expectToFit(attributes, fields, assets, `${url}: ${entity.name}: ${name}`);
                 }
