@@ -17,7 +17,6 @@ const PATIENCE = 0.5;
 
 const position = vector();
 const nudge = vector();
-const obstacle = surfaceHit();
 
 /** Gives a realm's pending instances their bodies: those in flight, and those held still, lowest first. */
 export class Admission {
@@ -27,6 +26,7 @@ export class Admission {
     /** Held instances that were refused. They take turns to try again, so that they cannot starve the rest. */
     private readonly refused = new SlotQueue();
     private readonly refusedSince = new SlotRecords(1);
+    private readonly obstacle = surfaceHit();
     private nextFlyer = 0;
     /** Whether the last refusal was for want of bodies to lend to the rubble around it. */
     private lackedLoans = false;
@@ -176,7 +176,7 @@ export class Admission {
         scale(nudge, nudge, table.radius[slot] * 2.5);
         const { collisionGroup, collisionMask } = table.pool[slot].settings;
         load(position, table.position, slot * 3);
-        if (surroundings!.raycast(position, nudge, collisionGroup, collisionMask, obstacle)) return;
+        if (surroundings!.raycast(position, nudge, collisionGroup, collisionMask, this.obstacle)) return;
         accumulate(table.position, slot * 3, nudge, 0.7);
         if (table.has(slot, Flag.Grounded)) transitions.enter(slot, State.Pending);
         this.world.markMoved(slot);

@@ -29,10 +29,11 @@ const slide = vector();
 const turn = vector();
 const path = vector();
 const spot = vector();
-const contact = emptyContact();
 
 /** What a flyer does when it meets a surface: bounces, or tips onto a face and stays. */
 export class Landing {
+    private readonly contact = emptyContact();
+
     constructor(private readonly world: World, private readonly planner: ArcPlanner) {}
 
     /**
@@ -72,7 +73,7 @@ export class Landing {
 
     /** What was hit is found with a ray, which only a listener makes worth its cost. */
     private reportImpact(slot: Slot, arc: Arc, speedChange: number): void {
-        const { planner, world: { table, impacts } } = this;
+        const { planner, contact, world: { table, impacts } } = this;
         if (!this.planner.castAtSurface(slot, arc)) return;
         contact.slot = slot;
         contact.other = planner.hitSlot;

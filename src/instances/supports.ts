@@ -25,7 +25,6 @@ const lower = new Solid();
 const normal = vector();
 const scratch = vector();
 const region = new Bounds();
-const ground = surfaceHit();
 
 /**
  * Makes things fall when what held them up goes. Nothing records who rests on whom: a support
@@ -36,6 +35,7 @@ export class Supports {
     /** Instances that can move while something may be lying on them, with their poses at the time. */
     private readonly anchors: Anchors;
     private readonly found: Handle[] = [];
+    private readonly ground = surfaceHit();
     private subject = NO_SLOT;
 
     constructor(private readonly world: World) {
@@ -166,7 +166,7 @@ export class Supports {
         const { collisionGroup, collisionMask } = table.pool[slot].settings;
         scale(scratch, up, -1);
         scale(scratch, scratch, table.loadSolid(slot, upper).extent(scratch) + CONTACT_GAP);
-        if (surroundings?.raycast(upper.position, scratch, collisionGroup, collisionMask, ground)) return true;
+        if (surroundings?.raycast(upper.position, scratch, collisionGroup, collisionMask, this.ground)) return true;
 
         this.subject = slot;
         index.searchBox(Zone.Bodies | Zone.Resting, upper.addTo(region.clear(), CONTACT_GAP), this.lookForSupport);

@@ -14,7 +14,6 @@ const TINY = 0.04;
 const start = vector();
 const path = vector();
 const velocity = vector();
-const hit = surfaceHit();
 
 /**
  * Puts back the bodies whose centres a step has taken through one of the game's meshes. A mesh has
@@ -25,6 +24,7 @@ export class Tunnels {
     private count = 0;
     private handles = new Uint32Array(0);
     private starts = new Float32Array(0);
+    private readonly hit = surfaceHit();
 
     constructor(private readonly world: World, private readonly realm: Realm) {}
 
@@ -58,7 +58,7 @@ export class Tunnels {
     }
 
     private check(slot: Slot): void {
-        const { table, surroundings } = this.world, backend = this.realm.backend!;
+        const { hit, world: { table, surroundings } } = this, backend = this.realm.backend!;
         const { collisionGroup, collisionMask } = table.pool[slot].settings, clearance = table.innerRadiusOf(slot);
         load(velocity, table.linearVelocity, slot * 3);
         subtract(path, addScaled(path, load(path, table.position, slot * 3), velocity, backend.lag), start);
