@@ -1,0 +1,221 @@
+import * as pc from 'playcanvas';
+import {
+    CollisionHitSender, DestructibleComponent, FlockManager, InstancedPhysicsActor, InstancedPhysicsSettings,
+    MeleeHitSender, ProjectileHitSender
+} from '../../dist/instanced-physics.mjs';
+import { addEntity, addScript, loadedAsset, tableMeshes } from '../support/destructibles.mjs';
+import { STORE_WHEN_SLOW, v3 } from '../support/game.mjs';
+import { addCamera, addFloor } from '../support/headless-app.mjs';
+import { renderAsset, rockMesh } from '../support/meshes.mjs';
+
+/** How many of each kind a level has at once. One more takes the place of the oldest. */
+const ROOM = { actor: 4, prop: 7, flock: 2, sender: 3, body: 4, settings: 1 };
+
+const BRIEF = { enabled: true, time: 4, shrinkTime: 0.5 };
+const SAFE = { limitHeight: true, killHeight: -10 };
+const BALL = { type: 'sphere', radius: 0.4 };
+
+/** A scene with assets of its own. Its residents last as long as it does, and its guests come and go. */
+export class Level {
+    guests = Object.fromEntries(Object.keys(ROOM).map(kind => [kind, []]));
+    /** Frames for which physics workers are still to be late. */
+    stalledFrames = 0;
+
+    constructor(game, dice) {
+        const { app } = game;
+        Object.assign(this, { game, app, dice });
+        addFloor(app, 40);
+        addCamera(app);
+        addEntity(app, { type: null, components: { light: { castShadows: true } } });
+        this.shelf = addEntity(app, { type: null, components: { collision: BALL } });
+        this.rock = rockMesh(app, 0.6);
+        this.table = tableMeshes(app);
+        this.material = new pc.StandardMaterial();
+        this.coin = addEntity(app, { components: { collision: BALL, rigidbody: { type: 'dynamic' } } });
+        this.coin.enabled = false;
+        this.assets = {
+            rock: renderAsset(app, [this.rock]),
+            table: renderAsset(app, this.table),
+            material: loadedAsset(app, 'material', 'material', this.material),
+            profile: loadedAsset(app, 'profile', 'json', { version: 1, preset: 'wood', pieces: 6 })
+        };
+        this.residents = {
+            actor: [this.makeActor({}), this.makeActor({ simulation: 'worker' })],
+            prop: [this.makeProp({ persistent: true }), this.makeProp({ simulation: 'worker' })],
+            flock: [this.makeFlock({ workers: 1 })]
+        };
+    }
+
+    /** The live entities of a kind. */
+    all(kind) {
+        return [...this.residents[kind] ?? [], ...this.guests[kind]];
+    }
+
+    /** The script of one of them, if there is one. */
+    any(kind) {
+        return this.dice.pick(this.all(kind))?.script?.scripts[0];
+    }
+
+    admit(kind, entity) {
+        const guests = this.guests[kind];
+        guests.push(entity);
+        entity.once('destroy', () => guests.splice(guests.indexOf(entity), 1));
+        if (guests.length > ROOM[kind]) guests[0].destroy();
+        return entity;
+    }
+
+    addActor() {
+        const { dice, assets } = this;
+        const properties = dice.pick([
+            { spawnMode: 'grid', grid: { rows: 3, columns: 3, layers: 2 } },
+            { meshSource: 'primitive', primitive: 'sphere', rollingFriction: 0.1, lifetime: BRIEF },
+            { meshSource: 'asset', renderAsset: assets.rock, materials: [assets.material], maxHullVertices: 12 },
+            { meshSource: 'primitive', primitive: 'capsule', autoStop: { ...STORE_WHEN_SLOW, action: 'freeze' } },
+            { meshSource: 'primitive', primitive: 'cylinder', autoStop: { ...STORE_WHEN_SLOW, action: 'disable' } },
+            { meshSource: 'asset', renderAsset: assets.table, shape: 'triangleMesh', simulate: false, kinematic: true },
+            { autoStop: { enabled: false }, lifetime: { ...BRIEF, action: 'store' }, ccd: { mode: 'all' } }
+        ]);
+        return this.admit('actor', this.makeActor({ ...properties, ...this.pickWorld() }));
+    }
+
+    addProp() {
+        const { dice, assets, rock } = this, materials = this.table.map(() => this.material);
+        const [properties, options] = dice.pick([
+            [{ profile: 'asset', profileAsset: assets.profile, damagedMaterial: assets.material }, {}],
+            [{ mode: 'scatter', maxDebrisPieces: 6, loot: [{ id: 'coin', template: this.coin }] }, {}],
+            [{ mode: 'scatter', maxDebrisPieces: 6, debrisMeshes: [assets.rock] }, { type: 'cylinder' }],
+            [{ physics: 'simulated', fallDamage: { enabled: true } }, { position: dice.place(4).toArray() }],
+            [{ persistent: true }, { meshes: this.table, materials, scale: Array(3).fill(dice.pick([1, 1.5, 0.7])) }],
+            [{ physics: 'simulated', seed: dice.integer(1, 50) }, { meshes: [rock], materials, scale: [-2, 2, 2] }],
+            [{ pattern: 'splinter' }, { components: { collision: { type: 'box' }, rigidbody: { type: 'dynamic' } } }]
+        ]);
+        return this.admit('prop', this.makeProp({ ...properties, ...this.pickWorld() }, options));
+    }
+
+    addFlock() {
+        return this.admit('flock', this.makeFlock(this.dice.pick([
+            { preset: 'starlings', predators: this.all('body') },
+            { preset: 'fish', creature: 'fish', workers: 2 },
+            { renderAsset: this.assets.rock, materials: [this.assets.material], obstacles: [this.shelf] },
+            { preset: 'insects', boundsMode: 'wrap', workers: 1, targets: this.all('sender') }
+        ])));
+    }
+
+    /** Aimed at a prop. */
+    addSender() {
+        const { dice } = this, target = dice.pick(this.all('prop')).getPosition();
+        const body = { collision: BALL, rigidbody: { type: 'dynamic', mass: 20 } };
+        const [Type, distance, components] = dice.pick([
+            [ProjectileHitSender, 6], [ProjectileHitSender, 6, body], [CollisionHitSender, 2, body], [MeleeHitSender, 1]
+        ]);
+        const from = v3(distance, distance / 4, 0).add(target);
+        const entity = addEntity(this.app, { type: null, position: from.toArray(), components });
+        entity.lookAt(target);
+        addScript(entity, Type).beginSwing?.(0.5);
+        if (Type === CollisionHitSender) entity.rigidbody.linearVelocity = entity.forward.clone().mulScalar(14);
+        return this.admit('sender', entity);
+    }
+
+    /** One of the game's own colliders. */
+    addBody() {
+        const { app, dice } = this;
+        const [collision, rigidbody] = dice.pick([
+            [BALL, { type: 'dynamic', mass: 50 }],
+            [{ type: 'box', halfExtents: v3(1.5, 0.3, 1.5) }, { type: 'kinematic' }],
+            [{ type: 'cone' }, { type: 'static' }],
+            [{ type: 'compound' }, { type: dice.pick(['static', 'dynamic', 'kinematic']) }],
+            [{ type: 'mesh', convexHull: true, renderAsset: this.assets.rock.id }, { type: 'static' }],
+            [{ type: 'box', halfExtents: v3(3, 3, 3) }]
+        ]);
+        const components = rigidbody ? { collision, rigidbody } : { collision };
+        const entity = addEntity(app, { type: null, position: dice.place(1).toArray(), components });
+        for (const x of collision.type === 'compound' ? [-1, 1] : []) {
+            addEntity(app, { type: null, parent: entity, position: [x, 0, 0], components: { collision: {} } });
+        }
+        entity.tags.add('solid');
+        entity.collision.on('collisionstart', ({ other, contacts }) => this.onTouch(other, contacts[0].pointOther));
+        entity.collision.on('triggerenter', other => this.onTouch(other, other.getPosition()));
+        return this.admit('body', entity);
+    }
+
+    addSettings() {
+        const entity = addEntity(this.app, { type: null }), tight = () => this.dice.integer(1, 40);
+        addScript(entity, InstancedPhysicsSettings, {
+            preset: 'custom',
+            // A worker's budget would make the run depend on the machine's speed.
+            workerBudgetMs: 0,
+            ...this.dice.pick([
+                { frameBudgetMs: 2 },
+                { maxBodies: tight(), maxSolidBodies: tight(), maxTasksPerFrame: tight() },
+                { maxActiveFractures: 1, maxSettledDebris: 1, maxDestructionEventsPerFrame: 1, maxBodyAddsPerFrame: 2 }
+            ])
+        });
+        return this.admit('settings', entity);
+    }
+
+    /** Kinematic bodies drive about, and swords turn. */
+    animate(dt) {
+        for (const entity of this.guests.body.filter(({ rigidbody }) => rigidbody?.type === 'kinematic')) {
+            entity.translateLocal(0, 0, 3 * dt);
+            entity.rotate(0, 60 * dt, 0);
+        }
+        for (const entity of this.guests.sender) entity.script.meleeHitSender?.entity.rotate(0, 400 * dt, 0);
+    }
+
+    /** Back to how it began, with the same residents. */
+    tidy() {
+        const { game: { instances, queries }, residents } = this;
+        for (const entity of [...Object.values(this.guests).flat(), ...Object.values(residents).flat()]) {
+            if (Object.values(residents).flat().includes(entity)) entity.enabled = true;
+            else entity.destroy();
+        }
+        for (const { script } of residents.prop) script.destructibleComponent.reset();
+        for (const id of queries.overlapSphere(v3(), 1e7)) instances.remove(id);
+    }
+
+    /** As the engine changes scenes, and then as a game frees what the old one used. */
+    unload() {
+        for (const child of [...this.app.root.children]) child.destroy();
+        this.destroyStrays();
+        for (const asset of Object.values(this.assets)) {
+            this.app.assets.remove(asset);
+            asset.unload();
+        }
+    }
+
+    /** What has been taken out of the scene does not go with it. */
+    destroyStrays() {
+        for (const entity of this.guests.body.filter(({ parent }) => !parent)) entity.destroy();
+    }
+
+    pickWorld() {
+        return this.dice.pick([{}, { simulation: 'worker' }, {}, { simulation: 'worker', workerGroup: 1 }, {}]);
+    }
+
+    makeActor(properties) {
+        const entity = addEntity(this.app, { position: this.dice.place(1).toArray(), scale: [0.5, 0.5, 0.5] });
+        addScript(entity, InstancedPhysicsActor, { autoStop: STORE_WHEN_SLOW, safety: SAFE, ...properties });
+        return entity;
+    }
+
+    makeProp(properties, options) {
+        const entity = addEntity(this.app, { position: this.dice.place(0.5).toArray(), ...options });
+        addScript(entity, DestructibleComponent, { pieces: 7, maxHullVertices: 8, debrisLifetime: 3, ...properties });
+        return entity;
+    }
+
+    makeFlock(properties) {
+        const entity = addEntity(this.app, { type: null, position: this.dice.place(4).toArray() });
+        addScript(entity, FlockManager, {
+            count: 80, workers: 0, obstacleTag: 'solid', startledByImpulses: true, ...properties
+        });
+        return entity;
+    }
+
+    /** A game's calls from inside Bullet's step. */
+    onTouch(other, point) {
+        const { dice, game: { sim, instances, queries } } = this, id = queries.identify(other, point);
+        if (id) dice.pick([() => instances.remove(id), () => instances.teleport(id, dice.place())])();
+        else sim.destruction.findProp(other)?.applyDamage(60, { point });
+    }
+}

@@ -1,0 +1,33 @@
+// A soak that leaks some of everything in each round, and so must fail. soak.test.mjs runs it.
+import * as pc from 'playcanvas';
+import { loadFixedAmmo } from '../support/ammo.mjs';
+import { range } from '../support/game.mjs';
+import { createHeadlessApp } from '../support/headless-app.mjs';
+import { boxMesh } from '../support/meshes.mjs';
+import { Gauges } from './gauges.mjs';
+import { Soak } from './soak.mjs';
+
+const gauges = new Gauges(globalThis.Ammo = await loadFixedAmmo()), kept = [];
+
+function leak() {
+    const { game } = soak, other = createHeadlessApp();
+    kept.push(new Uint8Array(8 << 20), other);
+    for (const i of range(30)) {
+        globalThis.Ammo._malloc(20000);
+        boxMesh(game.app);
+        game.app.on(`leak ${i}`, leak);
+    }
+    new pc.Texture(other.graphicsDevice);
+    gauges.bury(other);
+    // Each of these colliders is mirrored in a worker that nothing else uses.
+    game.addActor({ simulation: 'worker', workerGroup: 2 }).spawn();
+    for (const i of range(200)) game.addBox([i * 2, -50, 0], [0.5, 0.5, 0.5]);
+    game.frames(4);
+}
+
+class ShortSoak extends Soak {
+    async rehearse() {}
+}
+
+const soak = new ShortSoak(1, gauges, (stage, reading, round) => round === 1 && leak());
+await soak.run(1);
