@@ -1,5 +1,5 @@
 import { encodeGlb } from './glb.mjs';
-import { makeBarricade, makeCrate, makePane, makePot } from './props.mjs';
+import { makeArch, makeBarricade, makeBird, makeColumn, makeCrate, makeKeg, makePane, makePot } from './props.mjs';
 import { makeRock } from './rock.mjs';
 
 /** The bytes of each of the sample's models, by file name. */
@@ -9,7 +9,11 @@ export function makeModels() {
         Crate: makeCrate(),
         Pot: makePot(),
         Pane: makePane(),
-        Barricade: makeBarricade()
+        Barricade: makeBarricade(),
+        Arch: makeArch(),
+        Column: makeColumn(),
+        Keg: makeKeg(),
+        Bird: makeBird()
     };
     return Object.fromEntries(Object.entries(models).map(([name, parts]) =>
         [`${name.toLowerCase()}.glb`, encodeGlb(name, parts)]));

@@ -1,4 +1,4 @@
-// The props of the sample's room. Each stands on its pivot, and is built as game art often is: of parts that overlap.
+// The props of the sample's rooms. Each stands on its pivot, and is built as game art often is: of overlapping parts.
 import { BoxGeometry, Quat, Vec3 } from 'playcanvas';
 
 const part = (name, color, triangles) => ({
@@ -67,4 +67,50 @@ export function makeBarricade() {
         [1.15, 3]
     ].map(([y, tilt]) => box([0, y, 0.02], [2.1, 0.24, 0.06], [0, 0, tilt]));
     return [part('Planks', [0.62, 0.4, 0.18], planks), part('Posts', [0.3, 0.17, 0.07], posts)];
+}
+
+/** 2.5 m wide and 3.95 m high, of stones in two tones. A pane fits between its piers. */
+export function makeArch() {
+    const piers = [-1, 1].flatMap(x => [0, 1, 2, 3, 4].map(course =>
+        box([x, 0.27 + course * 0.54, 0], [0.5, 0.53, course % 4 === 0 ? 0.62 : 0.5])));
+    const ring = Array.from({ length: 9 }, (_, i) => {
+        const degrees = 10 + i * 20, angle = degrees * Math.PI / 180;
+        const size = i === 4 ? [0.66, 0.38, 0.62] : [0.5, 0.38, 0.5 + i % 2 * 0.04];
+        return box([Math.cos(angle), 2.7 + Math.sin(angle), 0], size, [0, 0, degrees]);
+    });
+    const stones = [...piers, ...ring];
+    return [
+        part('Pale stone', [0.75, 0.62, 0.45], stones.filter((_, i) => i % 2 === 0)),
+        part('Dark stone', [0.6, 0.45, 0.3], stones.filter((_, i) => i % 2 === 1))
+    ];
+}
+
+/** 2.6 m high. */
+export function makeColumn() {
+    const shaft = lathe([[0, 0.2], [0.33, 0.2], [0.26, 0.38], [0.22, 2.25], [0.32, 2.42], [0, 2.42]], 10);
+    const blocks = [0.1, 2.5].map(y => box([0, y, 0], [0.72, 0.2, 0.72]));
+    return [part('Pale stone', [0.75, 0.62, 0.45], [shaft]), part('Dark stone', [0.6, 0.45, 0.3], blocks)];
+}
+
+/** 0.9 m high. */
+export function makeKeg() {
+    const staves = lathe([[0, 0], [0.29, 0], [0.37, 0.3], [0.37, 0.6], [0.29, 0.9], [0, 0.9]], 10);
+    const hoops = [0.24, 0.58].map(y => lathe([[0, y], [0.385, y], [0.385, y + 0.08], [0, y + 0.08]], 10));
+    return [part('Staves', [0.7, 0.08, 0.05], [staves]), part('Hoops', [0.05, 0.05, 0.06], hoops)];
+}
+
+/** A metre across, facing -Z. It has no thickness, so its material must show both sides. */
+export function makeBird() {
+    const beak = [0, 0, -0.3], back = [0, 0.04, 0.14], breast = [0, -0.09, -0.06];
+    const shoulder = [0.05, 0.02, -0.14], wrist = [0.26, 0.05, -0.17], elbow = [0.23, 0.04, 0.05];
+    const right = [
+        [beak, back, shoulder], [beak, shoulder, breast], [breast, shoulder, back],
+        [shoulder, back, elbow], [shoulder, elbow, wrist], [wrist, elbow, [0.5, 0, 0.1]],
+        [[0, 0.03, 0.08], [0, 0.02, 0.27], [0.11, 0.02, 0.34]]
+    ];
+    const left = right.map(corners => corners.map(([x, y, z]) => [-x, y, z]).reverse());
+    return [part('Feathers', [0.9, 0.9, 0.9], [...right, ...left].map((positions) => {
+        const [a, b, c] = positions.map(corner => new Vec3(corner));
+        return { positions, normals: Array(3).fill(rounded(new Vec3().cross(b.sub(a), c.sub(a)).normalize())) };
+    }))];
 }

@@ -1,6 +1,6 @@
 import { KEY_1, KEY_R, Script, Vec3 } from 'playcanvas';
-import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
-import { addElement, listenForClicks } from './page.mjs';
+import { blast } from './blast.mjs';
+import { addButton, listenForClicks } from './page.mjs';
 
 const TOOLS = ['Sword', 'Gun', 'Bomb', 'Drop'];
 /** Seconds that a swing takes, and the degrees that it goes to each side. */
@@ -42,10 +42,8 @@ export class Armoury extends Script {
     dropped = [];
 
     initialize() {
-        const addButton = (textContent, onclick) =>
-            addElement(this, document.getElementById('controls'), 'button', { textContent, onclick });
-        this.buttons = TOOLS.map(tool => addButton(tool, () => this.choose(tool)));
-        addButton('Reset', () => this.resetRoom());
+        this.buttons = TOOLS.map(tool => addButton(this, 'actions', tool, () => this.choose(tool)));
+        addButton(this, 'actions', 'Reset', () => this.resetRoom());
         this.choose('Bomb');
         listenForClicks(this, (start, end) => this.use(start, end));
     }
@@ -94,11 +92,7 @@ export class Armoury extends Script {
     }
 
     useBomb(point) {
-        const sim = InstancedPhysicsSubsystem.get(this.app), origin = point.clone();
-        origin.y -= 0.5;
-        // First what lies around, or the new pieces would be thrown twice.
-        sim.instances.applyRadialImpulse(origin, BOMB_RADIUS, 8, { velocityChange: true });
-        sim.destruction.applyRadialDamage(origin, BOMB_RADIUS, 200, { speed: 7 });
+        blast(this.app, point, { radius: BOMB_RADIUS, speed: 8, damage: 200, depth: 0.5 });
     }
 
     useDrop(point) {

@@ -1,5 +1,5 @@
 import { Script } from 'playcanvas';
-import { addElement } from './page.mjs';
+import { addSlider } from './page.mjs';
 
 /** A slider for `frameBudgetMs` of this entity's settings script, whose preset must be Custom. */
 export class BudgetSlider extends Script {
@@ -7,13 +7,9 @@ export class BudgetSlider extends Script {
 
     initialize() {
         const settings = this.entity.script.instancedPhysicsSettings;
-        const label = addElement(this, document.getElementById('controls'), 'label', { textContent: 'Frame budget' });
-        const slider = addElement(this, label, 'input', { type: 'range', max: 16, value: settings.frameBudgetMs });
-        const readout = addElement(this, label, 'output');
-        slider.oninput = () => {
-            settings.frameBudgetMs = slider.valueAsNumber;
-            readout.textContent = slider.valueAsNumber === 0 ? 'no limit' : `${slider.value} ms`;
-        };
-        slider.oninput();
+        addSlider(this, 'Frame budget', { max: 16, value: settings.frameBudgetMs }, (value) => {
+            settings.frameBudgetMs = value;
+            return value === 0 ? 'no limit' : `${value} ms`;
+        });
     }
 }

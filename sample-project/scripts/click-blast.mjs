@@ -1,4 +1,5 @@
 import { Script } from 'playcanvas';
+import { blast } from './blast.mjs';
 import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
 import { listenForClicks } from './page.mjs';
 
@@ -20,6 +21,12 @@ export class ClickBlast extends Script {
      */
     speed = 22;
 
+    /**
+     * The damage that it does to props at its centre.
+     * @attribute
+     */
+    damage = 0;
+
     initialize() {
         listenForClicks(this, (start, end) => this.blast(start, end));
     }
@@ -28,10 +35,7 @@ export class ClickBlast extends Script {
         const sim = InstancedPhysicsSubsystem.get(this.app);
         // The engine's ray finds the ground, but not stored instances: they have no bodies.
         const hit = sim.queries.raycastFirst(start, end) ?? this.app.systems.rigidbody.raycastFirst(start, end);
-        if (!hit) return;
-        // From below, so that things fly up rather than slide.
-        const origin = hit.point.clone();
-        origin.y -= this.radius / 3;
-        sim.instances.applyRadialImpulse(origin, this.radius, this.speed, { velocityChange: true });
+        const { radius, speed, damage } = this;
+        if (hit) blast(this.app, hit.point, { radius, speed, damage, depth: radius / 3 });
     }
 }

@@ -1,5 +1,5 @@
-import { KEY_SPACE, Script } from 'playcanvas';
-import { addElement } from './page.mjs';
+import { Script } from 'playcanvas';
+import { addButton, wasSpacePressed } from './page.mjs';
 import { colorAlong, makeBatch } from './pieces.mjs';
 import { randomRotation, randomVector, seededRandom } from './random.mjs';
 
@@ -33,14 +33,12 @@ export class Explosion extends Script {
     random = seededRandom(1);
 
     initialize() {
-        const onclick = () => this.explode();
-        addElement(this, document.getElementById('controls'), 'button', { textContent: 'Explode', onclick });
+        addButton(this, 'actions', 'Explode', () => this.explode());
         this.explode();
     }
 
     update() {
-        // On a button that has the focus, the space bar is a click already.
-        if (this.app.keyboard.wasPressed(KEY_SPACE) && document.activeElement.tagName !== 'BUTTON') this.explode();
+        if (wasSpacePressed(this.app)) this.explode();
     }
 
     explode() {

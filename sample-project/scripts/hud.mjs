@@ -1,35 +1,46 @@
 import { Script } from 'playcanvas';
 import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
-import { addElement } from './page.mjs';
+import { currentScene, openScene } from './navigation.mjs';
+import { addButton, byId, formatCount } from './page.mjs';
 
 /** Seconds. Numbers that change on every frame cannot be read. */
 const REFRESH_TIME = 0.25;
+
+/** The scenes under each entry of the menu. */
+const MENU = {
+    'All three': ['together'],
+    'Debris': ['rain', 'explosion', 'plough'],
+    'Destruction': ['destruction'],
+    'Flock': ['flock']
+};
 
 /** The menu of scenes, the line that says what to press, and the stats line. */
 export class Hud extends Script {
     static scriptName = 'hud';
 
     /**
-     * This scene's name, which the menu highlights.
-     * @attribute
-     */
-    sceneName = '';
-
-    /**
-     * What the player can do here.
+     * What a player with a mouse and keys can do here.
      * @attribute
      */
     hint = '';
 
+    /**
+     * The same for a touch screen.
+     * @attribute
+     */
+    touchHint = '';
+
     untilRefresh = 0;
 
     initialize() {
-        document.getElementById('hint').textContent = this.hint;
-        for (const { name } of this.app.scenes.list()) {
-            addElement(this, document.getElementById('menu'), 'button', {
-                textContent: name[0].toUpperCase() + name.slice(1),
-                onclick: () => this.open(name)
-            }).setAttribute('aria-current', name === this.sceneName);
+        byId('hint').textContent = matchMedia('(pointer: coarse)').matches
+            ? `${this.touchHint} Drag to orbit, pinch to zoom.`
+            : `${this.hint} Drag to orbit, scroll to zoom.`;
+        const current = currentScene(this.app);
+        for (const [label, scenes] of Object.entries(MENU)) {
+            const isCurrent = scenes.includes(current);
+            addButton(this, 'menu', label, () => openScene(this.app, scenes[0]), isCurrent);
+            if (isCurrent && scenes.length > 1) this.addVariants(scenes, current);
         }
     }
 
@@ -37,34 +48,35 @@ export class Hud extends Script {
         if ((this.untilRefresh -= dt) > 0) return;
         this.untilRefresh = REFRESH_TIME;
         const stats = InstancedPhysicsSubsystem.get(this.app).getStats();
-        document.getElementById('stats').textContent = describe(stats, this.app.graphicsDevice);
+        byId('stats').textContent = describe(stats, this.app.graphicsDevice);
     }
 
-    open(name) {
-        const url = new URL(location.href);
-        url.searchParams.set('scene', name);
-        history.replaceState(null, '', url);
-        this.app.scenes.changeScene(name);
+    addVariants(scenes, current) {
+        for (const name of scenes) {
+            const label = name[0].toUpperCase() + name.slice(1);
+            addButton(this, 'variants', label, () => openScene(this.app, name), name === current);
+        }
     }
 }
 
-const count = number => number.toLocaleString('en');
-
 function describe(stats, device) {
-    const parts = stats.flocks.count > 0 ? describeFlocks(stats) : describeInstances(stats);
+    const { flocks, destruction } = stats, onlyBirds = flocks.count > 0 && destruction.props === 0;
+    const parts = onlyBirds ? describeFlocks(stats) : describeInstances(stats);
     return [...parts, `${stats.time.total.toFixed(1)} ms`, device.isWebGPU ? 'WebGPU' : 'WebGL2'].join(' · ');
 }
 
-function describeInstances({ instances, bodies, flying, states }) {
+function describeInstances({ instances, bodies, flying, states, flocks }) {
     return [
-        `${count(instances)} instances`,
-        `${count(bodies)} with bodies`,
-        `${count(flying)} in ballistic flight`,
-        `${count(states.stored)} stored`
+        ...flocks.count > 0 ? [`${formatCount(flocks.agents)} birds`] : [],
+        `${formatCount(instances)} instances`,
+        `${formatCount(bodies)} with bodies`,
+        `${formatCount(flying)} in ballistic flight`,
+        `${formatCount(states.stored)} stored`
     ];
 }
 
 function describeFlocks({ instances, flocks: { agents, workers, stepMs } }) {
     const where = workers === 0 ? 'on the main thread' : `in ${workers} worker${workers > 1 ? 's' : ''}`;
-    return [`${count(agents)} birds`, `${count(instances)} fallen`, `a step takes ${stepMs.toFixed(1)} ms ${where}`];
+    const step = `a step takes ${stepMs.toFixed(1)} ms ${where}`;
+    return [`${formatCount(agents)} birds`, `${formatCount(instances)} fallen`, step];
 }

@@ -2,6 +2,8 @@ import { Script, Vec3, math } from 'playcanvas';
 import { listen } from './page.mjs';
 
 const DEGREES_PER_PIXEL = 0.25;
+/** Times the first distance. Farther away, the camera would be among the hills. */
+const MAX_ZOOM_OUT = 1.6;
 
 /** Drag to turn around a point; scroll or pinch to zoom. */
 export class OrbitCamera extends Script {
@@ -29,7 +31,7 @@ export class OrbitCamera extends Script {
     /**
      * The angle above the ground, in degrees.
      * @attribute
-     * @range [2, 89]
+     * @range [-20, 89]
      */
     pitch = 25;
 
@@ -46,10 +48,17 @@ export class OrbitCamera extends Script {
             event.preventDefault();
             this.zoom(Math.exp(event.deltaY / 1000));
         });
+        this.farthest = this.distance * MAX_ZOOM_OUT;
         this.update();
     }
 
     update() {
+        // On a phone held upright, it is the width that has to take in the scene.
+        const { width, height } = this.app.graphicsDevice;
+        this.entity.camera.horizontalFov = height > width;
+        // It may look up at the pivot, but never from lower than a quarter of its height.
+        const lowest = -Math.asin(Math.min(this.pivot.y * 0.75 / this.distance, 0.3)) * math.RAD_TO_DEG;
+        this.pitch = math.clamp(this.pitch, lowest, 89);
         this.entity.setEulerAngles(-this.pitch, this.yaw, 0);
         this.entity.setPosition(this.pivot);
         this.entity.translateLocal(0, 0, this.distance);
@@ -66,11 +75,11 @@ export class OrbitCamera extends Script {
 
     turn(right, down) {
         this.yaw -= right * DEGREES_PER_PIXEL;
-        this.pitch = math.clamp(this.pitch + down * DEGREES_PER_PIXEL, 2, 89);
+        this.pitch += down * DEGREES_PER_PIXEL;
     }
 
     zoom(factor) {
-        this.distance = math.clamp(this.distance * factor, 3, 150);
+        this.distance = math.clamp(this.distance * factor, 3, this.farthest);
     }
 }
 

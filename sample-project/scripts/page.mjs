@@ -1,5 +1,10 @@
+import { KEY_SPACE } from 'playcanvas';
+
 /** Pixels. A press that moves further is a drag of the camera. */
-const CLICK_SLOP = 6;
+const CLICK_SLOP = 8;
+
+export const byId = id => document.getElementById(id);
+export const formatCount = number => Math.round(number).toLocaleString('en');
 
 /** Listens to a DOM event until the script is destroyed, as it is by a change of scene. */
 export function listen(script, target, type, listener) {
@@ -12,6 +17,30 @@ export function addElement(script, parent, tag, properties = {}) {
     const element = parent.appendChild(Object.assign(document.createElement(tag), properties));
     script.once('destroy', () => element.remove());
     return element;
+}
+
+/** Adds a button to one of the page's rows of them. */
+export function addButton(script, row, textContent, onclick, isCurrent = false) {
+    return addElement(script, byId(row), 'button', { textContent, onclick, ariaCurrent: isCurrent });
+}
+
+/** Adds a slider to the options. `change(value)` applies a value, and returns how it reads. */
+export function addSlider(script, textContent, range, change) {
+    const label = addElement(script, byId('controls'), 'label', { textContent, className: 'slider' });
+    const slider = addElement(script, label, 'input', { type: 'range', ...range });
+    const readout = addElement(script, label, 'output');
+    slider.oninput = () => (readout.textContent = change(slider.valueAsNumber));
+    slider.oninput();
+}
+
+/** Tells the visitor something, until the next notice or scene. */
+export function notify(text) {
+    byId('notice').textContent = text;
+}
+
+/** On a control that has the focus, the space bar is a click already. */
+export function wasSpacePressed(app) {
+    return app.keyboard.wasPressed(KEY_SPACE) && !document.activeElement.matches('button, input, summary');
 }
 
 /** Calls `listener(start, end)` with the ray under each click or tap. The script must be on the camera's entity. */

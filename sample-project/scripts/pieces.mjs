@@ -9,6 +9,11 @@ export function colorAlong(colors, t, brightness = 1) {
     return [r * brightness, g * brightness, b * brightness, 1];
 }
 
+/** The entity's actor, or what stands in for it while the scene runs on ordinary entities. */
+export function spawnerOf({ script }) {
+    return script.entityDebris ?? script.instancedPhysicsActor;
+}
+
 /** Options for `spawnBatch`. `describe` gives one instance's numbers, under the names of the options. */
 export function makeBatch(count, describe) {
     const batch = {};

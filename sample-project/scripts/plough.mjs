@@ -1,4 +1,5 @@
 import { KEY_A, KEY_D, KEY_LEFT, KEY_RIGHT, Script, math } from 'playcanvas';
+import { addButton, listen } from './page.mjs';
 
 /** Degrees a second. */
 const TURN_RATE = 60;
@@ -26,6 +27,17 @@ export class Plough extends Script {
     range = 20;
 
     time = 0;
+    /** From the buttons, which stand in for the keys on a touch screen. */
+    buttonSteering = 0;
+
+    initialize() {
+        for (const [label, steering] of [['← Left', 1], ['Right →', -1]]) {
+            const button = addButton(this, 'actions', label, null);
+            button.onpointerdown = () => (this.buttonSteering = steering);
+            button.oncontextmenu = event => event.preventDefault();
+        }
+        for (const type of ['pointerup', 'pointercancel']) listen(this, window, type, () => (this.buttonSteering = 0));
+    }
 
     update(dt) {
         this.time += dt;
@@ -37,7 +49,7 @@ export class Plough extends Script {
     /** 1 is left, and -1 right. */
     playerSteering() {
         const held = (...keys) => Number(keys.some(key => this.app.keyboard.isPressed(key)));
-        return held(KEY_LEFT, KEY_A) - held(KEY_RIGHT, KEY_D);
+        return held(KEY_LEFT, KEY_A) - held(KEY_RIGHT, KEY_D) || this.buttonSteering;
     }
 
     ownSteering() {

@@ -1,5 +1,5 @@
 import { Script } from 'playcanvas';
-import { colorAlong, makeBatch } from './pieces.mjs';
+import { colorAlong, makeBatch, spawnerOf } from './pieces.mjs';
 import { randomRotation, randomVector, seededRandom } from './random.mjs';
 
 /** Drops instances of this entity's actor from a disc around the entity, until it has dropped them all. */
@@ -53,7 +53,7 @@ export class Shower extends Script {
         const due = Math.min(Math.floor(this.time * this.rate), this.count) - this.dropped;
         if (due <= 0) return;
         this.dropped += due;
-        this.entity.script.instancedPhysicsActor.spawnBatch(makeBatch(due, () => this.describeDrop()));
+        spawnerOf(this.entity).spawnBatch(makeBatch(due, () => this.describeDrop()));
     }
 
     describeDrop() {

@@ -1,6 +1,6 @@
 import { Script } from 'playcanvas';
 import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
-import { addElement } from './page.mjs';
+import { addElement, byId } from './page.mjs';
 
 /** Frames that the readout is the mean of. */
 const WINDOW = 20;
@@ -13,9 +13,8 @@ export class WorkerSwitch extends Script {
     milliseconds = 0;
 
     initialize() {
-        const parent = document.getElementById('controls');
-        const label = addElement(this, parent, 'label', { textContent: 'Physics in a worker' });
-        const box = addElement(this, label, 'input', { type: 'checkbox' });
+        const label = addElement(this, byId('controls'), 'label', { textContent: 'Physics in a worker' });
+        const box = addElement(this, label, 'input', { type: 'checkbox', disabled: byId('compare').checked });
         box.onchange = () => this.restart(box.checked ? 'worker' : 'shared');
         this.readout = addElement(this, label, 'output');
     }

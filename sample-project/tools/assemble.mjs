@@ -8,7 +8,7 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** Where each part of the export comes from, by its path in the export. */
 function sources(debug) {
-    const own = ['index.html', 'styles.css', 'start.mjs', 'scenes', 'scripts'];
+    const own = ['index.html', 'styles.css', 'start.mjs', 'boot.mjs', 'scenes', 'scripts'];
     return {
         ...Object.fromEntries(own.map(name => [name, `sample-project/${name}`])),
         'scripts/instanced-physics.mjs': 'dist/instanced-physics.mjs',
@@ -19,7 +19,7 @@ function sources(debug) {
     };
 }
 
-/** Fills a folder, which it empties first, with the sample as a static site. `debug` takes the engine that warns. */
+/** Fills a folder, which it empties first, with the sample, unbundled. `debug` takes the engine that warns. */
 export async function assemble(folder, { debug = false } = {}) {
     await rm(folder, { recursive: true, force: true });
     for (const [target, source] of Object.entries(sources(debug))) {

@@ -1,14 +1,9 @@
-// Assembles the sample and serves it to this computer only. The PORT variable picks the port.
+// Builds the sample and serves it to this computer only. The PORT variable picks the port.
 import { createServer } from 'node:http';
-import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
-import { assemble } from './assemble.mjs';
+import { folder } from './build.mjs';
 
 const DEFAULT_PORT = 8080;
-const folder = fileURLToPath(new URL('../build', import.meta.url));
-
-console.log('Assembling the sample…');
-await assemble(folder);
 
 const server = createServer(sirv(folder, { dev: true }));
 server.on('listening', () => console.log(`The sample is at http://localhost:${server.address().port}/`));

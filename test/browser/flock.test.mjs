@@ -129,13 +129,13 @@ describeOnEachDevice('the sample\'s flock', (test) => {
         const murmuration = await tab.look();
         expect(murmuration.count(([r, g, b]) => r + g + b < 200)).to.be.above(1000);
 
-        await tab.page.locator('#controls input').first().fill('100000');
+        await tab.useOption('Birds', slider => slider.first().fill('100000'));
         const aim = await tab.run(({ app, step }) => {
             step(2);
             const { camera } = app.root.findByName('Camera');
             const birds = app.root.findByName('Starlings').script.flockManager;
             const { x, y } = Array.from({ length: 500 }, (_, id) => camera.worldToScreen(birds.getPosition(id + 20000)))
-                .find(point => Math.abs(point.x - 400) < 60 && Math.abs(point.y - 250) < 20);
+                .find(point => Math.abs(point.x - 400) < 60 && Math.abs(point.y - 200) < 20);
             return [x, y];
         });
         await tab.page.mouse.click(...aim);

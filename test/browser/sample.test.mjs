@@ -1,8 +1,11 @@
 import { expect } from 'chai';
 import { expectUnlike, isBlue, isRed } from './support/picture.mjs';
+import { prepareProps, statsAfter } from './support/sample-steps.mjs';
 import { describeOnEachDevice } from './support/suite.mjs';
 
-const statsAfter = ({ sim, step }, frames) => (step(frames), sim.getStats());
+/** The camera's and two shadow cascades. The trees are in each; the land, the clouds and the sky in one. */
+const PASSES = 3;
+const SCENERY_DRAWS = PASSES + 3;
 
 /** The stats once `count` instances are stored, or after a simulated minute. */
 function settle({ sim, stepUntil }, count) {
@@ -31,11 +34,11 @@ describeOnEachDevice('the sample', (test) => {
         expect(Math.max(...heights)).to.be.below(4);
         const resting = await tab.look(statsAfter, 30);
         expect(Math.min(resting.count(isRed), resting.count(isBlue))).to.be.above(1000);
-        // The ground, and at most four regions and the moving batch, in two passes.
-        expect(Math.max(falling.drawCalls, resting.drawCalls)).to.be.at.most(11);
+        // At most four regions and the moving batch.
+        expect(Math.max(falling.drawCalls, resting.drawCalls)).to.be.at.most(SCENERY_DRAWS + 5 * PASSES);
         expect(await tab.page.textContent('#stats')).to.include(`${settled.states.stored.toLocaleString('en')} stored`);
 
-        await tab.page.mouse.click(240, 220);
+        await tab.page.mouse.click(240, 230);
         const { states } = await tab.run(statsAfter, 40);
         expect(settled.states.stored - states.stored).to.be.within(100, 2000);
         expect(countAbove(await tab.run(heightsOf, 'Boxes'), 4)).to.be.above(20);
@@ -55,7 +58,7 @@ describeOnEachDevice('the sample', (test) => {
         await tab.openSample();
         expect(await tab.run(() => window.crossOriginIsolated)).to.equal(false);
         const empty = await tab.look();
-        await tab.page.getByLabel('Physics in a worker').check();
+        await tab.useOption('Physics in a worker', box => box.check());
         await tab.run(({ app }) => (app.root.findByName('Boxes').script.shower.count = 500));
         let stats = await tab.run(play, 90);
         expect(stats.workers).to.have.length(1);
@@ -68,14 +71,14 @@ describeOnEachDevice('the sample', (test) => {
         expect(Math.min(...await tab.run(heightsOf, 'Boxes'))).to.be.within(0.15, 0.25);
         expectUnlike(await tab.look(), empty);
 
-        await tab.page.getByLabel('Physics in a worker').uncheck();
+        await tab.useOption('Physics in a worker', box => box.uncheck());
         const { bodies, workers } = await tab.run(play, 60);
         expect([bodies > 0, workers[0].bodies]).to.deep.equal([true, 0]);
     });
 
     test('explosion: 20,000 pieces leave one point at once, and the slider shares them out', async (tab) => {
         const explodeWithBudget = async (milliseconds) => {
-            await tab.page.locator('input[type=range]').fill(String(milliseconds));
+            await tab.useOption('Frame budget', slider => slider.fill(String(milliseconds)));
             await tab.page.getByRole('button', { name: 'Explode' }).click();
             return tab.run(statsAfter, 90);
         };
@@ -87,7 +90,7 @@ describeOnEachDevice('the sample', (test) => {
         expect(await tab.run(stillAtTheCentre)).to.be.below(100);
         const burst = await tab.look();
         expect(burst.differenceFrom(start)).to.be.above(2000);
-        expect(burst.drawCalls).to.be.at.most(5);
+        expect(burst.drawCalls).to.be.at.most(SCENERY_DRAWS + 2 * PASSES);
 
         const generous = await explodeWithBudget(12), tight = await explodeWithBudget(1);
         expect([tight.instances, generous.instances]).to.deep.equal([20000, 20000]);
@@ -137,8 +140,7 @@ describeOnEachDevice('the sample', (test) => {
             return tab.run(broken);
         };
         await tab.openSample('destruction');
-        await tab.run(({ app }) => Promise.all(app.root.findScripts('destructibleComponent')
-            .filter(({ enabled }) => enabled).map(prop => prop.prepare())));
+        await tab.run(prepareProps);
         expect(await tab.run(broken), 'with the room left alone').to.deep.equal([]);
         const whole = await tab.look();
 
@@ -154,6 +156,29 @@ describeOnEachDevice('the sample', (test) => {
         expect((await tab.run(statsAfter, 0)).instances).to.equal(0);
     });
 
+    test('together: a blast shatters the room, throws its old rubble and startles the birds', async (tab) => {
+        const stateAfter = ({ app, sim, step, positionsOf }, frames) => {
+            step(frames);
+            const birds = app.root.findByName('Jackdaws').script.flockManager, ids = birds.getAgents();
+            return {
+                fractures: sim.getStats().destruction.totals.fracturesAdmitted,
+                thrown: positionsOf('Rubble').filter(({ y }) => y > 1.5).length,
+                climb: ids.reduce((sum, id) => sum + birds.getVelocity(id).y, 0) / ids.length
+            };
+        };
+        await tab.openSample('together');
+        await tab.run(prepareProps);
+        const before = await tab.run(stateAfter, 205), whole = await tab.look();
+        expect(before).to.include({ fractures: 0, thrown: 0 });
+        expect((await tab.run(statsAfter, 0)).states.stored).to.be.above(1000);
+
+        const after = await tab.run(stateAfter, 25);
+        expect(after.fractures).to.be.above(24);
+        expect(after.thrown).to.be.above(300);
+        expect(after.climb, 'how fast the birds rise').to.be.above(before.climb + 1);
+        expectUnlike(await tab.look(), whole);
+    });
+
     test('the menu changes scene and leaves nothing behind', async (tab) => {
         await tab.openSample('explosion');
         await tab.look(statsAfter, 10);
@@ -161,12 +186,13 @@ describeOnEachDevice('the sample', (test) => {
         await tab.page.locator('[aria-current=true]', { hasText: 'Rain' }).waitFor();
         const { instances, bodies, pools, batches } = await tab.run(statsAfter, 0);
         expect({ instances, bodies, pools, batches }).to.deep.equal({ instances: 0, bodies: 0, pools: 1, batches: 0 });
-        expect(await tab.page.locator('#menu button, #controls > *').count()).to.equal(6);
-        expect((await tab.look()).drawCalls).to.equal(1);
+        expect(await tab.page.locator('header button, #controls > *, #actions > *').count()).to.equal(4 + 3 + 1);
+        await tab.look();
+        expect((await tab.look()).drawCalls).to.equal(SCENERY_DRAWS);
         expect((await tab.run(statsAfter, 60)).instances).to.be.closeTo(1000, 1);
     });
 
-    test('a drag orbits and blasts nothing, the wheel zooms, and a tap blasts', async (tab) => {
+    test('a drag orbits and blasts nothing, the wheel and a pinch zoom, and a tap blasts', async (tab) => {
         const { mouse, touchscreen } = tab.page;
         const view = ({ app, step }) => {
             step();
@@ -179,9 +205,9 @@ describeOnEachDevice('the sample', (test) => {
         };
         await tab.openSample('plough');
         const start = await tab.run(view);
-        await mouse.move(300, 240);
+        await mouse.move(300, 200);
         await mouse.down();
-        await mouse.move(200, 240, { steps: 2 });
+        await mouse.move(200, 200, { steps: 2 });
         await mouse.up();
         expect((await tab.run(view)).x).to.be.above(start.x + 5);
         expect(await highestBale()).to.be.below(0.5);
@@ -189,7 +215,15 @@ describeOnEachDevice('the sample', (test) => {
         await tab.page.dispatchEvent('canvas', 'wheel', { deltaY: -300 });
         expect((await tab.run(view)).distance).to.be.below(start.distance - 5);
 
-        await touchscreen.tap(240, 240);
+        const near = await tab.run(view), fingers = await tab.page.context().newCDPSession(tab.page);
+        for (const [type, gap] of [['touchStart', 80], ['touchMove', 70], ['touchMove', 60], ['touchEnd', 0]]) {
+            const touchPoints = gap ? [{ x: 240 - gap, y: 200 }, { x: 240 + gap, y: 200 }] : [];
+            await fingers.send('Input.dispatchTouchEvent', { type, touchPoints });
+        }
+        expect((await tab.run(view)).distance).to.be.closeTo(near.distance * 80 / 60, 2);
+        expect(await highestBale()).to.be.below(0.5);
+
+        await touchscreen.tap(240, 200);
         expect(await highestBale()).to.be.above(2);
     });
 });

@@ -50,10 +50,17 @@ export class Tab {
         await this.connect('/stage.mjs');
     }
 
-    async openSample(scene) {
-        await this.goto(`?device=${this.device}${scene ? `&scene=${scene}` : ''}`);
+    async openSample(scene = 'rain') {
+        await this.goto(`?device=${this.device}&scene=${scene}`);
         await this.page.locator('#menu button').first().waitFor();
         await this.connect('/sample.mjs');
+    }
+
+    /** Uses one of the sample's options, which a small screen keeps folded away. */
+    async useOption(label, use) {
+        await this.page.getByText('Options').click();
+        await use(this.page.getByLabel(label));
+        await this.page.getByText('Options').click();
     }
 
     goto(path) {
