@@ -10,9 +10,9 @@ import { Dice } from './dice.mjs';
 import { checkFlat } from './gauges.mjs';
 import { Level } from './level.mjs';
 
-const ACTIONS_PER_SECOND = 15;
-/** Mostly 60 Hz, with frames that have no substep and frames that have several. */
-const FRAME_TIMES = [...Array(12).fill(1 / 60), 1 / 144, 1 / 144, 1 / 30, 1 / 30, 0.1];
+const ACTIONS_PER_SECOND = 12;
+/** From frames that have no substep to frames that have six. */
+const FRAME_TIMES = [1 / 144, 1 / 60, 1 / 60, 1 / 30, 1 / 30, 1 / 20, 1 / 20, 0.1];
 const STEPS_BETWEEN_CHECKS = 10;
 /** Enough to take every entry of the longest list that the dice pick from. */
 const REHEARSAL_TURNS = 11;
@@ -105,9 +105,7 @@ export class Soak {
 
     async play() {
         const dt = this.dice.pick(FRAME_TIMES);
-        for (let due = dt * ACTIONS_PER_SECOND; this.dice.chance(Math.min(due, 0.7)); due--) {
-            this.act(drawAction(this.dice));
-        }
+        for (let due = dt * ACTIONS_PER_SECOND; this.dice.chance(due); due--) this.act(drawAction(this.dice));
         this.seconds += dt;
         await this.frame(dt);
     }
