@@ -26,7 +26,7 @@ const SCHEMA = {
  * Makes a rigid body damage the props that it runs into, while its window is open.
  *
  * @example
- * barrel.rigidbody.applyImpulse(shove);
+ * barrel.rigidbody.applyImpulse(impulse);
  * barrel.script.collisionHitSender.open(2);
  */
 export class CollisionHitSender extends Script {

@@ -22,7 +22,7 @@ import { PropControl } from './destruction/prop-control';
  * @example
  * const prop = entity.script.create(DestructibleComponent, { properties: { profile: 'ceramic' } });
  * prop.on('break', () => score++);
- * prop.applyDamage(40, { point: hit.point, impulse: direction.mulScalar(20) });
+ * prop.applyDamage(40, { point: hit.point, impulse });
  */
 export class DestructibleComponent extends Script {
     static override scriptName = 'destructibleComponent';

@@ -38,7 +38,7 @@ const checkNearestOptions = recordOf<{ maxDistance?: number }>({ maxDistance: nu
  *
  * @example
  * const flock = entity.script.create(FlockManager, { properties: { preset: 'starlings', count: 20000 } });
- * const hit = flock.raycastFirst(muzzle, farPoint);
+ * const hit = flock.raycastFirst(muzzle, target);
  * if (hit) flock.knockDown(hit.id, { lifetime: 20 });
  */
 export class FlockManager extends Script {

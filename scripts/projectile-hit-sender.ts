@@ -29,8 +29,8 @@ const SCHEMA = {
  * @example
  * const bullet = template.instantiate();
  * app.root.addChild(bullet);
- * bullet.setPosition(muzzle.getPosition());
- * bullet.setRotation(muzzle.getRotation());
+ * bullet.setPosition(gun.getPosition());
+ * bullet.setRotation(gun.getRotation());
  */
 export class ProjectileHitSender extends Script {
     static override scriptName = 'projectileHitSender';

@@ -133,8 +133,12 @@ export class Queries {
      * pool's, or no body of the pool is at the point.
      *
      * @example
-     * sim.queries.identify(result.entity, result.point);                  // rigidbody.raycastFirst
-     * sim.queries.identify(result.other, result.contacts[0].pointOther);  // collisionstart
+     * const result = app.systems.rigidbody.raycastFirst(start, end);
+     * const shot = result && sim.queries.identify(result.entity, result.point);
+     *
+     * entity.collision.on('collisionstart', ({ other, contacts }) => {
+     *     const touched = sim.queries.identify(other, contacts[0].pointOther);
+     * });
      */
     identify(entity: Entity, point: Vec3): Handle {
         if (!(entity instanceof Entity)) reject('entity', entity, 'an Entity');

@@ -22,8 +22,8 @@ const checkAmmoSource = recordOf<AmmoSource>({ glueUrl: checkText, wasmUrl: chec
  * Owns an app's instances: their Ammo bodies, their batches and their budgets.
  *
  * @example
- * const sim = InstancedPhysicsSubsystem.get(this.app);
- * sim.instances.applyRadialImpulse(this.entity.getPosition(), 5, 12, { velocityChange: true });
+ * const sim = InstancedPhysicsSubsystem.get(app);
+ * sim.instances.applyRadialImpulse(entity.getPosition(), 5, 12, { velocityChange: true });
  */
 export class InstancedPhysicsSubsystem {
     readonly instances: Instances;
