@@ -154,7 +154,7 @@ describe('I2: a 64 MB Ammo never aborts', () => {
         });
     }
 
-    test('ten large triggers that were there before the plugin', () => {
+    test.withOwnGames('ten large triggers that were there before the plugin', () => {
         const app = createHeadlessApp(), collision = { type: 'box', halfExtents: v3(80, 5, 80) };
         for (let i = 0; i < 10; i++) addEntity(app, { type: null, components: { collision } });
         const actor = addScript(addEntity(app, { scale: [0.5, 0.5, 0.5] }), InstancedPhysicsActor);
