@@ -13,7 +13,8 @@ export function hasFailed(asset: Asset): boolean {
 
 /** As `hasFailed`, and also for a render asset whose container has. */
 export function hasGivenUp(app: AppBase, asset: Asset): boolean {
-    const container = app.assets.get((asset.data as { containerAsset?: number } | null)?.containerAsset ?? -1);
+    const containerId = (asset.data as { containerAsset?: number } | null)?.containerAsset;
+    const container = containerId && app.assets.get(containerId);
     return hasFailed(asset) || (!!container && hasFailed(container));
 }
 
