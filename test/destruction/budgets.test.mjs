@@ -116,6 +116,19 @@ describeOnEachBackend('the destruction budgets', () => {
         expect(game.stats.destruction).to.include({ activeFractures: 1, settledDebris: 0 });
     });
 
+    test('keep a fragment that is switched on again from simulating while no fracture is free', async (game) => {
+        game.sim.configureBudgets({ maxActiveFractures: 1 });
+        const [old, fresh] = await addCrates(game, 2, { pieces: 4 }, 10);
+        old.break();
+        game.step();
+        for (const id of old.debris) game.instances.setSimulating(id, false);
+        game.frames();
+        const [id] = old.debris;
+        expect([game.state(id), fresh.break().presentation]).to.eql(['disabled', 'fracture']);
+        game.instances.setSimulating(id, true);
+        expect(game.state(id)).to.equal('pending');
+    });
+
     test('let a plough throw fragments aside that can have no bodies', async (game) => {
         game.sim.configureBudgets({ maxActiveFractures: 1 });
         const old = await addPrepared(game, { persistent: true });
