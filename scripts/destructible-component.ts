@@ -451,6 +451,7 @@ export class DestructibleComponent extends Script {
         this.on('destroy', () => this.control.prop?.destroy());
     }
 
+    /** The points that are left. */
     get health(): number {
         const prop = this.control.start();
         prop?.retune();

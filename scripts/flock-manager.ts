@@ -425,6 +425,7 @@ export class FlockManager extends Script {
         return flock ? flock.agents.roster.idOf(flock.add(position, velocity)) : null;
     }
 
+    /** Returns whether it was there. `count` stays as it is. */
     removeAgent(id: number): boolean {
         const slot = this.control.slotOf(id);
         if (slot !== NO_AGENT) this.control.agents.remove(slot);
@@ -511,6 +512,7 @@ export class FlockManager extends Script {
         return obstacle;
     }
 
+    /** Takes what `addObstacle` returned, and returns whether it was there. */
     removeObstacle(obstacle: FlockObstacle): boolean {
         const { obstacles } = this.control.tuning, index = obstacles.indexOf(obstacle);
         if (index >= 0) obstacles.splice(index, 1);

@@ -367,6 +367,7 @@ export class InstancedPhysicsActor extends Script {
         return running ? spawnOne(running.runtime.world, running.pool, running.placement, options) : NO_HANDLE;
     }
 
+    /** Spawns many at once from flat arrays, and returns their handles in the same order. */
     spawnBatch(options: BatchSpawnOptions): HandleArray {
         checkBatchOptions('options', options);
         const handles = handleArray(checkBatch(options)), running = this.control.upToDate();

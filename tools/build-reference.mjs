@@ -28,8 +28,9 @@ const typedoc = await Application.bootstrapWithPlugins({
     readme: 'none',
     excludeExternals: true,
     disableSources: true,
-    sort: ['alphabetical'],
-    groupOrder: ['Classes', 'Functions', 'Interfaces', 'Type Aliases', '*']
+    sort: ['instance-first', 'alphabetical'],
+    navigation: { includeGroups: true },
+    groupOrder: ['Classes', 'Functions', 'Interfaces', 'Type Aliases', 'Properties', 'Accessors', 'Methods', '*']
 });
 const project = await typedoc.convert();
 rmSync(WORK, { recursive: true });

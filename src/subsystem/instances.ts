@@ -62,6 +62,7 @@ export class Instances extends EventHandler {
         return spawnOne(this.world, target, AT_ORIGIN, own);
     }
 
+    /** Spawns many at once from flat arrays, and returns their handles in the same order. */
     spawnBatch(options: BatchSpawnOptions & PoolChoice): HandleArray {
         checkChosenBatch('options', options);
         const { mesh, materials, settings, pool, ...own } = options;
@@ -73,6 +74,7 @@ export class Instances extends EventHandler {
         return handles;
     }
 
+    /** Whether it lives, in whatever state. */
     isValid(id: Handle): boolean {
         return this.slotOf(id) !== NO_SLOT;
     }
@@ -127,6 +129,7 @@ export class Instances extends EventHandler {
         return out.set((rgba & 255) / 255, (rgba >>> 8 & 255) / 255, (rgba >>> 16 & 255) / 255, (rgba >>> 24) / 255);
     }
 
+    /** Multiplies the material's colour. */
     setColor(id: Handle, color: Color): boolean {
         checkColor('color', color);
         const slot = this.slotOf(id);
@@ -176,10 +179,12 @@ export class Instances extends EventHandler {
         return true;
     }
 
+    /** Metres a second. It revives a stored instance, as a push does. */
     setLinearVelocity(id: Handle, velocity: Vec3, options: StoredOptions = NO_OPTIONS): boolean {
         return this.setVelocity(id, velocity, options, false);
     }
 
+    /** Radians a second. It revives a stored instance, as a push does. */
     setAngularVelocity(id: Handle, velocity: Vec3, options: StoredOptions = NO_OPTIONS): boolean {
         return this.setVelocity(id, velocity, options, true);
     }

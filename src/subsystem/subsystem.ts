@@ -108,6 +108,7 @@ export class InstancedPhysicsSubsystem {
         Object.assign(this.runtime.world.budgets, Object.fromEntries(given));
     }
 
+    /** A new snapshot of counts, queues and timings. */
     getStats(): Stats {
         return collectStats(this.runtime);
     }
