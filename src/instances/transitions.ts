@@ -100,7 +100,8 @@ export class Transitions {
         if (table.has(slot, Flag.Simulates)) return true;
         if (!this.begin(slot, true, null, 'explicit')) return false;
         supports.vacate(slot);
-        const keepsBody = table.state[slot] === State.Disabled && table.pool[slot].mayHaveBodies && crowding.claim(slot);
+        const hasBody = table.state[slot] === State.Disabled;
+        const keepsBody = hasBody && table.pool[slot].mayHaveBodies && crowding.claim(slot);
         this.enter(slot, keepsBody ? State.Dynamic : State.Pending);
         return true;
     }
