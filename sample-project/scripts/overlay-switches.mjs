@@ -21,7 +21,7 @@ export class OverlaySwitches extends Script {
             showBudgets: stats,
             showPools: stats,
             corner: isNarrow ? 'bottomRight' : 'topRight',
-            scale: isNarrow ? 0.8 : 1
+            scale: matchMedia('(width < 1200px)').matches ? 0.8 : 1
         });
     }
 }

@@ -126,6 +126,20 @@ describe('the sample, bundled again and minified, on a dumb host', () => {
         expect(tab.problems.splice(0).join()).to.include('404');
     });
 
+    it('fits a phone', async () => {
+        const page = await browser.newPage({ viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true });
+        await page.addInitScript(() => (window.requestAnimationFrame = () => 0));
+        await page.goto(`${tab.siteUrl}?scene=destruction`);
+        await page.locator('#loading').waitFor({ state: 'hidden' });
+        expect(await page.locator('canvas').boundingBox()).to.deep.equal({ x: 0, y: 0, width: 360, height: 640 });
+        for (const button of await page.locator('button:visible').all()) {
+            const { x, width } = await button.boundingBox();
+            expect(x).to.be.within(0, 360 - width);
+        }
+        expect(await page.textContent('#hint')).to.match(/tap.*pinch/);
+        await page.close();
+    });
+
     it('fractures the room in a worker', async () => {
         await open();
         expect(await tab.run(prepareProps)).to.not.include(false);

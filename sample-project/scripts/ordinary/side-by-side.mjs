@@ -9,6 +9,7 @@ import { EntityPieces } from './entity-pieces.mjs';
 import { TRIAL_TIME, Trial } from './trial.mjs';
 
 const SIDES = ['plugin', 'entities'];
+const CAVEAT = 'A slow frame also pays for the steps that it has to catch up.';
 const ROWS = {
     'Objects, at most': ({ objects }) => formatCount(objects),
     'Frame time, CPU': ({ work }) => `${work.toFixed(1)} ms`,
@@ -127,7 +128,7 @@ export class SideBySide extends Script {
             this.cells[row][column].textContent = summary ? format(summary) : '…';
         }));
         const progress = this.trial.isDone
-            ? `The first ${seconds.toFixed(0)} s of the scene, on this device. Press a heading to run it again.`
+            ? `The first ${seconds.toFixed(0)} s of the scene, on this device. ${CAVEAT} Press a heading to rerun.`
             : `Measuring the ${side}: ${Math.floor(this.trial.time)} of ${TRIAL_TIME} s.`;
         byId('method').textContent = `${progress} ${this.note}`;
     }
