@@ -8,11 +8,12 @@ import { weighHeap } from '../support/ammo-census.mjs';
 import { FIXED_AMMO } from '../support/lockstep.mjs';
 
 /**
- * How far each gauge may rise above its first reading, however long the soak. V8 goes on compiling for minutes, arrays
- * keep the largest size that they have needed, and an idle worker hears late of the colliders that have gone.
+ * How far each gauge may rise above its first reading, however long the soak. V8 goes on compiling for many
+ * minutes, Ammo keeps a wrapper for each address that the engine has read, the cache of fractures fills, arrays keep
+ * the largest size that they have needed, and an idle worker hears late of the colliders that have gone.
  */
 const SLACK = {
-    heapKB: 6000, ammoObjects: 16, ammoKB: 500, gpuBuffers: 16, listeners: 24, workers: 0,
+    heapKB: 12000, ammoObjects: 16, ammoKB: 500, gpuBuffers: 16, listeners: 24, workers: 0,
     workerHeapKB: 8000, workerAmmoObjects: 300, workerAmmoKB: 500
 };
 

@@ -11,7 +11,7 @@ const gauges = new Gauges(globalThis.Ammo = await loadFixedAmmo()), kept = [];
 
 function leak() {
     const { game } = soak, other = createHeadlessApp();
-    kept.push(new Uint8Array(8 << 20), other);
+    kept.push(new Uint8Array(16 << 20), other);
     for (const i of range(30)) {
         globalThis.Ammo._malloc(20000);
         boxMesh(game.app);
