@@ -1,6 +1,9 @@
 import { Script } from 'playcanvas';
 import { listenForClicks } from './page.mjs';
 
+/** The layer is named since the flock's own is hidden while entities stand in for it. */
+const FALL = { lifetime: 30, lifetimeAction: 'remove', settings: { layers: ['World'] } };
+
 /** Fires into a flock where the player clicks or taps. It goes on the camera's entity. */
 export class ClickShot extends Script {
     static scriptName = 'clickShot';
@@ -34,7 +37,7 @@ export class ClickShot extends Script {
         const flock = this.flock.script.flockManager, hit = flock.raycastFirst(start, end);
         if (!hit) return;
         for (const id of flock.overlapSphere(hit.point, this.spread)) {
-            flock.knockDown(id, { lifetime: 30, lifetimeAction: 'remove' });
+            flock.knockDown(id, FALL);
         }
         flock.scatter(hit.point, this.noise);
     }
