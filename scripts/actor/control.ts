@@ -16,6 +16,7 @@ export class ActorControl {
     private readonly reader: AttributeReader;
     private lastSpawnFrame = -1;
     private building = false;
+    private hasRun = false;
     private isFromScene: boolean;
 
     constructor(script: Script, scriptName: string) {
@@ -93,10 +94,17 @@ export class ActorControl {
 
     /** Other scripts may spawn before this one's initialize() has run. */
     private start(forChildren: boolean): RunningActor | null {
-        const { script } = this.reader;
+        const { script } = this.reader, { app, entity } = script;
         // A destroyed entity has no script component left to ask.
-        if (!script.entity.script || !script.enabled) return null;
-        const { runtime } = InstancedPhysicsSubsystem.get(script.app);
+        if (!entity.script) return null;
+        if (!script.enabled) {
+            // A call that comes after an actor's time is ordinary. One that comes before it is a slip.
+            const isEarly = !this.hasRun && entity.root !== app.root;
+            if (isEarly) this.reader.report('it spawns nothing until its entity is in the scene.');
+            return null;
+        }
+        this.hasRun = true;
+        const { runtime } = InstancedPhysicsSubsystem.get(app);
         return runtime.destroyed ? null : (this.running = new RunningActor(runtime, this.reader, forChildren));
     }
 }

@@ -123,6 +123,9 @@ export function checkBatch(options: BatchSpawnOptions): number {
     for (const [key, stride, read, check] of COLUMNS) {
         const array = options[key] as ArrayLike<number> | undefined, length = count * stride;
         if (!array) continue;
+        if (stride > 1 && typeof array[0] === 'object') {
+            reject(`options.${key}[0]`, array[0], `the first of ${stride} numbers, since the array is flat`);
+        }
         if (array.length !== length) {
             reject(`The length of options.${key}`, array.length, `${length}, which is ${stride} for each instance`);
         }

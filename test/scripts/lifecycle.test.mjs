@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { InstancedPhysicsSettings } from '../../dist/instanced-physics.mjs';
+import { InstancedPhysicsActor, InstancedPhysicsSettings } from '../../dist/instanced-physics.mjs';
 import { hotSwap } from '../support/engine.mjs';
 import { useGame, v3 } from '../support/game.mjs';
 import { boxMesh } from '../support/meshes.mjs';
@@ -38,6 +38,20 @@ describe('an actor\'s life', () => {
             expect([removed.length, game.drawn().length, actor.entity.render.enabled]).to.deep.equal([6, 6, false]);
         });
     }
+
+    test('a spawn before it is in the scene is reported once, and one after it has left is not', (game, logs) => {
+        const entity = new pc.Entity('Rocks', game.app);
+        const actor = entity.addComponent('script').create(InstancedPhysicsActor);
+        expect([actor.spawn(), actor.spawn()]).to.deep.equal([0, 0]);
+        expect(logs.splice(0)).to.have.length(1).and.match(/'Rocks'.*until its entity is in the scene/);
+        game.app.root.addChild(entity);
+        expect(actor.spawn()).to.not.equal(0);
+
+        const late = game.addActor();
+        late.entity.remove();
+        late.entity.enabled = false;
+        expect(late.spawn()).to.equal(0);
+    });
 
     test('destroying it leaves nothing behind', (game) => {
         game.drawOnce();

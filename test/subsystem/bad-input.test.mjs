@@ -22,6 +22,7 @@ describe('bad input', () => {
             [() => actor.spawn({ lifetimeAction: 'Store' }), /one of 'none', 'disable'.*'Store'/],
             [() => actor.spawnBatch({ positions: [0, 0, 0, 1, NaN, 1] }), /Entry 1 of options\.positions .*NaN/],
             [() => actor.spawnBatch({ positions: [0, 0, 0], scales: [1] }), /of options\.scales must be 3.*is 1/],
+            [() => actor.spawnBatch({ positions: [v3(), v3()] }), /positions\[0\] must be .* 3 numbers.* is flat/],
             [() => actor.spawnBatch({}), /options\.positions must be a typed array/],
             [() => actor.register([{ position: v3() }, {}]), /transforms\[1\]\.position/],
             [() => instances.spawn({ position: v3() }), /options\.mesh must be a Mesh/],
