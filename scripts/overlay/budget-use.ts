@@ -22,8 +22,11 @@ export function budgetUse(stats: Stats, before: Stats, limits: Budgets): Record<
         limit > 0 && used >= limit ? queue : 0;
     const bodies = stats.bodies + stats.solidBodies;
     const sharedAwake = workers.reduce((awake, worker) => awake - worker.awake, stats.awake);
+    const frameMs = time.total - time.flocks;
     return {
-        frameBudgetMs: defers(time.total - time.flocks, ifSpent(sharedAwake, stats.bodyAllowance)),
+        frameBudgetMs: defers(
+            frameMs, ifSpent(frameMs, limits.frameBudgetMs) || ifSpent(sharedAwake, stats.bodyAllowance)
+        ),
         workerBudgetMs: defers(
             Math.max(0, ...workers.map(({ stepMs }) => stepMs)),
             Math.max(0, ...workers.map(({ awake, bodyAllowance }) => ifSpent(awake, bodyAllowance)))

@@ -133,6 +133,9 @@ describe('the figures that the overlay shows', () => {
         const { used, refused } = useOf(game, 'frameBudgetMs');
         expect(used).to.be.above(1);
         expect(refused).to.equal(game.stats.states.pending).and.be.above(50);
+        // Bodies that have just been stored leave room in the allowance, while the time is still spent.
+        const stats = { ...game.stats, awake: 0 };
+        expect(budgetUse(stats, stats, game.sim.getBudgets()).frameBudgetMs.refused).to.equal(refused);
     });
 
     test('show rubble that was denied a body', (game) => {
