@@ -1,4 +1,5 @@
 import { Script } from 'playcanvas';
+import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
 import { byId, listen } from './page.mjs';
 
 /** Lets the page's two switches work this entity's overlay script. */
@@ -6,13 +7,14 @@ export class OverlaySwitches extends Script {
     static scriptName = 'overlaySwitches';
 
     initialize() {
+        // Or the last scene's denials would be shown as this one's.
+        InstancedPhysicsSubsystem.get(this.app).resetStats();
         for (const id of ['overlay', 'states']) listen(this, byId(id), 'change', () => this.apply());
         this.apply();
     }
 
     apply() {
         const stats = byId('overlay').checked, colorByState = byId('states').checked;
-        const isNarrow = matchMedia('(width < 900px)').matches;
         // With colours alone, what is left of the panel is their legend.
         Object.assign(this.entity.script.instancedPhysicsOverlay, {
             enabled: stats || colorByState,
@@ -20,7 +22,6 @@ export class OverlaySwitches extends Script {
             showGraph: stats,
             showBudgets: stats,
             showPools: stats,
-            corner: isNarrow ? 'bottomRight' : 'topRight',
             scale: matchMedia('(width < 1200px)').matches ? 0.8 : 1
         });
     }
