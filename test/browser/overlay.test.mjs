@@ -32,9 +32,9 @@ async function addOneOfEach({ sim, kept, addActor, addEntity, makeMaterial, spaw
 }
 
 /** Lets the panel's refresh come due, and gives it a frame. */
-async function refresh(tab) {
+async function refresh(tab, frame = ({ step }) => step()) {
     await setTimeout(260);
-    await tab.run(({ step }) => step());
+    await tab.run(frame);
 }
 
 /** The text of the innermost row that starts with a label, less the label. */
@@ -85,7 +85,7 @@ describeOnEachDevice('the overlay', (test, device) => {
         await tab.run(({ addActor }) => addActor().spawn());
         await tab.run(addOverlay, {});
         const { drawCalls } = await tab.look();
-        await tab.run(({ app }) => app.tick(performance.now()));
+        await refresh(tab, ({ app }) => app.tick(performance.now()));
         expect(drawCalls).to.be.above(1);
         expect(await readRow(tab, 'Draw calls')).to.equal(`${drawCalls} · batches 1`);
     });
