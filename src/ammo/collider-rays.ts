@@ -1,7 +1,6 @@
-import { withRoom } from '../core/arrays';
-import { Octrees } from '../core/octree';
+import { SphereIndex } from '../core/sphere-index';
 import type { Vector } from '../core/vector';
-import { addScaled, copy, length, load, normalize, save, vector } from '../core/vector';
+import { addScaled, copy, length, load, normalize, vector } from '../core/vector';
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import type { SurfaceHit } from '../instances/backend';
@@ -25,12 +24,7 @@ const point = vector();
  * than a ray of Bullet's, which also stops up to a centimetre short of them. Meshes and compounds are left to Bullet.
  */
 export class ColliderRays {
-    private readonly spheres = { position: new Float32Array(0), radius: new Float32Array(0) };
-    private readonly tree = new Octrees(this.spheres, 1);
-    /** The colliders by their indices among the spheres, and the other way round. */
-    private readonly colliders: (GameCollider | null)[] = [];
-    private readonly items = new Map<GameCollider, number>();
-    private readonly freeItems: number[] = [];
+    private readonly index = new SphereIndex<GameCollider>();
     private meshCount = 0;
     private readonly nativeRay: NativeRay;
     /** The ray under way. */
@@ -50,20 +44,12 @@ export class ColliderRays {
     /** Call when a collider comes, moves or changes its shape. */
     put(collider: GameCollider): void {
         if (collider.mode === BodyMode.Dynamic) return;
-        const { spheres } = this, item = this.items.get(collider) ?? this.add(collider);
-        save(spheres.position, item * 3, collider.solid.position);
-        spheres.radius[item] = collider.radius;
-        this.tree.put(item, 0);
+        if (!collider.isExact && !this.index.has(collider)) this.meshCount++;
+        this.index.put(collider, collider.solid.position, collider.radius);
     }
 
     remove(collider: GameCollider): void {
-        const item = this.items.get(collider);
-        if (item === undefined) return;
-        if (!collider.isExact) this.meshCount--;
-        this.tree.remove(item);
-        this.items.delete(collider);
-        this.colliders[item] = null;
-        this.freeItems.push(item);
+        if (this.index.remove(collider) && !collider.isExact) this.meshCount--;
     }
 
     cast(start: Vector, along: Vector, group: number, mask: number, hit: SurfaceHit): boolean {
@@ -74,7 +60,7 @@ export class ColliderRays {
         query.hit = hit;
         hit.fraction = 2;
         ray.setSphere(start, 0);
-        this.tree.searchPath(1, start, copy(path, along), 0, this.castAtItem);
+        this.index.tree.searchPath(1, start, copy(path, along), 0, this.castAtItem);
         if (query.inexactGroups !== 0) this.castInBullet(hit);
         return hit.fraction <= 1;
     }
@@ -83,18 +69,8 @@ export class ColliderRays {
         this.memory.ammo.destroy(this.nativeRay);
     }
 
-    private add(collider: GameCollider): number {
-        const { spheres } = this, item = this.freeItems.pop() ?? this.colliders.length;
-        if (!collider.isExact) this.meshCount++;
-        spheres.position = withRoom(spheres.position, item + 1, 3);
-        spheres.radius = withRoom(spheres.radius, item + 1);
-        this.colliders[item] = collider;
-        this.items.set(collider, item);
-        return item;
-    }
-
     private readonly castAtItem = (item: number): number => {
-        const { group, mask, hit } = this.query, collider = this.colliders[item]!;
+        const { group, mask, hit } = this.query, collider = this.index.members[item]!;
         if (collider.group & mask & 0xffff && collider.mask & group & 0xffff) {
             const fraction = sweep(ray, path, collider.solid, normal);
             if (!collider.isExact) {

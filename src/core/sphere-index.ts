@@ -1,0 +1,46 @@
+import { withRoom } from './arrays';
+import { Octrees } from './octree';
+import type { Vector } from './vector';
+import { save } from './vector';
+
+/** Objects in an octree, each as a sphere. */
+export class SphereIndex<T> {
+    private readonly spheres = { position: new Float32Array(0), radius: new Float32Array(0) };
+    /** Its searches give indices into `members`. */
+    readonly tree = new Octrees(this.spheres, 1);
+    readonly members: (T | null)[] = [];
+    private readonly items = new Map<T, number>();
+    private readonly freeItems: number[] = [];
+
+    has(member: T): boolean {
+        return this.items.has(member);
+    }
+
+    /** Adds a member, or refiles one. */
+    put(member: T, center: Vector, radius: number): void {
+        const { spheres } = this, item = this.items.get(member) ?? this.add(member);
+        save(spheres.position, item * 3, center);
+        spheres.radius[item] = radius;
+        this.tree.put(item, 0);
+    }
+
+    /** Returns whether it was there. */
+    remove(member: T): boolean {
+        const item = this.items.get(member);
+        if (item === undefined) return false;
+        this.items.delete(member);
+        this.tree.remove(item);
+        this.members[item] = null;
+        this.freeItems.push(item);
+        return true;
+    }
+
+    private add(member: T): number {
+        const { spheres } = this, item = this.freeItems.pop() ?? this.members.length;
+        spheres.position = withRoom(spheres.position, item + 1, 3);
+        spheres.radius = withRoom(spheres.radius, item + 1);
+        this.members[item] = member;
+        this.items.set(member, item);
+        return item;
+    }
+}
