@@ -99,6 +99,21 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
         expect(dropOn(game, places)).to.eql([0, 0, 2]);
     });
 
+    test('has of a compound inside a compound what the engine has', (game) => {
+        const add = (parent, position, collision) =>
+            addEntity(game.app, { parent, position, components: { collision } });
+        const root = game.addBody({ position: [0, 1, 0], collision: { type: 'compound' } });
+        const box = { halfExtents: v3(1, 0.5, 1) }, places = [[0, 0], [4, 0]];
+        const expectSame = when =>
+            expect(dropOn(game, places), when).to.eql(dropOn(game, places, { simulation: 'shared' }));
+        add(root, [0, 0.5, 0], box);
+        add(add(root, [4, 0, 0], { type: 'compound' }), [0, 0.5, 0], box);
+        expect(dropOn(game, places)[0]).to.equal(2);
+        expectSame('as built');
+        root.collision.linearOffset = v3(0, 0.5, 0);
+        expectSame('after the engine has built the outer one again');
+    });
+
     test('follows a collider that is added, moved, resized, disabled and destroyed', (game) => {
         const places = [[0, 0], [5, 0]], shelf = game.addBox([0, 1, 0], [1, 1, 1]);
         expect(dropOn(game, places)).to.eql([2, 0]);
