@@ -141,7 +141,9 @@ export class AmmoBackend<Others extends OtherBodies> implements BodyBackend, Vis
         const body = this.store.get(slot)!;
         // It stops where it is seen, not a step further on.
         this.move(slot, body, 0);
-        body.native.forceActivationState(Activation.Sleeping);
+        // Two sleepers get no manifold, so a heap of them would weigh nothing until it woke, all in one step.
+        // A drowsy body gets its manifolds, and is asleep before the solver can move it.
+        body.native.forceActivationState(Activation.Drowsy);
     }
 
     readPoses(): MovedSlots {
@@ -208,7 +210,7 @@ export class AmmoBackend<Others extends OtherBodies> implements BodyBackend, Vis
         if (step.simulated > 0) {
             worldLoad.pairs = this.engine.world.getPairCache().getNumOverlappingPairs();
             this.colliders.afterStep();
-            this.heap.measure(this.store.bytes, worldLoad);
+            this.heap.measure(this.poses.size, this.store.bytes, worldLoad);
         }
         this.client.afterStep(step);
         for (let i = 0; i < this.postponed.length; i++) this.postponed[i]();
@@ -256,7 +258,7 @@ export class AmmoBackend<Others extends OtherBodies> implements BodyBackend, Vis
     private readonly move = (slot: Slot, body: Body, lead: number): void => {
         this.setup.applyPose(slot, body, lead);
         this.engine.world.updateSingleAabb(body.native);
-        body.native.activate();
+        body.native.activate(body.mode === BodyMode.Kinematic);
         this.follow(slot, body);
     };
 

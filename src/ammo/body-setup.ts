@@ -50,7 +50,8 @@ export class BodySetup {
         // Only now: a kinematic body takes a change of pose for a movement.
         if (mode === BodyMode.Kinematic) {
             native.setCollisionFlags(CollisionFlag.Static | CollisionFlag.Kinematic);
-            native.forceActivationState(Activation.AlwaysActive);
+            // Until it sleeps, a kinematic body keeps all that is near it awake.
+            native.activate(true);
         }
     }
 

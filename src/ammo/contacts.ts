@@ -15,7 +15,7 @@ import type { HostWorld, OtherBodies } from './engine-world';
 import type { WorldLoad } from './heap-gauge';
 import { Manifolds } from './manifolds';
 import type { Memory } from './memory';
-import { isTrigger } from './native-body';
+import { isTrigger, readMode } from './native-body';
 import type { NativeBody } from './types';
 
 const velocity = vector();
@@ -25,14 +25,14 @@ const velocity = vector();
  * a pile's step. The engine is then shown only the manifolds that could fire one of its events.
  */
 export class Contacts {
-    readonly load: WorldLoad = { pairs: 0, manifolds: 0, contacts: 0 };
+    readonly load: WorldLoad = { pairs: 0, manifolds: 0, links: 0, contacts: 0, footings: 0 };
     private readonly manifolds: Manifolds;
     private readonly contact = emptyContact();
 
     /** Each manifold that has points, and its two slots. Manifolds are large, and a second walk would be slow. */
     private touching = new Int32Array(0);
     private touchingCount = 0;
-    /** Indices of the manifolds that the engine is to see, while `filtering`. */
+    /** The manifolds that the engine is to see. Not their indices, which change when a listener removes a body. */
     private shown = new Int32Array(0);
     private shownCount = 0;
     private filtering = false;
@@ -42,7 +42,7 @@ export class Contacts {
     private lastBody = 0;
     private lastHost: object | null = null;
     private lastHeard = false;
-    private lastIsTrigger = false;
+    private lastIsScenery = false;
     private readonly undo: (() => void)[];
 
     constructor(
@@ -54,9 +54,9 @@ export class Contacts {
         this.undo = engine.dispatchers.flatMap(dispatcher => [
             shadow(dispatcher, 'getNumManifolds', count => () => (this.filtering ? this.shownCount : count())),
             shadow(dispatcher, 'getManifoldByIndexInternal', get => (index) => {
-                const manifold = get(this.filtering ? this.shown[index] : index);
-                if (this.filtering) this.reported = memory.wordOf(manifold);
-                return manifold;
+                if (!this.filtering) return get(index);
+                this.reported = this.shown[index];
+                return memory.ammo.wrapPointer(this.reported * 4, memory.ammo.btPersistentManifold);
             })
         ]);
     }
@@ -90,8 +90,10 @@ export class Contacts {
             for (let side = 0; side < 2; side++) {
                 const slot = this.touching[i * 3 + 1 + side];
                 if (slot === NO_SLOT || !slots.has(slot)) continue;
-                const manifold = this.touching[i * 3],
-                    sameBody = store.slotAt(heap, manifolds.bodyOf(manifold, side)) === slot;
+                const manifold = this.touching[i * 3];
+                // A sweep may name a body that has gone, and whose address a new one has taken.
+                if (manifolds.isSweep(manifold)) continue;
+                const sameBody = store.slotAt(heap, manifolds.bodyOf(manifold, side)) === slot;
                 if (sameBody && this.describe(manifold, side, slot)) visit(this.contact);
             }
         }
@@ -103,29 +105,43 @@ export class Contacts {
 
     private scan(listening: boolean): void {
         const { manifolds, store, load: worldLoad } = this, heap = this.memory.ammo.HEAP32;
-        const { body: modes } = this.table;
         manifolds.open();
         this.shown = withRoom(this.shown, manifolds.count);
         const touching = this.touching = withRoom(this.touching, manifolds.count, 3);
-        this.shownCount = this.touchingCount = this.lastBody = worldLoad.contacts = 0;
+        this.shownCount = this.touchingCount = this.lastBody = 0;
+        worldLoad.contacts = worldLoad.footings = 0;
         worldLoad.manifolds = manifolds.total;
+        // Any that cannot be read yet may be a link.
+        worldLoad.links = manifolds.total - manifolds.count;
 
         for (let i = 0; i < manifolds.count; i++) {
             const manifold = manifolds.at(i), points = manifolds.pointCount(manifold);
-            if (points === 0) continue;
             const bodyA = manifolds.bodyOf(manifold, 0), bodyB = manifolds.bodyOf(manifold, 1);
             const a = store.slotAt(heap, bodyA), b = store.slotAt(heap, bodyB);
+            this.weigh(a, b, points);
+            if (points === 0) continue;
             const at = this.touchingCount++ * 3;
             touching[at] = manifold;
             touching[at + 1] = a;
             touching[at + 2] = b;
-            if (a !== NO_SLOT && b !== NO_SLOT) {
-                if (modes[a] === BodyMode.Dynamic && modes[b] === BodyMode.Dynamic) worldLoad.contacts += points;
-            } else if (a === b || (a === NO_SLOT ? this.isHeard(b, bodyA) : this.isHeard(a, bodyB))) {
-                this.shown[this.shownCount++] = i;
-            }
+            const isHeard = a === NO_SLOT
+                ? b === NO_SLOT || this.isHeard(b, bodyA)
+                : b === NO_SLOT && this.isHeard(a, bodyB);
+            if (isHeard) this.shown[this.shownCount++] = manifold;
             if (listening && a !== NO_SLOT) this.notify(manifold, 0, a);
             if (listening && b !== NO_SLOT) this.notify(manifold, 1, b);
+        }
+    }
+
+    private weigh(a: Slot, b: Slot, points: number): void {
+        const { load: worldLoad, table: { body: modes } } = this;
+        const aMoves = a !== NO_SLOT && modes[a] === BodyMode.Dynamic;
+        const bMoves = b !== NO_SLOT && modes[b] === BodyMode.Dynamic;
+        if (aMoves && bMoves) {
+            worldLoad.links++;
+            worldLoad.contacts += points;
+        } else if (aMoves || bMoves) {
+            worldLoad.footings += points;
         }
     }
 
@@ -136,12 +152,12 @@ export class Contacts {
             const native = engine.ammo.wrapPointer(body * 4, engine.ammo.btRigidBody as never) as NativeBody;
             this.lastBody = body;
             this.lastHost = host;
-            this.lastIsTrigger = isTrigger(native);
+            this.lastIsScenery = isTrigger(native) || readMode(native) === BodyMode.Static;
             this.lastHeard =
                 engine.hearsAllContacts() || engine.hearsContactsOf(native.entity) || engine.hearsContactsOf(host);
         }
-        // Borrowed bodies come and go as things pass by, and a trigger should not hear of that.
-        return this.lastHeard && !(this.lastIsTrigger && table.isResting(slot));
+        // Borrowed bodies come and go as things pass by, and no trigger or floor should hear of that.
+        return this.lastHeard && !(this.lastIsScenery && table.isResting(slot));
     }
 
     private notify(manifold: number, side: number, slot: Slot): void {
@@ -171,8 +187,9 @@ export class Contacts {
         if (contact.other === NO_SLOT && !contact.collider) return false;
         contact.impulse = manifolds.summarize(manifold, contact.point, contact.normal);
         const swept = side === 0 ? slot : contact.other;
-        if (manifolds.readSweep(manifold, contact.point) && swept !== NO_SLOT) {
-            addScaled(contact.point, contact.point, contact.normal, -sweptRadiusOf(this.table, swept));
+        if (manifolds.isSweep(manifold)) {
+            const radius = swept === NO_SLOT ? 0 : sweptRadiusOf(this.table, swept);
+            addScaled(contact.point, manifolds.sweptCenter(manifold, contact.point), contact.normal, -radius);
         }
         if (side === 1) scale(contact.normal, contact.normal, -1);
         return contact.impulse >= 0;

@@ -12,6 +12,7 @@ const MANIFOLD_BYTES = 900;
 const CONTACT_BYTES = 250;
 /** The solver's arrays never shrink, so the most contacts that there have ever been go on costing. */
 const PEAK_CONTACT_BYTES = 450;
+const MANIFOLD_POINTS = 4;
 
 /** What is taken to be Ammo's own and the game's, unless more is measured. */
 const LEAST_FOREIGN = 8 * MEGABYTE;
@@ -28,8 +29,11 @@ const gauges = new WeakMap<AmmoModule, Set<HeapGauge>>();
 export interface WorldLoad {
     pairs: number;
     manifolds: number;
-    /** Contact points between two dynamic instances, which the solver must hold all at once. */
+    /** Manifolds between two dynamic instances. Each joins them into one island, even if it has no point. */
+    links: number;
+    /** The points of those, and the points between a dynamic instance and anything else. */
     contacts: number;
+    footings: number;
 }
 
 /** Estimates how full Ammo's heap is. Ammo cannot be asked, and running out aborts it for good. */
@@ -64,11 +68,15 @@ export class HeapGauge implements HeapRoom {
         this.promised += bytes;
     }
 
-    /** @param bodyBytes - For bodies and their shapes. */
-    measure(bodyBytes: number, { pairs, manifolds, contacts }: WorldLoad): void {
-        this.peakContacts = Math.max(this.peakContacts, contacts);
-        this.measured = bodyBytes + pairs * PAIR_BYTES + manifolds * MANIFOLD_BYTES +
-            contacts * CONTACT_BYTES + this.peakContacts * PEAK_CONTACT_BYTES;
+    /** @param bodyBytes - For bodies of every mode, and their shapes. */
+    measure(dynamicBodies: number, bodyBytes: number, load: WorldLoad): void {
+        // The solver holds a whole island at once, with the points on which it stands.
+        const standing = Math.min(load.links, dynamicBodies) * MANIFOLD_POINTS;
+        const held = load.contacts + Math.min(load.footings, standing);
+        this.peakContacts = Math.max(this.peakContacts, held);
+        // A sheet of bodies can land in one step, so room for that is kept beforehand.
+        this.measured = bodyBytes + load.pairs * PAIR_BYTES + load.manifolds * MANIFOLD_BYTES +
+            Math.max(held, standing) * CONTACT_BYTES + Math.max(this.peakContacts, standing) * PEAK_CONTACT_BYTES;
         this.promised = 0;
     }
 

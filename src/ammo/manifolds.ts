@@ -89,13 +89,17 @@ export class Manifolds {
 
     /**
      * CCD makes a manifold of its own, ahead of a fast body. Its point is not on a surface but the body's centre, as
-     * it was before the step. For such a one, this gives the centre of the swept sphere as it touches.
+     * it was before the step. It lasts until the next substep, even if a body of its does not.
      */
-    readSweep(manifold: number, center: Vector): boolean {
-        const { points, local, otherPosition } = this.offsets!, heap = this.memory.ammo.HEAPF32;
-        const isSweep = isZero(load(scratch, heap, manifold + points + local));
-        if (isSweep) load(center, heap, manifold + points + otherPosition);
-        return isSweep;
+    isSweep(manifold: number): boolean {
+        const { points, local } = this.offsets!;
+        return isZero(load(scratch, this.memory.ammo.HEAPF32, manifold + points + local));
+    }
+
+    /** The centre of a sweep's sphere as it touches. */
+    sweptCenter(manifold: number, out: Vector): Vector {
+        const { points, otherPosition } = this.offsets!;
+        return load(out, this.memory.ammo.HEAPF32, manifold + points + otherPosition);
     }
 
     private findOffsets(count: number): Offsets | null {

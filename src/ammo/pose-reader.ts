@@ -32,6 +32,10 @@ export class PoseReader {
 
     constructor(private readonly memory: Memory, private readonly table: InstanceTable) {}
 
+    get size(): number {
+        return this.bodies.size;
+    }
+
     /** Also marks the body as awake, so that it is read at least once more. */
     add(slot: Slot, word: number): void {
         const at = this.bodies.obtain(slot);

@@ -116,6 +116,7 @@ export interface AmmoModule {
     btVector3: Make<[], NativeVector>;
     btTransform: Make<[], NativeTransform>;
     btRigidBodyConstructionInfo: Make<[mass: number, motionState: 0, shape: NativeShape], Native>;
+    btPersistentManifold: Make<[], NativeManifold>;
     btRigidBody: Make<[info: Native], NativeBody>;
     btDiscreteDynamicsWorld: Make<[Native | 0, Native | 0, Native | 0, Native | 0], NativeWorld>;
     btDefaultCollisionConfiguration: Make<[], Native>;
@@ -137,6 +138,7 @@ export interface AmmoModule {
     btBvhTriangleMeshShape: Make<[mesh: Native, quantize: boolean]>;
 }
 
-export const enum Activation { Active = 1, Sleeping = 2, AlwaysActive = 4, Off = 5 }
+/** A drowsy body is simulated for as long as its island has an active one, and then sleeps. */
+export const enum Activation { Active = 1, Sleeping = 2, Drowsy = 3, AlwaysActive = 4, Off = 5 }
 
 export const enum CollisionFlag { Static = 1, Kinematic = 2, NoResponse = 4 }

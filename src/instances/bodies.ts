@@ -120,7 +120,11 @@ export class Bodies {
                 stopping.watchSleeper(slot);
             } else if (!this.awake.has(slot)) {
                 this.noteAwake(slot);
-                if (!tasks.isPuttingToSleep(slot)) table.setFlag(slot, Flag.PutToSleep, false);
+                if (table.has(slot, Flag.PutToSleep) && !tasks.isPuttingToSleep(slot)) {
+                    // Its island has woken it only until the last mover leaves, which may be while it is in the air.
+                    table.setFlag(slot, Flag.PutToSleep, false);
+                    tasks.wake(slot);
+                }
             }
             tasks.reapply(slot);
             supports.follow(slot);

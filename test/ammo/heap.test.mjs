@@ -121,6 +121,30 @@ describe('I2: a 64 MB Ammo never aborts', () => {
         expect(game.stats.instances).to.equal(2000);
     });
 
+    test('a heap of 8,000 that starts asleep, and is woken', (game) => {
+        game.sim.configureBudgets(NO_BUDGETS);
+        const ids = game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(8000, 20, 0.505, 0.25) });
+        for (const id of ids) game.instances.sleep(id);
+        game.frames(10);
+        expect(game.stats.awake).to.equal(0);
+        game.instances.wake(ids.find(id => game.state(id) === 'dynamic'));
+        game.frames(4);
+        expect(game.stats.awake).to.be.above(1000);
+    });
+
+    for (const [how, y] of [['lies on the floor', 0.25], ['lands', 1.5]]) {
+        test(`one island of 30,000 that do not touch, and that ${how}`, (game) => {
+            game.sim.configureBudgets(NO_BUDGETS);
+            // Rows that are 2 cm apart within themselves, joined at one end.
+            const positions = range(60).flatMap(row => [
+                ...range(500).flatMap(i => [i * 0.52 - 130, y, row * 1.04]), -130, y, row * 1.04 + 0.52
+            ]);
+            game.addActor({}, { size: 0.5 }).spawnBatch({ positions });
+            game.seconds(y / 2);
+            expect(game.stats.bodies).to.be.above(5000);
+        });
+    }
+
     test('a ball that comes near 3,000 stored in one place', (game) => {
         game.sim.configureBudgets(NO_BUDGETS);
         game.addActor().spawnBatch({ positions: range(3000).flatMap(() => [0, 0.5, 0]), stored: true });
