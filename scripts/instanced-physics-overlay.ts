@@ -2,9 +2,9 @@ import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
 import type { Schema } from '../src/core/schema';
 import { checkBoolean, numberIn, oneOf } from '../src/core/validate';
-import { whenCloned } from '../src/engine/cloning';
 import { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
-import { AttributeReader, copyAttributes } from './attributes';
+import { copyAttributes } from './attributes';
+import { LiveConfig } from './live-config';
 import { Panel } from './overlay/panel';
 
 /** @enum {string} */
@@ -69,17 +69,13 @@ export class InstancedPhysicsOverlay extends Script {
      */
     colorByState = false;
 
-    private readonly reader = new AttributeReader(this, InstancedPhysicsOverlay.scriptName, SCHEMA);
-    private readonly defaults = {} as this;
-    private config = this.defaults;
+    private readonly live = new LiveConfig<this>(this, InstancedPhysicsOverlay.scriptName, SCHEMA);
     private panel: Panel | null = null;
     /** Whether it was this script that asked for the debug view, which code can ask for too. */
     private isColoring = false;
 
     constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
         super(args);
-        copyAttributes(this.defaults, this, SCHEMA);
-        whenCloned(this, InstancedPhysicsOverlay.scriptName, original => copyAttributes(this, original, SCHEMA));
         this.on('disable', this.hide, this);
     }
 
@@ -90,12 +86,11 @@ export class InstancedPhysicsOverlay extends Script {
 
     /** @internal */
     update(): void {
-        const isRetuned = this.reader.changed();
-        if (isRetuned) this.config = this.reader.read({ ...this.defaults });
-        this.setColoring(this.config.colorByState);
+        const { config } = this.live;
+        this.setColoring(config.colorByState);
         // Node and workers have no page.
         if (globalThis.document?.body) this.panel ??= new Panel(this.app);
-        this.panel?.update(this.config, isRetuned);
+        this.panel?.update(config);
     }
 
     /** @internal */

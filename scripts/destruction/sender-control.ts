@@ -2,42 +2,32 @@ import type { Script } from 'playcanvas';
 import type { Schema } from '../../src/core/schema';
 import { checkText } from '../../src/core/validate';
 import { checkEntity } from '../../src/engine/asset-checks';
-import { whenCloned } from '../../src/engine/cloning';
 import type { Props } from '../../src/props/props';
 import type { Sender, SenderConfig, SenderOwner } from '../../src/props/sender';
 import { HIT_EVENT } from '../../src/props/sender';
 import { propsOf } from '../../src/subsystem/props-of';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
-import { AttributeReader, copyAttributes, forwardEvents } from '../attributes';
+import { copyAttributes, forwardEvents } from '../attributes';
+import { LiveConfig } from '../live-config';
 
 export const SENDER_SCHEMA: Schema = { damageType: checkText, source: checkEntity };
 
 /** Joins a hit sender's script to the class that does its work. Make it after the script's attributes. */
-export class SenderControl<Config extends SenderConfig, Work extends Sender<Config>> implements SenderOwner<Config> {
+export class SenderControl<Config extends SenderConfig, Work extends Sender<Config>>
+    extends LiveConfig<Config> implements SenderOwner<Config> {
     /** Null until it is first needed. */
     work: Work | null = null;
-    private readonly reader: AttributeReader;
-    private readonly defaults: Config;
-    private current: Config | null = null;
 
     constructor(
-        script: Script, name: string, private readonly schema: Schema,
+        script: Script, name: string, schema: Schema,
         private readonly Type: new (props: Props, owner: SenderOwner<Config>) => Work
     ) {
-        this.reader = new AttributeReader(script, name, schema);
-        this.defaults = {} as Config;
-        copyAttributes(this.defaults, script, schema);
-        whenCloned(script, name, (original, cloneOf) => copyAttributes(script, original, schema, cloneOf));
+        super(script, name, schema);
         this.listen();
     }
 
     get script(): Script {
         return this.reader.script;
-    }
-
-    get config(): Config {
-        if (this.reader.changed() || !this.current) this.current = this.reader.read({ ...this.defaults });
-        return this.current;
     }
 
     /** Null while the script is disabled. */

@@ -4,8 +4,8 @@ import { STATE_NAMES } from '../../src/instances/table';
 import { STATE_COLORS } from '../../src/render/state-view';
 import type { Stats } from '../../src/subsystem/stats';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
-import type { BudgetUse } from './budget-use';
-import { budgetUse } from './budget-use';
+import type { BudgetUse } from './budget-meter';
+import { BudgetMeter } from './budget-meter';
 import { div, legend, row, section } from './elements';
 import { Graph, PHASES, phaseColor } from './graph';
 
@@ -36,49 +36,37 @@ function budgetRow(name: string, { used, refused, fate }: BudgetUse, limit: numb
     ], `margin-top:1px;background:linear-gradient(90deg,${bar},#fff1 0)`);
 }
 
-/** The overlay's elements. It samples every frame, and is rewritten a few times a second. */
+/** The overlay's elements. It samples every frame, in place, and is rewritten a few times a second. */
 export class Panel {
     /** Lies over the canvas, and lets the pointer through. */
     private readonly cover = div('');
     private readonly graph = new Graph(document.createElement('canvas'));
     private readonly sim: InstancedPhysicsSubsystem;
-    private stats: Stats;
-    /** The most since the last refresh: a blast spends its budgets in one frame. */
-    private readonly peaks = new Map<keyof Budgets, BudgetUse>();
+    private readonly meter: BudgetMeter;
+    private shown: PanelConfig | null = null;
     private nextRefresh = 0;
 
     constructor(private readonly app: AppBase) {
         this.sim = InstancedPhysicsSubsystem.get(app);
-        this.stats = this.sim.getStats();
+        this.meter = new BudgetMeter(this.sim.runtime);
         this.cover.className = 'instanced-physics-overlay';
         this.graph.canvas.style.cssText = 'display:block;width:100%;height:4.5em;background:#0005';
         document.body.append(this.cover);
     }
 
-    update(config: PanelConfig, atOnce: boolean): void {
-        this.sample();
+    /** Another `config` is shown at once. */
+    update(config: PanelConfig): void {
+        this.meter.sample();
+        this.graph.add(this.sim.runtime);
         const now = performance.now();
-        if (now < this.nextRefresh && !atOnce) return;
+        if (now < this.nextRefresh && config === this.shown) return;
         this.nextRefresh = now + REFRESH_MS;
-        this.refresh(config);
-        this.peaks.clear();
+        this.refresh(this.shown = config);
+        this.meter.clear();
     }
 
     destroy(): void {
         this.cover.remove();
-    }
-
-    private sample(): void {
-        const stats = this.sim.getStats(), uses = budgetUse(stats, this.stats, this.sim.getBudgets());
-        for (const [name, use] of Object.entries(uses) as [keyof Budgets, BudgetUse][]) {
-            const { used, refused } = this.peaks.get(name) ?? use;
-            // Use is a difference of totals, which `resetStats()` makes negative.
-            use.used = Math.max(use.used, used, 0);
-            use.refused = Math.max(use.refused, refused);
-            this.peaks.set(name, use);
-        }
-        this.graph.add(stats.time);
-        this.stats = stats;
     }
 
     private refresh({ corner, scale, showGraph, showBudgets, showPools }: PanelConfig): void {
@@ -90,15 +78,14 @@ export class Panel {
             `position:absolute;${edges[0]}:8px;${edges[1]}:8px;display:grid;grid:auto/28em;gap:.6em;` +
             `padding:.7em;border-radius:.6em;background:#12161ee0;color:#c5ccd8;white-space:nowrap;text-align:left;` +
             `font:${scale * 11}px/1.35 system-ui,sans-serif;font-variant-numeric:tabular-nums`,
-            this.states(),
+            this.states(this.sim.getStats()),
             ...showGraph ? [this.times()] : [],
             ...showBudgets ? [this.budgets()] : [],
             ...showPools ? [this.pools()] : []
         ));
     }
 
-    private states(): HTMLElement {
-        const { instances, states, awake, flying, batches, flocks } = this.stats;
+    private states({ instances, states, awake, flying, batches, flocks }: Stats): HTMLElement {
         // Older engines count no draws on WebGPU.
         const draws = this.app.stats.drawCalls.total || 'n/a';
         return section(
@@ -114,24 +101,24 @@ export class Panel {
         const { graph } = this;
         graph.draw();
         return section(
-            `${graph.meanOf('total').toFixed(2)} ms a frame`, `peak ${graph.peak.toFixed(2)}`, graph.canvas,
-            legend(PHASES.map((phase, i) => [phase, graph.meanOf(phase).toFixed(2), phaseColor(i)]))
+            `${graph.mean().toFixed(2)} ms a frame`, `peak ${graph.peak.toFixed(2)}`, graph.canvas,
+            legend(PHASES.map((phase, i) => [phase, graph.mean(i).toFixed(2), phaseColor(i)]))
         );
     }
 
     private budgets(): HTMLElement {
-        const limits = this.sim.getBudgets();
-        return section('Budgets', '', ...[...this.peaks].map(([name, use]) => budgetRow(name, use, limits[name])));
+        const limits = this.sim.getBudgets(), peaks = Object.entries(this.meter.peaks) as [keyof Budgets, BudgetUse][];
+        return section('Budgets', '', ...peaks.map(([name, use]) => budgetRow(name, use, limits[name])));
     }
 
     /** Pools of one name are counted together. */
     private pools(): HTMLElement {
-        const sizes = new Map<string, number>();
-        for (const { pieces, host, members } of this.sim.runtime.world.pools.all) {
+        const sizes = new Map<string, number>(), { all } = this.sim.runtime.world.pools;
+        for (const { pieces, host, members } of all) {
             const name = pieces ? 'Debris' : `${(host as Entity).name}`;
             sizes.set(name, (sizes.get(name) ?? 0) + members.length);
         }
         const largest = [...sizes].sort((a, b) => b[1] - a[1]).slice(0, LISTED_POOLS);
-        return section('Pools', count(this.stats.pools), ...largest.map(([name, size]) => row(name, [count(size)])));
+        return section('Pools', count(all.length), ...largest.map(([name, size]) => row(name, [count(size)])));
     }
 }

@@ -140,6 +140,21 @@ describeOnEachDevice('the overlay', (test, device) => {
         expect(painted, 'the graph').to.equal(true);
     });
 
+    test('takes a snapshot of the statistics only to rewrite the panel', async (tab) => {
+        await tab.openStage();
+        await tab.run(addOverlay, {});
+        const snapshots = await tab.run(({ sim, step }) => {
+            const { getStats } = sim, now = performance.now() + 1000;
+            let count = 0;
+            sim.getStats = () => ++count && getStats.call(sim);
+            performance.now = () => now;
+            step(20);
+            delete performance.now;
+            return count;
+        });
+        expect(snapshots).to.equal(1);
+    });
+
     test('lets the pointer through, follows its attributes, and goes with its script', async (tab) => {
         await tab.openStage();
         const panels = tab.page.locator(PANEL), box = () => panels.locator('> div').boundingBox();

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { InstancedPhysicsOverlay } from '../../dist/instanced-physics.mjs';
-import { budgetUse } from '../../scripts/overlay/budget-use.ts';
+import { BudgetMeter } from '../../scripts/overlay/budget-meter.ts';
 import { addCrates, addEntity, addPrepared, addScript, drawsOf } from '../support/destructibles.mjs';
 import { hotSwap } from '../support/engine.mjs';
 import { useGame, v3 } from '../support/game.mjs';
@@ -45,6 +45,12 @@ describe('the overlay, with no page', () => {
         overlay.entity.destroy();
         expect(game.sim.colorByState).to.equal(true);
         expect(() => (game.sim.colorByState = 'yes')).to.throw('colorByState must be true or false');
+    });
+
+    test('gives its attributes to a clone', (game) => {
+        const { entity } = addOverlay(game, { corner: 'bottomLeft', scale: 2 }), clone = entity.clone();
+        expect(clone.script.instancedPhysicsOverlay).to.include({ corner: 'bottomLeft', scale: 2 });
+        clone.destroy();
     });
 
     test('reports a wrong attribute once', (game, logs) => {
@@ -105,10 +111,11 @@ describe('the figures that the overlay shows', () => {
 
     /** Of the frame after `change`. */
     function useOf(game, budget, change = () => {}) {
-        const before = game.stats;
+        const meter = new BudgetMeter(game.sim.runtime);
         change();
         game.frames();
-        return budgetUse(game.stats, before, game.sim.getBudgets())[budget];
+        meter.sample();
+        return meter.peaks[budget];
     }
 
     test('put waiting instances and tasks down to the budget that is spent', (game) => {
@@ -128,14 +135,17 @@ describe('the figures that the overlay shows', () => {
         let now = 0;
         game.sim.clock = () => (now += 10);
         game.sim.configureBudgets({ frameBudgetMs: 1, maxBodyAddsPerFrame: 4 });
-        game.addActor({ spawnMode: 'grid' }, { position: v3(0, 50, 0) });
+        const actor = game.addActor({ spawnMode: 'grid' }, { position: v3(0, 50, 0) });
         game.frames(20);
         const { used, refused } = useOf(game, 'frameBudgetMs');
         expect(used).to.be.above(1);
         expect(refused).to.equal(game.stats.states.pending).and.be.above(50);
         // Bodies that have just been stored leave room in the allowance, while the time is still spent.
-        const stats = { ...game.stats, awake: 0 };
-        expect(budgetUse(stats, stats, game.sim.getBudgets()).frameBudgetMs.refused).to.equal(refused);
+        const meter = new BudgetMeter(game.sim.runtime);
+        actor.getHandles().filter(id => game.state(id) === 'dynamic').forEach(id => game.instances.store(id));
+        meter.sample();
+        expect(game.stats.awake).to.be.below(game.stats.bodyAllowance);
+        expect(meter.peaks.frameBudgetMs.refused).to.equal(refused);
     });
 
     test('show rubble that was denied a body', (game) => {
