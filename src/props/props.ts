@@ -35,7 +35,6 @@ export class Props {
     /** Whether any prop has asked to be simulated. */
     wantsPhysics = false;
     destroyed = false;
-    private stepping = false;
     private readonly afterThisStep: (() => void)[] = [];
     private serial = 0;
     private lastTime: number;
@@ -46,7 +45,7 @@ export class Props {
     /** @param everyone - Hears every prop's events. */
     constructor(
         readonly app: AppBase, readonly world: World, readonly renderer: Renderer, readonly host: SceneHost,
-        jobs: FractureJobs, readonly everyone: Emitter
+        jobs: FractureJobs, readonly everyone: Emitter, private readonly frame: { readonly inStep: boolean }
     ) {
         this.lastTime = world.time;
         this.ledger = new Ledger(world.budgets);
@@ -112,7 +111,7 @@ export class Props {
 
     /** Runs a change to the physics world now, or as soon as Bullet's step has ended. */
     outsideStep(change: () => void): void {
-        if (this.stepping) this.afterThisStep.push(change);
+        if (this.frame.inStep) this.afterThisStep.push(change);
         else change();
     }
 
@@ -121,14 +120,7 @@ export class Props {
         if (this.senders.size > 0) this.senders.forEach(sender => sender.beforeStep?.());
     }
 
-    /** From here until `afterStep`, only collision callbacks run. */
-    enterStep(): void {
-        this.falls.beforeStep();
-        this.stepping = true;
-    }
-
     afterStep(): void {
-        this.stepping = false;
         this.falls.afterStep();
         if (this.afterThisStep.length === 0) return;
         for (const change of this.afterThisStep.splice(0)) this.dispatcher.add(change);

@@ -128,7 +128,7 @@ export class Frame {
         }
         workers.send(this.heapMegabytes);
         this.inStep = true;
-        this.props?.enterStep();
+        this.props?.falls.beforeStep();
         this.current.commit += this.lap();
     }
 

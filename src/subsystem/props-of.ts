@@ -9,10 +9,6 @@ import type { Runtime } from './runtime';
  */
 export function propsOf(runtime: Runtime): Props {
     const { app, world, renderer, host, frame, destruction } = runtime;
-    if (!frame.props) {
-        frame.props = new Props(app, world, renderer, host, new FractureJobs(fractureWorker), destruction);
-        // The first prop may be made in a collision callback.
-        if (frame.inStep) frame.props.enterStep();
-    }
+    frame.props ??= new Props(app, world, renderer, host, new FractureJobs(fractureWorker), destruction, frame);
     return frame.props;
 }
