@@ -476,7 +476,7 @@ export class DestructibleComponent extends Script {
         return !!prop && prop.props.loading.prepare(prop);
     }
 
-    /** Does nothing to a prop that is destroyed, or whose script is disabled. */
+    /** Does nothing to a prop that is destroyed, disabled, or not in the scene. */
     applyDamage(amount: number, options: DamageOptions = {}): DamageResult {
         checkNonNegative('amount', amount);
         return this.deal(amount, options);
@@ -511,6 +511,7 @@ export class DestructibleComponent extends Script {
 
     private deal(amount: number, options: DamageOptions): DamageResult {
         checkDamageOptions('options', options);
+        this.control.reportIfEarly();
         const prop = this.control.start();
         return prop ? damage(prop, { ...options, amount }) : unharmed(0);
     }

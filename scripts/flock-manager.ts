@@ -416,10 +416,11 @@ export class FlockManager extends Script {
         return this.control.slotOf(id) !== NO_AGENT;
     }
 
-    /** Returns its id, or null if the script is disabled. What is not given is picked at random. */
+    /** Returns its id, or null if the script is disabled or not in the scene. What is not given is picked at random. */
     addAgent(position?: Vec3, velocity?: Vec3): number | null {
         if (position !== undefined) checkPosition('position', position);
         if (velocity !== undefined) checkVector('velocity', velocity);
+        this.control.reportIfEarly();
         const flock = this.control.upToDate()?.flock;
         if (flock?.agents.count === MAX_AGENTS) throw new RangeError('A flock can have at most 1,000,000 agents.');
         return flock ? flock.agents.roster.idOf(flock.add(position, velocity)) : null;
@@ -427,6 +428,7 @@ export class FlockManager extends Script {
 
     /** Returns whether it was there. `count` stays as it is. */
     removeAgent(id: number): boolean {
+        this.control.reportIfEarly();
         const slot = this.control.slotOf(id);
         if (slot !== NO_AGENT) this.control.agents.remove(slot);
         return slot !== NO_AGENT;
@@ -446,6 +448,7 @@ export class FlockManager extends Script {
 
     setPosition(id: number, position: Vec3): boolean {
         checkPosition('position', position);
+        this.control.reportIfEarly();
         const slot = this.control.slotOf(id);
         if (slot !== NO_AGENT) this.control.agents.setPosition(slot, position);
         return slot !== NO_AGENT;
@@ -454,6 +457,7 @@ export class FlockManager extends Script {
     /** The next step brings it within the speed limits. */
     setVelocity(id: number, velocity: Vec3): boolean {
         checkVector('velocity', velocity);
+        this.control.reportIfEarly();
         const slot = this.control.slotOf(id);
         if (slot !== NO_AGENT) this.control.agents.setVelocity(slot, velocity);
         return slot !== NO_AGENT;
@@ -489,6 +493,7 @@ export class FlockManager extends Script {
      */
     knockDown(id: number, options: KnockDownOptions = {}): Handle {
         checkKnockDownOptions('options', options);
+        this.control.reportIfEarly();
         const view = this.control.upToDate()?.appearance.view, slot = this.control.slotOf(id);
         if (!view || slot === NO_AGENT) return NO_HANDLE;
         const handle = spawnFallen(this.app, view, slot, options);
@@ -501,6 +506,7 @@ export class FlockManager extends Script {
         checkPosition('origin', origin);
         checkLength('radius', radius);
         checkNonNegative('duration', duration);
+        this.control.reportIfEarly();
         this.control.flock?.scatter(origin, radius, duration);
     }
 

@@ -5,6 +5,7 @@ import type { HandleArray } from '../../src/subsystem/spawn-options';
 import { handleArray } from '../../src/subsystem/spawn-options';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
 import { AttributeReader } from '../attributes';
+import { reportEarlyCall } from '../early-call';
 import { ACTOR_SCHEMA } from './config';
 import type { Layout } from './layouts';
 import type { RegisterOptions } from './registration';
@@ -98,9 +99,7 @@ export class ActorControl {
         // A destroyed entity has no script component left to ask.
         if (!entity.script) return null;
         if (!script.enabled) {
-            // A call that comes after an actor's time is ordinary. One that comes before it is a slip.
-            const isEarly = !this.hasRun && entity.root !== app.root;
-            if (isEarly) this.reader.report('it spawns nothing until its entity is in the scene.');
+            if (!this.hasRun) reportEarlyCall(this.reader, 'it spawns nothing');
             return null;
         }
         this.hasRun = true;

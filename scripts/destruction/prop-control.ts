@@ -5,6 +5,7 @@ import { PROP_SCRIPT } from '../../src/props/prop';
 import { propsOf } from '../../src/subsystem/props-of';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
 import { AttributeReader } from '../attributes';
+import { reportEarlyCall } from '../early-call';
 
 /** Joins a prop to its script. It outlives the script, which a hot swap replaces. */
 export class PropControl implements PropOwner {
@@ -12,6 +13,7 @@ export class PropControl implements PropOwner {
     prop: Prop | null = null;
     private readonly reader: AttributeReader;
     private starting = false;
+    private hasRun = false;
 
     constructor(script: Script) {
         this.reader = new AttributeReader(script, PROP_SCRIPT, PROP_SCHEMA);
@@ -33,7 +35,13 @@ export class PropControl implements PropOwner {
             this.prop = propsOf(InstancedPhysicsSubsystem.get(script.app).runtime).create(this);
         }
         if (this.prop && !this.prop.gone) this.prop.setActive(script.enabled);
+        this.hasRun ||= !!script.entity.script && script.enabled;
         return this.prop;
+    }
+
+    /** Call before damage. All else works outside the scene, as on a template. */
+    reportIfEarly(): void {
+        if (!this.hasRun) reportEarlyCall(this.reader, 'it takes no damage');
     }
 
     changed(): boolean {

@@ -8,6 +8,7 @@ import { HIT_EVENT } from '../../src/props/sender';
 import { propsOf } from '../../src/subsystem/props-of';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
 import { copyAttributes, forwardEvents } from '../attributes';
+import { reportEarlyCall } from '../early-call';
 import { LiveConfig } from '../live-config';
 
 export const SENDER_SCHEMA: Schema = { damageType: checkText, source: checkEntity };
@@ -17,6 +18,7 @@ export class SenderControl<Config extends SenderConfig, Work extends Sender<Conf
     extends LiveConfig<Config> implements SenderOwner<Config> {
     /** Null until it is first needed. */
     work: Work | null = null;
+    private hasBeenDisabled = false;
 
     constructor(
         script: Script, name: string, schema: Schema,
@@ -33,6 +35,7 @@ export class SenderControl<Config extends SenderConfig, Work extends Sender<Conf
     /** Null while the script is disabled. */
     get running(): Work | null {
         const { script } = this;
+        if (!this.hasBeenDisabled) reportEarlyCall(this.reader, 'it hits nothing');
         if (!script.entity.script || !script.enabled) return null;
         return (this.work ??= new this.Type(propsOf(InstancedPhysicsSubsystem.get(script.app).runtime), this));
     }
@@ -51,6 +54,9 @@ export class SenderControl<Config extends SenderConfig, Work extends Sender<Conf
     }
 
     private listen(): void {
-        this.script.on('disable', () => this.work?.stop());
+        this.script.on('disable', () => {
+            this.hasBeenDisabled = true;
+            this.work?.stop();
+        });
     }
 }

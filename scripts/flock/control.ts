@@ -4,6 +4,7 @@ import type { Agents } from '../../src/flock/agents';
 import type { Flock } from '../../src/flock/flock';
 import { NO_AGENT } from '../../src/flock/roster';
 import { InstancedPhysicsSubsystem } from '../../src/subsystem/subsystem';
+import { reportEarlyCall } from '../early-call';
 import type { FlockConfig } from './config';
 import { RunningFlock } from './running-flock';
 import { FlockTuning } from './tuning';
@@ -12,6 +13,7 @@ import { FlockTuning } from './tuning';
 export class FlockControl {
     readonly tuning: FlockTuning;
     private running: RunningFlock | null = null;
+    private hasRun = false;
 
     constructor(script: Script, scriptName: string) {
         this.tuning = new FlockTuning(script, scriptName);
@@ -43,6 +45,11 @@ export class FlockControl {
         return (this.running ??= this.start());
     }
 
+    /** Call before a change to the agents. A question needs no report: that there are none is a true answer. */
+    reportIfEarly(): void {
+        if (!this.hasRun) reportEarlyCall(this.tuning.reader, 'it has no agents');
+    }
+
     imitate(original: FlockControl, cloneOf: CloneOf): void {
         this.tuning.copy(original.tuning);
         original.running?.appearance.preview.restoreInClone(cloneOf);
@@ -58,6 +65,7 @@ export class FlockControl {
         const { script } = this.tuning.reader;
         // A destroyed entity has no script component left to ask.
         if (!script.entity.script || !script.enabled) return null;
+        this.hasRun = true;
         const { runtime } = InstancedPhysicsSubsystem.get(script.app);
         return runtime.destroyed ? null : new RunningFlock(runtime, this.tuning);
     }

@@ -5,6 +5,13 @@ export function isSwitchedOn(entity: Entity): boolean {
     return (entity as unknown as { _enabled: boolean })._enabled;
 }
 
+/** Whether the engine is enabling an ancestor, or an earlier sibling, and has yet to reach this entity. */
+export function isBeingEnabled(entity: Entity): boolean {
+    let node: Entity | null = entity;
+    while (node && isSwitchedOn(node)) node = node.parent as Entity | null;
+    return !node && !entity.enabled;
+}
+
 export function enabledChildren(entity: Entity): Entity[] {
     return (entity.children as Entity[]).filter(isSwitchedOn);
 }
