@@ -32,7 +32,9 @@ export class InstancedPhysicsSubsystem {
     /** @internal */
     readonly runtime: Runtime;
 
-    private constructor(app: AppBase) {
+    private constructor(app: AppBase, key: symbol) {
+        // JavaScript does not know that this is private, and a second subsystem would go unseen by the scripts.
+        if (key !== KEY) throw new TypeError('An app has one subsystem. Use InstancedPhysicsSubsystem.get(app).');
         this.runtime = new Runtime(app);
         this.instances = new Instances(this.runtime);
         this.queries = new Queries(this.runtime.world, this.runtime.lines);
@@ -43,7 +45,7 @@ export class InstancedPhysicsSubsystem {
     static get(app: AppBase): InstancedPhysicsSubsystem {
         const holder = app as AppBase & { [KEY]?: InstancedPhysicsSubsystem };
         if (!holder?.[KEY] && !app?.scene) reject('app', app, 'an initialized app that has not been destroyed');
-        return (holder[KEY] ??= new InstancedPhysicsSubsystem(app));
+        return (holder[KEY] ??= new InstancedPhysicsSubsystem(app, KEY));
     }
 
     /** Returns the time in milliseconds. Replace it to make `frameBudgetMs` and the timings repeatable. */

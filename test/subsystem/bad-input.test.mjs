@@ -41,7 +41,9 @@ describe('bad input', () => {
             [() => queries.raycastFirst(v3(), v3(), { states: ['asleep'] }), /options\.states\[0\] must be one of/],
             [() => sim.configureBudgets({ maxBodies: 5, maxTasksPerFrame: 1.5 }), /maxTasksPerFrame must be a whole/],
             [() => sim.configureBudgets({ maxBodys: 5 }), /no option 'maxBodys'/],
-            [() => InstancedPhysicsSubsystem.get(undefined), /app must be/]
+            [() => InstancedPhysicsSubsystem.get(undefined), /app must be an initialized app.*but is undefined/],
+            [() => new InstancedPhysicsSubsystem(), 'Use InstancedPhysicsSubsystem.get(app)'],
+            [() => new InstancedPhysicsSubsystem(game.app), 'Use InstancedPhysicsSubsystem.get(app)']
         ]) expect(call).to.throw(message);
         expect(JSON.stringify([game.stats, sim.getBudgets(), game.at(id)])).to.equal(before);
     });
