@@ -102,12 +102,12 @@ describeOnEachDevice('the overlay', (test, device) => {
             addFloor();
             sim.configureBudgets({
                 maxBodyAddsPerFrame: 2, maxExpirationsPerFrame: 3, maxDestructionEventsPerFrame: 2,
-                maxActiveFractures: 1, maxEffectsPerFrame: 1, maxTasksPerFrame: 0
+                maxActiveFractures: 1, maxEffectsPerFrame: 1, maxTasksPerFrame: 0, maxSoundsPerFrame: 1
             });
             kept.actor = addActor({}, Object.assign(addEntity(), { name }));
             kept.props = await Promise.all([0, 1, 2, 3, 4].map(i => makeProp(
                 addEntity({ position: [i * 2, 0.5, -3] }, { render: { type: 'box' } }),
-                { pieces: 4, fallback: false, particles: true }
+                { pieces: 4, fallback: false, particles: true, sound: 'wood' }
             )));
             step(200);
             for (let i = 0; i < 30; i++) {
@@ -123,7 +123,8 @@ describeOnEachDevice('the overlay', (test, device) => {
             pending: '22', dynamic: '2', stored: '7', maxBodyAddsPerFrame: '2 / 2 | 22 waiting',
             maxExpirationsPerFrame: '3 / 3 | 7 waiting', maxDestructionEventsPerFrame: '2 / 2 | 3 denied',
             maxActiveFractures: '1 / 1 | 1 denied', maxEffectsPerFrame: '1 / 1 | 1 denied',
-            maxBodies: '2 / 16,384 | 0 waiting', maxTasksPerFrame: '0 / ∞ | 0 waiting', [MARKUP]: '27', Debris: '4'
+            maxBodies: '2 / 16,384 | 0 waiting', maxTasksPerFrame: '0 / ∞ | 0 waiting', [MARKUP]: '27', Debris: '4',
+            maxSoundsPerFrame: '1 / 1 | 1 denied'
         };
         if (process.env.SHOTS_DIR) {
             mkdirSync(process.env.SHOTS_DIR, { recursive: true });
@@ -138,6 +139,24 @@ describeOnEachDevice('the overlay', (test, device) => {
         const painted = await tab.page.locator(`${PANEL} canvas`).evaluate(canvas =>
             canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean));
         expect(painted, 'the graph').to.equal(true);
+    });
+
+    test('shows the instances that wait for a worker\'s time', async (tab) => {
+        await tab.openStage();
+        await tab.run(addOverlay, {});
+        await tab.run(async ({ sim, addActor, addEntity, step }) => {
+            // No machine takes a step in a microsecond, so the worker keeps the least number of bodies, 16.
+            sim.configureBudgets({ workerBudgetMs: 0.001 });
+            addActor({ spawnMode: 'grid', simulation: 'worker' }, addEntity({ position: [0, 500, 0] }));
+            const isShed = ([worker]) => worker?.bodyAllowance === 16 && worker.awake === 16;
+            for (let i = 0; i < 3000 && !isShed(sim.getStats().workers); i++) {
+                step();
+                await new Promise(resolve => window.setTimeout(resolve, 10));
+            }
+        });
+        // The first still has the peak of the time before.
+        for (let i = 0; i < 2; i++) await refresh(tab);
+        expect(await readRow(tab, 'workerBudgetMs')).to.match(/^[\d.]+ \/ 0\.001 \| 84 waiting$/);
     });
 
     test('takes a snapshot of the statistics only to rewrite the panel', async (tab) => {

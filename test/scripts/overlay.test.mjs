@@ -148,6 +148,28 @@ describe('the figures that the overlay shows', () => {
         expect(meter.peaks.frameBudgetMs.refused).to.equal(refused);
     });
 
+    test('show instances that wait for a worker\'s time', (game) => {
+        game.sim.configureBudgets({ workerBudgetMs: 0, maxBodyAddsPerFrame: 0 });
+        game.addActor({ spawnMode: 'grid', simulation: 'worker' }, { position: v3(0, 50, 0) });
+        game.frames(5);
+        expect(useOf(game, 'workerBudgetMs').refused).to.equal(0);
+        // No machine takes a step in a microsecond, so the worker keeps the least number of bodies, 16.
+        game.sim.configureBudgets({ workerBudgetMs: 0.001 });
+        game.frames(15);
+        const { used, refused, fate } = useOf(game, 'workerBudgetMs');
+        expect(used).to.equal(game.stats.workers[0].stepMs).and.be.above(0.001);
+        expect([refused, fate]).to.deep.equal([84, 'waiting']);
+        expect(useOf(game, 'frameBudgetMs').refused).to.equal(0);
+    });
+
+    test('count the sounds of a frame, and all that were denied', async (game) => {
+        game.sim.configureBudgets({ maxSoundsPerFrame: 2 });
+        const props = await addCrates(game, 5), hit = () => props.forEach(prop => prop.applyDamage(1));
+        expect(useOf(game, 'maxSoundsPerFrame', hit)).to.include({ used: 2, refused: 3, fate: 'denied' });
+        expect(useOf(game, 'maxSoundsPerFrame', hit)).to.include({ used: 2, refused: 6 });
+        expect(useOf(game, 'maxSoundsPerFrame')).to.include({ used: 0, refused: 6 });
+    });
+
     test('show rubble that was denied a body', (game) => {
         game.sim.configureBudgets({ maxSolidBodies: 1 });
         const actor = game.addActor();
