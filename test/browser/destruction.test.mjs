@@ -227,6 +227,6 @@ async function expectToShatter(tab, file) {
 describeOnEachDevice('real props, broken', (test) => {
     if (!folder) it.skip('skipped: set PROPS_DIR to a folder of GLB files');
     for (const file of folder ? readdirSync(folder).filter(name => name.endsWith('.glb')) : []) {
-        test(`${file} looks as it did, parts, and comes to rest`, tab => expectToShatter(tab, file));
+        test(`D3, D4: ${file} looks as it did, parts, and comes to rest`, tab => expectToShatter(tab, file));
     }
 }, { shareApp: true });

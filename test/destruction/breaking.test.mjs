@@ -168,7 +168,7 @@ describeOnEachBackend('a fracture', () => {
         expect(drawnVertices(game).some(({ x }) => Math.abs(x - 6) < 0.2), 'the reset one').to.equal(false);
     });
 
-    test('puts the inner material on its cut faces alone', async (game) => {
+    test('D5: puts the inner material on its cut faces alone', async (game) => {
         const innerMaterial = Object.assign(new pc.StandardMaterial(), { name: 'inner' });
         (await addPrepared(game, { innerMaterial })).break();
         game.frames(2);

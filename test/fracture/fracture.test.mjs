@@ -67,7 +67,7 @@ describe('fractureGeometry', () => {
         [3, 4, 5].forEach((at, k) => expect(sum(fragments, f => f.centroid[k] * f.volume)).to.be.closeTo(at, 1e-6));
     });
 
-    it('keeps each material\'s area, and blends its attributes', () => {
+    it('D5: keeps each material\'s area, and blends its attributes', () => {
         const paint = ([x, y, z]) => ({ uvs: [x + z, y], uvs1: [z, x - y], colors: [x, y, z, 1].map(c => 9 + 9 * c) });
         const parts = [1, -1].map((side) => {
             const half = mapTriangles(box(), t => (side * sum(normalOf(t), Number) > 0 ? [t] : []));
