@@ -3,10 +3,9 @@ import { meshOf, partOf, release } from '../geometry.mjs';
 import { fractureGeometry } from '../instanced-physics.mjs';
 import { Bodies, makeDrawn, pushAt } from './bodies.mjs';
 
-/** As the plugin's debris: its group, and its share of a blast's speed. */
-const DEBRIS_GROUP = 8;
+/** As the plugin's debris: its share of a blast's speed. */
 const BLAST_SHARE = 0.8;
-/** What the sample's profiles and densities make of `pieces`. */
+/** What the sample's profiles and densities make of `pieces`, which a prop does not tell. */
 const PROFILE_PIECES = { wood: 24, stone: 30, glass: 40, ceramic: 20 };
 const DENSITIES = { low: 0.5, medium: 1, high: 2 };
 
@@ -53,9 +52,9 @@ export class EntityPieces extends Script {
         prop.on('reset', () => this.bodies.clear());
     }
 
-    cut(meshInstances, { profile, pieces, pieceDensity }) {
+    cut(meshInstances, { profile, pieces, pieceDensity, maxHullVertices }) {
         const device = this.app.graphicsDevice;
-        const options = { pieces: (PROFILE_PIECES[profile] ?? pieces) * DENSITIES[pieceDensity], maxHullVertices: 16 };
+        const options = { pieces: (PROFILE_PIECES[profile] ?? pieces) * DENSITIES[pieceDensity], maxHullVertices };
         try {
             const { fragments } = fractureGeometry(meshInstances.map(({ mesh }) => partOf(mesh)), options);
             return fragments.map(({ centroid, volume, parts, hull }) => ({
@@ -71,7 +70,7 @@ export class EntityPieces extends Script {
         }
     }
 
-    addPiece({ entity: prop, density, friction }, { centroid, volume, parts, hull }, materials) {
+    addPiece({ entity: prop, density, friction, debrisGroup }, { centroid, volume, parts, hull }, materials) {
         const entity = makeDrawn('Piece', parts.map(({ mesh, source }) => ({ mesh, material: materials[source] })));
         entity.setPosition(prop.getWorldTransform().transformPoint(centroid));
         entity.setRotation(prop.getRotation());
@@ -79,7 +78,7 @@ export class EntityPieces extends Script {
         const body = this.bodies.add(
             entity,
             { type: 'mesh', convexHull: true, render: { meshes: [hull] } },
-            { mass: volume * density, friction, angularDamping: 0.3, group: DEBRIS_GROUP }
+            { mass: volume * density, friction, angularDamping: 0.3, group: debrisGroup }
         );
         if (this.blast) body.linearVelocity = pushAt(entity.getPosition(), this.blast).mulScalar(BLAST_SHARE);
     }
