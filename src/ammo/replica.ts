@@ -39,7 +39,11 @@ export class Replica {
             table.reserve(slot);
             if (changes & Change.Remove && table.body[slot] !== BodyMode.None) backend.setMode(slot, BodyMode.None);
             table.body[slot] = mode;
-            if (mode === BodyMode.None) continue;
+            if (mode === BodyMode.None) {
+                // Or the row would keep the shapes of a pool that has gone, until its slot had a body here again.
+                table.pool[slot] = null!;
+                continue;
+            }
             this.copyRow(commands, at, changes);
             if (changes & Change.Mode) backend.setMode(slot, mode);
             else if (changes & Change.Properties) backend.refresh(slot);

@@ -38,6 +38,12 @@ export class Outbox {
         return this.records.size;
     }
 
+    /** Whether a pool that the worker knows has gone. Until a request says so, both threads hold its shapes. */
+    get hasEndedPools(): boolean {
+        for (const pool of this.pools.keys()) if (hasEnded(pool)) return true;
+        return false;
+    }
+
     modeOf(slot: Slot): BodyMode {
         return slot < this.modes.length ? this.modes[slot] : BodyMode.None;
     }
@@ -105,8 +111,8 @@ export class Outbox {
     takePoolUpdates(): PoolUpdate[] {
         const updates: PoolUpdate[] = [];
         for (const [pool, entry] of this.pools) {
-            const { id, shapes, sent } = entry, { settings, closed } = pool;
-            if (closed && pool.members.length === 0) {
+            const { id, shapes, sent } = entry, { settings } = pool;
+            if (hasEnded(pool)) {
                 this.pools.delete(pool);
                 this.catalogue.release(pool.pieces ?? pool.shape);
                 updates.push({ id, shapes, settings: null });
@@ -151,4 +157,8 @@ export class Outbox {
         }
         return this.pools.get(pool)!.id;
     }
+}
+
+function hasEnded(pool: Pool): boolean {
+    return pool.closed && pool.members.length === 0;
 }

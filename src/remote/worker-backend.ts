@@ -150,7 +150,7 @@ export class WorkerBackend implements BodyBackend {
     send(gravity: Vector, heapMegabytes: number, { awake, bodies }: { awake: number; bodies: number }): void {
         const { outbox, mirror, contacts, pace, client, spare } = this;
         const isStirred = awake > 0 || contacts.hasQuestions || (bodies > 0 && mirror.hasNews);
-        if (!isStirred && outbox.size === 0 && this.retired === 0) {
+        if (!isStirred && outbox.size === 0 && this.retired === 0 && !outbox.hasEndedPools) {
             pace.skip();
             // Space was claimed for bodies that then did not come.
             this.heap.promise(-this.heap.unsent);

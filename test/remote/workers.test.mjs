@@ -30,6 +30,16 @@ describe('instances in a worker', () => {
         expect(game.queries.identify(entity, point)).to.equal(id);
     });
 
+    test('an idle worker is told once of an actor that has gone, so that neither thread holds on to it', (game) => {
+        const actor = game.addActor({ autoStop: STORE_WHEN_SLOW }), id = actor.spawn({ position: v3(0, 0.5, 0) });
+        game.until(() => game.state(id) === 'stored');
+        game.seconds(1);
+        const { outbox } = backendOf(game), { serial } = outbox;
+        actor.entity.destroy();
+        game.frames(10);
+        expect([outbox.serial - serial, outbox.pools.size]).to.eql([1, 0]);
+    });
+
     test('land on the shared world\'s rubble, and pass through those of another group', (game) => {
         game.addActor({ simulation: 'shared' }).spawn({ position: v3(0, 0.5, 0), stored: true });
         const [first, second] = [0, 3].map(workerGroup => game.addActor({ workerGroup }));
