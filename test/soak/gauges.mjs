@@ -1,20 +1,22 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { BroadcastChannel, Worker } from 'node:worker_threads';
 import { EventHandler, NullGraphicsDevice } from 'playcanvas';
 import { weighHeap } from '../support/ammo-census.mjs';
 import { FIXED_AMMO } from '../support/lockstep.mjs';
+import { weighLiveHeap } from './live-heap.mjs';
 
 /**
- * How far each gauge may rise above its first reading, however long the soak. V8 goes on compiling for many
- * minutes, Ammo keeps a wrapper for each address that the engine has read, the cache of fractures fills, arrays keep
- * the largest size that they have needed, and an idle worker hears late of the colliders that have gone.
+ * How far each gauge may rise above its first reading, however long the soak. Arrays keep the largest size that they
+ * have needed, and an idle worker hears late of the colliders that have gone. The size of a heap also takes in what
+ * V8 goes on compiling for many minutes, and two bounded caches; the live gauges leave those out.
  */
 const SLACK = {
     heapKB: 12000, ammoObjects: 16, ammoKB: 500, gpuBuffers: 16, listeners: 24, workers: 0,
-    workerHeapKB: 8000, workerAmmoObjects: 300, workerAmmoKB: 500
+    workerHeapKB: 8000, workerAmmoObjects: 300, workerAmmoKB: 500,
+    liveObjects: 1500, liveKB: 600, workerLiveObjects: 500, workerLiveKB: 200
 };
 
 /** Throws if a gauge has risen, or if one that has no slack is above 0. */
@@ -38,7 +40,11 @@ export class Gauges {
     /** @param ammo - A new one. */
     constructor(ammo) {
         this.weighAmmo = weighHeap(ammo);
-        this.ammoSource = writeReportingAmmo();
+        this.folder = makeScratchFolder();
+        this.ammoSource = writeReportingAmmo(this.folder);
+        // The last 32 fractures, and the wrapper that Ammo keeps for each address in its heap that has been read.
+        const { btVector3: Type } = ammo;
+        this.caches = ['remembered', Object.keys(Type).find(name => Type[name] === ammo.getCache(Type))];
         this.channel.unref();
         this.watchEmitters();
         this.watchThreads();
@@ -47,11 +53,9 @@ export class Gauges {
 
     /** @param game - Null between apps. */
     async read(game) {
-        const workers = await this.askWorkers(game?.stats.workers.length ?? 0);
-        const sum = name => workers.reduce((total, worker) => total + worker[name], 0);
+        const workers = await this.askWorkers(game, 'weigh');
         await Promise.all(this.stopping.splice(0));
-        // A weak reference holds on until the turn of the event loop ends.
-        await setImmediate();
+        await this.letGo();
         const heapKB = weighJavaScript(), { blocks, bytes } = this.weighAmmo();
         return {
             heapKB,
@@ -60,11 +64,23 @@ export class Gauges {
             gpuBuffers: game ? countGpuBuffers(game.app.graphicsDevice, linesOf(game.app)) : 0,
             listeners: this.countListeners(),
             workers: this.threads.size,
-            workerHeapKB: sum('heapKB'),
-            workerAmmoObjects: sum('blocks'),
-            workerAmmoKB: Math.round(sum('bytes') / 1024),
+            workerHeapKB: sumOf(workers, 'heapKB'),
+            workerAmmoObjects: sumOf(workers, 'blocks'),
+            workerAmmoKB: Math.round(sumOf(workers, 'bytes') / 1024),
             deadApps: this.buried.filter(app => app.deref()).length,
             deadBuffers: this.deadBuffers
+        };
+    }
+
+    /** Takes seconds. Call it straight after `read`. */
+    async readLive(game) {
+        const paths = await this.askWorkers(game, 'snapshot');
+        const [own, ...workers] = [writeSnapshot(this.folder), ...paths].map(path => weighLiveHeap(path, this.caches));
+        return {
+            liveObjects: own.objects,
+            liveKB: Math.round(own.bytes / 1024),
+            workerLiveObjects: sumOf(workers, 'objects'),
+            workerLiveKB: Math.round(sumOf(workers, 'bytes') / 1024)
         };
     }
 
@@ -76,12 +92,20 @@ export class Gauges {
         this.deadBuffers += countGpuBuffers(device, lines);
     }
 
-    async askWorkers(count) {
-        const { channel } = this, answers = [];
+    /** Now and then something that is under way holds a destroyed app for a moment. A leak holds it for good. */
+    async letGo() {
+        // A weak reference holds on until the turn of the event loop ends.
+        await setImmediate();
+        globalThis.gc();
+        if (this.buried.some(app => app.deref())) await setTimeout(500);
+    }
+
+    async askWorkers(game, question) {
+        const { channel } = this, count = game?.stats.workers.length ?? 0, answers = [];
         if (count === 0) return answers;
         await new Promise((resolve) => {
             channel.onmessage = ({ data }) => answers.push(data) === count && resolve();
-            channel.ref().postMessage('weigh');
+            channel.ref().postMessage(question);
         });
         channel.unref();
         return answers;
@@ -92,10 +116,9 @@ export class Gauges {
         for (const reference of this.emitters) {
             const emitter = reference.deref();
             if (!emitter) this.emitters.delete(reference);
-            for (const [name, listeners] of emitter?._callbacks ?? []) {
-                // The engine adds one of these to any script each time that its entity is switched on or off.
-                if (name !== 'preInitialize') count += listeners.length;
-            }
+            // The engine adds one of these each time that a script's entity is switched on or off, and fires them once.
+            if (emitter?._initialized) emitter.off('preInitialize');
+            for (const listeners of emitter?._callbacks.values() ?? []) count += listeners.length;
         }
         return count;
     }
@@ -119,6 +142,10 @@ export class Gauges {
     }
 }
 
+function sumOf(readings, name) {
+    return readings.reduce((sum, reading) => sum + reading[name], 0);
+}
+
 /** Kilobytes of this thread's objects and buffers, without machine code. Workers run it too. */
 function weighJavaScript() {
     globalThis.gc();
@@ -126,6 +153,12 @@ function weighJavaScript() {
     const spaces = process.getBuiltinModule('v8').getHeapSpaceStatistics();
     const data = spaces.filter(({ space_name: name }) => !name.startsWith('code'));
     return Math.round(data.reduce((sum, space) => sum + space.space_used_size, process.memoryUsage().external) / 1024);
+}
+
+/** Workers run this too: Node 20 crashes when one is asked for a snapshot from outside. */
+function writeSnapshot(folder) {
+    const { threadId } = process.getBuiltinModule('worker_threads');
+    return process.getBuiltinModule('v8').writeHeapSnapshot(`${folder}/${threadId}.heapsnapshot`);
 }
 
 /** The null device keeps a list of its buffers, but not of its textures. */
@@ -147,14 +180,20 @@ function countGpuBuffers({ buffers, textures }, leftOut) {
     return [...buffers, ...textures].filter(buffer => !leftOut.includes(buffer)).length;
 }
 
-/** The 64 MB Ammo for physics workers, with an answer to `askWorkers` added. */
-function writeReportingAmmo() {
-    const folder = mkdtempSync(join(tmpdir(), 'soak-')), glueUrl = join(folder, 'ammo.js');
+function makeScratchFolder() {
+    const folder = mkdtempSync(join(tmpdir(), 'soak-'));
     process.once('exit', () => rmSync(folder, { recursive: true }));
+    return folder;
+}
+
+/** The 64 MB Ammo for physics workers, with the answers to `askWorkers` added. */
+function writeReportingAmmo(folder) {
+    const glueUrl = join(folder, 'ammo.js');
     writeFileSync(glueUrl, `${readFileSync(new URL(FIXED_AMMO.glueUrl), 'utf8')};
         const weigh = (${weighHeap})(module.exports), channel = new BroadcastChannel('gauges');
         channel.onmessage = ({ data }) => {
             if (data === 'weigh') channel.postMessage({ ...weigh(), heapKB: (${weighJavaScript})() });
+            if (data === 'snapshot') channel.postMessage((${writeSnapshot})(${JSON.stringify(folder)}));
         };`);
     return { glueUrl };
 }

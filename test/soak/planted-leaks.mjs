@@ -1,4 +1,4 @@
-// A soak that leaks some of everything in each round, and so must fail. soak.test.mjs runs it.
+// A soak that leaks some of everything before its first stage ends, and so must fail. soak.test.mjs runs it.
 import * as pc from 'playcanvas';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { range } from '../support/game.mjs';
@@ -11,7 +11,7 @@ const gauges = new Gauges(globalThis.Ammo = await loadFixedAmmo()), kept = [];
 
 function leak() {
     const { game } = soak, other = createHeadlessApp();
-    kept.push(new Uint8Array(16 << 20), other);
+    kept.push(new Uint8Array(16 << 20), range(5000).map(() => ({})), other);
     for (const i of range(30)) {
         globalThis.Ammo._malloc(20000);
         boxMesh(game.app);
@@ -29,5 +29,5 @@ class ShortSoak extends Soak {
     async rehearse() {}
 }
 
-const soak = new ShortSoak(1, gauges, (stage, reading, round) => round === 1 && leak());
+const soak = new ShortSoak(1, gauges, (stage, reading, round) => round === 2 && leak());
 await soak.run(1);

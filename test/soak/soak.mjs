@@ -19,6 +19,7 @@ const REHEARSAL_TURNS = 11;
 /** Seconds. A round is this long on average, or less in a short soak. */
 const ROUND = 20;
 const LEAST_ROUNDS = 3;
+const ROUNDS_BETWEEN_SNAPSHOTS = 15;
 /** Frames of a tenth of a second in which chips and other timed effects end. */
 const SETTLING_FRAMES = 15;
 
@@ -67,6 +68,8 @@ export class Soak {
             await endRound();
             this.doing = `after round ${round} of '${name}'`;
             const reading = await this.gauges.read(this.game);
+            const weighsLive = round === 1 || round === rounds || round % ROUNDS_BETWEEN_SNAPSHOTS === 0;
+            if (weighsLive) Object.assign(reading, await this.gauges.readLive(this.game));
             this.onReading(name, reading, round);
             checkFlat(first ??= reading, reading);
         }

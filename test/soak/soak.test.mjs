@@ -25,7 +25,8 @@ describe('the soak', function () {
         expect(status).to.equal(1);
         expect([...new Set(stderr.match(/\w+(?= went from)/g))], stderr).to.have.members([
             'heapKB', 'ammoObjects', 'ammoKB', 'gpuBuffers', 'listeners', 'workers',
-            'workerHeapKB', 'workerAmmoObjects', 'workerAmmoKB', 'deadApps', 'deadBuffers'
+            'workerHeapKB', 'workerAmmoObjects', 'workerAmmoKB', 'deadApps', 'deadBuffers',
+            'liveObjects', 'liveKB', 'workerLiveObjects', 'workerLiveKB'
         ]);
     });
 });
