@@ -53,6 +53,10 @@ export class BodyStore {
         this.shapes = new ShapeCache(memory);
     }
 
+    get count(): number {
+        return this.bodies.size;
+    }
+
     get retiredCount(): number {
         return this.retired.length;
     }

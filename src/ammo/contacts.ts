@@ -113,9 +113,12 @@ export class Contacts {
         worldLoad.manifolds = manifolds.total;
         // Any that cannot be read yet may be a link.
         worldLoad.links = manifolds.total - manifolds.count;
+        const enoughLinks = store.count;
 
         for (let i = 0; i < manifolds.count; i++) {
             const manifold = manifolds.at(i), points = manifolds.pointCount(manifold);
+            // Most of a pile's manifolds are empty, and to look up their bodies would double the cost of this walk.
+            if (points === 0 && worldLoad.links >= enoughLinks) continue;
             const bodyA = manifolds.bodyOf(manifold, 0), bodyB = manifolds.bodyOf(manifold, 1);
             const a = store.slotAt(heap, bodyA), b = store.slotAt(heap, bodyB);
             this.weigh(a, b, points);

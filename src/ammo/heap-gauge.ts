@@ -29,7 +29,10 @@ const gauges = new WeakMap<AmmoModule, Set<HeapGauge>>();
 export interface WorldLoad {
     pairs: number;
     manifolds: number;
-    /** Manifolds between two dynamic instances. Each joins them into one island, even if it has no point. */
+    /**
+     * Manifolds between two dynamic instances. Each joins them into one island, even if it has no point. The count
+     * may stop at one for each body, which is enough to join them all.
+     */
     links: number;
     /** The points of those, and the points between a dynamic instance and anything else. */
     contacts: number;
