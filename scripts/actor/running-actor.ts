@@ -34,7 +34,8 @@ export class RunningActor {
     private config: ActorConfig;
     private readonly drawn: DrawnPool;
     private readonly entity: Entity;
-    private source: ModelSource | null;
+    private readonly source: ModelSource;
+    private isLoading = true;
     private readonly preview = new Hidden();
     private readonly standIns = new Hidden();
     private readonly builtStandIns = new Hidden();
@@ -82,11 +83,12 @@ export class RunningActor {
             config.simulate &&= this.pool.canSimulate;
             this.runtime.world.pools.reconfigure(this.pool, config);
         }
-        return this.outdated && this.pool.members.length === 0 && this.registrations.length === 0;
+        const isEmpty = this.pool.members.length === 0 && this.registrations.length === 0;
+        return isEmpty && (this.outdated || this.source.hasLateModel);
     }
 
     update(): void {
-        if (this.source) this.loadModel();
+        if (this.isLoading) this.loadModel();
         if (this.registrations.length > 0) {
             this.registrations = this.registrations.filter(each =>
                 each.advance(this.runtime.world, this.pool, this.standIns)
@@ -132,7 +134,7 @@ export class RunningActor {
 
     stop(): void {
         if (!this.runtime.actors.delete(this)) return;
-        this.source = null;
+        this.isLoading = false;
         this.drawn.destroy();
         this.clear();
         if (this.runtime.destroyed) return;
@@ -158,9 +160,9 @@ export class RunningActor {
     }
 
     private loadModel(): void {
-        const loaded = this.source!.load();
+        const loaded = this.source.load();
         if (!loaded) return;
-        this.source = null;
+        this.isLoading = false;
         const layers = this.config.layers.flatMap(name => this.orReport(() => layerIdOf(this.runtime.app, name)) ?? []);
         this.orReport(() => this.drawn.equip(loaded.model, shapeFor(loaded.collision, this.config), layers));
     }

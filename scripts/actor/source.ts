@@ -16,19 +16,23 @@ export class ModelSource {
     /** The entity whose space the model is in, and those that it is made of. */
     private readonly root: Entity;
     private readonly parts: Entity[];
+    private readonly lacksModel: boolean;
 
     constructor(
         private readonly app: AppBase, private readonly entity: Entity, private readonly config: ModelChoice,
-        forChildren: boolean, private readonly report: (message: string) => void,
+        private readonly forChildren: boolean, private readonly report: (message: string) => void,
         private readonly makeStandIn = (type: PrimitiveType): Model => modelOfMeshes(app, [primitiveMesh(app, type)])
     ) {
-        const { meshSource, includeChildren } = config;
-        // Children that are each to become an instance are not parts of one: the first stands for all.
-        const sample =
-            forChildren && !entity.render ? (entity.children[0] as Entity | undefined) : undefined;
-        this.root = sample ?? entity;
-        const whole = !this.root.render || (includeChildren && !forChildren) || !!sample;
-        this.parts = meshSource !== 'entity' ? [] : whole ? enabledSubtree(this.root) : [this.root];
+        this.root = this.findRoot();
+        this.parts = this.findParts(this.root);
+        this.lacksModel = config.meshSource === 'entity' && this.renders.length === 0;
+    }
+
+    /** Whether the entity had no render component to take the model from, and has one now. */
+    get hasLateModel(): boolean {
+        const { entity } = this;
+        if (!this.lacksModel || (!entity.render && entity.children.length === 0)) return false;
+        return this.findParts(this.findRoot()).some(part => part.render);
     }
 
     get usesChildren(): boolean {
@@ -56,6 +60,19 @@ export class ModelSource {
 
     private get renders(): RenderComponent[] {
         return this.parts.flatMap(part => part.render ?? []);
+    }
+
+    /** Children that are each to become an instance are not parts of one: the first stands for all. */
+    private findRoot(): Entity {
+        const { entity } = this;
+        return this.forChildren && !entity.render ? entity.children[0] as Entity | undefined ?? entity : entity;
+    }
+
+    private findParts(root: Entity): Entity[] {
+        const { meshSource, includeChildren } = this.config;
+        if (meshSource !== 'entity') return [];
+        const whole = !root.render || root !== this.entity || (includeChildren && !this.forChildren);
+        return whole ? enabledSubtree(root) : [root];
     }
 
     private loadModel(): Model | null {

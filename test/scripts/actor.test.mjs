@@ -68,6 +68,24 @@ describe('InstancedPhysicsActor: the model', () => {
         expect(entity.children.map(child => child.render.enabled)).to.deep.equal([false, false]);
     });
 
+    const LATE_MODELS = {
+        'the entity': entity => entity.addComponent('render', { type: 'sphere' }),
+        'a child': entity => addChild(entity, v3(), 'sphere').render
+    };
+    for (const [where, addModel] of Object.entries(LATE_MODELS)) {
+        test(`may be added to ${where} later, and replaces the boxes once there are none`, (game) => {
+            const entity = addEmpty(game), actor = entity.script.create(InstancedPhysicsActor);
+            const spawnedMass = () => game.instances.getMass(actor.spawn());
+            actor.spawn({ position: v3(0, 5, 0) });
+            const render = addModel(entity);
+            game.frames();
+            expect([spawnedMass(), render.enabled]).to.deep.equal([1000, true]);
+            actor.clear();
+            expect(spawnedMass()).to.be.closeTo(1000 * Math.PI / 6, 1);
+            expect(render.enabled).to.equal(false);
+        });
+    }
+
     test('may load late, and what was spawned and pushed meanwhile is kept', (game) => {
         const asset = renderAsset(game.app, null);
         const actor = game.addActor({ meshSource: 'asset', renderAsset: asset, gravity: false, density: 2 });
