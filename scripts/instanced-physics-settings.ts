@@ -141,7 +141,7 @@ export class InstancedPhysicsSettings extends Script {
     maxDestructionEventsPerFrame = 32;
 
     /**
-     * The count of built-in sounds that start in a frame; 0 means no limit.
+     * The count of props' sounds that start in a frame; 0 means no limit.
      * @attribute
      * @range [0, 256]
      * @precision 0
@@ -151,7 +151,7 @@ export class InstancedPhysicsSettings extends Script {
     maxSoundsPerFrame = 32;
 
     /**
-     * The count of built-in particle effects, and of decals, that start in a frame; 0 means no limit.
+     * The count of props' particle effects, and of decals, that start in a frame; 0 means no limit.
      * @attribute
      * @range [0, 256]
      * @precision 0

@@ -87,13 +87,13 @@ export class Panel {
 
     private states({ instances, states, awake, flying, batches, flocks }: Stats): HTMLElement {
         // Older engines count no draws on WebGPU.
-        const draws = this.app.stats.drawCalls.total || 'n/a';
+        const draws = this.app.stats.drawCalls.total;
         return section(
             'Instances', count(instances),
             legend(STATE_NAMES.flatMap((name, state) =>
                 name ? [[name, count(states[name]), cssColor(STATE_COLORS[state])] as const] : [])),
             row(`${count(awake)} awake · ${count(flying)} in flight`, [`${count(flocks.agents)} flock agents`]),
-            row('Draw calls', [`${draws} · batches ${batches}`])
+            row('Draw calls', [`${draws ? count(draws) : 'n/a'} · batches ${count(batches)}`])
         );
     }
 

@@ -105,6 +105,12 @@ export function checkRotation(name: string, value: unknown): void {
 /** A check for each key of an options record. */
 export type Checks<T> = { readonly [K in keyof T]-?: Check };
 
+function rejectKey(name: string, record: object, key: string, known: string): never {
+    // A private field is no typo: this is an entity, or another of the engine's objects.
+    if (key.startsWith('_')) reject(name, record, `a plain object that takes ${known}`);
+    throw new TypeError(`${name} has no option '${key}'. It takes ${known}.`);
+}
+
 /** Checks a record whose keys are all optional. Unknown keys are errors: they are nearly always typos. */
 export function recordOf<T>(checks: Checks<T>): Check {
     const byKey = new Map<string, Check>(Object.entries(checks));
@@ -112,9 +118,7 @@ export function recordOf<T>(checks: Checks<T>): Check {
         if (typeof value !== 'object' || value === null) reject(name, value, 'an object');
         for (const key in value) {
             const check = byKey.get(key);
-            if (!check) {
-                throw new TypeError(`${name} has no option '${key}'. It takes ${[...byKey.keys()].join(', ')}.`);
-            }
+            if (!check) rejectKey(name, value, key, [...byKey.keys()].join(', '));
             const field = (value as Record<string, unknown>)[key];
             try {
                 if (field !== undefined) check(key, field);

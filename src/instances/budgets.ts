@@ -20,9 +20,9 @@ export interface Budgets {
     maxActiveFractures: number;
     /** Breaks that are shown in a frame. */
     maxDestructionEventsPerFrame: number;
-    /** Built-in sounds started in a frame. */
+    /** Props' sounds started in a frame. */
     maxSoundsPerFrame: number;
-    /** Built-in particle effects started in a frame, and as many decals. */
+    /** Props' particle effects started in a frame, and as many decals. */
     maxEffectsPerFrame: number;
     /** Broken props whose persistent debris, once settled, is kept. The oldest goes first. */
     maxSettledDebris: number;

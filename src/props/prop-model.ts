@@ -68,7 +68,7 @@ export class PropModel {
 }
 
 export function refusalOf(triangles: number): string | null {
-    if (triangles === 0) return 'It has no mesh.';
+    if (triangles === 0) return 'It has no mesh that is drawn.';
     return triangles > MAX_TRIANGLES ? `It has ${triangles} triangles, and the limit is ${MAX_TRIANGLES}.` : null;
 }
 

@@ -25,6 +25,7 @@ describe('bad input', () => {
             [() => actor.spawnBatch({ positions: [v3(), v3()] }), /positions\[0\] must be .* 3 numbers.* is flat/],
             [() => actor.spawnBatch({}), /options\.positions must be a typed array/],
             [() => actor.register([{ position: v3() }, {}]), /transforms\[1\]\.position/],
+            [() => actor.register([actor.entity]), /transforms\[0\] must be a plain object .*position.*\(Entity\)/],
             [() => instances.spawn({ position: v3() }), /options\.mesh must be a Mesh/],
             [() => instances.spawn({ mesh, pool: 'old' }), /options\.pool must be one of 'shared', 'new'/],
             [() => instances.spawn({ mesh, pool: actor }), /cannot have a mesh/],
