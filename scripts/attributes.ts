@@ -7,6 +7,11 @@ import type { CloneOf } from '../src/engine/cloning';
 
 type Values = Record<string, unknown>;
 
+type AttributeGroup = 'grid' | 'autoStop' | 'safety' | 'lifetime' | 'ccd' | 'rubble' | 'events' | 'fallDamage';
+
+/** The `properties` that `script.create` can give a script of type `T`. A group may be given in part. */
+export type ScriptProperties<T> = { [K in keyof T]?: K extends AttributeGroup ? Partial<T[K]> : T[K] };
+
 /** A list up to this long is compared entry by entry. */
 const SHORT_LIST = 64;
 

@@ -3,9 +3,10 @@ import { Color, Script } from 'playcanvas';
 import type { Handle } from '../src/core/handles';
 import { checkNonNegative } from '../src/core/validate';
 import type { PropState } from '../src/destruction/health';
-import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity, PiecePattern } from '../src/destruction/profile';
+import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity } from '../src/destruction/profile';
 import { FallDamageSettings } from '../src/destruction/profile';
 import { whenCloned } from '../src/engine/cloning';
+import type { FracturePattern } from '../src/fracture/types';
 import type { Simulation } from '../src/instances/choices';
 import type { IntactPhysics, LootEntry, ProfileSource } from '../src/props/config';
 import { PROP_SCHEMA } from '../src/props/config';
@@ -144,7 +145,7 @@ export class DestructibleComponent extends Script {
      * @type {FallDamageSettings}
      * @visibleif {physics === 'auto' || physics === 'simulated'}
      */
-    fallDamage: Partial<FallDamageSettings> = new FallDamageSettings();
+    fallDamage: FallDamageSettings = new FallDamageSettings();
 
     /**
      * What a break shows: fragments of the prop's own meshes, a handful of debris, or no pieces at all.
@@ -183,10 +184,10 @@ export class DestructibleComponent extends Script {
     /**
      * The shape of the fragments: even lumps, long splinters, or the shards of a pane.
      * @attribute
-     * @type {PiecePattern}
+     * @type {FracturePattern}
      * @visibleif {profile === 'inspector' && mode === 'fracture' && !fracturedModel}
      */
-    pattern: PiecePattern = 'uniform';
+    pattern: FracturePattern = 'uniform';
 
     /**
      * A fragment smaller than this, in metres, joins a neighbour; 0 merges only slivers.
@@ -456,6 +457,11 @@ export class DestructibleComponent extends Script {
         const prop = this.control.start();
         prop?.retune();
         return prop?.health.points ?? 0;
+    }
+
+    /** From 0 to 1, for a health bar. `maxHealth` does not tell the whole, which a profile may override. */
+    get healthFraction(): number {
+        return this.control.start()?.health.fraction ?? 0;
     }
 
     get state(): PropState {

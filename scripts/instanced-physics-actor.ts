@@ -139,7 +139,7 @@ export class InstancedPhysicsActor extends Script {
      * @type {GridLayout}
      * @visibleif {spawnMode === 'auto' || spawnMode === 'grid'}
      */
-    grid: Partial<GridLayout> = new GridLayout();
+    grid: GridLayout = new GridLayout();
 
     /**
      * The collision shape, fitted to the mesh; Auto takes a primitive if the mesh is one, or else a convex hull.
@@ -304,7 +304,7 @@ export class InstancedPhysicsActor extends Script {
      * @type {AutoStopSettings}
      * @visibleif {shape !== 'triangleMesh'}
      */
-    autoStop: Partial<AutoStopSettings> = new AutoStopSettings();
+    autoStop: AutoStopSettings = new AutoStopSettings();
 
     /**
      * Catches instances that run away, whether or not auto-stop is on.
@@ -312,14 +312,14 @@ export class InstancedPhysicsActor extends Script {
      * @type {SafetySettings}
      * @visibleif {shape !== 'triangleMesh'}
      */
-    safety: Partial<SafetySettings> = new SafetySettings();
+    safety: SafetySettings = new SafetySettings();
 
     /**
      * Limits how long instances last.
      * @attribute
      * @type {LifetimeSettings}
      */
-    lifetime: Partial<LifetimeSettings> = new LifetimeSettings();
+    lifetime: LifetimeSettings = new LifetimeSettings();
 
     /**
      * Continuous collision detection, for fast instances.
@@ -328,21 +328,21 @@ export class InstancedPhysicsActor extends Script {
      * @type {CcdSettings}
      * @visibleif {shape !== 'triangleMesh'}
      */
-    ccd: Partial<CcdSettings> = new CcdSettings();
+    ccd: CcdSettings = new CcdSettings();
 
     /**
      * How stored and frozen instances meet what moves.
      * @attribute
      * @type {RubbleSettings}
      */
-    rubble: Partial<RubbleSettings> = new RubbleSettings();
+    rubble: RubbleSettings = new RubbleSettings();
 
     /**
      * Which events instances fire; one that has no listener costs nothing either way.
      * @attribute
      * @type {EventSettings}
      */
-    events: Partial<EventSettings> = new EventSettings();
+    events: EventSettings = new EventSettings();
 
     private control: ActorControl = new ActorControl(this, InstancedPhysicsActor.scriptName);
 

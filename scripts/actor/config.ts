@@ -46,7 +46,7 @@ export class GridLayout {
      * @precision 0
      * @step 1
      */
-    rows = 10;
+    rows = 5;
 
     /**
      * The count of instances along the entity's X.
@@ -54,7 +54,7 @@ export class GridLayout {
      * @precision 0
      * @step 1
      */
-    columns = 10;
+    columns = 5;
 
     /**
      * The count of instances along the entity's Y.

@@ -14,11 +14,13 @@ export class Health {
         this.points = profile.maxHealth;
     }
 
+    get fraction(): number {
+        return this.points / this.profile.maxHealth;
+    }
+
     /** Keeps the share of health that is left. */
     retune(profile: Profile): void {
-        if (profile.maxHealth !== this.profile.maxHealth) {
-            this.points = this.points / this.profile.maxHealth * profile.maxHealth;
-        }
+        if (profile.maxHealth !== this.profile.maxHealth) this.points = this.fraction * profile.maxHealth;
         this.profile = profile;
     }
 

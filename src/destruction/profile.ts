@@ -4,6 +4,7 @@ import {
     arrayOf, checkBoolean, checkNonNegative, checkSeed, checkText, integerIn, numberIn, oneOf, recordOf, reject
 } from '../core/validate';
 import { MAX_PIECES } from '../fracture/options';
+import { FracturePattern } from '../fracture/types';
 import type { Simulation } from '../instances/choices';
 import { SIMULATION_CHECKS } from '../instances/settings';
 
@@ -14,10 +15,6 @@ export type BreakMode = typeof BreakMode[keyof typeof BreakMode];
 /** @enum {string} */
 export const PieceDensity = { Low: 'low', Medium: 'medium', High: 'high' } as const;
 export type PieceDensity = typeof PieceDensity[keyof typeof PieceDensity];
-
-/** @enum {string} */
-export const PiecePattern = { Uniform: 'uniform', Splinter: 'splinter', Pane: 'pane' } as const;
-export type PiecePattern = typeof PiecePattern[keyof typeof PiecePattern];
 
 /** @enum {string} */
 export const BuiltInSound = { None: 'none', Wood: 'wood', Stone: 'stone', Glass: 'glass', Ceramic: 'ceramic' } as const;
@@ -70,7 +67,7 @@ export class Substance {
     damageThreshold = 0;
     multipliers: Partial<DamageMultiplier>[] = [];
     pieces = 30;
-    pattern: PiecePattern = 'uniform';
+    pattern: FracturePattern = 'uniform';
     density = 600;
     friction = 0.5;
     restitution = 0;
@@ -149,7 +146,7 @@ export const PROFILE_SCHEMA: Schema = {
     damageThreshold: checkNonNegative,
     multipliers: arrayOf(recordOf<DamageMultiplier>({ type: checkText, multiplier: checkNonNegative })),
     pieces: integerIn(1, MAX_PIECES),
-    pattern: oneOf(Object.values(PiecePattern)),
+    pattern: oneOf(Object.values(FracturePattern)),
     density: numberIn(1e-9),
     friction: numberIn(0, 100),
     restitution: checkShare,

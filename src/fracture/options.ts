@@ -2,15 +2,15 @@ import { MAX_MAGNITUDE, arrayOf, checkSeed, integerIn, numberIn, oneOf, recordOf
 import type { Steps } from './steps';
 import { due } from './steps';
 import type { FractureOptions, GeometryPart } from './types';
+import { FracturePattern } from './types';
 
 export const MAX_TRIANGLES = 200000;
 export const MAX_PIECES = 1000;
-const PATTERNS = ['uniform', 'splinter', 'pane'] as const;
 
 const checkOptions = recordOf<FractureOptions>({
     pieces: integerIn(1, MAX_PIECES),
     seed: checkSeed,
-    pattern: oneOf(PATTERNS),
+    pattern: oneOf(Object.values(FracturePattern)),
     minFragmentSize: numberIn(0),
     maxHullVertices: integerIn(4, 256)
 });

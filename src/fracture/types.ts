@@ -14,15 +14,19 @@ export interface GeometryPart {
     indices?: ArrayLike<number>;
 }
 
-/** 'splinter' makes long pieces along the longest axis; 'pane' makes radial shards through the thinnest. */
-export type FracturePattern = 'uniform' | 'splinter' | 'pane';
+/** @enum {string} */
+export const FracturePattern = { Uniform: 'uniform', Splinter: 'splinter', Pane: 'pane' } as const;
+export type FracturePattern = typeof FracturePattern[keyof typeof FracturePattern];
 
 export interface FractureOptions {
     /** How many fragments to make, from 1 to 1,000. There are never more. Defaults to 30. */
     pieces?: number;
     /** A whole number. The same seed gives the same fragments. Defaults to 1. */
     seed?: number;
-    /** Defaults to 'uniform'. */
+    /**
+     * Defaults to 'uniform'. 'splinter' makes long pieces along the longest axis; 'pane' makes radial shards through
+     * the thinnest.
+     */
     pattern?: FracturePattern;
     /**
      * A fragment whose bounding box is shorter than this on every side joins a neighbour. In the units of the

@@ -41,7 +41,7 @@ const checkRadialOptions = recordOf<RadialDamageOptions>({
  *
  * @example
  * sim.destruction.applyRadialDamage(bomb.getPosition(), 6, 250, { lineOfSight: true });
- * sim.destruction.on('break', prop => (score += prop.maxHealth));
+ * sim.destruction.on('break', prop => (score += prop.entity.tags.has('vase') ? 50 : 10));
  */
 export class Destruction extends EventHandler {
     private readonly runtime: { readonly props: Props | null };

@@ -53,7 +53,15 @@ export interface BatchSpawnOptions extends StartOptions {
 export interface HandleArray extends Uint32Array {
     [index: number]: Handle;
     [Symbol.iterator](): ReturnType<Handle[]['values']>;
+    at(index: number): Handle | undefined;
     forEach(callback: (id: Handle, index: number, array: this) => void): void;
+    every(test: (id: Handle, index: number, array: this) => unknown): boolean;
+    some(test: (id: Handle, index: number, array: this) => unknown): boolean;
+    find(test: (id: Handle, index: number, array: this) => boolean): Handle | undefined;
+    // Only newer versions of TypeScript say which kind of buffer a copy has, and then this has to agree.
+    filter(test: (id: Handle, index: number, array: this) => unknown): HandleArray & ReturnType<Uint32Array['slice']>;
+    slice(start?: number, end?: number): HandleArray & ReturnType<Uint32Array['slice']>;
+    subarray(start?: number, end?: number): HandleArray;
 }
 
 export function handleArray(length: number): HandleArray {

@@ -147,7 +147,8 @@ describeOnEachDevice('the overlay', (test, device) => {
         await tab.run(async ({ sim, addActor, addEntity, step }) => {
             // No machine takes a step in a microsecond, so the worker keeps the least number of bodies, 16.
             sim.configureBudgets({ workerBudgetMs: 0.001 });
-            addActor({ spawnMode: 'grid', simulation: 'worker' }, addEntity({ position: [0, 500, 0] }));
+            const grid = { rows: 10, columns: 10 };
+            addActor({ spawnMode: 'grid', grid, simulation: 'worker' }, addEntity({ position: [0, 500, 0] }));
             const isShed = ([worker]) => worker?.bodyAllowance === 16 && worker.awake === 16;
             for (let i = 0; i < 3000 && !isShed(sim.getStats().workers); i++) {
                 step();

@@ -14,7 +14,9 @@ describe('a profile', () => {
     for (const [profile, health, density] of PRESETS) {
         test(`'${profile}' decides the substance, and leaves the other attributes alone`, async (game) => {
             const prop = await addPrepared(game, { profile, maxHealth: 1, debrisLifetime: 3 });
-            expect(prop.health).to.equal(health);
+            expect([prop.health, prop.healthFraction]).to.deep.equal([health, 1]);
+            prop.applyDamage(health * 0.75);
+            expect(prop.healthFraction).to.equal(0.25);
             prop.break();
             expect(massOf(game, prop.debris)).to.be.closeTo(density, 1);
             expect(game.instances.getLifetime(prop.debris[0])).to.equal(3);

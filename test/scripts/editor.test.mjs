@@ -22,19 +22,19 @@ describe('in the Editor', () => {
         const test = useGame({ floor: false });
 
         for (const [title, components] of Object.entries(ENTITIES)) {
-            test(`an actor on ${title} drops a grid of boxes`, (game) => {
+            test(`an actor on ${title} drops a grid of boxes, all onto the plane`, (game) => {
                 const actor = launch(game, 'instancedPhysicsActor', { components, position: [0, 2, 0] });
                 game.seconds(2);
-                expect(game.drawn()).to.have.length(100);
-                const onPlane = actor.getHandles().filter(id => Math.abs(game.at(id).y - 0.6) < 0.02);
-                expect(onPlane).to.have.length(36);
+                expect(game.drawn()).to.have.length(25);
+                const onPlane = actor.getHandles().filter(id => Math.abs(game.at(id).y - 0.5) < 0.02);
+                expect(onPlane).to.have.length(25);
             });
         }
 
         test('an actor makes room in that grid for a large model', (game) => {
             const actor = launch(game, 'instancedPhysicsActor', { scale: [3, 1, 1] });
             const { halfExtents } = boundsOf(actor.getHandles().map(id => game.at(id)));
-            expect(halfExtents.distance(v3(3.3, 0, 1.5).mulScalar(4.5))).to.be.below(1e-3);
+            expect(halfExtents.distance(v3(3.3, 0, 1.5).mulScalar(2))).to.be.below(1e-3);
         });
 
         test('a clone of that actor has a grid too, but not an actor that code makes, nor its clone', (game) => {
@@ -43,7 +43,7 @@ describe('in the Editor', () => {
                 game.app.root.addChild(clone);
                 return [instanceCount, clone.script.instancedPhysicsActor.instanceCount];
             };
-            expect(countsOf(launch(game, 'instancedPhysicsActor'))).to.deep.equal([100, 100]);
+            expect(countsOf(launch(game, 'instancedPhysicsActor'))).to.deep.equal([25, 25]);
             expect(countsOf(addScript(addEntity(game.app), InstancedPhysicsActor))).to.deep.equal([0, 0]);
         });
 
@@ -74,7 +74,7 @@ describe('in the Editor', () => {
             game.seconds(4);
             expect(prop.debris).to.have.length(30);
             const pieces = boundsOf(drawnVertices(game));
-            expect(pieces.getMin().y, 'on the plane').to.be.closeTo(0.1, 0.03);
+            expect(pieces.getMin().y, 'on the plane').to.be.closeTo(0, 0.03);
             expect(pieces.halfExtents.x, 'spread out').to.be.above(0.8);
         });
 
@@ -103,7 +103,7 @@ describe('in the Editor', () => {
         test('an actor shows its grid, and says what is missing', (game, logs) => {
             launch(game, 'instancedPhysicsActor');
             game.frames(3);
-            expect(game.drawn()).to.have.length(100);
+            expect(game.drawn()).to.have.length(25);
             expectAdvice(logs);
         });
 

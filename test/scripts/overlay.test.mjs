@@ -109,6 +109,8 @@ describe('the debug view', () => {
 describe('the figures that the overlay shows', () => {
     const test = useGame();
 
+    const HUNDRED = { spawnMode: 'grid', grid: { rows: 10, columns: 10 } };
+
     /** Of the frame after `change`. */
     function useOf(game, budget, change = () => {}) {
         const meter = new BudgetMeter(game.sim.runtime);
@@ -120,7 +122,7 @@ describe('the figures that the overlay shows', () => {
 
     test('put waiting instances and tasks down to the budget that is spent', (game) => {
         game.sim.configureBudgets({ maxBodies: 30, maxTasksPerFrame: 8 });
-        const actor = game.addActor({ spawnMode: 'grid', gravity: false }, { position: v3(0, 3, 0) });
+        const actor = game.addActor({ ...HUNDRED, gravity: false }, { position: v3(0, 3, 0) });
         game.frames(3);
         expect(useOf(game, 'maxBodies')).to.include({ used: 30, refused: 70 });
         for (const budget of ['maxBodyAddsPerFrame', 'frameBudgetMs', 'workerBudgetMs']) {
@@ -135,7 +137,7 @@ describe('the figures that the overlay shows', () => {
         let now = 0;
         game.sim.clock = () => (now += 10);
         game.sim.configureBudgets({ frameBudgetMs: 1, maxBodyAddsPerFrame: 4 });
-        const actor = game.addActor({ spawnMode: 'grid' }, { position: v3(0, 50, 0) });
+        const actor = game.addActor(HUNDRED, { position: v3(0, 50, 0) });
         game.frames(20);
         const { used, refused } = useOf(game, 'frameBudgetMs');
         expect(used).to.be.above(1);
@@ -150,7 +152,7 @@ describe('the figures that the overlay shows', () => {
 
     test('show instances that wait for a worker\'s time', (game) => {
         game.sim.configureBudgets({ workerBudgetMs: 0, maxBodyAddsPerFrame: 0 });
-        game.addActor({ spawnMode: 'grid', simulation: 'worker' }, { position: v3(0, 50, 0) });
+        game.addActor({ ...HUNDRED, simulation: 'worker' }, { position: v3(0, 50, 0) });
         game.frames(5);
         expect(useOf(game, 'workerBudgetMs').refused).to.equal(0);
         // No machine takes a step in a microsecond, so the worker keeps the least number of bodies, 16.

@@ -9,7 +9,7 @@ const PLANE = {
     scale: [8, 1, 8],
     components: {
         render: { type: 'plane' },
-        collision: { type: 'box', halfExtents: [4, 0.1, 4] },
+        collision: { type: 'box', halfExtents: [4, 0.5, 4], linearOffset: [0, -0.5, 0] },
         rigidbody: { type: 'static' }
     }
 };

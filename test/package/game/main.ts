@@ -1,6 +1,6 @@
 // A game that uses all three scripts, with no screen. It prints what became of them.
 import * as pc from 'playcanvas';
-import type { DamageResult, Handle } from 'playcanvas-instanced-physics';
+import type { DamageResult, Handle, LootEntry, ScriptProperties } from 'playcanvas-instanced-physics';
 import {
     DestructibleComponent, FlockManager, InstancedPhysicsActor, InstancedPhysicsSubsystem
 } from 'playcanvas-instanced-physics';
@@ -40,7 +40,7 @@ floor.addComponent('collision', { halfExtents: new pc.Vec3(20, 0.5, 20) });
 floor.addComponent('rigidbody');
 
 const actor: InstancedPhysicsActor = addScript(addBox(-5, 2), InstancedPhysicsActor);
-actor.autoStop = { enabled: true, condition: 'velocity', action: 'store' };
+actor.autoStop = { ...actor.autoStop, enabled: true, condition: 'velocity', action: 'store' };
 const box: Handle = actor.spawn({ position: new pc.Vec3(-10, 2, 10) });
 
 const prop: DestructibleComponent = addScript(addBox(5, 0.5), DestructibleComponent);
@@ -63,12 +63,22 @@ console.log(JSON.stringify({
 }));
 app.destroy();
 
+/** Never called. Ordinary code, which must need no cast. */
+export function habits(loot: Partial<LootEntry>[]): ScriptProperties<DestructibleComponent> {
+    actor.grid.spacing.x = actor.lifetime.time;
+    const ids = actor.build().filter(id => sim.instances.isValid(id));
+    if (ids.some(id => sim.instances.isValid(id))) for (const id of ids.subarray(1)) sim.instances.remove(id);
+    return { loot, fallDamage: { enabled: true } };
+}
+
 /** Never called. Declarations that had decayed to `any` would let these through. */
 export function mistakes(): void {
     // @ts-expect-error An agent's id is no handle.
     sim.instances.remove(flock.getAgents()[0]);
     // @ts-expect-error There is no such shape.
     actor.shape = 'cube';
+    // @ts-expect-error A group has only its own fields.
+    Object.assign(actor, { lifetime: { seconds: 1 } } satisfies ScriptProperties<InstancedPhysicsActor>);
     // @ts-expect-error A point is a Vec3.
     prop.applyDamage(1, { point: [0, 0, 0] });
 }
