@@ -13,6 +13,12 @@ export class OverlaySwitches extends Script {
         this.apply();
     }
 
+    /** The plugin lays its panel over the canvas, where it would meet the page's own. */
+    postUpdate() {
+        const panel = document.querySelector('body > .instanced-physics-overlay');
+        if (panel) byId('readouts').prepend(panel);
+    }
+
     apply() {
         const stats = byId('overlay').checked, colorByState = byId('states').checked;
         // With colours alone, what is left of the panel is their legend.

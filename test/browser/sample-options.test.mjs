@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { encodeGlb } from '../../assets/glb.mjs';
 import { makeKeg } from '../../assets/props.mjs';
+import { expectPanelsApart } from './support/panels.mjs';
 import { expectUnlike } from './support/picture.mjs';
 import { prepareProps, statsAfter } from './support/sample-steps.mjs';
 import { describeOnEachDevice } from './support/suite.mjs';
@@ -57,6 +58,20 @@ async function runTrials({ app }) {
         cells.map(({ textContent }) => parseFloat(textContent.replace(',', ''))));
 }
 
+/** Leaves the page first, where a destroyed app would still hear of the new size. */
+async function resize(tab, size) {
+    await tab.end();
+    await tab.page.goto('about:blank');
+    await tab.page.setViewportSize(size);
+}
+
+async function turnEverythingOn(tab) {
+    await tab.openSample('rain');
+    await drop(tab, `${'a long name '.repeat(10)}.glb`, kegOf(1));
+    for (const id of ['#overlay', '#states', '#compare']) await tab.page.dispatchEvent(id, 'click');
+    await tab.page.locator('#comparison').waitFor();
+}
+
 describeOnEachDevice('the sample\'s options', (test, device) => {
     // None of this depends on the back end.
     if (device !== 'webgl2') return;
@@ -96,6 +111,26 @@ describeOnEachDevice('the sample\'s options', (test, device) => {
         await tab.useOption('Stats overlay', box => box.uncheck());
         expect(await panel.count()).to.equal(0);
     });
+
+    for (const [width, height] of [[750, 340], [1100, 620], [390, 664]]) {
+        test(`with everything on at ${width}x${height}, the panels lie apart and on the screen`, async (tab) => {
+            const { page } = tab, usual = page.viewportSize();
+            await resize(tab, { width, height });
+            try {
+                await turnEverythingOn(tab);
+                for (const scene of ['Destruction', 'Flock', 'Debris']) {
+                    await page.getByRole('button', { name: scene }).dispatchEvent('click');
+                    await page.locator('#menu [aria-current=true]', { hasText: scene }).waitFor();
+                    await drop(tab, 'notes.txt', Buffer.from(''));
+                    await tab.run(statsAfter, 1);
+                    await expectPanelsApart(page, true);
+                    await expectPanelsApart(page, false);
+                }
+            } finally {
+                await resize(tab, usual);
+            }
+        });
+    }
 
     test('a visitor\'s model of any size rains, shatters and flies', async (tab) => {
         await tab.openSample('plough');
