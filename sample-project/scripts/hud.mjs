@@ -1,7 +1,7 @@
 import { Script } from 'playcanvas';
 import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
 import { currentScene, openScene } from './navigation.mjs';
-import { addButton, byId, formatCount } from './page.mjs';
+import { addButton, byId, formatCount, keepSpaceForScene } from './page.mjs';
 
 /** Seconds. Numbers that change on every frame cannot be read. */
 const REFRESH_TIME = 0.25;
@@ -36,6 +36,7 @@ export class Hud extends Script {
         byId('hint').textContent = matchMedia('(pointer: coarse)').matches
             ? `${this.touchHint} Drag to orbit, pinch to zoom.`
             : `${this.hint} Drag to orbit, scroll to zoom.`;
+        keepSpaceForScene(this);
         const current = currentScene(this.app);
         for (const [label, scenes] of Object.entries(MENU)) {
             const isCurrent = scenes.includes(current);

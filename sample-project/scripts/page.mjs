@@ -3,6 +3,9 @@ import { KEY_SPACE } from 'playcanvas';
 /** Pixels. A press that moves further is a drag of the camera. */
 const CLICK_SLOP = 8;
 
+/** The control that got the focus from a pointer, not from the keys. It outlasts a scene, as the focus does. */
+let clickedControl = null;
+
 export const byId = id => document.getElementById(id);
 export const formatCount = number => Math.round(number).toLocaleString('en');
 
@@ -36,6 +39,19 @@ export function addSlider(script, textContent, range, change) {
 /** Tells the visitor something, until the next notice or scene. */
 export function notify(text) {
     byId('notice').textContent = text;
+}
+
+/** A click leaves the focus on a control, which would then take the space bar from the scene. */
+export function keepSpaceForScene(script) {
+    // By the time a key is down, any focus counts as visible.
+    listen(script, window, 'focusin', ({ target }) => {
+        clickedControl = target.matches(':focus-visible') ? null : target;
+    });
+    listen(script, window, 'keydown', (event) => {
+        if (event.code !== 'Space' || event.target !== clickedControl) return;
+        event.preventDefault();
+        clickedControl.blur();
+    });
 }
 
 /** On a control that has the focus, the space bar is a click already. */

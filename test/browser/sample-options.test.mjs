@@ -58,6 +58,14 @@ async function runTrials({ app }) {
         cells.map(({ textContent }) => parseFloat(textContent.replace(',', ''))));
 }
 
+/** Steps a frame, and returns how often the explosion was set off in it. */
+function countExplosions({ app, step }) {
+    let count = 0;
+    app.root.findScript('explosion').explode = () => count++;
+    step();
+    return count;
+}
+
 /** Leaves the page first, where a destroyed app would still hear of the new size. */
 async function resize(tab, size) {
     await tab.end();
@@ -110,6 +118,28 @@ describeOnEachDevice('the sample\'s options', (test, device) => {
         expect([await panel.count(), await tab.run(({ sim }) => sim.colorByState)]).to.deep.equal([1, false]);
         await tab.useOption('Stats overlay', box => box.uncheck());
         expect(await panel.count()).to.equal(0);
+    });
+
+    test('the space bar sets off a blast after a click on an option, but works one that was tabbed to', async (tab) => {
+        const { page } = tab, box = page.getByLabel('Stats overlay');
+        const pressSpace = async () => {
+            await page.keyboard.down('Space');
+            const blasts = await tab.run(countExplosions);
+            await page.keyboard.up('Space');
+            // The engine has to see the key up for a frame.
+            await tab.run(statsAfter, 1);
+            return { blasts, isChecked: await box.isChecked() };
+        };
+        await tab.openSample('explosion');
+        await page.getByText('Options').click();
+        expect(await pressSpace(), 'after the heading').to.deep.equal({ blasts: 1, isChecked: false });
+        await box.click();
+        expect(await pressSpace(), 'after the switch').to.deep.equal({ blasts: 1, isChecked: true });
+        await page.getByText('Stats overlay').click();
+        expect(await pressSpace(), 'after its label').to.deep.equal({ blasts: 1, isChecked: false });
+        await page.keyboard.press('Tab');
+        await page.keyboard.press('Shift+Tab');
+        expect(await pressSpace(), 'after a tab').to.deep.equal({ blasts: 0, isChecked: true });
     });
 
     for (const [width, height] of [[750, 340], [1100, 620], [390, 664]]) {
