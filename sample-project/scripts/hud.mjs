@@ -31,6 +31,8 @@ export class Hud extends Script {
     touchHint = '';
 
     untilRefresh = 0;
+    /** They are flock agents too, but the slider does not count them. */
+    hawks = 0;
 
     initialize() {
         byId('hint').textContent = matchMedia('(pointer: coarse)').matches
@@ -45,11 +47,16 @@ export class Hud extends Script {
         }
     }
 
+    postInitialize() {
+        this.hawks = this.app.root.findScripts('hawk').length;
+    }
+
     update(dt) {
         if ((this.untilRefresh -= dt) > 0) return;
         this.untilRefresh = REFRESH_TIME;
         const stats = InstancedPhysicsSubsystem.get(this.app).getStats();
-        byId('stats').textContent = describe(stats, this.app.graphicsDevice);
+        const birds = stats.flocks.agents - this.hawks;
+        byId('stats').textContent = describe(stats, birds, this.app.graphicsDevice);
     }
 
     addVariants(scenes, current) {
@@ -60,15 +67,15 @@ export class Hud extends Script {
     }
 }
 
-function describe(stats, device) {
+function describe(stats, birds, device) {
     const { flocks, destruction } = stats, onlyBirds = flocks.count > 0 && destruction.props === 0;
-    const parts = onlyBirds ? describeFlocks(stats) : describeInstances(stats);
+    const parts = onlyBirds ? describeFlocks(stats, birds) : describeInstances(stats, birds);
     return [...parts, `${stats.time.total.toFixed(1)} ms`, device.isWebGPU ? 'WebGPU' : 'WebGL2'].join(' · ');
 }
 
-function describeInstances({ instances, bodies, flying, states, flocks }) {
+function describeInstances({ instances, bodies, flying, states, flocks }, birds) {
     return [
-        ...flocks.count > 0 ? [`${formatCount(flocks.agents)} birds`] : [],
+        ...flocks.count > 0 ? [`${formatCount(birds)} birds`] : [],
         `${formatCount(instances)} instances`,
         `${formatCount(bodies)} with bodies`,
         `${formatCount(flying)} in ballistic flight`,
@@ -76,8 +83,8 @@ function describeInstances({ instances, bodies, flying, states, flocks }) {
     ];
 }
 
-function describeFlocks({ instances, flocks: { agents, workers, stepMs } }) {
+function describeFlocks({ instances, flocks: { workers, stepMs } }, birds) {
     const where = workers === 0 ? 'on the main thread' : `in ${workers} worker${workers > 1 ? 's' : ''}`;
     const step = `a step takes ${stepMs.toFixed(1)} ms ${where}`;
-    return [`${formatCount(agents)} birds`, `${formatCount(instances)} fallen`, step];
+    return [`${formatCount(birds)} birds`, `${formatCount(instances)} fallen`, step];
 }

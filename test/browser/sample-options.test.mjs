@@ -142,6 +142,13 @@ describeOnEachDevice('the sample\'s options', (test, device) => {
         expect(await pressSpace(), 'after a tab').to.deep.equal({ blasts: 0, isChecked: true });
     });
 
+    test('the flock\'s line counts the birds that its slider does', async (tab) => {
+        await tab.openSample('flock');
+        await tab.useOption('Birds', slider => slider.fill('300'));
+        await tab.run(statsAfter, 20);
+        expect(await tab.page.textContent('#stats')).to.match(/^300 birds/);
+    });
+
     for (const [width, height] of [[750, 340], [1100, 620], [390, 664]]) {
         test(`with everything on at ${width}x${height}, the panels lie apart and on the screen`, async (tab) => {
             const { page } = tab, usual = page.viewportSize();
