@@ -219,6 +219,16 @@ describeOnEachDevice('the sample\'s options', (test, device) => {
         expect(tab.problems.splice(0).length).to.be.at.most(2);
     });
 
+    test('a file with no sound binary chunk is refused before the engine can throw', async (tab) => {
+        const keg = kegOf(1), binaryStart = 20 + keg.readUInt32LE(12);
+        await tab.openSample('rain');
+        for (const length of [keg.length, keg.length - 4, binaryStart + 4]) {
+            const bytes = Buffer.from(keg.subarray(0, length)).fill(0, binaryStart);
+            bytes.writeUInt32LE(length, 8);
+            expect(await drop(tab, 'zeroed.glb', bytes)).to.equal('zeroed.glb cannot be used. It is damaged.');
+        }
+    });
+
     if (!process.env.PROPS_DIR) return;
 
     test('each real prop can be dropped and shattered, but for the one in Draco', async (tab) => {

@@ -1,5 +1,7 @@
 const MAGIC = 0x46546c67;
+const BINARY_CHUNK = 0x004e4942;
 const JSON_START = 20;
+const CHUNK_HEADER_SIZE = 8;
 
 /** The sample has no decoder for these. */
 const UNSUPPORTED = {
@@ -32,9 +34,19 @@ function readJson(bytes) {
     }
     if (word(1) !== 2) throw new Error('It is not glTF 2.0.');
     if (word(2) > bytes.byteLength) throw new Error('It is cut short.');
+    if (!areChunksSound(view, JSON_START + word(3), word(2))) throw new Error('It is damaged.');
     try {
         return { ...JSON.parse(new TextDecoder().decode(new Uint8Array(bytes, JSON_START, word(3)))) };
     } catch {
         throw new Error('It is damaged.');
     }
+}
+
+/** Whether the JSON is followed by one whole binary chunk, or by nothing. The engine may read past the end if not. */
+function areChunksSound(view, jsonEnd, fileEnd) {
+    if (jsonEnd >= fileEnd) return true;
+    const start = jsonEnd + CHUNK_HEADER_SIZE;
+    if (start > fileEnd || view.getUint32(jsonEnd + 4, true) !== BINARY_CHUNK) return false;
+    const end = start + view.getUint32(jsonEnd, true);
+    return end >= fileEnd && end <= view.byteLength;
 }
