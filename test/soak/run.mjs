@@ -16,7 +16,8 @@ function printRow(stage, cells, names) {
 }
 
 function print(stage, reading, round) {
-    const row = { minute: (soak.seconds / 60).toFixed(1), step: soak.step, ...reading }, names = Object.keys(row);
+    const row = { minute: (soak.seconds / 60).toFixed(1), step: soak.step, digest: soak.digest, ...reading };
+    const names = Object.keys(row);
     if (round === 1) printRow('', names, names);
     printRow(stage, Object.values(row), names);
 }
@@ -24,4 +25,4 @@ function print(stage, reading, round) {
 const gauges = new Gauges(globalThis.Ammo = await loadFixedAmmo()), soak = new Soak(seed, gauges, print);
 await soak.run(minutes * 60);
 console.log(Object.entries(soak.counts).sort().map(([name, count]) => `${name}: ${count}`).join(', '));
-console.log(`Seed ${seed} held for ${(soak.seconds / 60).toFixed(1)} simulated minutes.`);
+console.log(`Seed ${seed} held for ${(soak.seconds / 60).toFixed(1)} simulated minutes. Its digest is ${soak.digest}.`);

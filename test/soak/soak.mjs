@@ -7,6 +7,7 @@ import { checkInvariants } from '../support/invariants.mjs';
 import { inLockstep } from '../support/lockstep.mjs';
 import { ACTIONS, drawAction, listen } from './actions.mjs';
 import { Dice } from './dice.mjs';
+import { Digest } from './digest.mjs';
 import { checkFlat } from './gauges.mjs';
 import { Level } from './level.mjs';
 
@@ -33,6 +34,7 @@ export class Soak {
     seconds = 0;
     /** How often each thing has been done, or has happened. */
     counts = {};
+    digest = new Digest();
     doing = 'starting';
     game = null;
     level = null;
@@ -90,6 +92,7 @@ export class Soak {
         game.sim.configureBudgets({ workerBudgetMs: 0 });
         game.sim.destruction.on('break', (prop, { presentation }) => this.count(`broken with ${presentation}`));
         game.instances.on('instance:postremove', () => this.count('instances'));
+        this.digest.listenTo(game.sim);
         listen(game, () => this.level);
     }
 
@@ -132,6 +135,7 @@ export class Soak {
         await setImmediate();
         await workersIdle(game.sim);
         while (game.stats.destruction.pendingFractures > 0) await setTimeout(1);
+        this.digest.addFrame(game, this.level);
         if (this.step % STEPS_BETWEEN_CHECKS === 0) checkInvariants(game.sim);
         this.checkConsole();
     }
