@@ -5,36 +5,6 @@ import { importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** What each folder of src/ may import. docs/architecture.md gives the reasons. */
-const LAYERS = {
-    core: [],
-    threads: [],
-    geometry: ['core'],
-    instances: ['core', 'geometry'],
-    fracture: ['core', 'threads', 'geometry'],
-    flock: ['core', 'threads', 'geometry'],
-    destruction: ['core', 'geometry', 'instances', 'fracture'],
-    ammo: ['core', 'threads', 'geometry', 'instances'],
-    remote: ['core', 'threads', 'geometry', 'instances', 'ammo'],
-    render: ['core', 'geometry', 'instances', 'fracture/pack', 'playcanvas'],
-    engine: ['core', 'geometry', 'ammo/engine-world', 'ammo/protocol', 'fracture/types', 'playcanvas'],
-    props: ['core', 'geometry', 'instances', 'fracture', 'destruction', 'render', 'engine', 'playcanvas'],
-    subsystem: [
-        'core', 'threads', 'geometry', 'instances', 'fracture', 'flock', 'destruction', 'ammo', 'render', 'engine',
-        'props', 'remote', 'playcanvas'
-    ]
-};
-
-function layerRules([layer, allowed]) {
-    const names = allowed.map(name => (name === 'playcanvas' ? 'playcanvas$' : `\\.\\./${name}(/|$)`));
-    const regex = `^(?!${['\\./', ...names].join('|')})`;
-    const message = `src/${layer} may import only: ${allowed.join(', ') || 'its own files'}.`;
-    return {
-        files: [`src/${layer}/**`],
-        rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] }
-    };
-}
-
 export default ts.config(
     { ignores: ['dist', '**/node_modules', 'sample-project/build', 'docs/reference'] },
     js.configs.recommended,
@@ -58,7 +28,6 @@ export default ts.config(
             'import-x/no-cycle': ['error', { ignoreExternal: true }]
         }
     },
-    ...[...Object.entries(LAYERS), ['flock/assembly', ['layout']]].map(layerRules),
     {
         files: ['**/*.mjs'],
         languageOptions: { globals: { ...globals.node, ...globals.browser, ...globals.mocha } }

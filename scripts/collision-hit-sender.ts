@@ -1,11 +1,11 @@
 import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
 import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../src/core/validate';
-import type { CollisionConfig } from '../src/props/collisions';
-import { Collisions } from '../src/props/collisions';
-import { HIT_EVENT } from '../src/props/sender';
-import { checkLifetime } from '../src/subsystem/spawn-options';
-import { SENDER_SCHEMA, SenderControl } from './destruction/sender-control';
+import type { CollisionConfig } from '../src/destruction/senders/collisions';
+import { Collisions } from '../src/destruction/senders/collisions';
+import { HIT_EVENT } from '../src/destruction/senders/sender';
+import { checkLifetime } from '../src/app/spawn-options';
+import { SENDER_SCHEMA, SenderControl } from '../src/destruction/script/sender-control';
 
 /** @enum {string} */
 const ImpactMeasure = { Speed: 'speed', Impulse: 'impulse' } as const;

@@ -2,19 +2,19 @@ import type { AppBase, Asset, Entity, Material, Mesh, Sound } from 'playcanvas';
 import { Color, Script } from 'playcanvas';
 import type { Handle } from '../src/core/handles';
 import { checkNonNegative } from '../src/core/validate';
-import type { PropState } from '../src/destruction/health';
-import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity } from '../src/destruction/profile';
-import { FallDamageSettings } from '../src/destruction/profile';
+import type { PropState } from '../src/destruction/breakables/health';
+import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity } from '../src/destruction/assets/profile';
+import { FallDamageSettings } from '../src/destruction/assets/profile';
 import { whenCloned } from '../src/engine/cloning';
-import type { FracturePattern } from '../src/fracture/types';
-import type { Simulation } from '../src/instances/choices';
-import type { IntactPhysics, LootEntry, ProfileSource } from '../src/props/config';
-import { PROP_SCHEMA } from '../src/props/config';
-import type { DamageOptions, DamageResult } from '../src/props/damage';
-import { PROP_EVENTS, checkDamageOptions, unharmed } from '../src/props/damage';
-import { damage, reset } from '../src/props/dealing';
-import { copyAttributes, forwardEvents } from './attributes';
-import { PropControl } from './destruction/prop-control';
+import type { FracturePattern } from '../src/destruction/fracture/types';
+import type { Simulation } from '../src/instances/data/choices';
+import type { IntactPhysics, LootEntry, ProfileSource } from '../src/destruction/assets/config';
+import { PROP_SCHEMA } from '../src/destruction/assets/config';
+import type { DamageOptions, DamageResult } from '../src/destruction/breakables/damage';
+import { PROP_EVENTS, checkDamageOptions, unharmed } from '../src/destruction/breakables/damage';
+import { damage, reset } from '../src/destruction/breakables/dealing';
+import { copyAttributes, forwardEvents } from '../src/engine/scripts/attributes';
+import { PropControl } from '../src/destruction/script/prop-control';
 
 /**
  * Gives an entity health, and shatters its model when that runs out. Budgets change how a break looks,

@@ -5,22 +5,22 @@ import { NO_HANDLE } from '../src/core/handles';
 import { recordOf, reject } from '../src/core/validate';
 import { whenCloned } from '../src/engine/cloning';
 import { enabledChildren } from '../src/engine/entities';
-import type { ShapeAxis, ShapeType, Simulation } from '../src/instances/choices';
-import { EVENTS } from '../src/instances/events';
+import type { ShapeAxis, ShapeType, Simulation } from '../src/instances/data/choices';
+import { EVENTS } from '../src/instances/data/events';
 import {
     AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
-} from '../src/instances/policies';
-import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/subsystem/spawn-options';
-import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray } from '../src/subsystem/spawn-options';
-import { spawnOne, spawnRange } from '../src/subsystem/spawning';
-import type { InstanceTransform, MeshSource, PrimitiveType, SpawnMode } from './actor/config';
-import { ACTOR_SCHEMA, GridLayout } from './actor/config';
-import { ActorControl } from './actor/control';
-import type { TransformLike } from './actor/layouts';
-import { layoutOfEntities, layoutOfTransforms } from './actor/layouts';
-import type { RegisterOptions } from './actor/registration';
-import { checkRegisterOptions, checkTransforms } from './actor/registration';
-import { copyAttributes, forwardEvents } from './attributes';
+} from '../src/instances/data/policies';
+import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/app/spawn-options';
+import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray } from '../src/app/spawn-options';
+import { spawnOne, spawnRange } from '../src/app/spawning';
+import type { InstanceTransform, MeshSource, PrimitiveType, SpawnMode } from '../src/app/actor/config';
+import { ACTOR_SCHEMA, GridLayout } from '../src/app/actor/config';
+import { ActorControl } from '../src/app/actor/control';
+import type { TransformLike } from '../src/app/actor/layouts';
+import { layoutOfEntities, layoutOfTransforms } from '../src/app/actor/layouts';
+import type { RegisterOptions } from '../src/app/actor/registration';
+import { checkRegisterOptions, checkTransforms } from '../src/app/actor/registration';
+import { copyAttributes, forwardEvents } from '../src/engine/scripts/attributes';
 
 const checkSpawnOptions = recordOf<SpawnOptions>(SPAWN_CHECKS);
 const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);

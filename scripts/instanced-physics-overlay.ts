@@ -2,10 +2,10 @@ import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
 import type { Schema } from '../src/core/schema';
 import { checkBoolean, numberIn, oneOf } from '../src/core/validate';
-import { InstancedPhysicsSubsystem } from '../src/subsystem/subsystem';
-import { copyAttributes } from './attributes';
-import { LiveConfig } from './live-config';
-import { Panel } from './overlay/panel';
+import { InstancedPhysicsSubsystem } from '../src/app/subsystem';
+import { copyAttributes } from '../src/engine/scripts/attributes';
+import { LiveConfig } from '../src/engine/scripts/live-config';
+import { Panel } from '../src/app/overlay/panel';
 
 /** @enum {string} */
 const OverlayCorner = {

@@ -1,14 +1,14 @@
 import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
-import { DEFAULT_HEAP_MEGABYTES } from '../src/ammo/heap-gauge';
+import { DEFAULT_HEAP_MEGABYTES } from '../src/backends/ammo/heap-gauge';
 import type { Schema } from '../src/core/schema';
 import { checkText, oneOf } from '../src/core/validate';
 import { whenCloned } from '../src/engine/cloning';
-import type { Budgets } from '../src/instances/budgets';
-import { BUDGET_CHECKS, DEFAULT_BUDGETS } from '../src/instances/budgets';
-import type { SavedSettings } from '../src/subsystem/runtime';
-import { InstancedPhysicsSubsystem, checkHeapMegabytes } from '../src/subsystem/subsystem';
-import { AttributeReader, copyAttributes } from './attributes';
+import type { Budgets } from '../src/instances/data/budgets';
+import { BUDGET_CHECKS, DEFAULT_BUDGETS } from '../src/instances/data/budgets';
+import type { SavedSettings } from '../src/app/runtime';
+import { InstancedPhysicsSubsystem, checkHeapMegabytes } from '../src/app/subsystem';
+import { AttributeReader, copyAttributes } from '../src/engine/scripts/attributes';
 
 /** @enum {string} */
 const BudgetPreset = { Desktop: 'desktop', Mobile: 'mobile', Custom: 'custom' } as const;

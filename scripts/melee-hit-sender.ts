@@ -1,11 +1,11 @@
 import type { Entity } from 'playcanvas';
 import { Script, Vec3 } from 'playcanvas';
 import { checkNonNegative, checkPosition, numberIn } from '../src/core/validate';
-import type { MeleeConfig } from '../src/props/melee';
-import { Melee } from '../src/props/melee';
-import { HIT_EVENT } from '../src/props/sender';
-import { checkLifetime } from '../src/subsystem/spawn-options';
-import { SENDER_SCHEMA, SenderControl } from './destruction/sender-control';
+import type { MeleeConfig } from '../src/destruction/senders/melee';
+import { Melee } from '../src/destruction/senders/melee';
+import { HIT_EVENT } from '../src/destruction/senders/sender';
+import { checkLifetime } from '../src/app/spawn-options';
+import { SENDER_SCHEMA, SenderControl } from '../src/destruction/script/sender-control';
 
 const SCHEMA = {
     ...SENDER_SCHEMA,

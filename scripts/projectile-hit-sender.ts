@@ -1,10 +1,10 @@
 import type { AppBase, Entity, Vec3 } from 'playcanvas';
 import { Script } from 'playcanvas';
 import { checkBoolean, checkNonNegative, checkVector, numberIn, oneOf } from '../src/core/validate';
-import type { ProjectileConfig } from '../src/props/projectile';
-import { Projectile } from '../src/props/projectile';
-import { HIT_EVENT } from '../src/props/sender';
-import { SENDER_SCHEMA, SenderControl } from './destruction/sender-control';
+import type { ProjectileConfig } from '../src/destruction/senders/projectile';
+import { Projectile } from '../src/destruction/senders/projectile';
+import { HIT_EVENT } from '../src/destruction/senders/sender';
+import { SENDER_SCHEMA, SenderControl } from '../src/destruction/script/sender-control';
 
 /** @enum {string} */
 const AfterHit = { Destroy: 'destroy', Disable: 'disable', Stop: 'stop' } as const;

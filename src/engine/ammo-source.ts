@@ -1,5 +1,5 @@
 import { WasmModule } from 'playcanvas';
-import type { AmmoSource } from '../ammo/protocol';
+import type { AmmoSource } from '../backends/ammo/protocol';
 
 /**
  * Where a worker can load Ammo from: where the game says, or where the engine loaded the page's. The URLs are made

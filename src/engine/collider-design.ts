@@ -1,6 +1,6 @@
 import type { CollisionComponent, Entity, Mesh } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
-import type { ColliderDesign, ColliderPart } from '../ammo/protocol';
+import type { ColliderDesign, ColliderPart } from '../backends/ammo/protocol';
 import { IDENTITY } from '../core/quaternion';
 import { AXES, ONE, ZERO, addScaled, copy, vector } from '../core/vector';
 import { fitShape } from '../geometry/fit-shape';

@@ -1,5 +1,5 @@
 import type { Entity } from 'playcanvas';
-import type { BodyFacts } from '../ammo/engine-world';
+import type { BodyFacts } from '../backends/ammo/engine-world';
 import { copy, vector } from '../core/vector';
 import { ShapeKind } from '../geometry/shape';
 

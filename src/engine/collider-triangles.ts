@@ -1,6 +1,6 @@
 import type { AppBase, CollisionComponent, Mesh } from 'playcanvas';
 import { after } from '../core/shadow';
-import type { Lease } from '../core/shared';
+import type { Lease } from '../core/ref-cache';
 import { loadedAmmo } from './physics-world';
 
 /** Ammo's copy of a mesh's triangles, which newer engines wrap. */

@@ -5,7 +5,7 @@ import {
     TYPE_FLOAT16, Vec3
 } from 'playcanvas';
 import { load, save } from '../core/vector';
-import type { GeometryPart } from '../fracture/types';
+import type { GeometryPart } from '../destruction/fracture/types';
 import type { TriangleSoup } from '../geometry/fit-shape';
 
 /** By the engine's TYPE_ constants: the array that holds such numbers, and what a normalized one is divided by. */

@@ -1,5 +1,5 @@
 import type { AppBase, Entity, EventHandler, RigidBodyComponent } from 'playcanvas';
-import type { EngineWorld } from '../ammo/engine-world';
+import type { EngineWorld } from '../backends/ammo/engine-world';
 import { describeCollider } from './collider-facts';
 
 type NativeBody = ReturnType<EngineWorld['listBodies']>[number];

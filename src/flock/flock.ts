@@ -1,17 +1,17 @@
 import { hashToUnit } from '../core/random';
 import type { Vector } from '../core/vector';
 import { copy, vector } from '../core/vector';
-import { Agents } from './agents';
-import type { Host } from './driver';
-import { Driver } from './driver';
-import { pickDirection, pickPlace } from './fence';
-import { Param } from './layout';
-import { Pace } from './pace';
-import { writeRules } from './rules';
-import { Scene } from './scene';
-import { Search } from './search';
-import type { FlockSettings } from './settings';
-import { Triple } from './triple';
+import { Agents } from './sim/agents';
+import type { Host } from './runners/driver';
+import { Driver } from './runners/driver';
+import { pickDirection, pickPlace } from './sim/fence';
+import { Param } from './sim/layout';
+import { Pace } from './runners/pace';
+import { writeRules } from './sim/rules';
+import { Scene } from './sim/scene';
+import { Search } from './sim/search';
+import type { FlockSettings } from './sim/settings';
+import { Triple } from './sim/triple';
 
 /** The game, as a flock sees it. */
 export interface Surroundings extends Host {

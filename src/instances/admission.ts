@@ -4,11 +4,11 @@ import { hashToVector } from '../core/random';
 import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
 import { accumulate, addScaled, load, normalize, scale, vector } from '../core/vector';
-import { surfaceHit } from './backend';
-import { remaining } from './budgets';
+import { surfaceHit } from './data/backend';
+import { remaining } from './data/budgets';
 import type { Realm } from './realm';
-import { BodyMode, Flag, State } from './table';
-import type { World } from './world';
+import { BodyMode, Flag, State } from './data/table';
+import type { World } from './data/world';
 
 /** Refusals that each of the two queues may spend in a frame. */
 const MAX_REFUSALS = 256;

@@ -3,7 +3,7 @@ import { loadQuaternion } from '../core/quaternion';
 import { SlotRecords } from '../core/slot-records';
 import { load } from '../core/vector';
 import type { Solid } from '../geometry/solid';
-import type { InstanceTable } from './table';
+import type { InstanceTable } from './data/table';
 
 const enum Field { Position = 0, Rotation = 3, Time = 7, Stride = 8 }
 

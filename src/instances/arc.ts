@@ -4,9 +4,9 @@ import type { Vector } from '../core/vector';
 import { ZERO, addScaled, copy, dot, length, load, save, scale, subtract, vector } from '../core/vector';
 import { sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
-import { surfaceHit } from './backend';
-import { Zone } from './spatial-index';
-import type { World } from './world';
+import { surfaceHit } from './data/backend';
+import { Zone } from './data/spatial-index';
+import type { World } from './data/world';
 
 /** A stretch of flight at constant acceleration. */
 export class Arc {

@@ -3,10 +3,10 @@ import type { Quaternion } from '../core/quaternion';
 import { SlotSet } from '../core/slot-set';
 import type { Vector } from '../core/vector';
 import { ZERO, vector, load, length } from '../core/vector';
-import { remaining } from './budgets';
+import { remaining } from './data/budgets';
 import type { Realm } from './realm';
-import { BodyMode, Flag, State } from './table';
-import type { World } from './world';
+import { BodyMode, Flag, State } from './data/table';
+import type { World } from './data/world';
 
 /** Seconds of low speed after which an instance is taken to lie on something. */
 const SETTLED_TIME = 0.1;

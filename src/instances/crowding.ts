@@ -4,11 +4,11 @@ import { NO_SLOT } from '../core/handles';
 import { addScaled, distance, load, vector } from '../core/vector';
 import { overlaps } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
-import { collides } from './pool';
+import { collides } from './data/pool';
 import type { Realm } from './realm';
-import { Zone } from './spatial-index';
-import { Flag, State } from './table';
-import type { World } from './world';
+import { Zone } from './data/spatial-index';
+import { Flag, State } from './data/table';
+import type { World } from './data/world';
 
 /** Bytes of Ammo's heap for two bodies whose boxes overlap, and for two that touch, with the solver's rows. */
 export const PAIR_BYTES = 1000;

@@ -7,8 +7,8 @@ import { load, save } from '../core/vector';
 import { Arc, ArcPlanner, Start } from './arc';
 import { Landing } from './landing';
 import { Claim, Places } from './places';
-import { Flag, State } from './table';
-import type { World } from './world';
+import { Flag, State } from './data/table';
+import type { World } from './data/world';
 
 /** A flyer's current arc. Times are the world's; `Reached` is that of the pose in the table. */
 const enum Field {

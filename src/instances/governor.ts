@@ -3,9 +3,9 @@ import { IndexedHeap } from '../core/indexed-heap';
 import { clamp, distance, length, load, vector } from '../core/vector';
 import type { Viewpoint } from '../core/viewpoint';
 import { apparentSize } from '../core/viewpoint';
-import type { Collider } from './backend';
+import type { Collider } from './data/backend';
 import type { Realm } from './realm';
-import type { World } from './world';
+import type { World } from './data/world';
 
 /** Bodies are admitted up to one share of the budget and shed above another. The gap prevents hunting. */
 const ADMIT_SHARE = 0.8;

@@ -4,13 +4,13 @@ import { NO_SLOT } from '../core/handles';
 import { IndexedHeap } from '../core/indexed-heap';
 import type { Vector } from '../core/vector';
 import { addScaled, distance, length, load, vector } from '../core/vector';
-import type { Footprint } from './backend';
+import type { Footprint } from './data/backend';
 import { CORE, PAIR_BYTES, TOUCHING_BYTES } from './crowding';
-import { collides } from './pool';
+import { collides } from './data/pool';
 import type { Realm } from './realm';
-import { Zone } from './spatial-index';
-import { State } from './table';
-import type { World } from './world';
+import { Zone } from './data/spatial-index';
+import { State } from './data/table';
+import type { World } from './data/world';
 
 const end = vector();
 const otherEnd = vector();

@@ -7,10 +7,10 @@ import { ZERO, addScaled, dot, length, load, save, scale, vector } from '../core
 import { overlaps, sweep } from '../geometry/collide';
 import { ShapeKind } from '../geometry/shape';
 import { Solid } from '../geometry/solid';
-import type { Collider, Contact, ContactListener } from './backend';
-import { Zone } from './spatial-index';
-import { BodyMode, Flag, State } from './table';
-import type { World } from './world';
+import type { Collider, Contact, ContactListener } from './data/backend';
+import { Zone } from './data/spatial-index';
+import { BodyMode, Flag, State } from './data/table';
+import type { World } from './data/world';
 
 /** A stored instance is tested at this share of its size, so that lying on it or brushing it is no hit. */
 const CORE = 0.9;

@@ -3,9 +3,9 @@ import type { Handle, Slot } from '../core/handles';
 import { NO_HANDLE, NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
 import { copy } from '../core/vector';
-import type { Contact, ContactListener } from './backend';
-import { remaining } from './budgets';
-import type { World } from './world';
+import type { Contact, ContactListener } from './data/backend';
+import { remaining } from './data/budgets';
+import type { World } from './data/world';
 
 /** The second argument of `instance:impact`, in terms of this layer. */
 interface Impact {

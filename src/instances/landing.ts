@@ -6,8 +6,8 @@ import { ZERO, addScaled, clamp, copy, cross, dot, length, limit, load, save, sc
 import { turnToLieFlat } from '../geometry/lie-flat';
 import { Solid } from '../geometry/solid';
 import type { Arc, ArcPlanner } from './arc';
-import { IMPACT_SPEED, emptyContact } from './backend';
-import type { World } from './world';
+import { IMPACT_SPEED, emptyContact } from './data/backend';
+import type { World } from './data/world';
 
 /** Metres a second: the least with which a flyer leaves a surface, and the most with which it can stay. */
 const LEAST_REBOUND = 0.6;

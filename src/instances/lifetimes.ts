@@ -2,10 +2,10 @@ import { withRoom } from '../core/arrays';
 import type { Slot } from '../core/handles';
 import { IndexedHeap } from '../core/indexed-heap';
 import { SlotRecords } from '../core/slot-records';
-import { remaining } from './budgets';
-import { StopAction } from './choices';
-import { FULL_SIZE } from './table';
-import type { World } from './world';
+import { remaining } from './data/budgets';
+import { StopAction } from './data/choices';
+import { FULL_SIZE } from './data/table';
+import type { World } from './data/world';
 
 const ACTIONS = Object.values(StopAction);
 /** Seconds. Sums of frame times fall just short of round numbers. */

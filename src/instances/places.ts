@@ -7,8 +7,8 @@ import { overlaps, sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import type { Arc, ArcPlanner } from './arc';
 import { SETTLING_TIME } from './landing';
-import { Zone } from './spatial-index';
-import type { World } from './world';
+import { Zone } from './data/spatial-index';
+import type { World } from './data/world';
 
 /** Hops after which they grow no longer, and the top of a tower will do. */
 const BOLDEST_HOP = 6;

@@ -6,13 +6,13 @@ import { IDENTITY, loadQuaternion, quaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
 import { ONE, ZERO, load, vector } from '../core/vector';
 import type { Shape } from '../geometry/shape';
-import type { StopAction } from './choices';
-import type { InstanceReason } from './events';
-import type { Pool, PoseSink } from './pool';
-import type { Settings } from './settings';
-import { Zone } from './spatial-index';
-import { Flag, MAX_INSTANCES, State, WHITE } from './table';
-import type { World } from './world';
+import type { StopAction } from './data/choices';
+import type { InstanceReason } from './data/events';
+import type { Pool, PoseSink } from './data/pool';
+import type { Settings } from './data/settings';
+import { Zone } from './data/spatial-index';
+import { Flag, MAX_INSTANCES, State, WHITE } from './data/table';
+import type { World } from './data/world';
 
 /** A new instance, with every default filled in. Callers reuse one. */
 export class Birth {

@@ -9,9 +9,9 @@ import {
     vector
 } from '../core/vector';
 import { inertiaOf } from '../geometry/shape';
-import { Zone } from './spatial-index';
-import { Flag, State } from './table';
-import type { World } from './world';
+import { Zone } from './data/spatial-index';
+import { Flag, State } from './data/table';
+import type { World } from './data/world';
 
 /** Metres and radians a second. Faster pushes are cut down to these, which keeps Bullet's sums finite. */
 const MAX_SPEED = 1e4;

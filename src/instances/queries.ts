@@ -4,10 +4,10 @@ import type { Vector } from '../core/vector';
 import { addScaled, copy, distance, length, load, subtract, vector } from '../core/vector';
 import { gapBetween, sweep } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
-import type { Host, Pool } from './pool';
-import { Zone } from './spatial-index';
-import { State } from './table';
-import type { World } from './world';
+import type { Host, Pool } from './data/pool';
+import { Zone } from './data/spatial-index';
+import { State } from './data/table';
+import type { World } from './data/world';
 
 /** Which instances a query may find. */
 export interface Filter {

@@ -1,15 +1,15 @@
 import type { Slot } from '../core/handles';
 import { SlotSet } from '../core/slot-set';
 import { Admission } from './admission';
-import type { BodyBackend } from './backend';
+import type { BodyBackend } from './data/backend';
 import { Governor } from './governor';
 import { HeapGuard } from './heap-guard';
-import type { Pool } from './pool';
+import type { Pool } from './data/pool';
 import { Rubble } from './rubble';
-import { BodyMode, Flag, State } from './table';
+import { BodyMode, Flag, State } from './data/table';
 import { Tasks } from './tasks';
 import { Tunnels } from './tunnels';
-import type { World } from './world';
+import type { World } from './data/world';
 
 /**
  * One physics world, the engine's or a worker's, with the modules that decide what it holds. Each pool's

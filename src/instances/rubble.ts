@@ -6,13 +6,13 @@ import { SlotRecords } from '../core/slot-records';
 import { addScaled, distance, dot, length, load, save, scale, vector } from '../core/vector';
 import { gapBetween } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
-import type { Collider } from './backend';
-import { remaining } from './budgets';
-import { collides } from './pool';
+import type { Collider } from './data/backend';
+import { remaining } from './data/budgets';
+import { collides } from './data/pool';
 import type { Realm } from './realm';
-import { Zone } from './spatial-index';
-import { BodyMode, State } from './table';
-import type { World } from './world';
+import { Zone } from './data/spatial-index';
+import { BodyMode, State } from './data/table';
+import type { World } from './data/world';
 
 /** Steps for which a loan lasts, and after which a mover renews the loans around it. */
 const LEASE = 16;

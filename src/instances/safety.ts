@@ -2,11 +2,11 @@ import type { Slot } from '../core/handles';
 import { SlotRecords } from '../core/slot-records';
 import type { SlotSet } from '../core/slot-set';
 import { copy, distance, dot, load, vector } from '../core/vector';
-import type { Pool } from './pool';
-import { Zone } from './spatial-index';
-import { Flag } from './table';
+import type { Pool } from './data/pool';
+import { Zone } from './data/spatial-index';
+import { Flag } from './data/table';
 import { Verdicts } from './verdicts';
-import type { World } from './world';
+import type { World } from './data/world';
 
 /** Metres a second downward. Slower than this is not a fall. */
 const FALLING_SPEED = 0.1;

@@ -3,12 +3,12 @@ import { NO_SLOT } from '../core/handles';
 import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
 import { Anchors } from './anchors';
-import type { Contact } from './backend';
-import type { AutoStopSettings } from './policies';
+import type { Contact } from './data/backend';
+import type { AutoStopSettings } from './data/policies';
 import type { Realm } from './realm';
-import { Flag, State } from './table';
+import { Flag, State } from './data/table';
 import { Verdicts } from './verdicts';
-import type { World } from './world';
+import type { World } from './data/world';
 
 /** What an instance that is ready to stop has been found to stand on. */
 const enum Footing { Touching = 1, Firm = 2, Shaky = 4 }

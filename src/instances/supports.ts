@@ -6,13 +6,13 @@ import { length, load, scale, vector } from '../core/vector';
 import { gapBetween } from '../geometry/collide';
 import { Solid } from '../geometry/solid';
 import { Anchors } from './anchors';
-import { SLEEP_SPEED, Vacancy, surfaceHit } from './backend';
-import type { InstanceReason } from './events';
+import { SLEEP_SPEED, Vacancy, surfaceHit } from './data/backend';
+import type { InstanceReason } from './data/events';
 import { EVERYTHING } from './queries';
-import { SolidQueue } from './solid-queue';
-import { Zone } from './spatial-index';
-import { Flag, State } from './table';
-import type { World } from './world';
+import { SolidQueue } from './data/solid-queue';
+import { Zone } from './data/spatial-index';
+import { Flag, State } from './data/table';
+import type { World } from './data/world';
 
 /** Metres. Nearer than this is lying against; a support that moves less has not gone. */
 const CONTACT_GAP = 0.03;

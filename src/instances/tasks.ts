@@ -3,9 +3,9 @@ import { SlotQueue } from '../core/slot-queue';
 import { SlotRecords } from '../core/slot-records';
 import type { Vector } from '../core/vector';
 import { accumulate, isZero, load, scale, vector } from '../core/vector';
-import { remaining } from './budgets';
+import { remaining } from './data/budgets';
 import type { Realm } from './realm';
-import type { World } from './world';
+import type { World } from './data/world';
 
 /** The layout of a task. Velocities are changes, except on the axes that have a bit in their `Replaces` field. */
 const enum Field {

@@ -1,8 +1,8 @@
 import type { Slot } from '../core/handles';
-import type { StopAction } from './choices';
-import type { EventKind, InstanceReason } from './events';
-import { BodyMode, Flag, STATE_NAMES, State } from './table';
-import type { World } from './world';
+import type { StopAction } from './data/choices';
+import type { EventKind, InstanceReason } from './data/events';
+import { BodyMode, Flag, STATE_NAMES, State } from './data/table';
+import type { World } from './data/world';
 
 /**
  * Changes of state and their events. A pre-event's listener can do anything, so each change checks

@@ -2,9 +2,9 @@ import { withRoom } from '../core/arrays';
 import type { Handle, Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import { addScaled, dot, length, load, save, scale, subtract, vector } from '../core/vector';
-import { surfaceHit } from './backend';
+import { surfaceHit } from './data/backend';
 import type { Realm } from './realm';
-import type { World } from './world';
+import type { World } from './data/world';
 
 /** A move shorter than this share of a body's inner radius cannot take its centre through a surface. */
 const SAFE_TRAVEL = 0.5;

@@ -1,9 +1,9 @@
 import type { Handle, Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
-import type { StopAction } from './choices';
-import type { InstanceReason } from './events';
-import { Flag } from './table';
-import type { World } from './world';
+import type { StopAction } from './data/choices';
+import type { InstanceReason } from './data/events';
+import { Flag } from './data/table';
+import type { World } from './data/world';
 
 /** Stop actions that a pass has decided on. They run after it, since their listeners can change what it walks. */
 export class Verdicts {

@@ -5,7 +5,7 @@ import { Bounds } from '../core/bounds';
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
-import { FULL_SIZE } from '../instances/table';
+import { FULL_SIZE } from '../instances/data/table';
 import type { Shadows } from './mesh-instances';
 import { setBounds, setMaterials, setShadows } from './mesh-instances';
 import type { Drawable, Renderer } from './renderer';

@@ -3,13 +3,13 @@ import { TYPE_UINT8, VertexFormat } from 'playcanvas';
 import { withRoom } from '../core/arrays';
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
-import type { InstanceTable } from '../instances/table';
+import type { InstanceTable } from '../instances/data/table';
 import type { Batch } from './batch';
 import { COLOR_SEMANTIC, ROW_FEED } from './instance-feed';
 import { InstanceMaterials } from './instance-materials';
 import type { Layered } from './mesh-instances';
 import { enterLayers, leaveLayers } from './mesh-instances';
-import { PIECE_FEED } from './piece-feed';
+import { PIECE_FEED } from '../destruction/view/piece-feed';
 import { StateView } from './state-view';
 
 /** What the renderer keeps in its layers, and uploads when asked. */

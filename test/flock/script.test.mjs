@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { FlockManager } from '../../dist/instanced-physics.mjs';
-import { FlockConfig } from '../../scripts/flock/config.ts';
+import { FlockConfig } from '../../src/flock/script/config.ts';
 import { hotSwap } from '../support/engine.mjs';
 import { useFlockGame } from '../support/flock-game.mjs';
 import { crewsOf, readAgents } from '../support/flocks.mjs';

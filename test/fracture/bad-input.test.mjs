@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { fractureGeometry } from '../../src/fracture/fracture.ts';
+import { fractureGeometry } from '../../src/destruction/fracture/fracture.ts';
 import { box } from '../support/solids.mjs';
 
 const positions = [0, 0, 0, 1, 0, 0, 0, 1, 0];

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { CylinderGeometry, SphereGeometry, TorusGeometry } from 'playcanvas';
-import { fractureGeometry, fractureSteps } from '../../src/fracture/fracture.ts';
+import { fractureGeometry, fractureSteps } from '../../src/destruction/fracture/fracture.ts';
 import {
     areaOf, deepestOverlap, normalOf, overhangOf, pointOf, signedVolumeOf, sizeOf, sum, totalVolume, trianglesOf
 } from '../support/fragments.mjs';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { adoptSteps } from '../../src/fracture/prefractured.ts';
-import { finish } from '../../src/fracture/steps.ts';
+import { adoptSteps } from '../../src/destruction/fracture/prefractured.ts';
+import { finish } from '../../src/destruction/fracture/steps.ts';
 import { ball, box, dish, insideOut, moved, sheet } from '../support/solids.mjs';
 import { expectSoundBody } from '../support/sound-fragments.mjs';
 

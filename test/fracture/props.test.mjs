@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { fractureGeometry } from '../../src/fracture/fracture.ts';
+import { fractureGeometry } from '../../src/destruction/fracture/fracture.ts';
 import {
     areaOf, deepestOverlap, dot, isClosed, isFilled, minus, normalOf, pointOf, sizeOf, sum, totalVolume, trianglesOf,
     windingAt

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { fractureGeometry } from '../../src/fracture/fracture.ts';
+import { fractureGeometry } from '../../src/destruction/fracture/fracture.ts';
 import { areaOf, dot, isFilled, normalOf, pointOf, sum, totalVolume, trianglesOf } from '../support/fragments.mjs';
 import { box, dish, fromTriangles, insideOut, join, moved, sheet, SOLIDS, twoSided } from '../support/solids.mjs';
 import { expectSound } from '../support/sound-fragments.mjs';

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { InstancedPhysicsOverlay } from '../../dist/instanced-physics.mjs';
-import { BudgetMeter } from '../../scripts/overlay/budget-meter.ts';
+import { BudgetMeter } from '../../src/app/overlay/budget-meter.ts';
 import { addCrates, addEntity, addPrepared, addScript, drawsOf } from '../support/destructibles.mjs';
 import { hotSwap } from '../support/engine.mjs';
 import { useGame, v3 } from '../support/game.mjs';

@@ -1,0 +1,89 @@
+import type { Entity, Quat } from 'playcanvas';
+import { Mat4, Vec3 } from 'playcanvas';
+import { IDENTITY, saveQuaternion } from '../../core/quaternion';
+import { ONE, ZERO, multiply, save } from '../../core/vector';
+import { Transform, decompose, worldTransformOf } from '../../engine/transforms';
+import type { Shape } from '../../geometry/shape';
+import { scaledHalfExtents } from '../../geometry/shape';
+import { MAX_INSTANCES } from '../../instances/data/table';
+import type { GridLayout, InstanceTransform } from './config';
+
+/** A world transform, as `register` takes it. */
+export type TransformLike = Mat4 | { position: Vec3; rotation?: Quat; scale?: Vec3 };
+
+/** World transforms in the arrays that a batch spawn takes. Scales are relative to the mesh. */
+export class Layout {
+    readonly positions: Float32Array;
+    readonly rotations: Float32Array;
+    readonly scales: Float32Array;
+    colors: Float32Array | undefined;
+
+    constructor(readonly count: number) {
+        this.positions = new Float32Array(count * 3);
+        this.rotations = new Float32Array(count * 4);
+        this.scales = new Float32Array(count * 3);
+    }
+
+    set(index: number, { position, rotation, scale }: Exclude<TransformLike, Mat4>): void {
+        save(this.positions, index * 3, position);
+        saveQuaternion(this.rotations, index * 4, rotation ?? IDENTITY);
+        save(this.scales, index * 3, scale ?? ONE);
+    }
+}
+
+/** The least spacing of a roomy grid, in sizes of the shape. */
+const ELBOW_ROOM = 1.1;
+
+const own = new Transform();
+const each = new Transform();
+const matrix = new Mat4();
+
+/** Spacing is in metres whatever the entity's scale, which is there to size the instances. */
+export function gridLayout(entity: Entity, { rows, columns, layers, spacing, centered }: GridLayout): Layout {
+    worldTransformOf(own, entity);
+    // One too many is enough to meet the limit's warning.
+    const layout = new Layout(Math.min(rows * columns * layers, MAX_INSTANCES + 1));
+    const { position } = each, shift = centered ? 0.5 : 0;
+    for (let i = 0; i < layout.count; i++) {
+        const column = i % columns, row = Math.floor(i / columns) % rows, layer = Math.floor(i / (columns * rows));
+        multiply(position, position.set(column - (columns - 1) * shift, layer, row - (rows - 1) * shift), spacing);
+        own.rotation.transformVector(position, position).add(own.position);
+        layout.set(i, { position, rotation: own.rotation, scale: own.scale });
+    }
+    return layout;
+}
+
+/** With the spacing widened along each axis on which the shape would not fit. */
+export function roomyGridLayout(entity: Entity, grid: GridLayout, shape: Shape): Layout {
+    const spacing = scaledHalfExtents(new Vec3(), shape, worldTransformOf(own, entity).scale) as Vec3;
+    for (const axis of ['x', 'y', 'z'] as const) {
+        spacing[axis] = Math.max(spacing[axis] * 2 * ELBOW_ROOM, grid.spacing[axis]);
+    }
+    return gridLayout(entity, { ...grid, spacing });
+}
+
+export function manualLayout(entity: Entity, transforms: readonly Partial<InstanceTransform>[]): Layout {
+    const layout = new Layout(transforms.length);
+    const colors = layout.colors = new Float32Array(transforms.length * 4).fill(1);
+    transforms.forEach(({ position = ZERO, rotation = ZERO, scale = ONE, color }, i) => {
+        each.rotation.setFromEulerAngles(rotation.x, rotation.y, rotation.z);
+        matrix.setTRS(position as Vec3, each.rotation, scale as Vec3);
+        layout.set(i, decompose(each, matrix.mul2(entity.getWorldTransform(), matrix)));
+        if (color) colors.set([color.r, color.g, color.b, color.a ?? 1], i * 4);
+    });
+    return layout;
+}
+
+export function layoutOfEntities(entities: readonly Entity[]): Layout {
+    const layout = new Layout(entities.length);
+    entities.forEach((entity, i) => layout.set(i, worldTransformOf(each, entity)));
+    return layout;
+}
+
+export function layoutOfTransforms(transforms: readonly TransformLike[]): Layout {
+    const layout = new Layout(transforms.length);
+    transforms.forEach((transform, i) =>
+        layout.set(i, transform instanceof Mat4 ? decompose(each, transform) : transform)
+    );
+    return layout;
+}

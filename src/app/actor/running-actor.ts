@@ -1,0 +1,178 @@
+import type { Entity } from 'playcanvas';
+import { Mat4 } from 'playcanvas';
+import type { Handle } from '../../core/handles';
+import { NO_SLOT } from '../../core/handles';
+import { checkScale } from '../../core/validate';
+import type { CloneOf } from '../../engine/cloning';
+import { enabledChildren } from '../../engine/entities';
+import { Hidden } from '../../engine/hidden';
+import { Transform, worldTransformOf } from '../../engine/transforms';
+import { Pool } from '../../instances/data/pool';
+import { MESH_CANNOT_SIMULATE } from '../../instances/data/settings';
+import { DrawnPool, layerIdOf, shapeFor } from '../drawn-pool';
+import type { Runtime } from '../runtime';
+import type { HandleArray } from '../spawn-options';
+import type { Placement } from '../spawning';
+import { checkStart } from '../spawning';
+import type { AttributeReader } from '../../engine/scripts/attributes';
+import { ActorConfig, STRUCTURAL, sameStructure } from './config';
+import type { Layout } from './layouts';
+import { gridLayout, layoutOfEntities, manualLayout, roomyGridLayout } from './layouts';
+import type { RegisterOptions } from './registration';
+import { Registration } from './registration';
+import { ModelSource } from '../../engine/model-source';
+
+const ENTITY_SCALE = 'The scale of the actor\'s entity';
+
+/** An actor from when it is enabled until it is disabled: its pool, and what it has hidden or is waiting for. */
+export class RunningActor {
+    readonly pool: Pool;
+    /** Whether attributes have changed that only a new pool can follow. */
+    private outdated = false;
+    /** Whether the entity's children are parts of the model. */
+    readonly usesChildren: boolean;
+    private config: ActorConfig;
+    private readonly drawn: DrawnPool;
+    private readonly entity: Entity;
+    private readonly source: ModelSource;
+    private isLoading = true;
+    private readonly preview = new Hidden();
+    private readonly standIns = new Hidden();
+    private readonly builtStandIns = new Hidden();
+    private registrations: Registration[] = [];
+    private built: Iterable<Handle> = [];
+    private readonly transform = new Transform();
+    private readonly placedAt = new Mat4();
+
+    /** @param forChildren - The entity's children are to become instances, whatever the spawn mode. */
+    constructor(readonly runtime: Runtime, readonly attributes: AttributeReader, forChildren: boolean) {
+        const { script } = attributes;
+        this.entity = script.entity;
+        this.config = this.readConfig();
+        this.pool = new Pool(this.config, this.entity, script);
+        this.drawn = new DrawnPool(runtime, this.pool, this.entity.name);
+        const report = (message: string): void => attributes.report(message);
+        const byChildren = forChildren || this.config.spawnMode === 'children';
+        this.source = new ModelSource(runtime.app, this.entity, this.config, byChildren, report);
+        this.usesChildren = this.source.usesChildren;
+        runtime.actors.add(this);
+        this.source.hidePreview(this.preview);
+        this.loadModel();
+    }
+
+    get buildsOnStart(): boolean {
+        return this.config.buildOnStart;
+    }
+
+    /** The entity's position and scale, which spawns start from. */
+    get placement(): Placement {
+        const matrix = this.entity.getWorldTransform();
+        if (!matrix.equals(this.placedAt)) {
+            checkScale(ENTITY_SCALE, worldTransformOf(this.transform, this.entity).scale);
+            this.placedAt.copy(matrix);
+        }
+        return this.transform;
+    }
+
+    /** Takes in live tuning. Returns whether the actor should start again: it has changed too much, and is empty. */
+    retune(): boolean {
+        if (this.attributes.changed()) {
+            const config = this.readConfig();
+            this.outdated = !sameStructure(config, this.config);
+            this.config = Object.assign(config, Object.fromEntries(STRUCTURAL.map(key => [key, this.config[key]])));
+            config.simulate &&= this.pool.canSimulate;
+            this.runtime.world.pools.reconfigure(this.pool, config);
+        }
+        const isEmpty = this.pool.members.length === 0 && this.registrations.length === 0;
+        return isEmpty && (this.outdated || this.source.hasLateModel);
+    }
+
+    update(): void {
+        if (this.isLoading) this.loadModel();
+        if (this.registrations.length > 0) {
+            this.registrations = this.registrations.filter(each =>
+                each.advance(this.runtime.world, this.pool, this.standIns)
+            );
+        }
+    }
+
+    /** Removes what the last build made. */
+    unbuild(): void {
+        const { table, transitions } = this.runtime.world;
+        for (const handle of this.built) {
+            const slot = table.handles.slotOf(handle);
+            if (slot !== NO_SLOT) transitions.remove(slot, 'explicit');
+        }
+        this.built = [];
+        this.builtStandIns.restore();
+    }
+
+    build(isFromScene: boolean): HandleArray {
+        checkScale(ENTITY_SCALE, this.entity.getWorldTransform().getScale());
+        const children = this.config.spawnMode === 'children' ? enabledChildren(this.entity) : [];
+        const layout = this.layoutToBuild(children, isFromScene);
+        const registration = new Registration(layout, { perFrame: 0 }, children);
+        registration.advance(this.runtime.world, this.pool, this.builtStandIns);
+        return (this.built = registration.handles);
+    }
+
+    register(layout: Layout, options: RegisterOptions, standIns?: readonly Entity[]): Promise<HandleArray> {
+        checkStart(this.pool, options);
+        const registration = new Registration(layout, options, standIns);
+        if (registration.advance(this.runtime.world, this.pool, this.standIns)) this.registrations.push(registration);
+        return registration.done;
+    }
+
+    clear(): void {
+        for (const registration of this.registrations.splice(0)) registration.finish();
+        this.runtime.world.pools.clear(this.pool);
+    }
+
+    restoreInClone(cloneOf: CloneOf): void {
+        for (const hidden of [this.preview, this.standIns, this.builtStandIns]) hidden.restoreInClone(cloneOf);
+    }
+
+    stop(): void {
+        if (!this.runtime.actors.delete(this)) return;
+        this.isLoading = false;
+        this.drawn.destroy();
+        this.clear();
+        if (this.runtime.destroyed) return;
+        for (const hidden of [this.preview, this.standIns, this.builtStandIns]) hidden.restore();
+    }
+
+    private layoutToBuild(children: Entity[], isFromScene: boolean): Layout {
+        const { entity, config: { spawnMode, grid, transforms } } = this;
+        if (spawnMode === 'children') return layoutOfEntities(children);
+        if (spawnMode === 'grid') return gridLayout(entity, grid);
+        // An actor that is added in the Editor has to show something. One that code makes is there for code to fill.
+        const showsGrid = spawnMode === 'auto' && isFromScene && transforms.length === 0;
+        return showsGrid ? roomyGridLayout(entity, grid, this.pool.shape) : manualLayout(entity, transforms);
+    }
+
+    private readConfig(): ActorConfig {
+        const config = this.attributes.read(new ActorConfig());
+        if (config.shape === 'triangleMesh' && config.simulate) {
+            this.attributes.report(`shape: ${MESH_CANNOT_SIMULATE}`);
+            config.simulate = false;
+        }
+        return config;
+    }
+
+    private loadModel(): void {
+        const loaded = this.source.load();
+        if (!loaded) return;
+        this.isLoading = false;
+        const layers = this.config.layers.flatMap(name => this.orReport(() => layerIdOf(this.runtime.app, name)) ?? []);
+        this.orReport(() => this.drawn.equip(loaded.model, shapeFor(loaded.collision, this.config), layers));
+    }
+
+    private orReport<T>(attempt: () => T): T | null {
+        try {
+            return attempt();
+        } catch (error) {
+            this.attributes.report((error as Error).message);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,100 @@
+import type { AppBase, Mesh } from 'playcanvas';
+import { distance, length, load, vector } from '../core/vector';
+import { readTriangles } from '../engine/meshes';
+import type { Model } from '../engine/model';
+import { retainModel, withoutTangents } from '../engine/model';
+import { fitShape } from '../geometry/fit-shape';
+import type { Shape } from '../geometry/shape';
+import { ShapeKind } from '../geometry/shape';
+import type { ShapeAxis, ShapeType } from '../instances/data/choices';
+import type { Pool } from '../instances/data/pool';
+import type { Settings } from '../instances/data/settings';
+import type { World } from '../instances/data/world';
+import { matrixHidesTangents } from '../render/instance-feed';
+import { InstanceSink } from '../render/instance-sink';
+import type { Renderer } from '../render/renderer';
+
+const KINDS: Record<ShapeType, ShapeKind | null> = {
+    auto: null,
+    box: ShapeKind.Box,
+    sphere: ShapeKind.Sphere,
+    capsule: ShapeKind.Capsule,
+    cylinder: ShapeKind.Cylinder,
+    convexHull: ShapeKind.Hull,
+    triangleMesh: ShapeKind.Mesh
+};
+const AXES: Record<ShapeAxis, number | null> = { auto: null, x: 0, y: 1, z: 2 };
+
+/** Fitted shapes, under the first of their meshes. Pools that share a shape share Bullet's too. */
+const fitted = new WeakMap<Mesh, Map<string, Shape>>();
+
+export interface Stage {
+    readonly app: AppBase;
+    readonly world: World;
+    readonly renderer: Renderer;
+}
+
+/** A pool together with the engine resources that draw it. */
+export class DrawnPool {
+    private release: (() => void) | null = null;
+
+    constructor(private readonly stage: Stage, readonly pool: Pool, private readonly name: string) {
+        stage.world.pools.add(pool);
+    }
+
+    /** Call once, when the model has loaded. */
+    equip(model: Model, shape: Shape, layers: readonly number[]): void {
+        const { world, renderer } = this.stage, { settings } = this.pool;
+        const drawn = matrixHidesTangents(renderer.device) ? withoutTangents(model) : model;
+        const letGo = retainModel({ ...drawn, meshes: [...model.meshes, ...drawn.meshes] });
+        const sink = new InstanceSink(renderer, {
+            name: this.name,
+            meshes: drawn.meshes,
+            materials: model.materials,
+            layers: layers.length > 0 ? layers : model.layers,
+            castShadows: model.castShadows && settings.castShadows,
+            receiveShadows: model.receiveShadows && settings.receiveShadows,
+            center: shape.center,
+            reach: reachOf(model.meshes, shape)
+        });
+        this.release = () => {
+            sink.destroy();
+            letGo();
+        };
+        world.pools.equip(this.pool, shape, sink);
+    }
+
+    destroy(): void {
+        this.stage.world.pools.destroy(this.pool);
+        this.release?.();
+        this.release = null;
+    }
+}
+
+/** Throws if the meshes have no usable vertices. */
+export function shapeFor(meshes: readonly Mesh[], { shape, shapeAxis, shapeOffset, maxHullVertices }: Settings): Shape {
+    // The bounds stand in for the vertices, which a game may have changed since.
+    const identities = meshes.map(({ id, aabb }) => [id, aabb.center, aabb.halfExtents]);
+    const key = JSON.stringify([identities, shape, shapeAxis, shapeOffset, maxHullVertices]);
+    const known = fitted.get(meshes[0]) ?? new Map<string, Shape>();
+    const options = { kind: KINDS[shape], axis: AXES[shapeAxis], offset: shapeOffset, maxHullPoints: maxHullVertices };
+    const result = known.get(key) ?? fitShape(readTriangles(meshes), options);
+    fitted.set(meshes[0], known.set(key, result));
+    return result;
+}
+
+/** Throws if the scene has no layer of that name. */
+export function layerIdOf(app: AppBase, name: string): number {
+    const layer = app.scene.layers.getLayerByName(name);
+    if (layer) return layer.id;
+    const names = app.scene.layers.layerList.map(each => `'${each.name}'`);
+    throw new TypeError(`layers must name layers of the scene (${[...new Set(names)].join(', ')}), but has '${name}'.`);
+}
+
+/** From the vertices: the engine's bounds are missing or stale for a mesh that a game built by hand. */
+function reachOf(meshes: readonly Mesh[], { center }: Shape): number {
+    const { positions } = readTriangles(meshes), point = vector();
+    let reach = length(center) * 1e-6;
+    for (let i = 0; i < positions.length; i += 3) reach = Math.max(reach, distance(load(point, positions, i), center));
+    return reach;
+}

@@ -1,0 +1,68 @@
+import type { Material, Mesh } from 'playcanvas';
+import { checkKeys, fill } from '../core/schema';
+import { modelOfMeshes } from '../engine/model';
+import type { SceneHost } from '../engine/scene-host';
+import { Pool } from '../instances/data/pool';
+import type { PoolSettings } from '../instances/data/settings';
+import { SETTINGS_SCHEMA, Settings } from '../instances/data/settings';
+import type { Stage } from './drawn-pool';
+import { DrawnPool, layerIdOf, shapeFor } from './drawn-pool';
+
+function rethrow(error: Error): never {
+    throw error;
+}
+
+function inKeyOrder(_key: string, value: unknown): unknown {
+    if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+/** The pools that have no actor. They go with the scene. */
+export class LoosePools {
+    private readonly byKey = new Map<string, DrawnPool>();
+    private unshared = 0;
+
+    constructor(private readonly stage: Stage, private readonly host: SceneHost) {
+        host.onGone(() => this.dropAll());
+    }
+
+    /** Throws, having changed nothing, if the settings or the meshes are unusable. */
+    obtain(
+        meshes: readonly Mesh[], materials: readonly Material[], given: PoolSettings | undefined, shared: boolean
+    ): Pool {
+        const key = shared
+            ? JSON.stringify([meshes.map(({ id }) => id), materials.map(({ id }) => id), given ?? {}], inKeyOrder)
+            : `new ${this.unshared++}`;
+        const found = this.byKey.get(key);
+        if (found) return found.pool;
+
+        const { app } = this.stage;
+        checkKeys('settings', given ?? {}, SETTINGS_SCHEMA);
+        const settings = fill(new Settings(), given ?? {}, SETTINGS_SCHEMA, rethrow, 'settings.');
+        if (settings.shape === 'triangleMesh') settings.simulate = false;
+        const layers = settings.layers.map(name => layerIdOf(app, name));
+        const shape = shapeFor(meshes, settings);
+
+        const drawn = new DrawnPool(this.stage, new Pool(settings, this.host.entity, null), 'Instances');
+        this.byKey.set(key, drawn);
+        drawn.equip(modelOfMeshes(app, meshes, materials), shape, layers);
+        return drawn.pool;
+    }
+
+    /** Call once a frame. */
+    dropEmpty(): void {
+        if (this.byKey.size > 0) this.byKey.forEach(this.dropIfEmpty);
+    }
+
+    private readonly dropIfEmpty = (drawn: DrawnPool, key: string): void => {
+        if (drawn.pool.members.length > 0) return;
+        this.byKey.delete(key);
+        drawn.destroy();
+    };
+
+    private dropAll(): void {
+        const pools = [...this.byKey.values()];
+        this.byKey.clear();
+        for (const drawn of pools) drawn.destroy();
+    }
+}

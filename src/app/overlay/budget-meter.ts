@@ -1,0 +1,109 @@
+import { DestructionCounts } from '../../destruction/breakables/ledger';
+import type { Budgets } from '../../instances/data/budgets';
+import { State } from '../../instances/data/table';
+import { Totals } from '../../instances/data/world';
+import type { WorkerBackend } from '../../backends/worker/worker-backend';
+import type { Runtime } from '../runtime';
+
+/** The most that a frame has used of a budget, and the most that the budget has held back. */
+export class BudgetUse {
+    used = 0;
+    /** Work that waits for a later frame, or else a total of what has been turned away for good. */
+    refused = 0;
+
+    constructor(readonly fate: 'waiting' | 'denied') {}
+
+    note(used: number, refused: number): void {
+        if (used > this.used) this.used = used;
+        if (refused > this.refused) this.refused = refused;
+    }
+}
+
+const defers = (): BudgetUse => new BudgetUse('waiting');
+const denies = (): BudgetUse => new BudgetUse('denied');
+const ifSpent = (used: number, limit: number, queue: number): number => (limit > 0 && used >= limit ? queue : 0);
+
+/** Samples the use of each budget. It runs on every frame, so it reads the modules: `getStats()` allocates. */
+export class BudgetMeter {
+    /** Since `clear`: a blast spends its budgets in one frame. */
+    readonly peaks: Record<keyof Budgets, BudgetUse> = {
+        frameBudgetMs: defers(),
+        workerBudgetMs: defers(),
+        maxBodyAddsPerFrame: defers(),
+        maxTasksPerFrame: defers(),
+        maxExpirationsPerFrame: defers(),
+        maxBodies: defers(),
+        maxSolidBodies: denies(),
+        maxActiveFractures: denies(),
+        maxDestructionEventsPerFrame: denies(),
+        maxSoundsPerFrame: denies(),
+        maxEffectsPerFrame: denies(),
+        maxSettledDebris: denies()
+    };
+
+    /** The totals at the last sample. */
+    private readonly before = { ...new Totals(), ...new DestructionCounts() };
+
+    constructor(private readonly runtime: Runtime) {
+        this.sample();
+        this.clear();
+    }
+
+    sample(): void {
+        this.sampleTime();
+        this.sampleInstances();
+        this.sampleProps();
+    }
+
+    clear(): void {
+        for (const use of Object.values(this.peaks)) use.used = use.refused = 0;
+    }
+
+    /** They wait for whichever of the budgets on time and on bodies is spent. */
+    private get pending(): number {
+        return this.runtime.world.table.counts[State.Pending];
+    }
+
+    private sampleTime(): void {
+        const { peaks, pending } = this, { realms, budgets } = this.runtime.world;
+        const { commit, step, poses, flight, rules, draw } = this.runtime.frame.times;
+        const frameMs = commit + step + poses + flight + rules + draw;
+        peaks.frameBudgetMs.note(frameMs, ifSpent(frameMs, budgets.frameBudgetMs, pending));
+        for (let i = 0; i < realms.length; i++) {
+            const { isShared, governor, backend } = realms[i], waiting = governor.room > 0 ? 0 : pending;
+            if (isShared) peaks.frameBudgetMs.note(0, waiting);
+            else if (backend) peaks.workerBudgetMs.note((backend as WorkerBackend).stepMs, waiting);
+        }
+    }
+
+    private sampleInstances(): void {
+        const { peaks, pending } = this, { realms, budgets, totals, bodies, lifetimes } = this.runtime.world;
+        const adds = this.growth(totals, 'bodyAdds'), tasks = this.growth(totals, 'tasks');
+        let queued = 0;
+        for (let i = 0; i < realms.length; i++) queued += realms[i].tasks.queued;
+        peaks.maxBodyAddsPerFrame.note(adds, ifSpent(adds, budgets.maxBodyAddsPerFrame, pending));
+        peaks.maxTasksPerFrame.note(tasks, ifSpent(tasks, budgets.maxTasksPerFrame, queued));
+        peaks.maxExpirationsPerFrame.note(this.growth(totals, 'expirations'), lifetimes.overdue);
+        peaks.maxBodies.note(bodies.count, ifSpent(bodies.count, budgets.maxBodies, pending));
+        peaks.maxSolidBodies.note(bodies.loanCount, totals.solidDenials);
+    }
+
+    private sampleProps(): void {
+        const { peaks } = this, { props, world } = this.runtime;
+        if (!props) return;
+        const { debris, ledger: { totals } } = props;
+        const effects = Math.max(this.growth(totals, 'effectsAdmitted'), this.growth(totals, 'decalsAdmitted'));
+        peaks.maxActiveFractures.note(debris.active.size, totals.fracturesDenied);
+        peaks.maxDestructionEventsPerFrame.note(this.growth(totals, 'eventsAdmitted'), totals.eventsDenied);
+        peaks.maxSoundsPerFrame.note(this.growth(totals, 'soundsAdmitted'), totals.soundsDenied);
+        peaks.maxEffectsPerFrame.note(effects, totals.effectsDenied + totals.decalsDenied);
+        peaks.maxSettledDebris.note(debris.settled.size, world.totals.debrisEvictions);
+    }
+
+    /** Since the last sample. It is negative after `resetStats()`, which no peak takes in. */
+    private growth<Name extends keyof BudgetMeter['before']>(totals: Record<Name, number>, name: Name): number {
+        const growth = totals[name] - this.before[name];
+        this.before[name] = totals[name];
+        return growth;
+    }
+}

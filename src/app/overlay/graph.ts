@@ -1,0 +1,65 @@
+import type { Runtime } from '../runtime';
+import type { Stats } from '../stats';
+
+const FRAMES = 150;
+const HEIGHT = 100;
+
+type Phase = keyof Stats['time'];
+
+/** In the order of a frame, which is from the bottom of the graph up. */
+export const PHASES = ['commit', 'step', 'poses', 'flight', 'flocks', 'rules', 'draw'] as const satisfies Phase[];
+
+export function phaseColor(index: number): string {
+    return `hsl(${170 + index * 154} 65% 68%)`;
+}
+
+/** The milliseconds of recent frames, as a column of stacked phases for each. */
+export class Graph {
+    /** A ring of frames for each phase. */
+    private readonly rings = PHASES.map(() => new Float32Array(FRAMES));
+    private readonly totals = new Float32Array(FRAMES);
+    private added = 0;
+
+    constructor(readonly canvas: HTMLCanvasElement) {
+        Object.assign(canvas, { width: FRAMES, height: HEIGHT });
+    }
+
+    get peak(): number {
+        return Math.max(...this.totals);
+    }
+
+    /** Of a phase, by its index, or else of the whole frame. */
+    mean(phase?: number): number {
+        const ring = phase === undefined ? this.totals : this.rings[phase];
+        return ring.reduce((sum, ms) => sum + ms) / Math.min(this.added, FRAMES);
+    }
+
+    /** Takes in the last frame. */
+    add({ frame: { times }, flocks }: Runtime): void {
+        const { rings } = this, at = this.added++ % FRAMES;
+        rings[0][at] = times.commit;
+        rings[1][at] = times.step;
+        rings[2][at] = times.poses;
+        rings[3][at] = times.flight;
+        rings[4][at] = flocks.milliseconds;
+        rings[5][at] = times.rules;
+        rings[6][at] = times.draw;
+        this.totals[at] = 0;
+        for (let i = 0; i < rings.length; i++) this.totals[at] += rings[i][at];
+    }
+
+    /** Its top is the peak, or a millisecond if that is more. */
+    draw(): void {
+        const context = this.canvas.getContext('2d'), pixelsPerMs = HEIGHT / Math.max(this.peak, 1);
+        const tops = new Float32Array(FRAMES).fill(HEIGHT);
+        if (!context) return;
+        context.clearRect(0, 0, FRAMES, HEIGHT);
+        this.rings.forEach((ring, phase) => {
+            context.fillStyle = phaseColor(phase);
+            for (let x = 0; x < FRAMES; x++) {
+                const height = ring[(this.added + x) % FRAMES] * pixelsPerMs;
+                if (height > 0) context.fillRect(x, tops[x] -= height, 1, height);
+            }
+        });
+    }
+}

@@ -1,0 +1,123 @@
+import { DestructionCounts } from '../destruction/breakables/ledger';
+import type { Realm } from '../instances/realm';
+import type { InstanceState } from '../instances/data/table';
+import { State } from '../instances/data/table';
+import type { Totals } from '../instances/data/world';
+import type { Props } from '../destruction/breakables/props';
+import type { FlockStats } from '../flock/flocks';
+import type { FrameTimes } from './frame';
+import type { Runtime } from './runtime';
+import type { WorkerStats } from './workers';
+
+export interface DestructionStats {
+    props: number;
+    /** Broken props that hold one of `maxActiveFractures`. */
+    activeFractures: number;
+    /** Broken props whose debris is still there, and those of them that count toward `maxSettledDebris`. */
+    trackedDebris: number;
+    settledDebris: number;
+    /** Fractures that are being computed, or wait for their turn. */
+    pendingFractures: number;
+    /** Counts since the subsystem last ticked, and since the last `resetStats()`. */
+    frame: DestructionCounts;
+    totals: DestructionCounts;
+}
+
+/** A snapshot of the subsystem. docs/budgets.md says how to read it. */
+export interface Stats {
+    instances: number;
+    states: Record<InstanceState, number>;
+    /** Instances that Bullet is moving, and pending ones in ballistic flight. */
+    awake: number;
+    flying: number;
+    /** The bodies of dynamic and disabled instances. */
+    bodies: number;
+    /** Temporary bodies lent to instances at rest. */
+    solidBodies: number;
+    /** Bodies that are out of the simulation and wait to be freed. */
+    retiredBodies: number;
+    /** Awake bodies that `frameBudgetMs` has time for; Infinity if it is 0. */
+    bodyAllowance: number;
+    /** Ammo shapes, each shared by the bodies of one shape and scale. */
+    shapes: number;
+    /** What instances are estimated to take of the heap of the game's Ammo. */
+    heapBytes: number;
+    pools: number;
+    /** Each is one draw for each sub-mesh and pass. */
+    batches: number;
+    /** Lifetimes that are running. */
+    timers: number;
+    /** Work that is waiting. */
+    queues: {
+        /** Instances without a body yet, and those of them that were refused for lack of space or heap. */
+        admission: number;
+        blocked: number;
+        tasks: number;
+        expirations: number;
+        /** Supports that have gone, whose loads have not been looked for yet. */
+        supports: number;
+        events: number;
+    };
+    /** Counts since the last `resetStats()`. */
+    totals: Totals;
+    /** One for each worker group that has been used. */
+    workers: WorkerStats[];
+    destruction: DestructionStats;
+    uploadedBytes: number;
+    flocks: FlockStats;
+    /** Milliseconds of the main thread in the last frame. */
+    time: FrameTimes & { flocks: number; total: number };
+}
+
+export function collectStats({ world, renderer, frame, props, flocks }: Runtime): Stats {
+    const times = { ...frame.times, flocks: flocks.milliseconds };
+    const { table: { counts, handles }, bodies, realms, shared } = world;
+    const sumOf = (count: (realm: Realm) => number): number => realms.reduce((sum, realm) => sum + count(realm), 0);
+    return {
+        instances: handles.alive,
+        states: {
+            pending: counts[State.Pending],
+            dynamic: counts[State.Dynamic],
+            disabled: counts[State.Disabled],
+            frozen: counts[State.Frozen],
+            stored: counts[State.Stored]
+        },
+        awake: bodies.awake.size,
+        flying: world.flight.flyers.size,
+        bodies: bodies.count - bodies.loanCount,
+        solidBodies: bodies.loanCount,
+        retiredBodies: sumOf(({ backend }) => backend?.retired ?? 0),
+        bodyAllowance: shared.governor.allowance,
+        shapes: sumOf(({ backend }) => backend?.shapeCount ?? 0),
+        heapBytes: frame.backend?.heap.used ?? 0,
+        pools: world.pools.all.length,
+        batches: renderer.batches.size,
+        timers: world.lifetimes.count,
+        queues: {
+            admission: counts[State.Pending],
+            blocked: sumOf(({ admission }) => admission.blocked),
+            tasks: sumOf(({ tasks }) => tasks.queued),
+            expirations: world.lifetimes.overdue,
+            supports: world.supports.queued,
+            events: world.events.queued
+        },
+        totals: { ...world.totals },
+        workers: frame.workers.getStats(),
+        destruction: destructionStats(props),
+        uploadedBytes: renderer.uploadedBytes,
+        flocks: flocks.getStats(),
+        time: { ...times, total: Object.values(times).reduce((sum, ms) => sum + ms) }
+    };
+}
+
+function destructionStats(props: Props | null): DestructionStats {
+    return {
+        props: props?.all.size ?? 0,
+        activeFractures: props?.debris.active.size ?? 0,
+        trackedDebris: props?.debris.groups.size ?? 0,
+        settledDebris: props?.debris.settled.size ?? 0,
+        pendingFractures: props?.library.jobs.queued ?? 0,
+        frame: { ...props?.ledger.frame ?? new DestructionCounts() },
+        totals: { ...props?.ledger.totals ?? new DestructionCounts() }
+    };
+}

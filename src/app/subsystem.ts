@@ -1,0 +1,125 @@
+import type { AppBase } from 'playcanvas';
+import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
+import type { AmmoSource } from '../backends/ammo/protocol';
+import { checkBoolean, checkText, numberIn, recordOf, reject } from '../core/validate';
+import type { Budgets } from '../instances/data/budgets';
+import { checkBudgets } from '../instances/data/budgets';
+import { Totals } from '../instances/data/world';
+import type { Destruction } from './destruction';
+import { Instances } from './instances';
+import { Queries } from './queries';
+import { Runtime } from './runtime';
+import type { Stats } from './stats';
+import { collectStats } from './stats';
+
+/** A hot swap loads this module again, and the new copy must find the old subsystem. */
+const KEY = Symbol.for('playcanvas-instanced-physics');
+
+export const checkHeapMegabytes = numberIn(DEFAULT_HEAP_MEGABYTES, 4096);
+const checkAmmoSource = recordOf<AmmoSource>({ glueUrl: checkText, wasmUrl: checkText });
+
+/**
+ * Owns an app's instances: their Ammo bodies, their batches and their budgets.
+ *
+ * @example
+ * const sim = InstancedPhysicsSubsystem.get(app);
+ * sim.instances.applyRadialImpulse(entity.getPosition(), 5, 12, { velocityChange: true });
+ */
+export class InstancedPhysicsSubsystem {
+    readonly instances: Instances;
+    readonly queries: Queries;
+    readonly destruction: Destruction;
+    /** @internal */
+    readonly runtime: Runtime;
+
+    private constructor(app: AppBase, key: symbol) {
+        // JavaScript does not know that this is private, and a second subsystem would go unseen by the scripts.
+        if (key !== KEY) throw new TypeError('An app has one subsystem. Use InstancedPhysicsSubsystem.get(app).');
+        this.runtime = new Runtime(app);
+        this.instances = new Instances(this.runtime);
+        this.queries = new Queries(this.runtime.world, this.runtime.lines);
+        this.destruction = this.runtime.destruction;
+    }
+
+    /** The app's subsystem, which is made on first use and freed with the app. */
+    static get(app: AppBase): InstancedPhysicsSubsystem {
+        const holder = app as AppBase & { [KEY]?: InstancedPhysicsSubsystem };
+        if (!holder?.[KEY] && !app?.scene) reject('app', app, 'an initialized app that has not been destroyed');
+        return (holder[KEY] ??= new InstancedPhysicsSubsystem(app, KEY));
+    }
+
+    /** Returns the time in milliseconds. Replace it to make `frameBudgetMs` and the timings repeatable. */
+    get clock(): () => number {
+        return this.runtime.frame.clock;
+    }
+
+    set clock(clock: () => number) {
+        if (typeof clock !== 'function') reject('clock', clock, 'a function that returns milliseconds');
+        this.runtime.frame.clock = clock;
+    }
+
+    /**
+     * The size of Ammo's heap, which instances are kept from filling. Raise it from 64 only if the
+     * game's Ammo can grow its heap: the one that PlayCanvas ships cannot, and would abort.
+     */
+    get ammoHeapMegabytes(): number {
+        return this.runtime.frame.heapMegabytes;
+    }
+
+    set ammoHeapMegabytes(megabytes: number) {
+        checkHeapMegabytes('ammoHeapMegabytes', megabytes);
+        this.runtime.frame.heapMegabytes = megabytes;
+    }
+
+    /**
+     * Where physics workers load Ammo from. Null, the default, takes the engine's wasm module config, which
+     * an Editor project has. Set it before the first frame in which something is simulated in a worker.
+     */
+    get ammoSource(): AmmoSource | null {
+        const { ammoSource } = this.runtime.frame.workers;
+        return ammoSource && { ...ammoSource };
+    }
+
+    set ammoSource(source: AmmoSource | null) {
+        if (source !== null) {
+            checkAmmoSource('ammoSource', source);
+            checkText('ammoSource.glueUrl', source.glueUrl);
+        }
+        this.runtime.frame.workers.ammoSource = source && { ...source };
+    }
+
+    /** A debug view: instances and debris are drawn in the colours of their states, in place of their materials. */
+    get colorByState(): boolean {
+        return this.runtime.renderer.stateView !== null;
+    }
+
+    set colorByState(on: boolean) {
+        checkBoolean('colorByState', on);
+        this.runtime.renderer.showStates(on && !this.runtime.destroyed);
+    }
+
+    /** A copy, which `configureBudgets` takes back. */
+    getBudgets(): Budgets {
+        return { ...this.runtime.world.budgets };
+    }
+
+    /** Changes the budgets that are given, and leaves the rest. */
+    configureBudgets(budgets: Partial<Budgets>): void {
+        checkBudgets('budgets', budgets);
+        const given = Object.entries(budgets).filter(([, value]) => value !== undefined);
+        Object.assign(this.runtime.world.budgets, Object.fromEntries(given));
+    }
+
+    /** A new snapshot of counts, queues and timings. */
+    getStats(): Stats {
+        return collectStats(this.runtime);
+    }
+
+    /** Clears the running totals, and leaves live state alone. */
+    resetStats(): void {
+        this.runtime.world.totals = new Totals();
+        this.runtime.props?.ledger.reset();
+        this.runtime.frame.workers.resetStats();
+        this.runtime.renderer.uploadedBytes = 0;
+    }
+}

@@ -1,0 +1,116 @@
+import type { Slot } from '../../core/handles';
+import { loadQuaternion, quaternion, spin } from '../../core/quaternion';
+import { ZERO, addScaled, isZero, load, save, vector } from '../../core/vector';
+import { inertiaOf } from '../../geometry/shape';
+import { SLEEP_SPEED } from '../../instances/data/backend';
+import type { CcdSettings } from '../../instances/data/policies';
+import type { InstanceTable } from '../../instances/data/table';
+import { BodyMode, Flag } from '../../instances/data/table';
+import type { Body } from './body-store';
+import type { Memory } from './memory';
+import type { Step } from './stepper';
+import { Activation, CollisionFlag } from './types';
+
+/** Bullet's flag that keeps the world from overwriting a body's gravity. */
+const OWN_GRAVITY = 1;
+/** Radians a second, as for an entity. Any stricter, and Bullet's own jitter keeps a stack on a slope awake. */
+const SLEEP_SPIN = 1;
+/** With no weight there is no jitter to allow for, and Bullet's thresholds would stop a drifting body dead. */
+const WEIGHTLESS_SLEEP = 0.01;
+/** The sphere that CCD sweeps, as a share of the largest one inside the shape. */
+const SWEPT_SHARE = 0.8;
+
+const position = vector();
+const linear = vector();
+const angular = vector();
+const rotation = quaternion();
+
+export function sweptRadiusOf(table: InstanceTable, slot: Slot): number {
+    return table.innerRadiusOf(slot) * SWEPT_SHARE;
+}
+
+/** Copies what the instance table says into Bullet's bodies. */
+export class BodySetup {
+    constructor(private readonly memory: Memory, private readonly table: InstanceTable, private readonly step: Step) {}
+
+    /** Converts in place, which costs far less than leaving the world and entering it again. */
+    applyMode(slot: Slot, body: Body, mode: BodyMode): void {
+        body.mode = mode;
+        this.applyProperties(slot, body);
+        const { native } = body;
+        if (mode === BodyMode.Dynamic) {
+            native.setCollisionFlags(0);
+            native.forceActivationState(Activation.Active);
+            native.activate();
+        } else {
+            native.setCollisionFlags(CollisionFlag.Static);
+            native.forceActivationState(Activation.Sleeping);
+        }
+        this.applyPose(slot, body, 0);
+        // Only now: a kinematic body takes a change of pose for a movement.
+        if (mode === BodyMode.Kinematic) {
+            native.setCollisionFlags(CollisionFlag.Static | CollisionFlag.Kinematic);
+            // Until it sleeps, a kinematic body keeps all that is near it awake.
+            native.activate(true);
+        }
+    }
+
+    applyProperties(slot: Slot, body: Body): void {
+        const { memory, table } = this, { native } = body;
+        const { settings } = table.pool[slot], shape = table.shapeOf(slot);
+        native.setFriction(settings.friction);
+        native.setRollingFriction(settings.rollingFriction);
+        native.setRestitution(settings.restitution);
+        if (body.mode !== BodyMode.Dynamic) {
+            native.setMassProps(0, memory.vector(ZERO));
+            native.updateInertiaTensor();
+            return;
+        }
+        const mass = table.massOf(slot);
+        const gravity = table.has(slot, Flag.Gravity) ? this.step.gravity : ZERO;
+        native.setMassProps(mass, memory.vector(inertiaOf(linear, shape, load(linear, table.scale, slot * 3), mass)));
+        native.updateInertiaTensor();
+        native.setFlags(OWN_GRAVITY);
+        native.setGravity(memory.vector(gravity));
+        native.setDamping(settings.linearDamping, settings.angularDamping);
+        if (isZero(gravity)) native.setSleepingThresholds(WEIGHTLESS_SLEEP, WEIGHTLESS_SLEEP);
+        else native.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
+        native.setCcdSweptSphereRadius(sweptRadiusOf(table, slot));
+        this.applyCcd(slot, body, true);
+    }
+
+    /** Bullet itself compares each substep's motion with the threshold, so a speed gained in a collision counts too. */
+    applyCcd(slot: Slot, { native }: Body, on: boolean): void {
+        native.setCcdMotionThreshold(on ? this.ccdThreshold(slot, this.table.pool[slot].settings.ccd) : 0);
+    }
+
+    /** Puts the body where the table's pose and velocity will be in `lead` seconds. */
+    applyPose(slot: Slot, body: Body, lead: number): void {
+        const { table, memory } = this;
+        this.applyVelocity(slot, body);
+        load(position, table.position, slot * 3);
+        loadQuaternion(rotation, table.rotation, slot * 4);
+        if (lead > 0) {
+            addScaled(position, position, linear, lead);
+            spin(rotation, angular, lead);
+        }
+        const pose = memory.pose(position, rotation);
+        // The second also resets what Bullet interpolates from, which a kinematic body's velocity is taken from.
+        if (body.native.getCollisionFlags() & CollisionFlag.Kinematic) body.native.setWorldTransform(pose);
+        else body.native.setCenterOfMassTransform(pose);
+    }
+
+    applyVelocity(slot: Slot, { word }: Body): void {
+        const { table, memory: { ammo, layout } } = this;
+        save(ammo.HEAPF32, word + layout.linearVelocity, load(linear, table.linearVelocity, slot * 3));
+        save(ammo.HEAPF32, word + layout.angularVelocity, load(angular, table.angularVelocity, slot * 3));
+    }
+
+    /** Metres in a substep beyond which the path is swept; 0 for never. */
+    private ccdThreshold(slot: Slot, { mode, minSpeed }: CcdSettings): number {
+        const always = 1e-6;
+        if (mode === 'off') return 0;
+        if (mode === 'simulating') return this.table.innerRadiusOf(slot) / 2;
+        return mode === 'all' ? always : Math.max(minSpeed * this.step.fixedTimeStep, always);
+    }
+}

@@ -1,0 +1,132 @@
+import { Bounds } from '../../core/bounds';
+import { IDENTITY, quaternion, rotate, spinBetween } from '../../core/quaternion';
+import { ONE, ZERO, addScaled, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
+import { ShapeKind, primitiveShape } from '../../geometry/shape';
+import { Solid } from '../../geometry/solid';
+import type { Collider } from '../../instances/data/backend';
+import { BodyMode } from '../../instances/data/table';
+import type { BodyFacts } from './engine-world';
+import type { Memory } from './memory';
+import { readBounds, readFilter, readMode } from './native-body';
+import { readTransform, writeTransform } from './transform';
+import type { NativeBody } from './types';
+import { Activation } from './types';
+
+/** Metres. An endless plane's box is cut down to this. */
+const LARGEST_HALF = 1e6;
+/** Metres a second at its rim, below which a dynamic body is only trembling. */
+const STILL_SPEED = 0.05;
+
+const position = vector();
+const scratch = vector();
+const rotation = quaternion();
+const saved = new Float32Array(16);
+const box = new Bounds();
+const previous = new Solid();
+
+/** One of the game's bodies, mirrored as a convex solid. */
+export class GameCollider implements Collider {
+    readonly word: number;
+    readonly mode: BodyMode;
+    readonly group: number;
+    readonly mask: number;
+    readonly solid = new Solid();
+    /** Of its body. The solid is about the middle of its shape. */
+    readonly origin = vector();
+    readonly velocity = vector();
+    readonly spin = vector();
+    moving = false;
+    /** False if `solid` is only a box around the real shape. */
+    readonly isExact: boolean;
+    /** Where it last stood, and for how many steps it has stayed near there. */
+    readonly anchor = new Solid();
+    stepsAtAnchor = Infinity;
+    readonly bounds = new Bounds();
+    /** From the body's origin to the middle of its shape. */
+    private readonly center = vector();
+
+    constructor(
+        private readonly memory: Memory, readonly native: NativeBody, private readonly describe: () => BodyFacts
+    ) {
+        ({ group: this.group, mask: this.mask } = readFilter(memory, native));
+        this.word = memory.wordOf(native);
+        this.mode = readMode(native);
+        this.isExact = describe().kind !== null;
+        this.measure();
+        this.anchor.copy(this.solid);
+    }
+
+    get entity(): object | null {
+        return this.native.entity ?? null;
+    }
+
+    get mass(): number {
+        return this.describe().mass;
+    }
+
+    get radius(): number {
+        return length(this.solid.half) + this.solid.rounding;
+    }
+
+    get isAsleep(): boolean {
+        const { ammo, layout } = this.memory;
+        return ammo.HEAP32[this.word + layout.activation] === Activation.Sleeping;
+    }
+
+    /** Brings the mirror up to date. `dt` is the time since it last was. */
+    refresh(dt: number): void {
+        const { memory, solid, word } = this, { layout } = memory;
+        if (this.mode === BodyMode.Kinematic) {
+            previous.copy(solid);
+            this.readPose(this.wordOfTarget());
+            scale(this.velocity, subtract(this.velocity, solid.position, previous.position), 1 / dt);
+            spinBetween(this.spin, previous.rotation, solid.rotation, dt);
+            this.moving = this.movedFrom(previous) > 1e-5;
+            return;
+        }
+        this.readPose(word + layout.transform);
+        const spinning = length(load(this.spin, memory.ammo.HEAPF32, word + layout.angularVelocity)) * this.radius;
+        const speed = length(load(this.velocity, memory.ammo.HEAPF32, word + layout.linearVelocity));
+        this.moving = this.mode === BodyMode.Dynamic && Math.max(speed, spinning) > STILL_SPEED;
+    }
+
+    /** The farthest that any of its points is from where it was in `before`, roughly. */
+    movedFrom(before: Solid): number {
+        const a = before.rotation, b = this.solid.rotation;
+        const sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -1 : 1;
+        const halfTurn = Math.hypot(a.x - b.x * sign, a.y - b.y * sign, a.z - b.z * sign, a.w - b.w * sign);
+        return distance(before.position, this.solid.position) + 2 * halfTurn * this.radius;
+    }
+
+    /** Finds the shape's own box, by asking for the body's while it stands at the origin. A compound's can change. */
+    measure(): void {
+        const { memory, native } = this, { HEAPF32: heap } = memory.ammo;
+        const at = this.word + memory.layout.transform;
+        saved.set(heap.subarray(at, at + 16));
+        writeTransform(heap, at, ZERO, IDENTITY);
+        readBounds(memory, native, box);
+        heap.set(saved, at);
+
+        const { x, y, z } = box.getHalfExtents(scratch);
+        const half = set(vector(), Math.min(x, LARGEST_HALF), Math.min(y, LARGEST_HALF), Math.min(z, LARGEST_HALF));
+        if (Math.max(x, y, z) < LARGEST_HALF) box.getCenter(this.center);
+        const { kind, axis, half: exact } = this.describe();
+        this.solid.setShape(primitiveShape(kind ?? ShapeKind.Box, exact ?? half, axis), ONE);
+        this.readPose(this.mode === BodyMode.Kinematic ? this.wordOfTarget() : at);
+    }
+
+    /** The engine gives a kinematic body its next pose through its motion state. */
+    private wordOfTarget(): number {
+        const { memory } = this;
+        const state = this.native.getMotionState();
+        if (memory.wordOf(state) === 0) return this.word + memory.layout.transform;
+        state.getWorldTransform(memory.transform);
+        return memory.wordOf(memory.transform);
+    }
+
+    private readPose(at: number): void {
+        readTransform(this.memory.ammo.HEAPF32, at, this.origin, rotation);
+        this.solid.setPose(addScaled(position, this.origin, rotate(scratch, rotation, this.center), 1), rotation);
+        this.bounds.clear().addSphere(position, this.radius);
+    }
+}

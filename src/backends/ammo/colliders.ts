@@ -1,0 +1,220 @@
+import type { Bounds } from '../../core/bounds';
+import { after, shadow } from '../../core/shadow';
+import type { Vector } from '../../core/vector';
+import { ZERO, copy } from '../../core/vector';
+import type { Solid } from '../../geometry/solid';
+import type { SurfaceHit, Surroundings } from '../../instances/data/backend';
+import { Vacancy } from '../../instances/data/backend';
+import { BodyMode } from '../../instances/data/table';
+import { GameCollider } from './collider';
+import { ColliderRays } from './collider-rays';
+import type { EngineWorld, OtherBodies } from './engine-world';
+import { Footprints } from './footprints';
+import type { Memory } from './memory';
+import { isTrigger } from './native-body';
+import type { NativeBody } from './types';
+
+/** Metres that a collider may stray without having left what lies on it. */
+const MAX_CREEP = 0.02;
+/** Steps that it must have stayed in one place for anything to have stopped on it. */
+const STEPS_TO_BEAR = 2;
+
+/** Bullet takes a rigid body out of its world by either. */
+const REMOVALS = ['removeRigidBody', 'removeCollisionObject'] as const;
+const COMPOUND_EDITS = ['addChildShape', 'removeChildShape', 'removeChildShapeByIndex', 'updateChildTransform'];
+
+interface Entry {
+    readonly collider: GameCollider;
+    readonly hooks: (() => void)[];
+}
+
+/** Hears of what polling `movers` would miss. */
+export interface ColliderWatcher {
+    /** It is new, or has other parts or another surface. */
+    onReshaped(collider: GameCollider): void;
+    /** A static one has been moved. */
+    onDisplaced(collider: GameCollider): void;
+    onRemoved(collider: GameCollider): void;
+}
+
+/** Follows the game's own bodies as they enter the world, move and leave it. */
+export class GameColliders implements Surroundings, OtherBodies {
+    readonly movers: GameCollider[] = [];
+    readonly footprints: Footprints;
+    ignoring = false;
+    private readonly entries = new Map<number, Entry>();
+    private readonly watchers = new Set<ColliderWatcher>();
+    private wasWatched = false;
+    /** Dynamic and kinematic. */
+    private readonly mobile: GameCollider[] = [];
+    private readonly sleepers: GameCollider[] = [];
+    private readonly rays: ColliderRays;
+    private readonly undo: (() => void)[];
+
+    /** @param onVacated - Hears of each place that a collider has left, after standing there. */
+    constructor(
+        private readonly memory: Memory, private readonly engine: EngineWorld,
+        private readonly onVacated: (solid: Solid, kind: Vacancy) => void
+    ) {
+        this.footprints = new Footprints(memory);
+        this.rays = new ColliderRays(memory, engine.world, word => this.at(word));
+        this.undo = [
+            shadow(engine.world, 'addRigidBody', add => (...args) => {
+                add(...args);
+                if (!this.ignoring) this.track(args[0]);
+            }),
+            ...REMOVALS.map(name => shadow(engine.world, name, remove => (body) => {
+                this.untrack(body);
+                remove(body);
+            }))
+        ];
+        for (const body of engine.listBodies()) this.track(body);
+    }
+
+    get hasSleepers(): boolean {
+        return this.sleepers.length > 0;
+    }
+
+    get hasMeshes(): boolean {
+        return this.rays.hasMeshes;
+    }
+
+    /** The watcher first hears of every collider that there is. */
+    watch(watcher: ColliderWatcher): void {
+        this.watchers.add(watcher);
+        for (const { collider, hooks } of this.entries.values()) {
+            if (!this.wasWatched) hooks.push(...this.hookSurface(collider));
+            watcher.onReshaped(collider);
+        }
+        this.wasWatched = true;
+    }
+
+    unwatch(watcher: ColliderWatcher): void {
+        this.watchers.delete(watcher);
+    }
+
+    at(word: number): GameCollider | null {
+        return this.entries.get(word)?.collider ?? null;
+    }
+
+    beforeStep(dt: number): void {
+        this.footprints.beforeStep();
+        let movers = 0, sleepers = 0;
+        for (let i = 0; i < this.mobile.length; i++) {
+            const collider = this.mobile[i];
+            if (collider.isAsleep) {
+                collider.moving = false;
+                collider.stepsAtAnchor++;
+                copy(collider.velocity, ZERO);
+                this.sleepers[sleepers++] = collider;
+            } else {
+                this.follow(collider, dt);
+                this.movers[movers++] = collider;
+            }
+        }
+        this.movers.length = movers;
+        this.sleepers.length = sleepers;
+    }
+
+    afterStep(): void {
+        this.footprints.afterStep();
+    }
+
+    wake(bounds: Bounds): void {
+        for (let i = 0; i < this.sleepers.length; i++) {
+            if (this.sleepers[i].bounds.intersects(bounds)) this.sleepers[i].native.activate();
+        }
+    }
+
+    rouse(bounds: Bounds): void {
+        for (const { mode, bounds: own, native } of this.mobile) {
+            if (mode === BodyMode.Dynamic && own.intersects(bounds)) native.activate();
+        }
+    }
+
+    raycast(start: Vector, along: Vector, group: number, mask: number, hit: SurfaceHit): boolean {
+        return this.rays.cast(start, along, group, mask, hit);
+    }
+
+    destroy(): void {
+        for (const undo of this.undo) undo();
+        for (const { hooks } of this.entries.values()) hooks.forEach(undo => undo());
+        this.rays.destroy();
+    }
+
+    private track(native: NativeBody): void {
+        this.footprints.add(native);
+        if (isTrigger(native) || this.entries.has(this.memory.wordOf(native))) return;
+        const collider = new GameCollider(this.memory, native, () => this.engine.describe(native.entity));
+        this.entries.set(collider.word, { collider, hooks: this.hook(collider) });
+        if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
+        this.rays.put(collider);
+        for (const watcher of this.watchers) watcher.onReshaped(collider);
+    }
+
+    /** Static bodies and the parts of compounds are many and seldom change, so they are not polled. */
+    private hook(collider: GameCollider): (() => void)[] {
+        const { native } = collider, { compound } = this.engine.describe(native.entity);
+        const hooks = COMPOUND_EDITS.filter(name => compound && name in compound)
+            .map(name => after(compound as Record<string, () => void>, name, () => this.reshape(collider)));
+        if (this.wasWatched) hooks.push(...this.hookSurface(collider));
+        if (collider.mode !== BodyMode.Static) return hooks;
+        return [...hooks, after(native, 'setWorldTransform', () => {
+            collider.stepsAtAnchor = Infinity;
+            this.follow(collider, 1);
+            this.footprints.touch(native);
+            for (const watcher of this.watchers) watcher.onDisplaced(collider);
+        })];
+    }
+
+    private hookSurface(collider: GameCollider): (() => void)[] {
+        return (['setFriction', 'setRollingFriction', 'setRestitution'] as const).map(name =>
+            after(collider.native, name, () => this.watchers.forEach(watcher => watcher.onReshaped(collider))));
+    }
+
+    private reshape(collider: GameCollider): void {
+        this.onVacated(collider.solid, Vacancy.Inexact);
+        // Bullet's rays would not find a new part until the next step.
+        this.engine.world.updateSingleAabb(collider.native);
+        collider.measure();
+        this.rays.put(collider);
+        this.footprints.touch(collider.native);
+        for (const watcher of this.watchers) watcher.onReshaped(collider);
+    }
+
+    private untrack(native: NativeBody): void {
+        const word = this.memory.wordOf(native);
+        this.footprints.remove(native);
+        const entry = this.entries.get(word);
+        if (!entry) return;
+        const { collider, hooks } = entry;
+        this.entries.delete(word);
+        for (const watcher of this.watchers) watcher.onRemoved(collider);
+        for (const undo of hooks) undo();
+        for (const list of [this.mobile, this.movers, this.sleepers]) {
+            if (collider.mode !== BodyMode.Static && list.includes(collider)) list.splice(list.indexOf(collider), 1);
+        }
+        this.rays.remove(collider);
+        this.onVacated(collider.solid, vacancyOf(collider));
+    }
+
+    private follow(collider: GameCollider, dt: number): void {
+        collider.refresh(dt);
+        if (collider.mode === BodyMode.Static || collider.moving) this.rays.put(collider);
+        if (collider.movedFrom(collider.anchor) <= MAX_CREEP) {
+            collider.stepsAtAnchor++;
+            return;
+        }
+        if (collider.stepsAtAnchor >= STEPS_TO_BEAR) {
+            this.onVacated(collider.anchor, vacancyOf(collider));
+            if (!collider.isExact) collider.measure();
+        }
+        collider.anchor.copy(collider.solid);
+        collider.stepsAtAnchor = 0;
+    }
+}
+
+function vacancyOf({ isExact, mode }: GameCollider): Vacancy {
+    if (!isExact) return Vacancy.Inexact;
+    return mode === BodyMode.Static ? Vacancy.Exact : Vacancy.Mobile;
+}

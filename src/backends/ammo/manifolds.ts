@@ -1,0 +1,142 @@
+import type { Vector } from '../../core/vector';
+import { ZERO, addScaled, copy, isZero, load, scale, vector } from '../../core/vector';
+import type { Memory } from './memory';
+import type { NativeDispatcher } from './types';
+
+/** Metres. A manifold keeps points that have drifted apart; beyond this they are no longer contacts. */
+const TOUCHING = 0.02;
+const MARK = 12345.5;
+
+/** Offsets in words, found on the first manifold that has a point. */
+interface Offsets {
+    /** In the dispatcher: the pointer to its array of manifolds. */
+    readonly array: number;
+    /** In a manifold: its two bodies and its count of points, side by side. */
+    readonly bodies: number;
+    readonly points: number;
+    readonly pointSize: number;
+    /** In a point. */
+    readonly local: number;
+    readonly position: number;
+    readonly otherPosition: number;
+    readonly normal: number;
+    readonly distance: number;
+    readonly impulse: number;
+}
+
+const scratch = vector();
+
+/** Bullet's contact manifolds, read from the heap. Manifolds and bodies are named by their words in it. */
+export class Manifolds {
+    /** How many there are, and how many can be read. */
+    total = 0;
+    count = 0;
+    private offsets: Offsets | null = null;
+    private words: Int32Array;
+    private array = 0;
+    private bodies = 0;
+
+    constructor(private readonly memory: Memory, private readonly dispatcher: NativeDispatcher) {
+        this.words = memory.ammo.HEAP32;
+    }
+
+    /** Call before reading, and again after any call into Ammo. */
+    open(): void {
+        const count = this.total = this.dispatcher.getNumManifolds();
+        this.offsets ??= this.findOffsets(count);
+        // Until some manifold has a point, none is of any interest.
+        this.count = this.offsets ? count : 0;
+        if (!this.offsets) return;
+        this.words = this.memory.ammo.HEAP32;
+        this.array = this.words[this.memory.wordOf(this.dispatcher) + this.offsets.array] >> 2;
+        this.bodies = this.offsets.bodies;
+    }
+
+    at(index: number): number {
+        return this.words[this.array + index] >> 2;
+    }
+
+    /** `side` is 0 or 1. */
+    bodyOf(manifold: number, side: number): number {
+        return this.words[manifold + this.bodies + side] >> 2;
+    }
+
+    pointCount(manifold: number): number {
+        return this.words[manifold + this.bodies + 2];
+    }
+
+    /**
+     * Sums a manifold up as one contact, whose normal pushes body 0. Returns its impulse, or -1 if
+     * the bodies are not touching.
+     */
+    summarize(manifold: number, point: Vector, normal: Vector): number {
+        const { points, pointSize, position, distance, impulse } = this.offsets!;
+        const heap = this.memory.ammo.HEAPF32;
+        let total = 0, touching = 0, strongest = -1;
+        copy(point, ZERO);
+        for (let i = 0, at = manifold + points; i < this.pointCount(manifold); i++, at += pointSize) {
+            if (heap[at + distance] > TOUCHING && heap[at + impulse] <= 0) continue;
+            addScaled(point, point, load(scratch, heap, at + position), 1);
+            total += heap[at + impulse];
+            touching++;
+            if (heap[at + impulse] <= strongest) continue;
+            strongest = heap[at + impulse];
+            load(normal, heap, at + this.offsets!.normal);
+        }
+        scale(point, point, 1 / touching);
+        return touching > 0 ? total : -1;
+    }
+
+    /**
+     * CCD makes a manifold of its own, ahead of a fast body. Its point is not on a surface but the body's centre, as
+     * it was before the step. It lasts until the next substep, even if a body of its does not.
+     */
+    isSweep(manifold: number): boolean {
+        const { points, local } = this.offsets!;
+        return isZero(load(scratch, this.memory.ammo.HEAPF32, manifold + points + local));
+    }
+
+    /** The centre of a sweep's sphere as it touches. */
+    sweptCenter(manifold: number, out: Vector): Vector {
+        const { points, otherPosition } = this.offsets!;
+        return load(out, this.memory.ammo.HEAPF32, manifold + points + otherPosition);
+    }
+
+    private findOffsets(count: number): Offsets | null {
+        const { memory, dispatcher } = this, { ammo } = memory;
+        for (let index = 0; index < count; index++) {
+            const manifold = dispatcher.getManifoldByIndexInternal(index);
+            if (manifold.getNumContacts() === 0) continue;
+            const start = memory.wordOf(manifold), own = memory.wordOf(dispatcher);
+            const contact = manifold.getContactPoint(0), first = memory.wordOf(contact);
+            const pointSize = memory.wordOfResult(manifold.getContactPoint(1)) - first;
+            const afterPoints = first + pointSize * 4;
+            return {
+                array: ammo.HEAP32.subarray(own, own + 16).findIndex(
+                    word => ammo.HEAP32[(word >> 2) + index] === start * 4
+                ),
+                bodies: afterPoints - start + memory.find(afterPoints, ammo.getPointer(manifold.getBody0())),
+                points: first - start,
+                pointSize,
+                local: memory.wordOfResult(contact.get_m_localPointA()) - first,
+                position: memory.wordOfResult(contact.getPositionWorldOnA()) - first,
+                otherPosition: memory.wordOfResult(contact.getPositionWorldOnB()) - first,
+                normal: memory.wordOfResult(contact.get_m_normalWorldOnB()) - first,
+                distance: this.findField(first, pointSize, () => contact.getDistance()),
+                impulse: this.findField(first, pointSize, () => contact.getAppliedImpulse())
+            };
+        }
+        return null;
+    }
+
+    /** Finds a float that has a getter but no setter, by marking each word in turn. */
+    private findField(start: number, size: number, read: () => number): number {
+        const { HEAP32, HEAPF32 } = this.memory.ammo;
+        return Array.from(HEAP32.subarray(start, start + size)).findIndex((saved, offset) => {
+            HEAPF32[start + offset] = MARK;
+            const found = read() === MARK;
+            HEAP32[start + offset] = saved;
+            return found;
+        });
+    }
+}

@@ -1,0 +1,24 @@
+/** An id, and the way to give it back. */
+export interface ClaimedId {
+    readonly id: string;
+    /** Call once. */
+    release(): void;
+}
+
+/**
+ * Makes names into unique ids that are the same from one run of a level to the next. Namesakes are numbered in the
+ * order in which they come, and the numbers start again once they have all gone, as they do when a level ends.
+ */
+export class IdRegistry {
+    private readonly names = new Map<string, { issued: number; live: number }>();
+
+    claim(name: string): ClaimedId {
+        const counts = this.names.get(name) ?? { issued: 0, live: 0 };
+        this.names.set(name, counts);
+        counts.live++;
+        const release = (): void => {
+            if (--counts.live === 0) this.names.delete(name);
+        };
+        return { id: `${name}#${counts.issued++}`, release };
+    }
+}

@@ -1,0 +1,55 @@
+import { SEMANTIC_ATTR14, SEMANTIC_ATTR15 } from 'playcanvas';
+import type { InstanceFeed } from '../../render/instance-feed';
+
+/** A vertex says which piece it belongs to, and an instance which copy of the prop it is. */
+export const PIECE_SEMANTIC = SEMANTIC_ATTR14;
+export const COPY_SEMANTIC = SEMANTIC_ATTR15;
+
+/** The texture has a row for each piece. In it, each copy has a position, a rotation, a scale and a colour. */
+export const POSE_TEXTURE = 'piecePoses';
+export const POSE_TEXELS = 4;
+
+/**
+ * Every piece of every copy of a prop in one draw: the mesh holds each piece once, is instanced for
+ * each copy, and takes its poses from a texture. Skinning would need the vertices again for each copy.
+ */
+export const PIECE_FEED: InstanceFeed = {
+    attributes: { piece_index: PIECE_SEMANTIC, piece_copy: COPY_SEMANTIC },
+    glsl: {
+        transformInstancingVS: `
+            attribute float piece_index;
+            attribute float piece_copy;
+            uniform highp sampler2D piecePoses;
+            vec4 instance_color;
+            vec4 poseTexel(int k) {
+                return texelFetch(piecePoses, ivec2(int(piece_copy) * 4 + k, int(piece_index)), 0);
+            }
+            vec4 poseAxis(vec4 q, vec3 v) {
+                return vec4(v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v), 0.0);
+            }
+            mat4 getModelMatrix() {
+                vec4 q = poseTexel(1), s = poseTexel(2);
+                instance_color = poseTexel(3);
+                return mat4(poseAxis(q, s.xww), poseAxis(q, s.wyw), poseAxis(q, s.wwz), poseTexel(0));
+            }`
+    },
+    wgsl: {
+        transformInstancingVS: `
+            attribute piece_index: f32;
+            attribute piece_copy: f32;
+            var piecePoses: texture_2d<uff>;
+            var<private> instance_color: vec4f;
+            fn poseTexel(k: i32) -> vec4f {
+                return textureLoad(piecePoses, vec2i(i32(piece_copy) * 4 + k, i32(piece_index)), 0);
+            }
+            fn poseAxis(q: vec4f, v: vec3f) -> vec4f {
+                return vec4f(v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v), 0.0);
+            }
+            fn getModelMatrix() -> mat4x4f {
+                let q = poseTexel(1);
+                let s = poseTexel(2);
+                instance_color = poseTexel(3);
+                return mat4x4f(poseAxis(q, s.xww), poseAxis(q, s.wyw), poseAxis(q, s.wwz), poseTexel(0));
+            }`
+    }
+};

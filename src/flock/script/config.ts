@@ -1,0 +1,81 @@
+import type { Asset, Material, Vec3 } from 'playcanvas';
+import { Color, Entity } from 'playcanvas';
+import { sameItems } from '../../core/lists';
+import type { Schema } from '../../core/schema';
+import type { Check } from '../../core/validate';
+import { arrayOf, checkBoolean, checkPosition, checkText, numberIn, oneOf, reject } from '../../core/validate';
+import { checkEntity } from '../../engine/asset-checks';
+import { FLOCK_CHECKS, FlockSettings } from '../sim/settings';
+import { Creature } from '../view/creatures';
+import { ForwardAxis } from '../view/flock-view';
+import { checkColor } from '../../app/spawn-options';
+import { ACTOR_SCHEMA } from '../../app/actor/config';
+
+/** @enum {string} */
+export const FlockPreset = { None: 'none', Starlings: 'starlings', Fish: 'fish', Insects: 'insects' } as const;
+export type FlockPreset = typeof FlockPreset[keyof typeof FlockPreset];
+
+/** @enum {string} */
+export const BeatStyle = { Auto: 'auto', Wings: 'wings', Tail: 'tail', None: 'none' } as const;
+export type BeatStyle = typeof BeatStyle[keyof typeof BeatStyle];
+
+/** An empty slot of the inspector is null. */
+export type Landmark = Entity | Vec3 | null;
+
+/** A flock's attributes, checked, with their defaults. */
+export class FlockConfig extends FlockSettings {
+    preset: FlockPreset = 'none';
+    obstacles: (Entity | null)[] = [];
+    obstacleTag = '';
+    targets: Landmark[] = [];
+    predators: Landmark[] = [];
+    startledByImpulses = false;
+    creature: Creature = 'bird';
+    renderAsset: Asset | null = null;
+    includeChildren = false;
+    materials: (Asset | Material | null)[] = [];
+    forwardAxis: ForwardAxis = '-z';
+    color = new Color(1, 1, 1, 1);
+    colorVariation = 0.25;
+    banking = 1;
+    beatStyle: BeatStyle = 'auto';
+    beatAngle = 35;
+    castShadows = true;
+    receiveShadows = true;
+    layers: string[] = [];
+}
+
+const checkLure: Check = (name, value) => {
+    if (typeof value !== 'object') reject(name, value, 'an Entity or a Vec3');
+    if (value !== null && !(value instanceof Entity)) checkPosition(name, value);
+};
+
+const { renderAsset, includeChildren, materials, castShadows, receiveShadows, layers } = ACTOR_SCHEMA;
+
+/** The attributes that are built into the batch. */
+const MODEL_SCHEMA: Schema = {
+    creature: oneOf(Object.values(Creature)),
+    renderAsset, includeChildren, materials, castShadows, receiveShadows, layers
+};
+
+export const FLOCK_SCHEMA: Schema = {
+    ...FLOCK_CHECKS,
+    ...MODEL_SCHEMA,
+    preset: oneOf(Object.values(FlockPreset)),
+    obstacles: arrayOf(checkEntity),
+    obstacleTag: checkText,
+    targets: arrayOf(checkLure),
+    predators: arrayOf(checkLure),
+    startledByImpulses: checkBoolean,
+    forwardAxis: oneOf(Object.values(ForwardAxis)),
+    color: checkColor,
+    colorVariation: numberIn(0, 1),
+    banking: numberIn(0, 100),
+    beatStyle: oneOf(Object.values(BeatStyle)),
+    beatAngle: numberIn(0, 90)
+};
+
+export function sameModel(a: FlockConfig, b: FlockConfig): boolean {
+    const keys = Object.keys(MODEL_SCHEMA) as (keyof FlockConfig)[];
+    return keys.every(key => sameItems([a[key]].flat(), [b[key]].flat()));
+}

@@ -1,0 +1,70 @@
+import { Bounds } from '../../core/bounds';
+import { ONE, addScaled, cross, length, load, normalize, save, subtract, vector } from '../../core/vector';
+import type { TriangleSoup } from '../../geometry/fit-shape';
+import { Node, Triangle } from './triangle-tree';
+
+const LEAF_TRIANGLES = 4;
+
+const a = vector(), b = vector(), c = vector();
+const box = new Bounds();
+
+/** The tree that `TreeSearch` reads, as words. Null if no triangle has an area. */
+export function buildTree(soup: TriangleSoup): Int32Array | null {
+    const triangles = expand(soup), count = triangles.length / Triangle.Size;
+    if (count === 0) return null;
+    const order = Int32Array.from({ length: count }, (_, i) => i * Triangle.Size);
+    const ints = new Int32Array(count * (Triangle.Size + Node.Size * 2)), floats = new Float32Array(ints.buffer);
+
+    /** Returns where the subtree ends. */
+    const write = (node: number, members: Int32Array): number => {
+        enclose(triangles, members);
+        // The padding makes up for rounding the centre.
+        save(floats, node + Node.Half, addScaled(a, box.getHalfExtents(a), ONE, (length(box.min) + length(a)) * 1e-6));
+        save(floats, node + Node.Center, box.getCenter(a));
+        const first = node + Node.Size;
+        if (members.length <= LEAF_TRIANGLES) {
+            ints[node + Node.Triangles] = members.length;
+            return members.reduce((to, from) => {
+                floats.set(triangles.subarray(from, from + Triangle.Size), to);
+                return to + Triangle.Size;
+            }, first);
+        }
+        const split = partition(triangles, members), second = write(first, members.subarray(0, split));
+        ints[node + Node.SecondChild] = second - node;
+        return write(second, members.subarray(split));
+    };
+    return ints.slice(0, write(0, order));
+}
+
+/** Each triangle that has an area, with its corners and its normal. */
+function expand({ positions, indices }: TriangleSoup): Float32Array {
+    const triangles = new Float32Array(indices.length / 3 * Triangle.Size), corners = [a, b, c];
+    let at = 0;
+    for (let i = 0; i + 2 < indices.length; i += 3) {
+        corners.forEach((corner, k) => save(triangles, at + k * 3, load(corner, positions, indices[i + k] * 3)));
+        if (normalize(cross(a, subtract(b, b, a), subtract(c, c, a))) <= 1e-12) continue;
+        save(triangles, at + Triangle.Normal, a);
+        at += Triangle.Size;
+    }
+    return triangles.subarray(0, at);
+}
+
+function enclose(triangles: Float32Array, members: Int32Array): void {
+    box.clear();
+    for (const first of members) {
+        for (let at = first; at < first + 9; at += 3) box.add(triangles[at], triangles[at + 1], triangles[at + 2], 0);
+    }
+}
+
+/** Splits at the middle of the box's longest side, or in half if all are on one side. Returns the first part's size. */
+function partition(triangles: Float32Array, members: Int32Array): number {
+    const { x, y, z } = box.getHalfExtents(a), axis = x >= y && x >= z ? 0 : y >= z ? 1 : 2;
+    const middle = box.getCenter(b)[(['x', 'y', 'z'] as const)[axis]] * 3;
+    let split = 0;
+    members.forEach((at, i) => {
+        if (triangles[at + axis] + triangles[at + 3 + axis] + triangles[at + 6 + axis] >= middle) return;
+        members[i] = members[split];
+        members[split++] = at;
+    });
+    return split % members.length || members.length >> 1;
+}

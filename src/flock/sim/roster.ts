@@ -1,0 +1,52 @@
+import { withRoom } from '../../core/arrays';
+import { IntQueue } from '../../core/int-queue';
+
+const SLOT_COUNT = 2 ** 20;
+
+export const NO_AGENT = -1;
+
+/**
+ * Hands out agents' slots. An id is a slot and the count of its earlier agents, so the first ids are 0, 1, 2 and
+ * so on, and a dead id never comes to name another agent.
+ */
+export class Roster {
+    /** One past the highest slot ever used. */
+    extent = 0;
+    /** For each slot, how often it has been taken or freed: odd while it is in use. */
+    private changes = new Uint32Array(0);
+    private readonly free = new IntQueue();
+
+    take(): number {
+        const slot = this.free.size > 0 ? this.free.shift() : this.extent++;
+        this.changes = withRoom(this.changes, this.extent);
+        this.changes[slot]++;
+        return slot;
+    }
+
+    release(slot: number): void {
+        this.changes[slot]++;
+        this.free.push(slot);
+    }
+
+    isAlive(slot: number): boolean {
+        return (this.changes[slot] & 1) === 1;
+    }
+
+    idOf(slot: number): number {
+        return slot + (this.changes[slot] >>> 1) * SLOT_COUNT;
+    }
+
+    getIds(): number[] {
+        const ids = [];
+        for (let slot = 0; slot < this.extent; slot++) {
+            if (this.isAlive(slot)) ids.push(this.idOf(slot));
+        }
+        return ids;
+    }
+
+    /** NO_AGENT for a dead id, and for anything that is not an id. */
+    slotOf(id: number): number {
+        const slot = typeof id === 'number' ? id & (SLOT_COUNT - 1) : this.extent;
+        return slot < this.extent && this.isAlive(slot) && this.idOf(slot) === id ? slot : NO_AGENT;
+    }
+}

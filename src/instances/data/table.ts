@@ -1,0 +1,199 @@
+import { capacityFor, resized } from '../../core/arrays';
+import type { Slot } from '../../core/handles';
+import { HandleAllocator, NO_SLOT } from '../../core/handles';
+import type { Quaternion } from '../../core/quaternion';
+import { loadQuaternion, quaternion, rotate, saveQuaternion } from '../../core/quaternion';
+import type { Vector } from '../../core/vector';
+import { ZERO, addScaled, clamp, isZero, load, multiply, save, vector } from '../../core/vector';
+import type { Shape } from '../../geometry/shape';
+import { innerRadius, volumeOf } from '../../geometry/shape';
+import type { Solid } from '../../geometry/solid';
+import type { Pool } from './pool';
+
+export const MAX_INSTANCES = 1_000_000;
+
+export const enum State { Free, Pending, Dynamic, Disabled, Frozen, Stored }
+
+export const STATE_NAMES = [null, 'pending', 'dynamic', 'disabled', 'frozen', 'stored'] as const;
+export type InstanceState = 'pending' | 'dynamic' | 'disabled' | 'frozen' | 'stored';
+
+/** What the instance has in the physics world. A stored or frozen instance's static body is on loan. */
+export const enum BodyMode { None, Dynamic, Static, Kinematic }
+
+export const enum Flag {
+    /** Physics is on: the instance is dynamic, or will be when it gets a body. */
+    Simulates = 1,
+    Gravity = 2,
+    /** Pending, but lying on something, and as solid as a stored instance meanwhile. */
+    Grounded = 4,
+    /** Asleep because the game said so, which is no proof that anything holds it up. */
+    PutToSleep = 8,
+    /** A pre-event of that kind is being fired for it. */
+    Removing = 16,
+    Changing = 32
+}
+
+export const WHITE = 0xffffffff;
+export const FULL_SIZE = 255;
+
+/** Kilograms. Bullet's solver is in float32. */
+const MIN_MASS = 1e-6;
+const MAX_MASS = 1e12;
+
+const size = vector();
+const offset = vector();
+const turn = quaternion();
+
+/**
+ * Every instance of an app, as columns indexed by slot. Growing replaces the arrays, so they must
+ * not be held across anything that can spawn.
+ */
+export class InstanceTable {
+    readonly handles = new HandleAllocator();
+    /** Instances in each state. */
+    readonly counts = new Int32Array(STATE_NAMES.length);
+
+    readonly pool: Pool[] = [];
+    readonly userValues = new Map<Slot, unknown>();
+    /** The centre of mass, as drawn: for a body, interpolated as an entity's pose is. */
+    position = new Float32Array(0);
+    rotation = new Float32Array(0);
+    scale = new Float32Array(0);
+    linearVelocity = new Float32Array(0);
+    angularVelocity = new Float32Array(0);
+    /** Of a sphere about `position` that holds the shape. */
+    radius = new Float32Array(0);
+    /** Seconds for which it has been slow. */
+    stillTime = new Float32Array(0);
+    /** RGBA bytes in sRGB, red lowest. */
+    color = new Uint32Array(0);
+    /** How much of its size is drawn, out of FULL_SIZE. */
+    shrink = new Uint8Array(0);
+    /** Which of its pool's `pieces` it is, if the pool has them. */
+    piece = new Uint16Array(0);
+    state = new Uint8Array(0);
+    body = new Uint8Array(0);
+    flags = new Uint8Array(0);
+    private memberIndex = new Int32Array(0);
+
+    /** A row in the state Free, or NO_SLOT if the table is full. */
+    allocate(pool: Pool): Slot {
+        const slot = this.handles.alive < MAX_INSTANCES ? this.handles.allocate() : NO_SLOT;
+        if (slot === NO_SLOT) return slot;
+        this.reserve(slot);
+        this.pool[slot] = pool;
+        this.memberIndex[slot] = pool.members.push(slot) - 1;
+        this.shrink[slot] = FULL_SIZE;
+        return slot;
+    }
+
+    /** Makes the columns long enough for a slot. */
+    reserve(slot: Slot): void {
+        if (slot >= this.state.length) this.grow(Math.max(capacityFor(slot + 1), Math.min(slot * 4, 16384)));
+    }
+
+    release(slot: Slot): void {
+        const { members } = this.pool[slot];
+        const last = members.pop()!;
+        if (last !== slot) {
+            members[this.memberIndex[slot]] = last;
+            this.memberIndex[last] = this.memberIndex[slot];
+        }
+        // A free row's pool is never read, and must not keep a destroyed actor alive.
+        this.pool[slot] = null!;
+        this.userValues.delete(slot);
+        this.halt(slot);
+        this.handles.release(slot);
+    }
+
+    has(slot: Slot, flag: Flag): boolean {
+        return (this.flags[slot] & flag) !== 0;
+    }
+
+    setFlag(slot: Slot, flag: Flag, on: boolean): void {
+        this.flags[slot] = on ? this.flags[slot] | flag : this.flags[slot] & ~flag;
+    }
+
+    /** Whether it lies still without a body of its own. */
+    isResting(slot: Slot): boolean {
+        return this.state[slot] >= State.Frozen || this.has(slot, Flag.Grounded);
+    }
+
+    /** Whether it blocks what comes near it, with its own body or a borrowed one. */
+    isSolid(slot: Slot): boolean {
+        if (this.state[slot] === State.Pending) return this.has(slot, Flag.Grounded);
+        return this.state[slot] < State.Frozen || this.pool[slot].settings.rubble.solid;
+    }
+
+    /** Places the mesh's pivot. The scale must be set. */
+    setPose(slot: Slot, pivot: Vector, rotation: Quaternion): void {
+        saveQuaternion(this.rotation, slot * 4, rotation);
+        const toCenter = this.pivotToCenter(slot);
+        save(this.position, slot * 3, toCenter === ZERO ? pivot : addScaled(offset, pivot, toCenter, 1));
+    }
+
+    getPivot<T extends Vector>(slot: Slot, out: T): T {
+        return addScaled(out, load(out, this.position, slot * 3), this.pivotToCenter(slot), -1);
+    }
+
+    setScale(slot: Slot, scale: Vector): void {
+        save(this.scale, slot * 3, scale);
+        this.radius[slot] = this.pool[slot].radiusAt(this.shapeOf(slot), scale);
+    }
+
+    isMoving(slot: Slot): boolean {
+        const { linearVelocity, angularVelocity } = this;
+        return !isZero(load(size, linearVelocity, slot * 3)) || !isZero(load(size, angularVelocity, slot * 3));
+    }
+
+    halt(slot: Slot): void {
+        save(this.linearVelocity, slot * 3, ZERO);
+        save(this.angularVelocity, slot * 3, ZERO);
+    }
+
+    shapeOf(slot: Slot): Shape {
+        const { pieces, shape } = this.pool[slot];
+        return pieces ? pieces[this.piece[slot]] : shape;
+    }
+
+    massOf(slot: Slot): number {
+        const { settings } = this.pool[slot], shape = this.shapeOf(slot);
+        const mass = settings.mass ||
+            settings.density * settings.massScale * volumeOf(shape, load(size, this.scale, slot * 3));
+        return clamp(mass, MIN_MASS, MAX_MASS);
+    }
+
+    innerRadiusOf(slot: Slot): number {
+        return innerRadius(this.shapeOf(slot), load(size, this.scale, slot * 3));
+    }
+
+    loadSolid(slot: Slot, out: Solid): Solid {
+        load(out.position, this.position, slot * 3);
+        loadQuaternion(out.rotation, this.rotation, slot * 4);
+        return out.setShape(this.shapeOf(slot), load(size, this.scale, slot * 3));
+    }
+
+    private pivotToCenter(slot: Slot): Vector {
+        const { center } = this.shapeOf(slot);
+        if (isZero(center)) return ZERO;
+        multiply(offset, center, load(size, this.scale, slot * 3));
+        return rotate(offset, loadQuaternion(turn, this.rotation, slot * 4), offset);
+    }
+
+    private grow(capacity: number): void {
+        this.position = resized(this.position, capacity * 3);
+        this.rotation = resized(this.rotation, capacity * 4);
+        this.scale = resized(this.scale, capacity * 3);
+        this.linearVelocity = resized(this.linearVelocity, capacity * 3);
+        this.angularVelocity = resized(this.angularVelocity, capacity * 3);
+        this.radius = resized(this.radius, capacity);
+        this.stillTime = resized(this.stillTime, capacity);
+        this.color = resized(this.color, capacity);
+        this.shrink = resized(this.shrink, capacity);
+        this.piece = resized(this.piece, capacity);
+        this.state = resized(this.state, capacity);
+        this.body = resized(this.body, capacity);
+        this.flags = resized(this.flags, capacity);
+        this.memberIndex = resized(this.memberIndex, capacity);
+    }
+}
