@@ -80,7 +80,7 @@ describeOnEachDevice('a broken prop', (test) => {
         expect(dark(small) - dark(gone)).to.be.within(1, (dark(full) - dark(gone)) / 3);
     });
 
-    test('and 23 more take two draws a pass', async (tab) => {
+    test('shares two draws a pass with 23 other broken copies', async (tab) => {
         await tab.openStage();
         await tab.look(async ({ addEntity, makeMaterial, step }) => {
             const { makeProp } = await import('/destructibles.mjs'), material = makeMaterial(), props = [];
@@ -227,6 +227,6 @@ async function expectToShatter(tab, file) {
 describeOnEachDevice('real props, broken', (test) => {
     if (!folder) it.skip('skipped: set PROPS_DIR to a folder of GLB files');
     for (const file of folder ? readdirSync(folder).filter(name => name.endsWith('.glb')) : []) {
-        test(`D3, D4: ${file} looks as it did, parts, and comes to rest`, tab => expectToShatter(tab, file));
+        test(`${file} looks as it did, parts, and comes to rest`, tab => expectToShatter(tab, file));
     }
 }, { shareApp: true });

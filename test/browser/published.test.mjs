@@ -75,7 +75,7 @@ async function connect() {
     return { app, playUntil };
 }
 
-describe('the sample, bundled again and minified, on a dumb host', () => {
+describe('the sample, bundled again and minified, on a plain static host', () => {
     let folder, server, browser, tab, requests;
 
     async function open(scene) {

@@ -57,7 +57,7 @@ describe('Octrees', () => {
         });
     }
 
-    it('lets go of every node once it is empty', () => {
+    it('frees every node once it is empty', () => {
         const { trees, homes } = scramble(4);
         for (const item of homes.keys()) trees.remove(item);
         expect(trees.roots).to.deep.equal([null, null]);

@@ -29,7 +29,7 @@ describeOnEachBackend('a fracture', () => {
         ['a mirrored parent', [1.3, -1, 1], [0, 40, 0]],
         ['a parent in centimetres', [0.01, 0.01, 0.01], [0, 40, 0]]
     ]) {
-        test(`D1: fills the prop's place under ${title}`, async (game) => {
+        test(`fills the prop's place under ${title}`, async (game) => {
             const parent = addEntity(game.app, { type: null, position: [3, 5, 1], angles: [10, 50, 20], scale });
             const size = scale[0] < 0.1 ? 100 : 1;
             const prop = await addPrepared(game, {}, { parent, angles, meshes: [pyramidMesh(game.app, size)] });
@@ -64,7 +64,7 @@ describeOnEachBackend('a fracture', () => {
         }
     });
 
-    test('measures the least fragment in metres, whatever the scale', async (game) => {
+    test('measures the smallest fragment in metres, whatever the scale', async (game) => {
         const counts = [];
         for (const size of [1, 10]) {
             const prop = await addPrepared(game, { pieces: 60, minFragmentSize: 0.5 }, { scale: [size, size, size] });
@@ -75,7 +75,7 @@ describeOnEachBackend('a fracture', () => {
         expect(counts[1]).to.equal(60);
     });
 
-    test('D6: keeps the mass and the momentum of a moving crate', async (game) => {
+    test('keeps the mass and the momentum of a moving crate', async (game) => {
         const prop = await addPrepared(game, {}, { position: [0, 50, 0], components: DYNAMIC_CRATE });
         Object.assign(prop.entity.rigidbody, { linearVelocity: v3(5, 0, 0), angularVelocity: v3(0, 3, 0) });
         prop.break();
@@ -89,7 +89,7 @@ describeOnEachBackend('a fracture', () => {
         expect(momentumOf(game, prop.debris).x).to.be.closeTo(50, 0.5);
     });
 
-    test('takes the impulse of the blow, most of it near the point', async (game) => {
+    test('takes the impulse of the hit, most of it near the point', async (game) => {
         const prop = await addPrepared(game, { mass: 20 }), point = v3(-0.5, 0.9, 0.4);
         prop.break({ point, impulse: v3(100, 0, 0) });
         expect(momentumOf(game, prop.debris).distance(v3(100, 0, 0))).to.be.below(0.01);
@@ -98,7 +98,7 @@ describeOnEachBackend('a fracture', () => {
         expect(Math.min(...speeds.slice(0, 3))).to.be.above(Math.max(...speeds.slice(-3)));
     });
 
-    test('D7: gives every shard of a pane a sound body, and they come to rest on the floor', async (game) => {
+    test('gives every shard of a pane a sound body, and they come to rest on the floor', async (game) => {
         const prop = await addPrepared(
             game,
             { pieces: 100, pattern: 'pane' },
@@ -111,7 +111,7 @@ describeOnEachBackend('a fracture', () => {
         for (const id of prop.debris) expect(game.at(id).y).to.be.within(0, 0.25);
     });
 
-    test('D8: does not blow itself apart', async (game) => {
+    test('does not blow itself apart', async (game) => {
         game.physics.gravity.set(0, 0, 0);
         for (const seed of [1, 2, 3]) {
             const prop = await addPrepared(game, { pieces: 24, seed }, { position: [seed * 10, 5, 0] });
@@ -168,7 +168,7 @@ describeOnEachBackend('a fracture', () => {
         expect(drawnVertices(game).some(({ x }) => Math.abs(x - 6) < 0.2), 'the reset one').to.equal(false);
     });
 
-    test('D5: puts the inner material on its cut faces alone', async (game) => {
+    test('puts the inner material on its cut faces alone', async (game) => {
         const innerMaterial = Object.assign(new pc.StandardMaterial(), { name: 'inner' });
         (await addPrepared(game, { innerMaterial })).break();
         game.frames(2);
@@ -248,7 +248,7 @@ describe('the cache of fractures', () => {
         expect(massOf(game, byFrames.debris)).to.be.closeTo(600, 0.1);
     });
 
-    test('loses no order when its worker dies', async (game, logs) => {
+    test('loses no fracture job when its worker dies', async (game, logs) => {
         const props = [1, 2].map(seed => addProp(game, { seed }));
         game.sim.runtime.props.library.jobs.thread.link.stop();
         expect(await Promise.all(props.map(prop => prop.prepare()))).to.eql([true, true]);

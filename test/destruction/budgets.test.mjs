@@ -71,7 +71,7 @@ describeOnEachBackend('the destruction budgets', () => {
         });
     });
 
-    test('take a fracture back when its debris has come to rest, expired, or been removed', async (game) => {
+    test('free an active fracture when its debris has come to rest, expired, or been removed', async (game) => {
         const [resting, expiring, removed] = await addCrates(game, 3, {}, 10);
         const active = () => game.stats.destruction.activeFractures;
         resting.break({ impulse: v3(0, 1000, 0) });
@@ -129,7 +129,7 @@ describeOnEachBackend('the destruction budgets', () => {
         expect(game.state(id)).to.equal('pending');
     });
 
-    test('let a plough throw fragments aside that can have no bodies', async (game) => {
+    test('let a kinematic body push aside fragments that can have no bodies', async (game) => {
         game.sim.configureBudgets({ maxActiveFractures: 1 });
         const old = await addPrepared(game, { persistent: true });
         old.break({ impulse: v3(0, 1000, 0) });

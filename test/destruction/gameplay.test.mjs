@@ -102,7 +102,7 @@ describe('damage', () => {
         expect(prop.health).to.equal(5);
     });
 
-    test('is heard on the subsystem too, and survives a listener that throws', (game, logs) => {
+    test('fires its events on the subsystem too, and survives a listener that throws', (game, logs) => {
         const prop = addProp(game), heard = recordEvents(game.sim.destruction);
         prop.on('damage', () => {
             throw new Error('oops');
@@ -223,7 +223,7 @@ describe('loot', () => {
         expect(drops).to.have.length(countsOf('coin').length + countsOf('gem').length);
     });
 
-    test('has a stream of its own, which a seed repeats', async (game) => {
+    test('has a random sequence of its own, which a seed repeats', async (game) => {
         const loot = range(50).map(i => ({ id: `item ${i}` })), idsOf = prop => dropsOf(prop, 8).map(({ id }) => id);
         const first = idsOf(addProp(game, { loot, lootSeed: 7, mode: 'none' }));
         expect(idsOf(await addPrepared(game, { loot, lootSeed: 7, seed: 3 }))).to.eql(first);

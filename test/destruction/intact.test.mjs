@@ -106,7 +106,7 @@ describe('an intact prop', () => {
         expect(rigidbody.mask).to.equal(0xffff - 8);
     });
 
-    test('takes in on its reset what changed while it was broken', (game) => {
+    test('applies on its reset what changed while it was broken', (game) => {
         const prop = addProp(game);
         prop.break();
         Object.assign(prop, { physics: 'simulated', mass: 7 }).reset();
@@ -129,7 +129,7 @@ describe('an intact prop', () => {
     });
 
     for (const mode of ['fracture', 'scatter', 'none']) {
-        test(`D9: drops the sleeping entities and the stored instances on it, in mode '${mode}'`, async (game) => {
+        test(`drops the sleeping entities and the stored instances on it, in mode '${mode}'`, async (game) => {
             const table = await addPrepared(game, { mode }, { meshes: tableMeshes(game.app), position: [0, 0, 0] });
             const box = game.addBox([-0.4, 1.1, 0], [0.1, 0.1, 0.1], { type: 'dynamic' });
             const id = game.addActor({ autoStop: STORE_WHEN_SLOW }, { size: 0.2 }).spawn({ position: v3(0.4, 1.1, 0) });
@@ -140,7 +140,7 @@ describe('an intact prop', () => {
         });
     }
 
-    test('D10: breaks once for two balls in one step, though its listener destroys the entity', async (game) => {
+    test('breaks once for two balls in one step, though its listener destroys the entity', async (game) => {
         const prop = await addPrepared(game, { debrisLifetime: 2 }, { position: [0, 3, 0] });
         const breaks = game.record('break', prop);
         for (const side of [-1, 1]) {
@@ -337,7 +337,7 @@ describe('breaking and resetting', () => {
         return emitters.flatMap(each => [...each._callbacks.values()].flat()).length;
     }
 
-    test('D11: 200 times leaves Ammo objects, GPU buffers and listeners as they were', async (game) => {
+    test('200 times leaves Ammo objects, GPU buffers and listeners as they were', async (game) => {
         const device = deviceOf(game), prop = await addPrepared(game);
         const count = () => [census.live, ...countResources(device), countListeners(game, prop)];
         game.frames(2);

@@ -23,7 +23,7 @@ describe('a profile', () => {
         });
     }
 
-    test('is read as people write it', async (game) => {
+    test('is read leniently, as people write it', async (game) => {
         loadedAsset(game.app, 'Splinters', 'material', new pc.StandardMaterial());
         const prop = await addPrepared(game, fromJson(game, {
             'version': '1', 'Preset': ' STONE ', 'max_health': ' 2.5e1', 'Mode': 'Scatter', 'maxDebrisPieces': '5',

@@ -59,7 +59,7 @@ describe('a flock\'s behaviour', () => {
     });
 
     for (const kernel of Object.keys(KERNELS)) {
-        test(`F1: agents at rest in one place part, and one can fly straight up (${kernel})`, async (game) => {
+        test(`agents at rest in one place part, and one can fly straight up (${kernel})`, async (game) => {
             const Type = await KERNELS[kernel]();
             for (const more of [{}, { wanderWeight: 0, minSpeed: 0 }]) {
                 const flock = game.addFlock({ count: 100, ...more }, { Type });
@@ -78,7 +78,7 @@ describe('a flock\'s behaviour', () => {
         });
     }
 
-    test('F2: one seed flies the same at 30, 60 and 144 Hz, and frames of 0 and 5 s do no harm', (game) => {
+    test('one seed flies the same at 30, 60 and 144 Hz, and frames of 0 and 5 s do no harm', (game) => {
         const [slow, usual, fast] = [30, 60, 144].map((hz) => {
             const flock = game.addFlock({ count: 400, halfExtents: v3(5, 5, 5) });
             game.seconds(4, hz);
@@ -125,7 +125,7 @@ describe('a flock\'s behaviour', () => {
         expect(startWith(7)).to.deep.equal(start);
     });
 
-    test('F3: a crowd let go from one cell spreads with no preferred direction', (game) => {
+    test('a crowd let go from one cell spreads with no preferred direction', (game) => {
         const drifts = range(8).map((seed) => {
             const flock = game.addFlock({ count: 5000, seed, boundsMode: 'wrap', halfExtents: v3(99, 99, 99) });
             for (const [id, place] of placesOf(flock).entries()) {
@@ -141,7 +141,7 @@ describe('a flock\'s behaviour', () => {
         expect(centreOf(drifts.flatMap(drift => drift.toArray())).length()).to.be.below(0.15);
     });
 
-    test('the cap does not make a crowded flock shiver', (game) => {
+    test('the neighbour cap does not make a crowded flock shiver', (game) => {
         const [capped, exact] = [128, 0].map((maxCandidates) => {
             const flock = game.addFlock({
                 count: 2000, separationWeight: 0.1, cohesionWeight: 2, homingWeight: 0.5, maxCandidates

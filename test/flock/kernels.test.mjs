@@ -74,7 +74,7 @@ for (const kernel of Object.keys(KERNELS)) {
         const gentle = { separationWeight: 0.3, alignmentWeight: 0.2, cohesionWeight: 0.8 };
 
         for (const [name, layout] of Object.entries(LAYOUTS)) {
-            test(`with the cap off, agrees with brute force in ${name}`, (game) => {
+            test(`with the neighbour cap off, agrees with brute force in ${name}`, (game) => {
                 const start = startOf(layout, 701);
                 const blinkered = [70, 180, 300].map(fieldOfView => [{ ...gentle, fieldOfView }, 0.018]);
                 for (const [settings, tolerance] of [[strong, 0.002], ...blinkered]) {
@@ -107,7 +107,7 @@ for (const kernel of Object.keys(KERNELS)) {
                 .to.be.below(0.002);
         });
 
-        test('F3: examines no more of a crowd than the cap', (game) => {
+        test('examines no more of a crowd than the neighbour cap', (game) => {
             // Only 4 of the 5,000 fly across the rest. Whoever examines one of them is turned by it.
             const positions = new Float32Array(15000).fill(0.5), velocities = positions.map((_, i) => (i % 3 ? 0 : 2));
             const marked = [7, 1300, 2600, 3900];
@@ -125,7 +125,7 @@ describe('the two kernels', () => {
     const test = useFlockGame();
 
     for (const more of [{}, { boundsShape: 'sphere', boundsRadius: 5 }, { planar: true }, { boundsMode: 'wrap' }]) {
-        test(`fly the same flock the same way, with every urge and ${JSON.stringify(more)}`, async (game) => {
+        test(`fly the same flock the same way, with every steering force and ${JSON.stringify(more)}`, async (game) => {
             const flocks = [];
             for (const load of Object.values(KERNELS)) {
                 const entity = new Entity('flock', game.app);

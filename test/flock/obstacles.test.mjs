@@ -53,7 +53,7 @@ describe('a flock\'s obstacles', () => {
     const test = useFlockGame();
 
     for (const [boundsMode, seconds] of [['steer', 30], ['wrap', 5]]) {
-        test(`F4: none of 5,000 is ever inside a box, a capsule or a terrain (${boundsMode})`, (game) => {
+        test(`none of 5,000 is ever inside a box, a capsule or a terrain (${boundsMode})`, (game) => {
             const terrain = addCollider(game, meshCollision(game, terrainMesh(game.app, 20)), { position: [0, -3, 0] });
             terrain.setLocalScale(1, 5, 1);
             const solids = [

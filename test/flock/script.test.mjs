@@ -25,7 +25,7 @@ function addModel(game, meshes) {
 describe('FlockManager', () => {
     const test = useFlockGame();
 
-    test('I14: flies a thousand birds with no attribute set and no Ammo', (game) => {
+    test('flies a thousand birds with no attribute set and no Ammo', (game) => {
         const entity = new pc.Entity('flock', game.app);
         game.app.root.addChild(entity);
         const flock = entity.addComponent('script').create(FlockManager), before = flock.getPosition(999);

@@ -107,8 +107,9 @@ describeOnEachBackend('events', () => {
         }
     };
     for (const where of [...EVENTS, 'a collision callback']) {
+        const declare = EVENTS.includes(where) ? test : test.sharedOnly;
         for (const [deed, misbehave] of Object.entries(mischief)) {
-            (EVENTS.includes(where) ? test : test.sharedOnly)(`I12: a listener to ${where} ${deed}`, (game, logs) => {
+            declare(`survive a listener to ${where} that ${deed}`, (game, logs) => {
                 const actor = game.addActor({ autoStop: STORE_WHEN_SLOW, lifetime: { enabled: true, time: 1.2 } });
                 const log = logEvents(actor);
                 let calls = 0;

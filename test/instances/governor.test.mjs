@@ -106,7 +106,7 @@ describe('frameBudgetMs', () => {
         expect(timeToStop(3)).to.be.closeTo(1, 0.1);
     });
 
-    test('a pile that is too dear for the budget still ends as a heap', (game) => {
+    test('a pile that is too costly for the budget still ends as a heap', (game) => {
         useFakeClock(game, 0.05);
         game.sim.configureBudgets({ frameBudgetMs: 5 });
         const { positions, rotations } = pile(600);

@@ -6,7 +6,7 @@ import { boxMesh } from '../support/meshes.mjs';
 describeOnEachBackend('handles and states', () => {
     const test = useGame();
 
-    test('I5: survivors keep their pose and data when others come and go', (game) => {
+    test('survivors keep their pose and data when others come and go', (game) => {
         const { instances } = game, actor = game.addActor({ gravity: false });
         const spawn = i =>
             actor.spawn({ position: v3(i * 2, 5, 0), userValue: { i }, color: new pc.Color(i / 255, 0, 1) });
@@ -25,7 +25,7 @@ describeOnEachBackend('handles and states', () => {
         expect(dead.filter(id => instances.isValid(id))).to.deep.equal([]);
     });
 
-    test('I6: adding a body on each frame disturbs none of the others', (game) => {
+    test('adding a body on each frame disturbs none of the others', (game) => {
         const actor = game.addActor(), ids = [];
         for (let frame = 0; frame < 100; frame++) {
             ids.push(actor.spawn({ position: v3(frame * 2, 100, 0) }));

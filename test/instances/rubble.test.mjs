@@ -193,7 +193,7 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
         };
         for (const resting of ['asleep', 'stored']) {
             for (const [how, remove] of Object.entries(takeAway)) {
-                test(`I15: a stack that is ${resting} falls within 0.5 s when its bottom box is ${how}`, (game) => {
+                test(`a stack that is ${resting} falls within 0.5 s when its bottom box is ${how}`, (game) => {
                     const [bottom, ...rest] = stack(
                         game,
                         addActor(game, resting === 'asleep' ? { autoStop: {} } : {}),

@@ -176,7 +176,7 @@ describeOnEachBackend('lifetimes', () => {
         expect(game.at(id).y).to.equal(y);
     });
 
-    test('shrink an instance away over its last moments, unless it is reprieved', (game) => {
+    test('shrink an instance away over its last moments, unless its lifetime is changed', (game) => {
         const id = game.addActor({ lifetime: { enabled: true, time: 1, shrinkTime: 0.5 } }).spawn({ stored: true });
         const sizeAfter = seconds => game.seconds(seconds) ?? game.drawn()[0].getScale().x;
         expect(sizeAfter(0.5)).to.be.closeTo(1, 1e-6);

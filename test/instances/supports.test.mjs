@@ -60,7 +60,7 @@ describeOnEachBackend('supports', () => {
         game.until(() => game.stats.states.stored === 3, 2);
     });
 
-    test('a large instance that needs more loans than there are still comes down', (game) => {
+    test('a large instance that needs more static proxies than the budget allows still comes down', (game) => {
         game.sim.configureBudgets({ maxSolidBodies: 20 });
         const positions = range(1600).flatMap(i => [i % 40 * 0.1 - 2, 0.05, Math.floor(i / 40) * 0.1 - 2]);
         game.addActor({}, { size: 0.1 }).spawnBatch({ positions, stored: true });
@@ -132,7 +132,7 @@ describeOnEachBackend('supports', () => {
         expect(game.at(far).y).to.equal(5);
     });
 
-    test('loans come from a bounded pool, and the game\'s bodies are served first', (game) => {
+    test('static proxies keep to maxSolidBodies, and the game\'s bodies are served first', (game) => {
         game.sim.configureBudgets({ maxSolidBodies: 12 });
         const actor = game.addActor({ mass: 1 });
         actor.spawnBatch({ positions: range(400).flatMap(i => [i % 20, 0.5, Math.floor(i / 20)]), stored: true });
@@ -145,7 +145,7 @@ describeOnEachBackend('supports', () => {
         for (const id of ids) expect(game.at(id).y).to.be.closeTo(1.5, 0.05);
     });
 
-    test('none of this does any work where nothing moves', (game) => {
+    test('no instance is read in a frame in which nothing moves', (game) => {
         game.addActor({}, { size: 0.5 }).spawnBatch({ positions: rest(10000).positions, stored: true });
         const ball = game.addBall([0.75, 0.8, 0.75], 0.3);
         game.until(() => !ball.rigidbody.isActive() && game.stats.solidBodies === 0);

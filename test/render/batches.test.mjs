@@ -27,7 +27,7 @@ describe('batches', () => {
         expect(a.instancingData.vertexBuffer).to.equal(b.instancingData.vertexBuffer);
     });
 
-    test('I9: follow their instances, not their owner', (game) => {
+    test('follow their instances, not their owner', (game) => {
         const actor = game.addActor(), ids = range(3).map(i => actor.spawn({ position: v3(i * 2, 0.5, 0) }));
         expect(inView(game)).to.equal(3);
         ids.forEach((id, i) => game.instances.teleport(id, v3(200 + i * 2, 0.5, 0)));

@@ -38,7 +38,7 @@ describe('a call that comes before its script has started', () => {
     for (const [name, [Type, properties, call]] of Object.entries(CALLS)) {
         const takesEffect = script => !!call(script);
 
-        test(`${name} is reported once outside the scene, and not after the script's time`, (game, logs) => {
+        test(`${name} is reported once outside the scene, and not after the script has left it`, (game, logs) => {
             const { parent, script } = makeOutside(game, Type, properties);
             expect([takesEffect(script), takesEffect(script)]).to.deep.equal([false, false]);
             expect(logs.splice(0)).to.have.length(1).and.match(/Thing': it .* until its entity is in the scene/);

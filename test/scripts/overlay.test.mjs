@@ -120,7 +120,7 @@ describe('the figures that the overlay shows', () => {
         return meter.peaks[budget];
     }
 
-    test('put waiting instances and tasks down to the budget that is spent', (game) => {
+    test('attribute waiting instances and tasks to the budget that is spent', (game) => {
         game.sim.configureBudgets({ maxBodies: 30, maxTasksPerFrame: 8 });
         const actor = game.addActor({ ...HUNDRED, gravity: false }, { position: v3(0, 3, 0) });
         game.frames(3);

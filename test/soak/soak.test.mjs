@@ -12,7 +12,7 @@ function run(name, ...args) {
 describe('the soak', function () {
     this.timeout(300000);
 
-    it('holds for a minute, in which everything is done', () => {
+    it('passes a simulated minute, in which every kind of action occurs', () => {
         const { status, stdout, stderr } = run('run.mjs', '--minutes', '1');
         expect(status, stdout + stderr).to.equal(0);
         const endings = ['restarts', 'scene changes', 'broken with fracture', 'broken with scatter'];

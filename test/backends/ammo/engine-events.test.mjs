@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { loadWasmAmmo } from '../support/ammo.mjs';
-import { IS_OLDEST } from '../support/engine.mjs';
-import { Game, range, useGame, v3 } from '../support/game.mjs';
-import { addBody, addFloor, createHeadlessApp, runFrames } from '../support/headless-app.mjs';
+import { loadWasmAmmo } from '../../support/ammo.mjs';
+import { IS_OLDEST } from '../../support/engine.mjs';
+import { Game, range, useGame, v3 } from '../../support/game.mjs';
+import { addBody, addFloor, createHeadlessApp, runFrames } from '../../support/headless-app.mjs';
 
 function addTrigger(app, position) {
     const entity = new pc.Entity('trigger', app);
@@ -34,7 +34,7 @@ function eventsOfDrop(app, floor) {
 describe('instances among the game\'s own bodies', () => {
     const test = useGame();
 
-    test('push them and are pushed by them', (game) => {
+    test('push those bodies and are pushed by them', (game) => {
         const actor = game.addActor({ mass: 1, gravity: false });
         const target = game.addBall([3, 5, 0], 0.5), striker = game.addBall([0, 5, 10], 0.5);
         const pushed = actor.spawn({ position: v3(3, 5, 10) });
@@ -45,7 +45,7 @@ describe('instances among the game\'s own bodies', () => {
         expect(game.instances.getLinearVelocity(pushed).x).to.be.above(4);
     });
 
-    test('I13: the game\'s rays get the pool\'s entity, and hits turn into handles', (game) => {
+    test('the game\'s rays get the pool\'s entity, and hits turn into handles', (game) => {
         const actor = game.addActor();
         const ids = range(3).map(i => actor.spawn({ position: v3(i * 1.05, 20, 0), linearVelocity: v3(0, -15, 0) }));
         game.frames(3);
@@ -58,7 +58,7 @@ describe('instances among the game\'s own bodies', () => {
         expect(game.queries.identify(game.floor, v3())).to.equal(0);
     });
 
-    test('I13: collisionstart and triggers get it too, and contact points turn into handles', (game) => {
+    test('collisionstart and triggers get the pool\'s entity, and contact points give handles', (game) => {
         const actor = game.addActor(), seen = [];
         actor.spawn({ position: v3(1.2, 50, 0) });
         const id = actor.spawn({ position: v3(0, 6, 0), linearVelocity: v3(0, -15, 0) });
@@ -70,7 +70,7 @@ describe('instances among the game\'s own bodies', () => {
         expect(seen.slice(0, 3)).to.deep.equal([actor.entity, actor.entity, id]);
     });
 
-    test('I13: a pool with no actor reports the plugin\'s entity', (game) => {
+    test('a pool with no actor reports the plugin\'s entity', (game) => {
         const { mesh } = game.addActor().entity.render.meshInstances[0];
         const id = game.instances.spawn({ mesh, position: v3(0, 0.5, 0) });
         game.frames();
@@ -162,7 +162,7 @@ describe('instances among the game\'s own bodies', () => {
     });
 });
 
-describe('I14: without Ammo', () => {
+describe('without Ammo', () => {
     const test = useGame({ loadAmmo: () => undefined, floor: false });
 
     test('instances are drawn and wait, one message says what to do, and Ammo may come late', async (game, logs) => {
@@ -180,7 +180,7 @@ describe('I14: without Ammo', () => {
         expect(game.at(id).x).to.be.closeTo(1, 0.1);
     });
 
-    (IS_OLDEST ? it.skip : test)('another back end gets one message that names the cause', (game, logs) => {
+    (IS_OLDEST ? it.skip : test)('another physics engine gets one message that names the cause', (game, logs) => {
         game.physics.setPhysicsWorld(new pc.NullPhysicsWorld());
         game.addActor().spawn();
         game.frames(30);

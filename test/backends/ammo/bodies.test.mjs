@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { loadFixedAmmo } from '../support/ammo.mjs';
-import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
-import { FIXED_AMMO } from '../support/lockstep.mjs';
-import { pyramidMesh, rockMesh, verticesOf } from '../support/meshes.mjs';
+import { loadFixedAmmo } from '../../support/ammo.mjs';
+import { describeOnEachBackend, range, useGame, v3 } from '../../support/game.mjs';
+import { FIXED_AMMO } from '../../support/lockstep.mjs';
+import { pyramidMesh, rockMesh, verticesOf } from '../../support/meshes.mjs';
 
 function fireAtWall(game, launch) {
     game.addBox([0, 50, 0], [0.025, 50, 50]);
@@ -24,7 +24,7 @@ for (const [build, options] of BUILDS) {
         const test = useGame({ floorSize: 100, ...options });
 
         for (const scales of [[0.5, 1, 2], [2, 1, 0.5]]) {
-            test(`I3: cubes at scales ${scales} rest at half their size`, (game) => {
+            test(`cubes at scales ${scales} rest at half their size`, (game) => {
                 const actor = game.addActor();
                 const ids = scales.map((s, i) => actor.spawn({ position: v3(i * 5, 2, 0), scale: v3(s, s, s) }));
                 game.seconds(2);
@@ -36,7 +36,7 @@ for (const [build, options] of BUILDS) {
             ['a 5 cm hull', app => rockMesh(app, 0.05)],
             ['a mesh with its pivot at its base', pyramidMesh]
         ]) {
-            test(`I4: ${name} rests with its lowest drawn vertex on the floor`, (game) => {
+            test(`${name} rests with its lowest drawn vertex on the floor`, (game) => {
                 const mesh = make(game.app),
                     actor = game.addActor({ shape: 'convexHull' }, { meshes: [mesh] });
                 for (const i of range(5)) {
@@ -54,7 +54,7 @@ for (const [build, options] of BUILDS) {
             });
         }
 
-        test('I4: it tumbles about its centre of mass', (game) => {
+        test('an instance tumbles about its centre of mass, not its pivot', (game) => {
             const actor = game.addActor({ gravity: false }, { meshes: [pyramidMesh(game.app)] });
             const id = actor.spawn({ position: v3(0, 5, 0), angularVelocity: v3(0, 0, 3) });
             game.seconds(1);
@@ -62,7 +62,7 @@ for (const [build, options] of BUILDS) {
             expect(game.at(id).y).to.be.above(5.4);
         });
 
-        test.sharedOnly('I7: a sleeper that is teleported is there for rays at once, and moves', (game) => {
+        test.sharedOnly('rays find a teleported sleeping body at once, and the body wakes', (game) => {
             const actor = game.addActor(), id = actor.spawn({ position: v3(0, 0.5, 0) });
             game.until(() => game.instances.isSleeping(id));
             game.instances.teleport(id, v3(10, 5, 0));
@@ -73,7 +73,7 @@ for (const [build, options] of BUILDS) {
             expect(game.instances.getLinearVelocity(id).y).to.be.closeTo(-9.81 / 60, 1e-3);
         });
 
-        test('I7: a sleeper that is given a velocity moves on the next step', (game) => {
+        test('a sleeping body that is given a velocity moves on the next step', (game) => {
             const id = game.addActor().spawn({ position: v3(0, 0.5, 0) });
             game.until(() => game.instances.isSleeping(id));
             game.instances.setLinearVelocity(id, v3(0, 6, 0));
@@ -90,14 +90,14 @@ for (const [build, options] of BUILDS) {
                     shape === 'convexHull' ? { meshes: [rockMesh(game.app, 0.1)] } : { type: shape, size: 0.1 }
                 );
 
-            test(`I8: no ${shape} spawned at 100 m/s passes a 5 cm wall`, (game) => {
+            test(`no ${shape} spawned at 100 m/s passes a 5 cm wall`, (game) => {
                 const actor = addBullets(game);
                 expect(
                     fireAtWall(game, (position, linearVelocity) => actor.spawn({ position, linearVelocity }))
                 ).to.equal(0);
             });
 
-            test(`I8: nor does a ${shape} that gets there by a later impulse`, (game) => {
+            test(`no ${shape} that an impulse brings to 100 m/s passes a 5 cm wall`, (game) => {
                 const actor = addBullets(game);
                 expect(fireAtWall(game, (position, impulse) => {
                     const id = actor.spawn({ position });
@@ -112,7 +112,7 @@ for (const [build, options] of BUILDS) {
             [{ mode: 'off' }, true], [{ mode: 'simulating' }, false], [{ mode: 'all' }, false],
             [{ minSpeed: 150 }, true], [{ maxSpeed: 50 }, true], [{ maxSpeed: 150 }, false]
         ]) {
-            test(`CCD ${JSON.stringify(ccd)} ${passes ? 'lets bullets through' : 'stops them'}`, (game) => {
+            test(`CCD ${JSON.stringify(ccd)} ${passes ? 'lets bullets through' : 'stops bullets'}`, (game) => {
                 const actor = game.addActor({ ccd }, { type: 'sphere', size: 0.1 });
                 const through = fireAtWall(game, (position, linearVelocity) =>
                     actor.spawn({ position, linearVelocity })
@@ -122,7 +122,7 @@ for (const [build, options] of BUILDS) {
         }
 
         for (const hz of [30, 60, 144]) {
-            test.sharedOnly(`moves exactly as an entity beside it does at ${hz} Hz`, (game) => {
+            test.sharedOnly(`an instance moves exactly as an entity beside it does at ${hz} Hz`, (game) => {
                 game.frames(1, 0.007);
                 const ball = game.addBall([5, 50, 0], 0.5),
                     id = game.addActor({}, { type: 'sphere' }).spawn({ position: v3(0, 50, 0) });

@@ -27,8 +27,8 @@ async function loseAndRestoreContext({ app: { graphicsDevice: device } }) {
     device.gl.getError();
 }
 
-describeOnEachDevice('cases', (test, device) => {
-    test('I9: instances far from their owner are drawn on their bodies, wherever the owner goes', async (tab) => {
+describeOnEachDevice('instanced drawing', (test, device) => {
+    test('instances far from their owner are drawn on their bodies, wherever the owner goes', async (tab) => {
         await tab.openStage();
         const near = await tab.look(({ kept, addActor, addFloor, makeMaterial, spawnOptions, step }) => {
             addFloor();
@@ -60,7 +60,7 @@ describeOnEachDevice('cases', (test, device) => {
     });
 
     for (const [kind, color] of [['plain', [1, 1, 1]], ['tinted', [1, 0.5, 0.5]]]) {
-        test(`I10: three ${kind} instances, one off screen, and an entity cast four shadows`, async (tab) => {
+        test(`three ${kind} instances, one off screen, and an entity cast four shadows`, async (tab) => {
             // The sun stands 45° up in the west, so that a shadow lies as far east as its caster is high.
             const entity = [-1, 2, -3], onScreen = [[-1, 2, -1], [-1, 2, 1]], offScreen = [-8, 8, 3];
             const spawn = ({ kept, spawnOptions }, options) => kept.actor.spawn(spawnOptions(options));
@@ -88,7 +88,7 @@ describeOnEachDevice('cases', (test, device) => {
         });
     }
 
-    test('I11: a batch beside an ordinary mesh is emptied and refilled', async (tab) => {
+    test('a batch beside an ordinary mesh can be emptied and refilled', async (tab) => {
         await tab.openStage();
         const bare = await tab.look(addBatchAndEntity);
         const full = await tab.look(fill, 64);
@@ -107,7 +107,7 @@ describeOnEachDevice('cases', (test, device) => {
 
     if (device !== 'webgl2') return;
 
-    test('I11: the context is lost and restored with everything stored', async (tab) => {
+    test('stored instances are drawn again after the context is lost and restored', async (tab) => {
         await tab.openStage();
         const bare = await tab.look(addBatchAndEntity);
         const before = await tab.look(fill, 64);

@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
-import { fractureGeometry } from '../../src/destruction/fracture/fracture.ts';
+import { fractureGeometry } from '../../../src/destruction/fracture/fracture.ts';
 import {
     areaOf, deepestOverlap, dot, isClosed, isFilled, minus, normalOf, pointOf, sizeOf, sum, totalVolume, trianglesOf,
     windingAt
-} from '../support/fragments.mjs';
-import { loadProps, PROPS_DIR } from '../support/props.mjs';
-import { expectSound } from '../support/sound-fragments.mjs';
+} from '../../support/fragments.mjs';
+import { loadProps, PROPS_DIR } from '../../support/props.mjs';
+import { expectSound } from '../../support/sound-fragments.mjs';
 
 /** The least and the greatest corner of the box around some parts. */
 function cornersOf(parts) {
@@ -46,7 +46,7 @@ describe('fracturing real props', () => {
     const fracture = (name, options) => fractureGeometry(props[name], options).fragments;
 
     for (const [name, parts] of Object.entries(props)) {
-        it(`D3: breaks ${name} into 30 closed pieces whose hulls keep clear`, () => {
+        it(`breaks ${name} into 30 closed pieces whose hulls keep clear`, () => {
             const fragments = fracture(name);
             expect(fragments).to.have.length(30);
             expectSound(fragments);
@@ -54,7 +54,7 @@ describe('fracturing real props', () => {
         });
     }
 
-    it('D4: keeps the volume of watertight props, however they are stored', () => {
+    it('keeps the volume of watertight props, however they are stored', () => {
         for (const name of ['crate', 'fox', 'box-interleaved', 'bottle', 'bottle-quantized', 'pallet']) {
             expect(totalVolume(fracture(name)) / facts[`${name}.glb`].signedVolume, name).to.be.closeTo(1, 3e-4);
         }
@@ -62,7 +62,7 @@ describe('fracturing real props', () => {
     });
 
     for (const name of ['window-wall', 'cup', 'bowl']) {
-        it(`D2: keeps ${name} closed and hollow for 100 seeds`, () => {
+        it(`keeps ${name} closed and hollow for 100 seeds`, () => {
             const [min, max] = cornersOf(props[name]);
             const hollow = min.map((x, k) => x + (max[k] - x) * [0.5, 0.7, 0.5][k]);
             for (let seed = 1; seed <= 100; seed++) {
@@ -74,7 +74,7 @@ describe('fracturing real props', () => {
         });
     }
 
-    it('D3: counts overlapping shells once', () => {
+    it('counts overlapping shells once', () => {
         for (const name of ['brick', 'barrel', 'table', 'stone-wall', 'torch']) {
             expect(totalVolume(fracture(name)) / sampledVolume(props[name], 1000), name).to.be.closeTo(1, 0.1);
         }
@@ -83,7 +83,7 @@ describe('fracturing real props', () => {
         expect(totalVolume(fracture('wine-glass')) / sampledVolume(outside, 1000)).to.be.closeTo(1, 0.1);
     });
 
-    it('D5: keeps the outer area of each material', () => {
+    it('keeps the outer area of each material', () => {
         for (const name of ['glass-table', 'crate']) {
             const made = fracture(name).flatMap(({ parts }) => parts);
             props[name].forEach((part, source) => {
@@ -92,7 +92,7 @@ describe('fracturing real props', () => {
         }
     });
 
-    it('D5: gives each outer vertex the UV that the source has there', () => {
+    it('gives each outer vertex the UV that the source has there', () => {
         for (const name of ['glass-table', 'crate']) {
             const lookUps = props[name].map(uvLookUp);
             for (const { centroid, parts } of fracture(name)) {

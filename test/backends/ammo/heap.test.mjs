@@ -1,11 +1,11 @@
 import { expect } from 'chai';
-import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from '../../dist/instanced-physics.mjs';
-import { countLiveObjects, heapTop } from '../support/ammo-census.mjs';
-import { loadFixedAmmo, loadWasmAmmo } from '../support/ammo.mjs';
-import { addEntity, addScript } from '../support/destructibles.mjs';
-import { Game, range, useGame, v3 } from '../support/game.mjs';
-import { addFloor, createHeadlessApp, runFrames } from '../support/headless-app.mjs';
-import { rockMesh } from '../support/meshes.mjs';
+import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from '../../../dist/instanced-physics.mjs';
+import { countLiveObjects, heapTop } from '../../support/ammo-census.mjs';
+import { loadFixedAmmo, loadWasmAmmo } from '../../support/ammo.mjs';
+import { addEntity, addScript } from '../../support/destructibles.mjs';
+import { Game, range, useGame, v3 } from '../../support/game.mjs';
+import { addFloor, createHeadlessApp, runFrames } from '../../support/headless-app.mjs';
+import { rockMesh } from '../../support/meshes.mjs';
 
 const NO_BUDGETS = { maxBodyAddsPerFrame: 0, maxTasksPerFrame: 0, maxBodies: 0, maxSolidBodies: 0 };
 
@@ -20,7 +20,7 @@ for (const [build, loadAmmo] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', l
     describe(`leaks on the ${build} Ammo`, () => {
         const test = useGame({ loadAmmo });
 
-        test('I1: 200 rounds of 500 bodies leave no object behind, and the heap flat', (game) => {
+        test('200 rounds of 500 bodies leave no object behind, and the heap flat', (game) => {
             const { Ammo } = globalThis, census = countLiveObjects(Ammo), positions = lattice(500, 25, 2, 0.5);
             game.sim.configureBudgets({ maxBodyAddsPerFrame: 0 });
             const actor = game.addActor(), tops = [];
@@ -52,7 +52,7 @@ for (const [build, loadAmmo] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', l
 }
 
 // An abort throws out of the frame, so these tests fail by themselves if the heap runs out.
-describe('I2: a 64 MB Ammo never aborts', () => {
+describe('a 64 MB Ammo does not run out of heap with', () => {
     const test = useGame({ loadAmmo: loadFixedAmmo });
 
     test('5,000 boxes dropped into one pit', (game) => {

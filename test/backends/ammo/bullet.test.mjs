@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { STORE_WHEN_SLOW, describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
+import { STORE_WHEN_SLOW, describeOnEachBackend, range, useGame, v3 } from '../../support/game.mjs';
 
 describe('Bullet\'s list of manifolds', () => {
     const test = useGame();
@@ -19,7 +19,7 @@ describe('Bullet\'s list of manifolds', () => {
         expect(ended).to.have.length(0);
     });
 
-    test('a new body takes over no contact from the fast one whose address it has', (game) => {
+    test('a new body at the address of a removed fast body inherits none of its contacts', (game) => {
         const actor = game.addActor({ ccd: { mode: 'all' }, autoStop: { ...STORE_WHEN_SLOW, minStoppedTime: 0 } });
         const noSubstep = 1 / 600;
         actor.spawn({ position: v3(50, 900, 0), linearVelocity: v3(0, 5, 0) });
@@ -35,7 +35,7 @@ describe('Bullet\'s list of manifolds', () => {
         }
     });
 
-    test('a static body hears nothing of the bodies that rubble borrows', (game) => {
+    test('a static body gets no collision event from the static proxies of rubble', (game) => {
         const touched = game.record('collisionstart', game.floor.collision);
         game.addActor().spawn({ position: v3(0, 0.49, 0), stored: true });
         game.addBall([0, 1.6, 0], 0.5);
@@ -69,7 +69,7 @@ describeOnEachBackend('Bullet\'s islands', () => {
         expect(game.at(load).x).to.be.closeTo(1, 0.05);
     });
 
-    test.sharedOnly('a kinematic entity keeps its load awake, so only the speed can stop that', (game) => {
+    test.sharedOnly('a kinematic entity keeps its load awake, so only auto-stop by velocity stops the load', (game) => {
         game.addBox([0, 1, 0], [3, 0.5, 3], { type: 'kinematic' });
         const ids = ['sleep', 'velocity'].map((condition, i) =>
             game.addActor({ autoStop: { enabled: true, condition } }).spawn({ position: v3(i * 2, 2, 0) }));

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { addEntity } from '../support/destructibles.mjs';
-import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
-import { boxMesh, renderAsset } from '../support/meshes.mjs';
+import { addEntity } from '../../support/destructibles.mjs';
+import { STORE_WHEN_SLOW, range, useGame, v3 } from '../../support/game.mjs';
+import { boxMesh, renderAsset } from '../../support/meshes.mjs';
 
 describe('a worker\'s mirror of the game\'s colliders', () => {
     const test = useGame({ simulation: 'worker' });
@@ -28,7 +28,7 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
         expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes('mesh has gone'));
     });
 
-    test('leaves no ghost in either of two groups', (game) => {
+    test('drops a destroyed collider from each of two worker groups', (game) => {
         const shelf = game.addBox([0, 0, 0], [1, 1, 1]);
         const dropInBoth = () => [0, 1].flatMap(workerGroup => dropOn(game, [[0, 0]], { workerGroup }));
         expect(dropInBoth()).to.eql([1, 1]);
@@ -41,7 +41,7 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
         expect(dropInBoth()).to.eql([0, 0]);
     });
 
-    test('does not rush a moving body after a stall', (game) => {
+    test('keeps a kinematic body at its true speed after the worker has stalled', (game) => {
         const wall = game.addBox([-1, 5, 0], [0.5, 2, 2], { type: 'kinematic' });
         const id = game.addActor({ gravity: false }).spawn({ position: v3(0.3, 5, 0) });
         game.frames(5);
@@ -99,7 +99,7 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
         expect(dropOn(game, places)).to.eql([0, 0, 2]);
     });
 
-    test('has of a compound inside a compound what the engine has', (game) => {
+    test('has the same parts of a nested compound as the engine', (game) => {
         const add = (parent, position, collision) =>
             addEntity(game.app, { parent, position, components: { collision } });
         const root = game.addBody({ position: [0, 1, 0], collision: { type: 'compound' } });
@@ -150,7 +150,7 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
         expect(slide()).to.be.closeTo(3, 0.1);
     });
 
-    test('pushes instances with the game\'s bodies, which are not pushed back and hear nothing', (game) => {
+    test('pushes instances with the game\'s bodies, which are not pushed back and get no events', (game) => {
         game.physics.gravity.set(0, 0, 0);
         const id = game.addActor({ mass: 1000 }).spawn({ position: v3(0, 5, 0) }), ball = game.addBall([-3, 5, 0], 0.5);
         const contacts = game.record('collisionstart', ball.collision);
@@ -170,7 +170,7 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
         expect(game.at(id).distance(v3(0, 0.5, 0))).to.be.below(0.05);
     });
 
-    test('lets a worker rest while nothing moves, though bodies lie beside its sleepers', (game) => {
+    test('lets a worker rest while nothing moves, though bodies lie beside its sleeping instances', (game) => {
         const { outbox } = game.sim.runtime.world.realms[1].backend;
         const actor = game.addActor({ autoStop: STORE_WHEN_SLOW });
         game.addBox([0, 0.5, 0], [2, 0.5, 2], { type: 'kinematic' });

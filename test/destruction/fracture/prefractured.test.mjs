@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { adoptSteps } from '../../src/destruction/fracture/prefractured.ts';
-import { finish } from '../../src/destruction/fracture/steps.ts';
-import { ball, box, dish, insideOut, moved, sheet } from '../support/solids.mjs';
-import { expectSoundBody } from '../support/sound-fragments.mjs';
+import { adoptSteps } from '../../../src/destruction/fracture/prefractured.ts';
+import { finish } from '../../../src/destruction/fracture/steps.ts';
+import { ball, box, dish, insideOut, moved, sheet } from '../../support/solids.mjs';
+import { expectSoundBody } from '../../support/sound-fragments.mjs';
 
 const adopt = (pieces, options = {}) => finish(adoptSteps(pieces, options)).fragments;
 

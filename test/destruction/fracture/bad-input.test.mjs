@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { fractureGeometry } from '../../src/destruction/fracture/fracture.ts';
-import { box } from '../support/solids.mjs';
+import { fractureGeometry } from '../../../src/destruction/fracture/fracture.ts';
+import { box } from '../../support/solids.mjs';
 
 const positions = [0, 0, 0, 1, 0, 0, 0, 1, 0];
 
@@ -32,7 +32,7 @@ describe('bad input to a fracture', () => {
         }
     });
 
-    it('is told why a mesh cannot be fractured', () => {
+    it('gets an error that says why a mesh cannot be fractured', () => {
         expect(() => fractureGeometry([])).to.throw(/it has no triangles/);
         expect(() => fractureGeometry([{ positions, indices: [] }])).to.throw(/it has no triangles/);
         for (const flat of [new Array(9).fill(1), [0, 0, 0, 1, 1, 1, 2, 2, 2]]) {

@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { InstancedPhysicsSettings } from '../../dist/instanced-physics.mjs';
-import { addEntity, addPrepared, addScript } from '../support/destructibles.mjs';
-import { physicsClockOf } from '../support/engine.mjs';
-import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
-import { runFrames } from '../support/headless-app.mjs';
-import { FIXED_AMMO, WASM_AMMO } from '../support/lockstep.mjs';
+import { InstancedPhysicsSettings } from '../../../dist/instanced-physics.mjs';
+import { addEntity, addPrepared, addScript } from '../../support/destructibles.mjs';
+import { physicsClockOf } from '../../support/engine.mjs';
+import { STORE_WHEN_SLOW, range, useGame, v3 } from '../../support/game.mjs';
+import { runFrames } from '../../support/headless-app.mjs';
+import { FIXED_AMMO, WASM_AMMO } from '../../support/lockstep.mjs';
 
 const column = (count, y = 1) =>
     range(count).flatMap(i => [(i % 10) * 1.1, y + Math.floor(i / 100) * 1.1, (Math.floor(i / 10) % 10) * 1.1]);
@@ -150,7 +150,7 @@ describe('instances in a worker', () => {
         expect(game.stats.workers[0]).to.include({ droppedMs: 0 }).and.satisfy(stats => stats.lagMs < 40);
     });
 
-    test('are shed to flight by a worker that cannot keep up, and all come to rest', (game) => {
+    test('fly ballistically when their worker cannot keep up, and all come to rest', (game) => {
         game.sim.configureBudgets({ maxBodyAddsPerFrame: 0 });
         const ids = game.addActor({ autoStop: STORE_WHEN_SLOW }).spawnBatch({ positions: column(300, 3) });
         game.frames(5);

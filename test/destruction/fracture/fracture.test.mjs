@@ -1,12 +1,12 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { CylinderGeometry, SphereGeometry, TorusGeometry } from 'playcanvas';
-import { fractureGeometry, fractureSteps } from '../../src/destruction/fracture/fracture.ts';
+import { fractureGeometry, fractureSteps } from '../../../src/destruction/fracture/fracture.ts';
 import {
     areaOf, deepestOverlap, normalOf, overhangOf, pointOf, signedVolumeOf, sizeOf, sum, totalVolume, trianglesOf
-} from '../support/fragments.mjs';
-import { ball, box, cup, join, mapPoints, mapTriangles, moved, ring } from '../support/solids.mjs';
-import { expectSound } from '../support/sound-fragments.mjs';
+} from '../../support/fragments.mjs';
+import { ball, box, cup, join, mapPoints, mapTriangles, moved, ring } from '../../support/solids.mjs';
+import { expectSound } from '../../support/sound-fragments.mjs';
 
 const fracture = (part, options) => fractureGeometry([part], options).fragments;
 const cutFacesOf = fragments => fragments.flatMap(({ parts }) => parts.filter(part => part.source === -1));
@@ -67,7 +67,7 @@ describe('fractureGeometry', () => {
         [3, 4, 5].forEach((at, k) => expect(sum(fragments, f => f.centroid[k] * f.volume)).to.be.closeTo(at, 1e-6));
     });
 
-    it('D5: keeps each material\'s area, and blends its attributes', () => {
+    it('keeps each material\'s area, and blends its attributes', () => {
         const paint = ([x, y, z]) => ({ uvs: [x + z, y], uvs1: [z, x - y], colors: [x, y, z, 1].map(c => 9 + 9 * c) });
         const parts = [1, -1].map((side) => {
             const half = mapTriangles(box(), t => (side * sum(normalOf(t), Number) > 0 ? [t] : []));

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { fractureGeometry } from '../../src/destruction/fracture/fracture.ts';
-import { areaOf, dot, isFilled, normalOf, pointOf, sum, totalVolume, trianglesOf } from '../support/fragments.mjs';
-import { box, dish, fromTriangles, insideOut, join, moved, sheet, SOLIDS, twoSided } from '../support/solids.mjs';
-import { expectSound } from '../support/sound-fragments.mjs';
+import { fractureGeometry } from '../../../src/destruction/fracture/fracture.ts';
+import { areaOf, dot, isFilled, normalOf, pointOf, sum, totalVolume, trianglesOf } from '../../support/fragments.mjs';
+import { box, dish, fromTriangles, insideOut, join, moved, sheet, SOLIDS, twoSided } from '../../support/solids.mjs';
+import { expectSound } from '../../support/sound-fragments.mjs';
 
 const fracture = (part, options) => fractureGeometry([part], { pieces: 12, ...options }).fragments;
 const areaFrom = (fragments, source) => sum(fragments, ({ parts }) => areaOf(parts.filter(p => p.source === source)));
