@@ -1,10 +1,8 @@
-import type { AppBase, Asset, Entity, Material } from 'playcanvas';
+import type { Asset, Entity, Material } from 'playcanvas';
 import { Color, Script, Vec3 } from 'playcanvas';
 import type { Handle } from '../src/core/handles';
 import { NO_HANDLE } from '../src/core/handles';
 import { checkNonNegative, checkPosition, checkVector, numberIn, recordOf } from '../src/core/validate';
-import { whenCloned } from '../src/engine/cloning';
-import { whenAssignedFromScene } from '../src/engine/scene-attributes';
 import { NO_AGENT } from '../src/flock/sim/roster';
 import type { BoundsMode, BoundsShape } from '../src/flock/sim/settings';
 import { MAX_AGENTS, checkLength } from '../src/flock/sim/settings';
@@ -12,9 +10,7 @@ import type { Creature } from '../src/flock/view/creatures';
 import type { FlockObstacle } from '../src/flock/flock-obstacles';
 import { checkObstacle } from '../src/flock/flock-obstacles';
 import type { ForwardAxis } from '../src/flock/view/flock-view';
-import { copyAttributes } from '../src/engine/scripts/attributes';
 import type { BeatStyle, FlockPreset } from '../src/flock/script/config';
-import { FLOCK_SCHEMA } from '../src/flock/script/config';
 import { FlockControl } from '../src/flock/script/control';
 import type { KnockDownOptions } from '../src/flock/script/knock-down';
 import { checkKnockDownOptions, spawnFallen } from '../src/flock/script/knock-down';
@@ -391,17 +387,6 @@ export class FlockManager extends Script {
 
     private control: FlockControl = new FlockControl(this, FlockManager.scriptName);
 
-    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
-        super(args);
-        whenCloned(this, FlockManager.scriptName, (original, cloneOf) => {
-            copyAttributes(this, original, FLOCK_SCHEMA, cloneOf);
-            this.control.imitate((original as FlockManager).control, cloneOf);
-        });
-        whenAssignedFromScene(this, FlockManager.scriptName, () => this.control.tuning.reapplyPreset(this));
-        // Not in initialize(), which a hot swap skips. The engine disables a script before destroying it.
-        this.on('disable', () => this.control.stop());
-    }
-
     /** The agents that there are now: `count`, with those added and without those removed. */
     get agentCount(): number {
         return this.control.flock?.agents.count ?? 0;
@@ -533,9 +518,6 @@ export class FlockManager extends Script {
 
     /** @internal */
     swap(old: FlockManager): void {
-        copyAttributes(this, old, FLOCK_SCHEMA);
-        // Other scripts still hold the old one, so its methods go on working.
-        this.control = old.control;
-        this.control.tuning.reader.script = this;
+        this.control = old.control.passTo(this);
     }
 }

@@ -1,9 +1,8 @@
-import type { AppBase, Asset, Material } from 'playcanvas';
+import type { Asset, Material } from 'playcanvas';
 import { Entity, Script, Vec3 } from 'playcanvas';
 import type { Handle } from '../src/core/handles';
 import { NO_HANDLE } from '../src/core/handles';
 import { recordOf, reject } from '../src/core/validate';
-import { whenCloned } from '../src/engine/cloning';
 import { enabledChildren } from '../src/engine/entities';
 import type { ShapeAxis, ShapeType, Simulation } from '../src/instances/data/choices';
 import { EVENTS } from '../src/instances/data/events';
@@ -14,13 +13,12 @@ import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/app/sp
 import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray } from '../src/app/spawn-options';
 import { spawnOne, spawnRange } from '../src/app/spawning';
 import type { InstanceTransform, MeshSource, PrimitiveType, SpawnMode } from '../src/app/actor/config';
-import { ACTOR_SCHEMA, GridLayout } from '../src/app/actor/config';
+import { GridLayout } from '../src/app/actor/config';
 import { ActorControl } from '../src/app/actor/control';
 import type { TransformLike } from '../src/app/actor/layouts';
 import { layoutOfEntities, layoutOfTransforms } from '../src/app/actor/layouts';
 import type { RegisterOptions } from '../src/app/actor/registration';
 import { checkRegisterOptions, checkTransforms } from '../src/app/actor/registration';
-import { copyAttributes, forwardEvents } from '../src/engine/scripts/attributes';
 
 const checkSpawnOptions = recordOf<SpawnOptions>(SPAWN_CHECKS);
 const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
@@ -346,16 +344,6 @@ export class InstancedPhysicsActor extends Script {
 
     private control: ActorControl = new ActorControl(this, InstancedPhysicsActor.scriptName);
 
-    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
-        super(args);
-        whenCloned(this, InstancedPhysicsActor.scriptName, (original, cloneOf) => {
-            copyAttributes(this, original, ACTOR_SCHEMA);
-            this.control.imitate((original as InstancedPhysicsActor).control, cloneOf);
-        });
-        // Not in initialize(), which a hot swap skips. The engine disables a script before destroying it.
-        this.on('disable', () => this.control.stop());
-    }
-
     get instanceCount(): number {
         return this.control.running?.pool.members.length ?? 0;
     }
@@ -420,10 +408,6 @@ export class InstancedPhysicsActor extends Script {
 
     /** @internal */
     swap(old: InstancedPhysicsActor): void {
-        copyAttributes(this, old, ACTOR_SCHEMA);
-        this.control = old.control;
-        this.control.passTo(this);
-        // An event that has no listener costs nothing, and has to stay so.
-        forwardEvents(this, old, Object.values(EVENTS).filter(name => old.hasEvent(name)));
+        this.control = old.control.passTo(this);
     }
 }

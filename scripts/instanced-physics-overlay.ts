@@ -2,8 +2,9 @@ import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
 import type { Schema } from '../src/core/schema';
 import { checkBoolean, numberIn, oneOf } from '../src/core/validate';
+import { whenCloned } from '../src/engine/cloning';
 import { InstancedPhysicsSubsystem } from '../src/app/subsystem';
-import { copyAttributes } from '../src/engine/scripts/attributes';
+import { AttributeReader, copyAttributes } from '../src/engine/scripts/attributes';
 import { LiveConfig } from '../src/engine/scripts/live-config';
 import { Panel } from '../src/app/overlay/panel';
 
@@ -69,13 +70,14 @@ export class InstancedPhysicsOverlay extends Script {
      */
     colorByState = false;
 
-    private readonly live = new LiveConfig<this>(this, InstancedPhysicsOverlay.scriptName, SCHEMA);
+    private readonly live = new LiveConfig<this>(new AttributeReader(this, InstancedPhysicsOverlay.scriptName, SCHEMA));
     private panel: Panel | null = null;
     /** Whether it was this script that asked for the debug view, which code can ask for too. */
     private isColoring = false;
 
     constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
         super(args);
+        whenCloned(this, InstancedPhysicsOverlay.scriptName, original => copyAttributes(this, original, SCHEMA));
         this.on('disable', this.hide, this);
     }
 
@@ -86,7 +88,7 @@ export class InstancedPhysicsOverlay extends Script {
 
     /** @internal */
     update(): void {
-        const { config } = this.live;
+        const config = this.live.current;
         this.setColoring(config.colorByState);
         // Node and workers have no page.
         if (globalThis.document?.body) this.panel ??= new Panel(this.app);

@@ -1,39 +1,32 @@
 import type { Entity, Script } from 'playcanvas';
 import type { CloneOf } from '../../engine/cloning';
 import { isFromScene } from '../../engine/scene-attributes';
+import { WhileEnabledControl } from '../../engine/scripts/script-control';
+import { EVENTS } from '../../instances/data/events';
 import type { HandleArray } from '../spawn-options';
 import { handleArray } from '../spawn-options';
 import { InstancedPhysicsSubsystem } from '../subsystem';
-import { AttributeReader } from '../../engine/scripts/attributes';
-import { reportEarlyCall } from '../../engine/scripts/early-call';
 import { ACTOR_SCHEMA } from './config';
 import type { Layout } from './layouts';
 import type { RegisterOptions } from './registration';
 import { RunningActor } from './running-actor';
 
-/** Starts, restarts and stops an actor. It outlives the script, which a hot swap replaces. */
-export class ActorControl {
-    running: RunningActor | null = null;
-    private readonly reader: AttributeReader;
+/** Starts, restarts and stops an actor. */
+export class ActorControl extends WhileEnabledControl<RunningActor> {
     private lastSpawnFrame = -1;
     private building = false;
-    private hasRun = false;
     private isFromScene: boolean;
 
     constructor(script: Script, scriptName: string) {
-        this.reader = new AttributeReader(script, scriptName, ACTOR_SCHEMA);
+        super(script, scriptName, ACTOR_SCHEMA);
         this.isFromScene = isFromScene(script, scriptName);
     }
 
-    /** For the actor of a clone. */
-    imitate(original: ActorControl, cloneOf: CloneOf): void {
-        this.isFromScene = original.isFromScene;
-        original.running?.restoreInClone(cloneOf);
-    }
-
-    passTo(script: Script): void {
-        this.reader.script = script;
+    override passTo(script: Script): this {
+        // An event that has no listener costs nothing, and has to stay so.
+        const events = Object.values(EVENTS).filter(name => this.script.hasEvent(name));
         if (this.running) this.running.pool.owner = script;
+        return super.passTo(script, events);
     }
 
     /** When the script is enabled. */
@@ -45,21 +38,16 @@ export class ActorControl {
         }
     }
 
-    stop(): void {
-        const { running } = this;
-        this.running = null;
-        running?.stop();
-    }
-
     /** The running actor, with the attributes as they are now. Null if the script is disabled. */
     upToDate(): RunningActor | null {
         if (this.running?.retune()) this.stop();
-        return this.running ?? this.start(false);
+        this.reportIfEarly('it spawns nothing');
+        return this.start();
     }
 
     /** As `upToDate`, but for the first of a frame's spawns only: reading attributes costs more than a spawn. */
     readyToSpawn(): RunningActor | null {
-        const { frame } = this.reader.script.app;
+        const { frame } = this.script.app;
         if (frame === this.lastSpawnFrame && this.running && this.running.pool.members.length > 0) return this.running;
         this.lastSpawnFrame = frame;
         return this.upToDate();
@@ -90,20 +78,16 @@ export class ActorControl {
             );
         }
         this.stop();
-        this.start(true);
+        if (this.isEnabled) this.running = this.create(true);
     }
 
-    /** Other scripts may spawn before this one's initialize() has run. */
-    private start(forChildren: boolean): RunningActor | null {
-        const { script } = this.reader, { app, entity } = script;
-        // A destroyed entity has no script component left to ask.
-        if (!entity.script) return null;
-        if (!script.enabled) {
-            if (!this.hasRun) reportEarlyCall(this.reader, 'it spawns nothing');
-            return null;
-        }
-        this.hasRun = true;
-        const { runtime } = InstancedPhysicsSubsystem.get(app);
-        return runtime.destroyed ? null : (this.running = new RunningActor(runtime, this.reader, forChildren));
+    protected create(forChildren = false): RunningActor | null {
+        const { runtime } = InstancedPhysicsSubsystem.get(this.script.app);
+        return runtime.destroyed ? null : new RunningActor(runtime, this.reader, forChildren);
+    }
+
+    protected override onClone(original: this, cloneOf: CloneOf): void {
+        this.isFromScene = original.isFromScene;
+        original.running?.restoreInClone(cloneOf);
     }
 }

@@ -2,12 +2,13 @@ import type { Script } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import { checkText } from '../../core/validate';
 import { checkEntity } from '../../engine/asset-checks';
+import { whenCloned } from '../../engine/cloning';
 import type { Props } from '../breakables/props';
 import type { Sender, SenderConfig, SenderOwner } from '../senders/sender';
 import { HIT_EVENT } from '../senders/sender';
 import { propsOf } from '../../app/props-of';
 import { InstancedPhysicsSubsystem } from '../../app/subsystem';
-import { copyAttributes, forwardEvents } from '../../engine/scripts/attributes';
+import { AttributeReader, copyAttributes, forwardEvents } from '../../engine/scripts/attributes';
 import { reportEarlyCall } from '../../engine/scripts/early-call';
 import { LiveConfig } from '../../engine/scripts/live-config';
 
@@ -15,7 +16,9 @@ export const SENDER_SCHEMA: Schema = { damageType: checkText, source: checkEntit
 
 /** Joins a hit sender's script to the class that does its work. Make it after the script's attributes. */
 export class SenderControl<Config extends SenderConfig, Work extends Sender<Config>>
-    extends LiveConfig<Config> implements SenderOwner<Config> {
+    implements SenderOwner<Config> {
+    private readonly reader: AttributeReader;
+    private readonly live: LiveConfig<Config>;
     /** Null until it is first needed. */
     work: Work | null = null;
     private hasBeenDisabled = false;
@@ -24,12 +27,18 @@ export class SenderControl<Config extends SenderConfig, Work extends Sender<Conf
         script: Script, name: string, schema: Schema,
         private readonly Type: new (props: Props, owner: SenderOwner<Config>) => Work
     ) {
-        super(script, name, schema);
+        this.reader = new AttributeReader(script, name, schema);
+        this.live = new LiveConfig(this.reader);
+        whenCloned(script, name, (original, cloneOf) => copyAttributes(script, original, schema, cloneOf));
         this.listen();
     }
 
     get script(): Script {
         return this.reader.script;
+    }
+
+    get config(): Config {
+        return this.live.current;
     }
 
     /** Null while the script is disabled. */
@@ -46,7 +55,7 @@ export class SenderControl<Config extends SenderConfig, Work extends Sender<Conf
 
     /** For a hot swap. */
     passTo(script: Script): this {
-        copyAttributes(script, this.script, this.schema);
+        copyAttributes(script, this.script, this.reader.schema);
         forwardEvents(script, this.script, [HIT_EVENT]);
         this.reader.script = script;
         this.listen();

@@ -24,7 +24,7 @@ export class AttributeReader {
     private readonly reported = new Set<string>();
     private readonly layout: Layout;
 
-    constructor(public script: Script, private readonly scriptName: string, private readonly schema: Schema) {
+    constructor(public script: Script, readonly scriptName: string, readonly schema: Schema) {
         this.layout = layoutOf(schema);
     }
 

@@ -1,9 +1,9 @@
 import type { Script } from 'playcanvas';
 import { Color } from 'playcanvas';
 import type { FlockObstacle } from '../flock-obstacles';
-import { AttributeReader } from '../../engine/scripts/attributes';
+import type { AttributeReader } from '../../engine/scripts/attributes';
 import type { FlockPreset } from './config';
-import { FLOCK_SCHEMA, FlockConfig } from './config';
+import { FlockConfig } from './config';
 import { applyPreset, isPreset } from './presets';
 
 /** These may be longer than the reader compares entry by entry. Each step walks them anyway. */
@@ -12,7 +12,6 @@ const NO_ITEMS: readonly unknown[] = [];
 
 /** What the game has asked of a flock. It outlives a disabling, and the script, which a hot swap replaces. */
 export class FlockTuning {
-    readonly reader: AttributeReader;
     /** Those that were added from code. */
     readonly obstacles: FlockObstacle[] = [];
     /** The preset whose values the attributes have been given. */
@@ -21,9 +20,7 @@ export class FlockTuning {
     /** `LONG_LISTS`, as they were last read. */
     private lists: (readonly unknown[])[] = [];
 
-    constructor(script: Script, scriptName: string) {
-        this.reader = new AttributeReader(script, scriptName, FLOCK_SCHEMA);
-    }
+    constructor(readonly reader: AttributeReader) {}
 
     /** For a clone, whose attributes are copied too. */
     copy(original: FlockTuning): void {

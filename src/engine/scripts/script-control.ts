@@ -1,0 +1,97 @@
+import type { Script } from 'playcanvas';
+import type { Schema } from '../../core/schema';
+import type { CloneOf } from '../cloning';
+import { whenCloned } from '../cloning';
+import { AttributeReader, copyAttributes } from './attributes';
+import { reportEarlyCall } from './early-call';
+
+/**
+ * Joins a script to the object that does the script's work, called `running` here. A hot swap replaces the script
+ * and keeps the control, so the work carries on.
+ *
+ * A script keeps its control in a field named `control`, declared after its attributes.
+ */
+export abstract class ScriptControl<Running extends object> {
+    readonly reader: AttributeReader;
+    /** Null until `start` has made it. */
+    running: Running | null = null;
+    /** Whether the script has been enabled at some time. No call after that time is early. */
+    protected hasRun = false;
+
+    constructor(script: Script, scriptName: string, schema: Schema) {
+        this.reader = new AttributeReader(script, scriptName, schema);
+        whenCloned(script, scriptName, (original, cloneOf) => {
+            copyAttributes(script, original, schema, cloneOf);
+            this.onClone?.((original as Script & { control: never }).control, cloneOf);
+        });
+        this.listenTo(script);
+    }
+
+    get script(): Script {
+        return this.reader.script;
+    }
+
+    /** Returns `running`, and makes it first if need be: other scripts may call before `initialize()` has run. */
+    start(): Running | null {
+        this.hasRun ||= this.isEnabled;
+        if (!this.running && this.canStart()) this.running = this.create();
+        return this.running;
+    }
+
+    /**
+     * For a hot swap: makes `script` this control's script, and copies the attributes to it. Other scripts still
+     * hold the old script, so the new one passes `events` on to the old one.
+     */
+    passTo(script: Script, events: readonly string[] = []): this {
+        const old = this.script;
+        copyAttributes(script, old, this.reader.schema);
+        for (const name of events) script.on(name, (...args) => old.fire(name, ...args));
+        this.reader.script = script;
+        this.listenTo(script);
+        return this;
+    }
+
+    /** Reports a call that is dropped because the script has not been enabled yet. See `reportEarlyCall`. */
+    reportIfEarly(consequence: string): void {
+        if (!this.hasRun) reportEarlyCall(this.reader, consequence);
+    }
+
+    protected get isEnabled(): boolean {
+        // A destroyed entity has no script component left to ask.
+        return !!this.script.entity.script && this.script.enabled;
+    }
+
+    protected canStart(): boolean {
+        return this.isEnabled;
+    }
+
+    /** Makes `running`. Null if it cannot be made, as when the app has been destroyed. */
+    protected abstract create(): Running | null;
+
+    /** The engine also disables a script before destroying it. */
+    protected abstract onDisable(): void;
+
+    /** Called on the control of a clone, once the attributes have been copied from the original's script. */
+    protected onClone?(original: this, cloneOf: CloneOf): void;
+
+    /**
+     * Subscribes to the first script, and to each that a hot swap brings: `initialize()` would not do, since a swap
+     * skips it. The first call comes before a subclass's fields are set.
+     */
+    protected listenTo(script: Script): void {
+        script.on('disable', () => this.onDisable());
+    }
+}
+
+/** The control of a script whose work lasts only while the script is enabled, and starts afresh each time. */
+export abstract class WhileEnabledControl<Running extends { stop(): void }> extends ScriptControl<Running> {
+    stop(): void {
+        const { running } = this;
+        this.running = null;
+        running?.stop();
+    }
+
+    protected onDisable(): void {
+        this.stop();
+    }
+}
