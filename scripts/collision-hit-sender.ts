@@ -1,8 +1,8 @@
 import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
 import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../src/core/validate';
-import type { CollisionConfig } from '../src/destruction/senders/collisions';
-import { Collisions } from '../src/destruction/senders/collisions';
+import type { CollisionConfig } from '../src/destruction/senders/collision-damage';
+import { Collisions } from '../src/destruction/senders/collision-damage';
 import { HIT_EVENT } from '../src/destruction/senders/sender';
 import { checkLifetime } from '../src/app/spawn-options';
 import { SENDER_SCHEMA, SenderControl } from '../src/destruction/script/sender-control';

@@ -1,8 +1,8 @@
 import type { Entity } from 'playcanvas';
 import { Script, Vec3 } from 'playcanvas';
 import { checkNonNegative, checkPosition, numberIn } from '../src/core/validate';
-import type { MeleeConfig } from '../src/destruction/senders/melee';
-import { Melee } from '../src/destruction/senders/melee';
+import type { MeleeConfig } from '../src/destruction/senders/melee-sweep';
+import { Melee } from '../src/destruction/senders/melee-sweep';
 import { HIT_EVENT } from '../src/destruction/senders/sender';
 import { checkLifetime } from '../src/app/spawn-options';
 import { SENDER_SCHEMA, SenderControl } from '../src/destruction/script/sender-control';

@@ -7,7 +7,7 @@ import {
 import { copy } from '../core/vector';
 import type { PropState } from '../destruction/breakables/health';
 import { checkEntity } from '../engine/asset-checks';
-import type { RadialDamageOptions } from '../destruction/breakables/blast';
+import type { RadialDamageOptions } from '../destruction/breakables/radial-damage';
 import type { DamageOptions, DamageResult } from '../destruction/breakables/damage';
 import type { Props } from '../destruction/breakables/props';
 

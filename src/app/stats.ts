@@ -1,4 +1,4 @@
-import { DestructionCounts } from '../destruction/breakables/ledger';
+import { DestructionCounts } from '../destruction/breakables/effect-budgets';
 import type { Realm } from '../instances/realm';
 import type { InstanceState } from '../instances/data/table';
 import { State } from '../instances/data/table';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { SAMPLE_RATE, synthesize } from '../../src/destruction/assets/synth.ts';
+import { SAMPLE_RATE, synthesize } from '../../src/destruction/view/synth.ts';
 import { addEntity, addProp, drawsOf } from '../support/destructibles.mjs';
 import { range, useGame, v3 } from '../support/game.mjs';
 import { verticesOf } from '../support/meshes.mjs';

@@ -6,8 +6,8 @@ import * as bundle from '../../dist/instanced-physics.mjs';
 import { parseAttributes } from '../../sample-project/tools/parse-attributes.mjs';
 import { ActorConfig, InstanceTransform } from '../../src/app/actor/config.ts';
 import { FlockConfig } from '../../src/flock/script/config.ts';
-import { DamageMultiplier } from '../../src/destruction/assets/profile.ts';
-import { LootEntry, PropConfig } from '../../src/destruction/assets/config.ts';
+import { DamageMultiplier } from '../../src/destruction/profiles/profile.ts';
+import { LootEntry, PropConfig } from '../../src/destruction/profiles/config.ts';
 import { useGame } from '../support/game.mjs';
 
 const PATH = fileURLToPath(new URL('../../dist/instanced-physics.mjs', import.meta.url));

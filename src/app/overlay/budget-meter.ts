@@ -1,4 +1,4 @@
-import { DestructionCounts } from '../../destruction/breakables/ledger';
+import { DestructionCounts } from '../../destruction/breakables/effect-budgets';
 import type { Budgets } from '../../instances/data/budgets';
 import { State } from '../../instances/data/table';
 import { Totals } from '../../instances/data/world';

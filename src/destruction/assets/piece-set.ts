@@ -1,7 +1,7 @@
-import { Pieces } from './pieces';
+import { Pieces } from './piece-shapes';
 import type { Outcome } from '../fracture/order';
-import type { LookStyle } from '../view/piece-look';
-import { PieceLook } from '../view/piece-look';
+import type { LookStyle } from '../view/piece-view';
+import { PieceLook } from '../view/piece-view';
 import { PieceMeshes } from '../view/piece-meshes';
 import type { Renderer } from '../../render/renderer';
 

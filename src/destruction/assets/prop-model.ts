@@ -11,7 +11,7 @@ import type { TriangleSoup } from '../../geometry/fit-shape';
 import { fitShape } from '../../geometry/fit-shape';
 import type { Shape } from '../../geometry/shape';
 import { ShapeKind, primitiveShape, volumeOf } from '../../geometry/shape';
-import type { Parts } from './parts';
+import type { Parts } from './model-parts';
 
 /** Half the size of a prop that draws nothing, in its own units. */
 const BARE_HALF = 0.25;

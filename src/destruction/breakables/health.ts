@@ -1,4 +1,4 @@
-import type { Profile } from '../assets/profile';
+import type { Profile } from '../profiles/profile';
 
 export type PropState = 'intact' | 'damaged' | 'destroyed';
 

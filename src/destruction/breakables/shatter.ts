@@ -10,9 +10,9 @@ import { Birth } from '../../instances/pools';
 import { Settings } from '../../instances/data/settings';
 import type { World } from '../../instances/data/world';
 import { REST } from './debris';
-import { kicksOf } from './kicks';
-import type { Pieces, Placement } from '../assets/pieces';
-import type { Profile } from '../assets/profile';
+import { kicksOf } from './burst-velocities';
+import type { Pieces, Placement } from '../assets/piece-shapes';
+import type { Profile } from '../profiles/profile';
 
 /** How a prop was moving when it broke, and what broke it. */
 export interface Motion {

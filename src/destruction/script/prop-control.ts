@@ -1,5 +1,5 @@
 import type { Script } from 'playcanvas';
-import { PROP_SCHEMA, PropConfig } from '../assets/config';
+import { PROP_SCHEMA, PropConfig } from '../profiles/config';
 import type { PropOwner, Prop } from '../hosts/entity/prop';
 import { PROP_SCRIPT } from '../hosts/entity/prop';
 import { propsOf } from '../../app/props-of';

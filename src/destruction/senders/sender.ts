@@ -6,7 +6,7 @@ import { isKin } from '../../engine/entities';
 import type { Emitter } from '../../instances/data/events';
 import { fireSafely } from '../../instances/data/events';
 import type { Blow, DamageResult } from '../breakables/damage';
-import { decide, show } from '../breakables/dealing';
+import { decide, show } from '../breakables/apply-damage';
 import { keepClearOfDebris } from '../hosts/entity/debris-filter';
 import type { Prop } from '../hosts/entity/prop';
 import type { Props } from '../breakables/props';

@@ -1,7 +1,7 @@
 import type { AppBase, Asset, Entity, ParticleSystemComponent } from 'playcanvas';
 import type { Vector } from '../../core/vector';
 import type { SceneHost } from '../../engine/scene-host';
-import { instantiate } from '../assets/resources';
+import { instantiate } from '../../engine/resources';
 
 /** Copies of one template. Past this many, the one that has played longest starts again. */
 const MAX_COPIES = 16;

@@ -4,14 +4,14 @@ import type { Vector } from '../../core/vector';
 import { ZERO, addScaled, clamp, length, limit, normalize, scale, subtract, vector } from '../../core/vector';
 import type { Puff } from './chips';
 import { Chips } from './chips';
-import type { PropConfig } from '../assets/config';
+import type { PropConfig } from '../profiles/config';
 import type { DamageEvent } from '../breakables/damage';
 import { EffectPool } from './effect-pool';
-import { Marks } from './marks';
+import { Marks } from '../hosts/entity/prop-decals';
 import type { Prop } from '../hosts/entity/prop';
 import type { Props } from '../breakables/props';
-import { resourceOf } from '../assets/resources';
-import { Voices } from './voices';
+import { resourceOf } from '../../engine/resources';
+import { Voices } from './sound-player';
 
 /** Chips in a puff, their speeds in metres a second, and their size as a share of the prop's. */
 const HIT = { count: 6, speed: 1.5, size: 0.035 };

@@ -1,6 +1,6 @@
 import type { RigidBodyComponent } from 'playcanvas';
 import { after } from '../../../core/shadow';
-import { DEBRIS_GROUP } from '../../assets/profile';
+import { DEBRIS_GROUP } from '../../profiles/profile';
 
 const filtered = new WeakSet<RigidBodyComponent>();
 

@@ -1,7 +1,7 @@
 import type { Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { addScaled, dot, scale, vector } from '../../../core/vector';
-import { damage } from '../../breakables/dealing';
+import { damage } from '../../breakables/apply-damage';
 import type { Prop } from './prop';
 import type { Props } from '../../breakables/props';
 

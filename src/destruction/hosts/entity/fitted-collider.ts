@@ -3,7 +3,7 @@ import { Vec3 } from 'playcanvas';
 import { ONE, copy, vector } from '../../../core/vector';
 import { ColliderMesh, giveMesh, scalesColliderMeshes } from '../../../engine/collider-triangles';
 import { ShapeKind, along, radiusAbout, scaledHalfExtents, volumeOf } from '../../../geometry/shape';
-import type { PropPlacement } from './placement';
+import type { PropPlacement } from '../../assets/baked-transform';
 import type { PropModel } from '../../assets/prop-model';
 
 /** A static prop that fills less of its hull than this may have an opening, and collides with its triangles. */

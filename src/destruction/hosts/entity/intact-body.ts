@@ -2,10 +2,10 @@ import type { AppBase, Entity, GraphNode, RigidBodyComponent } from 'playcanvas'
 import { Quat, Vec3 } from 'playcanvas';
 import type { CloneOf } from '../../../engine/cloning';
 import { Hidden } from '../../../engine/hidden';
-import type { PropConfig } from '../../assets/config';
+import type { PropConfig } from '../../profiles/config';
 import { keepClearOfDebris } from './debris-filter';
 import { addFittedCollider, sizeOf } from './fitted-collider';
-import type { PropPlacement } from './placement';
+import type { PropPlacement } from '../../assets/baked-transform';
 import type { PropModel } from '../../assets/prop-model';
 
 /** What a prop's components are made from. */

@@ -3,12 +3,12 @@ import type { Lease } from '../../core/ref-cache';
 import { RefCache } from '../../core/ref-cache';
 import type { FractureJobs } from '../fracture/jobs';
 import type { Order, Outcome } from '../fracture/order';
-import type { LookStyle } from '../view/piece-look';
+import type { LookStyle } from '../view/piece-view';
 import type { Renderer } from '../../render/renderer';
-import type { Parts } from './parts';
+import type { Parts } from './model-parts';
 import { PieceSet } from './piece-set';
 import { PropModel } from './prop-model';
-import { instantiate } from './resources';
+import { instantiate } from '../../engine/resources';
 
 /** Fractures that are remembered after their last prop has gone, for a game that spawns its props again. */
 const MAX_REMEMBERED = 32;

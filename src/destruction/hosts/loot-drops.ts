@@ -1,10 +1,10 @@
 import type { Entity } from 'playcanvas';
 import { Asset, Vec3 } from 'playcanvas';
-import { copy } from '../../../core/vector';
-import type { LootDrop } from '../../breakables/damage';
-import type { Prop } from './prop';
-import type { Props } from '../../breakables/props';
-import { instantiate } from '../../assets/resources';
+import { copy } from '../../core/vector';
+import type { LootDrop } from '../breakables/damage';
+import type { Prop } from './entity/prop';
+import type { Props } from '../breakables/props';
+import { instantiate } from '../../engine/resources';
 
 /** Radians between one item and the next on their spiral. */
 const GOLDEN_ANGLE = 2.39996;

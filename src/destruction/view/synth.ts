@@ -1,5 +1,5 @@
 import { hashToUnit } from '../../core/random';
-import type { SubstanceName } from './profile';
+import type { SubstanceName } from '../profiles/profile';
 
 export const SAMPLE_RATE = 22050;
 

@@ -1,13 +1,13 @@
 import type { Material } from 'playcanvas';
 import { Mat4, Vec3 } from 'playcanvas';
-import type { Vector } from '../../core/vector';
-import { copy } from '../../core/vector';
-import { cutDecal } from '../../geometry/decal';
-import { CrackMaterial } from './crack-material';
-import { Decals } from './decals';
-import type { Renderer } from '../../render/renderer';
-import type { Prop } from '../hosts/entity/prop';
-import { resourceOf } from '../assets/resources';
+import type { Vector } from '../../../core/vector';
+import { copy } from '../../../core/vector';
+import { cutDecal } from '../../../geometry/decal';
+import { CrackMaterial } from '../../view/crack-material';
+import { Decals } from '../../view/decal-mesh';
+import type { Renderer } from '../../../render/renderer';
+import type { Prop } from './prop';
+import { resourceOf } from '../../../engine/resources';
 
 const point = new Vec3();
 const toEntity = new Mat4();

@@ -3,10 +3,10 @@ import { copy, distance, length, normalize, subtract, vector } from '../../core/
 import { apparentSize } from '../../core/viewpoint';
 import { Viewpoints } from '../../engine/viewpoints';
 import type { Solid } from '../../geometry/solid';
-import type { Wound } from './dealing';
-import { decide, show } from './dealing';
+import type { Wound } from './apply-damage';
+import { decide, show } from './apply-damage';
 import type { Props } from './props';
-import { Sight } from '../hosts/entity/sight';
+import { Sight } from '../hosts/entity/line-of-sight';
 
 export interface RadialDamageOptions {
     /** 'linear', the default, fades to nothing at the radius. */

@@ -2,8 +2,8 @@ import type { AppBase } from 'playcanvas';
 import { Asset } from 'playcanvas';
 import { SUBSTANCES, Substance } from './profile';
 import type { PropConfig } from './config';
-import type { TypedProfile } from './typed-profile';
-import { readTypedProfile } from './typed-profile';
+import type { TypedProfile } from './json-profile';
+import { readTypedProfile } from './json-profile';
 
 /** Each JSON profile is read, and its faults are reported, once for all the props that share it. */
 const known = new WeakMap<object, { data: unknown; profile: TypedProfile }>();

@@ -2,9 +2,9 @@ import type { Entity, Material, MeshInstance } from 'playcanvas';
 import type { PropState } from '../../breakables/health';
 import { isGoing } from '../../../engine/entities';
 import { Hidden } from '../../../engine/hidden';
-import type { PropConfig } from '../../assets/config';
-import { Parts } from '../../assets/parts';
-import { resourceOf } from '../../assets/resources';
+import type { PropConfig } from '../../profiles/config';
+import { Parts } from '../../assets/model-parts';
+import { resourceOf } from '../../../engine/resources';
 
 /** Shows a prop's model as its state demands: as it is, damaged, or not at all. */
 export class IntactLook {

@@ -1,5 +1,5 @@
 import { Mat4, Quat, Vec3 } from 'playcanvas';
-import type { Placement } from '../../assets/pieces';
+import type { Placement } from './piece-shapes';
 
 const LEAST_SCALE = 1e-6;
 /** Shear is rounded to this, so that copies which differ only by rounding share a fracture. */

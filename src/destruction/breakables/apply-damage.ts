@@ -5,9 +5,9 @@ import type { PropState } from './health';
 import { fireSafely } from '../../instances/data/events';
 import type { Blow, DamageEvent, DamageResult } from './damage';
 import { PROP_EVENTS, unharmed } from './damage';
-import { dropLoot } from '../hosts/entity/drops';
+import { dropLoot } from '../hosts/loot-drops';
 import { centerOf } from '../hosts/entity/intact-body';
-import { presentBreak } from './presentation';
+import { presentBreak } from './show-break';
 import type { Prop } from '../hosts/entity/prop';
 
 /** Metres around a broken prop in which the game's bodies are woken. */

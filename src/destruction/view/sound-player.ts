@@ -3,8 +3,8 @@ import { DISTANCE_INVERSE, Sound, SoundInstance3d, Vec3 } from 'playcanvas';
 import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { copy } from '../../core/vector';
-import type { BuiltInSound } from '../assets/profile';
-import { SAMPLE_RATE, synthesize } from '../assets/synth';
+import type { BuiltInSound } from '../profiles/profile';
+import { SAMPLE_RATE, synthesize } from './synth';
 
 /** Sounds that play at once. The next one cuts off the oldest. */
 const MAX_VOICES = 32;

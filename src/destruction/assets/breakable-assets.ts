@@ -2,22 +2,22 @@ import type { AppBase, Entity, Material, Mesh } from 'playcanvas';
 import { Asset, LAYERID_WORLD, Mat4 } from 'playcanvas';
 import type { Lease } from '../../core/ref-cache';
 import { makeChunks, spreadMeshes } from './chunks';
-import { pieceCountOf } from './profile';
+import { pieceCountOf } from '../profiles/profile';
 import { readPart } from '../../engine/meshes';
 import { loadMeshes } from '../../engine/assets';
 import type { Outcome } from '../fracture/order';
 import { packSteps } from '../fracture/pack';
 import { finish } from '../fracture/steps';
 import { largestFactor } from '../../geometry/shape';
-import type { LookStyle } from '../view/piece-look';
-import type { PropConfig } from './config';
-import type { Library } from './library';
-import { Parts, haveLoaded, subtreeOf } from './parts';
+import type { LookStyle } from '../view/piece-view';
+import type { PropConfig } from '../profiles/config';
+import type { Library } from './fracture-cache';
+import { Parts, haveLoaded, subtreeOf } from './model-parts';
 import type { PieceSet } from './piece-set';
-import type { PropPlacement } from '../hosts/entity/placement';
+import type { PropPlacement } from './baked-transform';
 import type { PropModel } from './prop-model';
 import { refusalOf } from './prop-model';
-import { resourceOf } from './resources';
+import { resourceOf } from '../../engine/resources';
 
 /** One way in which a prop can come apart. */
 export interface Breakup {

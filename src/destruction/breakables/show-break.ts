@@ -6,7 +6,7 @@ import { debrisSettings, shatter } from './shatter';
 import { Pool } from '../../instances/data/pool';
 import type { Blow, DamageEvent, DamageResult } from './damage';
 import { centerOf } from '../hosts/entity/intact-body';
-import type { Breakup } from '../assets/kit';
+import type { Breakup } from '../assets/breakable-assets';
 import type { Prop } from '../hosts/entity/prop';
 
 interface Break {
