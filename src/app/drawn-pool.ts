@@ -83,14 +83,6 @@ export function shapeFor(meshes: readonly Mesh[], { shape, shapeAxis, shapeOffse
     return result;
 }
 
-/** Throws if the scene has no layer of that name. */
-export function layerIdOf(app: AppBase, name: string): number {
-    const layer = app.scene.layers.getLayerByName(name);
-    if (layer) return layer.id;
-    const names = app.scene.layers.layerList.map(each => `'${each.name}'`);
-    throw new TypeError(`layers must name layers of the scene (${[...new Set(names)].join(', ')}), but has '${name}'.`);
-}
-
 /** From the vertices: the engine's bounds are missing or stale for a mesh that a game built by hand. */
 function reachOf(meshes: readonly Mesh[], { center }: Shape): number {
     const { positions } = readTriangles(meshes), point = vector();

@@ -1,5 +1,5 @@
 import { Color, EventHandler, Quat, Vec3 } from 'playcanvas';
-import { packColor } from '../core/color';
+import { checkColor, packColor } from '../core/color';
 import type { Handle, Slot } from '../core/handles';
 import { NO_HANDLE, NO_SLOT } from '../core/handles';
 import { loadQuaternion, quaternion } from '../core/quaternion';
@@ -19,7 +19,7 @@ import {
 } from './instance-options';
 import type { Runtime } from './runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from './spawn-options';
-import { checkBatch, checkColor, checkLifetime, handleArray } from './spawn-options';
+import { checkBatch, checkLifetime, handleArray } from './spawn-options';
 import { AT_ORIGIN, spawnOne, spawnRange } from './spawning';
 
 const checkStrength = numberIn(-MAX_MAGNITUDE);

@@ -1,12 +1,13 @@
 import type { Material, Mesh } from 'playcanvas';
 import { checkKeys, fill } from '../core/schema';
+import { layerIdOf } from '../engine/layers';
 import { modelOfMeshes } from '../engine/model';
 import type { SceneHost } from '../engine/scene-host';
 import { Pool } from '../instances/data/pool';
 import type { PoolSettings } from '../instances/data/settings';
 import { SETTINGS_SCHEMA, Settings } from '../instances/data/settings';
 import type { Stage } from './drawn-pool';
-import { DrawnPool, layerIdOf, shapeFor } from './drawn-pool';
+import { DrawnPool, shapeFor } from './drawn-pool';
 
 function rethrow(error: Error): never {
     throw error;

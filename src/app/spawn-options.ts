@@ -1,4 +1,5 @@
 import type { Color, Quat, Vec3 } from 'playcanvas';
+import { checkColor } from '../core/color';
 import type { Handle } from '../core/handles';
 import type { Check, Checks } from '../core/validate';
 import {
@@ -70,11 +71,6 @@ export function handleArray(length: number): HandleArray {
 
 export function checkLifetime(name: string, value: unknown): void {
     if (typeof value !== 'number' || !(value >= 0)) reject(name, value, 'a number of seconds from 0 to Infinity');
-}
-
-export function checkColor(name: string, value: unknown): void {
-    const { r, g, b, a } = (value ?? {}) as Color;
-    if (![r, g, b, a ?? 1].every(Number.isFinite)) reject(name, value, 'a Color with finite components');
 }
 
 function checkArray(name: string, value: unknown): void {

@@ -1,5 +1,6 @@
 import type { Asset, Material } from 'playcanvas';
 import { Color, Vec3 } from 'playcanvas';
+import { checkColor } from '../../core/color';
 import type { Schema } from '../../core/schema';
 import {
     arrayOf, checkBoolean, checkPosition, checkScale, checkVector, integerIn, oneOf, recordOf
@@ -7,7 +8,6 @@ import {
 import { assetOf } from '../../engine/asset-checks';
 import { SETTINGS_SCHEMA, Settings } from '../../instances/data/settings';
 import { MAX_INSTANCES } from '../../instances/data/table';
-import { checkColor } from '../spawn-options';
 
 /** @enum {string} */
 export const MeshSource = { 'This entity': 'entity', 'Render asset': 'asset', 'Primitive': 'primitive' } as const;

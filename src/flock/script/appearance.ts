@@ -4,7 +4,7 @@ import type { Model } from '../../engine/model';
 import { modelOfMeshes } from '../../engine/model';
 import type { Flock } from '../flock';
 import { makeCreature } from '../view/creatures';
-import { layerIdOf } from '../../app/drawn-pool';
+import { layerIdOf } from '../../engine/layers';
 import { FlockView } from '../view/flock-view';
 import { ModelSource } from '../../engine/model-source';
 import type { AttributeReader } from '../../engine/scripts/attributes';

@@ -1,5 +1,6 @@
 import type { Asset, Material, Vec3 } from 'playcanvas';
 import { Color, Entity } from 'playcanvas';
+import { checkColor } from '../../core/color';
 import { sameItems } from '../../core/lists';
 import type { Schema } from '../../core/schema';
 import type { Check } from '../../core/validate';
@@ -8,7 +9,6 @@ import { checkEntity } from '../../engine/asset-checks';
 import { FLOCK_CHECKS, FlockSettings } from '../sim/settings';
 import { Creature } from '../view/creatures';
 import { ForwardAxis } from '../view/flock-view';
-import { checkColor } from '../../app/spawn-options';
 import { ACTOR_SCHEMA } from '../../app/actor/config';
 
 /** @enum {string} */
