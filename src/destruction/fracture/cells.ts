@@ -1,88 +1,107 @@
 import type { Clipper } from './clipper';
-import type { Measures, Mesh } from './mesh';
-import { emptyMesh, measure } from './mesh';
+import type { Measures, TaggedMesh } from './tagged-mesh';
+import { emptyMesh, measure } from './tagged-mesh';
 import type { Sites } from './sites';
 import type { Steps } from './steps';
-import { due } from './steps';
+import { shouldYield } from './steps';
 import { dot, minus, norm, pointAt } from './vec';
-import type { Wireframe } from './wireframe';
+import type { EdgeMesh } from './edge-mesh';
 
 /**
- * A closed, connected surface in one cell, with points of its own. A triangle's tag is the index of the solid's
- * triangle that it lies on, or `~cell` if it is cut against that other cell.
+ * A closed, connected surface in one Voronoi cell, with a `points` array of its own. A triangle's tag is the index of
+ * the solid's triangle that it lies on. A cut face has the tag `~cell` of the cell on its other side.
  */
-export interface Island extends Mesh, Measures {
+export interface Island extends TaggedMesh, Measures {
     cell: number;
 }
 
-/** The solid's share of one cell. */
+/** The part of the solid that lies in one cell. Clips by the bisectors with the other sites, nearest site first. */
 export function* cutCell(clipper: Clipper, sites: Sites, cell: number): Steps<Island[]> {
     const { points } = sites;
-    // Each key holds a squared distance above the index of its site, so that plain numbers can be sorted.
-    const order = new Float64Array(points.length);
+    // A key has a site's squared distance in its high bits and its index in the low 10, so plain numbers are sorted.
+    const keys = new Float64Array(points.length);
     for (let other = 0; other < points.length; other++) {
         const step = minus(points[other], points[cell]);
-        order[other] = Math.floor(dot(step, step) * 2 ** 36) * 1024 + other;
+        keys[other] = Math.floor(dot(step, step) * 2 ** 36) * 1024 + other;
     }
-    if (due(10 * points.length)) yield;
+    if (shouldYield(10 * points.length)) yield;
 
     clipper.restart();
-    let reach = Infinity, isStale = true;
-    for (const key of order.sort()) {
+    let cellRadius = Infinity, isRadiusStale = true;
+    for (const key of keys.sort()) {
         const other = key % 1024;
         if (other === cell) continue;
-        // No wall of a site that is twice as far away as the farthest vertex can cut.
-        if (norm(minus(points[other], points[cell])) > 2 * reach) break;
-        if (yield* clipper.cut(...sites.wall(cell, other), ~other)) {
-            isStale = true;
-        } else if (isStale) {
-            reach = yield* findReach(clipper.frame, sites, cell);
-            isStale = false;
+        // A bisector is half-way to its site, so a site at over twice the distance of the farthest vertex cannot cut.
+        if (norm(minus(points[other], points[cell])) > 2 * cellRadius) break;
+        const [normal, offset] = sites.bisector(cell, other);
+        if (yield* clipper.cut(normal, offset, ~other)) {
+            isRadiusStale = true;
+        } else if (isRadiusStale) {
+            cellRadius = yield* findCellRadius(clipper.remainder, sites, cell);
+            isRadiusStale = false;
         }
     }
-    return yield* splitIslands(yield* clipper.toMesh(), cell);
+    const mesh = yield* clipper.toMesh();
+    return yield* splitIslands(mesh, cell);
 }
 
-function* findReach({ points, pointCount }: Wireframe, sites: Sites, cell: number): Steps<number> {
+/** The distance from a cell's site to the farthest vertex, in the stretched space of the sites. */
+function* findCellRadius({ points, pointCount }: EdgeMesh, sites: Sites, cell: number): Steps<number> {
     let most = 0;
     for (let v = 0; v < pointCount; v++) {
         const offset = minus(sites.stretch(pointAt(points, v)), sites.points[cell]);
         most = Math.max(most, dot(offset, offset));
-        if (due(3)) yield;
+        if (shouldYield(3)) yield;
     }
     return Math.sqrt(most);
 }
 
-function* splitIslands({ points, corners, tags }: Mesh, cell: number): Steps<Island[]> {
-    const parents: number[] = [], renumbered: number[] = [], meshes = new Map<number, Mesh>();
+/** Splits a mesh into its connected surfaces, by union-find on the vertices. */
+function* splitIslands({ points, corners, tags }: TaggedMesh, cell: number): Steps<Island[]> {
+    const parents: number[] = [];
+    /** Each vertex's index in its island, or -1 until it is copied there. */
+    const renumbered: number[] = [];
     const rootOf = (v: number): number => {
-        while (parents[v] !== v) v = parents[v] = parents[parents[v]];
+        while (parents[v] !== v) {
+            parents[v] = parents[parents[v]];
+            v = parents[v];
+        }
         return v;
     };
     for (let v = 0; v < points.length / 3; v++) {
         parents.push(v);
         renumbered.push(-1);
-        if (due(3)) yield;
+        if (shouldYield(3)) yield;
     }
     for (let h = 0; h < corners.length; h += 3) {
         const root = rootOf(corners[h]);
-        parents[rootOf(corners[h + 1])] = parents[rootOf(corners[h + 2])] = root;
-        if (due(5)) yield;
+        parents[rootOf(corners[h + 1])] = root;
+        parents[rootOf(corners[h + 2])] = root;
+        if (shouldYield(5)) yield;
     }
-    const carry = (mesh: Mesh, v: number): number => {
+    const copyVertex = (mesh: TaggedMesh, v: number): number => {
         if (renumbered[v] < 0) {
             renumbered[v] = mesh.points.length / 3;
             mesh.points.push(points[v * 3], points[v * 3 + 1], points[v * 3 + 2]);
         }
         return renumbered[v];
     };
+    const meshes = new Map<number, TaggedMesh>();
     for (let h = 0; h < corners.length; h += 3) {
-        const root = rootOf(corners[h]), mesh = meshes.get(root) ?? meshes.set(root, emptyMesh()).get(root)!;
-        for (let k = 0; k < 3; k++) mesh.corners.push(carry(mesh, corners[h + k]));
+        const root = rootOf(corners[h]);
+        let mesh = meshes.get(root);
+        if (!mesh) {
+            mesh = emptyMesh();
+            meshes.set(root, mesh);
+        }
+        for (let k = 0; k < 3; k++) mesh.corners.push(copyVertex(mesh, corners[h + k]));
         mesh.tags.push(tags[h / 3]);
-        if (due(15)) yield;
+        if (shouldYield(15)) yield;
     }
     const islands: Island[] = [];
-    for (const mesh of meshes.values()) islands.push(Object.assign(mesh, yield* measure(mesh), { cell }));
+    for (const mesh of meshes.values()) {
+        const measures = yield* measure(mesh);
+        islands.push(Object.assign(mesh, measures, { cell }));
+    }
     return islands;
 }

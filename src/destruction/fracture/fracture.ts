@@ -2,22 +2,22 @@ import type { Axes } from './axes';
 import { findAxes } from './axes';
 import { cutCell } from './cells';
 import { Clipper } from './clipper';
-import { makeHull, separateClouds } from './colliders';
-import { Dresser } from './dress';
-import { checkSteps, withDefaults } from './options';
+import { makeHull, separateHulls } from './hulls';
+import { AttributeTransfer } from './attribute-transfer';
+import { checkInputSteps, withDefaults } from './options';
 import type { Piece } from './pieces';
-import { centroidOf, gatherIslands, mergePieces } from './pieces';
-import { probe, survey } from './probe';
+import { centroidOf, groupIslands, mergePieces } from './pieces';
+import { sampleForSites, sampleInterior } from './interior';
 import { repair } from './repair';
 import { placeSites } from './sites';
-import { readSource } from './source';
+import { readSource } from './source-mesh';
 import type { Steps } from './steps';
-import { due, finish } from './steps';
+import { shouldYield, finish } from './steps';
 import type { Fragment, FractureOptions, FractureResult, GeometryPart } from './types';
 import { plus } from './vec';
-import { toWireframe } from './wireframe';
+import { toEdgeMesh } from './edge-mesh';
 
-/** Rays on a side of the grid that measures how much the bodies in a piece overlap. */
+/** Rays on a side of the grid that measures how much the shells of a piece overlap. */
 const OVERLAP_GRID = 10;
 
 /**
@@ -39,41 +39,46 @@ export function fractureGeometry(parts: readonly GeometryPart[], options?: Fract
 
 /** The work of `fractureGeometry`, in short steps. The input must not change until the last. */
 export function* fractureSteps(parts: readonly GeometryPart[], options: FractureOptions = {}): Steps<FractureResult> {
-    yield* checkSteps(parts, options);
-    const source = yield* readSource(parts), { center, scale } = source;
+    yield* checkInputSteps(parts, options);
+    const source = yield* readSource(parts);
+    const { center, scale } = source;
     const settings = withDefaults(options);
     settings.minFragmentSize /= scale;
 
     const solid = yield* repair(source);
     const axes = yield* findAxes(solid);
-    const inside = yield* survey(solid, axes, settings.pieces);
-    const sites = yield* placeSites(solid, inside, axes, settings);
-    const dresser = new Dresser(source, solid, sites);
-    const clipper = new Clipper(solid, yield* toWireframe(solid, (face, over) => dresser.extend(face, over)));
+    const interior = yield* sampleForSites(solid, axes, settings.pieces);
+    const sites = yield* placeSites(solid, interior, axes, settings);
+    const attributes = new AttributeTransfer(source, solid, sites);
+    const edgeMesh = yield* toEdgeMesh(solid, (face, other) => attributes.tryMerge(face, other));
+
+    const clipper = new Clipper(solid, edgeMesh);
     const pieces: Piece[] = [];
     for (let cell = 0; cell < sites.points.length; cell++) {
-        pieces.push(...yield* gatherIslands(yield* cutCell(clipper, sites, cell), sites.points.length));
+        const islands = yield* cutCell(clipper, sites, cell);
+        pieces.push(...yield* groupIslands(islands, sites.points.length));
     }
     yield* mergePieces(pieces, settings.pieces, settings.minFragmentSize);
-    yield* separateClouds(pieces, sites);
+    yield* separateHulls(pieces, sites);
 
-    const overlaps = inside.summedLength > inside.length * (1 + 1e-6), fragments: Fragment[] = [];
+    const hasOverlaps = interior.summedLength > interior.length * (1 + 1e-6);
+    const fragments: Fragment[] = [];
     for (const piece of pieces) {
         const centroid = centroidOf(piece);
-        const volume = overlaps || piece.islands.length > 1 ? yield* unionVolume(piece, axes) : piece.volume;
+        const volume = hasOverlaps || piece.islands.length > 1 ? yield* unionVolume(piece, axes) : piece.volume;
         fragments.push({
             centroid: plus(center, centroid, scale),
             volume: volume * scale ** 3,
-            parts: yield* dresser.dress(piece.islands, centroid),
-            hull: makeHull(piece.cloud, centroid, settings.maxHullVertices, scale)
+            parts: yield* attributes.buildParts(piece.islands, centroid),
+            hull: makeHull(piece.hullPoints, centroid, settings.maxHullVertices, scale)
         });
-        if (due(piece.cloud.length * 20)) yield;
+        if (shouldYield(piece.hullPoints.length * 20)) yield;
     }
     return { fragments };
 }
 
-/** Exact where nothing overlaps. Rays estimate only the share that is counted more than once. */
+/** A piece's volume with overlaps counted once. Rays estimate only the overlap, so without any it is exact. */
 function* unionVolume({ islands, volume }: Piece, axes: Axes): Steps<number> {
-    const { length, summedLength } = yield* probe(islands, axes, OVERLAP_GRID);
+    const { length, summedLength } = yield* sampleInterior(islands, axes, OVERLAP_GRID);
     return length ? volume * length / summedLength : volume;
 }

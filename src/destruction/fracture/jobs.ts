@@ -3,23 +3,23 @@ import { Thread } from '../../threads/thread';
 import type { Order, Outcome } from './order';
 import { orderSteps } from './order';
 
-/** Milliseconds of each frame that fractures take where there is no worker. */
+/** Milliseconds of each frame that fractures may take when they run on the main thread. */
 const SLICE_MS = 2;
 /** After this many milliseconds without a frame, as on a loading screen, slices run on a timer. */
 const IDLE_MS = 100;
 
-interface Job {
+interface FractureJob {
     readonly order: Order;
     readonly onDone: (outcome: Outcome) => void;
     steps?: Generator<void, Outcome>;
 }
 
-/** Carries out orders one at a time, in a worker, or in slices once that has failed. */
+/** Computes fractures one at a time in a worker. If the worker fails, they run in slices on the main thread. */
 export class FractureJobs {
-    /** The first is under way. */
-    private jobs: Job[] = [];
+    /** The first job is the one under way. */
+    private jobs: FractureJob[] = [];
     private thread: Thread<Order, Outcome> | null = null;
-    private sliced = false;
+    private isOnMainThread = false;
     private timer: ReturnType<typeof setTimeout> | undefined;
     private lastFrame = -Infinity;
 
@@ -29,20 +29,22 @@ export class FractureJobs {
         return this.jobs.length;
     }
 
-    /** Returns a function that cancels the order, unless a worker has it already. */
+    /** Returns a function that cancels the job, unless the worker has it already. */
     add(order: Order, onDone: (outcome: Outcome) => void): () => void {
         const job = { order, onDone };
-        if (this.jobs.push(job) === 1) this.startFirst();
+        this.jobs.push(job);
+        if (this.jobs.length === 1) this.startFirst();
         return () => {
-            this.jobs = this.jobs.filter((each, i) => each !== job || (i === 0 && !this.sliced));
+            const isInWorker = job === this.jobs[0] && !this.isOnMainThread;
+            if (!isInWorker) this.jobs = this.jobs.filter(each => each !== job);
         };
     }
 
     /** Call once a frame. */
     update(): void {
-        if (!this.sliced || this.jobs.length === 0) return;
+        if (!this.isOnMainThread || this.jobs.length === 0) return;
         this.lastFrame = performance.now();
-        this.slice();
+        this.runSlice();
     }
 
     destroy(): void {
@@ -52,7 +54,7 @@ export class FractureJobs {
     }
 
     private startFirst(): void {
-        if (this.sliced) {
+        if (this.isOnMainThread) {
             this.setTimer(0);
             return;
         }
@@ -69,14 +71,16 @@ export class FractureJobs {
 
     private fallBack(why: string): void {
         logWarning(`Fractures are computed in slices on the main thread, because their worker failed: ${why}`);
-        this.sliced = true;
+        this.isOnMainThread = true;
         this.startFirst();
     }
 
-    private slice(): void {
+    private runSlice(): void {
         const end = performance.now() + SLICE_MS;
         while (this.jobs.length > 0 && performance.now() < end) {
-            const [job] = this.jobs, step = (job.steps ??= orderSteps(job.order)).next();
+            const [job] = this.jobs;
+            job.steps ??= orderSteps(job.order);
+            const step = job.steps.next();
             if (step.done) this.complete(step.value);
         }
     }
@@ -85,9 +89,9 @@ export class FractureJobs {
         clearTimeout(this.timer);
         if (this.jobs.length === 0) return;
         this.timer = setTimeout(() => {
-            const idle = performance.now() - this.lastFrame > IDLE_MS;
-            if (idle) this.slice();
-            this.setTimer(idle ? 0 : IDLE_MS);
+            const isIdle = performance.now() - this.lastFrame > IDLE_MS;
+            if (isIdle) this.runSlice();
+            this.setTimer(isIdle ? 0 : IDLE_MS);
         }, delay);
     }
 }

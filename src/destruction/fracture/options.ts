@@ -1,6 +1,6 @@
 import { MAX_MAGNITUDE, arrayOf, checkSeed, integerIn, numberIn, oneOf, recordOf, reject } from '../../core/validate';
 import type { Steps } from './steps';
-import { due } from './steps';
+import { shouldYield } from './steps';
 import type { FractureOptions, GeometryPart } from './types';
 import { FracturePattern } from './types';
 
@@ -17,8 +17,8 @@ const checkOptions = recordOf<FractureOptions>({
 
 /** How many numbers a vertex may have in each stream. */
 const WIDTHS = { positions: [3], normals: [3], uvs: [2], uvs1: [2], colors: [4, 3] };
-/** A part may have other fields too, as the engine's `Geometry` does. */
-const LISTS = ['positions', 'normals', 'uvs', 'uvs1', 'colors', 'indices'] as const;
+/** The fields of a part that are read. A part may have others too, as the engine's `Geometry` does. */
+const STREAMS = ['positions', 'normals', 'uvs', 'uvs1', 'colors', 'indices'] as const;
 
 export function withDefaults(options: FractureOptions): Required<FractureOptions> {
     const { pieces = 30, seed = 1, pattern = 'uniform', minFragmentSize = 0, maxHullVertices = 20 } = options;
@@ -26,10 +26,12 @@ export function withDefaults(options: FractureOptions): Required<FractureOptions
 }
 
 function countTriangles(parts: readonly GeometryPart[]): number {
-    return parts.reduce((sum, { positions, indices }) => sum + (indices?.length ?? positions.length / 3) / 3, 0);
+    let count = 0;
+    for (const { positions, indices } of parts) count += (indices?.length ?? positions.length / 3) / 3;
+    return count;
 }
 
-/** Throws for options, lengths and sizes that a fracture would refuse. Reads no vertex, so it takes no time. */
+/** Throws for options, lengths and sizes that a fracture would refuse. Reads no vertex, so it is fast. */
 export function checkFractureLimits(parts: readonly GeometryPart[], options: FractureOptions = {}): void {
     checkOptions('options', options);
     arrayOf(checkPart)('parts', parts);
@@ -38,18 +40,22 @@ export function checkFractureLimits(parts: readonly GeometryPart[], options: Fra
 }
 
 /** As `checkFractureLimits`, and then checks every number. */
-export function* checkSteps(parts: readonly GeometryPart[], options?: FractureOptions): Steps {
+export function* checkInputSteps(parts: readonly GeometryPart[], options?: FractureOptions): Steps {
     checkFractureLimits(parts, options);
     for (const [i, part] of parts.entries()) {
-        for (const key of LISTS) {
-            const list = part[key], whole = key === 'indices';
-            const min = whole ? 0 : -MAX_MAGNITUDE, max = whole ? part.positions.length / 3 - 1 : MAX_MAGNITUDE;
-            for (let at = 0; list && at < list.length; at++) {
+        for (const key of STREAMS) {
+            const list = part[key];
+            if (!list) continue;
+            const isIndices = key === 'indices';
+            const min = isIndices ? 0 : -MAX_MAGNITUDE;
+            const max = isIndices ? part.positions.length / 3 - 1 : MAX_MAGNITUDE;
+            const check = isIndices ? integerIn(min, max) : numberIn(min, max);
+            for (let at = 0; at < list.length; at++) {
                 const value = list[at];
-                if (!(typeof value === 'number' && value >= min && value <= max) || (whole && value % 1)) {
-                    (whole ? integerIn : numberIn)(min, max)(`parts[${i}].${key}[${at}]`, value);
-                }
-                if (due(1)) yield;
+                const isInRange = typeof value === 'number' && value >= min && value <= max;
+                // `check` would decide the same, but needs a name, which is too slow to build for every number.
+                if (!isInRange || (isIndices && value % 1)) check(`parts[${i}].${key}[${at}]`, value);
+                if (shouldYield(1)) yield;
             }
         }
     }
@@ -57,16 +63,19 @@ export function* checkSteps(parts: readonly GeometryPart[], options?: FractureOp
 
 function checkPart(name: string, value: unknown): void {
     if (typeof value !== 'object' || !value) reject(name, value, 'an object');
-    const part = value as GeometryPart, { positions, indices } = part;
-    for (const key of LISTS) {
-        const list = part[key], isList = typeof list === 'object' && Number.isInteger(list?.length);
+    const part = value as GeometryPart;
+    const { positions, indices } = part;
+    for (const key of STREAMS) {
+        const list = part[key];
+        const isList = typeof list === 'object' && Number.isInteger(list?.length);
         if (!isList && (list || key === 'positions')) reject(`${name}.${key}`, list, 'an array of numbers');
     }
     const multiple = indices ? 3 : 9;
     if (positions.length % multiple) reject(`${name}.positions.length`, positions.length, `a multiple of ${multiple}`);
     if (indices && indices.length % 3) reject(`${name}.indices.length`, indices.length, 'a multiple of 3');
     for (const [key, widths] of Object.entries(WIDTHS)) {
-        const list = part[key as keyof GeometryPart], lengths = widths.map(width => width * positions.length / 3);
+        const list = part[key as keyof GeometryPart];
+        const lengths = widths.map(width => width * positions.length / 3);
         if (list && !lengths.includes(list.length)) reject(`${name}.${key}.length`, list.length, lengths.join(' or '));
     }
 }

@@ -4,7 +4,7 @@ import { packSteps } from './pack';
 import { adoptSteps } from './prefractured';
 import type { FractureOptions, GeometryPart } from './types';
 
-/** What a worker is asked for. It is plain data. */
+/** A fracture to compute, as plain data that can be posted to a worker. */
 export interface Order {
     /** One model to cut up, or with `isCut`, the pieces of one that has been cut already. */
     readonly models: GeometryPart[][];
@@ -14,14 +14,14 @@ export interface Order {
     readonly options: FractureOptions;
 }
 
-/** The pieces, or why there are none. */
+/** The pieces, or the message of the error that prevented them. */
 export type Outcome = Packed | string;
 
 export function* orderSteps({ models, isCut, materialOf, options }: Order): Generator<void, Outcome> {
     try {
         const { maxHullVertices } = options;
-        const { fragments } =
-            yield* isCut ? adoptSteps(models, { maxHullVertices }) : fractureSteps(models[0], options);
+        const steps = isCut ? adoptSteps(models, { maxHullVertices }) : fractureSteps(models[0], options);
+        const { fragments } = yield* steps;
         return yield* packSteps(fragments, materialOf);
     } catch (error) {
         return (error as Error).message;

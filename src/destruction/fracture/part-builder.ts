@@ -1,18 +1,20 @@
 import type { Steps } from './steps';
-import { due } from './steps';
+import { shouldYield } from './steps';
 import type { FragmentPart, GeometryPart } from './types';
 
-/** Where each stream lies among the numbers of a vertex. Colours come last, since their width varies. */
+/** The offset of each attribute in a vertex, after the position. Colours come last, since their width varies. */
 export const NORMAL = 3, UV = 6, UV1 = 8, COLOR = 10;
 
-/** Room for one vertex of a part. Cut faces have no input part. */
+/** An array for one vertex of a part. Cut faces have no input part. */
 export function blankVertex(input?: GeometryPart): number[] {
     const colors = input?.colors ? input.colors.length * 3 / input.positions.length : 0;
-    return new Array<number>(colors || input?.uvs1 ? COLOR + colors : UV1).fill(0.5);
+    const length = colors || input?.uvs1 ? COLOR + colors : UV1;
+    // A fraction makes V8 store the array as doubles from the start.
+    return new Array<number>(length).fill(0.5);
 }
 
 /** Whether `vertex` has the attributes of the one at `vertices[at]`. */
-export function looksSame(vertex: number[], vertices: number[], at: number): boolean {
+export function hasSameAttributes(vertex: number[], vertices: number[], at: number): boolean {
     for (let k = NORMAL; k < vertex.length; k++) {
         if (Math.abs(vertices[at + k] - vertex[k]) > 1e-5) return false;
     }
@@ -25,8 +27,9 @@ export class PartBuilder {
     /** The vertex that `add` reads. */
     readonly vertex: number[];
     private readonly vertices: number[] = [];
-    /** For each vertex, the one before it at the same point. */
+    /** For each vertex, the previous vertex at the same point, or -1. */
     private readonly earlier: number[] = [];
+    /** For each point, the latest vertex there, or -1. */
     private readonly latest: Int32Array;
 
     constructor(pointCount: number, private readonly source: number, private readonly input?: GeometryPart) {
@@ -34,14 +37,17 @@ export class PartBuilder {
         this.latest = new Int32Array(pointCount).fill(-1);
     }
 
-    /** Returns the index of the vertex, which it shares with an earlier one at that point if they look the same. */
+    /** Adds `vertex` at a point and returns its index. Reuses an earlier vertex there that has equal attributes. */
     add(point: number): number {
         const { vertex, vertices, earlier, latest } = this;
         for (let other = latest[point], tries = 0; other >= 0 && tries < 8; other = earlier[other], tries++) {
-            if (looksSame(vertex, vertices, other * vertex.length)) return other;
+            if (hasSameAttributes(vertex, vertices, other * vertex.length)) return other;
         }
         for (let k = 0; k < vertex.length; k++) vertices.push(vertex[k]);
-        return (latest[point] = earlier.push(latest[point]) - 1);
+        const index = earlier.length;
+        earlier.push(latest[point]);
+        latest[point] = index;
+        return index;
     }
 
     * finish(): Steps<FragmentPart> {
@@ -58,10 +64,11 @@ export class PartBuilder {
     }
 
     private* stream(offset: number, width: number): Steps<Float32Array> {
-        const { vertices, vertex: { length: stride } } = this, values = new Float32Array(this.earlier.length * width);
+        const { vertices, vertex: { length: stride } } = this;
+        const values = new Float32Array(this.earlier.length * width);
         for (let to = 0, from = offset; to < values.length; from += stride) {
             for (let k = 0; k < width; k++) values[to++] = vertices[from + k];
-            if (due(2)) yield;
+            if (shouldYield(2)) yield;
         }
         return values;
     }

@@ -2,14 +2,14 @@ import { arrayOf, checkAnything, reject } from '../../core/validate';
 import { fractureSteps } from './fracture';
 import { checkFractureLimits, MAX_PIECES } from './options';
 import type { Steps } from './steps';
-import { due } from './steps';
+import { shouldYield } from './steps';
 import type { Fragment, FractureOptions, FractureResult, FragmentPart, GeometryPart } from './types';
 import type { Vec } from './vec';
 import { cross, minus, plus, pointAt, unit } from './vec';
 
 /**
- * Makes fragments of a model that is broken already. Each piece keeps its triangles, and `source` counts the parts of
- * all pieces in turn. Its mass and its hull are those of its repaired solid, so it may be open or flat.
+ * Makes fragments of a model that is broken already. Each piece keeps its triangles, and `source` numbers the parts of
+ * all the pieces in turn. A piece's volume and hull come from a repaired copy, so the piece may be open or flat.
  */
 export function* adoptSteps(
     pieces: readonly (readonly GeometryPart[])[], { maxHullVertices }: Pick<FractureOptions, 'maxHullVertices'> = {}
@@ -23,24 +23,27 @@ export function* adoptSteps(
     const fragments: Fragment[] = [];
     let source = 0;
     for (const parts of pieces) {
-        const [fragment] = (yield* fractureSteps(parts, { pieces: 1, maxHullVertices })).fragments;
+        const unbroken = yield* fractureSteps(parts, { pieces: 1, maxHullVertices });
+        const [fragment] = unbroken.fragments;
         fragment.parts = [];
-        for (const part of parts) fragment.parts.push(yield* adoptPart(part, source++, fragment.centroid));
+        for (const part of parts) fragment.parts.push(yield* copyPart(part, source++, fragment.centroid));
         fragments.push(fragment);
     }
     return { fragments };
 }
 
-function* adoptPart(part: GeometryPart, source: number, centroid: Vec): Steps<FragmentPart> {
-    const count = part.positions.length / 3, positions = new Float32Array(count * 3);
+function* copyPart(part: GeometryPart, source: number, centroid: Vec): Steps<FragmentPart> {
+    const count = part.positions.length / 3;
+    const positions = new Float32Array(count * 3);
     for (let i = 0; i < positions.length; i++) {
         positions[i] = part.positions[i] - centroid[i % 3];
-        if (due(1)) yield;
+        if (shouldYield(1)) yield;
     }
-    const indices = new (count < 0xffff ? Uint16Array : Uint32Array)(part.indices?.length ?? count);
+    const IndexArray = count < 0xffff ? Uint16Array : Uint32Array;
+    const indices = new IndexArray(part.indices?.length ?? count);
     for (let i = 0; i < indices.length; i++) {
         indices[i] = part.indices?.[i] ?? i;
-        if (due(1)) yield;
+        if (shouldYield(1)) yield;
     }
     return {
         source,
@@ -53,18 +56,19 @@ function* adoptPart(part: GeometryPart, source: number, centroid: Vec): Steps<Fr
     };
 }
 
-/** The mean of the faces at each vertex. */
+/** For each vertex, the mean of the normals of its faces. */
 function* deriveNormals(positions: Float32Array, indices: ArrayLike<number>): Steps<Float32Array> {
     const normals = new Float32Array(positions.length);
     for (let t = 0; t < indices.length / 3; t++) {
-        const corners = pointAt(indices, t), [a, b, c] = corners.map(v => pointAt(positions, v));
+        const corners = pointAt(indices, t);
+        const [a, b, c] = corners.map(v => pointAt(positions, v));
         const normal = unit(cross(minus(b, a), minus(c, a)));
         for (const v of corners) normals.set(plus(pointAt(normals, v), normal), v * 3);
-        if (due(60)) yield;
+        if (shouldYield(60)) yield;
     }
     for (let v = 0; v < normals.length / 3; v++) {
         normals.set(unit(pointAt(normals, v)), v * 3);
-        if (due(15)) yield;
+        if (shouldYield(15)) yield;
     }
     return normals;
 }

@@ -1,19 +1,21 @@
-/** Work that pauses often, so that a caller can spread it over frames. */
+/** A computation that yields often, so that its caller can spread it over frames. */
 export type Steps<T = void> = Generator<void, T>;
 
-/** About a tenth of a millisecond, in units of one light pass through a loop. */
-const SLICE = 10000;
+/** A unit of work is one iteration of a light loop. This many take about 0.1 ms. */
+const WORK_PER_STEP = 10000;
 
-let spent = 0;
+let workSinceYield = 0;
 
 /**
- * Counts work, and says when it is time to yield. The count is shared by all jobs: it moves the pauses, never the
- * result. For the same reason, no other state of a module may live across a yield.
+ * Counts units of work, and returns whether it is time to yield.
+ *
+ * Fractures can be interleaved, and they all share this count, which moves the yields but never changes a result. No
+ * other module-level state in this folder may live across a yield.
  */
-export function due(work: number): boolean {
-    spent += work;
-    if (spent < SLICE) return false;
-    spent = 0;
+export function shouldYield(work: number): boolean {
+    workSinceYield += work;
+    if (workSinceYield < WORK_PER_STEP) return false;
+    workSinceYield = 0;
     return true;
 }
 

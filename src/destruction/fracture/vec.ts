@@ -1,6 +1,7 @@
-/** Vectors as values, for the code that runs once for each shell, plane or piece. Hot loops keep to plain numbers. */
+/** An immutable vector, for code that runs once for each shell, plane or piece. Hot loops use plain numbers. */
 export type Vec = [number, number, number];
 
+/** Item `index` of a flat list that has three numbers for each item. */
 export function pointAt(points: ArrayLike<number>, index: number): Vec {
     return [points[index * 3], points[index * 3 + 1], points[index * 3 + 2]];
 }
@@ -22,8 +23,8 @@ export function dot(a: Vec, b: Vec): number {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/** The dot product of a direction with one of a list of points. */
-export function along(direction: Vec, points: ArrayLike<number>, index: number): number {
+/** `dot(direction, pointAt(points, index))`, without allocating. */
+export function dotAt(direction: Vec, points: ArrayLike<number>, index: number): number {
     return direction[0] * points[index * 3] + direction[1] * points[index * 3 + 1] +
         direction[2] * points[index * 3 + 2];
 }
@@ -36,13 +37,14 @@ export function norm(a: Vec): number {
     return Math.sqrt(dot(a, a));
 }
 
-/** Zero stays zero. */
+/** Normalizes a vector. The zero vector stays zero. */
 export function unit(a: Vec): Vec {
     return times(a, 1 / (norm(a) || 1));
 }
 
-/** Two unit vectors across a unit normal, whose cross product is that normal. */
+/** Two unit vectors at right angles to a unit normal, whose cross product is that normal. */
 export function tangents(normal: Vec): [Vec, Vec] {
-    const u = unit(cross(Math.abs(normal[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0], normal));
+    const reference: Vec = Math.abs(normal[1]) < 0.9 ? [0, 1, 0] : [1, 0, 0];
+    const u = unit(cross(reference, normal));
     return [u, cross(normal, u)];
 }

@@ -1,0 +1,163 @@
+import { clamp } from '../../core/vector';
+import type { Island } from './cells';
+import type { TaggedMesh } from './tagged-mesh';
+import { areaNormal } from './tagged-mesh';
+import { blankVertex, COLOR, hasSameAttributes, NORMAL, PartBuilder, UV, UV1 } from './part-builder';
+import type { Sites } from './sites';
+import type { SourceMesh } from './source-mesh';
+import type { Steps } from './steps';
+import { shouldYield } from './steps';
+import type { FragmentPart } from './types';
+import type { Vec } from './vec';
+import { dotAt, cross, dot, minus, pointAt, tangents, times, unit } from './vec';
+
+/** Writes the attributes of point `at` of `points` to `vertex`. */
+type AttributeWriter = (vertex: number[], points: number[], at: number) => void;
+
+/**
+ * Makes the drawable parts of a fragment from its islands. The outer faces take their materials and vertex attributes
+ * from the source mesh, and the cut faces get a planar mapping.
+ */
+export class AttributeTransfer {
+    /** By face of the solid: 1 if the face was merged with another, and so reaches beyond its source triangle. */
+    private readonly isMerged: Uint8Array;
+
+    constructor(
+        private readonly source: SourceMesh, private readonly solid: TaggedMesh, private readonly sites: Sites
+    ) {
+        this.isMerged = new Uint8Array(solid.tags.length);
+    }
+
+    /** Lets `face` cover the coplanar face `other` too, if extrapolating its attributes gives those of `other`. */
+    tryMerge(face: number, other: number): boolean {
+        const { points, corners, tags } = this.solid;
+        const part = this.partOf(face);
+        if (part !== this.partOf(other) || (tags[face] < 0) !== (tags[other] < 0)) return false;
+        const own = blankVertex(this.source.parts[part]);
+        const extrapolated = own.slice();
+        const writeOwn = this.surfaceWriter(other, false);
+        const writeExtrapolated = this.surfaceWriter(face, true);
+        const isAlike = pointAt(corners, other).every((v) => {
+            writeOwn(own, points, v);
+            writeExtrapolated(extrapolated, points, v);
+            return hasSameAttributes(own, extrapolated, 0);
+        });
+        this.isMerged[face] = Number(isAlike);
+        return isAlike;
+    }
+
+    /** One part for each input part that the islands use, in the input's units and relative to `centroid`. */
+    * buildParts(islands: Island[], centroid: Vec): Steps<FragmentPart[]> {
+        const { source } = this;
+        const builders = new Map<number, PartBuilder>();
+        const pointCount = islands.reduce((count, { points }) => count + points.length / 3, 0);
+        /** Two numbers for each point: the face that last used the point, and the vertex that the face made there. */
+        const lastUse = new Int32Array(pointCount * 2);
+        let base = 0, face = 0;
+        for (const { points, corners, tags, cell } of islands) {
+            // The triangles of a face are next to each other.
+            for (let h = 0; h < corners.length;) {
+                const tag = tags[h / 3];
+                const part = tag < 0 ? -1 : this.partOf(tag);
+                if (!builders.has(part)) builders.set(part, new PartBuilder(pointCount, part, source.parts[part]));
+                const builder = builders.get(part)!;
+                const { vertex } = builder;
+                const write = tag < 0 ? this.cutWriter(cell, ~tag) : this.surfaceWriter(tag, this.isMerged[tag] > 0);
+                face++;
+                for (; h < corners.length && tags[h / 3 | 0] === tag; h++) {
+                    const v = corners[h];
+                    const at = (base + v) * 2;
+                    if (lastUse[at] !== face) {
+                        for (let k = 0; k < 3; k++) vertex[k] = (points[v * 3 + k] - centroid[k]) * source.scale;
+                        write(vertex, points, v);
+                        lastUse[at] = face;
+                        lastUse[at + 1] = builder.add(base + v);
+                    }
+                    builder.indices.push(lastUse[at + 1]);
+                    if (shouldYield(30)) yield;
+                }
+            }
+            base += points.length / 3;
+        }
+        const parts: FragmentPart[] = [];
+        for (const builder of builders.values()) parts.push(yield* builder.finish());
+        // As an unsigned number, the -1 of the cut faces sorts last.
+        return parts.sort((a, b) => (a.source >>> 0) - (b.source >>> 0));
+    }
+
+    private sourceTriangleOf(face: number): number {
+        const tag = this.solid.tags[face];
+        return tag < 0 ? ~tag : tag;
+    }
+
+    private partOf(face: number): number {
+        return this.source.tags[this.sourceTriangleOf(face)];
+    }
+
+    /** The UVs depend on the plane alone, so the coplanar caps of overlapping components draw the same pixels. */
+    private cutWriter(cell: number, other: number): AttributeWriter {
+        const [normal] = this.sites.bisector(cell, other);
+        const [u, v] = tangents(normal);
+        const { uvScale } = this.source;
+        return (vertex, points, at) => {
+            for (let k = 0; k < 3; k++) vertex[NORMAL + k] = normal[k];
+            vertex[UV] = dotAt(u, points, at) * uvScale;
+            vertex[UV + 1] = dotAt(v, points, at) * uvScale;
+        };
+    }
+
+    /**
+     * Interpolates the attributes of a face's source triangle, by the barycentric coordinates of a point.
+     * @param extrapolates - Whether the coordinates may lie outside the triangle. If not, they are clamped.
+     */
+    private surfaceWriter(face: number, extrapolates: boolean): AttributeWriter {
+        const { source, solid } = this;
+        const triangle = this.sourceTriangleOf(face);
+        const part = source.tags[triangle];
+        const input = source.parts[part];
+        // A face that repair added is shaded flat.
+        const normals = solid.tags[face] < 0 ? undefined : input.normals;
+        const corners = pointAt(source.corners, triangle);
+        const start = source.firstVertices[part];
+        const i = corners[0] - start, j = corners[1] - start, k = corners[2] - start;
+
+        // `toB` and `toC` are the gradients of the barycentric coordinates of the second and the third corner.
+        const a = pointAt(source.points, corners[0]);
+        const scaledNormal = areaNormal(source, triangle);
+        const dual = times(scaledNormal, 1 / (dot(scaledNormal, scaledNormal) || 1));
+        const toB = cross(minus(pointAt(source.points, corners[2]), a), dual);
+        const toC = cross(dual, minus(pointAt(source.points, corners[1]), a));
+
+        const faceNormal = unit(areaNormal(solid, face));
+        if (!dot(faceNormal, faceNormal)) faceNormal[1] = 1;
+        // A face whose winding repair has flipped needs its normals flipped too.
+        const isFlipped = normals &&
+            dotAt(faceNormal, normals, i) + dotAt(faceNormal, normals, j) + dotAt(faceNormal, normals, k) < 0;
+
+        let b = 0, c = 0;
+        const interpolate = (vertex: number[], to: number, width: number, values?: ArrayLike<number>): void => {
+            for (let n = 0; n < width; n++) {
+                const first = values ? values[i * width + n] : 0;
+                vertex[to + n] = values
+                    ? first + (values[j * width + n] - first) * b + (values[k * width + n] - first) * c
+                    : 0;
+            }
+        };
+        return (vertex, points, at) => {
+            b = dotAt(toB, points, at) - dot(toB, a);
+            c = dotAt(toC, points, at) - dot(toC, a);
+            if (!extrapolates) {
+                b = clamp(b, 0, 1);
+                c = clamp(c, 0, 1 - b);
+            }
+            interpolate(vertex, NORMAL, 3, normals);
+            const length = Math.sqrt(vertex[NORMAL] ** 2 + vertex[NORMAL + 1] ** 2 + vertex[NORMAL + 2] ** 2);
+            for (let n = 0; n < 3; n++) {
+                vertex[NORMAL + n] = length ? vertex[NORMAL + n] / (isFlipped ? -length : length) : faceNormal[n];
+            }
+            interpolate(vertex, UV, 2, input.uvs);
+            if (input.uvs1) interpolate(vertex, UV1, 2, input.uvs1);
+            if (input.colors) interpolate(vertex, COLOR, vertex.length - COLOR, input.colors);
+        };
+    }
+}
