@@ -1,27 +1,18 @@
-import type { Asset, Material } from 'playcanvas';
-import { Entity, Script, Vec3 } from 'playcanvas';
+import type { Asset, Entity, Material } from 'playcanvas';
+import { Script, Vec3 } from 'playcanvas';
+import type { InstanceTransform, SpawnMode } from '../src/app/actor/config';
+import { GridLayout } from '../src/app/actor/config';
+import { ActorControl } from '../src/app/actor/control';
+import type { TransformLike } from '../src/app/actor/layouts';
+import type { RegisterOptions } from '../src/app/actor/registration';
+import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/app/spawn-options';
 import type { Handle } from '../src/core/handles';
-import { NO_HANDLE } from '../src/core/handles';
-import { recordOf, reject } from '../src/core/validate';
-import { enabledChildren } from '../src/engine/entities';
+import type { MeshSource, PrimitiveType } from '../src/engine/model-source';
 import type { ShapeAxis, ShapeType, Simulation } from '../src/instances/data/choices';
 import { EVENTS } from '../src/instances/data/events';
 import {
     AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
 } from '../src/instances/data/policies';
-import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../src/app/spawn-options';
-import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray } from '../src/app/spawn-options';
-import { spawnOne, spawnRange } from '../src/app/spawning';
-import type { InstanceTransform, MeshSource, PrimitiveType, SpawnMode } from '../src/app/actor/config';
-import { GridLayout } from '../src/app/actor/config';
-import { ActorControl } from '../src/app/actor/control';
-import type { TransformLike } from '../src/app/actor/layouts';
-import { layoutOfEntities, layoutOfTransforms } from '../src/app/actor/layouts';
-import type { RegisterOptions } from '../src/app/actor/registration';
-import { checkRegisterOptions, checkTransforms } from '../src/app/actor/registration';
-
-const checkSpawnOptions = recordOf<SpawnOptions>(SPAWN_CHECKS);
-const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
 
 /**
  * Simulates and draws many copies of one model, with no entity for each. Its instances last for as
@@ -345,22 +336,17 @@ export class InstancedPhysicsActor extends Script {
     private control: ActorControl = new ActorControl(this, InstancedPhysicsActor.scriptName);
 
     get instanceCount(): number {
-        return this.control.running?.pool.members.length ?? 0;
+        return this.control.running?.instanceCount ?? 0;
     }
 
     /** Returns 0 if the actor is disabled, or the limit of 1,000,000 instances is reached. */
     spawn(options: SpawnOptions = {}): Handle {
-        checkSpawnOptions('options', options);
-        const running = this.control.readyToSpawn();
-        return running ? spawnOne(running.runtime.world, running.pool, running.placement, options) : NO_HANDLE;
+        return this.control.spawn(options);
     }
 
     /** Spawns many at once from flat arrays, and returns their handles in the same order. */
     spawnBatch(options: BatchSpawnOptions): HandleArray {
-        checkBatchOptions('options', options);
-        const handles = handleArray(checkBatch(options)), running = this.control.upToDate();
-        if (running) spawnRange(running.runtime.world, running.pool, running.placement, options, handles);
-        return handles;
+        return this.control.spawnBatch(options);
     }
 
     /** Spawns what `spawnMode` describes, in place of what the last build spawned. */
@@ -370,24 +356,17 @@ export class InstancedPhysicsActor extends Script {
 
     /** Spawns an instance at each world transform, spread over frames. Scales are the mesh's, not the entity's. */
     register(transforms: readonly TransformLike[], options: RegisterOptions = {}): Promise<HandleArray> {
-        checkTransforms('transforms', transforms);
-        checkRegisterOptions('options', options);
-        return this.control.register(layoutOfTransforms(transforms), options);
+        return this.control.register(transforms, options);
     }
 
     /** Replaces each enabled child of an entity with an instance, spread over frames. The children are disabled. */
     registerChildren(parent: Entity = this.entity, options: RegisterOptions = {}): Promise<HandleArray> {
-        if (!(parent instanceof Entity)) reject('parent', parent, 'an Entity');
-        checkRegisterOptions('options', options);
-        if (parent === this.entity) this.control.freeChildren();
-        const children = enabledChildren(parent);
-        return this.control.register(layoutOfEntities(children), options, children);
+        return this.control.registerChildren(parent, options);
     }
 
     /** A new list of this actor's instances, in no particular order. */
     getHandles(): Handle[] {
-        const { running } = this.control;
-        return running?.runtime.world.pools.handlesOf(running.pool) ?? [];
+        return this.control.running?.getHandles() ?? [];
     }
 
     /** Removes every instance, and cancels registrations that are under way. */
@@ -403,7 +382,7 @@ export class InstancedPhysicsActor extends Script {
 
     /** @internal */
     update(): void {
-        this.control.upToDate()?.update();
+        this.control.update();
     }
 
     /** @internal */

@@ -1,27 +1,6 @@
-import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
-import type { Schema } from '../src/core/schema';
-import { checkBoolean, numberIn, oneOf } from '../src/core/validate';
-import { whenCloned } from '../src/engine/cloning';
-import { InstancedPhysicsSubsystem } from '../src/app/subsystem';
-import { AttributeReader, copyAttributes } from '../src/engine/scripts/attributes';
-import { LiveConfig } from '../src/engine/scripts/live-config';
-import { Panel } from '../src/app/overlay/panel';
-
-/** @enum {string} */
-const OverlayCorner = {
-    'Top left': 'topLeft', 'Top right': 'topRight', 'Bottom left': 'bottomLeft', 'Bottom right': 'bottomRight'
-} as const;
-type OverlayCorner = typeof OverlayCorner[keyof typeof OverlayCorner];
-
-const SCHEMA: Schema = {
-    corner: oneOf(Object.values(OverlayCorner)),
-    scale: numberIn(0.5, 3),
-    showGraph: checkBoolean,
-    showBudgets: checkBoolean,
-    showPools: checkBoolean,
-    colorByState: checkBoolean
-};
+import type { OverlayCorner } from '../src/app/overlay/config';
+import { OverlayControl } from '../src/app/overlay/control';
 
 /**
  * Shows what instances cost, over the game's canvas, for as long as it is enabled.
@@ -70,44 +49,20 @@ export class InstancedPhysicsOverlay extends Script {
      */
     colorByState = false;
 
-    private readonly live = new LiveConfig<this>(new AttributeReader(this, InstancedPhysicsOverlay.scriptName, SCHEMA));
-    private panel: Panel | null = null;
-    /** Whether it was this script that asked for the debug view, which code can ask for too. */
-    private isColoring = false;
-
-    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
-        super(args);
-        whenCloned(this, InstancedPhysicsOverlay.scriptName, original => copyAttributes(this, original, SCHEMA));
-        this.on('disable', this.hide, this);
-    }
+    private control: OverlayControl = new OverlayControl(this, InstancedPhysicsOverlay.scriptName);
 
     /** @internal */
     initialize(): void {
-        this.update();
+        this.control.update();
     }
 
     /** @internal */
     update(): void {
-        const config = this.live.current;
-        this.setColoring(config.colorByState);
-        // Node and workers have no page.
-        if (globalThis.document?.body) this.panel ??= new Panel(this.app);
-        this.panel?.update(config);
+        this.control.update();
     }
 
     /** @internal */
     swap(old: InstancedPhysicsOverlay): void {
-        copyAttributes(this, old, SCHEMA);
-        old.hide();
-    }
-
-    private hide(): void {
-        this.setColoring(false);
-        this.panel?.destroy();
-        this.panel = null;
-    }
-
-    private setColoring(on: boolean): void {
-        if (on !== this.isColoring) InstancedPhysicsSubsystem.get(this.app).colorByState = this.isColoring = on;
+        this.control = old.control.passTo(this);
     }
 }

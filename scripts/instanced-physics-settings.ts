@@ -1,44 +1,6 @@
-import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
-import { DEFAULT_HEAP_MEGABYTES } from '../src/backends/ammo/heap-gauge';
-import type { Schema } from '../src/core/schema';
-import { checkText, oneOf } from '../src/core/validate';
-import { whenCloned } from '../src/engine/cloning';
-import type { Budgets } from '../src/instances/data/budgets';
-import { BUDGET_CHECKS, DEFAULT_BUDGETS } from '../src/instances/data/budgets';
-import type { SavedSettings } from '../src/app/runtime';
-import { InstancedPhysicsSubsystem, checkHeapMegabytes } from '../src/app/subsystem';
-import { AttributeReader, copyAttributes } from '../src/engine/scripts/attributes';
-
-/** @enum {string} */
-const BudgetPreset = { Desktop: 'desktop', Mobile: 'mobile', Custom: 'custom' } as const;
-type BudgetPreset = typeof BudgetPreset[keyof typeof BudgetPreset];
-
-const PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = {
-    desktop: { ...DEFAULT_BUDGETS, maxBodyAddsPerFrame: 128, frameBudgetMs: 6 },
-    mobile: {
-        maxBodyAddsPerFrame: 32,
-        maxTasksPerFrame: 1024,
-        maxExpirationsPerFrame: 1024,
-        maxBodies: 4096,
-        maxSolidBodies: 1024,
-        frameBudgetMs: 4,
-        workerBudgetMs: 12,
-        maxActiveFractures: 8,
-        maxDestructionEventsPerFrame: 12,
-        maxSoundsPerFrame: 8,
-        maxEffectsPerFrame: 16,
-        maxSettledDebris: 20
-    }
-};
-
-const SCHEMA: Schema = {
-    preset: oneOf(Object.values(BudgetPreset)),
-    ...BUDGET_CHECKS,
-    ammoHeapMegabytes: checkHeapMegabytes,
-    ammoGlueUrl: checkText,
-    ammoWasmUrl: checkText
-};
+import type { BudgetPreset } from '../src/app/settings/config';
+import { SettingsControl } from '../src/app/settings/control';
 
 /**
  * Sets the subsystem's budgets for as long as it is enabled, and then puts the earlier ones back,
@@ -192,71 +154,21 @@ export class InstancedPhysicsSettings extends Script {
      */
     ammoWasmUrl = '';
 
-    private saved: SavedSettings | null = null;
-    private readonly reader = new AttributeReader(this, InstancedPhysicsSettings.scriptName, SCHEMA);
-
-    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
-        super(args);
-        whenCloned(this, InstancedPhysicsSettings.scriptName, original => copyAttributes(this, original, SCHEMA));
-        this.on('disable', this.restore, this);
-    }
+    private control: SettingsControl = new SettingsControl(this, InstancedPhysicsSettings.scriptName);
 
     /** @internal */
     initialize(): void {
-        this.on('enable', this.apply, this);
-        this.apply();
+        this.on('enable', () => this.control.apply());
+        this.control.apply();
     }
 
     /** @internal */
     update(): void {
-        if (this.reader.changed()) this.apply();
+        this.control.update();
     }
 
     /** @internal */
     swap(old: InstancedPhysicsSettings): void {
-        copyAttributes(this, old, SCHEMA);
-        [this.saved, old.saved] = [old.saved, null];
-    }
-
-    private apply(): void {
-        const sim = InstancedPhysicsSubsystem.get(this.app), stack = sim.runtime.savedSettings;
-        const { preset, ammoHeapMegabytes, ammoGlueUrl: glueUrl, ammoWasmUrl: wasmUrl, ...custom } = this.reader.read({
-            preset: 'desktop' as BudgetPreset, ammoHeapMegabytes: DEFAULT_HEAP_MEGABYTES, ammoGlueUrl: '',
-            ammoWasmUrl: '', ...DEFAULT_BUDGETS
-        });
-        if (!this.saved) {
-            this.saved = {
-                budgets: sim.getBudgets(),
-                heapMegabytes: sim.ammoHeapMegabytes,
-                ammoSource: sim.ammoSource
-            };
-            stack.push(this.saved);
-        }
-        this.hand({
-            budgets: preset === 'custom' ? custom : PRESETS[preset],
-            heapMegabytes: ammoHeapMegabytes,
-            ammoSource: glueUrl ? { glueUrl, wasmUrl } : this.saved.ammoSource ?? sim.ammoSource
-        });
-    }
-
-    private restore(): void {
-        if (!this.saved) return;
-        const stack = InstancedPhysicsSubsystem.get(this.app).runtime.savedSettings;
-        this.hand(this.saved);
-        stack.splice(stack.indexOf(this.saved), 1);
-        this.saved = null;
-    }
-
-    /** Puts values into force, or, if a later settings script is running, leaves them for it to put back. */
-    private hand(settings: SavedSettings): void {
-        const sim = InstancedPhysicsSubsystem.get(this.app), stack = sim.runtime.savedSettings;
-        const later = stack[stack.indexOf(this.saved!) + 1];
-        if (later) {
-            Object.assign(later, settings);
-            return;
-        }
-        sim.configureBudgets(settings.budgets);
-        sim.ammoHeapMegabytes = settings.heapMegabytes;
-        sim.ammoSource = settings.ammoSource;
+        this.control = old.control.passTo(this);
     }
 }

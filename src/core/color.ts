@@ -1,5 +1,4 @@
 import { reject } from './validate';
-
 import { clamp } from './vector';
 
 /** RGBA bytes, red lowest, from components between 0 and 1. */

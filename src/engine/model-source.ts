@@ -1,31 +1,66 @@
 import type { AppBase, Entity, Mesh, RenderComponent } from 'playcanvas';
 import { Asset, Material } from 'playcanvas';
+import type { Checks } from '../core/validate';
+import { arrayOf, checkBoolean, oneOf } from '../core/validate';
+import { assetOf } from './asset-checks';
 import type { Hidden } from './hidden';
 import { enabledChildren } from './entities';
 import type { Model } from './model';
 import { hasFailed, loadMeshes, loadResource } from './assets';
 import { modelOfMeshes, modelOfRenders, primitiveMesh } from './model';
-import type { ActorConfig, PrimitiveType } from '../app/actor/config';
 
-type ModelChoice = Pick<
-    ActorConfig, 'meshSource' | 'includeChildren' | 'renderAsset' | 'primitive' | 'materials' | 'collisionMesh'
->;
+/** @enum {string} */
+export const MeshSource = { 'This entity': 'entity', 'Render asset': 'asset', 'Primitive': 'primitive' } as const;
+export type MeshSource = typeof MeshSource[keyof typeof MeshSource];
 
-/** Where an actor's mesh and materials come from, and whether they have arrived. */
+/** @enum {string} */
+export const PrimitiveType = {
+    Box: 'box', Sphere: 'sphere', Capsule: 'capsule', Cylinder: 'cylinder', Cone: 'cone'
+} as const;
+export type PrimitiveType = typeof PrimitiveType[keyof typeof PrimitiveType];
+
+/** The attributes that choose a model. `InstancedPhysicsActor` documents them. */
+export interface ModelChoice {
+    readonly meshSource: MeshSource;
+    readonly includeChildren: boolean;
+    readonly renderAsset: Asset | null;
+    readonly primitive: PrimitiveType;
+    readonly materials: readonly (Asset | Material | null)[];
+    readonly collisionMesh: Asset | null;
+}
+
+export const MODEL_CHOICE_CHECKS: Checks<ModelChoice> = {
+    meshSource: oneOf(Object.values(MeshSource)),
+    includeChildren: checkBoolean,
+    renderAsset: assetOf('render'),
+    primitive: oneOf(Object.values(PrimitiveType)),
+    materials: arrayOf(assetOf('material')),
+    collisionMesh: assetOf('render')
+};
+
+/** Finds the meshes and materials that a `ModelChoice` names, and loads them. */
 export class ModelSource {
-    /** The entity whose space the model is in, and those that it is made of. */
+    /** The entity whose space the model is in. */
     private readonly root: Entity;
+    /** The entities whose render components make up the model. */
     private readonly parts: Entity[];
     private readonly lacksModel: boolean;
 
+    /**
+     * @param childrenBecomeInstances - If so, the entity's children are not parts of the model.
+     * @param makeFallback - Makes the model for `meshSource: 'primitive'`, and for a source that has no meshes.
+     */
     constructor(
-        private readonly app: AppBase, private readonly entity: Entity, private readonly config: ModelChoice,
-        private readonly forChildren: boolean, private readonly report: (message: string) => void,
-        private readonly makeStandIn = (type: PrimitiveType): Model => modelOfMeshes(app, [primitiveMesh(app, type)])
+        private readonly app: AppBase,
+        private readonly entity: Entity,
+        private readonly choice: ModelChoice,
+        private readonly childrenBecomeInstances: boolean,
+        private readonly report: (message: string) => void,
+        private readonly makeFallback = (type: PrimitiveType): Model => modelOfMeshes(app, [primitiveMesh(app, type)])
     ) {
         this.root = this.findRoot();
         this.parts = this.findParts(this.root);
-        this.lacksModel = config.meshSource === 'entity' && this.renders.length === 0;
+        this.lacksModel = choice.meshSource === 'entity' && this.renders.length === 0;
     }
 
     /** Whether the entity had no render component to take the model from, and has one now. */
@@ -35,19 +70,19 @@ export class ModelSource {
         return this.findParts(this.findRoot()).some(part => part.render);
     }
 
-    get usesChildren(): boolean {
+    get hasChildren(): boolean {
         return this.root === this.entity && this.renders.some(render => render.entity !== this.entity);
     }
 
-    /** The model was the preview in the Editor. */
+    /** Hides the components that the model is taken from, which were its preview in the Editor. */
     hidePreview(hidden: Hidden): void {
         if (this.root !== this.entity || this.renders.length === 0) return;
         for (const part of this.parts) hidden.hideComponents(part);
     }
 
-    /** Null while something is loading. `collision` is what the shape is to be fitted to. */
+    /** Null while an asset is loading. `collision` is the meshes to fit the collision shape to. */
     load(): { model: Model; collision: readonly Mesh[] } | null {
-        const { materials, collisionMesh } = this.config;
+        const { materials, collisionMesh } = this.choice;
         const overrides = materials.map(each => (each instanceof Asset ? this.loadMaterial(each) : each));
         const collision = collisionMesh && this.loadMeshes('collisionMesh', collisionMesh);
         if (overrides.includes(undefined) || (collisionMesh && !collision && !hasFailed(collisionMesh))) return null;
@@ -62,28 +97,30 @@ export class ModelSource {
         return this.parts.flatMap(part => part.render ?? []);
     }
 
-    /** Children that are each to become an instance are not parts of one: the first stands for all. */
+    /** If each child is to become an instance, and the entity has no mesh, the first child is the model for all. */
     private findRoot(): Entity {
         const { entity } = this;
-        return this.forChildren && !entity.render ? entity.children[0] as Entity | undefined ?? entity : entity;
+        if (!this.childrenBecomeInstances || entity.render) return entity;
+        return entity.children[0] as Entity | undefined ?? entity;
     }
 
     private findParts(root: Entity): Entity[] {
-        const { meshSource, includeChildren } = this.config;
+        const { meshSource, includeChildren } = this.choice;
         if (meshSource !== 'entity') return [];
-        const whole = !root.render || root !== this.entity || (includeChildren && !this.forChildren);
-        return whole ? enabledSubtree(root) : [root];
+        const addsChildren = includeChildren && !this.childrenBecomeInstances;
+        const takesSubtree = !root.render || root !== this.entity || addsChildren;
+        return takesSubtree ? enabledSubtree(root) : [root];
     }
 
     private loadModel(): Model | null {
-        const { app, config: { meshSource, renderAsset, primitive }, renders } = this;
+        const { app, choice: { meshSource, renderAsset, primitive }, renders } = this;
         if (renders.length > 0) return modelOfRenders(app, this.root, renders);
-        if (meshSource !== 'asset') return this.makeStandIn(meshSource === 'entity' ? 'box' : primitive);
+        if (meshSource !== 'asset') return this.makeFallback(meshSource === 'entity' ? 'box' : primitive);
 
         if (!renderAsset) this.report('renderAsset must be set when meshSource is \'asset\'. Boxes are drawn instead.');
         const meshes = renderAsset && this.loadMeshes('renderAsset', renderAsset);
         if (meshes) return modelOfMeshes(app, meshes);
-        return renderAsset && !hasFailed(renderAsset) ? null : this.makeStandIn('box');
+        return renderAsset && !hasFailed(renderAsset) ? null : this.makeFallback('box');
     }
 
     private loadMeshes(attribute: string, asset: Asset): Mesh[] | null {
@@ -92,7 +129,7 @@ export class ModelSource {
         return meshes;
     }
 
-    /** Undefined while it is loading. */
+    /** Undefined while the asset is loading, and null if it has failed. */
     private loadMaterial(asset: Asset): Material | null | undefined {
         const material = loadResource(this.app, asset);
         if (material instanceof Material) return material;

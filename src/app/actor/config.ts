@@ -5,19 +5,10 @@ import type { Schema } from '../../core/schema';
 import {
     arrayOf, checkBoolean, checkPosition, checkScale, checkVector, integerIn, oneOf, recordOf
 } from '../../core/validate';
-import { assetOf } from '../../engine/asset-checks';
+import type { MeshSource, PrimitiveType } from '../../engine/model-source';
+import { MODEL_CHOICE_CHECKS } from '../../engine/model-source';
 import { SETTINGS_SCHEMA, Settings } from '../../instances/data/settings';
 import { MAX_INSTANCES } from '../../instances/data/table';
-
-/** @enum {string} */
-export const MeshSource = { 'This entity': 'entity', 'Render asset': 'asset', 'Primitive': 'primitive' } as const;
-export type MeshSource = typeof MeshSource[keyof typeof MeshSource];
-
-/** @enum {string} */
-export const PrimitiveType = {
-    Box: 'box', Sphere: 'sphere', Capsule: 'capsule', Cylinder: 'cylinder', Cone: 'cone'
-} as const;
-export type PrimitiveType = typeof PrimitiveType[keyof typeof PrimitiveType];
 
 /** @enum {string} */
 export const SpawnMode = { Auto: 'auto', Manual: 'manual', Grid: 'grid', Children: 'children' } as const;
@@ -89,12 +80,7 @@ const checkCount = integerIn(0, MAX_INSTANCES);
 
 export const ACTOR_SCHEMA: Schema = {
     ...SETTINGS_SCHEMA,
-    meshSource: oneOf(Object.values(MeshSource)),
-    includeChildren: checkBoolean,
-    renderAsset: assetOf('render'),
-    primitive: oneOf(Object.values(PrimitiveType)),
-    materials: arrayOf(assetOf('material')),
-    collisionMesh: assetOf('render'),
+    ...MODEL_CHOICE_CHECKS,
     spawnMode: oneOf(Object.values(SpawnMode)),
     buildOnStart: checkBoolean,
     transforms: arrayOf(recordOf<InstanceTransform>({

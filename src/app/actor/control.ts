@@ -1,20 +1,30 @@
-import type { Entity, Script } from 'playcanvas';
+import type { Script } from 'playcanvas';
+import { Entity } from 'playcanvas';
+import type { Handle } from '../../core/handles';
+import { NO_HANDLE } from '../../core/handles';
+import { recordOf, reject } from '../../core/validate';
 import type { CloneOf } from '../../engine/cloning';
+import { enabledChildren } from '../../engine/entities';
 import { isFromScene } from '../../engine/scene-attributes';
 import { WhileEnabledControl } from '../../engine/scripts/script-control';
 import { EVENTS } from '../../instances/data/events';
-import type { HandleArray } from '../spawn-options';
-import { handleArray } from '../spawn-options';
+import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../spawn-options';
+import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray } from '../spawn-options';
 import { InstancedPhysicsSubsystem } from '../subsystem';
 import { ACTOR_SCHEMA } from './config';
-import type { Layout } from './layouts';
+import type { SpawnLayout, TransformLike } from './layouts';
+import { layoutOfEntities, layoutOfTransforms } from './layouts';
 import type { RegisterOptions } from './registration';
+import { checkRegisterOptions, checkTransforms } from './registration';
 import { RunningActor } from './running-actor';
 
-/** Starts, restarts and stops an actor. */
+const checkSpawnOptions = recordOf<SpawnOptions>(SPAWN_CHECKS);
+const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
+
+/** Starts, restarts and stops an actor, and checks the calls of `InstancedPhysicsActor`, which documents them. */
 export class ActorControl extends WhileEnabledControl<RunningActor> {
     private lastSpawnFrame = -1;
-    private building = false;
+    private isBuilding = false;
     private isFromScene: boolean;
 
     constructor(script: Script, scriptName: string) {
@@ -22,14 +32,7 @@ export class ActorControl extends WhileEnabledControl<RunningActor> {
         this.isFromScene = isFromScene(script, scriptName);
     }
 
-    override passTo(script: Script): this {
-        // An event that has no listener costs nothing, and has to stay so.
-        const events = Object.values(EVENTS).filter(name => this.script.hasEvent(name));
-        if (this.running) this.running.pool.owner = script;
-        return super.passTo(script, events);
-    }
-
-    /** When the script is enabled. */
+    /** Call when the script is enabled. Builds, if `buildOnStart` is set. */
     begin(): void {
         try {
             if (this.upToDate()?.buildsOnStart) this.build();
@@ -38,56 +41,96 @@ export class ActorControl extends WhileEnabledControl<RunningActor> {
         }
     }
 
+    update(): void {
+        this.upToDate()?.update();
+    }
+
+    spawn(options: SpawnOptions): Handle {
+        checkSpawnOptions('options', options);
+        return this.readyToSpawn()?.spawn(options) ?? NO_HANDLE;
+    }
+
+    spawnBatch(options: BatchSpawnOptions): HandleArray {
+        checkBatchOptions('options', options);
+        const handles = handleArray(checkBatch(options));
+        this.upToDate()?.spawnBatch(options, handles);
+        return handles;
+    }
+
+    build(): HandleArray {
+        // Removing the last build's instances fires events, and a listener may ask for the build that is under way.
+        if (this.isBuilding) return handleArray(0);
+        this.isBuilding = true;
+        try {
+            this.running?.removeLastBuild();
+            return this.upToDate()?.build(this.isFromScene) ?? handleArray(0);
+        } finally {
+            this.isBuilding = false;
+        }
+    }
+
+    register(transforms: readonly TransformLike[], options: RegisterOptions): Promise<HandleArray> {
+        checkTransforms('transforms', transforms);
+        checkRegisterOptions('options', options);
+        return this.registerLayout(layoutOfTransforms(transforms), options);
+    }
+
+    registerChildren(parent: Entity, options: RegisterOptions): Promise<HandleArray> {
+        if (!(parent instanceof Entity)) reject('parent', parent, 'an Entity');
+        checkRegisterOptions('options', options);
+        if (parent === this.script.entity) this.dropChildrenFromModel();
+        const children = enabledChildren(parent);
+        return this.registerLayout(layoutOfEntities(children), options, children);
+    }
+
+    override passTo(script: Script): this {
+        // Forwarding adds a listener, and an event that has no listener must go on costing nothing.
+        const events = Object.values(EVENTS).filter(name => this.script.hasEvent(name));
+        if (this.running) this.running.pool.owner = script;
+        return super.passTo(script, events);
+    }
+
+    /** @param childrenBecomeInstances - Whatever the spawn mode, the entity's children are not parts of the model. */
+    protected create(childrenBecomeInstances = false): RunningActor | null {
+        const { runtime } = InstancedPhysicsSubsystem.get(this.script.app);
+        return runtime.destroyed ? null : new RunningActor(runtime, this.reader, childrenBecomeInstances);
+    }
+
+    protected override onClone(original: this, cloneOf: CloneOf): void {
+        this.isFromScene = original.isFromScene;
+        original.running?.restoreInClone(cloneOf);
+    }
+
     /** The running actor, with the attributes as they are now. Null if the script is disabled. */
-    upToDate(): RunningActor | null {
-        if (this.running?.retune()) this.stop();
+    private upToDate(): RunningActor | null {
+        this.running?.retune();
+        if (this.running?.needsRestart) this.stop();
         this.reportIfEarly('it spawns nothing');
         return this.start();
     }
 
-    /** As `upToDate`, but for the first of a frame's spawns only: reading attributes costs more than a spawn. */
-    readyToSpawn(): RunningActor | null {
+    /** As `upToDate`, but reads the attributes only for a frame's first spawn: reading costs more than a spawn. */
+    private readyToSpawn(): RunningActor | null {
         const { frame } = this.script.app;
-        if (frame === this.lastSpawnFrame && this.running && this.running.pool.members.length > 0) return this.running;
+        if (frame === this.lastSpawnFrame && this.running && this.running.instanceCount > 0) return this.running;
         this.lastSpawnFrame = frame;
         return this.upToDate();
     }
 
-    build(): HandleArray {
-        // A listener to the old build's removal has asked for what is happening already.
-        if (this.building) return handleArray(0);
-        this.building = true;
-        try {
-            this.running?.unbuild();
-            return this.upToDate()?.build(this.isFromScene) ?? handleArray(0);
-        } finally {
-            this.building = false;
-        }
+    private registerLayout(layout: SpawnLayout, options: RegisterOptions, replaced?: Entity[]): Promise<HandleArray> {
+        return this.upToDate()?.register(layout, options, replaced) ?? Promise.resolve(handleArray(layout.count));
     }
 
-    register(layout: Layout, options: RegisterOptions, standIns?: Entity[]): Promise<HandleArray> {
-        return this.upToDate()?.register(layout, options, standIns) ?? Promise.resolve(handleArray(layout.count));
-    }
-
-    /** The entity's children are about to become instances, so they cannot also be the parts of one. */
-    freeChildren(): void {
-        if (!this.upToDate()?.usesChildren) return;
-        if (this.running!.pool.members.length > 0) {
+    /** The entity's children are about to become instances, so they cannot also be parts of the instances' model. */
+    private dropChildrenFromModel(): void {
+        const running = this.upToDate();
+        if (!running?.modelHasChildren) return;
+        if (running.instanceCount > 0) {
             throw new Error(
                 'The actor\'s children cannot be registered: they are the model of its instances. Call clear() first.'
             );
         }
         this.stop();
         if (this.isEnabled) this.running = this.create(true);
-    }
-
-    protected create(forChildren = false): RunningActor | null {
-        const { runtime } = InstancedPhysicsSubsystem.get(this.script.app);
-        return runtime.destroyed ? null : new RunningActor(runtime, this.reader, forChildren);
-    }
-
-    protected override onClone(original: this, cloneOf: CloneOf): void {
-        this.isFromScene = original.isFromScene;
-        original.running?.restoreInClone(cloneOf);
     }
 }

@@ -12,7 +12,7 @@ import type { GridLayout, InstanceTransform } from './config';
 export type TransformLike = Mat4 | { position: Vec3; rotation?: Quat; scale?: Vec3 };
 
 /** World transforms in the arrays that a batch spawn takes. Scales are relative to the mesh. */
-export class Layout {
+export class SpawnLayout {
     readonly positions: Float32Array;
     readonly rotations: Float32Array;
     readonly scales: Float32Array;
@@ -39,10 +39,10 @@ const each = new Transform();
 const matrix = new Mat4();
 
 /** Spacing is in metres whatever the entity's scale, which is there to size the instances. */
-export function gridLayout(entity: Entity, { rows, columns, layers, spacing, centered }: GridLayout): Layout {
+export function gridLayout(entity: Entity, { rows, columns, layers, spacing, centered }: GridLayout): SpawnLayout {
     worldTransformOf(own, entity);
     // One too many is enough to meet the limit's warning.
-    const layout = new Layout(Math.min(rows * columns * layers, MAX_INSTANCES + 1));
+    const layout = new SpawnLayout(Math.min(rows * columns * layers, MAX_INSTANCES + 1));
     const { position } = each, shift = centered ? 0.5 : 0;
     for (let i = 0; i < layout.count; i++) {
         const column = i % columns, row = Math.floor(i / columns) % rows, layer = Math.floor(i / (columns * rows));
@@ -54,7 +54,7 @@ export function gridLayout(entity: Entity, { rows, columns, layers, spacing, cen
 }
 
 /** With the spacing widened along each axis on which the shape would not fit. */
-export function roomyGridLayout(entity: Entity, grid: GridLayout, shape: Shape): Layout {
+export function roomyGridLayout(entity: Entity, grid: GridLayout, shape: Shape): SpawnLayout {
     const spacing = scaledHalfExtents(new Vec3(), shape, worldTransformOf(own, entity).scale) as Vec3;
     for (const axis of ['x', 'y', 'z'] as const) {
         spacing[axis] = Math.max(spacing[axis] * 2 * ELBOW_ROOM, grid.spacing[axis]);
@@ -62,8 +62,8 @@ export function roomyGridLayout(entity: Entity, grid: GridLayout, shape: Shape):
     return gridLayout(entity, { ...grid, spacing });
 }
 
-export function manualLayout(entity: Entity, transforms: readonly Partial<InstanceTransform>[]): Layout {
-    const layout = new Layout(transforms.length);
+export function manualLayout(entity: Entity, transforms: readonly Partial<InstanceTransform>[]): SpawnLayout {
+    const layout = new SpawnLayout(transforms.length);
     const colors = layout.colors = new Float32Array(transforms.length * 4).fill(1);
     transforms.forEach(({ position = ZERO, rotation = ZERO, scale = ONE, color }, i) => {
         each.rotation.setFromEulerAngles(rotation.x, rotation.y, rotation.z);
@@ -74,14 +74,14 @@ export function manualLayout(entity: Entity, transforms: readonly Partial<Instan
     return layout;
 }
 
-export function layoutOfEntities(entities: readonly Entity[]): Layout {
-    const layout = new Layout(entities.length);
+export function layoutOfEntities(entities: readonly Entity[]): SpawnLayout {
+    const layout = new SpawnLayout(entities.length);
     entities.forEach((entity, i) => layout.set(i, worldTransformOf(each, entity)));
     return layout;
 }
 
-export function layoutOfTransforms(transforms: readonly TransformLike[]): Layout {
-    const layout = new Layout(transforms.length);
+export function layoutOfTransforms(transforms: readonly TransformLike[]): SpawnLayout {
+    const layout = new SpawnLayout(transforms.length);
     transforms.forEach((transform, i) =>
         layout.set(i, transform instanceof Mat4 ? decompose(each, transform) : transform)
     );

@@ -7,7 +7,7 @@ import type { World } from '../../instances/data/world';
 import type { BatchSpawnOptions, HandleArray, StartOptions } from '../spawn-options';
 import { START_CHECKS, checkBatch, handleArray } from '../spawn-options';
 import { AT_ORIGIN, spawnRange } from '../spawning';
-import type { Layout } from './layouts';
+import type { SpawnLayout } from './layouts';
 
 export interface RegisterOptions extends StartOptions {
     /** Instances made in a frame: 1,000 by default, and 0 for all at once. */
@@ -40,7 +40,7 @@ export class Registration {
      * @param standIns - The entities that the instances replace, each of which is hidden as its instance appears.
      */
     constructor(
-        layout: Layout,
+        layout: SpawnLayout,
         { perFrame = 1000, ...start }: RegisterOptions,
         private readonly standIns: readonly Entity[] = []
     ) {

@@ -12,12 +12,12 @@ import { Pool } from '../../instances/data/pool';
 import { MESH_CANNOT_SIMULATE } from '../../instances/data/settings';
 import { DrawnPool, shapeFor } from '../drawn-pool';
 import type { Runtime } from '../runtime';
-import type { HandleArray } from '../spawn-options';
+import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../spawn-options';
 import type { Placement } from '../spawning';
-import { checkStart } from '../spawning';
+import { checkStart, spawnOne, spawnRange } from '../spawning';
 import type { AttributeReader } from '../../engine/scripts/attributes';
 import { ActorConfig, STRUCTURAL, sameStructure } from './config';
-import type { Layout } from './layouts';
+import type { SpawnLayout } from './layouts';
 import { gridLayout, layoutOfEntities, manualLayout, roomyGridLayout } from './layouts';
 import type { RegisterOptions } from './registration';
 import { Registration } from './registration';
@@ -31,7 +31,7 @@ export class RunningActor {
     /** Whether attributes have changed that only a new pool can follow. */
     private outdated = false;
     /** Whether the entity's children are parts of the model. */
-    readonly usesChildren: boolean;
+    readonly modelHasChildren: boolean;
     private config: ActorConfig;
     private readonly drawn: DrawnPool;
     private readonly entity: Entity;
@@ -55,10 +55,20 @@ export class RunningActor {
         const report = (message: string): void => attributes.report(message);
         const byChildren = forChildren || this.config.spawnMode === 'children';
         this.source = new ModelSource(runtime.app, this.entity, this.config, byChildren, report);
-        this.usesChildren = this.source.usesChildren;
+        this.modelHasChildren = this.source.hasChildren;
         runtime.actors.add(this);
         this.source.hidePreview(this.preview);
         this.loadModel();
+    }
+
+    get instanceCount(): number {
+        return this.pool.members.length;
+    }
+
+    /** Whether only a new pool can follow the attributes or the model, and the pool is empty, so none is lost. */
+    get needsRestart(): boolean {
+        const isEmpty = this.instanceCount === 0 && this.registrations.length === 0;
+        return isEmpty && (this.outdated || this.source.hasLateModel);
     }
 
     get buildsOnStart(): boolean {
@@ -75,17 +85,27 @@ export class RunningActor {
         return this.transform;
     }
 
-    /** Takes in live tuning. Returns whether the actor should start again: it has changed too much, and is empty. */
-    retune(): boolean {
-        if (this.attributes.changed()) {
-            const config = this.readConfig();
-            this.outdated = !sameStructure(config, this.config);
-            this.config = Object.assign(config, Object.fromEntries(STRUCTURAL.map(key => [key, this.config[key]])));
-            config.simulate &&= this.pool.canSimulate;
-            this.runtime.world.pools.reconfigure(this.pool, config);
-        }
-        const isEmpty = this.pool.members.length === 0 && this.registrations.length === 0;
-        return isEmpty && (this.outdated || this.source.hasLateModel);
+    /** Takes in attributes that have changed since they were last read. */
+    retune(): void {
+        if (!this.attributes.changed()) return;
+        const config = this.readConfig();
+        this.outdated = !sameStructure(config, this.config);
+        const keptStructure = Object.fromEntries(STRUCTURAL.map(key => [key, this.config[key]]));
+        this.config = Object.assign(config, keptStructure);
+        config.simulate &&= this.pool.canSimulate;
+        this.runtime.world.pools.reconfigure(this.pool, config);
+    }
+
+    spawn(options: SpawnOptions): Handle {
+        return spawnOne(this.runtime.world, this.pool, this.placement, options);
+    }
+
+    spawnBatch(options: BatchSpawnOptions, handles: HandleArray): void {
+        spawnRange(this.runtime.world, this.pool, this.placement, options, handles);
+    }
+
+    getHandles(): Handle[] {
+        return this.runtime.world.pools.handlesOf(this.pool);
     }
 
     update(): void {
@@ -98,7 +118,7 @@ export class RunningActor {
     }
 
     /** Removes what the last build made. */
-    unbuild(): void {
+    removeLastBuild(): void {
         const { table, transitions } = this.runtime.world;
         for (const handle of this.built) {
             const slot = table.handles.slotOf(handle);
@@ -117,7 +137,7 @@ export class RunningActor {
         return (this.built = registration.handles);
     }
 
-    register(layout: Layout, options: RegisterOptions, standIns?: readonly Entity[]): Promise<HandleArray> {
+    register(layout: SpawnLayout, options: RegisterOptions, standIns?: readonly Entity[]): Promise<HandleArray> {
         checkStart(this.pool, options);
         const registration = new Registration(layout, options, standIns);
         if (registration.advance(this.runtime.world, this.pool, this.standIns)) this.registrations.push(registration);
@@ -142,7 +162,7 @@ export class RunningActor {
         for (const hidden of [this.preview, this.standIns, this.builtStandIns]) hidden.restore();
     }
 
-    private layoutToBuild(children: Entity[], isFromScene: boolean): Layout {
+    private layoutToBuild(children: Entity[], isFromScene: boolean): SpawnLayout {
         const { entity, config: { spawnMode, grid, transforms } } = this;
         if (spawnMode === 'children') return layoutOfEntities(children);
         if (spawnMode === 'grid') return gridLayout(entity, grid);

@@ -6,16 +6,9 @@ import type { Stats } from '../stats';
 import { InstancedPhysicsSubsystem } from '../subsystem';
 import type { BudgetUse } from './budget-meter';
 import { BudgetMeter } from './budget-meter';
+import type { OverlayConfig } from './config';
 import { div, legend, row, section } from './elements';
 import { Graph, PHASES, phaseColor } from './graph';
-
-interface PanelConfig {
-    readonly corner: string;
-    readonly scale: number;
-    readonly showGraph: boolean;
-    readonly showBudgets: boolean;
-    readonly showPools: boolean;
-}
 
 /** Of real time, so that a paused game is shown too. Numbers that change on every frame cannot be read. */
 const REFRESH_MS = 250;
@@ -43,7 +36,7 @@ export class Panel {
     private readonly graph = new Graph(document.createElement('canvas'));
     private readonly sim: InstancedPhysicsSubsystem;
     private readonly meter: BudgetMeter;
-    private shown: PanelConfig | null = null;
+    private shown: OverlayConfig | null = null;
     private nextRefresh = 0;
 
     constructor(private readonly app: AppBase) {
@@ -55,7 +48,7 @@ export class Panel {
     }
 
     /** Another `config` is shown at once. */
-    update(config: PanelConfig): void {
+    update(config: OverlayConfig): void {
         this.meter.sample();
         this.graph.add(this.sim.runtime);
         const now = performance.now();
@@ -69,7 +62,7 @@ export class Panel {
         this.cover.remove();
     }
 
-    private refresh({ corner, scale, showGraph, showBudgets, showPools }: PanelConfig): void {
+    private refresh({ corner, scale, showGraph, showBudgets, showPools }: OverlayConfig): void {
         const { left, top, width, height } = this.app.graphicsDevice.canvas.getBoundingClientRect();
         this.cover.style.cssText = `position:fixed;left:${left}px;top:${top}px;width:${width}px;height:${height}px;` +
             'z-index:1000;pointer-events:none;user-select:none;overflow:hidden';

@@ -9,7 +9,8 @@ import { checkEntity } from '../../engine/asset-checks';
 import { FLOCK_CHECKS, FlockSettings } from '../sim/settings';
 import { Creature } from '../view/creatures';
 import { ForwardAxis } from '../view/flock-view';
-import { ACTOR_SCHEMA } from '../../app/actor/config';
+import { MODEL_CHOICE_CHECKS } from '../../engine/model-source';
+import { SETTINGS_SCHEMA } from '../../instances/data/settings';
 
 /** @enum {string} */
 export const FlockPreset = { None: 'none', Starlings: 'starlings', Fish: 'fish', Insects: 'insects' } as const;
@@ -50,7 +51,8 @@ const checkLure: Check = (name, value) => {
     if (value !== null && !(value instanceof Entity)) checkPosition(name, value);
 };
 
-const { renderAsset, includeChildren, materials, castShadows, receiveShadows, layers } = ACTOR_SCHEMA;
+const { renderAsset, includeChildren, materials } = MODEL_CHOICE_CHECKS;
+const { castShadows, receiveShadows, layers } = SETTINGS_SCHEMA;
 
 /** The attributes that are built into the batch. */
 const MODEL_SCHEMA: Schema = {

@@ -1,0 +1,54 @@
+import { DEFAULT_HEAP_MEGABYTES } from '../../backends/ammo/heap-gauge';
+import type { Schema } from '../../core/schema';
+import { checkText, oneOf } from '../../core/validate';
+import type { Budgets } from '../../instances/data/budgets';
+import { BUDGET_CHECKS, DEFAULT_BUDGETS } from '../../instances/data/budgets';
+import { checkHeapMegabytes } from '../subsystem';
+
+/** @enum {string} */
+export const BudgetPreset = { Desktop: 'desktop', Mobile: 'mobile', Custom: 'custom' } as const;
+export type BudgetPreset = typeof BudgetPreset[keyof typeof BudgetPreset];
+
+export const BUDGET_PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = {
+    desktop: { ...DEFAULT_BUDGETS, maxBodyAddsPerFrame: 128, frameBudgetMs: 6 },
+    mobile: {
+        maxBodyAddsPerFrame: 32,
+        maxTasksPerFrame: 1024,
+        maxExpirationsPerFrame: 1024,
+        maxBodies: 4096,
+        maxSolidBodies: 1024,
+        frameBudgetMs: 4,
+        workerBudgetMs: 12,
+        maxActiveFractures: 8,
+        maxDestructionEventsPerFrame: 12,
+        maxSoundsPerFrame: 8,
+        maxEffectsPerFrame: 16,
+        maxSettledDebris: 20
+    }
+};
+
+/** The attributes of `InstancedPhysicsSettings`, checked. */
+export interface SettingsConfig extends Budgets {
+    preset: BudgetPreset;
+    ammoHeapMegabytes: number;
+    ammoGlueUrl: string;
+    ammoWasmUrl: string;
+}
+
+export function defaultSettingsConfig(): SettingsConfig {
+    return {
+        preset: 'desktop',
+        ammoHeapMegabytes: DEFAULT_HEAP_MEGABYTES,
+        ammoGlueUrl: '',
+        ammoWasmUrl: '',
+        ...DEFAULT_BUDGETS
+    };
+}
+
+export const SETTINGS_SCRIPT_SCHEMA: Schema = {
+    preset: oneOf(Object.values(BudgetPreset)),
+    ...BUDGET_CHECKS,
+    ammoHeapMegabytes: checkHeapMegabytes,
+    ammoGlueUrl: checkText,
+    ammoWasmUrl: checkText
+};
