@@ -47,7 +47,9 @@ function eventTable({ members }, Type) {
 }
 
 function describeValue(declaration, attributes) {
-    const name = nameOf(declaration), Type = bundle[name], { scriptName } = Type;
+    const name = nameOf(declaration);
+    const Type = bundle[name];
+    const { scriptName } = Type;
     if (!scriptName) return [`## ${name}`, listing([declaration])];
     return [
         `## ${name}`, `Script name: ${code(scriptName)}`, attributeTable(attributes[scriptName]),

@@ -18,7 +18,7 @@ export async function readAttributes() {
     )));
 }
 
-/** As the manual and the report write it, but for the backticks. A group has none. */
+/** An attribute's default as the manual and the API report write it, without backticks. A group has no default. */
 export function defaultOf({ array, schema, default: value }) {
     if (array || value === '') return 'empty';
     if (schema) return '';

@@ -5,9 +5,10 @@ import { Application } from 'typedoc';
 const OUT = 'docs/reference';
 const WORK = 'dist/reference';
 
-/** A type that a game cannot import still needs a page, since the game reads or writes values of it. */
+/** Exports, in a group of their own, the types that a game cannot import: it still uses values of those types. */
 function withOtherTypes(code) {
-    const exported = code.slice(code.search(/^export /m)).match(/\w+/g), others = [];
+    const exported = code.slice(code.search(/^export /m)).match(/\w+/g);
+    const others = [];
     const grouped = code.replace(/(?:^\/\*\*((?:(?!\*\/)[^])*)\*\/\n)?^((?:interface|type) (\w+))/gm,
         (whole, comment = '', start, name) => {
             if (exported.includes(name)) return whole;

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import asc from 'assemblyscript/asc';
 
-/** The kernel allocates nothing and cannot fail, so it needs no runtime. Its caller owns the memory. */
+/** The modules allocate nothing and cannot fail, so they need no runtime. The caller owns a module's memory. */
 const FLAGS = [
     '--optimizeLevel', '3', '--shrinkLevel', '0', '--converge', '--noAssert', '--enable', 'simd', '--runtime', 'stub',
     '--disableWarning', '112', '--importMemory', '--noExportMemory', '--initialMemory', '1', '--maximumMemory', '16384'

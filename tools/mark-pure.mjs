@@ -24,13 +24,13 @@ export function markPure() {
     return {
         name: 'mark-pure',
         renderChunk(code) {
-            const doubtful = this.parse(code).body.flatMap(initializersOf).filter(node => node && !isInert(node));
-            let marked = '', done = 0;
-            for (const { start, end } of doubtful) {
-                marked += `${code.slice(done, start)}/* @__PURE__ */ (() => (${code.slice(start, end)}))()`;
-                done = end;
+            const unproven = this.parse(code).body.flatMap(initializersOf).filter(node => node && !isInert(node));
+            let marked = '', copiedUpTo = 0;
+            for (const { start, end } of unproven) {
+                marked += `${code.slice(copiedUpTo, start)}/* @__PURE__ */ (() => (${code.slice(start, end)}))()`;
+                copiedUpTo = end;
             }
-            return marked + code.slice(done);
+            return marked + code.slice(copiedUpTo);
         }
     };
 }

@@ -1,34 +1,37 @@
 import { readFileSync } from 'node:fs';
 
-/** Layers that may not import a script type know it by an interface. Games get the script type itself. */
-const STAND_INS = { InstanceOwner: 'InstancedPhysicsActor', Destructible: 'DestructibleComponent' };
+/** Code in src/ may not import a script class, so it uses an interface. Games get the class in its place. */
+const SCRIPT_INTERFACES = { InstanceOwner: 'InstancedPhysicsActor', Destructible: 'DestructibleComponent' };
 
 const COMMENT = String.raw`(?:/\*\*(?:(?!\*/)[^])*\*/\s*)?`;
 const EDITOR_TAG =
     /^ *\* @(attribute|type|title|resource|range|precision|step|visibleif)\b.*\n|^\/\*\* @interface \*\/\n/gm;
 
-/** A drop-down's object is for the Editor's parser alone, and leaves the union of its values. */
+/** Replaces each drop-down's object, which only the Editor's parser needs, with the union of its values. */
 function withUnions(code) {
     const dropDown = new RegExp(String.raw`^${COMMENT}declare const (\w+): \{([^}]*)\};\ntype \1 = .*`, 'gm');
     return code.replace(dropDown, (_, name, members) => `type ${name} = ${members.match(/"[^"]*"/g).join(' | ')};`);
 }
 
-function withoutStandIns(code) {
-    for (const [name, script] of Object.entries(STAND_INS)) {
+function withScriptTypes(code) {
+    for (const [name, script] of Object.entries(SCRIPT_INTERFACES)) {
         code = code.replace(new RegExp(String.raw`^${COMMENT}interface ${name} [^]*?^}\n`, 'm'), '')
             .replace(new RegExp(String.raw`\b${name}\b`, 'g'), script);
     }
     return code;
 }
 
-/** A private constructor stays, since it forbids `new`. A script's own says nothing that `Script` does not. */
+/**
+ * Removes private members, Editor tags, and scripts' constructors, which only repeat that of `Script`. A private
+ * constructor stays, since it forbids `new`.
+ */
 function withoutInternals(code) {
     const member = new RegExp(String.raw`^ +${COMMENT}(private [\w ]+|constructor\(args: \{[^}]*\}\));\n`, 'gm');
     return code.replace(member, '').replace(EDITOR_TAG, '');
 }
 
-/** What the bundle does not export must not look like a value. */
-function withHonestExports(code, values) {
+/** Exports as values only what the bundle really exports. Any other class becomes an interface. */
+function withTypeOnlyExports(code, values) {
     const lists = /^export (?:type )?\{ (.*) \};\n/gm;
     const types = [...code.matchAll(lists)].flatMap(([, names]) => names.split(', '))
         .filter(name => !values.includes(name));
@@ -42,9 +45,13 @@ export function publicTypes() {
     return {
         name: 'public-types',
         generateBundle(_options, bundle) {
-            const [chunk] = Object.values(bundle), entry = readFileSync(chunk.facadeModuleId, 'utf8');
+            const [chunk] = Object.values(bundle);
+            const entry = readFileSync(chunk.facadeModuleId, 'utf8');
             const values = [...entry.matchAll(/^export \{ (.*) \}/gm)].flatMap(([, names]) => names.split(', '));
-            chunk.code = withHonestExports(withoutInternals(withoutStandIns(withUnions(chunk.code))), values);
+            let code = withUnions(chunk.code);
+            code = withScriptTypes(code);
+            code = withoutInternals(code);
+            chunk.code = withTypeOnlyExports(code, values);
         }
     };
 }

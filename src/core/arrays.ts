@@ -7,7 +7,7 @@ export function resized<T extends NumberArray>(array: T, length: number): T {
     return copy;
 }
 
-/** A capacity with room to spare for `count` items. Large arrays grow gently, since their slack is what costs. */
+/** A capacity for `count` items, with spare room. A large array grows by less, since its spare room costs more. */
 export function capacityFor(count: number): number {
     return count < 8192 ? Math.max(16, count * 2) : Math.ceil(count * 1.25);
 }

@@ -16,8 +16,12 @@ const LAST_GENERATION = (1 << (32 - SLOT_BITS)) - 1;
 /** Set in a slot's generation while it is free, so that no handle matches it. */
 const FREE = 0x8000;
 
-/** Hands out slots, oldest free one first, and retires a slot whose generations have run out. */
+/**
+ * Hands out slots, the longest free one first. A handle is a slot with its generation, which counts the slot's uses. A
+ * slot whose generations have run out is retired: it is never used again.
+ */
 export class HandleAllocator {
+    /** How many slots are in use. */
     alive = 0;
     /** One past the highest slot ever used. */
     extent = 0;

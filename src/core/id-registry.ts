@@ -6,8 +6,8 @@ export interface ClaimedId {
 }
 
 /**
- * Makes names into unique ids that are the same from one run of a level to the next. Namesakes are numbered in the
- * order in which they come, and the numbers start again once they have all gone, as they do when a level ends.
+ * Makes names into unique ids that are the same from one run of a level to the next. Claims of one name are numbered in
+ * order. The numbers start again once all those claims are released, as they are when a level ends.
  */
 export class IdRegistry {
     private readonly names = new Map<string, { issued: number; live: number }>();

@@ -1,9 +1,11 @@
-const SMALLEST = 16;
+const MIN_CAPACITY = 16;
+/** A larger ring is freed once it empties. It came from a one-off burst, whereas a small one refills every frame. */
+const MAX_KEPT_CAPACITY = 65536;
 
 /** A first-in, first-out ring of 32-bit integers. */
 export class IntQueue {
     size = 0;
-    private ring = new Int32Array(SMALLEST);
+    private ring = new Int32Array(MIN_CAPACITY);
     private head = 0;
 
     push(value: number): void {
@@ -15,9 +17,9 @@ export class IntQueue {
     shift(): number {
         const value = this.ring[this.head];
         this.head = (this.head + 1) & (this.ring.length - 1);
-        // A one-off flood should not keep its memory; a queue that fills on every frame should.
-        if (--this.size === 0 && this.ring.length > 65536) {
-            this.ring = new Int32Array(SMALLEST);
+        this.size--;
+        if (this.size === 0 && this.ring.length > MAX_KEPT_CAPACITY) {
+            this.ring = new Int32Array(MIN_CAPACITY);
             this.head = 0;
         }
         return value;

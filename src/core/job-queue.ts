@@ -12,14 +12,14 @@ export class JobQueue {
         this.jobs.push(job);
     }
 
-    /** Adds a job ahead of all that have come since `size` was `index`. */
+    /** Adds a job ahead of all the jobs that were added since `size` equalled `index`. */
     insert(index: number, job: Job): void {
         this.jobs.splice(index, 0, job);
     }
 
     /**
-     * Runs the jobs that are waiting. Any that they add wait for the next flush, so a flush always ends.
-     * @param run - Takes each job in place of calling it.
+     * Runs the waiting jobs. A job that is added meanwhile waits for the next flush, so a flush always ends.
+     * @param run - If given, is called with each job, and is responsible for running it.
      */
     flush(run?: (job: Job) => void): void {
         if (this.jobs.length === 0) return;

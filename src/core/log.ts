@@ -1,6 +1,6 @@
 const PREFIX = '[instanced-physics]';
 
-// The '%s' keeps a game's names from being read as console formatting.
+// The '%s' keeps a percent sign in an entity's name from being read as console formatting.
 export function logWarning(message: string): void {
     console.warn('%s', `${PREFIX} ${message}`);
 }

@@ -9,6 +9,7 @@ export interface Quaternion {
     w: number;
 }
 
+/** Keeps its fields as unboxed doubles, as `DoubleVector` does. */
 class DoubleQuaternion implements Quaternion {
     x = 0.5;
     y = 0.5;
@@ -64,14 +65,17 @@ export function spin(q: Quaternion, velocity: Vector, time: number): void {
  * This runs for everything that moves on every frame, so it keeps to plain numbers.
  */
 export function spinInPlace(array: Float32Array, at: number, x: number, y: number, z: number): void {
-    // The turn's quaternion over its own w, which normalizing makes up for. The series is that of tan(a) / a.
-    const half2 = (x * x + y * y + z * z) / 4;
-    const s = half2 < 0.05
-        ? (1 + half2 / 3 + half2 * half2 * 2 / 15) / 2
-        : Math.tan(Math.sqrt(half2)) / Math.sqrt(half2) / 2;
+    // The turn's quaternion, divided by its w, is (x * s, y * s, z * s, 1); normalizing removes that factor. With a as
+    // half the angle, s = tan(a) / a / 2, taken from its series while a is small.
+    const halfAngle2 = (x * x + y * y + z * z) / 4;
+    const s = halfAngle2 < 0.05
+        ? (1 + halfAngle2 / 3 + halfAngle2 * halfAngle2 * 2 / 15) / 2
+        : Math.tan(Math.sqrt(halfAngle2)) / Math.sqrt(halfAngle2) / 2;
     const qx = array[at], qy = array[at + 1], qz = array[at + 2], qw = array[at + 3];
-    const rx = qx + (x * qw + y * qz - z * qy) * s, ry = qy + (y * qw + z * qx - x * qz) * s;
-    const rz = qz + (z * qw + x * qy - y * qx) * s, rw = qw - (x * qx + y * qy + z * qz) * s;
+    const rx = qx + (x * qw + y * qz - z * qy) * s;
+    const ry = qy + (y * qw + z * qx - x * qz) * s;
+    const rz = qz + (z * qw + x * qy - y * qx) * s;
+    const rw = qw - (x * qx + y * qy + z * qz) * s;
     const inverse = 1 / Math.sqrt(rx * rx + ry * ry + rz * rz + rw * rw);
     array[at] = rx * inverse;
     array[at + 1] = ry * inverse;

@@ -1,7 +1,7 @@
 import type { Vector } from './vector';
 import { addScaled, dot, normalize, set } from './vector';
 
-/** A number in [0, 1) that depends only on the two integers: randomness with no stream to keep in step. */
+/** A pseudo-random number in [0, 1) that depends only on two integers, so the order of calls does not matter. */
 export function hashToUnit(a: number, b: number): number {
     let h = Math.imul(a, 0x9e3779b1) ^ Math.imul(b + 1, 0x85ebca77);
     h = Math.imul(h ^ (h >>> 16), 0x7feb352d);
@@ -14,8 +14,10 @@ export function hashToVector(out: Vector, a: number, b: number): Vector {
     return set(out, hashToUnit(a, b * 3) - 0.5, hashToUnit(a, b * 3 + 1) - 0.5, hashToUnit(a, b * 3 + 2) - 0.5);
 }
 
-/** As `hashToUnit`, for a unit vector at right angles to `up`. */
-export function hashToLevel(out: Vector, up: Vector, a: number, b: number): Vector {
-    normalize(addScaled(out, hashToVector(out, a, b), up, -dot(out, up)));
+/** As `hashToUnit`, for a unit vector at right angles to the unit vector `normal`. */
+export function hashToLevel(out: Vector, normal: Vector, a: number, b: number): Vector {
+    hashToVector(out, a, b);
+    addScaled(out, out, normal, -dot(out, normal));
+    normalize(out);
     return out;
 }

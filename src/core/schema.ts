@@ -2,20 +2,20 @@ import type { Check } from './validate';
 import { checkAnything, recordOf } from './validate';
 import type { Vector } from './vector';
 
-/** Checks by key, with a record of checks for each group. */
+/** A check for each key of a record. A key whose value is itself a record has a nested schema. */
 export interface Schema {
     readonly [key: string]: Check | Schema;
 }
 
 /**
- * Copies the acceptable values of `input` over the defaults in `target`. The others go to
- * `onError`, so that one wrong attribute does not take the rest with it. Keys of a group that the
- * schema lacks are errors too.
+ * Copies the valid values of `input` over the defaults in `target`. Each invalid value goes to `onError`, so that one
+ * wrong attribute does not cost the others. In a nested record, a key that the schema lacks is an error too.
  */
 export function fill<T extends object>(
     target: T, input: object, schema: Schema, onError: (error: Error) => void, prefix = ''
 ): T {
-    const to = target as Record<string, unknown>, from = input as Record<string, unknown>;
+    const to = target as Record<string, unknown>;
+    const from = input as Record<string, unknown>;
     for (const [key, rule] of Object.entries(schema)) {
         const value = from[key];
         if (value === undefined) continue;
@@ -36,11 +36,13 @@ export function fill<T extends object>(
     return target;
 }
 
+/** Throws unless `value` is a record all of whose keys are in the schema. Its values are not checked. */
 export function checkKeys(name: string, value: unknown, schema: Schema): void {
-    recordOf(Object.fromEntries(Object.keys(schema).map(key => [key, checkAnything])))(name, value);
+    const checks = Object.fromEntries(Object.keys(schema).map(key => [key, checkAnything]));
+    recordOf(checks)(name, value);
 }
 
-/** Settings must not change when the game goes on to reuse a vector or a list. */
+/** Copies a vector or a list, so that a setting does not change when the game reuses the object that it gave. */
 function snapshot(value: unknown): unknown {
     if (Array.isArray(value)) return [...value];
     if (typeof value !== 'object' || value === null || !('x' in value)) return value;

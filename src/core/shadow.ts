@@ -1,18 +1,20 @@
 type Method = (...args: never[]) => unknown;
 
 /**
- * Puts `replacement` in front of one object's method, leaving its class alone, and returns a
- * function that undoes that.
+ * Overrides a method on one object, leaving its class alone. `replace` is given the original, bound to the object, and
+ * returns the override. Returns a function that undoes the override.
  */
 export function shadow<T extends object, K extends keyof T>(
     object: T, name: K, replace: (original: T[K]) => T[K]
 ): () => void {
     const before = Object.getOwnPropertyDescriptor(object, name);
-    // Looked up on each call if inherited, so that a later change to the class still shows through.
-    const original = before?.value as Method | undefined;
-    const call = (...args: never[]): unknown =>
-        (original ?? (Object.getPrototypeOf(object)[name] as Method)).apply(object, args);
-    object[name] = replace(call as T[K]);
+    const ownMethod = before?.value as Method | undefined;
+    const callOriginal = (...args: never[]): unknown => {
+        // An inherited method is looked up on each call, so that a later change to the class still takes effect.
+        const method = ownMethod ?? Object.getPrototypeOf(object)[name] as Method;
+        return method.apply(object, args);
+    };
+    object[name] = replace(callOriginal as T[K]);
     return () => {
         if (before) Object.defineProperty(object, name, before);
         else delete object[name];
@@ -28,11 +30,13 @@ export function after<T extends object, K extends keyof T>(object: T, name: K, l
     }) as T[K]);
 }
 
-const keyed = new WeakMap<object, Map<string, Method>>();
+const keyedListeners = new WeakMap<object, Map<string, Method>>();
 
 /** As `after`, with no undoing: a later listener that has the same key takes this one's place. */
 export function afterAs<T extends object>(key: string, object: T, name: keyof T & string, listener: Method): void {
-    const listeners = keyed.get(object) ?? new Map<string, Method>(), id = `${name} ${key}`;
+    const listeners = keyedListeners.get(object) ?? new Map<string, Method>();
+    const id = `${name} ${key}`;
     if (!listeners.has(id)) after(object, name, (...args) => listeners.get(id)!(...args));
-    keyed.set(object, listeners.set(id, listener));
+    listeners.set(id, listener);
+    keyedListeners.set(object, listeners);
 }

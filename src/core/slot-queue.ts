@@ -1,7 +1,7 @@
 import { withRoom } from './arrays';
 import { IntQueue } from './int-queue';
 
-/** A first-in, first-out queue in which a slot stands at most once, so its length is bounded. */
+/** A first-in, first-out queue that holds each slot at most once, so its length is bounded. */
 export class SlotQueue {
     private readonly order = new IntQueue();
     private queued = new Uint8Array(0);

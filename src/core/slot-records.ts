@@ -1,7 +1,7 @@
 import { withRoom } from './arrays';
 import { SlotSet } from './slot-set';
 
-/** A set of slots with `stride` numbers for each member: state that few slots need costs the others nothing. */
+/** A set of slots with a record of `stride` numbers for each member. It holds state that only a few slots need. */
 export class SlotRecords extends SlotSet {
     data = new Float64Array(0);
 

@@ -7,25 +7,25 @@ import { withRoom } from './arrays';
 export class SlotSet {
     size = 0;
     slots = new Int32Array(0);
-    /** Each slot's index plus one; 0 for slots outside the set. */
-    private places = new Int32Array(0);
+    /** By slot: its index in `slots` plus one, or 0 if the slot is not in the set. */
+    private positions = new Int32Array(0);
 
     has(slot: number): boolean {
-        return slot < this.places.length && this.places[slot] !== 0;
+        return slot < this.positions.length && this.positions[slot] !== 0;
     }
 
     /** -1 if the slot is not a member. */
     indexOf(slot: number): number {
-        return slot < this.places.length ? this.places[slot] - 1 : -1;
+        return slot < this.positions.length ? this.positions[slot] - 1 : -1;
     }
 
     /** Returns the slot's index. */
     add(slot: number): number {
-        if (this.has(slot)) return this.places[slot] - 1;
-        this.places = withRoom(this.places, slot + 1);
+        if (this.has(slot)) return this.positions[slot] - 1;
+        this.positions = withRoom(this.positions, slot + 1);
         this.slots = withRoom(this.slots, this.size + 1);
         this.slots[this.size] = slot;
-        this.places[slot] = ++this.size;
+        this.positions[slot] = ++this.size;
         return this.size - 1;
     }
 
@@ -35,12 +35,12 @@ export class SlotSet {
         if (index < 0) return -1;
         const last = this.slots[--this.size];
         this.slots[index] = last;
-        this.places[last] = index + 1;
-        this.places[slot] = 0;
+        this.positions[last] = index + 1;
+        this.positions[slot] = 0;
         return index;
     }
 
     clear(): void {
-        while (this.size > 0) this.places[this.slots[--this.size]] = 0;
+        while (this.size > 0) this.positions[this.slots[--this.size]] = 0;
     }
 }

@@ -6,7 +6,7 @@ import { save } from './vector';
 /** Objects in an octree, each as a sphere. */
 export class SphereIndex<T> {
     private readonly spheres = { position: new Float32Array(0), radius: new Float32Array(0) };
-    /** Its searches give indices into `members`. */
+    /** The items that a search of this tree finds are indices into `members`. */
     readonly tree = new Octrees(this.spheres, 1);
     readonly members: (T | null)[] = [];
     private readonly items = new Map<T, number>();
@@ -16,15 +16,16 @@ export class SphereIndex<T> {
         return this.items.has(member);
     }
 
-    /** Adds a member, or refiles one. */
+    /** Adds a member, or updates the sphere of one that is in the index. */
     put(member: T, center: Vector, radius: number): void {
-        const { spheres } = this, item = this.items.get(member) ?? this.add(member);
+        const { spheres } = this;
+        const item = this.items.get(member) ?? this.add(member);
         save(spheres.position, item * 3, center);
         spheres.radius[item] = radius;
         this.tree.put(item, 0);
     }
 
-    /** Returns whether it was there. */
+    /** Returns whether the member was in the index. */
     remove(member: T): boolean {
         const item = this.items.get(member);
         if (item === undefined) return false;
@@ -36,7 +37,8 @@ export class SphereIndex<T> {
     }
 
     private add(member: T): number {
-        const { spheres } = this, item = this.freeItems.pop() ?? this.members.length;
+        const { spheres } = this;
+        const item = this.freeItems.pop() ?? this.members.length;
         spheres.position = withRoom(spheres.position, item + 1, 3);
         spheres.radius = withRoom(spheres.radius, item + 1);
         this.members[item] = member;

@@ -106,7 +106,7 @@ export function checkRotation(name: string, value: unknown): void {
 export type Checks<T> = { readonly [K in keyof T]-?: Check };
 
 function rejectKey(name: string, record: object, key: string, known: string): never {
-    // A private field is no typo: this is an entity, or another of the engine's objects.
+    // A key such as `_guid` is no typo: the caller has passed an entity, or another of the engine's objects.
     if (key.startsWith('_')) reject(name, record, `a plain object that takes ${known}`);
     throw new TypeError(`${name} has no option '${key}'. It takes ${known}.`);
 }
@@ -123,7 +123,7 @@ export function recordOf<T>(checks: Checks<T>): Check {
             try {
                 if (field !== undefined) check(key, field);
             } catch (error) {
-                // The full name is put together only on failure: this runs for every spawn.
+                // The full name is built only on failure, since this check runs for every spawn.
                 (error as Error).message = `${name}.${(error as Error).message}`;
                 throw error;
             }

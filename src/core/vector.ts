@@ -9,7 +9,8 @@ export interface Vector {
 
 export type Floats = Float32Array | Float64Array;
 
-// A class of its own keeps these objects' fields unboxed, whatever else has x, y and z.
+// V8 shares one hidden class among all `{ x, y, z }` literals, and boxes their fields once any of them holds something
+// that is not a number. A separate class, with fractional defaults, keeps these fields as doubles.
 class DoubleVector implements Vector {
     x = 0.5;
     y = 0.5;
@@ -98,6 +99,7 @@ export function normalize(v: Vector, fallback: Vector = AXES[1]): number {
     return size;
 }
 
+/** Shortens `v` in place if it is longer than `maxLength`. */
 export function limit(v: Vector, maxLength: number): Vector {
     const size = length(v);
     return size > maxLength ? scale(v, v, maxLength / size) : v;

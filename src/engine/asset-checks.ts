@@ -2,16 +2,18 @@ import { Asset, Entity, Material, Mesh, Sound } from 'playcanvas';
 import type { Check } from '../core/validate';
 import { reject } from '../core/validate';
 
-/** What code may give in place of an asset of each type. */
-const STAND_INS: Record<string, new (...args: never[]) => object> = {
+/** By asset type: the class of object that code may give in place of an asset. */
+const RESOURCE_CLASSES: Record<string, new (...args: never[]) => object> = {
     material: Material, mesh: Mesh, template: Entity, audio: Sound
 };
 
-/** Accepts null, an asset of any of the types, and what stands in for one. */
+/** A check that accepts null, an asset of any of the types, or an object of such a type's resource class. */
 export function assetOf(...types: string[]): Check {
     return (name, value) => {
-        const fits = (type: string): boolean =>
-            (value instanceof Asset ? value.type === type : type in STAND_INS && value instanceof STAND_INS[type]);
+        const fits = (type: string): boolean => {
+            if (value instanceof Asset) return value.type === type;
+            return type in RESOURCE_CLASSES && value instanceof RESOURCE_CLASSES[type];
+        };
         if (value !== null && !types.some(fits)) reject(name, value, `a ${types[0]} asset`);
     };
 }

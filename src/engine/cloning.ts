@@ -1,19 +1,19 @@
 import type { Entity, Script, ScriptComponent } from 'playcanvas';
 import { afterAs } from '../core/shadow';
 
-/** Undefined for an entity that was not cloned. */
+/** Gives an entity's counterpart in a clone, or undefined for an entity that was not cloned. */
 export type CloneOf = (entity: Entity) => Entity | undefined;
 
-type Clones = Record<string, Entity | undefined>;
+type ClonesByGuid = Record<string, Entity | undefined>;
 
-interface Cloned {
-    resolveDuplicatedEntityReferenceProperties(original: ScriptComponent, ids: Clones): void;
+interface CloneResolver {
+    resolveDuplicatedEntityReferenceProperties(original: ScriptComponent, clones: ClonesByGuid): void;
 }
 
 /**
- * `entity.clone()` copies only the attribute values that came from a scene. If `script` turns out
- * to be part of a clone, this hands over its original, so that values set from code can follow.
- * Call it from the script's constructor.
+ * Calls `callback` with the original script if `script` turns out to be part of a clone. `entity.clone()` copies only
+ * the attribute values that came from a scene, so the callback can copy those that were set from code. Call this from
+ * the script's constructor.
  */
 export function whenCloned(script: Script, name: string, callback: (original: Script, cloneOf: CloneOf) => void): void {
     // A clone finds its scripts by name, and `script.create(Type)` does not register one.
@@ -22,9 +22,10 @@ export function whenCloned(script: Script, name: string, callback: (original: Sc
     // Older engines cannot clone a script that has no schema.
     if (!scripts.getSchema(name)) scripts.addSchema(name, { attributes: {} } as never);
 
-    const component = script.entity.script as unknown as Cloned;
-    afterAs(name, component, 'resolveDuplicatedEntityReferenceProperties', (original: ScriptComponent, ids: Clones) => {
+    const component = script.entity.script as unknown as CloneResolver;
+    const onResolved = (original: ScriptComponent, clones: ClonesByGuid): void => {
         const source = original.get(name);
-        if (source) callback(source as Script, entity => ids[entity.guid ?? entity.getGuid()]);
-    });
+        if (source) callback(source as Script, entity => clones[entity.guid ?? entity.getGuid()]);
+    };
+    afterAs(name, component, 'resolveDuplicatedEntityReferenceProperties', onResolved);
 }

@@ -1,6 +1,9 @@
 import type { Entity, GraphNode } from 'playcanvas';
 
-/** An entity's own switch. `enabled` is also false while its parent's scripts are being told that they are enabled. */
+/**
+ * An entity's own flag, whatever the state of its ancestors. `entity.enabled` is false under a disabled ancestor, and
+ * also while the scripts of its parent are being told that they are enabled.
+ */
 export function isSwitchedOn(entity: Entity): boolean {
     return (entity as unknown as { _enabled: boolean })._enabled;
 }
@@ -16,7 +19,7 @@ export function enabledChildren(entity: Entity): Entity[] {
     return (entity.children as Entity[]).filter(isSwitchedOn);
 }
 
-/** Whether it, or an ancestor, is being destroyed. */
+/** Whether an entity, or an ancestor of it, is being destroyed. */
 export function isGoing(entity: Entity): boolean {
     for (let node: Entity | null = entity; node; node = node.parent as Entity | null) {
         if ((node as unknown as { _destroying?: boolean })._destroying) return true;
@@ -24,7 +27,7 @@ export function isGoing(entity: Entity): boolean {
     return false;
 }
 
-/** Whether two nodes are one, or one is a part of the other. */
+/** Whether two nodes are the same, or one is a descendant of the other. */
 export function isKin(a: GraphNode, b: GraphNode): boolean {
     return a === b || a.isDescendantOf(b) || b.isDescendantOf(a);
 }

@@ -6,15 +6,16 @@ interface Switchable {
     enabled: boolean;
 }
 
-/** Entities and components that instances stand in for, switched off until the instances go. */
+/** The game's entities and components that the plugin has disabled because it draws or simulates in their place. */
 export class Hidden {
-    private readonly things = new Map<Switchable, Entity>();
+    /** Each hidden entity or component, with the entity that it is or belongs to. */
+    private readonly entityOf = new Map<Switchable, Entity>();
 
     hideEntity(entity: Entity): void {
         this.hide(entity, entity);
     }
 
-    /** What an entity draws and what it collides with. */
+    /** Hides an entity's model and its collider. */
     hideComponents(entity: Entity): void {
         this.hideModel(entity);
         this.hideCollider(entity);
@@ -33,26 +34,27 @@ export class Hidden {
     }
 
     restore(): void {
-        for (const [thing, entity] of this.things) {
-            // Older engines throw if a component that has been removed is switched.
-            const isThere = thing === entity || Object.values<Switchable>(entity.c).includes(thing);
-            if (isThere && !isGoing(entity)) thing.enabled = true;
+        for (const [original, entity] of this.entityOf) {
+            // Older engines throw if a component that has been removed is enabled.
+            const isAttached = original === entity || Object.values<Switchable>(entity.c).includes(original);
+            if (isAttached && !isGoing(entity)) original.enabled = true;
         }
-        this.things.clear();
+        this.entityOf.clear();
     }
 
-    /** A clone is made switched off wherever its original is. */
+    /** Enables in a clone what is hidden in its original, since `entity.clone()` copies the disabled state. */
     restoreInClone(cloneOf: CloneOf): void {
-        for (const [thing, entity] of this.things) {
+        for (const [original, entity] of this.entityOf) {
             const clone = cloneOf(entity);
-            const twin = thing === entity ? clone : clone?.c[(thing as Component).system.id!];
-            if (twin) twin.enabled = true;
+            const counterpart = original === entity ? clone : clone?.c[(original as Component).system.id!];
+            if (counterpart) counterpart.enabled = true;
         }
     }
 
-    private hide(thing: Switchable, entity: Entity): void {
-        if (thing === entity ? !isSwitchedOn(entity) : !thing.enabled) return;
-        thing.enabled = false;
-        this.things.set(thing, entity);
+    private hide(original: Switchable, entity: Entity): void {
+        const isEnabled = original === entity ? isSwitchedOn(entity) : original.enabled;
+        if (!isEnabled) return;
+        original.enabled = false;
+        this.entityOf.set(original, entity);
     }
 }

@@ -1,29 +1,33 @@
 import type { ScriptComponent } from 'playcanvas';
 
-/** The script system's list of the components that it visits. */
-interface Roster {
+/** The methods that edit the script system's update list: the components that it visits in each frame. */
+interface ScriptSystemInternals {
     _addComponentToEnabled?(component: ScriptComponent): void;
     _removeComponentFromEnabled?(component: ScriptComponent): void;
 }
 
-const resting = new WeakSet<ScriptComponent>();
+const skipped = new WeakSet<ScriptComponent>();
 
 /**
- * The engine visits every script component twice a frame, even one with nothing to update, which adds a
- * tenth to what a static prop costs. This takes such a component off that list until it gets another script.
- * Its scripts must have been initialized.
+ * Takes a script component that has nothing to update off the engine's update list, until it gets another script. The
+ * engine visits every listed component twice a frame, which adds a tenth to the cost of a static prop. The component's
+ * scripts must have been initialized.
  */
 export function spareFromUpdates(component: ScriptComponent): void {
-    const roster = component.system as Roster;
+    const system = component.system as ScriptSystemInternals;
     const isIdle = component.scripts.every(script => !('update' in script) && !('postUpdate' in script));
-    if (!isIdle || resting.has(component) || !roster._addComponentToEnabled || !component.enabled) return;
-    resting.add(component);
-    roster._removeComponentFromEnabled!(component);
-    const wake = (enlist: boolean): void => {
-        resting.delete(component);
+    if (!isIdle || skipped.has(component) || !system._addComponentToEnabled || !component.enabled) return;
+    skipped.add(component);
+    system._removeComponentFromEnabled!(component);
+    const stopSkipping = (putBack: boolean): void => {
+        skipped.delete(component);
         for (const listener of listeners) listener.off();
-        if (enlist) roster._addComponentToEnabled!(component);
+        if (putBack) system._addComponentToEnabled!(component);
     };
-    // The engine itself puts back a component that is enabled again.
-    const listeners = ['create', 'swap', 'disable'].map(name => component.on(name, () => wake(name !== 'disable')));
+    const listeners = [
+        component.on('create', () => stopSkipping(true)),
+        component.on('swap', () => stopSkipping(true)),
+        // The engine itself puts back a component that is enabled again.
+        component.on('disable', () => stopSkipping(false))
+    ];
 }

@@ -15,7 +15,7 @@ const NUMBER_TYPES = [
 ] as const;
 const INDEX_TYPES = [Uint8Array, Uint16Array, Uint32Array];
 
-type Element = Mesh['vertexBuffer']['format']['elements'][number];
+type VertexElement = Mesh['vertexBuffer']['format']['elements'][number];
 
 const point = new Vec3();
 
@@ -25,16 +25,17 @@ export function readTriangles(meshes: readonly Mesh[]): TriangleSoup {
     for (const mesh of meshes) {
         const element = mesh.vertexBuffer?.format.elements.find(({ name }) => name === SEMANTIC_POSITION);
         if (!element) throw new TypeError('A mesh has no positions. Call its update() before using it.');
-        const source = readStream(mesh, element), size = element.numComponents;
-        const kept = new Int32Array(mesh.vertexBuffer.numVertices).fill(-1);
+        const source = readStream(mesh, element);
+        const size = element.numComponents;
+        const newIndexOf = new Int32Array(mesh.vertexBuffer.numVertices).fill(-1);
         // Points and lines have no triangles, but still have a hull.
         const hasTriangles = countTriangles(mesh) > 0;
         for (const index of hasTriangles ? readCorners(mesh) : readIndices(mesh)) {
-            if (kept[index] < 0) {
-                kept[index] = positions.length / 3;
+            if (newIndexOf[index] < 0) {
+                newIndexOf[index] = positions.length / 3;
                 positions.push(source[index * size], source[index * size + 1], size > 2 ? source[index * size + 2] : 0);
             }
-            if (hasTriangles) indices.push(kept[index]);
+            if (hasTriangles) indices.push(newIndexOf[index]);
         }
     }
     if (positions.length === 0 || !positions.every(Number.isFinite)) {
@@ -44,22 +45,22 @@ export function readTriangles(meshes: readonly Mesh[]): TriangleSoup {
 }
 
 /**
- * A copy of a mesh with a transform applied. Sub-meshes share one buffer of instance matrices, and
- * the engine applies a node's transform after those, so a part's own has to be in its vertices.
+ * A copy of a mesh with a transform applied to its vertices. The sub-meshes of a model share one buffer of instance
+ * matrices, and the engine applies a node's transform after those, so a sub-mesh's own transform must be baked in.
  */
-export function bakeTransform(source: Mesh, transform: Mat4, leftOut?: string): Mesh {
+export function bakeTransform(source: Mesh, transform: Mat4, omittedSemantic?: string): Mesh {
     const mesh = new Mesh(source.device);
     const normalMatrix = transform.clone().invert().transpose();
     const mirrored = transform.scaleSign < 0;
     for (const element of source.vertexBuffer.format.elements) {
         const { name, numComponents } = element;
-        if (name === SEMANTIC_BLENDINDICES || name === SEMANTIC_BLENDWEIGHT || name === leftOut) continue;
+        if (name === SEMANTIC_BLENDINDICES || name === SEMANTIC_BLENDWEIGHT || name === omittedSemantic) continue;
         const data = readStream(source, element);
         const isSpatial = name === SEMANTIC_POSITION || name === SEMANTIC_NORMAL || name === SEMANTIC_TANGENT;
         for (let at = 0; isSpatial && at < data.length; at += numComponents) {
             load(point, data, at);
             if (name === SEMANTIC_POSITION) transform.transformPoint(point, point);
-            // Tangents too, as the engine's shader does it for an entity.
+            // The normal matrix is used for tangents too, as in the engine's shader for an entity.
             else normalMatrix.transformVector(point, point).normalize();
             save(data, at, point);
         }
@@ -77,22 +78,33 @@ export function countTriangles(mesh: Mesh): number {
     return type === PRIMITIVE_TRISTRIP || type === PRIMITIVE_TRIFAN ? Math.max(count - 2, 0) : 0;
 }
 
-/** A mesh's triangles with all that fragments keep of them, under a transform. A skin is left in its bind pose. */
+/** A mesh's triangles, transformed, with every attribute that fragments keep. A skin is left in its bind pose. */
 export function readPart(mesh: Mesh, transform: Mat4): GeometryPart {
-    const corners = readCorners(mesh), indices = new Uint32Array(corners.length);
-    // Sub-meshes often share one vertex buffer, of which each uses a little.
-    const kept = new Int32Array(mesh.vertexBuffer.numVertices).fill(-1), used: number[] = [];
+    const corners = readCorners(mesh);
     if (transform.scaleSign < 0) corners.reverse();
-    corners.forEach((index, i) => (indices[i] = kept[index] < 0 ? kept[index] = used.push(index) - 1 : kept[index]));
+    // Only the vertices in use are kept: sub-meshes often share one vertex buffer, of which each uses a little.
+    const newIndexOf = new Int32Array(mesh.vertexBuffer.numVertices).fill(-1);
+    const used: number[] = [];
+    const indices = new Uint32Array(corners.length);
+    corners.forEach((index, i) => {
+        if (newIndexOf[index] < 0) {
+            newIndexOf[index] = used.length;
+            used.push(index);
+        }
+        indices[i] = newIndexOf[index];
+    });
 
     const read = (semantic: string, size: number, change?: (point: Vec3) => Vec3): Float32Array | undefined => {
         const element = mesh.vertexBuffer.format.elements.find(({ name }) => name === semantic);
         if (!element) return undefined;
-        const source = readStream(mesh, element), given = element.numComponents;
+        const source = readStream(mesh, element);
+        const sourceSize = element.numComponents;
         const data = new Float32Array(used.length * size).fill(semantic === SEMANTIC_COLOR ? 1 : 0);
         used.forEach((index, i) => {
-            for (let k = 0; k < size && k < given; k++) data[i * size + k] = source[index * given + k];
-            if (change) save(data, i * size, change(load(point, data, i * size)));
+            for (let k = 0; k < size && k < sourceSize; k++) data[i * size + k] = source[index * sourceSize + k];
+            if (!change) return;
+            load(point, data, i * size);
+            save(data, i * size, change(point));
         });
         return data;
     };
@@ -107,9 +119,11 @@ export function readPart(mesh: Mesh, transform: Mat4): GeometryPart {
     };
 }
 
-/** Three for each triangle, whether the mesh is a list, a strip or a fan. */
+/** Three vertex indices for each triangle, whether the mesh is a list, a strip or a fan. */
 function readCorners(mesh: Mesh): number[] {
-    const indices = readIndices(mesh), { type } = mesh.primitive[0], count = countTriangles(mesh);
+    const indices = readIndices(mesh);
+    const { type } = mesh.primitive[0];
+    const count = countTriangles(mesh);
     if (type === PRIMITIVE_TRIANGLES) return indices.slice(0, count * 3);
     return indices.slice(0, count).flatMap((index, i) => {
         const odd = type === PRIMITIVE_TRISTRIP ? i & 1 : 0;
@@ -117,13 +131,13 @@ function readCorners(mesh: Mesh): number[] {
     });
 }
 
-/** The engine's own readers hand back quantized numbers as they are stored. */
+/** One vertex attribute as floats. The engine's own readers return quantized numbers without converting them. */
 function readStream(
     { vertexBuffer }: Mesh,
-    { dataType, numComponents, normalize, offset, stride }: Element
+    { dataType, numComponents, normalize, offset, stride }: VertexElement
 ): Float32Array {
     const [Type, range] = NUMBER_TYPES[dataType];
-    const source = view(Type, vertexBuffer.lock());
+    const source = typedView(Type, vertexBuffer.lock());
     const first = offset / Type.BYTES_PER_ELEMENT, step = stride / Type.BYTES_PER_ELEMENT;
     const data = new Float32Array(vertexBuffer.numVertices * numComponents);
     for (let vertex = 0, at = 0; at < data.length; vertex++) {
@@ -142,7 +156,7 @@ function unpackHalf(bits: number): number {
 function readIndices(mesh: Mesh): number[] {
     const { base, count, indexed, baseVertex } = mesh.primitive[0];
     const buffer = indexed ? mesh.indexBuffer[0] : null;
-    const source = buffer && view(INDEX_TYPES[buffer.getFormat()], buffer.lock());
+    const source = buffer && typedView(INDEX_TYPES[buffer.getFormat()], buffer.lock());
     return Array.from({ length: count }, (_, i) => (source ? source[base + i] + (baseVertex ?? 0) : base + i));
 }
 
@@ -152,7 +166,7 @@ interface ArrayType {
 }
 
 /** A buffer's storage may be an ArrayBuffer or a view into one. */
-function view(Type: ArrayType, storage: ArrayBuffer | ArrayBufferView): ArrayLike<number> {
+function typedView(Type: ArrayType, storage: ArrayBuffer | ArrayBufferView): ArrayLike<number> {
     const [buffer, byteOffset] = ArrayBuffer.isView(storage) ? [storage.buffer, storage.byteOffset] : [storage, 0];
     return new Type(buffer as ArrayBuffer, byteOffset, Math.floor(storage.byteLength / Type.BYTES_PER_ELEMENT));
 }

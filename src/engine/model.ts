@@ -7,15 +7,15 @@ import { bakeTransform } from './meshes';
 export interface Model {
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
-    /** The meshes that were made for this model, and go with it. */
+    /** The meshes that were made for this model, and are destroyed with it. */
     readonly baked: readonly Mesh[];
     readonly layers: readonly number[];
     readonly castShadows: boolean;
     readonly receiveShadows: boolean;
 }
 
-/** Meshes that nothing of the engine's referred to when a pool first took them. */
-const gamesOwn = new WeakSet<Mesh>();
+/** Meshes that had no references when a pool first used them. The game made these, and destroys them itself. */
+const ownedByGame = new WeakSet<Mesh>();
 
 export function modelOfMeshes(app: AppBase, meshes: readonly Mesh[], materials: readonly Material[] = []): Model {
     return {
@@ -28,52 +28,59 @@ export function modelOfMeshes(app: AppBase, meshes: readonly Mesh[], materials: 
     };
 }
 
-/** The engine's own primitive, which it keeps for as long as the device lives. */
+/** The mesh of one of the engine's primitives. The engine keeps it for as long as the device lives. */
 export function primitiveMesh(app: AppBase, type: RenderComponent['type']): Mesh {
     const entity = new Entity('primitive', app);
-    const { mesh } = (entity.addComponent('render', { type }) as RenderComponent).meshInstances[0];
+    const render = entity.addComponent('render', { type }) as RenderComponent;
+    const { mesh } = render.meshInstances[0];
     entity.destroy();
     return mesh!;
 }
 
 /** The model that render components make up, in the space of `root`. Null while any of it is loading. */
 export function modelOfRenders(app: AppBase, root: Entity, renders: readonly RenderComponent[]): Model | null {
-    if (!renders.map(render => isLoaded(app, render)).every(Boolean)) return null;
+    // Every component is asked, since asking starts its loads.
+    const loaded = renders.map(render => isLoaded(app, render));
+    if (loaded.includes(false)) return null;
     const meshInstances = renders.flatMap(render => render.meshInstances);
     if (meshInstances.length === 0) return null;
 
     const baked: Mesh[] = [];
     const meshes = renders.flatMap(render => render.meshInstances.map(({ mesh }) => {
         const transform = transformWithin(root, render.entity);
-        return transform.isIdentity() ? mesh! : baked[baked.push(bakeTransform(mesh!, transform)) - 1];
+        if (transform.isIdentity()) return mesh!;
+        const copy = bakeTransform(mesh!, transform);
+        baked.push(copy);
+        return copy;
     }));
     const { layers, castShadows, receiveShadows } = renders[0];
     const materials = meshInstances.map(({ material }) => material ?? defaultMaterial(app));
     return { meshes, materials, baked, layers: [...layers], castShadows, receiveShadows };
 }
 
-/** With copies of the meshes that have tangents. The engine then orients normal maps by the UVs. */
+/** The model with each mesh that has tangents replaced by a copy without. Normal maps are then oriented by UVs. */
 export function withoutTangents(model: Model): Model {
     const meshes = model.meshes.map(mesh => (
         mesh.vertexBuffer.format.hasTangents ? bakeTransform(mesh, Mat4.IDENTITY, SEMANTIC_TANGENT) : mesh
     ));
-    return { ...model, meshes, baked: [...model.baked, ...meshes.filter(mesh => !model.meshes.includes(mesh))] };
+    const copies = meshes.filter(mesh => !model.meshes.includes(mesh));
+    return { ...model, meshes, baked: [...model.baked, ...copies] };
 }
 
 /**
- * Keeps a model's meshes alive, and returns a function that lets go of them. The engine destroys a
- * mesh with its last user; one that the game made and never gave to the engine is the game's to destroy.
+ * Adds a reference to each of a model's meshes, and returns a function that drops them. As in the engine, a mesh is
+ * destroyed with its last reference, unless the game made the mesh and never gave it to the engine.
  */
 export function retainModel({ meshes, baked }: Model): () => void {
     const unique = [...new Set(meshes)];
-    const managed = unique.filter(mesh => baked.includes(mesh) || (mesh.refCount > 0 && !gamesOwn.has(mesh)));
+    const refCounted = unique.filter(mesh => baked.includes(mesh) || (mesh.refCount > 0 && !ownedByGame.has(mesh)));
     for (const mesh of unique) {
-        if (!managed.includes(mesh)) gamesOwn.add(mesh);
+        if (!refCounted.includes(mesh)) ownedByGame.add(mesh);
         mesh.incRefCount();
     }
     return () => {
         for (const mesh of unique) mesh.decRefCount();
-        for (const mesh of managed) {
+        for (const mesh of refCounted) {
             if (mesh.refCount < 1) mesh.destroy();
         }
     };
@@ -83,7 +90,7 @@ export function defaultMaterial(app: AppBase): Material {
     return app.systems.render!.defaultMaterial;
 }
 
-/** From local transforms, so that it is exactly the identity where nothing is transformed. */
+/** An entity's transform in the space of `root`. Built from local transforms, so that an identity stays exact. */
 export function transformWithin(root: GraphNode, entity: GraphNode): Mat4 {
     const transform = new Mat4();
     for (let node = entity; node !== root; node = node.parent!) {

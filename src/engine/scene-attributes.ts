@@ -1,24 +1,26 @@
 import type { Script } from 'playcanvas';
 import { afterAs } from '../core/shadow';
 
-interface Assigning {
+interface ScriptComponentInternals {
     _attributeDataMap?: Map<string, object | undefined>;
     _scriptsData?: Record<string, object | undefined> | null;
     initializeAttributes(script: Script): void;
 }
 
-/** Whether a script was made from the data of a scene or a template, as a clone also is, and not by `create`. */
+/** Whether a script was made from the data of a scene, a template or a clone, and not by `script.create`. */
 export function isFromScene(script: Script, name: string): boolean {
-    return !!(script.entity.script as unknown as Assigning)._scriptsData?.[name];
+    return !!(script.entity.script as unknown as ScriptComponentInternals)._scriptsData?.[name];
 }
 
 /**
- * The engine assigns a scene's attribute values again when a clone starts, and whenever any other scene is loaded.
- * This tells a script that it has happened. Call it from the script's constructor.
+ * Calls `callback` whenever the engine assigns a scene's attribute values to a script. The engine does so again when a
+ * clone starts, and whenever any other scene is loaded. Call this from the script's constructor.
  */
 export function whenAssignedFromScene(script: Script, name: string, callback: () => void): void {
-    const component = script.entity.script as unknown as Assigning;
+    const component = script.entity.script as unknown as ScriptComponentInternals;
     afterAs(name, component, 'initializeAttributes', (assigned: Script) => {
-        if (assigned === script && Object.keys(component._attributeDataMap?.get(name) ?? {}).length > 0) callback();
+        if (assigned !== script) return;
+        const values = component._attributeDataMap?.get(name) ?? {};
+        if (Object.keys(values).length > 0) callback();
     });
 }

@@ -2,8 +2,8 @@ import type { AppBase } from 'playcanvas';
 import { Entity } from 'playcanvas';
 
 /**
- * The one entity under the root from which hangs whatever has no entity of its own. A change of
- * scene fires no event, but it destroys this.
+ * The plugin's own entity under the app's root: the parent of whatever has no entity of the game's. The engine fires no
+ * event for a change of scene, but the change destroys this entity, which is how the plugin notices.
  */
 export class SceneHost {
     private current: Entity | null = null;
@@ -13,7 +13,8 @@ export class SceneHost {
 
     /** Made on first use in each scene. */
     get entity(): Entity {
-        return (this.current ??= this.make());
+        this.current ??= this.create();
+        return this.current;
     }
 
     onGone(listener: () => void): void {
@@ -24,13 +25,13 @@ export class SceneHost {
         this.current?.destroy();
     }
 
-    private make(): Entity {
-        const host = new Entity('InstancedPhysics', this.app);
-        this.app.root.addChild(host);
-        host.once('destroy', () => {
+    private create(): Entity {
+        const entity = new Entity('InstancedPhysics', this.app);
+        this.app.root.addChild(entity);
+        entity.once('destroy', () => {
             this.current = null;
             for (const listener of this.listeners) listener();
         });
-        return host;
+        return entity;
     }
 }

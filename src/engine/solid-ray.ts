@@ -1,19 +1,20 @@
 import type { AppBase, Entity, RaycastResult, Vec3 } from 'playcanvas';
 
 /**
- * The first of the game's own solid colliders along a ray. Triggers and instances are passed through:
- * whether an instance has a body depends on the budgets.
+ * The nearest hit along a ray on one of the game's own rigid bodies that `accepts` lets count. Triggers are ignored. So
+ * are instances, since whether an instance has a body depends on the budgets.
  */
 export function castAtSolids(
-    app: AppBase, start: Vec3, end: Vec3, counts: (hit: RaycastResult) => boolean
+    app: AppBase, start: Vec3, end: Vec3, accepts: (hit: RaycastResult) => boolean
 ): RaycastResult | null {
     let first: RaycastResult | null = null;
     for (const hit of app.systems.rigidbody!.raycastAll(start, end, { filterCollisionGroup: -1 })) {
-        if (hit.hitFraction < (first?.hitFraction ?? 2) && isSolid(hit.entity) && counts(hit)) first = hit;
+        const isNearer = hit.hitFraction < (first?.hitFraction ?? 2);
+        if (isNearer && hasEnabledBody(hit.entity) && accepts(hit)) first = hit;
     }
     return first;
 }
 
-function isSolid({ rigidbody, collision }: Entity): boolean {
+function hasEnabledBody({ rigidbody, collision }: Entity): boolean {
     return !!rigidbody?.enabled && !!collision?.enabled;
 }

@@ -10,20 +10,17 @@ export class Transform {
 const basis = new Mat4();
 const signs = new Vec3();
 
-/** Splits a matrix up. Unlike the engine's own methods it keeps a mirroring, which it puts on X. */
+/** Splits a matrix into position, rotation and scale. Unlike the engine, it keeps a mirroring, as a negative X. */
 export function decompose(out: Transform, matrix: Mat4): Transform {
     return decomposeWithSigns(out, matrix, signs.set(matrix.scaleSign, 1, 1));
 }
 
-/** As `decompose`, but a mirroring stays on the axis that the designer put it on. */
+/** As `decompose`, for a node's world transform. A mirroring stays on the axis that has the negative local scale. */
 export function worldTransformOf(out: Transform, node: GraphNode): Transform {
     signs.set(1, 1, 1);
     for (let each: GraphNode | null = node; each; each = each.parent) signs.mul(each.getLocalScale());
-    return decomposeWithSigns(
-        out,
-        node.getWorldTransform(),
-        signs.set(Math.sign(signs.x), Math.sign(signs.y), Math.sign(signs.z))
-    );
+    signs.set(Math.sign(signs.x), Math.sign(signs.y), Math.sign(signs.z));
+    return decomposeWithSigns(out, node.getWorldTransform(), signs);
 }
 
 function decomposeWithSigns(out: Transform, matrix: Mat4, sign: Vec3): Transform {

@@ -9,18 +9,19 @@ export class Viewpoints {
 
     constructor(private readonly app: AppBase) {}
 
-    /** The list is reused. */
+    /** The next call overwrites the list that this one returns. */
     read(): readonly Viewpoint[] {
         const cameras = this.app.systems.camera?.cameras ?? [];
         this.views.length = cameras.length;
         for (let i = 0; i < cameras.length; i++) {
             const { entity, fov, aspectRatio, horizontalFov, projection } = cameras[i];
-            const view = this.views[i] ??= new Viewpoint();
+            this.views[i] ??= new Viewpoint();
+            const view = this.views[i];
             copy(view.position, entity.getPosition());
             copy(view.forward, entity.forward);
-            const toCorner =
-                Math.tan((fov / 2) * math.DEG_TO_RAD) * Math.hypot(1, horizontalFov ? 1 / aspectRatio : aspectRatio);
-            view.cosHalfAngle = projection === PROJECTION_PERSPECTIVE ? Math.cos(Math.atan(toCorner)) : 0;
+            const tanToEdge = Math.tan((fov / 2) * math.DEG_TO_RAD);
+            const tanToCorner = tanToEdge * Math.hypot(1, horizontalFov ? 1 / aspectRatio : aspectRatio);
+            view.cosHalfAngle = projection === PROJECTION_PERSPECTIVE ? Math.cos(Math.atan(tanToCorner)) : 0;
         }
         return this.views;
     }

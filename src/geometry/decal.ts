@@ -16,15 +16,17 @@ export interface DecalGeometry {
     readonly uvs: number[];
 }
 
-/** A triangle takes the decal if it faces the hit's way by this much. */
-const FACING = 0.1;
-/** Of the decal's size: how far it is lifted off the surface. */
+/** A triangle takes the decal if the cosine between its normal and the decal's is at least this. */
+const MIN_FACING_COSINE = 0.1;
+/** How far a decal is lifted off the surface, as a fraction of its size. */
 const LIFT = 0.004;
 
+/** The current triangle of `forEachTriangle`. */
 const [a, b, c] = [vector(), vector(), vector()];
-const edge = vector();
-const side = vector();
 const normal = vector();
+
+const edge = vector();
+const offset = vector();
 const nearest = vector();
 const candidate = vector();
 
@@ -36,25 +38,35 @@ export function cutDecal(
     surface: readonly Triangles[], scale: Vector, hit: Vector, size: number, seed: number
 ): DecalGeometry {
     const center = vector(), facing = vector();
-    let least = Infinity;
-    forEachTriangle(surface, scale, hit, () => least, () => {
-        // Of a sheet's two sides, the one that faces the hit.
-        const gap = distance(nearestOnTriangle(hit), hit) + (dot(subtract(edge, hit, a), normal) < 0 ? size * 1e-3 : 0);
-        if (gap >= least) return;
-        least = gap;
+    let leastDistance = Infinity;
+    forEachTriangle(surface, scale, hit, () => leastDistance, () => {
+        // Of the two sides of a sheet, the one that faces the hit wins.
+        subtract(offset, hit, a);
+        const penalty = dot(offset, normal) < 0 ? size * 1e-3 : 0;
+        const gap = distance(nearestOnTriangle(hit), hit) + penalty;
+        if (gap >= leastDistance) return;
+        leastDistance = gap;
         copy(center, nearest);
         copy(facing, normal);
     });
 
-    const right = hashToLevel(vector(), facing, seed, 0), up = cross(vector(), facing, right);
     const decal: DecalGeometry = { positions: [], normals: [], uvs: [] };
-    forEachTriangle(least === Infinity ? [] : surface, scale, center, () => size, () => {
-        if (dot(normal, facing) < FACING) return;
+    if (leastDistance === Infinity) return decal;
+
+    const right = hashToLevel(vector(), facing, seed, 0);
+    const up = cross(vector(), facing, right);
+    forEachTriangle(surface, scale, center, () => size, () => {
+        if (dot(normal, facing) < MIN_FACING_COSINE) return;
         let polygon = [a, b, c].map(corner => subtract(vector(), corner, center));
-        for (const axis of [right, up, facing]) polygon = clip(clip(polygon, axis, 1, size / 2), axis, -1, size / 2);
+        for (const axis of [right, up, facing]) {
+            polygon = clipPolygon(polygon, axis, 1, size / 2);
+            polygon = clipPolygon(polygon, axis, -1, size / 2);
+        }
         for (let i = 2; i < polygon.length; i++) {
             for (const corner of [polygon[0], polygon[i - 1], polygon[i]]) {
-                decal.positions.push(addScaled(vector(), addScaled(edge, corner, center, 1), normal, size * LIFT));
+                const position = addScaled(vector(), corner, center, 1);
+                addScaled(position, position, normal, size * LIFT);
+                decal.positions.push(position);
                 decal.normals.push(copy(vector(), normal));
                 decal.uvs.push(0.5 + dot(corner, right) / size, 0.5 - dot(corner, up) / size);
             }
@@ -63,7 +75,7 @@ export function cutDecal(
     return decal;
 }
 
-/** Sets `a`, `b`, `c` and `normal` to each triangle whose box comes within range of a point. */
+/** Calls `visit` for each triangle whose box is within range of a point, with `a`, `b`, `c` and `normal` set. */
 function forEachTriangle(
     surface: readonly Triangles[], scale: Vector, point: Vector, range: () => number, visit: () => void
 ): void {
@@ -73,37 +85,55 @@ function forEachTriangle(
             multiply(b, load(b, positions, indices[i + 1] * 3), scale);
             multiply(c, load(c, positions, indices[i + 2] * 3), scale);
             const gap = Math.max(
-                outside(point.x, a.x, b.x, c.x), outside(point.y, a.y, b.y, c.y), outside(point.z, a.z, b.z, c.z));
+                distanceOutside(point.x, a.x, b.x, c.x),
+                distanceOutside(point.y, a.y, b.y, c.y),
+                distanceOutside(point.z, a.z, b.z, c.z));
             if (gap > range()) continue;
-            if (normalize(cross(normal, subtract(edge, b, a), subtract(side, c, a))) > 1e-12) visit();
+            subtract(edge, b, a);
+            subtract(offset, c, a);
+            cross(normal, edge, offset);
+            const doubleArea = normalize(normal);
+            if (doubleArea > 1e-12) visit();
         }
     }
 }
 
-function outside(value: number, p: number, q: number, r: number): number {
+/** How far a value is outside the range of three others. Negative if it is inside. */
+function distanceOutside(value: number, p: number, q: number, r: number): number {
     return Math.max(Math.min(p, q, r) - value, value - Math.max(p, q, r));
 }
 
+/** Sets `nearest` to the point of the current triangle that is nearest to `point`, and returns it. */
 function nearestOnTriangle(point: Vector): Vector {
-    addScaled(nearest, point, normal, -dot(subtract(edge, point, a), normal));
-    let least = Infinity;
+    subtract(offset, point, a);
+    addScaled(nearest, point, normal, -dot(offset, normal));
+    let leastDistance = Infinity;
     for (const [from, to] of [[a, b], [b, c], [c, a]]) {
         subtract(edge, to, from);
-        subtract(side, point, from);
-        if (dot(cross(candidate, edge, side), normal) >= 0) continue;
-        addScaled(candidate, from, edge, clamp(dot(side, edge) / dot(edge, edge), 0, 1));
-        if (distance(candidate, point) < least) least = distance(copy(nearest, candidate), point);
+        subtract(offset, point, from);
+        cross(candidate, edge, offset);
+        const isInsideEdge = dot(candidate, normal) >= 0;
+        if (isInsideEdge) continue;
+        addScaled(candidate, from, edge, clamp(dot(offset, edge) / dot(edge, edge), 0, 1));
+        const candidateDistance = distance(candidate, point);
+        if (candidateDistance < leastDistance) {
+            leastDistance = candidateDistance;
+            copy(nearest, candidate);
+        }
     }
     return nearest;
 }
 
 /** The part of a convex polygon that lies at most `limit` along `axis` times `sense`. */
-function clip(polygon: Vector[], axis: Vector, sense: number, limit: number): Vector[] {
+function clipPolygon(polygon: Vector[], axis: Vector, sense: number, limit: number): Vector[] {
     return polygon.flatMap((from, i) => {
         const to = polygon[(i + 1) % polygon.length];
         const start = dot(from, axis) * sense - limit, end = dot(to, axis) * sense - limit;
         const kept = start <= 0 ? [from] : [];
-        if (start * end < 0) kept.push(addScaled(vector(), from, subtract(edge, to, from), start / (start - end)));
+        if (start * end < 0) {
+            subtract(edge, to, from);
+            kept.push(addScaled(vector(), from, edge, start / (start - end)));
+        }
         return kept;
     });
 }

@@ -19,8 +19,8 @@ export interface FitOptions {
     readonly maxHullPoints: number;
 }
 
-/** How much of a primitive a mesh must fill to count as one. Round meshes lose some to their facets. */
-const LEAST_FILL = [0.98, 0.9, 0.9, 0.95];
+/** By `ShapeKind`: how much of a primitive a mesh must fill to count as one. Facets cost a round mesh some volume. */
+const MIN_FILL = [0.98, 0.9, 0.9, 0.95];
 
 export function fitShape(soup: TriangleSoup, options: FitOptions): Shape {
     const shape = fitKind(soup, options);
@@ -32,21 +32,23 @@ function fitKind(soup: TriangleSoup, { kind, axis, maxHullPoints }: FitOptions):
     const point = vector();
     for (let i = 0; i < soup.positions.length; i += 3) bounds.addSphere(load(point, soup.positions, i));
 
-    if (kind === ShapeKind.Mesh) return aboutCenter(kind, soup.positions, soup.indices, bounds.getCenter(vector()));
+    if (kind === ShapeKind.Mesh) return shapeFromPoints(kind, soup.positions, soup.indices, bounds.getCenter(vector()));
     if (kind === ShapeKind.Hull) return fitHull(soup.positions, maxHullPoints);
     if (kind !== null) return fitPrimitive(kind, bounds, axis);
 
     const detailed = fitHull(soup.positions, 256);
     const primitives = [ShapeKind.Box, ShapeKind.Sphere, ShapeKind.Capsule, ShapeKind.Cylinder];
-    return primitives.map(each => fitPrimitive(each, bounds, axis)).find(each => resembles(detailed, each)) ??
-        fitHull(soup.positions, maxHullPoints);
+    const match = primitives.map(each => fitPrimitive(each, bounds, axis)).find(each => resembles(detailed, each));
+    return match ?? fitHull(soup.positions, maxHullPoints);
 }
 
 function fitPrimitive(kind: ShapeKind, bounds: Bounds, axis: number | null): Shape {
     const half = bounds.getHalfExtents(vector());
+    // A capsule suits the longest axis, and a cylinder the one about which the box is most nearly square.
     const misfit = (candidate: number): number => (kind === ShapeKind.Capsule
         ? -along(half, candidate)
         : Math.abs(along(half, (candidate + 1) % 3) - along(half, (candidate + 2) % 3)));
+    // Y wins a near tie.
     const best = [1, 0, 2].reduce((a, b) => (misfit(b) < misfit(a) - 0.01 * length(half) ? b : a));
     return primitiveShape(kind, half, axis ?? best, bounds.getCenter(vector()));
 }
@@ -59,9 +61,9 @@ function fitHull(positions: Float32Array, maxPoints: number): Shape {
     return hullShape(corners, Uint32Array.from(hull.triangles), center, volume);
 }
 
-/** `volume` is what its mass is reckoned from, which for a fragment is less than its hull holds. */
+/** @param volume - Decides the mass. For a concave fragment it is less than the volume of the hull. */
 export function hullShape(corners: ArrayLike<number>, triangles: Uint32Array, center: Vector, volume: number): Shape {
-    const shape = aboutCenter(ShapeKind.Hull, corners, triangles, center);
+    const shape = shapeFromPoints(ShapeKind.Hull, corners, triangles, center);
     let innerRadius = Infinity;
     const normal = vector();
     for (let i = 0; i < triangles.length; i += 3) {
@@ -70,12 +72,13 @@ export function hullShape(corners: ArrayLike<number>, triangles: Uint32Array, ce
     return { ...shape, volume, innerRadius: Math.max(innerRadius, shape.outerRadius * 1e-4) };
 }
 
-function aboutCenter(kind: ShapeKind, positions: ArrayLike<number>, triangles: Uint32Array, center: Vector): Shape {
+function shapeFromPoints(kind: ShapeKind, positions: ArrayLike<number>, triangles: Uint32Array, center: Vector): Shape {
     const points = new Float32Array(positions.length);
     const half = vector(), point = vector();
     let outerRadius = 0;
     for (let i = 0; i < points.length; i += 3) {
-        const { x, y, z } = subtract(point, load(point, positions, i), center);
+        load(point, positions, i);
+        const { x, y, z } = subtract(point, point, center);
         save(points, i, point);
         set(half, Math.max(half.x, Math.abs(x)), Math.max(half.y, Math.abs(y)), Math.max(half.z, Math.abs(z)));
         outerRadius = Math.max(outerRadius, length(point));
@@ -86,18 +89,20 @@ function aboutCenter(kind: ShapeKind, positions: ArrayLike<number>, triangles: U
 /** Whether a hull lies inside a primitive and nearly fills it. */
 function resembles(hull: Shape, primitive: Shape): boolean {
     const { kind, axis } = primitive;
-    if (hull.volume < volumeOf(primitive, ONE) * LEAST_FILL[kind]) return false;
+    if (hull.volume < volumeOf(primitive, ONE) * MIN_FILL[kind]) return false;
     if (kind === ShapeKind.Box) return true;
 
     const half = scaledHalfExtents(vector(), primitive, ONE);
     const radius = radiusAbout(half, axis);
-    const straight = along(half, axis) - (kind === ShapeKind.Cylinder ? 0 : radius);
-    const point = vector(), shift = subtract(vector(), hull.center, primitive.center);
+    const coreHalfLength = along(half, axis) - (kind === ShapeKind.Cylinder ? 0 : radius);
+    const point = vector();
+    const shift = subtract(vector(), hull.center, primitive.center);
     for (let i = 0; i < hull.points.length; i += 3) {
-        addScaled(point, load(point, hull.points, i), shift, 1);
+        load(point, hull.points, i);
+        addScaled(point, point, shift, 1);
         const height = Math.abs(along(point, axis));
-        const fromCore2 = dot(point, point) - height ** 2 + Math.max(height - straight, 0) ** 2;
-        if (fromCore2 > (radius * 1.02) ** 2) return false;
+        const distanceToCore2 = dot(point, point) - height ** 2 + Math.max(height - coreHalfLength, 0) ** 2;
+        if (distanceToCore2 > (radius * 1.02) ** 2) return false;
     }
     return true;
 }
@@ -105,8 +110,8 @@ function resembles(hull: Shape, primitive: Shape): boolean {
 const corners = [vector(), vector(), vector()];
 
 /**
- * Writes the outward normal of the hull's face that starts at `triangles[at]`, at a scale, and
- * returns its distance from the centre.
+ * Writes the outward normal of the scaled hull's face that starts at `triangles[at]`. Returns the distance from the
+ * hull's centre to the plane of that face.
  */
 export function facePlane(normal: Vector, { points, triangles }: Shape, at: number, scale: Vector): number {
     for (let i = 0; i < 3; i++) {
@@ -114,7 +119,9 @@ export function facePlane(normal: Vector, { points, triangles }: Shape, at: numb
         set(corners[i], points[p] * scale.x, points[p + 1] * scale.y, points[p + 2] * scale.z);
     }
     const [a, b, c] = corners;
-    cross(normal, subtract(b, b, a), subtract(c, c, a));
+    subtract(b, b, a);
+    subtract(c, c, a);
+    cross(normal, b, c);
     if (normalize(normal) < 1e-12) return length(a);
     if (dot(normal, a) < 0) set(normal, -normal.x, -normal.y, -normal.z);
     return dot(normal, a);

@@ -5,81 +5,104 @@ export interface FlatHull {
     readonly triangles: number[];
 }
 
-/** Points nearer to the hull than this share of the cloud's size are left out. */
+/** A point is left out if it is nearer to the hull than this fraction of the input's size. */
 const TOLERANCE = 2e-4;
-/** Of points about as high, the outermost wins. One in the middle of an edge would leave a sliver of a face. */
+/**
+ * Of points at nearly equal heights above the hull, the outermost is added first, by a bonus of this weight. A point in
+ * the middle of an edge would leave a sliver of a face.
+ */
 const TIE_BREAK = 1e-4;
 
 /**
- * The convex hull of `positions`. It always adds the point that sticks out farthest, so stopping at `maxPoints` leaves
- * a good approximation from the inside. A flat cloud is given `thickness`, as a share of its size; if that is 0, its
- * hull is made a little thicker than the tolerance.
+ * The convex hull of `positions`. The farthest point outside is always added next, so stopping at `maxPoints` leaves a
+ * good approximation from the inside. Coplanar points are given `thickness`, as a fraction of their size. With a
+ * thickness of 0, their hull is made a little thicker than the tolerance.
  */
 export function quickhull(positions: number[], maxPoints: number, thickness = 0.01): FlatHull {
-    return new Builder(positions, Math.max(thickness, TOLERANCE * 5)).build(maxPoints);
+    return new HullBuilder(positions, Math.max(thickness, TOLERANCE * 5)).build(maxPoints);
 }
 
-/** By face: its plane, as a unit normal and an offset. Shared, since a hull is built in one go. */
+/** By face: its plane, as a unit normal and an offset. All builders share this, since one runs at a time. */
 const planes: number[] = [];
 
-class Builder {
+class HullBuilder {
+    /** Three points for each face ever made. A removed face's first corner is -1. */
     private readonly corners: number[] = [];
-    /** The points that are still outside, each with the face that it stands highest above. */
+    /** The points that are still outside the hull. */
     private readonly outside: number[] = [];
+    /** By point: the face that the point is highest above, that height, and the point's `TIE_BREAK` bonus. */
     private readonly owners: number[] = [];
     private readonly heights: number[] = [];
     private readonly bonuses: number[] = [];
+    /** The faces that have not been removed. */
     private readonly faces: number[] = [];
     private size = 0;
 
-    constructor(private cloud: number[], private readonly thickness: number) {}
+    constructor(private points: number[], private readonly thickness: number) {}
 
     build(maxPoints: number): FlatHull {
-        const { faces, corners, outside } = this, [a, b, c, d] = this.findTetrahedron();
+        const { faces, corners, outside } = this;
+        const [a, b, c, d] = this.findTetrahedron();
         this.addFace(a, b, c);
         this.addFace(b, a, d);
         this.addFace(c, b, d);
         this.addFace(a, c, d);
-        for (let v = 0; v < this.cloud.length / 3; v++) {
+        for (let v = 0; v < this.points.length / 3; v++) {
             outside.push(v);
             this.owners.push(-1);
             this.heights.push(0.5);
         }
         // A closed mesh of triangles has two more points than half its faces.
         for (let first = 0, tries = 0; faces.length / 2 + 2 < maxPoints && tries < maxPoints * 4; tries++) {
-            const apex = this.distribute(first);
+            const apex = this.assignPoints(first);
             if (apex < 0) break;
             first = corners.length / 3;
-            this.extend(apex);
+            this.addApex(apex);
         }
+        return this.toHull();
+    }
 
-        const kept: number[] = [], hull: FlatHull = { points: [], triangles: [] };
+    /** The faces that are left, with only the points that they use. */
+    private toHull(): FlatHull {
+        const { faces, corners, points } = this;
+        const hull: FlatHull = { points: [], triangles: [] };
+        const used: number[] = [];
         for (let i = 0; i < faces.length * 3; i++) {
-            const v = corners[faces[i / 3 | 0] * 3 + i % 3], index = kept.indexOf(v);
-            hull.triangles.push(index < 0 ? kept.push(v) - 1 : index);
-            if (index < 0) hull.points.push(this.cloud[v * 3], this.cloud[v * 3 + 1], this.cloud[v * 3 + 2]);
+            const v = corners[faces[i / 3 | 0] * 3 + i % 3];
+            let index = used.indexOf(v);
+            if (index < 0) {
+                index = used.length;
+                used.push(v);
+                hull.points.push(points[v * 3], points[v * 3 + 1], points[v * 3 + 2]);
+            }
+            hull.triangles.push(index);
         }
         return hull;
     }
 
-    /** Four far-apart points, with the fourth below the first three. Thickens a cloud that has none. */
+    /** Four far-apart points, the fourth below the face of the first three. Thickens the input if it is flat. */
     private findTetrahedron(): number[] {
-        const { cloud, bonuses } = this, found = [farthest(cloud.map((value, i) => value - cloud[i % 3]))];
-        // What is left of each point's offset from the first corner, and of each axis, across the directions so far.
-        const rests = cloud.map((value, i) => value - cloud[found[0] * 3 + i % 3]), axes = [1, 0, 0, 0, 1, 0, 0, 0, 1];
-        this.size ||= lengthOf(rests, farthest(rests)) || 1e-3;
-        for (let v = 0; v < cloud.length / 3; v++) bonuses[v] = TIE_BREAK * lengthOf(rests, v) ** 2 / this.size;
+        const { points, bonuses } = this;
+        const offsetsFrom = (v: number): number[] => points.map((value, i) => value - points[v * 3 + i % 3]);
+        const found = [indexOfLongest(offsetsFrom(0))];
+        // Gram-Schmidt: the direction to each corner found is projected out of the points' offsets, and of the axes.
+        const residuals = offsetsFrom(found[0]);
+        const axes = [1, 0, 0, 0, 1, 0, 0, 0, 1];
+        this.size ||= lengthOf(residuals, indexOfLongest(residuals)) || 1e-3;
+        for (let v = 0; v < points.length / 3; v++) bonuses[v] = TIE_BREAK * lengthOf(residuals, v) ** 2 / this.size;
         while (found.length < 4) {
-            const corner = farthest(rests, bonuses), length = lengthOf(rests, corner);
-            const x = rests[corner * 3], y = rests[corner * 3 + 1], z = rests[corner * 3 + 2];
+            const corner = indexOfLongest(residuals, bonuses);
+            const length = lengthOf(residuals, corner);
+            const x = residuals[corner * 3], y = residuals[corner * 3 + 1], z = residuals[corner * 3 + 2];
             if (length < this.size * TOLERANCE * 4) {
-                const at = farthest(axes) * 3, across = axes.slice(at, at + 3);
+                const at = indexOfLongest(axes) * 3;
+                const across = axes.slice(at, at + 3);
                 const half = this.size * this.thickness / 2 / Math.hypot(...across);
-                this.cloud = [half, -half].flatMap(side => cloud.map((value, i) => value + across[i % 3] * side));
+                this.points = [half, -half].flatMap(side => points.map((value, i) => value + across[i % 3] * side));
                 return this.findTetrahedron();
             }
             found.push(corner);
-            for (const list of [rests, axes]) flatten(list, x / length, y / length, z / length);
+            for (const list of [residuals, axes]) projectOut(list, x / length, y / length, z / length);
         }
         const [a, b, c, d] = found;
         this.setPlane(0, a, b, c);
@@ -87,15 +110,17 @@ class Builder {
     }
 
     private addFace(a: number, b: number, c: number): void {
-        const face = this.corners.push(a, b, c) / 3 - 1;
+        const face = this.corners.length / 3;
+        this.corners.push(a, b, c);
         this.faces.push(face);
         this.setPlane(face, a, b, c);
     }
 
     private setPlane(face: number, a: number, b: number, c: number): void {
-        const { cloud } = this, ax = cloud[a * 3], ay = cloud[a * 3 + 1], az = cloud[a * 3 + 2];
-        const ux = cloud[b * 3] - ax, uy = cloud[b * 3 + 1] - ay, uz = cloud[b * 3 + 2] - az;
-        const vx = cloud[c * 3] - ax, vy = cloud[c * 3 + 1] - ay, vz = cloud[c * 3 + 2] - az;
+        const { points } = this;
+        const ax = points[a * 3], ay = points[a * 3 + 1], az = points[a * 3 + 2];
+        const ux = points[b * 3] - ax, uy = points[b * 3 + 1] - ay, uz = points[b * 3 + 2] - az;
+        const vx = points[c * 3] - ax, vy = points[c * 3 + 1] - ay, vz = points[c * 3 + 2] - az;
         const x = uy * vz - uz * vy, y = uz * vx - ux * vz, z = ux * vy - uy * vx;
         const length = Math.sqrt(x * x + y * y + z * z) || 1;
         planes[face * 4] = x / length;
@@ -105,15 +130,17 @@ class Builder {
     }
 
     private heightAbove(face: number, v: number): number {
-        const { cloud } = this, at = face * 4;
-        return planes[at] * cloud[v * 3] + planes[at + 1] * cloud[v * 3 + 1] + planes[at + 2] * cloud[v * 3 + 2] -
+        const { points } = this;
+        const at = face * 4;
+        return planes[at] * points[v * 3] + planes[at + 1] * points[v * 3 + 1] + planes[at + 2] * points[v * 3 + 2] -
             planes[at + 3];
     }
 
-    /** Hands the points of removed faces to the faces from `first` on. Returns the highest point of all, or -1. */
-    private distribute(first: number): number {
-        const { outside, owners, heights, bonuses, corners } = this, tolerance = this.size * TOLERANCE;
-        let apex = -1, most = 0;
+    /** Assigns the points of removed faces to the new faces, from `first` on. Returns the highest point, or -1. */
+    private assignPoints(first: number): number {
+        const { outside, owners, heights, bonuses, corners } = this;
+        const tolerance = this.size * TOLERANCE;
+        let apex = -1, bestScore = 0;
         for (let i = outside.length - 1; i >= 0; i--) {
             const v = outside[i];
             if (owners[v] < 0 || corners[owners[v] * 3] < 0) {
@@ -128,17 +155,18 @@ class Builder {
             if (heights[v] <= tolerance) {
                 outside[i] = outside[outside.length - 1];
                 outside.pop();
-            } else if (heights[v] + bonuses[v] > most) {
-                most = heights[v] + bonuses[v];
+            } else if (heights[v] + bonuses[v] > bestScore) {
+                bestScore = heights[v] + bonuses[v];
                 apex = v;
             }
         }
         return apex;
     }
 
-    /** Replaces the faces that `apex` sees with a cone from it to their rim. A removed face's first corner is -1. */
-    private extend(apex: number): void {
-        const { faces, corners } = this, edges: number[] = [];
+    /** Replaces the faces that `apex` is above with a cone from `apex` to their horizon. */
+    private addApex(apex: number): void {
+        const { faces, corners } = this;
+        const edges: number[] = [];
         for (let i = faces.length - 1; i >= 0; i--) {
             const at = faces[i] * 3;
             if (this.heightAbove(faces[i], apex) <= this.size * 1e-13) continue;
@@ -147,6 +175,7 @@ class Builder {
             faces[i] = faces[faces.length - 1];
             faces.pop();
         }
+        // The horizon is the edges of the removed faces that have no reverse among them.
         for (let e = 0; e < edges.length; e += 2) {
             let back = 0;
             while (back < edges.length && (edges[back] !== edges[e + 1] || edges[back + 1] !== edges[e])) back += 2;
@@ -161,19 +190,19 @@ function lengthOf(vectors: number[], v: number): number {
 }
 
 /** The index of the longest of a list of vectors. */
-function farthest(vectors: number[], bonuses?: number[]): number {
+function indexOfLongest(vectors: number[], bonuses?: number[]): number {
     let best = 0;
-    for (let v = 0, most = 0; v < vectors.length / 3; v++) {
+    for (let v = 0, bestScore = 0; v < vectors.length / 3; v++) {
         const length = lengthOf(vectors, v) + (bonuses ? bonuses[v] : 0);
-        if (length <= most) continue;
-        most = length;
+        if (length <= bestScore) continue;
+        bestScore = length;
         best = v;
     }
     return best;
 }
 
 /** Removes from each of a list of vectors its part along a unit direction. */
-function flatten(vectors: number[], x: number, y: number, z: number): void {
+function projectOut(vectors: number[], x: number, y: number, z: number): void {
     for (let at = 0; at < vectors.length; at += 3) {
         const along = vectors[at] * x + vectors[at + 1] * y + vectors[at + 2] * z;
         vectors[at] -= along * x;

@@ -10,12 +10,12 @@ export interface Shape {
     readonly axis: number;
     /** Where the shape's centre, which is the centre of mass, lies in the mesh's space. */
     readonly center: Vector;
-    /** Of the box about the centre that holds the shape. */
+    /** The half extents of the smallest box about the centre that contains the shape. */
     readonly halfExtents: Vector;
     /** The points and faces of a hull or a mesh; empty for the other kinds. */
     readonly points: Float32Array;
     readonly triangles: Uint32Array;
-    /** A hull's volume, and the radii of the spheres about its centre that it holds and that hold it. */
+    /** For a hull: its volume, and the radii of its inscribed and its bounding sphere, both about the centre. */
     readonly volume: number;
     readonly innerRadius: number;
     readonly outerRadius: number;
@@ -24,7 +24,7 @@ export interface Shape {
 const NO_POINTS = new Float32Array(0);
 const NO_TRIANGLES = new Uint32Array(0);
 /** Metres. A thinner body would have no inertia about some axis, and Bullet would lose it. */
-const LEAST_HALF_EXTENT = 1e-3;
+const MIN_HALF_EXTENT = 1e-3;
 
 const size = vector();
 
@@ -35,6 +35,7 @@ export function primitiveShape(kind: ShapeKind, halfExtents: Vector, axis = 1, c
     };
 }
 
+/** The component of a vector on axis 0, 1 or 2. */
 export function along(v: Vector, axis: number): number {
     return axis === 0 ? v.x : axis === 1 ? v.y : v.z;
 }
@@ -48,9 +49,9 @@ export function radiusAbout(half: Vector, axis: number): number {
 export function scaledHalfExtents(out: Vector, shape: Shape, scale: Vector): Vector {
     const { kind, axis, halfExtents } = shape;
     set(out,
-        Math.max(Math.abs(halfExtents.x * scale.x), LEAST_HALF_EXTENT),
-        Math.max(Math.abs(halfExtents.y * scale.y), LEAST_HALF_EXTENT),
-        Math.max(Math.abs(halfExtents.z * scale.z), LEAST_HALF_EXTENT));
+        Math.max(Math.abs(halfExtents.x * scale.x), MIN_HALF_EXTENT),
+        Math.max(Math.abs(halfExtents.y * scale.y), MIN_HALF_EXTENT),
+        Math.max(Math.abs(halfExtents.z * scale.z), MIN_HALF_EXTENT));
     if (kind === ShapeKind.Sphere) {
         const radius = Math.max(out.x, out.y, out.z);
         set(out, radius, radius, radius);
@@ -62,7 +63,7 @@ export function scaledHalfExtents(out: Vector, shape: Shape, scale: Vector): Vec
     return out;
 }
 
-/** The radius of a sphere about the centre that holds the scaled shape. */
+/** The radius of a sphere about the centre that contains the scaled shape. */
 export function outerRadius(shape: Shape, scale: Vector): number {
     scaledHalfExtents(size, shape, scale);
     switch (shape.kind) {
@@ -74,7 +75,7 @@ export function outerRadius(shape: Shape, scale: Vector): number {
     }
 }
 
-/** The radius of a sphere about the centre that the scaled shape holds. */
+/** The radius of a sphere about the centre that fits inside the scaled shape. */
 export function innerRadius(shape: Shape, scale: Vector): number {
     if (shape.kind === ShapeKind.Hull) {
         return shape.innerRadius * Math.min(Math.abs(scale.x), Math.abs(scale.y), Math.abs(scale.z));

@@ -9,12 +9,13 @@ import { ShapeKind, along, primitiveShape, radiusAbout, scaledHalfExtents } from
 const POINT = primitiveShape(ShapeKind.Sphere, ZERO);
 
 const local = vector();
-const tip = vector();
+const supportPoint = vector();
 const backward = vector();
 
 /**
- * A shape at a pose and a scale: a convex core, grown by `rounding`. Reused from test to test.
- * A triangle mesh is convex one triangle at a time, chosen by `triangle`.
+ * A shape at a pose and a scale, as the collision tests take it: a convex core, grown on all sides by `rounding`. A
+ * sphere's core is a point, and a capsule's a segment. A triangle mesh acts as its current `triangle`. Callers reuse
+ * one solid for many tests.
  */
 export class Solid {
     shape = POINT;
@@ -23,6 +24,7 @@ export class Solid {
     readonly scale = vector(1, 1, 1);
     /** Half extents of the core. */
     readonly half = vector();
+    /** The radius of a sphere or a capsule, and 0 for any other shape. */
     rounding = 0;
     /** Where the current triangle starts in the shape's `triangles`. */
     triangle = 0;
@@ -32,8 +34,8 @@ export class Solid {
         this.shape = shape;
         copy(this.scale, size);
         scaledHalfExtents(half, shape, size);
-        const round = shape.kind === ShapeKind.Sphere || shape.kind === ShapeKind.Capsule;
-        this.rounding = round ? radiusAbout(half, shape.axis) : 0;
+        const isRound = shape.kind === ShapeKind.Sphere || shape.kind === ShapeKind.Capsule;
+        this.rounding = isRound ? radiusAbout(half, shape.axis) : 0;
         addScaled(half, half, ONE, -this.rounding);
         return this;
     }
@@ -72,23 +74,27 @@ export class Solid {
     support(out: Vector, direction: Vector): Vector {
         const { half, shape } = this;
         rotate(local, this.rotation, direction, -1);
-        if (shape.kind === ShapeKind.Cylinder) this.rimPoint(out);
-        else if (shape.points.length > 0) this.farthestPoint(out);
+        if (shape.kind === ShapeKind.Cylinder) this.cylinderSupport(out);
+        else if (shape.points.length > 0) this.vertexSupport(out);
         else set(out, local.x < 0 ? -half.x : half.x, local.y < 0 ? -half.y : half.y, local.z < 0 ? -half.z : half.z);
-        return addScaled(out, this.position, rotate(out, this.rotation, out), 1);
+        rotate(out, this.rotation, out);
+        return addScaled(out, this.position, out, 1);
     }
 
     /** How far a convex solid reaches from its centre along a unit `direction`. */
     extent(direction: Vector): number {
-        return dot(this.support(tip, direction), direction) - dot(this.position, direction) + this.rounding;
+        this.support(supportPoint, direction);
+        return dot(supportPoint, direction) - dot(this.position, direction) + this.rounding;
     }
 
-    /** The point of the core's box that is nearest to another. */
+    /** The point of the core's box that is nearest to `point`. */
     nearestInBox<T extends Vector>(out: T, point: Vector): T {
         const { position, rotation, half } = this;
-        const { x, y, z } = rotate(local, rotation, subtract(local, point, position), -1);
+        subtract(local, point, position);
+        const { x, y, z } = rotate(local, rotation, local, -1);
         set(local, clamp(x, -half.x, half.x), clamp(y, -half.y, half.y), clamp(z, -half.z, half.z));
-        return addScaled(out, position, rotate(local, rotation, local), 1);
+        rotate(local, rotation, local);
+        return addScaled(out, position, local, 1);
     }
 
     /** Grows `bounds` to hold the solid. A triangle mesh counts as a sphere. */
@@ -96,13 +102,15 @@ export class Solid {
         const { position, half } = this;
         if (this.shape.kind === ShapeKind.Mesh) return bounds.addSphere(position, Math.sqrt(dot(half, half)) + margin);
         for (const axis of AXES) {
-            bounds.addSphere(this.support(tip, axis), this.rounding + margin);
-            bounds.addSphere(this.support(tip, scale(backward, axis, -1)), this.rounding + margin);
+            bounds.addSphere(this.support(supportPoint, axis), this.rounding + margin);
+            scale(backward, axis, -1);
+            bounds.addSphere(this.support(supportPoint, backward), this.rounding + margin);
         }
         return bounds;
     }
 
-    private rimPoint(out: Vector): void {
+    /** As `support`, in the solid's own space and for the direction in `local`. So is `vertexSupport`. */
+    private cylinderSupport(out: Vector): void {
         const { axis } = this.shape;
         const lengthwise = along(local, axis);
         addScaled(out, local, AXES[axis], -lengthwise);
@@ -110,19 +118,20 @@ export class Solid {
         addScaled(out, out, AXES[axis], along(this.half, axis) * (lengthwise < 0 ? -1 : 1));
     }
 
-    private farthestPoint(out: Vector): void {
+    private vertexSupport(out: Vector): void {
         const { points, triangles, kind } = this.shape;
         const { x, y, z } = multiply(local, local, this.scale);
         const count = kind === ShapeKind.Mesh ? 3 : points.length / 3;
-        let best = 0, most = -Infinity;
+        let best = 0, bestHeight = -Infinity;
         for (let i = 0; i < count; i++) {
             const at = (kind === ShapeKind.Mesh ? triangles[this.triangle + i] : i) * 3;
-            const reach = points[at] * x + points[at + 1] * y + points[at + 2] * z;
-            if (reach > most) {
-                most = reach;
+            const height = points[at] * x + points[at + 1] * y + points[at + 2] * z;
+            if (height > bestHeight) {
+                bestHeight = height;
                 best = at;
             }
         }
-        multiply(out, set(out, points[best], points[best + 1], points[best + 2]), this.scale);
+        set(out, points[best], points[best + 1], points[best + 2]);
+        multiply(out, out, this.scale);
     }
 }

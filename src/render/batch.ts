@@ -9,6 +9,7 @@ import { FULL_SIZE } from '../instances/data/table';
 import type { Shadows } from './mesh-instances';
 import { setBounds, setMaterials, setShadows } from './mesh-instances';
 import type { Drawable, Renderer } from './renderer';
+import type { RowList } from './row-index';
 import { STATE_COLORS } from './state-view';
 
 /** What all the batches of a pool draw. */
@@ -17,17 +18,17 @@ export interface BatchStyle extends Shadows {
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
     readonly layers: readonly number[];
-    /** The centre of mass in the meshes' space, and how far they reach from it. */
+    /** The centre of mass in the meshes' space, and the radius of the meshes' bounding sphere about it. */
     readonly center: Vector;
     readonly reach: number;
 }
 
-/** A matrix and a colour. */
+/** The 32-bit words in the row of one instance: a matrix and a colour. */
 export const ROW_WORDS = 17;
 const ROW_BYTES = ROW_WORDS * 4;
 
 /** Instances that are drawn and culled together: one vertex buffer, and a mesh instance for each sub-mesh. */
-export class Batch implements Drawable {
+export class Batch implements Drawable, RowList {
     count = 0;
     slots = new Int32Array(0);
     readonly meshInstances: MeshInstance[];
@@ -39,8 +40,8 @@ export class Batch implements Drawable {
     private firstDirty = Infinity;
     private lastDirty = -1;
     private readonly bounds = new Bounds();
-    /** Moves and removals since the bounds, which otherwise only grow, were last fitted. */
-    private looseness = 0;
+    /** Moves and removals since the bounds were last fitted to the rows. Between fits, the bounds only grow. */
+    private changesSinceFit = 0;
 
     /** @param onEmpty - Called at upload time, if no instance is left. */
     constructor(
@@ -50,14 +51,13 @@ export class Batch implements Drawable {
         const node = new GraphNode(style.name);
         this.meshInstances = style.meshes.map((mesh, i) => {
             const meshInstance = new MeshInstance(mesh, renderer.stateView?.rows ?? style.materials[i], node);
-            // Mirroring turns triangles inside out, and culling is set for a whole draw.
+            // Mirroring reverses the winding of triangles, and face culling is set for a whole draw.
             meshInstance.flipFacesFactor = mirrored ? -1 : 1;
             return setShadows(meshInstance, style);
         });
         renderer.attach(this);
     }
 
-    /** Returns the slot's row. */
     add(slot: Slot): number {
         const row = this.count++;
         if (row === this.slots.length) this.resize(row < 1024 ? row * 2 + 16 : row * 1.25);
@@ -66,25 +66,26 @@ export class Batch implements Drawable {
         return row;
     }
 
-    /** Has the row written again, from the table, at the next upload. */
     update(row: number): void {
-        this.looseness++;
+        this.changesSinceFit++;
         this.markDirty(row);
     }
 
-    /** Fills the gap with the last row, and returns that row's slot, or NO_SLOT. */
     remove(row: number): Slot {
         this.update(row);
-        return row === --this.count ? NO_SLOT : (this.slots[row] = this.slots[this.count]);
+        this.count--;
+        if (row === this.count) return NO_SLOT;
+        this.slots[row] = this.slots[this.count];
+        return this.slots[row];
     }
 
-    takeMaterials(): void {
+    applyMaterials(): void {
         setMaterials(this.meshInstances, this.style.materials, this.renderer.stateView?.rows);
     }
 
     restyle(): void {
-        this.takeMaterials();
-        this.startAfresh();
+        this.applyMaterials();
+        this.rewriteAllRows();
         this.renderer.queue(this);
     }
 
@@ -94,10 +95,11 @@ export class Batch implements Drawable {
             return 0;
         }
         if (this.slots.length > 1024 && this.slots.length > this.count * 4) this.resize(this.count * 2);
-        // Fitting takes a pass over every row, so it waits until as many changes have paid for one.
-        if (this.looseness >= this.count) this.startAfresh();
+        // Fitting the bounds visits every row, so it waits for as many changes as there are rows.
+        if (this.changesSinceFit >= this.count) this.rewriteAllRows();
         this.writeDirtyRows();
-        const bytes = this.buffer?.lock() === this.words.buffer ? this.uploadRange() : this.replaceBuffer();
+        const isBufferCurrent = this.buffer?.lock() === this.words.buffer;
+        const bytes = isBufferCurrent ? this.uploadRange() : this.replaceBuffer();
         this.firstDirty = Infinity;
         this.lastDirty = -1;
 
@@ -108,30 +110,37 @@ export class Batch implements Drawable {
 
     destroy(): void {
         this.renderer.detach(this);
-        this.renderer.evict(this);
+        this.renderer.rows.forgetBatch(this);
         for (const meshInstance of this.meshInstances) meshInstance.destroy();
         this.buffer?.destroy();
     }
 
-    private startAfresh(): void {
+    /** Marks every row as changed. Writing them all fits the bounds again. */
+    private rewriteAllRows(): void {
         this.bounds.clear();
-        this.looseness = this.firstDirty = 0;
+        this.changesSinceFit = 0;
+        this.firstDirty = 0;
         this.lastDirty = this.count - 1;
         this.dirty.fill(1, 0, this.count);
     }
 
     /** Each matrix is translation × rotation × scale, about the centre of mass. */
     private writeDirtyRows(): void {
-        const { table: { position, rotation, scale, shrink, color, state }, stateView } = this.renderer;
-        const { floats: m, words, slots, dirty, bounds, style: { center: { x: cx, y: cy, z: cz }, reach } } = this;
-        for (let row = this.firstDirty, end = Math.min(this.lastDirty + 1, this.count); row < end; row++) {
+        const { table, stateView } = this.renderer;
+        const { position, rotation, scale, shrink, color, state } = table;
+        const { floats: m, words, slots, dirty, bounds } = this;
+        const { center: { x: cx, y: cy, z: cz }, reach } = this.style;
+        const end = Math.min(this.lastDirty + 1, this.count);
+        for (let row = this.firstDirty; row < end; row++) {
             if (dirty[row] === 0) continue;
             dirty[row] = 0;
-            const slot = slots[row], at = row * ROW_WORDS, p = slot * 3, q = slot * 4;
+            const slot = slots[row];
+            const at = row * ROW_WORDS, p = slot * 3, q = slot * 4;
             const x = rotation[q], y = rotation[q + 1], z = rotation[q + 2], w = rotation[q + 3];
             const size = shrink[slot] / FULL_SIZE;
             const sx = scale[p] * size, sy = scale[p + 1] * size, sz = scale[p + 2] * size;
 
+            // Each element is also kept as a double, for the translation below.
             const xx = m[at] = (1 - 2 * (y * y + z * z)) * sx;
             const xy = m[at + 1] = 2 * (x * y + z * w) * sx;
             const xz = m[at + 2] = 2 * (x * z - y * w) * sx;
@@ -177,7 +186,7 @@ export class Batch implements Drawable {
     private replaceBuffer(): number {
         const { device, format } = this.renderer;
         this.buffer?.destroy();
-        // The buffer keeps our array as its own, and so can restore itself after a lost context.
+        // The vertex buffer uses `words` as its storage, so it can restore itself after a lost context.
         this.buffer = new VertexBuffer(device, format, this.slots.length, {
             usage: BUFFER_DYNAMIC,
             data: this.words.buffer

@@ -4,7 +4,7 @@ import type { Vector } from '../core/vector';
 import { AXES, ONE, addScaled, load, multiply, set, vector } from '../core/vector';
 import type { Solid } from '../geometry/solid';
 
-/** Figures kept at once. A query in a loop with a long duration must not fill the memory. */
+/** The most figures kept at once, so that queries in a loop, drawn for a long time, cannot fill the memory. */
 const MAX_FIGURES = 2048;
 const CIRCLE_SEGMENTS = 24;
 
@@ -23,7 +23,11 @@ export class Figure {
     }
 
     cross(point: Vector, size = 0.1): this {
-        for (const axis of AXES) this.line(addScaled(from, point, axis, -size), addScaled(to, point, axis, size));
+        for (const axis of AXES) {
+            addScaled(from, point, axis, -size);
+            addScaled(to, point, axis, size);
+            this.line(from, to);
+        }
         return this;
     }
 
@@ -41,29 +45,47 @@ export class Figure {
 
     /** The edges of a hull or a mesh; for a primitive, its box. */
     outline(solid: Solid): this {
+        return solid.shape.triangles.length > 0 ? this.triangleEdges(solid) : this.boxEdges(solid);
+    }
+
+    private triangleEdges(solid: Solid): this {
         const { points, triangles } = solid.shape;
-        const place = (out: Vector, size: Vector): Vector =>
-            addScaled(out, solid.position, rotate(out, solid.rotation, multiply(out, out, size)), 1);
         for (let i = 0; i < triangles.length; i++) {
             const next = i % 3 === 2 ? i - 2 : i + 1;
-            this.line(
-                place(load(from, points, triangles[i] * 3), solid.scale),
-                place(load(to, points, triangles[next] * 3), solid.scale)
-            );
+            load(from, points, triangles[i] * 3);
+            load(to, points, triangles[next] * 3);
+            this.line(toWorld(from, solid, solid.scale), toWorld(to, solid, solid.scale));
         }
+        return this;
+    }
+
+    private boxEdges(solid: Solid): this {
         const half = addScaled(vector(), solid.half, ONE, solid.rounding);
-        const corner = (out: Vector, bits: number): Vector =>
-            place(set(out, bits & 1 ? 1 : -1, bits & 2 ? 1 : -1, bits & 4 ? 1 : -1), half);
-        for (let bits = 0; bits < 8 && triangles.length === 0; bits++) {
-            for (const bit of [1, 2, 4].filter(each => !(bits & each))) {
-                this.line(corner(from, bits), corner(to, bits | bit));
+        // A corner has one bit for each axis, and an edge joins two corners that differ in one bit.
+        for (let corner = 0; corner < 8; corner++) {
+            for (const bit of [1, 2, 4]) {
+                if (corner & bit) continue;
+                setCubeCorner(from, corner);
+                setCubeCorner(to, corner | bit);
+                this.line(toWorld(from, solid, half), toWorld(to, solid, half));
             }
         }
         return this;
     }
 }
 
-/** Lines that stay for a while, which the engine's own last only a frame. */
+function setCubeCorner(out: Vector, corner: number): void {
+    set(out, corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
+}
+
+/** Scales a point in place, and moves it from a solid's space to the world's. */
+function toWorld(point: Vector, solid: Solid, scale: Vector): Vector {
+    multiply(point, point, scale);
+    rotate(point, solid.rotation, point);
+    return addScaled(point, solid.position, point, 1);
+}
+
+/** Debug lines that stay for a given time. The engine's own last for one frame. */
 export class DebugLines {
     private figures: Figure[] = [];
 
@@ -72,7 +94,9 @@ export class DebugLines {
     /** @param duration - Seconds. Every figure is drawn at least once. */
     add(color: Color, duration: number): Figure {
         if (this.figures.length === MAX_FIGURES) this.figures.shift();
-        return this.figures[this.figures.push(new Figure(color, duration)) - 1];
+        const figure = new Figure(color, duration);
+        this.figures.push(figure);
+        return figure;
     }
 
     /** @param dt - Seconds since the last call. */
@@ -81,6 +105,7 @@ export class DebugLines {
         for (const { positions, color } of this.figures) {
             if (positions.length > 0) this.app.drawLineArrays(positions, color, false);
         }
-        this.figures = this.figures.filter(figure => (figure.timeLeft -= dt) > 0);
+        for (const figure of this.figures) figure.timeLeft -= dt;
+        this.figures = this.figures.filter(figure => figure.timeLeft > 0);
     }
 }

@@ -1,16 +1,16 @@
 import type { Material } from 'playcanvas';
 import { after } from '../core/shadow';
 
-interface Following {
-    /** Each copy, with what brings it up to date. */
+interface Followers {
+    /** Each copy of the material, with the function that brings that copy up to date. */
     readonly copies: Map<Material, () => void>;
     readonly unhook: (() => void)[];
 }
 
-/** A material is hooked once, however many copies it has: hooks can only be undone in the reverse of their order. */
-const followed = new WeakMap<Material, Following>();
+/** By source material. Each is hooked once for all its copies, since hooks can be undone only in reverse order. */
+const followed = new WeakMap<Material, Followers>();
 
-/** Keeps a copy in step with a material of the game's, and returns a function that stops that. */
+/** Calls `refresh` whenever `source` is updated, and forwards its uniforms to `copy`. Returns a function to stop. */
 export function followMaterial(source: Material, copy: Material, refresh: () => void): () => void {
     const { copies, unhook } = followed.get(source) ?? hook(source);
     copies.set(copy, refresh);
@@ -21,14 +21,17 @@ export function followMaterial(source: Material, copy: Material, refresh: () => 
     };
 }
 
-/** Materials fire no event, but every change to one ends in update(), a late texture too. Only uniforms need none. */
-function hook(source: Material): Following {
-    const copies: Following['copies'] = new Map();
+/**
+ * A material fires no events, but every change ends in a call to `update`, even a texture that loads late. The
+ * exception is a uniform, which is set by `setParameter`.
+ */
+function hook(source: Material): Followers {
+    const copies: Followers['copies'] = new Map();
     const unhook = [
         after(source, 'update', () => copies.forEach(refresh => refresh())),
         after(source, 'setParameter', (name, data) => copies.forEach((_, copy) => copy.setParameter(name, data)))
     ];
-    const following = { copies, unhook };
-    followed.set(source, following);
-    return following;
+    const followers = { copies, unhook };
+    followed.set(source, followers);
+    return followers;
 }

@@ -1,25 +1,26 @@
 import type { GraphicsDevice } from 'playcanvas';
 import { SEMANTIC_ATTR10, SEMANTIC_ATTR13, VertexFormat } from 'playcanvas';
 
-/** Shares its location with the sixth UV set, which no engine uses for instance matrices. */
+/** The attribute for an instance's colour. Its location is the sixth UV set's, which no engine's matrix uses. */
 export const COLOR_SEMANTIC = SEMANTIC_ATTR10;
 
-/** Before 2.10, a column of the engine's instance matrix has the location of a mesh's tangents. */
+/** Whether a column of the instance matrix has the attribute location of a mesh's tangents, as before engine 2.10. */
 export function matrixHidesTangents(device: GraphicsDevice): boolean {
     return VertexFormat.getDefaultInstancingFormat(device).elements.some(({ name }) => name === SEMANTIC_ATTR13);
 }
 
+/** Shader code, by the name of the engine's chunk that it goes into. */
 export type Chunks = Record<string, string>;
 
-/** How a vertex shader comes by its instance's matrix, and by `instance_color`. */
+/** The shader code and attributes from which a vertex shader gets its instance's matrix and `instance_color`. */
 export interface InstanceFeed {
     readonly attributes: Record<string, string>;
-    /** Each is put in front of the chunk of that name, except `transformInstancingVS`, which it replaces. */
+    /** Each is put in front of the material's chunk of that name, except `transformInstancingVS`, which replaces it. */
     readonly glsl: Chunks;
     readonly wgsl: Chunks;
 }
 
-/** The engine's matrix attributes, and one more. */
+/** For a vertex buffer with a row for each instance: the engine's matrix attributes, and a colour. */
 export const ROW_FEED: InstanceFeed = {
     attributes: { instance_color: COLOR_SEMANTIC },
     glsl: { litUserDeclarationVS: 'attribute vec4 instance_color;' },
@@ -30,7 +31,7 @@ export const ROW_FEED: InstanceFeed = {
 //
 // An instance matrix is a rotation times a scale. Its inverse transpose, which normals need, is
 // therefore the same matrix with each column divided by its squared length. The engine turns an
-// entity's tangents by that matrix too, and an instance is to look like its preview.
+// entity's tangents by that matrix too, so we do the same, to light an instance exactly as an entity.
 export const LIT_GLSL = {
     litUserDeclarationVS: `
         varying vec4 vInstanceColor;`,

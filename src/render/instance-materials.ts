@@ -1,58 +1,57 @@
 import type { GraphicsDevice, Material } from 'playcanvas';
 import { SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, ShaderMaterial, StandardMaterial } from 'playcanvas';
+import { RefCache } from '../core/ref-cache';
 import { followMaterial } from './follow-material';
 import type { Chunks, InstanceFeed } from './instance-feed';
 import { LIT_GLSL, LIT_WGSL, ROW_FEED, matrixHidesTangents } from './instance-feed';
 
 type ShaderDesc = NonNullable<ShaderMaterial['shaderDesc']>;
 
-interface Derived {
+interface DerivedMaterial {
     readonly copy: Material;
     readonly stopFollowing: () => void;
-    users: number;
 }
 
 /**
- * Copies of the game's materials that add a colour for each instance and light scaled instances
- * correctly. The game's own are left as they are, since its entities use them too.
+ * Reference-counted copies of the game's materials, which add a colour for each instance and light scaled instances
+ * correctly. The originals are left alone, since the game's entities use them too.
  */
 export class InstanceMaterials {
-    private readonly derived = new Map<Material, Derived>();
+    private readonly derived = new RefCache<Material, DerivedMaterial>(({ copy, stopFollowing }) => {
+        stopFollowing();
+        copy.destroy();
+    });
 
     constructor(private readonly device: GraphicsDevice, private readonly feed: InstanceFeed) {}
 
-    /** A material with a shader of the game's own comes back as it is, unless the feed replaces its matrix. */
+    /** A material with the game's own shader is returned as it is, unless the feed replaces the instance matrix. */
     acquire(source: Material): Material {
         if (!(source instanceof StandardMaterial) && !this.feed.glsl.transformInstancingVS) return source;
-        const entry = this.derived.get(source) ?? this.derive(source);
-        entry.users++;
-        return entry.copy;
+        return this.derived.acquire(source, () => this.derive(source)).copy;
     }
 
     release(source: Material): void {
-        const entry = this.derived.get(source);
-        if (!entry || --entry.users > 0) return;
-        this.derived.delete(source);
-        entry.stopFollowing();
-        entry.copy.destroy();
+        this.derived.release(source);
     }
 
-    private derive(source: Material): Derived {
+    private derive(source: Material): DerivedMaterial {
         const copy = source instanceof StandardMaterial ? new StandardMaterial() : new ShaderMaterial();
-        this.imitate(copy, source);
-        const entry = { copy, stopFollowing: followMaterial(source, copy, () => this.imitate(copy, source)), users: 0 };
-        this.derived.set(source, entry);
-        return entry;
+        this.refresh(copy, source);
+        const stopFollowing = followMaterial(source, copy, () => this.refresh(copy, source));
+        return { copy, stopFollowing };
     }
 
-    private imitate(copy: Material, source: Material): void {
+    /** Makes `copy` equal to `source`, plus the feed's shader code. */
+    private refresh(copy: Material, source: Material): void {
         const { attributes, glsl, wgsl } = this.feed;
         copy.copy(source);
-        // A material that has only GLSL chunks of its own is translated for WebGPU; WGSL ones would switch that off.
+        // On WebGPU, the engine translates a material whose custom chunks are all GLSL. Adding WGSL would stop that.
         const usesWgsl = copy.getShaderChunks(SHADERLANGUAGE_GLSL).size === 0 ||
             copy.getShaderChunks(SHADERLANGUAGE_WGSL).size > 0;
-        for (const chunks of [LIT_GLSL, glsl]) this.extend(copy, SHADERLANGUAGE_GLSL, chunks);
-        for (const chunks of usesWgsl ? [LIT_WGSL, wgsl] : []) this.extend(copy, SHADERLANGUAGE_WGSL, chunks);
+        for (const chunks of [LIT_GLSL, glsl]) this.addChunks(copy, SHADERLANGUAGE_GLSL, chunks);
+        if (usesWgsl) {
+            for (const chunks of [LIT_WGSL, wgsl]) this.addChunks(copy, SHADERLANGUAGE_WGSL, chunks);
+        }
         copy.shaderChunksVersion ||= '2.8';
         if (copy instanceof StandardMaterial) {
             copy.onUpdateShader = (source as StandardMaterial).onUpdateShader;
@@ -63,9 +62,10 @@ export class InstanceMaterials {
         copy.update();
     }
 
-    private extend(material: Material, language: string, additions: Chunks): void {
-        const chunks = material.getShaderChunks(language), defaults = ShaderChunks.get(this.device, language);
-        // The engine binds every attribute that a chunk so much as names.
+    private addChunks(material: Material, language: string, additions: Chunks): void {
+        const chunks = material.getShaderChunks(language);
+        const defaults = ShaderChunks.get(this.device, language);
+        // The engine binds every attribute that a chunk names, even inside an `#ifdef` that is false.
         const dropsTangents = this.feed === ROW_FEED && matrixHidesTangents(this.device);
         for (const [name, addition] of Object.entries(additions)) {
             const code = dropsTangents ? addition.replace(/#ifdef TANGENTS.*?#endif/s, '') : addition;
@@ -75,7 +75,7 @@ export class InstanceMaterials {
     }
 }
 
-/** The engine leaves it to a game's own shader to say what an instance's matrix is, after this chunk. */
+/** A custom shader has to define its own instance matrix after `transformCoreVS`, so the feed's code goes there. */
 function withFeed(shader: ShaderDesc, { attributes, glsl, wgsl }: InstanceFeed): ShaderDesc {
     const include = /#include\s+"transformCoreVS"/;
     return {

@@ -14,10 +14,11 @@ import type { Renderer } from './renderer';
 export class InstanceSink implements PoseSink {
     private readonly style: BatchStyle & { materials: readonly Material[] };
     private readonly sources: readonly Material[];
+    /** This and `regions` have two entries: for plain instances, and for mirrored ones. */
     private readonly moving: (Batch | null)[] = [null, null];
     private readonly regions: Regions[];
-    /** Until an instance needs more than the engine's instancing offers, the game's own materials are drawn. */
-    private derived = false;
+    /** The game's own materials are drawn until an instance has a colour, or a scale that is uneven or negative. */
+    private usesDerivedMaterials = false;
 
     constructor(private readonly renderer: Renderer, style: BatchStyle) {
         this.style = { ...style };
@@ -28,32 +29,35 @@ export class InstanceSink implements PoseSink {
     draw(slot: Slot): void {
         const { scale, color, state } = this.renderer.table;
         const x = scale[slot * 3], y = scale[slot * 3 + 1], z = scale[slot * 3 + 2];
-        if (!this.derived && (color[slot] !== WHITE || x < 0 || Math.abs(x - y) + Math.abs(x - z) > x * 1e-4)) {
-            this.deriveMaterials();
+        if (!this.usesDerivedMaterials) {
+            const isUniform = x >= 0 && Math.abs(x - y) + Math.abs(x - z) <= x * 1e-4;
+            if (color[slot] !== WHITE || !isUniform) this.deriveMaterials();
         }
-        const side = x * y * z < 0 ? 1 : 0;
-        if (state[slot] >= State.Frozen) this.regions[side].place(slot);
-        else this.renderer.place(slot, this.moving[side] ?? this.openMoving(side));
+        const mirroring = x * y * z < 0 ? 1 : 0;
+        if (state[slot] >= State.Frozen) this.regions[mirroring].place(slot);
+        else this.renderer.rows.place(slot, this.moving[mirroring] ?? this.createMovingBatch(mirroring));
     }
 
     move(slot: Slot): void {
-        this.renderer.move(slot);
+        this.renderer.rows.update(slot);
     }
 
     erase(slot: Slot): void {
-        this.renderer.erase(slot);
+        this.renderer.rows.remove(slot);
     }
 
     destroy(): void {
         for (const batch of this.ownBatches()) batch.destroy();
-        if (this.derived) this.sources.forEach(source => this.renderer.materials.release(source));
+        if (this.usesDerivedMaterials) this.sources.forEach(source => this.renderer.materials.release(source));
     }
 
-    private openMoving(side: number): Batch {
-        return (this.moving[side] = new Batch(this.renderer, this.style, side === 1, () => {
-            this.moving[side]!.destroy();
-            this.moving[side] = null;
-        }));
+    private createMovingBatch(mirroring: number): Batch {
+        const batch = new Batch(this.renderer, this.style, mirroring === 1, () => {
+            batch.destroy();
+            this.moving[mirroring] = null;
+        });
+        this.moving[mirroring] = batch;
+        return batch;
     }
 
     private ownBatches(): Batch[] {
@@ -61,8 +65,8 @@ export class InstanceSink implements PoseSink {
     }
 
     private deriveMaterials(): void {
-        this.derived = true;
+        this.usesDerivedMaterials = true;
         this.style.materials = this.sources.map(source => this.renderer.materials.acquire(source));
-        for (const batch of this.ownBatches()) batch.takeMaterials();
+        for (const batch of this.ownBatches()) batch.applyMaterials();
     }
 }

@@ -15,17 +15,17 @@ export interface Layered {
 
 const box = new BoundingBox();
 
-/** The engine has renamed these, and warns about the old names. */
+/** Sets the shadow flags by whichever names this engine has, since a newer one warns about the old names. */
 export function setShadows(meshInstance: MeshInstance, { castShadows, receiveShadows }: Shadows): MeshInstance {
     return Object.assign(meshInstance, 'castShadows' in meshInstance
         ? { castShadows, receiveShadows }
         : { castShadow: castShadows, receiveShadow: receiveShadows });
 }
 
-/** Gives each mesh instance its own material, or the one that overrules them all. */
-export function setMaterials(meshInstances: MeshInstance[], own: readonly Material[], overruling?: Material): void {
+/** Gives each mesh instance its material from `own`, or `override` if there is one. */
+export function setMaterials(meshInstances: MeshInstance[], own: readonly Material[], override?: Material): void {
     meshInstances.forEach((meshInstance, i) => {
-        const material = overruling ?? own[i];
+        const material = override ?? own[i];
         // The setter drops the compiled shaders even if nothing changes.
         if (meshInstance.material !== material) meshInstance.material = material;
     });

@@ -3,11 +3,11 @@ import type { BatchStyle } from './batch';
 import { Batch } from './batch';
 import type { Renderer } from './renderer';
 
-/** Metres. The first region is centred on the origin, so that a small scene is one draw. */
+/** Metres on a side. One region is centred on the origin, so that a small scene is one draw. */
 const REGION_SIZE = 128;
-/** A region with more instances than this is worth culling in quarters, down to the smallest size. */
+/** A region with more instances than this is split in four for finer culling, down to `MIN_REGION_SIZE`. */
 const SPLIT_COUNT = 8192;
-const SMALLEST_SIZE = 16;
+const MIN_REGION_SIZE = 16;
 
 interface Region {
     readonly x: number;
@@ -17,7 +17,10 @@ interface Region {
     quarters: Region[] | null;
 }
 
-/** The static batches of a pool. Each draw costs the same however little is in it, so regions follow the density. */
+/**
+ * The batches of a pool's stored and frozen instances: one for each region of space, which is culled as a whole. A draw
+ * costs the same however few instances are in it, so regions are small only where instances are dense.
+ */
 export class Regions {
     private readonly roots = new Map<number, Region>();
 
@@ -31,20 +34,24 @@ export class Regions {
         const i = Math.round(x / REGION_SIZE), j = Math.round(y / REGION_SIZE), k = Math.round(z / REGION_SIZE);
         const key = (j * 65536 + k) * 65536 + i;
         let region = this.roots.get(key);
-        if (!region) this.roots.set(key, region = makeRegion(i * REGION_SIZE, k * REGION_SIZE, REGION_SIZE));
+        if (!region) {
+            region = makeRegion(i * REGION_SIZE, k * REGION_SIZE, REGION_SIZE);
+            this.roots.set(key, region);
+        }
         while (region.quarters) region = region.quarters[(x >= region.x ? 1 : 0) + (z >= region.z ? 2 : 0)];
 
-        const batch = region.batch ?? this.open(region, key);
-        this.renderer.place(slot, batch);
-        if (batch.count > SPLIT_COUNT && region.size > SMALLEST_SIZE) this.split(region, batch);
+        const batch = region.batch ?? this.createBatch(region, key);
+        this.renderer.rows.place(slot, batch);
+        if (batch.count > SPLIT_COUNT && region.size > MIN_REGION_SIZE) this.split(region, batch);
     }
 
-    private open(region: Region, key: number): Batch {
-        return (region.batch = new Batch(this.renderer, this.style, this.mirrored, () => {
+    private createBatch(region: Region, key: number): Batch {
+        region.batch = new Batch(this.renderer, this.style, this.mirrored, () => {
             region.batch!.destroy();
             region.batch = null;
             if (isEmpty(this.roots.get(key)!)) this.roots.delete(key);
-        }));
+        });
+        return region.batch;
     }
 
     private split(region: Region, batch: Batch): void {
@@ -54,6 +61,7 @@ export class Regions {
             makeRegion(x + (i & 1 ? size : -size) / 4, z + (i & 2 ? size : -size) / 4, size / 2)
         );
         batch.destroy();
+        // Each instance is drawn again, which places it in one of the quarters.
         for (const slot of batch.slots.subarray(0, batch.count)) this.renderer.table.pool[slot].sink!.draw(slot);
     }
 }

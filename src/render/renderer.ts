@@ -1,41 +1,38 @@
 import type { AppBase, EventHandle, GraphicsDevice, LayerComposition } from 'playcanvas';
 import { TYPE_UINT8, VertexFormat } from 'playcanvas';
-import { withRoom } from '../core/arrays';
-import type { Slot } from '../core/handles';
-import { NO_SLOT } from '../core/handles';
 import type { InstanceTable } from '../instances/data/table';
-import type { Batch } from './batch';
 import { COLOR_SEMANTIC, ROW_FEED } from './instance-feed';
 import { InstanceMaterials } from './instance-materials';
 import type { Layered } from './mesh-instances';
 import { enterLayers, leaveLayers } from './mesh-instances';
 import { PIECE_FEED } from '../destruction/view/piece-feed';
+import { RowIndex } from './row-index';
 import { StateView } from './state-view';
 
-/** What the renderer keeps in its layers, and uploads when asked. */
+/** A batch of any kind: mesh instances that the renderer keeps in the layers, and whose data it uploads. */
 export interface Drawable extends Layered {
-    /** Whether the renderer is to call `upload`. */
+    /** Whether the batch is in the renderer's queue for `upload`. */
     queued: boolean;
     /** Sends what has changed to the GPU, and returns its size in bytes. */
     upload(): number;
-    /** Takes up its materials and its instances' colours afresh. */
+    /** Sets the materials and the instances' colours again, after colouring by state is switched on or off. */
     restyle?(): void;
 }
 
-/** The batches of an app: which one each instance is in, their place in the layers, and their uploads. */
+/** Keeps an app's batches in the scene's layers, and uploads those that have changed. */
 export class Renderer {
     readonly device: GraphicsDevice;
+    /** The format of a row of instance data: a matrix and a colour. */
     readonly format: VertexFormat;
     readonly materials: InstanceMaterials;
     readonly pieceMaterials: InstanceMaterials;
     readonly batches = new Set<Drawable>();
+    readonly rows = new RowIndex();
     uploadedBytes = 0;
     /** Null unless instances are coloured by state. */
     stateView: StateView | null = null;
-    private readonly batchOf: (Batch | null)[] = [];
-    private rowOf = new Int32Array(0);
     private readonly queued: Drawable[] = [];
-    private readonly later: Drawable[] = [];
+    private readonly queuedForNextFrame: Drawable[] = [];
     private readonly layersChanged: EventHandle;
 
     constructor(private readonly app: AppBase, readonly table: InstanceTable) {
@@ -58,11 +55,11 @@ export class Renderer {
     }
 
     showStates(on: boolean): void {
-        const old = this.stateView;
-        if (on === !!old) return;
+        const previous = this.stateView;
+        if (on === !!previous) return;
         this.stateView = on ? new StateView(this.materials, this.pieceMaterials) : null;
         for (const batch of this.batches) batch.restyle?.();
-        old?.destroy();
+        previous?.destroy();
     }
 
     attach(batch: Drawable): void {
@@ -75,45 +72,16 @@ export class Renderer {
         leaveLayers(batch, this.app.scene.layers);
     }
 
-    /** Forgets which instances were in a batch that is going. */
-    evict(batch: Batch): void {
-        for (let row = 0; row < batch.count; row++) this.batchOf[batch.slots[row]] = null;
-    }
-
-    /** Writes the slot's row, in the batch that it is in already or in a new one. */
-    place(slot: Slot, batch: Batch): void {
-        while (this.batchOf.length <= slot) this.batchOf.push(null);
-        if (this.batchOf[slot] === batch) {
-            batch.update(this.rowOf[slot]);
-            return;
-        }
-        this.erase(slot);
-        this.rowOf = withRoom(this.rowOf, slot + 1);
-        this.batchOf[slot] = batch;
-        this.rowOf[slot] = batch.add(slot);
-    }
-
-    move(slot: Slot): void {
-        if (slot < this.batchOf.length) this.batchOf[slot]?.update(this.rowOf[slot]);
-    }
-
-    erase(slot: Slot): void {
-        const batch = slot < this.batchOf.length ? this.batchOf[slot] : null;
-        if (!batch) return;
-        const moved = batch.remove(this.rowOf[slot]);
-        if (moved !== NO_SLOT) this.rowOf[moved] = this.rowOf[slot];
-        this.batchOf[slot] = null;
-    }
-
+    /** Has a batch uploaded before the next render. */
     queue(batch: Drawable): void {
         if (batch.queued) return;
         batch.queued = true;
         this.queued.push(batch);
     }
 
-    /** Has it uploaded in the frame after this one. */
+    /** For a batch to call from its `upload`: has the batch uploaded in the next frame too. */
     queueAgain(batch: Drawable): void {
-        this.later.push(batch);
+        this.queuedForNextFrame.push(batch);
     }
 
     upload(): void {
@@ -122,7 +90,7 @@ export class Renderer {
             batch.queued = false;
             if (this.batches.has(batch)) this.uploadedBytes += batch.upload();
         }
-        while (this.later.length > 0) this.queue(this.later.pop()!);
+        while (this.queuedForNextFrame.length > 0) this.queue(this.queuedForNextFrame.pop()!);
     }
 
     destroy(): void {

@@ -1,9 +1,11 @@
-/** What a browser's worker and Node's have in common, once wrapped. */
-interface Link {
+/** One interface to a browser's worker and to Node's. */
+interface WorkerAdapter {
     post(message: unknown, transfer: Transferable[]): void;
     hold(held: boolean): void;
     stop(): void;
 }
+
+type ThreadListener = (replyOrError: unknown) => void;
 
 interface NodeWorker {
     on(event: string, listener: (value: never) => void): void;
@@ -18,7 +20,7 @@ interface NodeThreads {
     parentPort: Pick<NodeWorker, 'on' | 'postMessage'>;
 }
 
-/** Undefined in a browser. Not an `import`, which a game's bundler would try to resolve. */
+/** One of Node's built-in modules, or undefined in a browser. A game's bundler would try to resolve an `import`. */
 export function nodeModule<T>(name: string): T | undefined {
     const { process } = globalThis as { process?: { getBuiltinModule?(name: string): T } };
     return process?.getBuiltinModule?.(name);
@@ -30,19 +32,20 @@ export function nodeThreads(): NodeThreads | undefined {
 
 /** A worker that runs inlined source, in a browser or in Node. */
 export class Thread<Request, Reply> {
-    private link: Link | null = null;
+    private worker: WorkerAdapter | null = null;
     private stopped = false;
 
     /**
      * Never throws. If the worker is refused or dies, `onFailure` is called once, never from inside a
      * call to this class, and no reply follows it.
      */
-    constructor(source: string, onReply: (reply: Reply) => void, private readonly onFailure: (why: string) => void) {
+    constructor(source: string, onReply: (reply: Reply) => void, private readonly onFailure: (reason: string) => void) {
         const receive = (reply: unknown): void => {
             if (!this.stopped) onReply(reply as Reply);
         };
         try {
-            this.link = (typeof Worker === 'function' ? linkInBrowser : linkInNode)(source, receive, this.fail);
+            const start = typeof Worker === 'function' ? startInBrowser : startInNode;
+            this.worker = start(source, receive, this.fail);
         } catch (error) {
             queueMicrotask(() => this.fail(error));
         }
@@ -50,21 +53,21 @@ export class Thread<Request, Reply> {
 
     post(request: Request, transfer: Transferable[] = []): void {
         try {
-            this.link?.post(request, transfer);
+            this.worker?.post(request, transfer);
         } catch (error) {
             queueMicrotask(() => this.fail(error));
         }
     }
 
-    /** A worker keeps a Node process alive only while it is held, which is for a reply that a promise awaits. */
+    /** Sets whether the worker keeps a Node process alive. It should do so only while a promise awaits its reply. */
     hold(held: boolean): void {
-        this.link?.hold(held);
+        this.worker?.hold(held);
     }
 
     stop(): void {
         this.stopped = true;
-        this.link?.stop();
-        this.link = null;
+        this.worker?.stop();
+        this.worker = null;
     }
 
     private readonly fail = (error: unknown): void => {
@@ -74,7 +77,7 @@ export class Thread<Request, Reply> {
     };
 }
 
-function linkInBrowser(source: string, receive: (reply: unknown) => void, fail: (error: unknown) => void): Link {
+function startInBrowser(source: string, receive: ThreadListener, fail: ThreadListener): WorkerAdapter {
     const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
     let worker: Worker;
     try {
@@ -85,7 +88,7 @@ function linkInBrowser(source: string, receive: (reply: unknown) => void, fail: 
     worker.onmessage = ({ data }) => receive(data);
     worker.onmessageerror = fail;
     worker.onerror = (event) => {
-        // The owner reports it, so the console need not.
+        // `onFailure` reports the error, so the browser need not log it too.
         event.preventDefault();
         fail(event);
     };
@@ -96,7 +99,7 @@ function linkInBrowser(source: string, receive: (reply: unknown) => void, fail: 
     };
 }
 
-function linkInNode(source: string, receive: (reply: unknown) => void, fail: (error: unknown) => void): Link {
+function startInNode(source: string, receive: ThreadListener, fail: ThreadListener): WorkerAdapter {
     const threads = nodeThreads();
     if (!threads) throw new Error('this platform has no workers');
     // The parent's flags, such as a loader or --input-type, do not suit a plain script.
