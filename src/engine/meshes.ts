@@ -5,8 +5,8 @@ import {
     TYPE_FLOAT16, Vec3
 } from 'playcanvas';
 import { load, save } from '../core/vector';
-import type { GeometryPart } from '../destruction/fracture/types';
 import type { TriangleSoup } from '../geometry/fit-shape';
+import type { GeometryPart } from '../geometry/geometry-part';
 
 /** By the engine's TYPE_ constants: the array that holds such numbers, and what a normalized one is divided by. */
 const NUMBER_TYPES = [

@@ -6,6 +6,7 @@ import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
 import { FULL_SIZE } from '../instances/data/table';
+import { ROW_FEED } from './instance-feed';
 import type { Shadows } from './mesh-instances';
 import { setBounds, setMaterials, setShadows } from './mesh-instances';
 import type { Drawable, Renderer } from './renderer';
@@ -49,8 +50,9 @@ export class Batch implements Drawable, RowList {
         private readonly onEmpty: () => void
     ) {
         const node = new GraphNode(style.name);
+        const stateMaterial = renderer.stateMaterialFor(ROW_FEED);
         this.meshInstances = style.meshes.map((mesh, i) => {
-            const meshInstance = new MeshInstance(mesh, renderer.stateView?.rows ?? style.materials[i], node);
+            const meshInstance = new MeshInstance(mesh, stateMaterial ?? style.materials[i], node);
             // Mirroring reverses the winding of triangles, and face culling is set for a whole draw.
             meshInstance.flipFacesFactor = mirrored ? -1 : 1;
             return setShadows(meshInstance, style);
@@ -80,7 +82,7 @@ export class Batch implements Drawable, RowList {
     }
 
     applyMaterials(): void {
-        setMaterials(this.meshInstances, this.style.materials, this.renderer.stateView?.rows);
+        setMaterials(this.meshInstances, this.style.materials, this.renderer.stateMaterialFor(ROW_FEED));
     }
 
     restyle(): void {

@@ -1,11 +1,11 @@
-import type { AppBase, EventHandle, GraphicsDevice, LayerComposition } from 'playcanvas';
+import type { AppBase, EventHandle, GraphicsDevice, LayerComposition, Material } from 'playcanvas';
 import { TYPE_UINT8, VertexFormat } from 'playcanvas';
 import type { InstanceTable } from '../instances/data/table';
+import type { InstanceFeed } from './instance-feed';
 import { COLOR_SEMANTIC, ROW_FEED } from './instance-feed';
 import { InstanceMaterials } from './instance-materials';
 import type { Layered } from './mesh-instances';
 import { enterLayers, leaveLayers } from './mesh-instances';
-import { PIECE_FEED } from '../destruction/view/piece-feed';
 import { RowIndex } from './row-index';
 import { StateView } from './state-view';
 
@@ -24,21 +24,21 @@ export class Renderer {
     readonly device: GraphicsDevice;
     /** The format of a row of instance data: a matrix and a colour. */
     readonly format: VertexFormat;
+    /** The materials for `ROW_FEED`. */
     readonly materials: InstanceMaterials;
-    readonly pieceMaterials: InstanceMaterials;
     readonly batches = new Set<Drawable>();
     readonly rows = new RowIndex();
     uploadedBytes = 0;
     /** Null unless instances are coloured by state. */
     stateView: StateView | null = null;
+    private readonly materialsByFeed = new Map<InstanceFeed, InstanceMaterials>();
     private readonly queued: Drawable[] = [];
     private readonly queuedForNextFrame: Drawable[] = [];
     private readonly layersChanged: EventHandle;
 
     constructor(private readonly app: AppBase, readonly table: InstanceTable) {
         this.device = app.graphicsDevice;
-        this.materials = new InstanceMaterials(this.device, ROW_FEED);
-        this.pieceMaterials = new InstanceMaterials(this.device, PIECE_FEED);
+        this.materials = this.materialsFor(ROW_FEED);
         // The matrix's attribute slots differ from engine to engine.
         const matrix = VertexFormat.getDefaultInstancingFormat(this.device).elements.map(
             ({ name, numComponents, dataType }) => ({ semantic: name, components: numComponents, type: dataType })
@@ -54,10 +54,21 @@ export class Renderer {
         });
     }
 
+    /** The derived materials that all the batches with one feed share. */
+    materialsFor(feed: InstanceFeed): InstanceMaterials {
+        if (!this.materialsByFeed.has(feed)) this.materialsByFeed.set(feed, new InstanceMaterials(this.device, feed));
+        return this.materialsByFeed.get(feed)!;
+    }
+
+    /** The material that overrides a batch's own while instances are coloured by state. Otherwise undefined. */
+    stateMaterialFor(feed: InstanceFeed): Material | undefined {
+        return this.stateView?.derivedBy(this.materialsFor(feed));
+    }
+
     showStates(on: boolean): void {
         const previous = this.stateView;
         if (on === !!previous) return;
-        this.stateView = on ? new StateView(this.materials, this.pieceMaterials) : null;
+        this.stateView = on ? new StateView() : null;
         for (const batch of this.batches) batch.restyle?.();
         previous?.destroy();
     }

@@ -6,28 +6,30 @@ import type { InstanceMaterials } from './instance-materials';
 export const STATE_COLORS = [0, 0xff30d0ff, 0xff60d840, 0xff4848ff, 0xffff70d0, 0xffff9838];
 
 /**
- * What instances are drawn in while they are coloured by state. A tint would not do: a state must look
- * the same on any material. Half of its light is its own, so that it shows in a dark scene too.
+ * The material that all instances are drawn in while they are coloured by state. Tinting their own would not do, since
+ * a state must look the same on any material. About half of the colour is emissive, so that it shows in a dark scene.
  */
 export class StateView {
-    readonly rows: Material;
-    readonly pieces: Material;
     private readonly source = new StandardMaterial();
+    private readonly copies = new Map<InstanceMaterials, Material>();
 
-    constructor(private readonly forRows: InstanceMaterials, private readonly forPieces: InstanceMaterials) {
+    constructor() {
         const { source } = this;
         source.diffuse.set(0.7, 0.7, 0.7);
         source.emissive.set(0.65, 0.65, 0.65);
         source.useFog = source.useSkybox = source.useTonemap = false;
         source.cull = CULLFACE_NONE;
         source.update();
-        this.rows = forRows.acquire(source);
-        this.pieces = forPieces.acquire(source);
+    }
+
+    /** The copy of the material that has one feed's shader code. */
+    derivedBy(materials: InstanceMaterials): Material {
+        if (!this.copies.has(materials)) this.copies.set(materials, materials.acquire(this.source));
+        return this.copies.get(materials)!;
     }
 
     destroy(): void {
-        this.forPieces.release(this.source);
-        this.forRows.release(this.source);
+        for (const materials of this.copies.keys()) materials.release(this.source);
         this.source.destroy();
     }
 }

@@ -1,9 +1,10 @@
 import { hashToUnit, hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { AXES, addScaled, cross, length, load, multiply, scale, subtract, vector } from '../../core/vector';
+import type { GeometryPart } from '../../geometry/geometry-part';
 import { adoptSteps } from '../fracture/prefractured';
 import { finish } from '../fracture/steps';
-import type { Fragment, GeometryPart } from '../fracture/types';
+import type { Fragment } from '../fracture/types';
 import { convexHull } from '../../geometry/convex-hull';
 import { along } from '../../geometry/shape';
 

@@ -3,7 +3,7 @@ import { enabledChildren } from '../../engine/entities';
 import { countTriangles, readPart } from '../../engine/meshes';
 import { isLoaded } from '../../engine/assets';
 import { defaultMaterial, transformWithin } from '../../engine/model';
-import type { GeometryPart } from '../fracture/types';
+import type { GeometryPart } from '../../geometry/geometry-part';
 
 /** An entity and its enabled descendants, less those that `isForeign` picks out, with theirs. */
 export function subtreeOf(entity: Entity, isForeign: (entity: Entity) => boolean = () => false): Entity[] {

@@ -1,3 +1,4 @@
+import type { GeometryPart } from '../../geometry/geometry-part';
 import type { Axes } from './axes';
 import { findAxes } from './axes';
 import { cutCell } from './cells';
@@ -13,7 +14,7 @@ import { placeSites } from './sites';
 import { readSource } from './source-mesh';
 import type { Steps } from './steps';
 import { shouldYield, finish } from './steps';
-import type { Fragment, FractureOptions, FractureResult, GeometryPart } from './types';
+import type { Fragment, FractureOptions, FractureResult } from './types';
 import { plus } from './vec';
 import { toEdgeMesh } from './edge-mesh';
 

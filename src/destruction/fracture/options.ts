@@ -1,7 +1,8 @@
 import { MAX_MAGNITUDE, arrayOf, checkSeed, integerIn, numberIn, oneOf, recordOf, reject } from '../../core/validate';
+import type { GeometryPart } from '../../geometry/geometry-part';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
-import type { FractureOptions, GeometryPart } from './types';
+import type { FractureOptions } from './types';
 import { FracturePattern } from './types';
 
 export const MAX_TRIANGLES = 200000;

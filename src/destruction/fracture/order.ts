@@ -1,8 +1,9 @@
+import type { GeometryPart } from '../../geometry/geometry-part';
 import { fractureSteps } from './fracture';
 import type { Packed } from './pack';
 import { packSteps } from './pack';
 import { adoptSteps } from './prefractured';
-import type { FractureOptions, GeometryPart } from './types';
+import type { FractureOptions } from './types';
 
 /** A fracture to compute, as plain data that can be posted to a worker. */
 export interface Order {

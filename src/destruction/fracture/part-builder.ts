@@ -1,6 +1,7 @@
+import type { GeometryPart } from '../../geometry/geometry-part';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
-import type { FragmentPart, GeometryPart } from './types';
+import type { FragmentPart } from './types';
 
 /** The offset of each attribute in a vertex, after the position. Colours come last, since their width varies. */
 export const NORMAL = 3, UV = 6, UV1 = 8, COLOR = 10;

@@ -1,19 +1,3 @@
-/** The triangles of one material. */
-export interface GeometryPart {
-    /** Three numbers for each vertex. */
-    positions: ArrayLike<number>;
-    /** Three numbers for each vertex. Without them, faces are shaded flat. */
-    normals?: ArrayLike<number>;
-    /** Two numbers for each vertex. */
-    uvs?: ArrayLike<number>;
-    /** A second set of texture coordinates. */
-    uvs1?: ArrayLike<number>;
-    /** Four numbers for each vertex, or three, in any range. */
-    colors?: ArrayLike<number>;
-    /** Three for each triangle. Without them, each three vertices are a triangle. */
-    indices?: ArrayLike<number>;
-}
-
 /** @enum {string} */
 export const FracturePattern = { Uniform: 'uniform', Splinter: 'splinter', Pane: 'pane' } as const;
 export type FracturePattern = typeof FracturePattern[keyof typeof FracturePattern];

@@ -6,7 +6,7 @@ import type { PoseSink } from '../../instances/data/pool';
 import { FULL_SIZE } from '../../instances/data/table';
 import type { Shadows } from '../../render/mesh-instances';
 import { setBounds, setMaterials, setShadows } from '../../render/mesh-instances';
-import { POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
+import { PIECE_FEED, POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
 import type { Drawable, Renderer } from '../../render/renderer';
 import { STATE_COLORS } from '../../render/state-view';
@@ -102,7 +102,7 @@ export class PiecePage implements Drawable {
     }
 
     restyle(): void {
-        setMaterials(this.meshInstances, this.style.materials, this.renderer.stateView?.pieces);
+        setMaterials(this.meshInstances, this.style.materials, this.renderer.stateMaterialFor(PIECE_FEED));
         for (const sink of this.sinks) sink.dirty = true;
         this.renderer.queue(this);
     }

@@ -1,6 +1,7 @@
 import type { Material } from 'playcanvas';
 import { ShaderMaterial, StandardMaterial } from 'playcanvas';
 import type { Slot } from '../../core/handles';
+import { PIECE_FEED } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
 import type { PageStyle, PieceSink } from './piece-page';
 import { PiecePage } from './piece-page';
@@ -35,7 +36,8 @@ export class PieceLook {
             if (wanted && canFollowPieces(wanted)) return wanted;
             return this.own[this.own.push(insideOf(outer)) - 1];
         });
-        this.style = { ...style, materials: this.sources.map(source => renderer.pieceMaterials.acquire(source)) };
+        const materials = renderer.materialsFor(PIECE_FEED);
+        this.style = { ...style, materials: this.sources.map(source => materials.acquire(source)) };
         this.pages = [new PiecePage(renderer, meshes, this.style)];
     }
 
@@ -61,7 +63,7 @@ export class PieceLook {
 
     destroy(): void {
         for (const page of this.pages) page.destroy();
-        for (const source of this.sources) this.renderer.pieceMaterials.release(source);
+        for (const source of this.sources) this.renderer.materialsFor(PIECE_FEED).release(source);
         for (const material of this.own) material.destroy();
     }
 }
