@@ -1,8 +1,8 @@
+import { hashToLevel } from '../core/random';
 import type { Vector } from '../core/vector';
 import {
     addScaled, clamp, copy, cross, distance, dot, load, multiply, normalize, subtract, vector
 } from '../core/vector';
-import { hashToLevel } from '../core/random';
 
 export interface Triangles {
     readonly positions: ArrayLike<number>;

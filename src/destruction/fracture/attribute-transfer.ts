@@ -1,15 +1,15 @@
 import { clamp } from '../../core/vector';
 import type { Island } from './cells';
-import type { TaggedMesh } from './tagged-mesh';
-import { areaNormal } from './tagged-mesh';
-import { blankVertex, COLOR, hasSameAttributes, NORMAL, PartBuilder, UV, UV1 } from './part-builder';
+import { COLOR, NORMAL, PartBuilder, UV, UV1, blankVertex, hasSameAttributes } from './part-builder';
 import type { Sites } from './sites';
 import type { SourceMesh } from './source-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
+import { areaNormal } from './tagged-mesh';
 import type { FragmentPart } from './types';
 import type { Vec } from './vec';
-import { dotAt, cross, dot, minus, pointAt, tangents, times, unit } from './vec';
+import { cross, dot, dotAt, minus, pointAt, tangents, times, unit } from './vec';
 
 /** Writes the attributes of point `at` of `points` to `vertex`. */
 type AttributeWriter = (vertex: number[], points: number[], at: number) => void;

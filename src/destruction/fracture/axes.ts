@@ -1,7 +1,7 @@
-import type { TaggedMesh } from './tagged-mesh';
-import { areaNormal } from './tagged-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
+import { areaNormal } from './tagged-mesh';
 import type { Vec } from './vec';
 import { dot, norm, plus, times } from './vec';
 

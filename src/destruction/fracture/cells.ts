@@ -1,11 +1,11 @@
 import type { Clipper } from './clipper';
-import type { Measures, TaggedMesh } from './tagged-mesh';
-import { emptyMesh, measure } from './tagged-mesh';
+import type { EdgeMesh } from './edge-mesh';
 import type { Sites } from './sites';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { Measures, TaggedMesh } from './tagged-mesh';
+import { emptyMesh, measure } from './tagged-mesh';
 import { dot, minus, norm, pointAt } from './vec';
-import type { EdgeMesh } from './edge-mesh';
 
 /**
  * A closed, connected surface in one Voronoi cell, with a `points` array of its own. A triangle's tag is the index of

@@ -1,13 +1,13 @@
 import { withRoom } from '../../core/arrays';
-import type { TaggedMesh } from './tagged-mesh';
-import { addTriangle, areaNormal, emptyMesh } from './tagged-mesh';
+import { EdgeMesh } from './edge-mesh';
 import type { SolidMesh } from './repair';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
+import { addTriangle, areaNormal, emptyMesh } from './tagged-mesh';
 import { triangulate } from './triangulate';
 import type { Vec } from './vec';
-import { dotAt, cross } from './vec';
-import { EdgeMesh } from './edge-mesh';
+import { cross, dotAt } from './vec';
 
 /** The new face that one cut leaves in one component. Caps are numbered as faces after the solid's triangles. */
 interface Cap {

@@ -1,8 +1,8 @@
-import type { TaggedMesh } from './tagged-mesh';
-import { addTriangle, append, areaNormal, emptyMesh, measure } from './tagged-mesh';
 import type { Shell } from './shells';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
+import { addTriangle, append, areaNormal, emptyMesh, measure } from './tagged-mesh';
 import { triangulate } from './triangulate';
 import type { Vec } from './vec';
 import { cross, dot, minus, norm, plus, pointAt, unit } from './vec';

@@ -1,8 +1,8 @@
 import { KeyTable } from './key-table';
-import { areaNormal, nextCorner } from './tagged-mesh';
 import type { SolidMesh } from './repair';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import { areaNormal, nextCorner } from './tagged-mesh';
 import { cross, dot, minus, pointAt, unit } from './vec';
 
 /** A fourth corner may be this far out of a triangle's plane: about the rounding of float32. */

@@ -1,22 +1,22 @@
 import type { GeometryPart } from '../../geometry/geometry-part';
+import { AttributeTransfer } from './attribute-transfer';
 import type { Axes } from './axes';
 import { findAxes } from './axes';
 import { cutCell } from './cells';
 import { Clipper } from './clipper';
+import { toEdgeMesh } from './edge-mesh';
 import { makeHull, separateHulls } from './hulls';
-import { AttributeTransfer } from './attribute-transfer';
+import { sampleForSites, sampleInterior } from './interior';
 import { checkInputSteps, withDefaults } from './options';
 import type { Piece } from './pieces';
 import { centroidOf, groupIslands, mergePieces } from './pieces';
-import { sampleForSites, sampleInterior } from './interior';
 import { repair } from './repair';
 import { placeSites } from './sites';
 import { readSource } from './source-mesh';
 import type { Steps } from './steps';
-import { shouldYield, finish } from './steps';
-import type { Fragment, FractureOptions, FractureResult } from './types';
+import { finish, shouldYield } from './steps';
+import type { FractureOptions, FractureResult, Fragment } from './types';
 import { plus } from './vec';
-import { toEdgeMesh } from './edge-mesh';
 
 /** Rays on a side of the grid that measures how much the shells of a piece overlap. */
 const OVERLAP_GRID = 10;

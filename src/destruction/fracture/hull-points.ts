@@ -4,7 +4,7 @@ import { Simplex } from '../../geometry/simplex';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
 import type { Vec } from './vec';
-import { dotAt, dot, minus, norm, pointAt, times } from './vec';
+import { dot, dotAt, minus, norm, pointAt, times } from './vec';
 
 /** Points are reduced in batches: each batch is replaced by a few vertices of its convex hull. */
 const BATCH_SIZE = 256;

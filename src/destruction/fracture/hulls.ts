@@ -2,15 +2,15 @@ import { clamp } from '../../core/vector';
 import type { FlatHull } from '../../geometry/quickhull';
 import { quickhull } from '../../geometry/quickhull';
 import { farthestAlong, findSeparatingAxis } from './hull-points';
-import { areaNormal, boxGap, nextCorner } from './tagged-mesh';
 import type { Piece } from './pieces';
 import { centroidOf } from './pieces';
 import type { Sites } from './sites';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import { areaNormal, boxGap, nextCorner } from './tagged-mesh';
 import type { FragmentHull } from './types';
 import type { Vec } from './vec';
-import { dotAt, dot, minus, plus, pointAt, times } from './vec';
+import { dot, dotAt, minus, plus, pointAt, times } from './vec';
 
 /**
  * Clips the pieces' hull points so that no two hulls overlap. Two pieces of one island each need no test, since each

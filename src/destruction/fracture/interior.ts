@@ -1,10 +1,10 @@
 import { hashToUnit } from '../../core/random';
 import type { Axes } from './axes';
-import type { TaggedMesh } from './tagged-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
 import type { Vec } from './vec';
-import { dotAt, cross, dot, plus, times } from './vec';
+import { cross, dot, dotAt, plus, times } from './vec';
 
 /** A sample of the inside of closed meshes: the spans along which a grid of parallel rays runs inside them. */
 export interface Interior {

@@ -1,9 +1,9 @@
 import type { Island } from './cells';
 import { findSeparatingAxis, reduceHullPoints } from './hull-points';
-import type { Aabb } from './tagged-mesh';
-import { areaNormal, boxGap, diagonal } from './tagged-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { Aabb } from './tagged-mesh';
+import { areaNormal, boxGap, diagonal } from './tagged-mesh';
 import type { Vec } from './vec';
 import { norm, plus, times } from './vec';
 

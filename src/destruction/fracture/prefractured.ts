@@ -1,10 +1,10 @@
 import { arrayOf, checkAnything, reject } from '../../core/validate';
 import type { GeometryPart } from '../../geometry/geometry-part';
 import { fractureSteps } from './fracture';
-import { checkFractureLimits, MAX_PIECES } from './options';
+import { MAX_PIECES, checkFractureLimits } from './options';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
-import type { Fragment, FractureOptions, FractureResult, FragmentPart } from './types';
+import type { FractureOptions, FractureResult, Fragment, FragmentPart } from './types';
 import type { Vec } from './vec';
 import { cross, minus, plus, pointAt, unit } from './vec';
 

@@ -1,9 +1,9 @@
 import { closeShell } from './close-shell';
-import type { Measures, TaggedMesh } from './tagged-mesh';
-import { append, emptyMesh, flipWinding, measure } from './tagged-mesh';
 import { findAdjacency, findShells } from './shells';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { Measures, TaggedMesh } from './tagged-mesh';
+import { append, emptyMesh, flipWinding, measure } from './tagged-mesh';
 import { cross, dot, minus, pointAt, unit } from './vec';
 import { fixTJunctions, weld, weldCracks } from './weld';
 

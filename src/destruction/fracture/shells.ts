@@ -1,8 +1,8 @@
 import { KeyTable } from './key-table';
-import type { TaggedMesh } from './tagged-mesh';
-import { addTriangle, areaNormal, emptyMesh, nextCorner } from './tagged-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
+import { addTriangle, areaNormal, emptyMesh, nextCorner } from './tagged-mesh';
 import type { Vec } from './vec';
 import { cross, dot, minus, pointAt, unit } from './vec';
 

@@ -1,10 +1,10 @@
 import { hashToUnit } from '../../core/random';
 import type { Axes } from './axes';
-import type { TaggedMesh } from './tagged-mesh';
 import type { Interior } from './interior';
 import { pointInside } from './interior';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
 import type { FractureOptions } from './types';
 import type { Vec } from './vec';
 import { dot, minus, norm, plus, pointAt, times, unit } from './vec';

@@ -1,8 +1,8 @@
 import type { GeometryPart } from '../../geometry/geometry-part';
-import type { TaggedMesh } from './tagged-mesh';
-import { addTriangle, areaNormal, diagonal, emptyMesh, measure } from './tagged-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
+import { addTriangle, areaNormal, diagonal, emptyMesh, measure } from './tagged-mesh';
 import type { Vec } from './vec';
 import { norm, plus, times } from './vec';
 

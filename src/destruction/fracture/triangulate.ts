@@ -1,7 +1,7 @@
-import type { TaggedMesh } from './tagged-mesh';
-import { addTriangle } from './tagged-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
+import { addTriangle } from './tagged-mesh';
 import type { Vec } from './vec';
 import { dotAt, tangents } from './vec';
 

@@ -1,8 +1,8 @@
 import { KeyTable } from './key-table';
-import type { TaggedMesh } from './tagged-mesh';
-import { addTriangle, emptyMesh, nextCorner } from './tagged-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
+import type { TaggedMesh } from './tagged-mesh';
+import { addTriangle, emptyMesh, nextCorner } from './tagged-mesh';
 import { dot, minus, norm, plus, pointAt } from './vec';
 
 /** Vertices whose coordinates round to the same multiples of this become one vertex. */
