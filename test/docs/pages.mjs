@@ -4,8 +4,8 @@ export const ROOT = new URL('../../', import.meta.url);
 
 export const read = path => readFileSync(new URL(path, ROOT), 'utf8');
 
-/** What is written by hand, as paths from the root. */
-export const PAGES = ['README.md', ...readdirSync(new URL('docs', ROOT)).map(name => `docs/${name}`)]
+/** The Markdown pages that no tool generates, as paths from the root. */
+export const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(new URL('docs', ROOT)).map(name => `docs/${name}`)]
     .filter(path => path.endsWith('.md') && path !== 'docs/api-report.md');
 
 export function blocksOf(page) {

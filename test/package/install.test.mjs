@@ -48,9 +48,9 @@ function expectToPlay(folder, engine) {
     expect(JSON.parse(run(folder, process.execPath, '--import', withAmmo, 'main.js'))).to.deep.equal({
         engine, box: 'stored', presentation: 'fracture', pieces: 8, agents: 50, flying: true
     });
-    expect(readdirSync(join(folder, 'node_modules/playcanvas-instanced-physics/dist'))).to.have.members([
-        'instanced-physics.mjs', 'instanced-physics.d.mts'
-    ]);
+    const installed = join(folder, 'node_modules/playcanvas-instanced-physics');
+    expect(readdirSync(installed)).to.include('CHANGELOG.md');
+    expect(readdirSync(join(installed, 'dist'))).to.have.members(['instanced-physics.mjs', 'instanced-physics.d.mts']);
 }
 
 describe('the package, outside the checkout', () => {

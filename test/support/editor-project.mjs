@@ -49,15 +49,20 @@ export class EditorProject {
         return { enabled: true, order: [name], scripts: { [name]: { enabled: true, attributes } } };
     }
 
-    /** Loads scene JSON that has a plane of 8 m with a collider, and an entity named Box, which it returns. */
-    launch(app, box) {
+    /** Loads and starts a scene in the Editor's JSON form, and returns its root entity. */
+    load(app, scene) {
         for (const Type of Object.values(bundle).filter(({ scriptName }) => scriptName)) {
             registerScript(Type, Type.scriptName, app);
             app.scripts.addSchema(Type.scriptName, this.schemas[Type.scriptName]);
         }
-        const root = new HierarchyHandler(app).open('scene.json', sceneOf({ Plane: PLANE, Box: box }));
+        const root = new HierarchyHandler(app).open('scene.json', scene);
         app.root.addChild(root);
         for (const phase of ['initialize', 'postInitialize', 'postPostInitialize']) app.systems.fire(phase, root);
-        return root.findByName('Box');
+        return root;
+    }
+
+    /** Loads a scene that has a plane of 8 m with a collider, and an entity named Box. Returns that entity. */
+    launch(app, box) {
+        return this.load(app, sceneOf({ Plane: PLANE, Box: box })).findByName('Box');
     }
 }
