@@ -1,4 +1,4 @@
-import { parseAttributes } from '../sample-project/tools/parse-attributes.mjs';
+import { parseBundle } from './parse-bundle.mjs';
 
 function flatten(attribute, prefix = '') {
     const name = prefix + attribute.name;
@@ -12,7 +12,7 @@ function flatten(attribute, prefix = '') {
  * names such as `grid.rows` and `loot[].weight`.
  */
 export async function readAttributes() {
-    const { scripts } = await parseAttributes(new URL('../dist/instanced-physics.mjs', import.meta.url));
+    const { scripts } = await parseBundle();
     return Object.fromEntries(Object.entries(scripts).map(([scriptName, { attributes }]) => (
         [scriptName, Object.values(attributes).flatMap(attribute => flatten(attribute))]
     )));

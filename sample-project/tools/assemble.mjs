@@ -26,14 +26,15 @@ export async function assemble(folder, { debug = false } = {}) {
         await cp(join(ROOT, source), join(folder, target), { recursive: true });
     }
     const config = JSON.parse(await readFile(join(ROOT, 'sample-project/config.json'), 'utf8'));
-    for (const asset of Object.values(config.assets)) {
-        if (asset.type === 'script') asset.data.scripts = await schemasOf(join(folder, asset.file.url));
-    }
+    await addSchemas(folder, Object.values(config.assets).filter(({ type }) => type === 'script'));
     await writeFile(join(folder, 'config.json'), JSON.stringify(config, null, 2));
 }
 
-async function schemasOf(path) {
-    const { scripts, errors } = await parseAttributes(path);
-    if (errors.length > 0) throw new Error(`The Editor would reject ${path}:\n${errors.join('\n')}`);
-    return scripts;
+async function addSchemas(folder, scriptAssets) {
+    const parsed = await parseAttributes(scriptAssets.map(({ file }) => join(folder, file.url)));
+    scriptAssets.forEach(({ file, data }, i) => {
+        const { scripts, errors } = parsed[i];
+        if (errors.length > 0) throw new Error(`The Editor would reject ${file.url}:\n${errors.join('\n')}`);
+        data.scripts = scripts;
+    });
 }

@@ -3,11 +3,11 @@ import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import * as bundle from '../../dist/instanced-physics.mjs';
-import { parseAttributes } from '../../sample-project/tools/parse-attributes.mjs';
 import { ActorConfig, InstanceTransform } from '../../src/app/actor/config.ts';
 import { FlockConfig } from '../../src/flock/script/config.ts';
 import { DamageMultiplier } from '../../src/destruction/profiles/profile.ts';
 import { LootEntry, PropConfig } from '../../src/destruction/profiles/config.ts';
+import { parseBundle } from '../../tools/parse-bundle.mjs';
 import { useGame } from '../support/game.mjs';
 
 const PATH = fileURLToPath(new URL('../../dist/instanced-physics.mjs', import.meta.url));
@@ -28,7 +28,7 @@ function fieldsOf(attributes, values) {
 describe('the bundle', () => {
     const test = useGame();
     let parsed;
-    before(async () => (parsed = await parseAttributes(PATH)));
+    before(async () => (parsed = await parseBundle()));
 
     function forEachField(game, check) {
         for (const Type of SCRIPTS) {

@@ -1,9 +1,6 @@
-import { fileURLToPath } from 'node:url';
 import { HierarchyHandler, registerScript } from 'playcanvas';
 import * as bundle from '../../dist/instanced-physics.mjs';
-import { parseAttributes } from '../../sample-project/tools/parse-attributes.mjs';
-
-const BUNDLE = fileURLToPath(new URL('../../dist/instanced-physics.mjs', import.meta.url));
+import { parseBundle } from '../../tools/parse-bundle.mjs';
 
 const PLANE = {
     scale: [8, 1, 8],
@@ -33,7 +30,7 @@ function defaultsOf(fields) {
 /** The bundle as an uploaded script asset. */
 export class EditorProject {
     static async open() {
-        return new EditorProject((await parseAttributes(BUNDLE)).scripts);
+        return new EditorProject((await parseBundle()).scripts);
     }
 
     constructor(schemas) {
