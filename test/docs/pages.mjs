@@ -5,8 +5,9 @@ export const ROOT = new URL('../../', import.meta.url);
 export const read = path => readFileSync(new URL(path, ROOT), 'utf8');
 
 /** The Markdown pages that no tool generates, as paths from the root. */
-export const PAGES = ['README.md', 'CHANGELOG.md', ...readdirSync(new URL('docs', ROOT)).map(name => `docs/${name}`)]
-    .filter(path => path.endsWith('.md') && path !== 'docs/api-report.md');
+export const PAGES = [
+    'README.md', 'CHANGELOG.md', 'bench/README.md', ...readdirSync(new URL('docs', ROOT)).map(name => `docs/${name}`)
+].filter(path => path.endsWith('.md') && path !== 'docs/api-report.md');
 
 export function blocksOf(page) {
     const text = read(page);

@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 
 const resolveDir = fileURLToPath(new URL('../../dist', import.meta.url));
 
-/** What a game's bundler makes of an import. */
+/** The size of what a game's bundler makes of an import of `names`. */
 async function kilobytesOf(names) {
     const { outputFiles } = await build({
         stdin: { contents: `export ${names} from './instanced-physics.mjs';`, resolveDir },
@@ -15,8 +15,9 @@ async function kilobytesOf(names) {
 }
 
 describe('the download, minified and gzipped', () => {
+    // 250 KB is the bundle's limit. The others are close to the actual sizes, so that a loss of tree-shaking shows.
     const LIMITS = {
-        '*': 185,
+        '*': 250,
         '{ InstancedPhysicsActor }': 90,
         '{ FlockManager }': 122,
         '{ DestructibleComponent }': 140,
