@@ -19,7 +19,7 @@ function countDraws({ app: { graphicsDevice: device } }) {
     };
 }
 
-/** Their colour is their own, and not their material's. */
+/** Drops boxes that are red by their instance colour, and not by their material. */
 function dropRedBoxes({ kept, addActor, spawnOptions }, simulation) {
     kept.actor = addActor({ simulation, autoStop: { enabled: true, condition: 'velocity', action: 'store' } });
     for (const z of [-2, 0, 2]) kept.actor.spawn(spawnOptions({ position: [-3, 2, z], color: [1, 0, 0] }));

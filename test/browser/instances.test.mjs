@@ -23,7 +23,7 @@ async function loseAndRestoreContext({ app: { graphicsDevice: device } }) {
     const fired = name => new Promise(resolve => device.once(name, () => setTimeout(resolve)));
     await Promise.all([fired('devicelost'), extension.loseContext()]);
     await Promise.all([fired('devicerestored'), extension.restoreContext()]);
-    // The loss itself is reported once.
+    // WebGL reports the loss of the context as one error, which this call clears.
     device.gl.getError();
 }
 
@@ -72,7 +72,7 @@ describeOnEachDevice('instanced drawing', (test, device) => {
                 addEntity({ position }, { render: { type: 'sphere', material } });
                 kept.actor = addActor({ meshSource: 'primitive', primitive: 'sphere', materials: [material] });
             }, entity);
-            // Alone in its batch, which the camera culls and the light must not.
+            // This instance is alone in its batch. The camera culls that batch, and the light must not.
             const hiddenCaster = await tab.look(spawn, { position: offScreen, color, stored: true });
             for (const position of onScreen) await tab.run(spawn, { position, color });
             const after = await tab.look();

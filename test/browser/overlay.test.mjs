@@ -90,7 +90,7 @@ describeOnEachDevice('the overlay', (test, device) => {
         expect(await readRow(tab, 'Draw calls')).to.equal(`${drawCalls} · batches 1`);
     });
 
-    // The rest is in the page alone.
+    // The remaining tests read only the DOM, so one back end is enough.
     if (device !== 'webgl2') return;
 
     test('shows states, the use and denials of each budget, times, and names as text', async (tab) => {
@@ -155,7 +155,7 @@ describeOnEachDevice('the overlay', (test, device) => {
                 await new Promise(resolve => window.setTimeout(resolve, 10));
             }
         });
-        // The first still has the peak of the time before.
+        // The first refresh still shows the peak of the period before it.
         for (let i = 0; i < 2; i++) await refresh(tab);
         expect(await readRow(tab, 'workerBudgetMs')).to.match(/^[\d.]+ \/ 0\.001 \| 84 waiting$/);
     });

@@ -26,7 +26,7 @@ async function loadProp({ kept, addActor, addEntity, loadContainer }, file) {
     }, preview);
 }
 
-/** Drops it, and measures the twin at the pose in which it comes to rest. */
+/** Drops an instance of the prop, and measures `kept.twin` at the pose in which the instance comes to rest. */
 async function drop({ pc, sim, camera, kept: { actor, twin, isSheet }, spawnOptions, stepUntil }) {
     const { boundsOf } = await import('/props.mjs');
     const start = spawnOptions({ position: [0, 2.5, 0], rotation: [35, 20, 50] });
@@ -45,7 +45,7 @@ async function openFloor(tab) {
     await tab.openStage();
     await tab.run(({ camera, addFloor }) => {
         addFloor();
-        // Glass refracts it.
+        // Glass materials refract the scene's colour map.
         camera.camera.requestSceneColorMap(true);
     });
 }
@@ -58,7 +58,7 @@ async function expectToRest(tab, file) {
     const bare = await tab.look(({ kept }) => kept.actor.clear());
     const twin = await tab.look(({ kept }) => void (kept.twin.enabled = true));
     expect(rests, 'comes to rest').to.equal(true);
-    // It is dropped without spin, so only the floor can have turned it.
+    // The prop is dropped without spin, so only the floor can have turned it.
     expect(turn, 'degrees turned').to.be.above(5);
     // A sheet's hull is given some thickness, and the sheet is drawn in the middle of it.
     expect(lowest, 'the height of the lowest vertex').to.be.within(-0.005, isSheet ? 0.015 : 0.005);

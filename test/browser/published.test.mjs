@@ -66,7 +66,7 @@ async function connect() {
     const playUntil = async (condition) => {
         for (let frame = 0; frame < 2000 && !condition(sim.getStats()); frame++) {
             app.update(1 / 60);
-            // A worker's reply is a task of its own.
+            // Yields to the event loop, which delivers the workers' replies.
             await new Promise(resolve => setTimeout(resolve, 10));
         }
         app.render();
@@ -114,7 +114,7 @@ describe('the sample, bundled again and minified, on a plain static host', () =>
 
     it('shows a bar while it loads, and says so if a file is missing', async () => {
         const held = new Promise(resolve => tab.page.route('**/keg.glb', resolve, { times: 1 }));
-        // The engine would try again.
+        // Every request for the file is refused, since the engine retries a failed load.
         const refuse = route => route.fulfill({ status: 404 });
         await tab.goto('');
         const route = await held;

@@ -12,7 +12,7 @@ import { describeOnEachDevice } from './support/suite.mjs';
 const kegOf = scale => encodeGlb('Keg', makeKeg().map(part =>
     ({ ...part, positions: part.positions.map(corner => corner.map(value => (value + 20) * scale)) })));
 
-/** Returns the notice that the page ends up with. */
+/** Drops a file on the page, and returns the notice that the page then shows. */
 async function drop({ page }, name, bytes) {
     const dataTransfer = await page.evaluateHandle(([name, base64]) => {
         const transfer = new DataTransfer();
@@ -81,7 +81,7 @@ async function turnEverythingOn(tab) {
 }
 
 describeOnEachDevice('the sample\'s options', (test, device) => {
-    // None of this depends on the back end.
+    // The options do not depend on the graphics back end, so one is enough.
     if (device !== 'webgl2') return;
 
     test('side by side runs the same scene on entities and on the plugin, and gives both figures', async (tab) => {

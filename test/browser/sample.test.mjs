@@ -3,7 +3,7 @@ import { expectUnlike, isBlue, isRed } from './support/picture.mjs';
 import { prepareProps, statsAfter } from './support/sample-steps.mjs';
 import { describeOnEachDevice } from './support/suite.mjs';
 
-/** The camera's and two shadow cascades. The trees are in each; the land, the clouds and the sky in one. */
+/** Passes: the camera's and two shadow cascades. The trees are drawn in each; the land, clouds and sky in one. */
 const PASSES = 3;
 const SCENERY_DRAWS = PASSES + 3;
 
@@ -50,7 +50,7 @@ describeOnEachDevice('the sample', (test) => {
         const play = async ({ sim, step }, frames) => {
             for (let i = 0; i < frames; i++) {
                 step();
-                // The worker's reply is a task of its own.
+                // Yields to the event loop, which delivers the worker's reply.
                 await new Promise(resolve => setTimeout(resolve, 16));
             }
             return sim.getStats();

@@ -166,7 +166,7 @@ describe('a projectile hit sender', () => {
     const test = useGame();
     const PANE = { scale: [2, 2, 0.01] };
 
-    /** Made at the origin and then placed, as a template is. */
+    /** Makes a projectile at the origin and then places it, as a game does with a template. */
     function fire(game, properties, options = {}, position = v3(0, 5, 30)) {
         const sender = addScript(
             addEntity(game.app, { type: null, name: 'bullet', ...options }),

@@ -29,7 +29,7 @@ function partsOf({ code }) {
     return { imports, body };
 }
 
-/** Compiles each as a file of this folder. JavaScript is not held to strict mode. */
+/** Compiles each example as a file of this folder. JavaScript is not held to strict mode. */
 function errorsIn(language, sceneNames) {
     const files = new Map(examples.filter(each => each.language === language).map((example, i) => {
         const { imports, body } = partsOf(example), path = fileURLToPath(new URL(`${i}.${language}`, import.meta.url));
@@ -68,7 +68,7 @@ describe('the examples in the docs', () => {
         expect([...errorsIn('js', names), ...errorsIn('ts', names)]).to.deep.equal([]);
     });
 
-    // The one that makes an app of its own runs in test/browser/getting-started.test.mjs.
+    // The example that makes an app of its own runs in test/browser/getting-started.test.mjs.
     for (const example of examples.filter(({ code }) => !code.includes('new Application('))) {
         test(`${example.place} runs`, async (game) => {
             const scene = new Scene(game.app), names = { ...pc, ...bundle, ...scene };
@@ -79,7 +79,7 @@ describe('the examples in the docs', () => {
             if (ScriptType) scene.keg.entity.script.create(ScriptType);
             game.seconds(ScriptType ? 2.1 : 0.2);
             if (ScriptType) expect(scene.keg.state).to.equal('destroyed');
-            // Listeners to a break run only if there is one.
+            // Breaks the props, so that the example's `break` listeners run.
             for (const prop of [scene.keg, scene.entity.script.destructibleComponent]) prop?.break();
             game.frames(2);
         });

@@ -21,7 +21,7 @@ export function sectionOf(page, heading) {
     return read(page).split(/^## /m).find(section => section.startsWith(`${heading}\n`));
 }
 
-/** Each is `{ header, rows }`, of the cells' text. */
+/** The Markdown tables of a text, each as `{ header, rows }` of the cells' text. */
 export function tablesIn(text) {
     return text.match(/(^\|.*\n)+/gm).map((table) => {
         const [header, , ...rows] = table.trim().split('\n').map(line => line.slice(1, -1).split('|'));

@@ -7,7 +7,7 @@ import { addEntity, addProp, addScript, tableMeshes } from '../support/destructi
 import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 import { FIXED_AMMO } from '../support/lockstep.mjs';
 
-// Only the first can scale a mesh that colliders share. The second is like the one that PlayCanvas ships.
+// Only the WebAssembly Ammo can scale a mesh that colliders share. The fixed-heap one is like PlayCanvas's own.
 for (const [build, load] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', loadFixedAmmo]]) {
     describe(`the engine's cache of collider triangles, on the ${build} Ammo`, () => {
         let weigh;

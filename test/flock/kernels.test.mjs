@@ -13,7 +13,7 @@ const OPEN_SKY = {
 /** The change of velocity in a first step, for a force of 1. */
 const KICK = 100 / 60 * (1 - Math.exp(-1 / 60 / 0.08));
 
-/** Each gives an agent's place from three random numbers between -1 and 1, and its index. */
+/** Each layout gives an agent's place from three random numbers between -1 and 1, and its index. */
 const LAYOUTS = {
     'a cube': (x, y, z) => [x * 3, y * 3, z * 3],
     'one cell': (x, y, z) => [x, y, z].map(value => 0.5 + value * 0.45),
@@ -108,7 +108,7 @@ for (const kernel of Object.keys(KERNELS)) {
         });
 
         test('examines no more of a crowd than the neighbour cap', (game) => {
-            // Only 4 of the 5,000 fly across the rest. Whoever examines one of them is turned by it.
+            // Only 4 of the 5,000 agents fly across the rest. An agent turns if it examines one of those 4.
             const positions = new Float32Array(15000).fill(0.5), velocities = positions.map((_, i) => (i % 3 ? 0 : 2));
             const marked = [7, 1300, 2600, 3900];
             for (const id of marked) velocities.set([0, 2, 0], id * 3);

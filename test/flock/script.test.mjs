@@ -203,7 +203,7 @@ describe('FlockManager', () => {
         const clone = entity.clone();
         game.app.root.addChild(clone);
         for (const on of [false, true]) entity.enabled = on;
-        // As the loading of another scene does.
+        // The engine fires this whenever another scene is loaded.
         game.app.systems.fire('initialize', game.app.root);
         game.frames();
         for (const { script } of [entity, clone]) {

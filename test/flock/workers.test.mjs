@@ -8,7 +8,7 @@ import { crewsOf, readAgents, workersIdle } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
 import { renderAsset, terrainMesh } from '../support/meshes.mjs';
 
-/** Crowded enough for the cap, with something of every kind around it. */
+/** A flock that is crowded enough for the neighbour cap to apply, with every kind of influence around it. */
 function addBusyFlock(game, workers) {
     const ground = new Entity('ground', game.app);
     const { id } = renderAsset(game.app, [terrainMesh(game.app, 8)]);

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { Game, describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
 import { checkInvariants } from '../support/invariants.mjs';
 
-/** What the plugin should make of each call, with physics left out. 'moving' is pending or dynamic. */
+/** Predicts the outcome of each call, with physics left out. 'moving' stands for pending or dynamic. */
 class Model {
     alive = new Map();
     all = [];

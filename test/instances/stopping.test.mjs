@@ -63,7 +63,7 @@ describeOnEachBackend('auto-stop', () => {
     test('stops an instance that only trembles in one place', (game) => {
         const id = game.addActor({ autoStop: STORE_WHEN_SLOW }).spawn(ON_FLOOR);
         const { linearVelocity } = game.sim.runtime.world.table;
-        // What a wedged body reports, frame after frame, without going anywhere.
+        // Imitates a wedged body, which reports a velocity on every frame without going anywhere.
         game.app.systems.on('postUpdate', () => game.state(id) === 'dynamic' && (linearVelocity[0] = 0.3));
         expect(game.until(() => game.state(id) === 'stored')).to.be.closeTo(1.75, 0.1);
     });

@@ -23,7 +23,7 @@ describeOnEachBackend('supports', () => {
     };
     for (const type of ['static', 'kinematic', 'dynamic']) {
         for (const [how, change] of Object.entries(changes)) {
-            // Nothing sleeps on a kinematic body, so there the second kind is merely at rest.
+            // Nothing sleeps on a kinematic body, so there a load that should sleep is merely at rest.
             for (const [resting, autoStop] of [['stored', STORE_WHEN_SLOW], ['asleep', {}]]) {
                 test(`what is ${resting} on a ${type} collider falls when that ${how}`, (game) => {
                     const table = game.addBox([0, 1, 0], [2, 1, 2], { type, mass: 50 });

@@ -15,7 +15,7 @@ const OLDEST = packages['node_modules/playcanvas-oldest'].version;
 
 const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
-/** A repository of the working tree as it is, committed or not. */
+/** Makes a git repository of the working tree as it is, committed or not, and returns its URL. */
 function commitCopy(folder) {
     cpSync(ROOT, folder, { recursive: true, filter: path => !['.git', 'node_modules'].includes(basename(path)) });
     run(folder, 'git', 'init');
@@ -32,7 +32,7 @@ function install(folder, ...specifiers) {
     run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...specifiers);
 }
 
-/** Returns the errors in the game and in the plugin's declarations. Those in the engine's are not ours. */
+/** Returns the errors in the game and in the plugin's declarations. Errors in the engine's are left out. */
 function compile(folder, resolution) {
     const { options } = ts.convertCompilerOptionsFromJson({ strict: true, target: 'es2022', types: [], ...resolution });
     const program = ts.createProgram([join(folder, 'main.ts')], options);

@@ -9,7 +9,7 @@ import { useGame, v3 } from '../support/game.mjs';
 const FLOCK = [FlockManager, { count: 3, workers: 0 }];
 const PROP = [DestructibleComponent, { mode: 'none' }];
 
-/** Each has a script type, its attributes, and a call that is truthy if it took effect. */
+/** Each entry has a script type, its attributes, and a call that is truthy if it took effect. */
 const CALLS = {
     spawn: [InstancedPhysicsActor, {}, actor => actor.spawn()],
     addAgent: [...FLOCK, flock => flock.addAgent()],

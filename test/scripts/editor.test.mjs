@@ -6,7 +6,7 @@ import { useGame, v3 } from '../support/game.mjs';
 
 const ENTITIES = { 'a box': { render: { type: 'box' } }, 'an empty entity': {} };
 const BOX = ENTITIES['a box'];
-/** The recipe of docs/destruction.md. */
+/** The attributes that the manual gives for a crate that falls and shatters. */
 const FALLING = { physics: 'simulated', fallDamage: { enabled: true } };
 
 describe('in the Editor', () => {

@@ -7,7 +7,7 @@ import { addCamera, addFloor, createHeadlessApp, runFrames } from '../support/he
 import { WASM_AMMO } from '../support/lockstep.mjs';
 
 const COMPILERS = ['Module', 'compile', 'compileStreaming', 'instantiate', 'instantiateStreaming', 'validate'];
-/** Text that only one worker's source has. */
+/** For each kind of worker, text that only its source has. */
 const WORKER_MARKS = { physics: 'stepSimulation', fracture: 'fractured', flock: 'WebAssembly.Instance' };
 
 let copies = 0;
@@ -15,7 +15,7 @@ let copies = 0;
 /** Ammo compiles a few bytes for each step callback that it is given, the engine's too. */
 const isCallbackStub = () => new Error().stack.includes('addFunction');
 
-/** Tells `listener` the arguments of each call of a function or a constructor, and returns the undoing. */
+/** Tells `listener` the arguments of each call of a function or a constructor, and returns a function to stop. */
 function watch(owner, name, listener) {
     const original = owner[name];
     const trap = kind => (...args) => {
@@ -36,7 +36,7 @@ async function costOf(scriptType, properties, play = () => {}) {
     ];
     const app = createHeadlessApp();
     try {
-        // A copy of its own, which has compiled nothing yet.
+        // A fresh copy of the bundle, which has compiled nothing yet.
         const bundle = await import(`../../dist/instanced-physics.mjs?alone=${copies++}`);
         const sim = Object.assign(bundle.InstancedPhysicsSubsystem.get(app), { ammoSource: WASM_AMMO });
         addFloor(app);
@@ -44,7 +44,7 @@ async function costOf(scriptType, properties, play = () => {}) {
         const script = addScript(addEntity(app), bundle[scriptType], properties);
         runFrames(app, 2);
         await play(script);
-        // Calls that reach into all three.
+        // These calls reach instances, props and flocks alike.
         sim.instances.applyRadialImpulse(Vec3.ZERO, 5, 10);
         sim.destruction.applyRadialDamage(Vec3.ZERO, 5, 1000);
         sim.getStats();

@@ -111,7 +111,7 @@ describe('the figures that the overlay shows', () => {
 
     const HUNDRED = { spawnMode: 'grid', grid: { rows: 10, columns: 10 } };
 
-    /** Of the frame after `change`. */
+    /** The use of a budget in the frame after `change`. */
     function useOf(game, budget, change = () => {}) {
         const meter = new BudgetMeter(game.sim.runtime);
         change();

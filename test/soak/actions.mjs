@@ -48,7 +48,7 @@ function blast({ dice, game: { sim } }, origin) {
 
 const anyKind = ({ dice }) => dice.pick(['actor', 'prop', 'flock', 'sender', 'body']);
 
-/** What a game does to a level, each with its share of the draws. */
+/** The things that a game does to a level, each as its weight in the random draw and its function. */
 export const ACTIONS = {
     addActor: [2, level => level.addActor()],
     addProp: [5, level => level.addProp()],
@@ -133,7 +133,7 @@ export function drawAction(dice) {
     return Object.keys(ACTIONS).find(name => (left -= ACTIONS[name][0]) <= 0);
 }
 
-/** What a game does from inside the plugin's events. `getLevel` gives null between levels. */
+/** Adds listeners that call the plugin from inside its own events. `getLevel` gives null between levels. */
 export function listen({ sim, instances }, getLevel) {
     const sometimes = (chance, react) => (...args) => getLevel()?.dice.chance(chance) && react(getLevel(), ...args);
     instances.on('instance:impact', sometimes(0.02, command));

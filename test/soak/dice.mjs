@@ -4,7 +4,7 @@ import { seededRandom } from '../support/scenes.mjs';
 /** Metres from the middle of the level to the edge of where things happen. */
 const REACH = 9;
 
-/** Every choice that a soak makes. */
+/** The seeded source of every choice that a soak makes. */
 export class Dice {
     /** While it is a number, `pick` takes that entry of each list, so that a few turns try them all. */
     turn = null;
@@ -25,7 +25,7 @@ export class Dice {
         return this.unit() < probability;
     }
 
-    /** Undefined if the list is empty. */
+    /** A random entry, or undefined if the list is empty. */
     pick(list) {
         return list[(this.turn ?? this.integer(0, list.length - 1)) % list.length];
     }

@@ -26,9 +26,9 @@ export function checkFlat(first, reading) {
     throw new Error(`Leak: ${risen.map(name => `${name} went from ${first[name]} to ${reading[name]}`).join(', ')}.`);
 }
 
-/** Reads what the process holds. It needs `node --expose-gc`, and watches the engine's and Node's classes for good. */
+/** Reads what the process holds; a gauge is one such count. Needs `node --expose-gc`, and patches classes for good. */
 export class Gauges {
-    /** Whatever has had a listener, held weakly. */
+    /** Every event emitter that has had a listener, held weakly. */
     emitters = new Set();
     threads = new Set();
     stopping = [];
@@ -37,7 +37,7 @@ export class Gauges {
     deadBuffers = 0;
     channel = new BroadcastChannel('gauges');
 
-    /** @param ammo - A new one. */
+    /** @param ammo - An Ammo that has just been loaded. */
     constructor(ammo) {
         this.weighAmmo = weighHeap(ammo);
         this.folder = makeScratchFolder();
@@ -72,7 +72,7 @@ export class Gauges {
         };
     }
 
-    /** Takes seconds. Call it straight after `read`. */
+    /** Reads the gauges that need heap snapshots, which takes seconds. Call it straight after `read`. */
     async readLive(game) {
         const paths = await this.askWorkers(game, 'snapshot');
         const [own, ...workers] = [writeSnapshot(this.folder), ...paths].map(path => weighLiveHeap(path, this.caches));

@@ -8,14 +8,14 @@ import { STORE_WHEN_SLOW, v3 } from '../support/game.mjs';
 import { addCamera, addFloor } from '../support/headless-app.mjs';
 import { renderAsset, rockMesh } from '../support/meshes.mjs';
 
-/** How many of each kind a level has at once. One more takes the place of the oldest. */
+/** How many guests of each kind a level has at once. One more takes the place of the oldest. */
 const ROOM = { actor: 4, prop: 7, flock: 2, sender: 3, body: 4, settings: 1 };
 
 const BRIEF = { enabled: true, time: 4, shrinkTime: 0.5 };
 const SAFE = { limitHeight: true, killHeight: -10 };
 const BALL = { type: 'sphere', radius: 0.4 };
 
-/** A scene with assets of its own. Its residents last as long as it does, and its guests come and go. */
+/** A scene with assets of its own. Residents are entities that last as long as the scene; guests come and go. */
 export class Level {
     guests = Object.fromEntries(Object.keys(ROOM).map(kind => [kind, []]));
     /** Frames for which physics workers are still to be late. */
@@ -51,7 +51,7 @@ export class Level {
         return [...this.residents[kind] ?? [], ...this.guests[kind]];
     }
 
-    /** The script of one of them, if there is one. */
+    /** The script of a random live entity of a kind, if there is one. */
     any(kind) {
         return this.dice.pick(this.all(kind))?.script?.scripts[0];
     }
@@ -101,7 +101,7 @@ export class Level {
         ])));
     }
 
-    /** Aimed at a prop. */
+    /** Adds a hit sender that is aimed at a prop. */
     addSender() {
         const { dice } = this, target = dice.pick(this.all('prop')).getPosition();
         const body = { collision: BALL, rigidbody: { type: 'dynamic', mass: 20 } };
@@ -116,7 +116,7 @@ export class Level {
         return this.admit('sender', entity);
     }
 
-    /** One of the game's own colliders. */
+    /** Adds an ordinary entity with a collider. */
     addBody() {
         const { app, dice } = this;
         const [collision, rigidbody] = dice.pick([
@@ -162,7 +162,7 @@ export class Level {
         for (const entity of this.guests.sender) entity.script.meleeHitSender?.entity.rotate(0, 400 * dt, 0);
     }
 
-    /** Back to how it began, with the same residents. */
+    /** Puts the level back to how it began, with the same residents. */
     tidy() {
         const { game: { instances, queries }, residents } = this;
         for (const entity of [...Object.values(this.guests).flat(), ...Object.values(residents).flat()]) {
@@ -173,7 +173,7 @@ export class Level {
         for (const id of queries.overlapSphere(v3(), 1e7)) instances.remove(id);
     }
 
-    /** As the engine changes scenes, and then as a game frees what the old one used. */
+    /** Destroys the entities, as the engine does on a change of scene, and then frees the assets, as a game would. */
     unload() {
         for (const child of [...this.app.root.children]) child.destroy();
         this.destroyStrays();
@@ -183,7 +183,7 @@ export class Level {
         }
     }
 
-    /** What has been taken out of the scene does not go with it. */
+    /** Destroys the entities that were taken out of the scene, which a change of scene would miss. */
     destroyStrays() {
         for (const entity of this.guests.body.filter(({ parent }) => !parent)) entity.destroy();
     }
@@ -212,7 +212,7 @@ export class Level {
         return entity;
     }
 
-    /** A game's calls from inside Bullet's step. */
+    /** Calls the plugin from inside Bullet's step, as a game's collision listener would. */
     onTouch(other, point) {
         const { dice, game: { sim, instances, queries } } = this, id = queries.identify(other, point);
         if (id) dice.pick([() => instances.remove(id), () => instances.teleport(id, dice.place())])();

@@ -22,7 +22,7 @@ export function weighLiveHeap(path, caches) {
     return { objects, bytes };
 }
 
-/** A node is the index of its first field. */
+/** A heap snapshot as a graph. A node is identified by the index of its first field. */
 class HeapGraph {
     constructor({ snapshot: { meta }, nodes, edges, strings }) {
         Object.assign(this, { meta, nodes, edges, strings });

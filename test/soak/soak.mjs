@@ -12,10 +12,10 @@ import { checkFlat } from './gauges.mjs';
 import { Level } from './level.mjs';
 
 const ACTIONS_PER_SECOND = 12;
-/** From frames that have no substep to frames that have six. */
+/** Seconds. They range from frames that have no physics substep to frames that have six. */
 const FRAME_TIMES = [1 / 144, 1 / 60, 1 / 60, 1 / 30, 1 / 30, 1 / 20, 1 / 20, 0.1];
 const STEPS_BETWEEN_CHECKS = 10;
-/** Enough to take every entry of the longest list that the dice pick from. */
+/** Enough turns to take every entry of the longest list that the dice pick from. */
 const REHEARSAL_TURNS = 11;
 /** Seconds. A round is this long on average, or less in a short soak. */
 const ROUND = 20;
@@ -30,7 +30,7 @@ const SETTLING_FRAMES = 15;
  */
 export class Soak {
     step = 0;
-    /** Of play. Rehearsing and settling come on top. */
+    /** Simulated seconds of play so far. Rehearsing and settling are not counted. */
     seconds = 0;
     /** How often each thing has been done, or has happened. */
     counts = {};
@@ -87,7 +87,7 @@ export class Soak {
         const game = this.game = new Game({ floor: false, ammoSource: this.gauges.ammoSource });
         game.camera.destroy();
         let time = 0;
-        // So that the frame budget is in play, and the run still repeats.
+        // A clock that ticks by calls keeps the frame budget in play, and the run repeatable.
         game.sim.clock = () => (time += 0.1);
         game.sim.configureBudgets({ workerBudgetMs: 0 });
         game.sim.destruction.on('break', (prop, { presentation }) => this.count(`broken with ${presentation}`));
@@ -130,7 +130,7 @@ export class Soak {
         level?.animate(dt);
         game.waitsForWorkers = !level || level.stalledFrames-- <= 0;
         game.frames(1, dt);
-        // A real device does this after each draw. The null one would keep every buffer that it has been given.
+        // A real device clears this list after each draw. The null device would keep every buffer in it.
         game.app.graphicsDevice.clearVertexBuffer();
         await setImmediate();
         await workersIdle(game.sim);
@@ -155,7 +155,7 @@ export class Soak {
         await this.settle();
     }
 
-    /** With whatever is under way. */
+    /** Destroys the app in the middle of whatever is under way. */
     restart() {
         const { game, level } = this;
         this.count('restarts');
@@ -190,7 +190,7 @@ export class Soak {
     }
 }
 
-/** The engine holds on to the last app that it has compiled a shader for. This makes that one with no plugin in it. */
+/** The engine holds on to the last app that compiled a shader. This gives it an app with no plugin to hold. */
 function displaceLastApp() {
     const app = createHeadlessApp();
     addCamera(app);

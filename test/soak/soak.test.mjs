@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import { ACTIONS } from './actions.mjs';
 
-/** In a process of its own, whose heap holds nothing of other tests. */
+/** Runs a program of this folder in a process of its own, whose heap holds nothing of other tests. */
 function run(name, ...args) {
     const program = fileURLToPath(new URL(name, import.meta.url));
     return spawnSync(process.execPath, ['--expose-gc', program, ...args], { encoding: 'utf8' });

@@ -11,7 +11,7 @@ export function loadWasmAmmo() {
 
 /** A new JavaScript Ammo with the fixed 64 MB heap of the build that PlayCanvas ships. */
 export async function loadFixedAmmo() {
-    // Its Node start-up code expects to be CommonJS.
+    // This Ammo's Node start-up code expects to be CommonJS.
     Object.assign(globalThis, { require, __dirname: '.' });
     const url = import.meta.resolve('sync-ammo/dist/ammo.module.js');
     const { default: ammo } = await import(`${url}?copy=${fixedCopies++}`);

@@ -26,7 +26,7 @@ export function addScript(entity, Type, properties = {}) {
     return (entity.script ?? entity.addComponent('script')).create(Type, { properties });
 }
 
-/** By default a cube of one metre that stands on the origin. */
+/** Adds a prop: by default a cube of one metre that stands on the origin. */
 export function addProp({ app, simulation }, properties, options) {
     return addScript(addEntity(app, options), DestructibleComponent, { simulation, ...properties });
 }
@@ -37,7 +37,7 @@ export async function addPrepared(game, properties, options) {
     return prop;
 }
 
-/** Cubes on a square lattice about the origin. */
+/** Adds prepared props: cubes on a square lattice about the origin. */
 export async function addCrates(game, count, properties, spacing = 1.5) {
     const side = Math.ceil(Math.sqrt(count)), place = i => (i - (side - 1) / 2) * spacing;
     const props = Array.from({ length: count }, (_, i) =>

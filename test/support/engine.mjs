@@ -3,10 +3,10 @@ import * as pc from 'playcanvas';
 /** For the few places where the oldest engine that the package allows can do less than the latest. */
 export const IS_OLDEST = pc.version.startsWith('2.8.');
 
-/** What slows physics alone. The oldest engine has only the app's time scale. */
+/** The object whose `timeScale` slows physics alone. The oldest engine has only the app's time scale. */
 export const physicsClockOf = ({ app }) => (IS_OLDEST ? app : app.systems.rigidbody);
 
-/** As the engine does when a script's file is loaded again. */
+/** Registers a script type again, as the engine does when the script's file is reloaded. */
 export function hotSwap(app, Type) {
     pc.registerScript(Type, Type.scriptName, app);
 }

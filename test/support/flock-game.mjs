@@ -3,7 +3,7 @@ import { addFlock, loadPlainFlockManager, workersIdle } from './flocks.mjs';
 import { useGame } from './game.mjs';
 import { createHeadlessApp } from './headless-app.mjs';
 
-/** No urge but to keep its speed. */
+/** Attributes that switch off every steering force, so that an agent only keeps its speed. */
 export const INERT = Object.freeze({ separationWeight: 0, alignmentWeight: 0, cohesionWeight: 0, wanderWeight: 0 });
 
 let loadingPlain;
@@ -22,7 +22,7 @@ export function useFlockGame({ kernel = 'SIMD', ...options } = {}) {
     return (title, body) => test(title, (game, logs) => body(Object.assign(game, {
         addFlock: (properties, more) => addFlock(game.app, { workers: 0, ...properties }, { Type, ...more }),
 
-        /** Frames that find the workers on time. */
+        /** Runs frames, and waits before each for the flock's workers, so that none is late. */
         async framesInStep(count, dt = 1 / 60) {
             for (let i = 0; i < count; i++) {
                 await workersIdle(game.sim);

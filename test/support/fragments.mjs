@@ -62,7 +62,7 @@ export function hullPlanes(fragment) {
     });
 }
 
-/** Negative outside. */
+/** How deep a point lies inside a hull's planes. Negative outside. */
 export function depthIn(planes, point) {
     return planes.reduce((least, { normal, offset }) => Math.min(least, offset - dot(normal, point)), Infinity);
 }

@@ -14,7 +14,7 @@ export const STORE_WHEN_SLOW = Object.freeze({
 });
 
 let sharedAmmo;
-/** Of the suite that is being declared. */
+/** The `simulation` of the suite that is being declared. */
 let declaredSimulation = 'shared';
 
 /** A headless app with the built bundle in it, and short ways to do what most tests do. */
@@ -36,7 +36,7 @@ export class Game {
         if (simulation === 'worker') this.startWorker();
     }
 
-    /** So that a test's first frame is not spent on loading Ammo, and no result depends on this machine's speed. */
+    /** Starts the physics worker before the test, with no time budget, so that no result depends on speed. */
     startWorker() {
         this.sim.configureBudgets({ workerBudgetMs: 0 });
         this.addActor().entity.destroy();
@@ -73,7 +73,7 @@ export class Game {
         for (let i = 0; i < count; i++) inLockstep(() => runFrames(this.app, 1, dt), this.waitsForWorkers);
     }
 
-    /** A frame, and those in which its result comes back. */
+    /** Runs one frame, and then the frames that a worker takes to return that frame's result. */
     step() {
         this.frames(1 + this.latency);
     }
@@ -141,7 +141,7 @@ export class Game {
 }
 
 /**
- * Gives each test of a suite a new game, on the returned object. Afterwards the invariants must
+ * Returns a `test` function that gives each test of a suite a new game. Afterwards the invariants must
  * hold, and the console must have had only what the test took out of `logs`.
  */
 export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...options } = {}) {
@@ -165,7 +165,7 @@ export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...o
             fixture.game.destroy();
         }
     });
-    /** A test that takes the game, and the console's lines. */
+    /** Declares a test whose body takes the game, and the lines logged to the console. */
     const test = (title, body) => it(title, () => body(fixture.game, fixture.logs));
     // For what only the engine's own world can show: its rays and its collision events meeting moving instances.
     test.sharedOnly = simulation === 'shared' ? test : () => {};

@@ -2,7 +2,7 @@ export function resolve(specifier, context, next) {
     return next(specifier === 'playcanvas' ? 'playcanvas-oldest' : specifier, context);
 }
 
-/** A game has one Ammo, and the tests load many. This engine's triggers would keep scratch objects of the first. */
+/** A game has one Ammo, and the tests load many. Unpatched, old triggers keep objects of the first Ammo. */
 export async function load(url, context, next) {
     const loaded = await next(url, context);
     if (!url.endsWith('/collision/trigger.js')) return loaded;

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { depthIn, hullPart, hullPlanes, isClosed, signedVolumeOf } from './fragments.mjs';
 
-/** What must hold for every fragment of every mesh. */
+/** Asserts what must hold for every fragment of every mesh. */
 export function expectSound(fragments, maxHullVertices = 20) {
     expect(fragments).to.not.be.empty;
     for (const fragment of fragments) {

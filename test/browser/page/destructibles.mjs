@@ -1,7 +1,7 @@
 import { Vec3 } from 'playcanvas';
 import { DestructibleComponent } from './scripts/instanced-physics.mjs';
 
-/** With no particles or sound unless asked for, so that a picture shows the pieces alone. */
+/** Makes a prop with no particles or sound unless asked for, so that a picture shows the pieces alone. */
 export async function makeProp(entity, properties = {}) {
     const quiet = { particles: false, sound: 'none', ...properties };
     const prop = entity.addComponent('script').create(DestructibleComponent, { properties: quiet });

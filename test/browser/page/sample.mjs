@@ -4,7 +4,7 @@ import { InstancedPhysicsSubsystem } from './scripts/instanced-physics.mjs';
 
 const MS_FOR_A_BODY = 0.02;
 
-/** What a test's function gets, on a page that runs the sample. */
+/** Returns the helpers that a test's in-page function receives, on a page that runs the sample. */
 export function connect() {
     const app = pc.AppBase.getApplication(), sim = InstancedPhysicsSubsystem.get(app);
     // Time by the work done, so that a frame budget makes the same choices on a slow computer as on a fast one.

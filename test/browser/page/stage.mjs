@@ -8,7 +8,7 @@ const [WIDTH, HEIGHT] = [256, 192];
 pc.WasmModule.setConfig('Ammo', { glueUrl: 'lib/ammo.wasm.js', wasmUrl: 'lib/ammo.wasm.wasm' });
 pc.dracoInitialize({ jsUrl: 'draco_decoder_nodejs.js', wasmUrl: 'draco_decoder.wasm', numWorkers: 1, lazyInit: true });
 
-/** What a test's function gets: a black scene with a sun, and a camera that looks down at the origin. */
+/** Builds a black scene with a sun and a camera above the origin. Returns the helpers for in-page functions. */
 export async function connect(deviceType) {
     const app = await createApp(deviceType), sim = InstancedPhysicsSubsystem.get(app);
     const camera = addEntity({ position: [0, 5, 8] }, { camera: { clearColor: Color.BLACK, farClip: 60 } });
@@ -67,7 +67,7 @@ function addFlock(properties = {}, entity = addEntity()) {
     return entity.script.create(FlockManager, { properties });
 }
 
-/** Its top is at height 0. */
+/** The floor's top is at height 0. */
 function addFloor([x, z] = [0, 0]) {
     const collision = { halfExtents: new Vec3(50, 1, 50) };
     addEntity({ position: [x, -1, z] }, { collision, rigidbody: { friction: 0.9 } });
@@ -75,7 +75,7 @@ function addFloor([x, z] = [0, 0]) {
     return addEntity({ position: [x, 0, z], scale: [100, 1, 100] }, { render });
 }
 
-/** Arrays are colours. */
+/** A property that is an array is taken as a colour. */
 function makeMaterial(properties = {}) {
     const material = new pc.StandardMaterial();
     for (const [name, value] of Object.entries(properties)) {
@@ -85,7 +85,7 @@ function makeMaterial(properties = {}) {
     return material;
 }
 
-/** Two by two, from four pixels of r, g, b, a. */
+/** A 2 × 2 texture, from four pixels of r, g, b, a. */
 function makeTexture(pixels, { srgb = true } = {}) {
     return new pc.Texture(pc.AppBase.getApplication().graphicsDevice, {
         width: 2,

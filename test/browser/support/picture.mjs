@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { PNG } from 'pngjs';
 
-/** Of 255. Colours that are closer than this in every channel count as the same. */
+/** Colours that are closer than this in every channel, on a scale of 255, count as the same. */
 const TOLERANCE = 6;
 /** The same triangle reached by other arithmetic may cover a few other pixels at its edges. */
 const EDGE_PIXELS = 20;

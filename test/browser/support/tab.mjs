@@ -38,7 +38,7 @@ export class Tab {
         Object.assign(this, { device, title, looks: 0, problems: [] });
     }
 
-    /** Destroys the test's app, which has to go quietly too. */
+    /** Destroys the test's app. Anything that the app logs as it goes fails the test. */
     async end() {
         if (this.handle) await this.run(destroyApp).catch(error => this.problems.push(error.message));
         this.handle = null;
@@ -74,7 +74,7 @@ export class Tab {
         expect(await this.run(({ app }) => app.graphicsDevice.deviceType), 'the back end').to.equal(this.device);
     }
 
-    /** Runs `action(whatConnectReturned, argument)` in the page. */
+    /** Runs `action(helpers, argument)` in the page, where `helpers` is what the page's `connect` returned. */
     run(action, argument) {
         return this.handle.evaluate(action, argument);
     }

@@ -15,7 +15,7 @@ function cornersOf(parts) {
     return [Math.min, Math.max].map(pick => [0, 1, 2].map(k => pick(...points.map(point => point[k]))));
 }
 
-/** By evenly spread points, each inside if the source winds around it either way. */
+/** Estimates a volume from evenly spread points. A point is inside if the mesh winds around it either way. */
 function sampledVolume(parts, count) {
     const triangles = trianglesOf(parts), [min] = cornersOf(parts), size = sizeOf(parts);
     const steps = [0.8191725134, 0.6710436067, 0.5497004779];
@@ -78,7 +78,7 @@ describe('fracturing real props', () => {
         for (const name of ['brick', 'barrel', 'table', 'stone-wall', 'torch']) {
             expect(totalVolume(fracture(name)) / sampledVolume(props[name], 1000), name).to.be.closeTo(1, 0.1);
         }
-        // Its second material lines the first from within, so that the two wind around nothing.
+        // The glass's second material lines the first from within, so the two together enclose nothing.
         const outside = props['wine-glass'].slice(0, 1);
         expect(totalVolume(fracture('wine-glass')) / sampledVolume(outside, 1000)).to.be.closeTo(1, 0.1);
     });
