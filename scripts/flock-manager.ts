@@ -1,30 +1,16 @@
 import type { Asset, Entity, Material } from 'playcanvas';
 import { Color, Script, Vec3 } from 'playcanvas';
+import type { KnockDownOptions } from '../src/app/knock-down';
+import { knockDown } from '../src/app/knock-down';
+import { InstancedPhysicsSubsystem } from '../src/app/subsystem';
 import type { Handle } from '../src/core/handles';
-import { NO_HANDLE } from '../src/core/handles';
-import { checkNonNegative, checkPosition, checkVector, numberIn, recordOf } from '../src/core/validate';
-import { NO_AGENT } from '../src/flock/sim/roster';
+import type { BeatStyle, FlockPreset } from '../src/flock/config';
+import type { AgentHit } from '../src/flock/control';
+import { FlockControl } from '../src/flock/control';
+import type { FlockObstacle } from '../src/flock/obstacle-options';
 import type { BoundsMode, BoundsShape } from '../src/flock/sim/settings';
-import { MAX_AGENTS, checkLength } from '../src/flock/sim/settings';
 import type { Creature } from '../src/flock/view/creatures';
-import type { FlockObstacle } from '../src/flock/flock-obstacles';
-import { checkObstacle } from '../src/flock/flock-obstacles';
 import type { ForwardAxis } from '../src/flock/view/flock-view';
-import type { BeatStyle, FlockPreset } from '../src/flock/script/config';
-import { FlockControl } from '../src/flock/script/control';
-import type { KnockDownOptions } from '../src/flock/script/knock-down';
-import { checkKnockDownOptions, spawnFallen } from '../src/flock/script/knock-down';
-
-export interface AgentHit {
-    id: number;
-    /** On the agent's sphere. */
-    point: Vec3;
-    normal: Vec3;
-    /** How far along the way from start to end, from 0 to 1. */
-    hitFraction: number;
-}
-
-const checkNearestOptions = recordOf<{ maxDistance?: number }>({ maxDistance: numberIn(0, Infinity) });
 
 /**
  * Simulates and draws a flock, with no entity for each agent, and needs no physics. Its agents last for as long as
@@ -385,91 +371,65 @@ export class FlockManager extends Script {
      */
     workers = -1;
 
-    private control: FlockControl = new FlockControl(this, FlockManager.scriptName);
+    private control: FlockControl =
+        new FlockControl(this, FlockManager.scriptName, app => InstancedPhysicsSubsystem.get(app).runtime);
 
     /** The agents that there are now: `count`, with those added and without those removed. */
     get agentCount(): number {
-        return this.control.flock?.agents.count ?? 0;
+        return this.control.agentCount;
     }
 
     /** A new list of the agents' ids, in no particular order. */
     getAgents(): number[] {
-        return this.control.flock?.agents.roster.getIds() ?? [];
+        return this.control.getAgents();
     }
 
     isValid(id: number): boolean {
-        return this.control.slotOf(id) !== NO_AGENT;
+        return this.control.isValid(id);
     }
 
     /** Returns its id, or null if the script is disabled or not in the scene. What is not given is picked at random. */
     addAgent(position?: Vec3, velocity?: Vec3): number | null {
-        if (position !== undefined) checkPosition('position', position);
-        if (velocity !== undefined) checkVector('velocity', velocity);
-        this.control.reportIfEarly();
-        const flock = this.control.upToDate()?.flock;
-        if (flock?.agents.count === MAX_AGENTS) throw new RangeError('A flock can have at most 1,000,000 agents.');
-        return flock ? flock.agents.roster.idOf(flock.add(position, velocity)) : null;
+        return this.control.addAgent(position, velocity);
     }
 
     /** Returns whether it was there. `count` stays as it is. */
     removeAgent(id: number): boolean {
-        this.control.reportIfEarly();
-        const slot = this.control.slotOf(id);
-        if (slot !== NO_AGENT) this.control.agents.remove(slot);
-        return slot !== NO_AGENT;
+        return this.control.removeAgent(id);
     }
 
     /** Where it is drawn, in world space. */
     getPosition(id: number, out: Vec3 = new Vec3()): Vec3 | null {
-        const slot = this.control.slotOf(id);
-        return slot === NO_AGENT ? null : this.control.agents.getPosition(slot, out);
+        return this.control.getPosition(id, out);
     }
 
     /** In metres a second. */
     getVelocity(id: number, out: Vec3 = new Vec3()): Vec3 | null {
-        const slot = this.control.slotOf(id);
-        return slot === NO_AGENT ? null : this.control.agents.getVelocity(slot, out);
+        return this.control.getVelocity(id, out);
     }
 
     setPosition(id: number, position: Vec3): boolean {
-        checkPosition('position', position);
-        this.control.reportIfEarly();
-        const slot = this.control.slotOf(id);
-        if (slot !== NO_AGENT) this.control.agents.setPosition(slot, position);
-        return slot !== NO_AGENT;
+        return this.control.setPosition(id, position);
     }
 
     /** The next step brings it within the speed limits. */
     setVelocity(id: number, velocity: Vec3): boolean {
-        checkVector('velocity', velocity);
-        this.control.reportIfEarly();
-        const slot = this.control.slotOf(id);
-        if (slot !== NO_AGENT) this.control.agents.setVelocity(slot, velocity);
-        return slot !== NO_AGENT;
+        return this.control.setVelocity(id, velocity);
     }
 
     /** The id of the agent whose centre is nearest, or null. Mind that 0 is an id. */
     findNearest(position: Vec3, options: { maxDistance?: number } = {}): number | null {
-        checkPosition('position', position);
-        checkNearestOptions('options', options);
-        return this.control.flock?.search.findNearest(position, options.maxDistance ?? Infinity) ?? null;
+        return this.control.findNearest(position, options);
     }
 
     /** The ids of the agents that reach into a sphere. To a query, an agent is a sphere as wide as its size. */
     overlapSphere(center: Vec3, radius: number): number[] {
-        checkPosition('center', center);
-        checkNonNegative('radius', radius);
-        return this.control.flock?.search.overlapSphere(center, radius) ?? [];
+        return this.control.overlapSphere(center, radius);
     }
 
     /** Like the engine's ray, it passes out of an agent that it starts inside. */
     raycastFirst(start: Vec3, end: Vec3): AgentHit | null {
-        checkPosition('start', start);
-        checkPosition('end', end);
-        const search = this.control.flock?.search, id = search?.raycast(start, end) ?? null;
-        if (id === null) return null;
-        const hitFraction = search!.best, point = new Vec3().lerp(start, end, hitFraction);
-        return { id, point, normal: point.clone().sub(this.getPosition(id)!).normalize(), hitFraction };
+        return this.control.raycastFirst(start, end);
     }
 
     /**
@@ -477,37 +437,22 @@ export class FlockManager extends Script {
      * leaves the agent, if the id is dead, the model has not loaded, or no instance can be made.
      */
     knockDown(id: number, options: KnockDownOptions = {}): Handle {
-        checkKnockDownOptions('options', options);
-        this.control.reportIfEarly();
-        const view = this.control.upToDate()?.appearance.view, slot = this.control.slotOf(id);
-        if (!view || slot === NO_AGENT) return NO_HANDLE;
-        const handle = spawnFallen(this.app, view, slot, options);
-        if (handle) this.removeAgent(id);
-        return handle;
+        return knockDown(this.control, id, options);
     }
 
     /** Frightens the agents within a radius away from a point, for `duration` seconds. */
     scatter(origin: Vec3, radius: number, duration = 1): void {
-        checkPosition('origin', origin);
-        checkLength('radius', radius);
-        checkNonNegative('duration', duration);
-        this.control.reportIfEarly();
-        this.control.flock?.scatter(origin, radius, duration);
+        this.control.scatter(origin, radius, duration);
     }
 
     /** Returns the obstacle, which the flock goes on reading: change it to move it. It outlasts a disabling. */
     addObstacle<T extends FlockObstacle>(obstacle: T): T {
-        checkObstacle(obstacle);
-        const { obstacles } = this.control.tuning;
-        if (!obstacles.includes(obstacle)) obstacles.push(obstacle);
-        return obstacle;
+        return this.control.addObstacle(obstacle);
     }
 
     /** Takes what `addObstacle` returned, and returns whether it was there. */
     removeObstacle(obstacle: FlockObstacle): boolean {
-        const { obstacles } = this.control.tuning, index = obstacles.indexOf(obstacle);
-        if (index >= 0) obstacles.splice(index, 1);
-        return index >= 0;
+        return this.control.removeObstacle(obstacle);
     }
 
     /** @internal */

@@ -13,8 +13,8 @@ export type { GridLayout, InstanceTransform } from '../src/app/actor/config';
 export type { RegisterOptions } from '../src/app/actor/registration';
 export type { ScriptProperties } from '../src/engine/scripts/attributes';
 export type { AmmoSource } from '../src/backends/ammo/protocol';
-export type { AgentHit } from './flock-manager';
-export type { KnockDownOptions } from '../src/flock/script/knock-down';
+export type { AgentHit } from '../src/flock/control';
+export type { KnockDownOptions } from '../src/app/knock-down';
 export type { Handle } from '../src/core/handles';
 export type { PropState } from '../src/destruction/breakables/health';
 export type { DamageMultiplier, FallDamageSettings } from '../src/destruction/profiles/profile';
@@ -32,7 +32,7 @@ export type { RadialDamageOptions } from '../src/destruction/breakables/radial-d
 export type { LootEntry } from '../src/destruction/profiles/config';
 export type { DamageEvent, DamageOptions, DamageResult, LootDrop } from '../src/destruction/breakables/damage';
 export type { Destruction, RadialDamageResult } from '../src/app/destruction';
-export type { FlockObstacle } from '../src/flock/flock-obstacles';
+export type { FlockObstacle } from '../src/flock/obstacle-options';
 export type {
     InstanceImpact, PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions
 } from '../src/app/instance-options';

@@ -7,7 +7,7 @@ import { fitShape } from '../geometry/fit-shape';
 import type { Shape } from '../geometry/shape';
 import { ShapeKind, primitiveShape } from '../geometry/shape';
 import { describeCollider } from './collider-facts';
-import { partsOf, placeParts, readColliderScale } from './collider-meshes';
+import { meshesOf, placeMeshes, readColliderScale } from './collider-reader';
 import { enabledChildren } from './entities';
 import { readTriangles } from './meshes';
 import { Transform, decompose } from './transforms';
@@ -54,7 +54,7 @@ function shapesOf(collision: CollisionComponent): ColliderPart[] {
 /** The engine makes hulls of a render's meshes only, never of a model's. */
 function meshParts(collision: CollisionComponent): ColliderPart[] {
     const isHull = collision.convexHull && !!collision.render;
-    return placeParts(partsOf(collision) ?? [], readColliderScale(collision, new Vec3())).map(({ mesh, matrix }) => {
+    return placeMeshes(meshesOf(collision) ?? [], readColliderScale(collision, new Vec3())).map(({ mesh, matrix }) => {
         const { position, rotation, scale } = decompose(new Transform(), matrix);
         return moved(centered(shapeOfMesh(mesh, isHull), scale), position, rotation);
     });

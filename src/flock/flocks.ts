@@ -1,9 +1,19 @@
 import type { Vector } from '../core/vector';
-import type { Flock } from './flock';
+import type { StepScheduler } from './runners/step-scheduler';
+import type { Flock } from './sim/flock';
 
-/** A running flock script, as the subsystem sees it. */
+/** The parts of the subsystem that a flock uses. */
+export interface FlockRuntime {
+    readonly flocks: Flocks;
+    readonly destroyed: boolean;
+}
+
+/**
+ * A running flock, as the subsystem sees it. An interface, so that a game without flocks bundles none of their code.
+ */
 export interface FlockMember {
     readonly flock: Flock;
+    readonly scheduler: StepScheduler;
     /** @param dt - Simulation seconds. */
     advance(dt: number): void;
     /** Returns the bytes uploaded. */
@@ -26,17 +36,18 @@ export interface FlockStats {
 
 /** The running flocks of an app. */
 export class Flocks {
-    /** What they took of the main thread in the last frame. */
+    /** The main thread's time on all flocks in the last frame. */
     milliseconds = 0;
     private readonly members: FlockMember[] = [];
 
-    constructor(private readonly clock: () => number) {}
+    /** @param now - Returns the time in milliseconds. */
+    constructor(readonly now: () => number) {}
 
     add(member: FlockMember): void {
         this.members.push(member);
     }
 
-    /** Returns whether it was running. */
+    /** Returns whether the member was in the list. */
     delete(member: FlockMember): boolean {
         const index = this.members.indexOf(member);
         if (index >= 0) this.members.splice(index, 1);
@@ -47,36 +58,36 @@ export class Flocks {
         const { members } = this;
         this.milliseconds = 0;
         if (members.length === 0) return;
-        const start = this.clock();
+        const start = this.now();
         for (let i = 0; i < members.length; i++) members[i].advance(dt);
-        this.milliseconds = this.clock() - start;
+        this.milliseconds = this.now() - start;
     }
 
     /** Returns the bytes uploaded. */
     draw(): number {
         const { members } = this;
         if (members.length === 0) return 0;
-        const start = this.clock();
+        const start = this.now();
         let bytes = 0;
         for (let i = 0; i < members.length; i++) bytes += members[i].draw();
-        this.milliseconds += this.clock() - start;
+        this.milliseconds += this.now() - start;
         return bytes;
     }
 
-    /** Tells each flock of a blast. */
+    /** Tells each flock of a radial impulse. */
     startle(origin: Vector, radius: number): void {
         for (const member of this.members) member.startle(origin, radius);
     }
 
     getStats(): FlockStats {
-        const sum = (read: (flock: Flock) => number): number =>
-            this.members.reduce((total, { flock }) => total + read(flock), 0);
+        const sum = (read: (member: FlockMember) => number): number =>
+            this.members.reduce((total, member) => total + read(member), 0);
         return {
             count: this.members.length,
-            agents: sum(({ agents }) => agents.count),
-            workers: sum(({ driver }) => driver.workers),
-            steps: sum(({ driver }) => driver.steps),
-            stepMs: sum(({ driver }) => driver.stepMilliseconds)
+            agents: sum(({ flock }) => flock.agents.count),
+            workers: sum(({ scheduler }) => scheduler.workers),
+            steps: sum(({ scheduler }) => scheduler.steps),
+            stepMs: sum(({ scheduler }) => scheduler.stepMilliseconds)
         };
     }
 

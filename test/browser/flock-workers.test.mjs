@@ -7,10 +7,10 @@ async function fly({ pc, sim, kept, addFlock, step }, workers) {
     kept.flock?.entity.destroy();
     const flock = kept.flock = addFlock({ count: 3000, halfExtents: new pc.Vec3(4, 2, 4), workers });
     flock.addObstacle({ type: 'sphere', position: new pc.Vec3(1, 0, 0), radius: 1 });
-    const { driver } = sim.runtime.flocks.members[0].flock;
+    const { scheduler } = sim.runtime.flocks.members[0];
     for (let frame = 0; frame < 30; frame++) {
         step();
-        while (driver.crew && !(driver.crew.busy ? driver.crew.result : driver.crew.ready)) {
+        while (scheduler.pool && !(scheduler.pool.busy ? scheduler.pool.result : scheduler.pool.ready)) {
             await new Promise(resolve => setTimeout(resolve));
         }
     }

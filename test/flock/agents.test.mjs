@@ -194,7 +194,7 @@ describe('a flock\'s ids', () => {
     test('memory follows the agents, not the bounds', (game) => {
         const [small, vast] = [5, 1e6].map(size => game.addFlock({ count: 2000, halfExtents: v3(size, size, size) }));
         game.frames();
-        const bytesOf = ({ control }) => control.flock.driver.local.stepper.heap.ints.byteLength;
+        const bytesOf = ({ control }) => control.running.scheduler.local.steering.memory.ints.byteLength;
         expect(bytesOf(vast)).to.equal(bytesOf(small)).and.be.below(1e6);
     });
 });

@@ -2,10 +2,10 @@ import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { FlockManager } from '../../dist/instanced-physics.mjs';
-import { FlockConfig } from '../../src/flock/script/config.ts';
+import { FlockConfig } from '../../src/flock/config.ts';
 import { hotSwap } from '../support/engine.mjs';
 import { useFlockGame } from '../support/flock-game.mjs';
-import { crewsOf, readAgents } from '../support/flocks.mjs';
+import { readAgents, workerPoolsOf } from '../support/flocks.mjs';
 import { v3 } from '../support/game.mjs';
 import { boxMesh, renderAsset } from '../support/meshes.mjs';
 
@@ -153,10 +153,10 @@ describe('FlockManager', () => {
         const flock = game.addFlock({ count: 30, workers: 2, obstacleTag: 'a' });
         const start = readAgents(flock);
         await game.framesInStep(3);
-        const [crew] = crewsOf(game.sim);
+        const [pool] = workerPoolsOf(game.sim);
         flock.entity.enabled = false;
         expectNothingLeft(game);
-        expect([crew.threads.map(({ link }) => link), game.app.graphicsDevice.buffers.size])
+        expect([pool.threads.map(({ link }) => link), game.app.graphicsDevice.buffers.size])
             .to.deep.equal([[null, null], buffers]);
         expect([flock.agentCount, flock.addAgent(), flock.getPosition(0), flock.findNearest(v3())])
             .to.deep.equal([0, null, null, null]);

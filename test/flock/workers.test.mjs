@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { expect } from 'chai';
 import { Entity } from 'playcanvas';
 import { INERT, KERNELS, useFlockGame } from '../support/flock-game.mjs';
-import { crewsOf, readAgents, workersIdle } from '../support/flocks.mjs';
+import { readAgents, workerPoolsOf, workersIdle } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
 import { renderAsset, terrainMesh } from '../support/meshes.mjs';
 
@@ -131,7 +131,7 @@ describe('a flock\'s workers', () => {
         test(`if number ${victim} of ${workers} dies, there is one warning and no loss`, async (game, logs) => {
             const [alone, struck] = [0, workers].map(count => addBusyFlock(game, count));
             await game.framesInStep(5);
-            kill(crewsOf(game.sim)[0].threads[victim]);
+            kill(workerPoolsOf(game.sim)[0].threads[victim]);
             for (const flock of [alone, struck]) flock.setPosition(flock.addAgent(), v3(0, 2, 0));
             while (logs.length === 0) await setTimeout(1);
             game.frames(10);
@@ -157,7 +157,7 @@ describe('a flock\'s workers', () => {
         game.addFlock({ workers: 1 });
         await game.framesInStep(2);
         await workersIdle(game.sim);
-        crewsOf(game.sim)[0].threads[0].stop();
+        workerPoolsOf(game.sim)[0].threads[0].stop();
         for (const frame of range(700)) {
             now = frame * 16;
             await framesUnheard(game, 1);

@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import * as bundle from '../../dist/instanced-physics.mjs';
 import { ActorConfig, InstanceTransform } from '../../src/app/actor/config.ts';
-import { FlockConfig } from '../../src/flock/script/config.ts';
+import { FlockConfig } from '../../src/flock/config.ts';
 import { DamageMultiplier } from '../../src/destruction/profiles/profile.ts';
 import { LootEntry, PropConfig } from '../../src/destruction/profiles/config.ts';
 import { parseBundle } from '../../tools/parse-bundle.mjs';

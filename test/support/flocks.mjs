@@ -25,13 +25,13 @@ export async function loadPlainFlockManager(createApp) {
 }
 
 /** The workers of each flock that has some. */
-export function crewsOf(sim) {
-    return sim.runtime.flocks.members.flatMap(({ flock }) => flock.driver.crew ?? []);
+export function workerPoolsOf(sim) {
+    return sim.runtime.flocks.members.flatMap(({ scheduler }) => scheduler.pool ?? []);
 }
 
 /** Waits until every worker has started and has answered, so that the next frame finds it on time. */
 export async function workersIdle(sim) {
-    while (crewsOf(sim).some(crew => !crew.ready || (crew.busy && !crew.result))) await setTimeout(1);
+    while (workerPoolsOf(sim).some(pool => !pool.ready || (pool.busy && !pool.result))) await setTimeout(1);
 }
 
 /** Positions and velocities, in the order of `ids`. */

@@ -63,7 +63,8 @@ export class AttributeReader {
 
     private compare(values: Values | undefined, layout: Layout): void {
         for (let i = 0; i < layout.length; i++) {
-            const { key, fields } = layout[i], value = values?.[key];
+            const { key, fields } = layout[i];
+            const value = values?.[key];
             if (fields) {
                 this.compare(value as Values | undefined, fields);
                 continue;

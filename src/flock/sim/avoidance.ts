@@ -1,45 +1,46 @@
 import { Constraints } from './constraints';
-import { isInBounds } from './fence';
-import type { Heap } from './heap';
-import { Field, Param, Register, Solid } from './layout';
-import { Nearby, isNear } from './nearby';
-import { Probe } from './solids';
-import { Triple } from './triple';
+import { isInBounds } from './flock-bounds';
+import type { KernelMemory } from './kernel-memory';
+import { Agent, Param, Register, Obstacle } from './layout';
+import { NearbyObstacles, isNear } from './nearby-obstacles';
+import { ObstacleProbe } from './obstacle-probe';
+import { FastVector } from './fast-vector';
 
-/** Agents that share one list of near obstacles. */
+/** The count of agents that share one list of nearby obstacles. */
 const BLOCK = 16;
 
-/** Of a swerve, the part that is straight away from the surface rather than across the agent's way. */
+/** The weight of the push straight away from a surface, where the push across the agent's heading has 1. */
 const BRAKING = 0.5;
 
-const place = new Triple(), heading = new Triple(), side = new Triple();
+const place = new FastVector(), heading = new FastVector(), side = new FastVector();
 
-/** What follows either kernel's move: steering around obstacles, and stopping at them and at the bounds. */
+/** Runs after either kernel has moved the agents. Steers them around obstacles, and applies the constraints. */
 export class Avoidance {
-    private readonly probe: Probe;
-    private readonly nearby: Nearby;
+    private readonly probe: ObstacleProbe;
+    private readonly nearby: NearbyObstacles;
     private readonly constraints: Constraints;
 
-    constructor(private readonly heap: Heap) {
-        this.probe = new Probe(heap);
-        this.nearby = new Nearby(heap);
-        this.constraints = new Constraints(heap, this.probe, this.nearby);
+    constructor(private readonly memory: KernelMemory) {
+        this.probe = new ObstacleProbe(memory);
+        this.nearby = new NearbyObstacles(memory);
+        this.constraints = new Constraints(memory, this.probe, this.nearby);
     }
 
-    /** For the agents whose indices are in the heap from `first` up to `end`. */
+    /** `first` and `end` are the addresses of a list of the agents' row indices. */
     run(first: number, end: number): void {
-        const { nearby, heap: { ints } } = this;
+        const { nearby, memory: { ints } } = this;
         this.probe.reset();
-        nearby.siftForChunk(first, end);
+        nearby.cullForChunk(first, end);
         for (let i = first; i < end; i++) {
-            if ((i - first) % BLOCK === 0) nearby.siftForBlock(i, Math.min(i + BLOCK, end));
-            nearby.narrow();
-            this.settle(ints[Register.Rows] + ints[i] * Field.Size, ints[Register.NextRows] + ints[i] * Field.Size);
+            if ((i - first) % BLOCK === 0) nearby.cullForBlock(i, Math.min(i + BLOCK, end));
+            nearby.selectBlock();
+            this.avoid(ints[Register.Rows] + ints[i] * Agent.Words, ints[Register.NextRows] + ints[i] * Agent.Words);
         }
     }
 
-    private settle(row: number, next: number): void {
-        const { probe, nearby, heap: { floats: f } } = this;
+    /** `row` and `next` are the addresses of an agent's row before and after its move. */
+    private avoid(row: number, next: number): void {
+        const { probe, nearby, memory: { floats: f } } = this;
         let mayTouch = false;
         place.load(f, row);
         for (let i = nearby.first; i < nearby.end; i++) {
@@ -52,25 +53,29 @@ export class Avoidance {
     }
 
     /**
-     * An agent may close on a surface only so fast that it would keep its margin for the look-ahead time. It turns
-     * more than it brakes, and so flows around. The next step's move feels the change.
+     * An agent may close on a surface only so fast that it would keep its margin for the look-ahead time. A faster
+     * agent turns more than it brakes, and so flows around. The change of acceleration takes effect in the next step.
      */
-    private steerAround(f: Float32Array, solid: number, next: number): void {
-        const { distance, normal: { x, y, z } } = this.probe, v = next + Field.Velocity, w = solid + Solid.Velocity;
-        const closing = x * (f[w] - f[v]) + y * (f[w + 1] - f[v + 1]) + z * (f[w + 2] - f[v + 2]);
+    private steerAround(f: Float32Array, obstacle: number, next: number): void {
+        const { distance, normal: { x, y, z } } = this.probe;
+        const v = next + Agent.Velocity;
+        const surface = obstacle + Obstacle.Velocity;
+        const closing = x * (f[surface] - f[v]) + y * (f[surface + 1] - f[v + 1]) + z * (f[surface + 2] - f[v + 2]);
         const excess = closing - (distance - f[Param.Clearance] - f[Param.Margin]) / f[Param.LookAhead];
         if (excess <= 0) return;
         findSide(this.probe.normal, heading.load(f, v).normalize());
-        const size = Math.min(excess / f[Param.Cruise], 1) * f[Param.Avoidance], at = next + Field.Acceleration;
-        f[at] += (side.x + x * BRAKING) * size;
-        f[at + 1] += (side.y + y * BRAKING) * size;
-        f[at + 2] += (side.z + z * BRAKING) * size;
+        const strength = Math.min(excess / f[Param.Cruise], 1) * f[Param.Avoidance];
+        const at = next + Agent.Acceleration;
+        f[at] += (side.x + x * BRAKING) * strength;
+        f[at + 1] += (side.y + y * BRAKING) * strength;
+        f[at + 2] += (side.z + z * BRAKING) * strength;
     }
 }
 
 /** Sets `side` across the heading and away from the surface. Head on, any side will do. */
-function findSide({ x, y, z }: Triple, heading: Triple): void {
-    const along = x * heading.x + y * heading.y + z * heading.z, isHeadOn = along < -0.999999;
+function findSide({ x, y, z }: FastVector, heading: FastVector): void {
+    const along = x * heading.x + y * heading.y + z * heading.z;
+    const isHeadOn = along < -0.999999;
     side.x = isHeadOn ? y - z * 2 : x - heading.x * along;
     side.y = isHeadOn ? z * 3 - x : y - heading.y * along;
     side.z = isHeadOn ? x * 2 - y * 3 : z - heading.z * along;

@@ -1,7 +1,7 @@
 import { Bounds } from '../../core/bounds';
 import { ONE, addScaled, cross, length, load, normalize, save, subtract, vector } from '../../core/vector';
 import type { TriangleSoup } from '../../geometry/fit-shape';
-import { Node, Triangle } from './triangle-tree';
+import { TreeNode, Triangle } from './triangle-tree';
 
 const LEAF_TRIANGLES = 4;
 
@@ -10,27 +10,32 @@ const box = new Bounds();
 
 /** The tree that `TreeSearch` reads, as words. Null if no triangle has an area. */
 export function buildTree(soup: TriangleSoup): Int32Array | null {
-    const triangles = expand(soup), count = triangles.length / Triangle.Size;
+    const triangles = expand(soup);
+    const count = triangles.length / Triangle.Words;
     if (count === 0) return null;
-    const order = Int32Array.from({ length: count }, (_, i) => i * Triangle.Size);
-    const ints = new Int32Array(count * (Triangle.Size + Node.Size * 2)), floats = new Float32Array(ints.buffer);
+    const order = Int32Array.from({ length: count }, (_, i) => i * Triangle.Words);
+    const ints = new Int32Array(count * (Triangle.Words + TreeNode.Words * 2));
+    const floats = new Float32Array(ints.buffer);
 
-    /** Returns where the subtree ends. */
+    /** Writes the subtree of some triangles at `node`, and returns where the subtree ends. */
     const write = (node: number, members: Int32Array): number => {
         enclose(triangles, members);
         // The padding makes up for rounding the centre.
-        save(floats, node + Node.Half, addScaled(a, box.getHalfExtents(a), ONE, (length(box.min) + length(a)) * 1e-6));
-        save(floats, node + Node.Center, box.getCenter(a));
-        const first = node + Node.Size;
+        box.getHalfExtents(a);
+        const padding = (length(box.min) + length(a)) * 1e-6;
+        save(floats, node + TreeNode.Half, addScaled(a, a, ONE, padding));
+        save(floats, node + TreeNode.Center, box.getCenter(a));
+        const first = node + TreeNode.Words;
         if (members.length <= LEAF_TRIANGLES) {
-            ints[node + Node.Triangles] = members.length;
+            ints[node + TreeNode.Triangles] = members.length;
             return members.reduce((to, from) => {
-                floats.set(triangles.subarray(from, from + Triangle.Size), to);
-                return to + Triangle.Size;
+                floats.set(triangles.subarray(from, from + Triangle.Words), to);
+                return to + Triangle.Words;
             }, first);
         }
-        const split = partition(triangles, members), second = write(first, members.subarray(0, split));
-        ints[node + Node.SecondChild] = second - node;
+        const split = partition(triangles, members);
+        const second = write(first, members.subarray(0, split));
+        ints[node + TreeNode.SecondChild] = second - node;
         return write(second, members.subarray(split));
     };
     return ints.slice(0, write(0, order));
@@ -38,13 +43,20 @@ export function buildTree(soup: TriangleSoup): Int32Array | null {
 
 /** Each triangle that has an area, with its corners and its normal. */
 function expand({ positions, indices }: TriangleSoup): Float32Array {
-    const triangles = new Float32Array(indices.length / 3 * Triangle.Size), corners = [a, b, c];
+    const triangles = new Float32Array(indices.length / 3 * Triangle.Words);
+    const corners = [a, b, c];
     let at = 0;
     for (let i = 0; i + 2 < indices.length; i += 3) {
-        corners.forEach((corner, k) => save(triangles, at + k * 3, load(corner, positions, indices[i + k] * 3)));
-        if (normalize(cross(a, subtract(b, b, a), subtract(c, c, a))) <= 1e-12) continue;
-        save(triangles, at + Triangle.Normal, a);
-        at += Triangle.Size;
+        corners.forEach((corner, k) => {
+            load(corner, positions, indices[i + k] * 3);
+            save(triangles, at + k * 3, corner);
+        });
+        subtract(b, b, a);
+        subtract(c, c, a);
+        const normal = cross(a, b, c);
+        if (normalize(normal) <= 1e-12) continue;
+        save(triangles, at + Triangle.Normal, normal);
+        at += Triangle.Words;
     }
     return triangles.subarray(0, at);
 }
@@ -56,9 +68,13 @@ function enclose(triangles: Float32Array, members: Int32Array): void {
     }
 }
 
-/** Splits at the middle of the box's longest side, or in half if all are on one side. Returns the first part's size. */
+/**
+ * Reorders `members` into those on either side of the middle of the box's longest axis, and returns the count on the
+ * first side. If all are on one side, it splits them in half.
+ */
 function partition(triangles: Float32Array, members: Int32Array): number {
-    const { x, y, z } = box.getHalfExtents(a), axis = x >= y && x >= z ? 0 : y >= z ? 1 : 2;
+    const { x, y, z } = box.getHalfExtents(a);
+    const axis = x >= y && x >= z ? 0 : y >= z ? 1 : 2;
     const middle = box.getCenter(b)[(['x', 'y', 'z'] as const)[axis]] * 3;
     let split = 0;
     members.forEach((at, i) => {

@@ -1,37 +1,46 @@
-import { isInBounds, pickPlace, reflect, wrap } from './fence';
-import type { Heap } from './heap';
-import { Field, Param, Register } from './layout';
-import type { Nearby } from './nearby';
-import { isNear } from './nearby';
-import type { Probe } from './solids';
-import { Triple } from './triple';
+import { isInBounds, pickPlace, reflect, wrap } from './flock-bounds';
+import type { KernelMemory } from './kernel-memory';
+import { Agent, Param, Register } from './layout';
+import type { NearbyObstacles } from './nearby-obstacles';
+import { isNear } from './nearby-obstacles';
+import type { ObstacleProbe } from './obstacle-probe';
+import { FastVector } from './fast-vector';
 
-/** Tries at leaving solids that overlap, and then at finding a free place elsewhere. */
-const PUSHES = 4;
-const NEW_PLACES = 16;
+/** The attempts to push an agent out of overlapping obstacles, and then to find it a free place elsewhere. */
+const MAX_PUSHES = 4;
+const MAX_NEW_PLACES = 16;
 
-const from = new Triple(), to = new Triple(), move = new Triple(), velocity = new Triple();
+const from = new FastVector(), to = new FastVector(), move = new FastVector(), velocity = new FastVector();
 
-/** The last word on where an agent may be, for the few that steering has not kept clear. */
+/** Keeps agents out of obstacles and inside the bounds, in the few cases where steering has not. */
 export class Constraints {
-    constructor(private readonly heap: Heap, private readonly probe: Probe, private readonly nearby: Nearby) {}
+    constructor(
+        private readonly memory: KernelMemory,
+        private readonly probe: ObstacleProbe,
+        private readonly nearby: NearbyObstacles
+    ) {}
 
-    /** Tries the move as it is, then sliding along surfaces, then staying put, and last a new place. */
+    /**
+     * Tries the move as it is, then sliding along surfaces, then staying put, and last a new place. `row` and `next`
+     * are the addresses of the agent's row before and after the move.
+     */
     apply(row: number, next: number): void {
-        const f = this.heap.floats;
+        const f = this.memory.floats;
         from.load(f, row);
         to.load(f, next);
-        const wasInBounds = isInBounds(f, from), wraps = f[Param.Wrap] > 0;
+        const wasInBounds = isInBounds(f, from);
+        const wraps = f[Param.Wrap] > 0;
         if (!this.slide(f, next)) {
-            // Stopped in a corner, it turns back. Squeezed, it has to go elsewhere.
-            velocity.load(f, next + Field.Velocity).scale(-1).save(f, next + Field.Velocity);
+            // An agent that is stopped in a corner turns back. If it is squeezed there, `stay` moves it elsewhere.
+            velocity.load(f, next + Agent.Velocity).scale(-1);
+            velocity.save(f, next + Agent.Velocity);
         } else if (isInBounds(f, to) || !(wasInBounds || wraps)) {
             // An agent that is out of bounds already, because they have moved, flies back to them.
             return to.save(f, next);
         } else if (wraps) {
             wrap(f, to);
-            this.nearby.widen();
-            if (!this.pushOut(f, to)) return this.jump(f, next);
+            this.nearby.selectAll();
+            if (!this.pushOut(f, to)) return this.teleport(f, next);
             to.load(f, next);
             reflect(f, next, to);
         } else {
@@ -40,7 +49,7 @@ export class Constraints {
         this.stay(f, next);
     }
 
-    /** Keeps `to` out of every solid, and returns whether it could. */
+    /** Moves `to` out of every obstacle, and returns whether that was possible. */
     private slide(f: Float32Array, next: number): boolean {
         const { probe, nearby, nearby: { lists } } = this;
         let escaping = false;
@@ -48,15 +57,16 @@ export class Constraints {
             if (!isNear(f, lists[i], from)) continue;
             probe.measure(lists[i], from);
             escaping ||= probe.distance < 0;
-            const short = f[Param.Clearance] - probe.distance - move.copy(to).add(from, -1).dot(probe.normal);
-            if (short <= 0 || !this.flatten(f)) continue;
-            to.add(probe.normal, short);
+            move.copy(to).add(from, -1);
+            const shortfall = f[Param.Clearance] - probe.distance - move.dot(probe.normal);
+            if (shortfall <= 0 || !this.flatten(f)) continue;
+            to.add(probe.normal, shortfall);
             this.deflect(f, next);
         }
-        if (escaping) this.nearby.widen();
+        if (escaping) this.nearby.selectAll();
         for (let i = 0; this.pushOut(f, to); i++) {
-            f[next + Field.Glide] = 0;
-            if (i === PUSHES) return false;
+            f[next + Agent.MotionScale] = 0;
+            if (i === MAX_PUSHES) return false;
         }
         for (let i = nearby.first; i < nearby.end && !escaping; i++) {
             if (isNear(f, lists[i], from) && probe.blocks(lists[i], from, to)) return false;
@@ -66,15 +76,16 @@ export class Constraints {
 
     /** Turns the velocity along the surface, keeping its speed. */
     private deflect(f: Float32Array, next: number): void {
-        const { normal } = this.probe, speed = velocity.load(f, next + Field.Velocity).length();
+        const { normal } = this.probe;
+        const speed = velocity.load(f, next + Agent.Velocity).length();
         const inward = Math.min(velocity.dot(normal), 0);
         velocity.add(normal, -1.01 * inward / normal.dot(normal));
-        velocity.scale(speed / velocity.length()).save(f, next + Field.Velocity);
-        f[next + Field.Glide] = 0;
+        velocity.scale(speed / velocity.length()).save(f, next + Agent.Velocity);
+        f[next + Agent.MotionScale] = 0;
     }
 
-    /** Moves a point out of each solid that it is in, and returns whether it was in any. */
-    private pushOut(f: Float32Array, point: Triple): boolean {
+    /** Moves a point out of each obstacle that it is in, and returns whether it was in any. */
+    private pushOut(f: Float32Array, point: FastVector): boolean {
         const { probe, nearby, nearby: { lists } } = this;
         let pushed = false;
         for (let i = nearby.first; i < nearby.end; i++) {
@@ -87,27 +98,34 @@ export class Constraints {
         return pushed;
     }
 
-    /** In a flat flock, turns the probe's normal into the move in the plane that gains as much, if there is one. */
+    /**
+     * In a planar flock, replaces the probe's normal with the move within the plane that gains as much distance from
+     * the surface. Returns false if there is no such move.
+     */
     private flatten(f: Float32Array): boolean {
         const { normal } = this.probe;
-        const length2 = normal.addAt(f, Param.Up, -f[Param.Flat] * normal.dotAt(f, Param.Up)).dot(normal);
+        normal.addAt(f, Param.Up, -f[Param.Planar] * normal.dotAt(f, Param.Up));
+        const length2 = normal.dot(normal);
         normal.scale(1 / length2);
         return length2 > 0.01;
     }
 
+    /** Leaves the agent at `from`, or at a random free place if `from` is inside an obstacle. */
     private stay(f: Float32Array, next: number): void {
-        this.nearby.widen();
-        const name = f[next + Field.Slot] + f[Param.Seed], step = this.heap.ints[Register.Step];
+        this.nearby.selectAll();
+        const key = f[next + Agent.Slot] + f[Param.Seed];
+        const step = this.memory.ints[Register.Step];
         let tries = 0;
-        while (this.pushOut(f, to.copy(from)) && tries < NEW_PLACES) {
-            pickPlace(f, from, name, (step * NEW_PLACES + tries++) << 6);
+        while (this.pushOut(f, to.copy(from)) && tries < MAX_NEW_PLACES) {
+            pickPlace(f, from, key, (step * MAX_NEW_PLACES + tries++) << 6);
         }
         to.copy(from);
-        this.jump(f, next);
+        this.teleport(f, next);
     }
 
-    private jump(f: Float32Array, next: number): void {
+    /** Puts the agent at `to`, with no interpolation. */
+    private teleport(f: Float32Array, next: number): void {
         to.save(f, next);
-        f[next + Field.Glide] = 0;
+        f[next + Agent.MotionScale] = 0;
     }
 }

@@ -1,54 +1,61 @@
-// What the two kernels and their callers agree on. Both TypeScript and AssemblyScript compile this file, so it
-// holds only constants. Every address and size is in 32-bit words.
+// The layout of a kernel's memory, which both kernels and their callers follow. TypeScript and AssemblyScript both
+// compile this file, so it holds only constants. Every address and size is in 32-bit words. Throughout this folder, `f`
+// is that memory as floats, or an array that has the same layout.
 
-/** An agent's row of floats. The GPU draws the same rows as they are. */
-export const enum Field {
+/** The offsets in an agent's row of floats. The GPU draws the same rows as they are. */
+export const enum Agent {
     Position = 0,
     Slot = 3,
     Velocity = 4,
-    /** The agent was at `position - velocity * glide * t`, `t` seconds ago. It is 0 after a jump. */
-    Glide = 7,
+    /**
+     * For drawing between steps: `t` seconds before the end of the step, the agent was at `position - velocity *
+     * motionScale * t`. It is 1 after a free move, and 0 after a teleport.
+     */
+    MotionScale = 7,
     /** Smoothed over several steps. */
     Acceleration = 8,
-    /** How far through a wing beat it is, from 0 to 1. */
+    /** How far the agent is through a wing beat, from 0 to 1. */
     Beat = 11,
-    Size = 12
+    Words = 12
 }
 
-/** A target or a threat. */
-export const enum Lure {
+/** The offsets in an attractor's floats. An attractor is a target, which pulls, or a threat, which repels. */
+export const enum Attractor {
     Position = 0,
     Radius = 3,
     Weight = 4,
-    /** The last `Param.Elapsed` at which it counts. */
+    /** The last `Param.Elapsed` at which a threat counts. */
     Until = 5,
-    Size = 6
+    Words = 6
 }
 
 /** Spheres, boxes and capsules are all boxes with rounded edges. Cylinders stand, and planes face, along their Y. */
-export const enum SolidKind { RoundedBox, Plane, Cylinder, Mesh }
+export const enum ObstacleKind { RoundedBox, Plane, Cylinder, Mesh }
 
-/** An obstacle's floats. */
-export const enum Solid {
-    /** The box in the world within which agents have to take notice of it. */
+/** The offsets in an obstacle's floats. */
+export const enum Obstacle {
+    /** The least and the greatest corner of the world-space box in which agents have to test the obstacle. */
     Min = 0,
     Max = 3,
     Kind = 6,
     Center = 7,
     Axes = 10,
     Half = 19,
-    Round = 22,
+    CornerRadius = 22,
     Velocity = 23,
     /** A mesh's index in the table at `Register.Meshes`, which holds the offset of each tree. */
     Tree = 26,
-    Size = 27
+    Words = 27
 }
 
-/** Integers at the start of the heap. The words before them hold the WebAssembly module's constants. */
+/**
+ * The addresses of integers at the start of the memory. Those up to `End` hold addresses themselves, except `Capacity`
+ * and the grid's three. The words before them hold the WebAssembly module's constants.
+ */
 export const enum Register {
-    /** The agents in the order of their cells. Read-only while steering. */
+    /** The agents' rows, in the order of their cells. Read-only while steering. */
     Rows = 512,
-    /** Where steering writes them. */
+    /** The rows that steering writes. */
     NextRows,
     /** The positions of `Rows` again, as all the x, all the y and all the z, each `Capacity` long. */
     Columns,
@@ -57,30 +64,32 @@ export const enum Register {
     Keys,
     /** The first row of each cell, and then the count of rows. */
     Cells,
+    /** As in `Grid`. */
     StrideY,
     StrideZ,
     Mask,
-    /** That of the first thread, and then each other's. */
+    /** The first thread's scratch memory, which the other threads' follow. */
     Scratch,
     Meshes,
-    Lures,
+    Attractors,
     Obstacles,
-    /** Of all that is in use. */
+    /** The end of the memory that is in use. */
     End,
     Count,
     Step,
-    /** Chunks that no thread has taken, and chunks that are not finished. Each has a cache line to itself. */
+    /** The counts of chunks that no thread has taken, and that are not finished. Each has a cache line to itself. */
     Unclaimed = 544,
     Unfinished = 560
 }
 
-/** Floats that follow the registers. rules.ts derives most of them from the settings. */
+/** The addresses of floats that follow the registers. parameters.ts derives most of them from the settings. */
 export const enum Param {
     StepTime = 576,
     Radius2,
     InverseRadius,
     Softening,
-    View,
+    /** The field of view, as the signed square of the cosine of half its angle. */
+    FieldOfView,
     MaxCandidates,
     Separation,
     Alignment,
@@ -96,22 +105,27 @@ export const enum Param {
     Smoothing,
     BeatsPerMetre,
     LookAhead,
+    /** Metres that agents prefer to keep from walls and obstacles. */
     Margin,
+    /** Metres that agents must keep from obstacles. */
     Clearance,
     Avoidance,
     Seed,
-    Flat,
+    /** 1 or 0, as is `Wrap`. */
+    Planar,
     Wrap,
     WallWeight,
     /** The bounds are a box with rounded edges, which is a sphere if the box is a point. */
-    Round,
-    InnerRound,
+    CornerRadius,
+    /** The inner bounds are the bounds less the margin. The walls push back an agent that is outside them. */
+    InnerCornerRadius,
     Swirl,
     SwirlRate,
+    /** The counts of targets, threats and obstacles. */
     Targets,
     Threats,
     Obstacles,
-    /** Seconds from when the obstacles were seen to the end of this step. */
+    /** Seconds from when the obstacles' poses were read to the end of this step. */
     Elapsed,
     WanderTime,
     // The rest are vectors.
@@ -128,27 +142,27 @@ export const enum Param {
     Box = 640
 }
 
-/** Where the part of the heap that is laid out at run time starts. */
+/** The address at which the part of the memory that is laid out at run time starts. */
 export const FIXED_WORDS = 656;
 
 /**
- * A cell is as wide as the perception radius, and its agents are in order along X, to this part of its width. A
- * search then takes only as much of the cells on either side as it needs.
+ * The slices that a cell is cut into along X. A cell is as wide as the perception radius, and its agents are sorted by
+ * slice, so that a search takes only as much of the cells on either side as it needs.
  */
 export const SLICES = 4;
 
-/** The agents that a thread takes at a time. A multiple of four. */
+/** The count of agents that a thread takes at a time. A multiple of four. */
 export const CHUNK = 512;
 
-/** A thread's scratch memory. Up to `Runs`, these are columns with a word for each agent of a chunk. */
+/** The offsets in a thread's scratch memory. Up to `Runs`, each is a column with a word for each agent of a chunk. */
 export const enum Scratch {
     ForceX = 0,
     ForceY = 528,
     ForceZ = 1056,
-    /** The sum of the weights of the agents that it sees, itself included. */
+    /** The sum of the weights of the neighbours that the agent sees, itself included. */
     Crowd = 1584,
     /** The indices of the agents that `screen` picks. */
-    Suspects = 2112,
+    Flagged = 2112,
     // The rest is the SIMD kernel's own.
     X = 2640,
     Y = 3168,
@@ -163,11 +177,11 @@ export const enum Scratch {
     Lists = 6400
 }
 
-/** Metres a second along its whim, which give an agent at rest a heading. */
+/** Metres a second that are added along an agent's wander direction, so that an agent at rest has a heading. */
 export const NUDGE = 1e-9;
 
-/** The wander of an agent that has company, without which two in one place would never part. */
+/** The least wander weight of an agent that has neighbours. Without it, two agents in one place would never part. */
 export const LEAST_WANDER = 0.01;
 
-/** How much harder than `maxAcceleration` a frightened agent steers, on top of it. */
-export const FRIGHT = 2.0;
+/** The acceleration that a fully frightened agent has on top of `maxAcceleration`, as a multiple of that. */
+export const FEAR_BOOST = 2.0;

@@ -58,7 +58,7 @@ export function checkHalfExtents(name: string, value: unknown): void {
     if (Math.min(x, y, z) < 0.001) reject(name, value, 'a Vec3 whose components are from 0.001 to 1e6');
 }
 
-/** Fewer would be too noisy to steer by. */
+/** A sample of fewer than 16 neighbours is too noisy to steer by. */
 function checkCandidates(name: string, value: unknown): void {
     if (value !== 0 && !(Number.isInteger(value) && value as number >= 16)) {
         reject(name, value, 'a whole number from 16, or 0 for no limit');

@@ -1,8 +1,8 @@
 import binary from './assembly/kernel?wasm';
 
-/** The name and the kind of the import 'memory'. Its flags follow, and one of them says that it is shared. */
+/** In hex, the name and the kind of the module's import 'memory'. The next byte is that import's flags. */
 const MEMORY_IMPORT = '6d656d6f727902';
-const SHARED = 2;
+const SHARED_FLAG = 2;
 
 const modules = new Map<boolean, WebAssembly.Module | null>();
 
@@ -14,8 +14,8 @@ export function simdModule(shared: boolean): WebAssembly.Module | null {
 
 function compile(shared: boolean): WebAssembly.Module | null {
     const bytes = Uint8Array.from(binary.match(/../g)!, pair => parseInt(pair, 16));
-    // That flag is all that differs between the two builds, so the bundle holds only one.
-    if (shared) bytes[(binary.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length) / 2] |= SHARED;
+    // The flag is all that differs between the shared and the unshared build, so the bundle holds only one.
+    if (shared) bytes[(binary.indexOf(MEMORY_IMPORT) + MEMORY_IMPORT.length) / 2] |= SHARED_FLAG;
     try {
         return new WebAssembly.Module(bytes);
     } catch {

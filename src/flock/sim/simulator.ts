@@ -1,54 +1,63 @@
 import type { Snapshot } from './grid';
 import { fitGrid, makeSnapshot, maxCells } from './grid';
-import { FIXED_WORDS, Field, Lure, Param, Register } from './layout';
-import type { Stepper } from './stepper';
-import { scratchWords } from './stepper';
+import { FIXED_WORDS, Agent, Attractor, Param, Register } from './layout';
+import type { SteeringThread } from './steering-thread';
+import { scratchWords } from './steering-thread';
 
-/** Some steps of a flock. It is plain data, so that it can be posted. */
-export interface Job {
-    /** The parameters, at the indices that they have in the heap, and from `FIXED_WORDS` the lures and obstacles. */
-    scene: Float32Array;
-    /** Null if they are as in the last job. */
+/** A request for some steps of a flock, and their result. It is plain data, so that it can be posted to a worker. */
+export interface StepJob {
+    /** The floats of an `Environment`. */
+    environment: Float32Array;
+    /** The mesh obstacles' trees. Null if they are as in the last job. */
     meshes: Int32Array | null;
-    /** Takes the result. */
+    /** Receives the result. */
     snapshot: Snapshot;
     /** Whether to start from the snapshot's rows, rather than from the last job's result. */
     reload: boolean;
     firstStep: number;
     steps: number;
-    /** The time that they simulate, more exactly than the scene has it. */
+    /** The time that the steps simulate, more exactly than the parameters' float32 has it. */
     seconds: number;
-    /** What the steps took, where they ran. */
+    /** The time that the steps took, on the thread that ran them. */
     milliseconds: number;
 }
 
 /** Wandering repeats after this many changes of direction, which keeps its clock exact as a float32. */
 const WANDER_PERIOD = 4096;
 
-/** With no common period, so that the flock never settles into a ring. */
+/** The relative speeds of the swirl's waves. They have no common period, so the flock never settles into a ring. */
 const SWIRL_RATES = [0.613, 0.871, 0.439];
 
-export function makeJob(): Job {
-    const scene = new Float32Array(0), snapshot = makeSnapshot(0);
-    return { scene, meshes: null, snapshot, reload: true, firstStep: 0, steps: 0, seconds: 0.5, milliseconds: 0.5 };
+export function makeJob(): StepJob {
+    return {
+        environment: new Float32Array(0),
+        meshes: null,
+        snapshot: makeSnapshot(0),
+        reload: true,
+        firstStep: 0,
+        steps: 0,
+        seconds: 0.5,
+        milliseconds: 0.5
+    };
 }
 
-/** Runs jobs, on the main thread or in a worker. It keeps the flock in its heap from one to the next. */
+/** Runs jobs, on the main thread or in a worker. It keeps the agents in its memory from one job to the next. */
 export class Simulator {
     private meshes: Int32Array = new Int32Array(0);
     private meshesMoved = false;
-    /** The rows and the cells, as last copied out. */
+    /** Views of the rows and the cells in the memory, kept from the last job. */
     private rowsView: Float32Array = new Float32Array(0);
     private cellsView: Int32Array = new Int32Array(0);
 
-    constructor(private readonly stepper: Stepper, private readonly threads: number) {}
+    constructor(private readonly steering: SteeringThread, private readonly threads: number) {}
 
-    /** A job must reload if the perception radius or the snapshot's capacity has changed, and have agents. */
-    run(job: Job): void {
-        const { stepper, stepper: { heap } } = this, { snapshot } = job;
-        if (job.reload) this.layOut(snapshot.rows.length / Field.Size);
-        this.takeScene(job);
-        const { floats, ints } = heap;
+    /** The job must have agents, and must reload if the perception radius or the snapshot's capacity has changed. */
+    run(job: StepJob): void {
+        const { steering, steering: { memory } } = this;
+        const { snapshot } = job;
+        if (job.reload) this.layOut(snapshot.rows.length / Agent.Words);
+        this.copyInEnvironment(job);
+        const { floats, ints } = memory;
         if (job.reload) {
             ints[Register.Count] = snapshot.count;
             floats.set(snapshot.rows, ints[Register.NextRows]);
@@ -56,7 +65,7 @@ export class Simulator {
         }
         for (let step = job.firstStep; step < job.firstStep + job.steps; step++) {
             this.setClocks(step);
-            stepper.lead();
+            steering.steerAll();
             this.sort(snapshot);
             floats[Param.Elapsed] += floats[Param.StepTime];
         }
@@ -65,15 +74,16 @@ export class Simulator {
 
     private layOut(agents: number): void {
         // A kernel works in blocks, which may reach beyond the last agent.
-        const { ints } = this.stepper.heap, capacity = (agents + 31) & ~15;
+        const { ints } = this.steering.memory;
+        const capacity = (agents + 31) & ~15;
         let at = FIXED_WORDS;
         const place = (register: Register, words: number): void => {
             ints[register] = at;
             at += words;
         };
         ints[Register.Capacity] = capacity;
-        place(Register.Rows, capacity * Field.Size);
-        place(Register.NextRows, capacity * Field.Size);
+        place(Register.Rows, capacity * Agent.Words);
+        place(Register.NextRows, capacity * Agent.Words);
         place(Register.Columns, capacity * 3);
         place(Register.Keys, capacity);
         place(Register.Cells, maxCells(agents) + 16);
@@ -82,23 +92,25 @@ export class Simulator {
         place(Register.Meshes, 0);
     }
 
-    private takeScene({ scene, meshes }: Job): void {
-        const { heap } = this.stepper;
+    private copyInEnvironment({ environment, meshes }: StepJob): void {
+        const { memory } = this.steering;
         this.meshes = meshes ?? this.meshes;
-        const first = heap.ints[Register.Meshes] + this.meshes.length, end = first + scene.length;
-        heap.reserve(end);
-        const { floats, ints } = heap;
+        const first = memory.ints[Register.Meshes] + this.meshes.length;
+        const end = first + environment.length;
+        memory.reserve(end);
+        const { floats, ints } = memory;
         if (meshes || this.meshesMoved) ints.set(this.meshes, ints[Register.Meshes]);
         this.meshesMoved = false;
-        floats.set(scene, first);
+        floats.set(environment, first);
         floats.copyWithin(Param.StepTime, first + Param.StepTime, first + Param.Box);
-        ints[Register.Lures] = first + FIXED_WORDS;
-        ints[Register.Obstacles] = first + FIXED_WORDS + (floats[Param.Targets] + floats[Param.Threats]) * Lure.Size;
+        ints[Register.Attractors] = first + FIXED_WORDS;
+        const attractors = floats[Param.Targets] + floats[Param.Threats];
+        ints[Register.Obstacles] = first + FIXED_WORDS + attractors * Attractor.Words;
         ints[Register.End] = end;
     }
 
     private setClocks(step: number): void {
-        const { floats: f, ints } = this.stepper.heap;
+        const { floats: f, ints } = this.steering.memory;
         ints[Register.Step] = step;
         f[Param.WanderTime] = step * f[Param.WanderRate] % WANDER_PERIOD;
         for (let axis = 0; axis < 3; axis++) {
@@ -107,7 +119,7 @@ export class Simulator {
     }
 
     private sort({ grid }: Snapshot): void {
-        const { kernel, heap: { floats, ints } } = this.stepper;
+        const { kernel, memory: { floats, ints } } = this.steering;
         kernel.measure();
         for (let i = 0; i < grid.box.length; i++) grid.box[i] = floats[Param.Box + i];
         grid.inverse = floats[Param.InverseRadius];
@@ -119,13 +131,16 @@ export class Simulator {
     }
 
     private copyOut(snapshot: Snapshot): void {
-        const { floats, ints } = this.stepper.heap, count = snapshot.count = ints[Register.Count];
-        snapshot.rows.set(this.rowsView = viewOf(floats, ints[Register.Rows], count * Field.Size, this.rowsView));
-        snapshot.cells.set(this.cellsView = viewOf(ints, ints[Register.Cells], snapshot.grid.mask + 2, this.cellsView));
+        const { floats, ints } = this.steering.memory;
+        snapshot.count = ints[Register.Count];
+        this.rowsView = viewOf(floats, ints[Register.Rows], snapshot.count * Agent.Words, this.rowsView);
+        this.cellsView = viewOf(ints, ints[Register.Cells], snapshot.grid.mask + 2, this.cellsView);
+        snapshot.rows.set(this.rowsView);
+        snapshot.cells.set(this.cellsView);
     }
 }
 
-/** `last` again if it is still right, so that a steady flock makes no garbage. */
+/** A view of part of an array. It is `last` if that still fits, so that a steady flock allocates nothing. */
 function viewOf<T extends Float32Array | Int32Array>(array: T, at: number, length: number, last: T): T {
     const same = last.buffer === array.buffer && last.byteOffset === at * 4 && last.length === length;
     return same ? last : array.subarray(at, at + length) as T;

@@ -1,32 +1,32 @@
-import { Triple } from './triple';
+import { FastVector } from './fast-vector';
 
 /**
- * A node of a bounding volume hierarchy. A leaf's triangles follow it; so does a branch's first child.
- * Offsets are from the node itself, so that a tree can be copied anywhere.
+ * The offsets in a node of a bounding volume hierarchy. A leaf is followed by its triangles, and a branch by its first
+ * child. `SecondChild` is relative to the node, so that a tree can be copied anywhere.
  */
-export const enum Node { Center = 0, Half = 3, SecondChild = 6, Triangles = 7, Size = 8 }
+export const enum TreeNode { Center = 0, Half = 3, SecondChild = 6, Triangles = 7, Words = 8 }
 
-/** Three corners and a unit normal. */
-export const enum Triangle { Normal = 9, Size = 12 }
+/** The offsets in a triangle's floats: three corners and a unit normal. */
+export const enum Triangle { Normal = 9, Words = 12 }
 
-/** Searches a tree of triangles. Inputs and results are fields, so that the recursion boxes no numbers. */
+/** Searches a tree of triangles. Inputs and results are fields, so that the recursion allocates no numbers. */
 export class TreeSearch {
-    readonly origin = new Triple();
-    /** After `findNearest`, the way from the nearest point to the origin, and that point's triangle. */
-    readonly away = new Triple();
+    readonly origin = new FastVector();
+    /** After `findNearest`, the vector from the nearest point to the origin, and that point's triangle. */
+    readonly away = new FastVector();
     triangle = 0;
-    /** For `countCrossings`, the way from the origin to the segment's end. */
-    readonly span = new Triple();
-    /** After `countCrossings`, the triangles that the segment leaves from behind, and enters from the front. */
+    /** For `countCrossings`, the vector from the origin to the segment's end. */
+    readonly span = new FastVector();
+    /** After `countCrossings`, the counts of triangles that the segment crosses from behind, and from the front. */
     exits = 0;
     entries = 0;
     private floats!: Float32Array;
     private ints!: Int32Array;
     /** The squares of the distances to the nearest point so far, and to a node's box. */
-    private best = 0.5;
-    private gap = 0.5;
-    private readonly point = new Triple();
-    private readonly perSpan = new Triple();
+    private bestDistance2 = 0.5;
+    private boxDistance2 = 0.5;
+    private readonly point = new FastVector();
+    private readonly inverseSpan = new FastVector();
 
     use(floats: Float32Array, ints: Int32Array): void {
         this.floats = floats;
@@ -35,64 +35,70 @@ export class TreeSearch {
 
     /** @param warm - The last search was of the same tree, so its triangle gives a first bound. */
     findNearest(root: number, warm: boolean): void {
-        this.best = Infinity;
-        if (warm) this.approach(this.triangle);
+        this.bestDistance2 = Infinity;
+        if (warm) this.testTriangle(this.triangle);
         this.descend(root);
     }
 
     countCrossings(root: number): void {
         const { x, y, z } = this.span;
-        this.perSpan.set(1 / (x || 1e-30), 1 / (y || 1e-30), 1 / (z || 1e-30));
+        this.inverseSpan.set(1 / (x || 1e-30), 1 / (y || 1e-30), 1 / (z || 1e-30));
         this.exits = this.entries = 0;
-        this.cross(root);
+        this.crossNode(root);
     }
 
     private descend(node: number): void {
-        const count = this.ints[node + Node.Triangles], first = node + Node.Size;
-        for (let i = 0; i < count; i++) this.approach(first + i * Triangle.Size);
+        const count = this.ints[node + TreeNode.Triangles];
+        const first = node + TreeNode.Words;
+        for (let i = 0; i < count; i++) this.testTriangle(first + i * Triangle.Words);
         if (count > 0) return;
-        const second = node + this.ints[node + Node.SecondChild];
-        const toFirst = this.reach(first).gap, toSecond = this.reach(second).gap;
-        if (toSecond < toFirst && toSecond < this.best) this.descend(second);
-        if (toFirst < this.best) this.descend(first);
-        if (toSecond >= toFirst && toSecond < this.best) this.descend(second);
+        const second = node + this.ints[node + TreeNode.SecondChild];
+        const toFirst = this.measureBox(first).boxDistance2;
+        const toSecond = this.measureBox(second).boxDistance2;
+        if (toSecond < toFirst && toSecond < this.bestDistance2) this.descend(second);
+        if (toFirst < this.bestDistance2) this.descend(first);
+        if (toSecond >= toFirst && toSecond < this.bestDistance2) this.descend(second);
     }
 
-    /** Sets `gap`. Sums with absolute values stand in for branches. */
-    private reach(node: number): this {
+    /** Sets `boxDistance2` for a node. `x + Math.abs(x)` is twice `max(x, 0)`, without a branch. */
+    private measureBox(node: number): this {
         const { floats: f, origin } = this;
-        const x = Math.abs(origin.x - f[node]) - f[node + 3], y = Math.abs(origin.y - f[node + 1]) - f[node + 4];
+        const x = Math.abs(origin.x - f[node]) - f[node + 3];
+        const y = Math.abs(origin.y - f[node + 1]) - f[node + 4];
         const z = Math.abs(origin.z - f[node + 2]) - f[node + 5];
         const dx = x + Math.abs(x), dy = y + Math.abs(y), dz = z + Math.abs(z);
-        this.gap = (dx * dx + dy * dy + dz * dz) / 4;
+        this.boxDistance2 = (dx * dx + dy * dy + dz * dz) / 4;
         return this;
     }
 
-    private approach(triangle: number): void {
-        const { floats: f, origin: { x, y, z } } = this, n = triangle + Triangle.Normal;
+    private testTriangle(triangle: number): void {
+        const { floats: f, origin: { x, y, z } } = this;
+        const n = triangle + Triangle.Normal;
         const height = (x - f[triangle]) * f[n] + (y - f[triangle + 1]) * f[n + 1] + (z - f[triangle + 2]) * f[n + 2];
-        if (height * height >= this.best) return;
+        if (height * height >= this.bestDistance2) return;
         const edges = this.edgesBeyond(triangle, this.origin);
-        if (edges & 1) this.approachEdge(triangle, triangle, triangle + 3);
-        if (edges & 2) this.approachEdge(triangle, triangle + 3, triangle + 6);
-        if (edges & 4) this.approachEdge(triangle, triangle + 6, triangle);
+        if (edges & 1) this.testEdge(triangle, triangle, triangle + 3);
+        if (edges & 2) this.testEdge(triangle, triangle + 3, triangle + 6);
+        if (edges & 4) this.testEdge(triangle, triangle + 6, triangle);
         if (edges !== 0) return;
-        this.best = height * height;
+        this.bestDistance2 = height * height;
         this.away.x = f[n] * height;
         this.away.y = f[n + 1] * height;
         this.away.z = f[n + 2] * height;
         this.triangle = triangle;
     }
 
-    private approachEdge(triangle: number, from: number, to: number): void {
+    private testEdge(triangle: number, from: number, to: number): void {
         const { floats: f, origin } = this;
         const ex = f[to] - f[from], ey = f[to + 1] - f[from + 1], ez = f[to + 2] - f[from + 2];
         const px = origin.x - f[from], py = origin.y - f[from + 1], pz = origin.z - f[from + 2];
         const along = (px * ex + py * ey + pz * ez) / (ex * ex + ey * ey + ez * ez);
+        // `along`, clamped to the range from 0 to 1 without a branch.
         const part = (1 + Math.abs(along) - Math.abs(along - 1)) / 2;
-        const dx = px - ex * part, dy = py - ey * part, dz = pz - ez * part, distance2 = dx * dx + dy * dy + dz * dz;
-        if (distance2 >= this.best) return;
-        this.best = distance2;
+        const dx = px - ex * part, dy = py - ey * part, dz = pz - ez * part;
+        const distance2 = dx * dx + dy * dy + dz * dz;
+        if (distance2 >= this.bestDistance2) return;
+        this.bestDistance2 = distance2;
         this.away.x = dx;
         this.away.y = dy;
         this.away.z = dz;
@@ -100,40 +106,52 @@ export class TreeSearch {
     }
 
     /** A bit for each edge that a point is outside of, seen along the triangle's normal. */
-    private edgesBeyond(triangle: number, { x, y, z }: Triple): number {
-        const f = this.floats, n = triangle + Triangle.Normal, nx = f[n], ny = f[n + 1], nz = f[n + 2];
+    private edgesBeyond(triangle: number, { x, y, z }: FastVector): number {
+        const f = this.floats;
+        const n = triangle + Triangle.Normal;
+        const nx = f[n], ny = f[n + 1], nz = f[n + 2];
         let edges = 0;
         for (let edge = 2, to = triangle; edge >= 0; edge--) {
-            const from = triangle + edge * 3, px = x - f[from], py = y - f[from + 1], pz = z - f[from + 2];
+            const from = triangle + edge * 3;
+            const px = x - f[from], py = y - f[from + 1], pz = z - f[from + 2];
             const ex = f[to] - f[from], ey = f[to + 1] - f[from + 1], ez = f[to + 2] - f[from + 2];
-            edges |= +((ey * pz - ez * py) * nx + (ez * px - ex * pz) * ny + (ex * py - ey * px) * nz < 0) << edge;
+            const side = (ey * pz - ez * py) * nx + (ez * px - ex * pz) * ny + (ex * py - ey * px) * nz;
+            edges |= +(side < 0) << edge;
             to = from;
         }
         return edges;
     }
 
-    private cross(node: number): void {
+    private crossNode(node: number): void {
         if (!this.meetsBox(node)) return;
-        const count = this.ints[node + Node.Triangles], first = node + Node.Size;
-        for (let i = 0; i < count; i++) this.pierce(first + i * Triangle.Size);
+        const count = this.ints[node + TreeNode.Triangles];
+        const first = node + TreeNode.Words;
+        for (let i = 0; i < count; i++) this.crossTriangle(first + i * Triangle.Words);
         if (count > 0) return;
-        this.cross(first);
-        this.cross(node + this.ints[node + Node.SecondChild]);
+        this.crossNode(first);
+        this.crossNode(node + this.ints[node + TreeNode.SecondChild]);
     }
 
     private meetsBox(node: number): boolean {
-        const { floats: f, origin, perSpan } = this;
-        const x = (f[node] - origin.x) * perSpan.x, y = (f[node + 1] - origin.y) * perSpan.y;
-        const z = (f[node + 2] - origin.z) * perSpan.z, halfX = f[node + 3] * Math.abs(perSpan.x);
-        const halfY = f[node + 4] * Math.abs(perSpan.y), halfZ = f[node + 5] * Math.abs(perSpan.z);
+        const { floats: f, origin, inverseSpan } = this;
+        const x = (f[node] - origin.x) * inverseSpan.x;
+        const y = (f[node + 1] - origin.y) * inverseSpan.y;
+        const z = (f[node + 2] - origin.z) * inverseSpan.z;
+        const halfX = f[node + 3] * Math.abs(inverseSpan.x);
+        const halfY = f[node + 4] * Math.abs(inverseSpan.y);
+        const halfZ = f[node + 5] * Math.abs(inverseSpan.z);
         return Math.max(x - halfX, y - halfY, z - halfZ, 0) <= Math.min(x + halfX, y + halfY, z + halfZ, 1);
     }
 
-    private pierce(triangle: number): void {
-        const { floats: f, origin, span, point } = this, normal = triangle + Triangle.Normal;
-        const rise = span.dotAt(f, normal), fraction = point.load(f, triangle).add(origin, -1).dotAt(f, normal) / rise;
+    private crossTriangle(triangle: number): void {
+        const { floats: f, origin, span, point } = this;
+        const normal = triangle + Triangle.Normal;
+        const rise = span.dotAt(f, normal);
+        point.load(f, triangle).add(origin, -1);
+        const fraction = point.dotAt(f, normal) / rise;
         if (!(fraction >= 0 && fraction <= 1)) return;
-        if (this.edgesBeyond(triangle, point.copy(origin).add(span, fraction)) !== 0) return;
+        point.copy(origin).add(span, fraction);
+        if (this.edgesBeyond(triangle, point) !== 0) return;
         if (rise > 0) this.exits++;
         else this.entries++;
     }

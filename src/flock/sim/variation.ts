@@ -2,7 +2,7 @@
 export const SIZE_SEQUENCE = 0xc13fa9a9;
 export const SHADE_SEQUENCE = 0x91e10da5;
 
-/** How an agent differs from the usual, from -1 to 1. */
+/** How much an agent differs from the average in size or in shade, from -1 to 1. */
 export function variationOf(slot: number, sequence: number): number {
     return (Math.imul(slot, sequence) >> 8) / 2 ** 23;
 }

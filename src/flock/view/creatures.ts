@@ -6,7 +6,7 @@ export const Creature = { Bird: 'bird', Fish: 'fish' } as const;
 export type Creature = typeof Creature[keyof typeof Creature];
 
 /** The right half of a creature that faces -Z, in hundredths of its size. Its fins and feathers have no thickness. */
-interface Half {
+interface CreatureHalf {
     readonly points: readonly number[];
     readonly triangles: readonly number[];
     /** Triangles in the plane of symmetry, which have no mirror image. */
@@ -15,7 +15,7 @@ interface Half {
     readonly gloss: number;
 }
 
-const HALVES: Record<Creature, Half> = {
+const HALVES: Record<Creature, CreatureHalf> = {
     bird: {
         points: [
             0, 0, -30, 0, 6, -10, 7, 0, -10, 0, -7, -8, 0, 0, 20, // beak, back, flank, breast, rump
@@ -41,13 +41,14 @@ const HALVES: Record<Creature, Half> = {
 };
 
 export function makeCreature(device: GraphicsDevice, creature: Creature): { mesh: Mesh; material: StandardMaterial } {
-    const { points, triangles, middle, color, gloss } = HALVES[creature], mirrored = points.length / 3;
+    const { points, triangles, middle, color, gloss } = HALVES[creature];
+    const mirrored = points.length / 3;
     const right = points.map(value => value / 100);
     const positions = [...right, ...right.map((value, i) => (i % 3 === 0 ? -value : value))];
     const indices = [...triangles, ...middle, ...triangles.map(index => index + mirrored).reverse()];
     const mesh = new Mesh(device);
     mesh.setPositions(positions);
-    // The mirror images of the middle's corners are in no triangle, and get no normal.
+    // The mirror images of the `middle` triangles' corners are in no triangle, so their normals are NaN.
     mesh.setNormals(calculateNormals(positions, indices).map(value => value || 0));
     mesh.setIndices(indices);
     mesh.update();
@@ -55,6 +56,7 @@ export function makeCreature(device: GraphicsDevice, creature: Creature): { mesh
     const material = new StandardMaterial();
     material.diffuse.set(...color);
     material.specular.set(gloss / 2, gloss / 2, gloss / 2);
-    Object.assign(material, { name: creature, gloss, cull: CULLFACE_NONE, twoSidedLighting: true }).update();
+    Object.assign(material, { name: creature, gloss, cull: CULLFACE_NONE, twoSidedLighting: true });
+    material.update();
     return { mesh, material };
 }

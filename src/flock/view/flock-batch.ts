@@ -7,7 +7,7 @@ import { enterLayers, leaveLayers, setShadows } from '../../render/mesh-instance
 
 type FlockStyle = Omit<BatchStyle, 'center' | 'reach'>;
 
-/** The shader's uniforms, which flock-feed.ts explains. The owner of a batch writes into them. */
+/** The shader's uniforms, which flock-feed.ts explains. `FlockView` writes them. */
 class FlockUniforms {
     readonly model = new Float32Array(16);
     readonly look = new Float32Array(4);
@@ -24,11 +24,12 @@ export class FlockBatch {
     private readonly format: VertexFormat;
     private readonly layersChanged: EventHandle;
     private buffer: VertexBuffer | null = null;
-    /** The buffer's own copy, from which it can restore itself while the flock's rows are away in a worker. */
+    /** The vertex buffer's own copy of the rows, to restore it from while the flock's array is away in a worker. */
     private rows = new Float32Array(0);
 
     constructor(private readonly app: AppBase, readonly style: FlockStyle) {
-        const device = app.graphicsDevice, node = new GraphNode(style.name);
+        const device = app.graphicsDevice;
+        const node = new GraphNode(style.name);
         this.materials = new InstanceMaterials(device, FLOCK_FEED);
         this.format = new VertexFormat(device, Object.values(FLOCK_FEED.attributes).map(
             semantic => ({ semantic, components: 4, type: TYPE_FLOAT32 })

@@ -5,13 +5,13 @@ import type { InstanceFeed } from '../../render/instance-feed';
 /** Metres a second squared. A turn this hard banks an agent by 45 degrees. */
 export const BANKING_GRAVITY = 9.81;
 
-// An agent's row is its state, not a matrix: position and slot, velocity and glide, acceleration and beat. Each
-// vertex builds its own matrix from that, bent by the wing beat, so that normals and shadows follow for free.
+// An agent's row holds its state, not a matrix: position and slot, velocity and motion scale, acceleration and beat.
+// Each vertex builds its own matrix from the row, bent by the wing beat, so that normals and shadows follow for free.
 //
-// flock_model  the model's space to one in which it is centred, 1 long at most, and faces -Z
-// flock_look   size, its variation, that of colour, and the seconds by which to draw back
-// flock_up     up, and the tangent of the bank for each unit of sideways acceleration
-// flock_beat   the angles of wings and tail, and beats for each metre
+// flock_model  from the model's space to one in which the model is centred, at most 1 long, and faces -Z
+// flock_look   size, size variation, colour variation, and the seconds before the end of the step at which to draw
+// flock_up     the up vector, and the tangent of the bank angle for each unit of sideways acceleration
+// flock_beat   the swing angles of wings and tail in radians, and the beats for each metre
 const GLSL = `
 attribute vec4 agent_place;
 attribute vec4 agent_motion;

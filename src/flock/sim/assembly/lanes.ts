@@ -1,13 +1,14 @@
-// Arithmetic on four agents at once, one in each lane, and access to the heap. Addresses here are in bytes.
-import { Field, Register, SLICES } from '../layout';
+// Arithmetic on four agents at once, one in each SIMD lane, and access to the memory that ../layout.ts describes.
+// Addresses in this folder are in bytes; the layout's are in words.
+import { Agent, Register, SLICES } from '../layout';
 
-export const ROW_BYTES = Field.Size * 4;
+export const ROW_BYTES = Agent.Words * 4;
 
 export function integer(register: i32): i32 {
     return load<i32>(register << 2);
 }
 
-/** The address that a register holds. */
+/** The address that a register holds, in bytes. */
 export function address(register: i32): i32 {
     return integer(register) << 2;
 }
@@ -41,12 +42,12 @@ export function dot(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128):
     return add(add(mul(ax, bx), mul(ay, by)), mul(az, bz));
 }
 
-/** With the vector that starts at a parameter. */
+/** The dot product with the vector that starts at a parameter. */
 export function dotWith(param: i32, x: v128, y: v128, z: v128): v128 {
     return dot(all(param), all(param + 1), all(param + 2), x, y, z);
 }
 
-/** Never quite 0, so that it can be divided by. */
+/** Never quite 0, so that it is safe to divide by. */
 export function length(x: v128, y: v128, z: v128): v128 {
     return f32x4.sqrt(add(dot(x, y, z, x, y, z), f32x4.splat(1e-30)));
 }
@@ -72,8 +73,10 @@ export function gather(row: i32, field: i32): v128 {
 /** Writes four consecutive fields of four consecutive rows. */
 export function scatter(row: i32, field: i32, a: v128, b: v128, c: v128, d: v128): void {
     const at = row + (field << 2);
-    const lowAB = f32x4.shuffle(a, b, 0, 4, 1, 5), highAB = f32x4.shuffle(a, b, 2, 6, 3, 7);
-    const lowCD = f32x4.shuffle(c, d, 0, 4, 1, 5), highCD = f32x4.shuffle(c, d, 2, 6, 3, 7);
+    const lowAB = f32x4.shuffle(a, b, 0, 4, 1, 5);
+    const highAB = f32x4.shuffle(a, b, 2, 6, 3, 7);
+    const lowCD = f32x4.shuffle(c, d, 0, 4, 1, 5);
+    const highCD = f32x4.shuffle(c, d, 2, 6, 3, 7);
     v128.store(at, f32x4.shuffle(lowAB, lowCD, 0, 1, 4, 5));
     v128.store(at, f32x4.shuffle(lowAB, lowCD, 2, 3, 6, 7), ROW_BYTES);
     v128.store(at, f32x4.shuffle(highAB, highCD, 0, 1, 4, 5), ROW_BYTES * 2);

@@ -1,19 +1,18 @@
 import type { Script } from 'playcanvas';
 import { Color } from 'playcanvas';
-import type { FlockObstacle } from '../flock-obstacles';
-import type { AttributeReader } from '../../engine/scripts/attributes';
+import type { FlockObstacle } from './obstacle-options';
+import type { AttributeReader } from '../engine/scripts/attributes';
 import type { FlockPreset } from './config';
 import { FlockConfig } from './config';
 import { applyPreset, isPreset } from './presets';
 
-/** These may be longer than the reader compares entry by entry. Each step walks them anyway. */
+/** Lists that may be too long for `AttributeReader` to compare by entry. Comparing them costs less than a step does. */
 const LONG_LISTS = ['obstacles', 'targets', 'predators'] as const;
 const NO_ITEMS: readonly unknown[] = [];
 
-/** What the game has asked of a flock. It outlives a disabling, and the script, which a hot swap replaces. */
-export class FlockTuning {
-    /** Those that were added from code. */
-    readonly obstacles: FlockObstacle[] = [];
+/** A flock's attributes, with its preset applied, and the obstacles that code has added. They outlast a disabling. */
+export class FlockAttributes {
+    readonly addedObstacles: FlockObstacle[] = [];
     /** The preset whose values the attributes have been given. */
     private preset: FlockPreset = 'none';
     private config = new FlockConfig();
@@ -23,20 +22,21 @@ export class FlockTuning {
     constructor(readonly reader: AttributeReader) {}
 
     /** For a clone, whose attributes are copied too. */
-    copy(original: FlockTuning): void {
+    copy(original: FlockAttributes): void {
         this.preset = original.preset;
-        this.obstacles.push(...original.obstacles);
+        this.addedObstacles.push(...original.addedObstacles);
     }
 
-    /** A scene stores the default of every attribute that the preset had filled in. */
+    /** Call when the engine has assigned a scene's values, which are the defaults wherever the preset had filled in. */
     reapplyPreset(script: Script): void {
         applyPreset(script, this.preset, 'none');
     }
 
-    /** Whether an attribute has changed since they were last read. */
+    /** Whether any attribute has changed since the last `read`. */
     changed(): boolean {
         for (let i = 0; i < this.lists.length; i++) {
-            const list = this.listAt(i), before = this.lists[i];
+            const list = this.listAt(i);
+            const before = this.lists[i];
             for (let k = 0; k < list.length; k++) {
                 if (!Object.is(list[k], before[k])) return true;
             }
@@ -44,9 +44,11 @@ export class FlockTuning {
         return this.reader.changed();
     }
 
-    /** The attributes. A wrong one is reported, and stays as it was. */
+    /** The attributes, checked. A wrong one is reported, and keeps its last good value. */
     read(): FlockConfig {
-        const { reader } = this, last = { ...this.config }, { preset } = reader.script as Partial<FlockConfig>;
+        const { reader } = this;
+        const last = { ...this.config };
+        const { preset } = reader.script as Partial<FlockConfig>;
         if (preset !== this.preset && isPreset(preset)) {
             applyPreset(reader.script, preset, this.preset);
             applyPreset(last, preset, this.preset);
@@ -56,13 +58,15 @@ export class FlockTuning {
         if (config.minSpeed > config.maxSpeed) {
             const { minSpeed, maxSpeed } = config;
             reader.report(`minSpeed must be at most maxSpeed, ${maxSpeed}, but is ${minSpeed}. Both are ignored.`);
-            Object.assign(config, { minSpeed: Math.min(last.minSpeed, last.maxSpeed), maxSpeed: last.maxSpeed });
+            config.minSpeed = Math.min(last.minSpeed, last.maxSpeed);
+            config.maxSpeed = last.maxSpeed;
         }
-        // The game may yet spoil its own colour in place.
+        // A copy, since the game may later write a wrong value into its own Color.
         const { r, g, b, a } = config.color;
         config.color = new Color(r, g, b, a);
         this.lists = LONG_LISTS.map((_, i) => [...this.listAt(i)]);
-        return (this.config = config);
+        this.config = config;
+        return config;
     }
 
     private listAt(index: number): readonly unknown[] {

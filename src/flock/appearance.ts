@@ -1,13 +1,13 @@
 import type { Entity } from 'playcanvas';
-import { Hidden } from '../../engine/hidden';
-import type { Model } from '../../engine/model';
-import { modelOfMeshes } from '../../engine/model';
-import type { Flock } from '../flock';
-import { makeCreature } from '../view/creatures';
-import { layerIdOf } from '../../engine/layers';
-import { FlockView } from '../view/flock-view';
-import { ModelSource } from '../../engine/model-source';
-import type { AttributeReader } from '../../engine/scripts/attributes';
+import { Hidden } from '../engine/hidden';
+import type { Model } from '../engine/model';
+import { modelOfMeshes } from '../engine/model';
+import type { Flock } from './sim/flock';
+import { makeCreature } from './view/creatures';
+import { layerIdOf } from '../engine/layers';
+import { FlockView } from './view/flock-view';
+import { ModelSource } from '../engine/model-source';
+import type { AttributeReader } from '../engine/scripts/attributes';
 import type { FlockConfig } from './config';
 import { sameModel } from './config';
 
@@ -15,8 +15,10 @@ import { sameModel } from './config';
 export class Appearance {
     /** Null while the first model is loading. */
     view: FlockView | null = null;
+    /** The components that the model is taken from, hidden while the flock runs. */
     readonly preview = new Hidden();
     private readonly entity: Entity;
+    /** Null unless a model is loading. */
     private source: ModelSource | null = null;
     private config!: FlockConfig;
     private isBuiltIn = false;
@@ -33,6 +35,7 @@ export class Appearance {
         this.setLook();
     }
 
+    /** Call in each frame. Shows the model once it has loaded. */
     update(): void {
         const loaded = this.source?.load();
         if (!loaded) return;
@@ -51,7 +54,8 @@ export class Appearance {
 
     private findSource(): void {
         const { entity, config, config: { renderAsset, includeChildren }, attributes } = this;
-        const meshSource = renderAsset ? 'asset' : entity.render || includeChildren ? 'entity' : 'primitive';
+        const entityOrBuiltIn = entity.render || includeChildren ? 'entity' : 'primitive';
+        const meshSource = renderAsset ? 'asset' : entityOrBuiltIn;
         const choice = { ...config, meshSource, primitive: 'box', collisionMesh: null } as const;
         const report = (message: string): void => attributes.report(message);
         this.preview.restore();
@@ -68,7 +72,8 @@ export class Appearance {
     }
 
     private show(model: Model): void {
-        const { config, view } = this, { app } = this.attributes.script;
+        const { config, view } = this;
+        const { app } = this.attributes.script;
         this.view = new FlockView(app, this.entity, this.flock, {
             ...model,
             layers: this.layersOr(model.layers),
@@ -91,7 +96,8 @@ export class Appearance {
 
     private setLook(): void {
         const { config, config: { beatStyle, beatAngle, creature }, isBuiltIn } = this;
-        const style = beatStyle === 'auto' && isBuiltIn ? (creature === 'fish' ? 'tail' : 'wings') : beatStyle;
+        const builtInStyle = creature === 'fish' ? 'tail' : 'wings';
+        const style = beatStyle === 'auto' && isBuiltIn ? builtInStyle : beatStyle;
         this.view?.setLook({
             ...config,
             forwardAxis: isBuiltIn ? '-z' : config.forwardAxis,

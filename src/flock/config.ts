@@ -1,16 +1,16 @@
 import type { Asset, Material, Vec3 } from 'playcanvas';
 import { Color, Entity } from 'playcanvas';
-import { checkColor } from '../../core/color';
-import { sameItems } from '../../core/lists';
-import type { Schema } from '../../core/schema';
-import type { Check } from '../../core/validate';
-import { arrayOf, checkBoolean, checkPosition, checkText, numberIn, oneOf, reject } from '../../core/validate';
-import { checkEntity } from '../../engine/asset-checks';
-import { FLOCK_CHECKS, FlockSettings } from '../sim/settings';
-import { Creature } from '../view/creatures';
-import { ForwardAxis } from '../view/flock-view';
-import { MODEL_CHOICE_CHECKS } from '../../engine/model-source';
-import { SETTINGS_SCHEMA } from '../../instances/data/settings';
+import { checkColor } from '../core/color';
+import { sameItems } from '../core/lists';
+import type { Schema } from '../core/schema';
+import type { Check } from '../core/validate';
+import { arrayOf, checkBoolean, checkPosition, checkText, numberIn, oneOf, reject } from '../core/validate';
+import { checkEntity } from '../engine/asset-checks';
+import { FLOCK_CHECKS, FlockSettings } from './sim/settings';
+import { Creature } from './view/creatures';
+import { ForwardAxis } from './view/flock-view';
+import { MODEL_CHOICE_CHECKS } from '../engine/model-source';
+import { SETTINGS_SCHEMA } from '../instances/data/settings';
 
 /** @enum {string} */
 export const FlockPreset = { None: 'none', Starlings: 'starlings', Fish: 'fish', Insects: 'insects' } as const;
@@ -20,16 +20,16 @@ export type FlockPreset = typeof FlockPreset[keyof typeof FlockPreset];
 export const BeatStyle = { Auto: 'auto', Wings: 'wings', Tail: 'tail', None: 'none' } as const;
 export type BeatStyle = typeof BeatStyle[keyof typeof BeatStyle];
 
-/** An empty slot of the inspector is null. */
-export type Landmark = Entity | Vec3 | null;
+/** A target or a predator. An empty slot of the inspector is null. */
+export type EntityOrPoint = Entity | Vec3 | null;
 
 /** A flock's attributes, checked, with their defaults. */
 export class FlockConfig extends FlockSettings {
     preset: FlockPreset = 'none';
     obstacles: (Entity | null)[] = [];
     obstacleTag = '';
-    targets: Landmark[] = [];
-    predators: Landmark[] = [];
+    targets: EntityOrPoint[] = [];
+    predators: EntityOrPoint[] = [];
     startledByImpulses = false;
     creature: Creature = 'bird';
     renderAsset: Asset | null = null;
@@ -46,7 +46,7 @@ export class FlockConfig extends FlockSettings {
     layers: string[] = [];
 }
 
-const checkLure: Check = (name, value) => {
+const checkEntityOrPoint: Check = (name, value) => {
     if (typeof value !== 'object') reject(name, value, 'an Entity or a Vec3');
     if (value !== null && !(value instanceof Entity)) checkPosition(name, value);
 };
@@ -54,7 +54,7 @@ const checkLure: Check = (name, value) => {
 const { renderAsset, includeChildren, materials } = MODEL_CHOICE_CHECKS;
 const { castShadows, receiveShadows, layers } = SETTINGS_SCHEMA;
 
-/** The attributes that are built into the batch. */
+/** The attributes that are built into the flock's batch, so that a change to one needs a new batch. */
 const MODEL_SCHEMA: Schema = {
     creature: oneOf(Object.values(Creature)),
     renderAsset, includeChildren, materials, castShadows, receiveShadows, layers
@@ -66,8 +66,8 @@ export const FLOCK_SCHEMA: Schema = {
     preset: oneOf(Object.values(FlockPreset)),
     obstacles: arrayOf(checkEntity),
     obstacleTag: checkText,
-    targets: arrayOf(checkLure),
-    predators: arrayOf(checkLure),
+    targets: arrayOf(checkEntityOrPoint),
+    predators: arrayOf(checkEntityOrPoint),
     startledByImpulses: checkBoolean,
     forwardAxis: oneOf(Object.values(ForwardAxis)),
     color: checkColor,

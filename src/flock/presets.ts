@@ -26,17 +26,19 @@ const PRESETS: Record<FlockPreset, Partial<FlockConfig>> = {
 };
 
 /**
- * Gives a preset's values to the attributes that the game has left as the last preset had them. They stay ordinary
- * attributes, which can be read and tuned.
+ * Gives a preset's values to the attributes that still have the values of the `last` preset. They stay ordinary
+ * attributes, which the game can read and change.
  */
 export function applyPreset(attributes: object, preset: FlockPreset, last: FlockPreset): void {
     type Values = Record<string, unknown>;
-    const defaults = new FlockConfig(), values = attributes as Values;
-    const before: Values = { ...defaults, ...PRESETS[last] }, after: Values = { ...defaults, ...PRESETS[preset] };
+    const defaults = new FlockConfig();
+    const values = attributes as Values;
+    const before: Values = { ...defaults, ...PRESETS[last] };
+    const after: Values = { ...defaults, ...PRESETS[preset] };
     for (const key in { ...PRESETS[last], ...PRESETS[preset] }) {
-        const isVector = typeof before[key] === 'object', value = after[key];
-        if (isVector ? !isAt(values[key], before[key]) : values[key] !== before[key]) continue;
-        values[key] = isVector ? new Vec3().copy(value as Vec3) : value;
+        const isVector = typeof before[key] === 'object';
+        const isUnchanged = isVector ? isAt(values[key], before[key]) : values[key] === before[key];
+        if (isUnchanged) values[key] = isVector ? new Vec3().copy(after[key] as Vec3) : after[key];
     }
 }
 

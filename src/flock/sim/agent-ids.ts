@@ -6,13 +6,13 @@ const SLOT_COUNT = 2 ** 20;
 export const NO_AGENT = -1;
 
 /**
- * Hands out agents' slots. An id is a slot and the count of its earlier agents, so the first ids are 0, 1, 2 and
- * so on, and a dead id never comes to name another agent.
+ * Hands out agents' slots and ids. An id combines a slot with the count of agents that had the slot before, so the
+ * first ids are 0, 1, 2 and so on, and a dead id never comes to name another agent.
  */
-export class Roster {
+export class AgentIds {
     /** One past the highest slot ever used. */
     extent = 0;
-    /** For each slot, how often it has been taken or freed: odd while it is in use. */
+    /** For each slot, how often it has been taken or freed. The count is odd while the slot is in use. */
     private changes = new Uint32Array(0);
     private readonly free = new IntQueue();
 
@@ -36,7 +36,7 @@ export class Roster {
         return slot + (this.changes[slot] >>> 1) * SLOT_COUNT;
     }
 
-    getIds(): number[] {
+    list(): number[] {
         const ids = [];
         for (let slot = 0; slot < this.extent; slot++) {
             if (this.isAlive(slot)) ids.push(this.idOf(slot));

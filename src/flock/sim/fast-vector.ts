@@ -1,14 +1,17 @@
 /**
- * A vector for the loops that run for every agent. The helpers in core see too many types of vector to compile
- * well; these methods see one. V8 still boxes a fraction that enters or leaves a call that it has not inlined, so the
- * busiest code uses only those that pass none, and plain numbers.
+ * A vector for the loops that run for every agent. The functions in core/vector.ts are called with too many types of
+ * vector for V8 to compile them well; these methods see one type. V8 still allocates a fractional number that enters or
+ * leaves a call that it has not inlined, so the hottest code uses only the methods that pass no such number, and plain
+ * arithmetic.
+ *
+ * Number fields in this folder start at 0.5, so that V8 stores them as doubles from the start.
  */
-export class Triple {
+export class FastVector {
     x = 0.5;
     y = 0.5;
     z = 0.5;
-    /** The length that it had before the last `normalize`, or a weight that goes with it. */
-    size = 0.5;
+    /** The vector's length before the last `normalize`, or a weight that the caller has put here. */
+    magnitude = 0.5;
 
     set(x: number, y: number, z: number): this {
         this.x = x;
@@ -17,7 +20,7 @@ export class Triple {
         return this;
     }
 
-    copy(v: Triple): this {
+    copy(v: FastVector): this {
         this.x = v.x;
         this.y = v.y;
         this.z = v.z;
@@ -44,7 +47,7 @@ export class Triple {
         return this;
     }
 
-    add(v: Triple, factor: number): this {
+    add(v: FastVector, factor: number): this {
         this.x += v.x * factor;
         this.y += v.y * factor;
         this.z += v.z * factor;
@@ -58,7 +61,7 @@ export class Triple {
         return this;
     }
 
-    dot(v: Triple): number {
+    dot(v: FastVector): number {
         return this.x * v.x + this.y * v.y + this.z * v.z;
     }
 
@@ -66,20 +69,21 @@ export class Triple {
         return this.x * floats[at] + this.y * floats[at + 1] + this.z * floats[at + 2];
     }
 
-    /** Never quite 0, so that it can be divided by. */
+    /** Never quite 0, so that it is safe to divide by. */
     length(): number {
         return Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z + 1e-30);
     }
 
     normalize(): this {
-        const size = this.size = Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z + 1e-30);
-        this.x /= size;
-        this.y /= size;
-        this.z /= size;
+        const magnitude = Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z + 1e-30);
+        this.magnitude = magnitude;
+        this.x /= magnitude;
+        this.y /= magnitude;
+        this.z /= magnitude;
         return this;
     }
 
-    /** From world space into that of the three axes at `at`. */
+    /** Rotates from world space into the space of the three axes that start at `f[at]`. */
     intoAxes(f: Float32Array, at: number): this {
         const { x, y, z } = this;
         this.x = x * f[at] + y * f[at + 1] + z * f[at + 2];
@@ -88,6 +92,7 @@ export class Triple {
         return this;
     }
 
+    /** The inverse of `intoAxes`. */
     outOfAxes(f: Float32Array, at: number): this {
         const { x, y, z } = this;
         this.x = x * f[at] + y * f[at + 3] + z * f[at + 6];
@@ -96,7 +101,7 @@ export class Triple {
         return this;
     }
 
-    /** Leaves the part that sticks out of the box whose half extents are at `at`. */
+    /** Keeps only the part that sticks out of a box around the origin, whose half extents start at `f[at]`. */
     beyondBox(f: Float32Array, at: number): this {
         this.x -= Math.min(Math.max(this.x, -f[at]), f[at]);
         this.y -= Math.min(Math.max(this.y, -f[at + 1]), f[at + 1]);

@@ -1,0 +1,70 @@
+import { logWarning } from '../core/log';
+import type { Vector } from '../core/vector';
+import { Appearance } from './appearance';
+import type { FlockAttributes } from './attributes';
+import type { FlockConfig } from './config';
+import { EnvironmentReader } from './environment-reader';
+import type { FlockMember, FlockRuntime } from './flocks';
+import { StepScheduler } from './runners/step-scheduler';
+import { Flock } from './sim/flock';
+
+/** Seconds for which a radial impulse frightens a flock. */
+const STARTLE_TIME = 0.6;
+
+/** A flock from when its script is enabled until it is disabled: its simulation, joined to the game. */
+export class RunningFlock implements FlockMember {
+    readonly flock: Flock;
+    readonly scheduler: StepScheduler;
+    readonly appearance: Appearance;
+    private readonly environment: EnvironmentReader;
+    private config: FlockConfig;
+
+    constructor(private readonly runtime: FlockRuntime, private readonly attributes: FlockAttributes) {
+        const { reader } = attributes;
+        const { entity } = reader.script;
+        const warn = (message: string): void => logWarning(`The flock of '${entity.name}' goes on, but ${message}`);
+        this.config = attributes.read();
+        this.environment = new EnvironmentReader(reader, attributes.addedObstacles);
+        this.flock = new Flock(this.config, this.environment);
+        this.scheduler = new StepScheduler(this.flock, runtime.flocks.now, warn);
+        this.appearance = new Appearance(this.flock, reader);
+        this.applyConfig();
+        runtime.flocks.add(this);
+    }
+
+    /** Takes in attributes that have changed since they were last read. */
+    retune(): void {
+        if (!this.attributes.changed()) return;
+        this.config = this.attributes.read();
+        this.flock.configure(this.config);
+        this.applyConfig();
+    }
+
+    advance(dt: number): void {
+        this.retune();
+        this.appearance.update();
+        this.scheduler.advance(dt);
+    }
+
+    draw(): number {
+        return this.appearance.view?.draw() ?? 0;
+    }
+
+    startle(origin: Vector, radius: number): void {
+        this.retune();
+        if (this.config.startledByImpulses && radius > 0) this.flock.scatter(origin, radius, STARTLE_TIME);
+    }
+
+    stop(): void {
+        if (!this.runtime.flocks.delete(this)) return;
+        this.scheduler.stop();
+        this.environment.destroy();
+        this.appearance.destroy();
+        if (!this.runtime.destroyed) this.appearance.preview.restore();
+    }
+
+    private applyConfig(): void {
+        this.environment.configure(this.config);
+        this.appearance.configure(this.config);
+    }
+}
