@@ -156,7 +156,7 @@ describe('FlockManager', () => {
         const [pool] = workerPoolsOf(game.sim);
         flock.entity.enabled = false;
         expectNothingLeft(game);
-        expect([pool.threads.map(({ link }) => link), game.app.graphicsDevice.buffers.size])
+        expect([pool.threads.map(({ worker }) => worker), game.app.graphicsDevice.buffers.size])
             .to.deep.equal([[null, null], buffers]);
         expect([flock.agentCount, flock.addAgent(), flock.getPosition(0), flock.findNearest(v3())])
             .to.deep.equal([0, null, null, null]);

@@ -22,7 +22,7 @@ function addBusyFlock(game, workers) {
 }
 
 /** Ends a worker as the system would, with no word to the flock. */
-const kill = thread => thread.link.stop();
+const kill = thread => thread.worker.stop();
 
 /** Separate frames, between which no message gets through, as if the worker were slow. */
 async function framesUnheard(game, count) {

@@ -10,8 +10,8 @@ import source from './worker?worker';
 const AGENTS_FOR_A_WORKER = 4096;
 const MAX_AUTOMATIC_WORKERS = 6;
 
-/** How long a job may go unanswered before its workers are given up. */
-const TIMEOUT_MS = 10000;
+/** With the watchdog's grace of 60 frames, workers are given up after about ten seconds of silence. */
+const TIMEOUT_MS = 9000;
 
 type FlockThread = Thread<InitMessage | StepJob, StepJob | null>;
 

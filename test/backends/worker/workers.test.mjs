@@ -207,7 +207,7 @@ describe('a physics worker that fails', () => {
             await play(game, () => game.state(id) === 'dynamic' && (!height || game.at(id).y < height), 30);
             const { y } = game.at(id), speed = game.instances.getLinearVelocity(id).y;
             const backend = backendOf(game);
-            backend.thread.link.stop();
+            backend.thread.worker.stop();
             while (!backend.failure) await setTimeout(2);
             runFrames(game.app, 2);
             expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes(heir));
