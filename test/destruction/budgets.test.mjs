@@ -4,6 +4,7 @@ import { loadFixedAmmo } from '../support/ammo.mjs';
 import { NO_LIMITS, addCrates, addPrepared, addProp, drawsOf } from '../support/destructibles.mjs';
 import { Game, describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 import { checkInvariants } from '../support/invariants.mjs';
+import { slow } from '../support/slow.mjs';
 
 const blastAll = game => game.sim.destruction.applyRadialDamage(v3(), 500, 1000, { falloff: 'none' });
 const countOf = (results, presentation) => results.filter(result => result.presentation === presentation).length;
@@ -241,7 +242,7 @@ describe('budgets and gameplay', () => {
     });
 });
 
-describe('mass destruction on the 64 MB Ammo', () => {
+describe(slow('mass destruction on the 64 MB Ammo'), () => {
     const test = useGame({ loadAmmo: loadFixedAmmo });
 
     test('runs with no limits, for props with every kind of fitted collider', async (game) => {

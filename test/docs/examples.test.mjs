@@ -5,6 +5,7 @@ import ts from 'typescript';
 import * as bundle from '../../dist/instanced-physics.mjs';
 import { addProp, loadedAsset } from '../support/destructibles.mjs';
 import { useGame } from '../support/game.mjs';
+import { slow } from '../support/slow.mjs';
 import { PAGES, blocksOf, read } from './pages.mjs';
 import { Scene } from './scene.ts';
 
@@ -63,7 +64,7 @@ function refuseUnknownProperties({ script }) {
 describe('the examples in the docs', () => {
     const test = useGame();
 
-    test('type-check', ({ app }) => {
+    test(slow('type-check'), ({ app }) => {
         const names = Object.keys(new Scene(app));
         expect([...errorsIn('js', names), ...errorsIn('ts', names)]).to.deep.equal([]);
     });

@@ -3,6 +3,7 @@ import { Entity, Vec3 } from 'playcanvas';
 import { INERT, KERNELS, triples, useFlockGame } from '../support/flock-game.mjs';
 import { centreOf, localPolarisation, meanNeighbours, readAgents } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
+import { slow } from '../support/slow.mjs';
 
 const vectorsOf = values => triples(values).map(each => new Vec3(each));
 const placesOf = flock => vectorsOf(readAgents(flock).positions);
@@ -13,7 +14,7 @@ const furthest = flock => Math.max(...readAgents(flock).positions.map(Math.abs))
 describe('a flock\'s behaviour', () => {
     const test = useFlockGame();
 
-    test('from a random start starlings come to fly alike, but not without alignment', (game) => {
+    test(slow('from a random start starlings come to fly alike, but not without alignment'), (game) => {
         const starlings = { preset: 'starlings', count: 3000 };
         const flocks = [game.addFlock(starlings), game.addFlock({ ...starlings, alignmentWeight: 0 })];
         const polarisations = () => flocks.map(flock => localPolarisation(readAgents(flock), flock.perceptionRadius));

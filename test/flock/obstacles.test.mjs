@@ -5,6 +5,7 @@ import { INERT, triples, useFlockGame } from '../support/flock-game.mjs';
 import { centreOf, readAgents } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
 import { boxMesh, makeMesh, renderAsset, terrainHeight, terrainMesh } from '../support/meshes.mjs';
+import { slow } from '../support/slow.mjs';
 
 const placesOf = flock => triples(readAgents(flock).positions).map(each => new pc.Vec3(each));
 
@@ -53,7 +54,8 @@ describe('a flock\'s obstacles', () => {
     const test = useFlockGame();
 
     for (const [boundsMode, seconds] of [['steer', 30], ['wrap', 5]]) {
-        test(`none of 5,000 is ever inside a box, a capsule or a terrain (${boundsMode})`, (game) => {
+        const title = `none of 5,000 is ever inside a box, a capsule or a terrain (${boundsMode})`;
+        test(slow(title, seconds > 5), (game) => {
             const terrain = addCollider(game, meshCollision(game, terrainMesh(game.app, 20)), { position: [0, -3, 0] });
             terrain.setLocalScale(1, 5, 1);
             const solids = [

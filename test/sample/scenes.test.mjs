@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { assemble } from '../../sample-project/tools/assemble.mjs';
+import { slow } from '../support/slow.mjs';
 
 /** The engine passes over an attribute that its schema lacks without a word, so a misspelt one would go unnoticed. */
 function expectToFit(values, fields, assets, path) {
@@ -28,7 +29,7 @@ describe('the sample\'s export', () => {
 
     after(() => rm(folder, { recursive: true }));
 
-    it('has scenes whose script attributes fit the parsed schemas', async () => {
+    it(slow('has scenes whose script attributes fit the parsed schemas'), async () => {
         const { scenes, assets } = await readJson('config.json');
         const schemas = Object.assign({}, ...Object.values(assets).map(({ data }) => data.scripts));
         const used = new Set();

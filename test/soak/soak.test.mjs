@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
+import { slow } from '../support/slow.mjs';
 import { ACTIONS } from './actions.mjs';
 
 /** Runs a program of this folder in a process of its own, whose heap holds nothing of other tests. */
@@ -9,7 +10,7 @@ function run(name, ...args) {
     return spawnSync(process.execPath, ['--expose-gc', program, ...args], { encoding: 'utf8' });
 }
 
-describe('the soak', function () {
+describe(slow('the soak'), function () {
     this.timeout(300000);
 
     it('passes a simulated minute, in which every kind of action occurs', () => {

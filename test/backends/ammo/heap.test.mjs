@@ -6,6 +6,7 @@ import { addEntity, addScript } from '../../support/destructibles.mjs';
 import { Game, range, useGame, v3 } from '../../support/game.mjs';
 import { addFloor, createHeadlessApp, runFrames } from '../../support/headless-app.mjs';
 import { rockMesh } from '../../support/meshes.mjs';
+import { slow } from '../../support/slow.mjs';
 
 const NO_BUDGETS = { maxBodyAddsPerFrame: 0, maxTasksPerFrame: 0, maxBodies: 0, maxSolidBodies: 0 };
 
@@ -20,7 +21,8 @@ for (const [build, loadAmmo] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', l
     describe(`leaks on the ${build} Ammo`, () => {
         const test = useGame({ loadAmmo });
 
-        test('200 rounds of 500 bodies leave no object behind, and the heap flat', (game) => {
+        const title = '200 rounds of 500 bodies leave no object behind, and the heap flat';
+        test(slow(title, build === 'fixed-heap'), (game) => {
             const { Ammo } = globalThis, census = countLiveObjects(Ammo), positions = lattice(500, 25, 2, 0.5);
             game.sim.configureBudgets({ maxBodyAddsPerFrame: 0 });
             const actor = game.addActor(), tops = [];
@@ -55,7 +57,7 @@ for (const [build, loadAmmo] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', l
 describe('a 64 MB Ammo does not run out of heap with', () => {
     const test = useGame({ loadAmmo: loadFixedAmmo });
 
-    test('5,000 boxes dropped into one pit', (game) => {
+    test(slow('5,000 boxes dropped into one pit'), (game) => {
         game.sim.configureBudgets(NO_BUDGETS);
         for (const [x, z] of [
             [1, 0],
@@ -82,14 +84,14 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
         expect(game.stats.states.dynamic).to.be.above(3);
     });
 
-    test('60,000 lying apart, with no limit on bodies', (game) => {
+    test(slow('60,000 lying apart, with no limit on bodies'), (game) => {
         game.sim.configureBudgets(NO_BUDGETS);
         game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(60000, 250, 1.5, 0.25) });
         game.frames(4);
         expect(game.stats.bodies).to.be.within(16384, 37000);
     });
 
-    test('2,000 teleported to one point, static ones too', (game) => {
+    test(slow('2,000 teleported to one point, static ones too'), (game) => {
         game.sim.configureBudgets(NO_BUDGETS);
         const actor = game.addActor({}, { size: 0.5 }), positions = lattice(2000, 50, 2, 0.25);
         const ids = [
@@ -102,7 +104,7 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
         expect(game.stats.bodies).to.be.within(1, 20);
     });
 
-    test('3,000 that all rush at one point', (game) => {
+    test(slow('3,000 that all rush at one point'), (game) => {
         game.sim.configureBudgets(NO_BUDGETS);
         const ids = game.addActor({ gravity: false, ccd: { mode: 'off' } }, { size: 0.1 })
             .spawnBatch({ positions: lattice(3000, 15, 1, 20) });
@@ -112,7 +114,7 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
         expect(game.stats.totals.bodiesShed).to.be.above(0);
     });
 
-    test('a violent blast in a tight pile', (game) => {
+    test(slow('a violent blast in a tight pile'), (game) => {
         game.sim.configureBudgets(NO_BUDGETS);
         game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(2000, 14, 0.52, 0.25) });
         game.frames(10);
@@ -121,7 +123,7 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
         expect(game.stats.instances).to.equal(2000);
     });
 
-    test('a heap of 8,000 that starts asleep, and is woken', (game) => {
+    test(slow('a heap of 8,000 that starts asleep, and is woken'), (game) => {
         game.sim.configureBudgets(NO_BUDGETS);
         const ids = game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(8000, 20, 0.505, 0.25) });
         for (const id of ids) game.instances.sleep(id);
@@ -133,7 +135,7 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
     });
 
     for (const [how, y] of [['lies on the floor', 0.25], ['lands', 1.5]]) {
-        test(`one island of 30,000 that do not touch, and that ${how}`, (game) => {
+        test(slow(`one island of 30,000 that do not touch, and that ${how}`), (game) => {
             game.sim.configureBudgets(NO_BUDGETS);
             // Rows that are 2 cm apart within themselves, joined at one end.
             const positions = range(60).flatMap(row => [
@@ -145,7 +147,7 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
         });
     }
 
-    test('a ball that comes near 3,000 stored in one place', (game) => {
+    test(slow('a ball that comes near 3,000 stored in one place'), (game) => {
         game.sim.configureBudgets(NO_BUDGETS);
         game.addActor().spawnBatch({ positions: range(3000).flatMap(() => [0, 0.5, 0]), stored: true });
         const ball = game.addBall([0, 1.6, 0], 0.3);
@@ -154,7 +156,7 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
         expect(game.stats.solidBodies).to.be.below(10);
     });
 
-    test('a game that has taken most of the heap itself', (game) => {
+    test(slow('a game that has taken most of the heap itself'), (game) => {
         globalThis.Ammo._malloc(48 << 20);
         game.sim.configureBudgets(NO_BUDGETS);
         game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(16000, 130, 1.5, 0.25) });
@@ -163,7 +165,7 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
     });
 
     for (const when of ['before', 'after']) {
-        test(`ten large triggers that come ${when} 8,000 bodies`, (game) => {
+        test(slow(`ten large triggers that come ${when} 8,000 bodies`), (game) => {
             game.sim.configureBudgets(NO_BUDGETS);
             const spawn = () =>
                 game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(8000, 90, 1.5, 0.25) });
@@ -178,7 +180,7 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
         });
     }
 
-    test.withOwnGames('ten large triggers that were there before the plugin', () => {
+    test.withOwnGames(slow('ten large triggers that were there before the plugin'), () => {
         const app = createHeadlessApp(), collision = { type: 'box', halfExtents: v3(80, 5, 80) };
         for (let i = 0; i < 10; i++) addEntity(app, { type: null, components: { collision } });
         const actor = addScript(addEntity(app, { scale: [0.5, 0.5, 0.5] }), InstancedPhysicsActor);
