@@ -28,7 +28,7 @@ export class ColliderPrimitive {
 }
 
 /** What a mesh collider is made from: a render's meshes, or a model's mesh instances. */
-export type ColliderMeshes = readonly (Mesh | MeshInstance | null)[];
+export type MeshList = readonly (Mesh | MeshInstance | null)[];
 
 const DEFAULT_HALF_EXTENTS = vector(0.5, 0.5, 0.5);
 
@@ -65,12 +65,12 @@ export function readColliderScale({ entity }: CollisionComponent, out: Vec3): Ve
 }
 
 /** Null until the meshes have loaded. The engine loads them with or without Ammo. */
-export function meshesOf({ render, model }: CollisionComponent): ColliderMeshes | null {
+export function meshesOf({ render, model }: CollisionComponent): MeshList | null {
     return (render as { meshes: Mesh[] | null } | null)?.meshes ?? model?.meshInstances ?? null;
 }
 
 /** Each mesh, with its matrix in the space of a collider that has the given scale. */
-export function placeMeshes(meshes: ColliderMeshes, { x, y, z }: Vec3): { mesh: Mesh; matrix: Mat4 }[] {
+export function placeMeshes(meshes: MeshList, { x, y, z }: Vec3): { mesh: Mesh; matrix: Mat4 }[] {
     return meshes.filter(each => !!each).map((each) => {
         const matrix = new Mat4().setScale(x, y, z);
         if ('node' in each) return { mesh: each.mesh!, matrix: matrix.mul(each.node.getWorldTransform()) };
@@ -79,7 +79,7 @@ export function placeMeshes(meshes: ColliderMeshes, { x, y, z }: Vec3): { mesh: 
 }
 
 /** In the collider's space, and facing outward even if mirrored. Throws if a mesh has no usable vertices. */
-export function readColliderTriangles(meshes: ColliderMeshes, scale: Vec3): TriangleSoup {
+export function readColliderTriangles(meshes: MeshList, scale: Vec3): TriangleSoup {
     const positions: number[] = [];
     const indices: number[] = [];
     const point = scale.clone();

@@ -1,16 +1,18 @@
 import type { AppBase, CollisionComponent, Entity, EventHandle, GraphNode } from 'playcanvas';
 
 /** An entity fires these when it, or an ancestor, gains or loses a parent. */
-const MOVES = ['insert', 'inserthierarchy', 'remove', 'removehierarchy'];
+const REPARENT_EVENTS = ['insert', 'inserthierarchy', 'remove', 'removehierarchy'];
 
 /**
- * The collision components of some entities in the scene, and of those with a tag. A listed entity, and a tagged
- * compound, brings those of its descendants too. Events keep the set up to date, so that a frame never
- * searches the scene.
+ * Tracks the collision components of some listed entities in the scene, and of the entities that have a tag. Those of a
+ * listed entity's descendants count too, as do those of a tagged compound's. Events keep the set up to date, so that a
+ * frame never searches the scene.
  */
 export class ColliderWatch {
     private readonly chosen = new Set<CollisionComponent>();
-    /** Entities to look at again, once they have been put together and parented. */
+    /**
+     * Entities to look at on the next read of `colliders`. By then the game has finished building and parenting them.
+     */
     private readonly changed = new Set<GraphNode>();
     private readonly listed: ReadonlySet<GraphNode | null>;
     private readonly listeners: EventHandle[] = [];
@@ -25,13 +27,14 @@ export class ColliderWatch {
         this.listeners.push(system.on('add', this.watch, this), system.on('beforeremove', this.forget, this));
     }
 
-    /** The same array for as long as the set is the same. Some may be disabled. */
+    /** The same array for as long as the set is the same. Some of the components may be disabled. */
     get colliders(): readonly CollisionComponent[] {
         if (this.changed.size > 0) {
-            for (const node of this.changed) node.forEach(each => this.judge(each as Entity));
+            for (const node of this.changed) node.forEach(each => this.refresh(each as Entity));
             this.changed.clear();
         }
-        return (this.list ??= [...this.chosen]);
+        this.list ??= [...this.chosen];
+        return this.list;
     }
 
     destroy(): void {
@@ -39,7 +42,8 @@ export class ColliderWatch {
     }
 
     private watch(entity: Entity): void {
-        const change = (): unknown => this.changed.add(entity), listeners = MOVES.map(name => entity.on(name, change));
+        const change = (): unknown => this.changed.add(entity);
+        const listeners = REPARENT_EVENTS.map(name => entity.on(name, change));
         if (this.tag) listeners.push(entity.tags.on('change', change));
         this.entityListeners.set(entity, listeners);
         change();
@@ -52,10 +56,13 @@ export class ColliderWatch {
         if (this.chosen.delete(collider)) this.list = null;
     }
 
-    private judge(entity: Entity): void {
+    private refresh(entity: Entity): void {
         const { collision } = entity;
-        if (!collision || this.isWanted(entity) === this.chosen.has(collision)) return;
-        if (!this.chosen.delete(collision)) this.chosen.add(collision);
+        if (!collision) return;
+        const isWanted = this.isWanted(entity);
+        if (isWanted === this.chosen.has(collision)) return;
+        if (isWanted) this.chosen.add(collision);
+        else this.chosen.delete(collision);
         this.list = null;
     }
 

@@ -3,10 +3,10 @@ import { Asset, Material } from 'playcanvas';
 import type { Checks } from '../core/validate';
 import { arrayOf, checkBoolean, oneOf } from '../core/validate';
 import { assetOf } from './asset-checks';
-import type { Hidden } from './hidden';
-import { enabledChildren } from './entities';
-import type { Model } from './model';
 import { hasFailed, loadMeshes, loadResource } from './assets';
+import { enabledChildren } from './entities';
+import type { Hidden } from './hidden';
+import type { Model } from './model';
 import { modelOfMeshes, modelOfRenders, primitiveMesh } from './model';
 
 /** @enum {string} */

@@ -1,15 +1,15 @@
 import type { Entity } from 'playcanvas';
 import { Hidden } from '../engine/hidden';
+import { layerIdOf } from '../engine/layers';
 import type { Model } from '../engine/model';
 import { modelOfMeshes } from '../engine/model';
-import type { Flock } from './sim/flock';
-import { makeCreature } from './view/creatures';
-import { layerIdOf } from '../engine/layers';
-import { FlockView } from './view/flock-view';
 import { ModelSource } from '../engine/model-source';
 import type { AttributeReader } from '../engine/scripts/attributes';
 import type { FlockConfig } from './config';
 import { sameModel } from './config';
+import type { Flock } from './sim/flock';
+import { makeCreature } from './view/creatures';
+import { FlockView } from './view/flock-view';
 
 /** Finds a flock's model, waits for it to load, and replaces it when the attributes call for another. */
 export class Appearance {

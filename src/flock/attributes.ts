@@ -1,9 +1,9 @@
 import type { Script } from 'playcanvas';
 import { Color } from 'playcanvas';
-import type { FlockObstacle } from './obstacle-options';
 import type { AttributeReader } from '../engine/scripts/attributes';
 import type { FlockPreset } from './config';
 import { FlockConfig } from './config';
+import type { FlockObstacle } from './obstacle-options';
 import { applyPreset, isPreset } from './presets';
 
 /** Lists that may be too long for `AttributeReader` to compare by entry. Comparing them costs less than a step does. */

@@ -6,11 +6,11 @@ import type { Schema } from '../core/schema';
 import type { Check } from '../core/validate';
 import { arrayOf, checkBoolean, checkPosition, checkText, numberIn, oneOf, reject } from '../core/validate';
 import { checkEntity } from '../engine/asset-checks';
+import { MODEL_CHOICE_CHECKS } from '../engine/model-source';
+import { SETTINGS_SCHEMA } from '../instances/data/settings';
 import { FLOCK_CHECKS, FlockSettings } from './sim/settings';
 import { Creature } from './view/creatures';
 import { ForwardAxis } from './view/flock-view';
-import { MODEL_CHOICE_CHECKS } from '../engine/model-source';
-import { SETTINGS_SCHEMA } from '../instances/data/settings';
 
 /** @enum {string} */
 export const FlockPreset = { None: 'none', Starlings: 'starlings', Fish: 'fish', Insects: 'insects' } as const;

@@ -8,9 +8,7 @@ export interface FlockRuntime {
     readonly destroyed: boolean;
 }
 
-/**
- * A running flock, as the subsystem sees it. An interface, so that a game without flocks bundles none of their code.
- */
+/** A running flock, as the subsystem sees it. A game without flocks bundles only this file of the folder. */
 export interface FlockMember {
     readonly flock: Flock;
     readonly scheduler: StepScheduler;

@@ -1,13 +1,13 @@
 import type { Vec3 } from 'playcanvas';
-import type { ColliderMeshes } from '../engine/collider-reader';
+import type { MeshList } from '../engine/collider-reader';
 import { readColliderTriangles } from '../engine/collider-reader';
 import { buildTree } from './sim/build-tree';
 
 /** Triangle trees by meshes and scale, so that copies of one obstacle share a tree. Each lasts while it is in use. */
-const trees = new WeakMap<ColliderMeshes, Map<string, WeakRef<Int32Array>>>();
+const trees = new WeakMap<MeshList, Map<string, WeakRef<Int32Array>>>();
 
 /** The triangle tree of a mesh collider. Null if no triangle has an area. Throws if a mesh has no usable vertices. */
-export function treeOf(meshes: ColliderMeshes, scale: Vec3): Int32Array | null {
+export function treeOf(meshes: MeshList, scale: Vec3): Int32Array | null {
     const byScale = trees.get(meshes) ?? new Map<string, WeakRef<Int32Array>>();
     for (const [key, tree] of byScale) {
         if (!tree.deref()) byScale.delete(key);

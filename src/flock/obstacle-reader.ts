@@ -3,7 +3,7 @@ import { Quat, Vec3 } from 'playcanvas';
 import { sameItems } from '../core/lists';
 import { setQuaternion } from '../core/quaternion';
 import { copy, set } from '../core/vector';
-import type { ColliderMeshes, PrimitiveSizes } from '../engine/collider-reader';
+import type { MeshList, PrimitiveSizes } from '../engine/collider-reader';
 import {
     ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readPrimitive
 } from '../engine/collider-reader';
@@ -16,7 +16,7 @@ import { ObstacleKind } from './sim/layout';
 
 /** An obstacle's shape, and the meshes and the scale that its tree was built from. */
 class TrackedObstacle extends ObstacleShape {
-    meshes: ColliderMeshes | null = null;
+    meshes: MeshList | null = null;
     readonly scale = new Vec3();
 }
 

@@ -31,44 +31,53 @@ export class SpawnLayout {
     }
 }
 
-/** The least spacing of a roomy grid, in sizes of the shape. */
-const ELBOW_ROOM = 1.1;
+/** The least spacing of `spacedGridLayout`, as a multiple of the shape's size. */
+const MIN_SPACING = 1.1;
 
-const own = new Transform();
-const each = new Transform();
+const actorTransform = new Transform();
+const instanceTransform = new Transform();
 const matrix = new Mat4();
 
-/** Spacing is in metres whatever the entity's scale, which is there to size the instances. */
+/** The spacing is in metres whatever the entity's scale, which only sizes the instances. */
 export function gridLayout(entity: Entity, { rows, columns, layers, spacing, centered }: GridLayout): SpawnLayout {
-    worldTransformOf(own, entity);
-    // One too many is enough to meet the limit's warning.
+    worldTransformOf(actorTransform, entity);
+    // One instance over the limit is enough to bring the limit's warning.
     const layout = new SpawnLayout(Math.min(rows * columns * layers, MAX_INSTANCES + 1));
-    const { position } = each, shift = centered ? 0.5 : 0;
+    const { position } = instanceTransform;
+    const shift = centered ? 0.5 : 0;
     for (let i = 0; i < layout.count; i++) {
-        const column = i % columns, row = Math.floor(i / columns) % rows, layer = Math.floor(i / (columns * rows));
-        multiply(position, position.set(column - (columns - 1) * shift, layer, row - (rows - 1) * shift), spacing);
-        own.rotation.transformVector(position, position).add(own.position);
-        layout.set(i, { position, rotation: own.rotation, scale: own.scale });
+        const column = i % columns;
+        const row = Math.floor(i / columns) % rows;
+        const layer = Math.floor(i / (columns * rows));
+        position.set(column - (columns - 1) * shift, layer, row - (rows - 1) * shift);
+        multiply(position, position, spacing);
+        actorTransform.rotation.transformVector(position, position);
+        position.add(actorTransform.position);
+        layout.set(i, { position, rotation: actorTransform.rotation, scale: actorTransform.scale });
     }
     return layout;
 }
 
-/** With the spacing widened along each axis on which the shape would not fit. */
-export function roomyGridLayout(entity: Entity, grid: GridLayout, shape: Shape): SpawnLayout {
-    const spacing = scaledHalfExtents(new Vec3(), shape, worldTransformOf(own, entity).scale) as Vec3;
+/** As `gridLayout`, with the spacing widened along each axis on which the shape would not fit. */
+export function spacedGridLayout(entity: Entity, grid: GridLayout, shape: Shape): SpawnLayout {
+    worldTransformOf(actorTransform, entity);
+    const halfExtents = scaledHalfExtents(new Vec3(), shape, actorTransform.scale);
+    const spacing = new Vec3();
     for (const axis of ['x', 'y', 'z'] as const) {
-        spacing[axis] = Math.max(spacing[axis] * 2 * ELBOW_ROOM, grid.spacing[axis]);
+        spacing[axis] = Math.max(halfExtents[axis] * 2 * MIN_SPACING, grid.spacing[axis]);
     }
     return gridLayout(entity, { ...grid, spacing });
 }
 
 export function manualLayout(entity: Entity, transforms: readonly Partial<InstanceTransform>[]): SpawnLayout {
     const layout = new SpawnLayout(transforms.length);
-    const colors = layout.colors = new Float32Array(transforms.length * 4).fill(1);
+    const colors = new Float32Array(transforms.length * 4).fill(1);
+    layout.colors = colors;
     transforms.forEach(({ position = ZERO, rotation = ZERO, scale = ONE, color }, i) => {
-        each.rotation.setFromEulerAngles(rotation.x, rotation.y, rotation.z);
-        matrix.setTRS(position as Vec3, each.rotation, scale as Vec3);
-        layout.set(i, decompose(each, matrix.mul2(entity.getWorldTransform(), matrix)));
+        instanceTransform.rotation.setFromEulerAngles(rotation.x, rotation.y, rotation.z);
+        matrix.setTRS(position as Vec3, instanceTransform.rotation, scale as Vec3);
+        matrix.mul2(entity.getWorldTransform(), matrix);
+        layout.set(i, decompose(instanceTransform, matrix));
         if (color) colors.set([color.r, color.g, color.b, color.a ?? 1], i * 4);
     });
     return layout;
@@ -76,14 +85,14 @@ export function manualLayout(entity: Entity, transforms: readonly Partial<Instan
 
 export function layoutOfEntities(entities: readonly Entity[]): SpawnLayout {
     const layout = new SpawnLayout(entities.length);
-    entities.forEach((entity, i) => layout.set(i, worldTransformOf(each, entity)));
+    entities.forEach((entity, i) => layout.set(i, worldTransformOf(instanceTransform, entity)));
     return layout;
 }
 
 export function layoutOfTransforms(transforms: readonly TransformLike[]): SpawnLayout {
     const layout = new SpawnLayout(transforms.length);
     transforms.forEach((transform, i) =>
-        layout.set(i, transform instanceof Mat4 ? decompose(each, transform) : transform)
+        layout.set(i, transform instanceof Mat4 ? decompose(instanceTransform, transform) : transform)
     );
     return layout;
 }

@@ -37,12 +37,12 @@ export class Registration {
     /**
      * Throws if any transform is unusable.
      *
-     * @param standIns - The entities that the instances replace, each of which is hidden as its instance appears.
+     * @param replaced - The entities that the instances replace, each of which is hidden as its instance appears.
      */
     constructor(
         layout: SpawnLayout,
         { perFrame = 1000, ...start }: RegisterOptions,
-        private readonly standIns: readonly Entity[] = []
+        private readonly replaced: readonly Entity[] = []
     ) {
         const { positions, rotations, scales, colors } = layout;
         this.batch = { positions, rotations, scales, colors, ...start };
@@ -51,13 +51,13 @@ export class Registration {
         this.done = new Promise(resolve => (this.resolve = resolve));
     }
 
-    /** Returns whether there is more to do. */
+    /** Spawns one frame's share, and returns whether any instances are left to spawn. */
     advance(world: World, pool: Pool, hidden: Hidden): boolean {
         const { handles, next: first } = this;
         this.next = Math.min(first + this.perFrame, handles.length);
         spawnRange(world, pool, AT_ORIGIN, this.batch, handles, first, this.next);
-        for (let i = first; i < Math.min(this.next, this.standIns.length); i++) {
-            if (handles[i]) hidden.hideEntity(this.standIns[i]);
+        for (let i = first; i < Math.min(this.next, this.replaced.length); i++) {
+            if (handles[i]) hidden.hideEntity(this.replaced[i]);
         }
         if (this.next === handles.length) this.finish();
         return this.next < handles.length;

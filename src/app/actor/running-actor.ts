@@ -7,6 +7,8 @@ import type { CloneOf } from '../../engine/cloning';
 import { enabledChildren } from '../../engine/entities';
 import { Hidden } from '../../engine/hidden';
 import { layerIdOf } from '../../engine/layers';
+import { ModelSource } from '../../engine/model-source';
+import type { AttributeReader } from '../../engine/scripts/attributes';
 import { Transform, worldTransformOf } from '../../engine/transforms';
 import { Pool } from '../../instances/data/pool';
 import { MESH_CANNOT_SIMULATE } from '../../instances/data/settings';
@@ -15,13 +17,11 @@ import type { Runtime } from '../runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../spawn-options';
 import type { Placement } from '../spawning';
 import { checkStart, spawnOne, spawnRange } from '../spawning';
-import type { AttributeReader } from '../../engine/scripts/attributes';
 import { ActorConfig, STRUCTURAL, sameStructure } from './config';
 import type { SpawnLayout } from './layouts';
-import { gridLayout, layoutOfEntities, manualLayout, roomyGridLayout } from './layouts';
+import { gridLayout, layoutOfEntities, manualLayout, spacedGridLayout } from './layouts';
 import type { RegisterOptions } from './registration';
 import { Registration } from './registration';
-import { ModelSource } from '../../engine/model-source';
 
 const ENTITY_SCALE = 'The scale of the actor\'s entity';
 
@@ -29,7 +29,7 @@ const ENTITY_SCALE = 'The scale of the actor\'s entity';
 export class RunningActor {
     readonly pool: Pool;
     /** Whether attributes have changed that only a new pool can follow. */
-    private outdated = false;
+    private isStructureOutdated = false;
     /** Whether the entity's children are parts of the model. */
     readonly modelHasChildren: boolean;
     private config: ActorConfig;
@@ -37,23 +37,32 @@ export class RunningActor {
     private readonly entity: Entity;
     private readonly source: ModelSource;
     private isLoading = true;
+    /** The components that the model is taken from. */
     private readonly preview = new Hidden();
-    private readonly standIns = new Hidden();
-    private readonly builtStandIns = new Hidden();
+    /** The entities that instances have replaced. */
+    private readonly replacedByRegister = new Hidden();
+    private readonly replacedByBuild = new Hidden();
+    private readonly allHidden = [this.preview, this.replacedByRegister, this.replacedByBuild];
     private registrations: Registration[] = [];
+    /** The instances of the last build. */
     private built: Iterable<Handle> = [];
     private readonly transform = new Transform();
+    /** The entity's world matrix when `transform` was last taken from it. */
     private readonly placedAt = new Mat4();
 
-    /** @param forChildren - The entity's children are to become instances, whatever the spawn mode. */
-    constructor(readonly runtime: Runtime, readonly attributes: AttributeReader, forChildren: boolean) {
+    /** @param childrenBecomeInstances - The entity's children are to become instances, whatever the spawn mode. */
+    constructor(
+        private readonly runtime: Runtime,
+        private readonly attributes: AttributeReader,
+        childrenBecomeInstances: boolean
+    ) {
         const { script } = attributes;
         this.entity = script.entity;
         this.config = this.readConfig();
         this.pool = new Pool(this.config, this.entity, script);
         this.drawn = new DrawnPool(runtime, this.pool, this.entity.name);
         const report = (message: string): void => attributes.report(message);
-        const byChildren = forChildren || this.config.spawnMode === 'children';
+        const byChildren = childrenBecomeInstances || this.config.spawnMode === 'children';
         this.source = new ModelSource(runtime.app, this.entity, this.config, byChildren, report);
         this.modelHasChildren = this.source.hasChildren;
         runtime.actors.add(this);
@@ -65,10 +74,10 @@ export class RunningActor {
         return this.pool.members.length;
     }
 
-    /** Whether only a new pool can follow the attributes or the model, and the pool is empty, so none is lost. */
+    /** Whether the actor needs a new pool, for changed attributes or a late model, and has no instances to lose. */
     get needsRestart(): boolean {
         const isEmpty = this.instanceCount === 0 && this.registrations.length === 0;
-        return isEmpty && (this.outdated || this.source.hasLateModel);
+        return isEmpty && (this.isStructureOutdated || this.source.hasLateModel);
     }
 
     get buildsOnStart(): boolean {
@@ -76,10 +85,11 @@ export class RunningActor {
     }
 
     /** The entity's position and scale, which spawns start from. */
-    get placement(): Placement {
+    private get placement(): Placement {
         const matrix = this.entity.getWorldTransform();
         if (!matrix.equals(this.placedAt)) {
-            checkScale(ENTITY_SCALE, worldTransformOf(this.transform, this.entity).scale);
+            worldTransformOf(this.transform, this.entity);
+            checkScale(ENTITY_SCALE, this.transform.scale);
             this.placedAt.copy(matrix);
         }
         return this.transform;
@@ -89,7 +99,7 @@ export class RunningActor {
     retune(): void {
         if (!this.attributes.changed()) return;
         const config = this.readConfig();
-        this.outdated = !sameStructure(config, this.config);
+        this.isStructureOutdated = !sameStructure(config, this.config);
         const keptStructure = Object.fromEntries(STRUCTURAL.map(key => [key, this.config[key]]));
         this.config = Object.assign(config, keptStructure);
         config.simulate &&= this.pool.canSimulate;
@@ -112,12 +122,11 @@ export class RunningActor {
         if (this.isLoading) this.loadModel();
         if (this.registrations.length > 0) {
             this.registrations = this.registrations.filter(each =>
-                each.advance(this.runtime.world, this.pool, this.standIns)
+                each.advance(this.runtime.world, this.pool, this.replacedByRegister)
             );
         }
     }
 
-    /** Removes what the last build made. */
     removeLastBuild(): void {
         const { table, transitions } = this.runtime.world;
         for (const handle of this.built) {
@@ -125,7 +134,7 @@ export class RunningActor {
             if (slot !== NO_SLOT) transitions.remove(slot, 'explicit');
         }
         this.built = [];
-        this.builtStandIns.restore();
+        this.replacedByBuild.restore();
     }
 
     build(isFromScene: boolean): HandleArray {
@@ -133,14 +142,16 @@ export class RunningActor {
         const children = this.config.spawnMode === 'children' ? enabledChildren(this.entity) : [];
         const layout = this.layoutToBuild(children, isFromScene);
         const registration = new Registration(layout, { perFrame: 0 }, children);
-        registration.advance(this.runtime.world, this.pool, this.builtStandIns);
-        return (this.built = registration.handles);
+        registration.advance(this.runtime.world, this.pool, this.replacedByBuild);
+        this.built = registration.handles;
+        return registration.handles;
     }
 
-    register(layout: SpawnLayout, options: RegisterOptions, standIns?: readonly Entity[]): Promise<HandleArray> {
+    register(layout: SpawnLayout, options: RegisterOptions, replaced?: readonly Entity[]): Promise<HandleArray> {
         checkStart(this.pool, options);
-        const registration = new Registration(layout, options, standIns);
-        if (registration.advance(this.runtime.world, this.pool, this.standIns)) this.registrations.push(registration);
+        const registration = new Registration(layout, options, replaced);
+        const hasMore = registration.advance(this.runtime.world, this.pool, this.replacedByRegister);
+        if (hasMore) this.registrations.push(registration);
         return registration.done;
     }
 
@@ -150,7 +161,7 @@ export class RunningActor {
     }
 
     restoreInClone(cloneOf: CloneOf): void {
-        for (const hidden of [this.preview, this.standIns, this.builtStandIns]) hidden.restoreInClone(cloneOf);
+        for (const hidden of this.allHidden) hidden.restoreInClone(cloneOf);
     }
 
     stop(): void {
@@ -159,16 +170,16 @@ export class RunningActor {
         this.drawn.destroy();
         this.clear();
         if (this.runtime.destroyed) return;
-        for (const hidden of [this.preview, this.standIns, this.builtStandIns]) hidden.restore();
+        for (const hidden of this.allHidden) hidden.restore();
     }
 
     private layoutToBuild(children: Entity[], isFromScene: boolean): SpawnLayout {
         const { entity, config: { spawnMode, grid, transforms } } = this;
         if (spawnMode === 'children') return layoutOfEntities(children);
         if (spawnMode === 'grid') return gridLayout(entity, grid);
-        // An actor that is added in the Editor has to show something. One that code makes is there for code to fill.
+        // An actor that was added in the Editor has to show something. An actor that code has made starts empty.
         const showsGrid = spawnMode === 'auto' && isFromScene && transforms.length === 0;
-        return showsGrid ? roomyGridLayout(entity, grid, this.pool.shape) : manualLayout(entity, transforms);
+        return showsGrid ? spacedGridLayout(entity, grid, this.pool.shape) : manualLayout(entity, transforms);
     }
 
     private readConfig(): ActorConfig {

@@ -15,7 +15,7 @@ export function phaseColor(index: number): string {
 
 /** The milliseconds of recent frames, as a column of stacked phases for each. */
 export class Graph {
-    /** A ring of frames for each phase. */
+    /** For each phase, a ring buffer of its milliseconds in recent frames. */
     private readonly rings = PHASES.map(() => new Float32Array(FRAMES));
     private readonly totals = new Float32Array(FRAMES);
     private added = 0;
@@ -28,15 +28,16 @@ export class Graph {
         return Math.max(...this.totals);
     }
 
-    /** Of a phase, by its index, or else of the whole frame. */
+    /** The mean milliseconds of the phase that has this index, or of the whole frame. */
     mean(phase?: number): number {
         const ring = phase === undefined ? this.totals : this.rings[phase];
         return ring.reduce((sum, ms) => sum + ms) / Math.min(this.added, FRAMES);
     }
 
-    /** Takes in the last frame. */
+    /** Records the times of the last frame. */
     add({ frame: { times }, flocks }: Runtime): void {
-        const { rings } = this, at = this.added++ % FRAMES;
+        const { rings } = this;
+        const at = this.added++ % FRAMES;
         rings[0][at] = times.commit;
         rings[1][at] = times.step;
         rings[2][at] = times.poses;
@@ -48,9 +49,10 @@ export class Graph {
         for (let i = 0; i < rings.length; i++) this.totals[at] += rings[i][at];
     }
 
-    /** Its top is the peak, or a millisecond if that is more. */
+    /** The top of the graph is the peak, or one millisecond if that is more. */
     draw(): void {
-        const context = this.canvas.getContext('2d'), pixelsPerMs = HEIGHT / Math.max(this.peak, 1);
+        const context = this.canvas.getContext('2d');
+        const pixelsPerMs = HEIGHT / Math.max(this.peak, 1);
         const tops = new Float32Array(FRAMES).fill(HEIGHT);
         if (!context) return;
         context.clearRect(0, 0, FRAMES, HEIGHT);
@@ -58,7 +60,9 @@ export class Graph {
             context.fillStyle = phaseColor(phase);
             for (let x = 0; x < FRAMES; x++) {
                 const height = ring[(this.added + x) % FRAMES] * pixelsPerMs;
-                if (height > 0) context.fillRect(x, tops[x] -= height, 1, height);
+                if (!(height > 0)) continue;
+                tops[x] -= height;
+                context.fillRect(x, tops[x], 1, height);
             }
         });
     }

@@ -10,7 +10,10 @@ import type { OverlayConfig } from './config';
 import { div, legend, row, section } from './elements';
 import { Graph, PHASES, phaseColor } from './graph';
 
-/** Of real time, so that a paused game is shown too. Numbers that change on every frame cannot be read. */
+/**
+ * Milliseconds between refreshes: numbers that change on every frame cannot be read. It is real time, so that a paused
+ * game is shown too.
+ */
 const REFRESH_MS = 250;
 const LISTED_POOLS = 3;
 
@@ -29,7 +32,7 @@ function budgetRow(name: string, { used, refused, fate }: BudgetUse, limit: numb
     ], `margin-top:1px;background:linear-gradient(90deg,${bar},#fff1 0)`);
 }
 
-/** The overlay's elements. It samples every frame, in place, and is rewritten a few times a second. */
+/** The overlay's elements. The panel takes samples in every frame, and is rebuilt a few times a second. */
 export class Panel {
     /** Lies over the canvas, and lets the pointer through. */
     private readonly cover = div('');
@@ -47,14 +50,15 @@ export class Panel {
         document.body.append(this.cover);
     }
 
-    /** Another `config` is shown at once. */
+    /** A `config` that is not the last one is shown at once. */
     update(config: OverlayConfig): void {
         this.meter.sample();
         this.graph.add(this.sim.runtime);
         const now = performance.now();
         if (now < this.nextRefresh && config === this.shown) return;
         this.nextRefresh = now + REFRESH_MS;
-        this.refresh(this.shown = config);
+        this.shown = config;
+        this.refresh(config);
         this.meter.clear();
     }
 
@@ -100,13 +104,15 @@ export class Panel {
     }
 
     private budgets(): HTMLElement {
-        const limits = this.sim.getBudgets(), peaks = Object.entries(this.meter.peaks) as [keyof Budgets, BudgetUse][];
+        const limits = this.sim.getBudgets();
+        const peaks = Object.entries(this.meter.peaks) as [keyof Budgets, BudgetUse][];
         return section('Budgets', '', ...peaks.map(([name, use]) => budgetRow(name, use, limits[name])));
     }
 
     /** Pools of one name are counted together. */
     private pools(): HTMLElement {
-        const sizes = new Map<string, number>(), { all } = this.sim.runtime.world.pools;
+        const sizes = new Map<string, number>();
+        const { all } = this.sim.runtime.world.pools;
         for (const { pieces, host, members } of all) {
             const name = pieces ? 'Debris' : `${(host as Entity).name}`;
             sizes.set(name, (sizes.get(name) ?? 0) + members.length);

@@ -5,7 +5,7 @@ import { RefCache } from '../../core/ref-cache';
 import { ONE, ZERO, clamp, cross, dot, length, load, set, subtract, vector } from '../../core/vector';
 import type { GeometryPart } from '../../geometry/geometry-part';
 import type { Box } from './chunks';
-import type { ColliderMesh } from '../../engine/collider-triangles';
+import type { ColliderMesh } from '../../engine/collider-mesh';
 import { MAX_TRIANGLES } from '../fracture/options';
 import type { TriangleSoup } from '../../geometry/fit-shape';
 import { fitShape } from '../../geometry/fit-shape';

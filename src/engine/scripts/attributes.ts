@@ -15,20 +15,20 @@ export type ScriptProperties<T> = { [K in keyof T]?: K extends AttributeGroup ? 
 /** A list up to this long is compared entry by entry. */
 const SHORT_LIST = 64;
 
-/** Reads a script's attributes, reports the wrong ones, and notices live tuning, for which no event fires. */
+/** Reads a script's attributes, reports the wrong ones, and notices changes, for which the engine fires no event. */
 export class AttributeReader {
-    /** Every value as it was last seen, in the order of the schema. */
+    /** Every value as `changed` last saw it, flattened in the order of the schema. */
     private readonly seen: unknown[] = [];
     private cursor = 0;
     private differs = false;
     private readonly reported = new Set<string>();
-    private readonly layout: Layout;
+    private readonly keys: KeyTree;
 
     constructor(public script: Script, readonly scriptName: string, readonly schema: Schema) {
-        this.layout = layoutOf(schema);
+        this.keys = keyTreeOf(schema);
     }
 
-    /** The attributes over `defaults`. A wrong one is reported once, and keeps its default. */
+    /** Copies the attributes over `defaults`, and returns that. A wrong one is reported once, and keeps its default. */
     read<T extends object>(defaults: T, consequence = 'Its default is used.'): T {
         this.completeGroups(defaults as Values);
         this.changed();
@@ -37,69 +37,73 @@ export class AttributeReader {
         );
     }
 
-    /** Whether any attribute differs from the last time this was asked. Long lists count by identity and length. */
+    /** Whether any attribute has changed since the last call, or `read`. Long lists count by identity and length. */
     changed(): boolean {
         this.cursor = 0;
         this.differs = false;
-        this.compare(this.script as unknown as Values, this.layout);
+        this.compare(this.script as unknown as Values, this.keys);
         return this.differs;
     }
 
+    /** Logs an error that names the script and its entity, once for each message. */
     report(message: string): void {
         if (this.reported.has(message)) return;
         this.reported.add(message);
         logError(`${this.scriptName} on '${this.script.entity.path || this.script.entity.name}': ${message}`);
     }
 
-    /** A group that code gives in part replaces the whole default one. */
+    /** Fills in each group of attributes that code has given in part, since assigning it replaced the default group. */
     private completeGroups(defaults: Values): void {
         const values = this.script as unknown as Values;
-        for (const { key, fields } of this.layout) {
+        for (const { key, fields } of this.keys) {
             const group = values[key];
-            if (typeof group !== 'object' || !group || !fields?.some(field => !(field.key in group))) continue;
-            values[key] = { ...defaults[key] as object, ...group };
+            if (!fields || typeof group !== 'object' || !group) continue;
+            const isPartial = fields.some(field => !(field.key in group));
+            if (isPartial) values[key] = { ...defaults[key] as object, ...group };
         }
     }
 
-    private compare(values: Values | undefined, layout: Layout): void {
-        for (let i = 0; i < layout.length; i++) {
-            const { key, fields } = layout[i];
+    private compare(values: Values | undefined, keys: KeyTree): void {
+        for (let i = 0; i < keys.length; i++) {
+            const { key, fields } = keys[i];
             const value = values?.[key];
             if (fields) {
                 this.compare(value as Values | undefined, fields);
                 continue;
             }
-            this.note(value);
-            // Notes shift only after a value that has itself changed.
+            this.compareValue(value);
+            // A value that takes more or fewer entries of `seen` than before has changed itself, so the shift is
+            // harmless.
             if (Array.isArray(value)) {
-                this.note(value.length);
-                for (let k = 0; k < value.length && value.length <= SHORT_LIST; k++) this.note(value[k]);
+                this.compareValue(value.length);
+                for (let k = 0; k < value.length && value.length <= SHORT_LIST; k++) this.compareValue(value[k]);
             } else if (typeof value === 'object' && value) {
                 const { x, y, z, r, g, b, a } = value as Values;
-                this.note(x ?? r);
-                this.note(y ?? g);
-                this.note(z ?? b);
-                this.note(a);
+                this.compareValue(x ?? r);
+                this.compareValue(y ?? g);
+                this.compareValue(z ?? b);
+                this.compareValue(a);
             }
         }
     }
 
-    private note(value: unknown): void {
+    private compareValue(value: unknown): void {
         if (!Object.is(this.seen[this.cursor], value)) this.differs = true;
         this.seen[this.cursor++] = value;
     }
 }
 
-type Layout = readonly { readonly key: string; readonly fields: Layout | null }[];
+/** A schema's keys as arrays, which can be walked without allocating. `fields` is null but for a group. */
+type KeyTree = readonly { readonly key: string; readonly fields: KeyTree | null }[];
 
-function layoutOf(schema: Schema): Layout {
+function keyTreeOf(schema: Schema): KeyTree {
     return Object.entries(schema).map(([key, rule]) => ({
         key,
-        fields: typeof rule === 'function' ? null : layoutOf(rule)
+        fields: typeof rule === 'function' ? null : keyTreeOf(rule)
     }));
 }
 
-/** For hot swaps and clones. Assets, materials, listed points and entities outside the clone are shared. */
+/** Copies for a hot swap or a clone. Assets, materials, listed points and entities outside the clone stay shared. */
 export function copyAttributes(to: object, from: Script, schema: Schema, cloneOf?: CloneOf): void {
     for (const key of Object.keys(schema)) {
         if (key in from) (to as Values)[key] = copyOf((from as unknown as Values)[key], cloneOf);
@@ -116,7 +120,8 @@ function copyOf(value: unknown, cloneOf?: CloneOf): unknown {
     if (value instanceof Entity) return cloneOf?.(value) ?? value;
     if (typeof value !== 'object' || value === null || value instanceof Sound) return value;
     const isPlain = Object.getPrototypeOf(value) === Object.prototype;
-    if (!isPlain && typeof (value as Values).id === 'number') return value;
+    const isAssetOrMaterial = !isPlain && typeof (value as Values).id === 'number';
+    if (isAssetOrMaterial) return value;
     if ('clone' in value) return (value as { clone(): unknown }).clone();
     return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field, cloneOf)]));
 }

@@ -1,12 +1,12 @@
-import { SIZE_SEQUENCE, variationOf } from './variation';
 import type { Vector } from '../../core/vector';
+import { NO_AGENT } from './agent-ids';
 import type { Agents } from './agents';
+import { FastVector } from './fast-vector';
 import { cellOf, keyOf, sliceOf } from './grid';
 import { Agent } from './layout';
-import type { StepClock } from './step-clock';
-import { NO_AGENT } from './agent-ids';
 import type { FlockSettings } from './settings';
-import { FastVector } from './fast-vector';
+import type { StepClock } from './step-clock';
+import { SIZE_SEQUENCE, variationOf } from './variation';
 
 /** A ray is searched in pieces that are this many cells long. */
 const CELLS_PER_PIECE = 3;
@@ -190,7 +190,8 @@ export class AgentSearch {
         const radius = this.radiusOf(slot);
         const length2 = span.dot(span);
         const nearest = this.offsetTo(row).dot(span) / length2;
-        const miss2 = offset.add(span, -nearest).dot(offset);
+        offset.add(span, -nearest);
+        const miss2 = offset.dot(offset);
         if (!(miss2 <= radius * radius)) return;
         const fraction = nearest - Math.sqrt((radius * radius - miss2) / length2);
         if (fraction < 0 || fraction > this.best) return;

@@ -2,11 +2,11 @@ import { capacityFor, resized, withRoom } from '../../core/arrays';
 import { Bounds } from '../../core/bounds';
 import type { Vector } from '../../core/vector';
 import { clamp, length, load, save, set, vector } from '../../core/vector';
+import { AgentIds } from './agent-ids';
 import type { Snapshot } from './grid';
 import { makeSnapshot, maxCells } from './grid';
 import { Agent } from './layout';
 import type { StepClock } from './step-clock';
-import { AgentIds } from './agent-ids';
 
 /**
  * Flags for what the game has done to an agent. `Unsorted` marks a row that the grid may have in the wrong cell, and

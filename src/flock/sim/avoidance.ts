@@ -1,10 +1,10 @@
 import { Constraints } from './constraints';
+import { FastVector } from './fast-vector';
 import { isInBounds } from './flock-bounds';
 import type { KernelMemory } from './kernel-memory';
-import { Agent, Param, Register, Obstacle } from './layout';
+import { Agent, Obstacle, Param, Register } from './layout';
 import { NearbyObstacles, isNear } from './nearby-obstacles';
 import { ObstacleProbe } from './obstacle-probe';
-import { FastVector } from './fast-vector';
 
 /** The count of agents that share one list of nearby obstacles. */
 const BLOCK = 16;

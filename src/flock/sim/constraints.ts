@@ -1,10 +1,10 @@
+import { FastVector } from './fast-vector';
 import { isInBounds, pickPlace, reflect, wrap } from './flock-bounds';
 import type { KernelMemory } from './kernel-memory';
 import { Agent, Param, Register } from './layout';
 import type { NearbyObstacles } from './nearby-obstacles';
 import { isNear } from './nearby-obstacles';
 import type { ObstacleProbe } from './obstacle-probe';
-import { FastVector } from './fast-vector';
 
 /** The attempts to push an agent out of overlapping obstacles, and then to find it a free place elsewhere. */
 const MAX_PUSHES = 4;

@@ -3,12 +3,12 @@ import type { Quaternion } from '../../core/quaternion';
 import { quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { vector } from '../../core/vector';
+import { FastVector } from './fast-vector';
 import { isInBounds } from './flock-bounds';
-import { FIXED_WORDS, Attractor, Param, Obstacle, ObstacleKind } from './layout';
+import { Attractor, FIXED_WORDS, Obstacle, ObstacleKind, Param } from './layout';
 import { isNear } from './nearby-obstacles';
 import { writePose } from './parameters';
 import { TreeNode } from './triangle-tree';
-import { FastVector } from './fast-vector';
 
 /** A multiple of the flock's top speed. An obstacle that seems to move faster is taken to have been teleported. */
 const FASTEST_OBSTACLE = 10;

@@ -1,7 +1,7 @@
 // The region that a flock keeps within: a box with rounded edges, which the parameters describe.
 import { hashToUnit } from '../../core/random';
-import { Agent, Param } from './layout';
 import { FastVector } from './fast-vector';
+import { Agent, Param } from './layout';
 
 const local = new FastVector(), over = new FastVector(), velocity = new FastVector();
 

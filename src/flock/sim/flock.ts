@@ -1,15 +1,15 @@
 import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { copy, vector } from '../../core/vector';
+import { AgentSearch } from './agent-search';
 import { Agents } from './agents';
+import { Environment } from './environment';
+import { FastVector } from './fast-vector';
 import { pickDirection, pickPlace } from './flock-bounds';
 import { Param } from './layout';
-import { StepClock } from './step-clock';
 import { writeParameters } from './parameters';
-import { Environment } from './environment';
-import { AgentSearch } from './agent-search';
 import type { FlockSettings } from './settings';
-import { FastVector } from './fast-vector';
+import { StepClock } from './step-clock';
 
 /** Writes the game's part of a flock's environment. */
 export interface EnvironmentSource {

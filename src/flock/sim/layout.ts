@@ -8,8 +8,8 @@ export const enum Agent {
     Slot = 3,
     Velocity = 4,
     /**
-     * For drawing between steps: `t` seconds before the end of the step, the agent was at `position - velocity *
-     * motionScale * t`. It is 1 after a free move, and 0 after a teleport.
+     * For drawing between steps. It is 1 after a free move, and 0 after a teleport. At `t` seconds before the end of
+     * the step, the agent was at `position - velocity * motionScale * t`.
      */
     MotionScale = 7,
     /** Smoothed over several steps. */
@@ -49,8 +49,8 @@ export const enum Obstacle {
 }
 
 /**
- * The addresses of integers at the start of the memory. Those up to `End` hold addresses themselves, except `Capacity`
- * and the grid's three. The words before them hold the WebAssembly module's constants.
+ * The addresses of integers at the start of the memory. Most hold the address of an array. The words before them hold
+ * the WebAssembly module's constants.
  */
 export const enum Register {
     /** The agents' rows, in the order of their cells. Read-only while steering. */

@@ -1,7 +1,7 @@
 import { withRoom } from '../../core/arrays';
-import type { KernelMemory } from './kernel-memory';
-import { Agent, Param, Register, Obstacle } from './layout';
 import type { FastVector } from './fast-vector';
+import type { KernelMemory } from './kernel-memory';
+import { Agent, Obstacle, Param, Register } from './layout';
 
 /**
  * The broad phase of obstacle avoidance. It culls the obstacles against the bounding box of a chunk of agents, and then

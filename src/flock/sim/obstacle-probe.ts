@@ -1,7 +1,7 @@
-import type { KernelMemory } from './kernel-memory';
-import { Param, Register, Obstacle, ObstacleKind } from './layout';
-import { TreeSearch, Triangle } from './triangle-tree';
 import { FastVector } from './fast-vector';
+import type { KernelMemory } from './kernel-memory';
+import { Obstacle, ObstacleKind, Param, Register } from './layout';
+import { TreeSearch, Triangle } from './triangle-tree';
 
 /** The length of the upward ray of `isUnder`, in metres: further than any mesh reaches. */
 const UP_RAY_LENGTH = 4e6;

@@ -1,7 +1,7 @@
 // The plain kernel's steering: the forces on one agent, and its move. Forces are fractions of `maxAcceleration`.
-import type { KernelMemory } from './kernel-memory';
-import { FEAR_BOOST, Agent, LEAST_WANDER, Attractor, NUDGE, Param, Register, Scratch } from './layout';
 import { FastVector } from './fast-vector';
+import type { KernelMemory } from './kernel-memory';
+import { Agent, Attractor, FEAR_BOOST, LEAST_WANDER, NUDGE, Param, Register, Scratch } from './layout';
 
 const position = new FastVector(), heading = new FastVector(), force = new FastVector();
 const wanderDirection = new FastVector(), offset = new FastVector(), other = new FastVector();

@@ -1,6 +1,6 @@
 import type { Snapshot } from './grid';
 import { fitGrid, makeSnapshot, maxCells } from './grid';
-import { FIXED_WORDS, Agent, Attractor, Param, Register } from './layout';
+import { Agent, Attractor, FIXED_WORDS, Param, Register } from './layout';
 import type { SteeringThread } from './steering-thread';
 import { scratchWords } from './steering-thread';
 

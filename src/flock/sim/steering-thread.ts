@@ -1,7 +1,7 @@
 import { Avoidance } from './avoidance';
-import type { KernelMemory } from './kernel-memory';
 import type { Kernel } from './kernel';
 import { makeKernel } from './kernel';
+import type { KernelMemory } from './kernel-memory';
 import { CHUNK, Register, Scratch } from './layout';
 
 /**

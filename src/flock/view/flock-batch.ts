@@ -1,9 +1,9 @@
 import type { AppBase, EventHandle, LayerComposition } from 'playcanvas';
 import { BUFFER_DYNAMIC, GraphNode, MeshInstance, TYPE_FLOAT32, VertexBuffer, VertexFormat } from 'playcanvas';
 import type { BatchStyle } from '../../render/batch';
-import { FLOCK_FEED } from './flock-feed';
 import { InstanceMaterials } from '../../render/instance-materials';
 import { enterLayers, leaveLayers, setShadows } from '../../render/mesh-instances';
+import { FLOCK_FEED } from './flock-feed';
 
 type FlockStyle = Omit<BatchStyle, 'center' | 'reach'>;
 

@@ -1,6 +1,6 @@
 import { SEMANTIC_ATTR11, SEMANTIC_ATTR12, SEMANTIC_ATTR14 } from 'playcanvas';
-import { SHADE_SEQUENCE, SIZE_SEQUENCE } from '../sim/variation';
 import type { InstanceFeed } from '../../render/instance-feed';
+import { SHADE_SEQUENCE, SIZE_SEQUENCE } from '../sim/variation';
 
 /** Metres a second squared. A turn this hard banks an agent by 45 degrees. */
 export const BANKING_GRAVITY = 9.81;

@@ -1,16 +1,16 @@
 import type { AppBase, Entity } from 'playcanvas';
 import { Color, Mat4, Quat, Vec3 } from 'playcanvas';
 import { Bounds } from '../../core/bounds';
-import { SHADE_SEQUENCE, variationOf } from '../sim/variation';
 import { load, save } from '../../core/vector';
 import { readTriangles } from '../../engine/meshes';
 import type { Model } from '../../engine/model';
 import { retainModel } from '../../engine/model';
+import { setBounds } from '../../render/mesh-instances';
 import type { Flock } from '../sim/flock';
 import { Agent } from '../sim/layout';
+import { SHADE_SEQUENCE, variationOf } from '../sim/variation';
 import { FlockBatch } from './flock-batch';
 import { BANKING_GRAVITY } from './flock-feed';
-import { setBounds } from '../../render/mesh-instances';
 
 /** @enum {string} */
 export const ForwardAxis = { '-Z': '-z', '+Z': '+z', '-X': '-x', '+X': '+x', '-Y': '-y', '+Y': '+y' } as const;

@@ -1,7 +1,7 @@
 import type { AppBase, CollisionComponent, Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { ONE, copy, vector } from '../../../core/vector';
-import { ColliderMesh, giveMesh, scalesColliderMeshes } from '../../../engine/collider-triangles';
+import { ColliderMesh, giveMesh, scalesColliderMeshes } from '../../../engine/collider-mesh';
 import { ShapeKind, along, radiusAbout, scaledHalfExtents, volumeOf } from '../../../geometry/shape';
 import type { PropPlacement } from '../../assets/baked-transform';
 import type { PropModel } from '../../assets/prop-model';

@@ -1,6 +1,6 @@
 // Most agents are neither about to leave the bounds nor closing on an obstacle. This flags the agents that may be, so
 // that ../avoidance.ts, which has the exact rules, can skip the others.
-import { CHUNK, Agent, Param, Register, Scratch, Obstacle, ObstacleKind } from '../layout';
+import { Agent, CHUNK, Obstacle, ObstacleKind, Param, Register, Scratch } from '../layout';
 import {
     ROW_BYTES, add, addScaled, address, all, beyond, beyondHalf, dot, dotWith, gather, length, mul, scalar, sub
 } from './lanes';

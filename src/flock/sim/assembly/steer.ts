@@ -1,7 +1,7 @@
 // Adds every other force to those that `sense` found, and moves the agents. ../plain-steering.ts has the same rules for
 // one agent, and explains them. Each rule is a short loop of its own over the chunk, so that the processor overlaps
 // iterations.
-import { FEAR_BOOST, Agent, LEAST_WANDER, Attractor, NUDGE, Param, Register, Scratch } from '../layout';
+import { Agent, Attractor, FEAR_BOOST, LEAST_WANDER, NUDGE, Param, Register, Scratch } from '../layout';
 import {
     ROW_BYTES, add, addScaled, address, all, beyondHalf, dot, dotWith, gather, length, mul, scalar, scatter, sub
 } from './lanes';
