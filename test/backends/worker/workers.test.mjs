@@ -282,8 +282,8 @@ describe('a physics worker\'s Ammo', () => {
 
     it('does not keep a Node process alive', () => {
         const program = `
-            import { loadWasmAmmo } from '${import.meta.resolve('../support/ammo.mjs')}';
-            import { Game } from '${import.meta.resolve('../support/game.mjs')}';
+            import { loadWasmAmmo } from '${import.meta.resolve('../../support/ammo.mjs')}';
+            import { Game } from '${import.meta.resolve('../../support/game.mjs')}';
             globalThis.Ammo = await loadWasmAmmo();
             const game = new Game();
             game.addActor({ simulation: 'worker' }).spawn();
