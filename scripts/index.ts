@@ -12,7 +12,7 @@ export { InstancedPhysicsSubsystem } from '../src/app/subsystem';
 export type { GridLayout, InstanceTransform } from '../src/app/actor/config';
 export type { RegisterOptions } from '../src/app/actor/registration';
 export type { ScriptProperties } from '../src/engine/scripts/attributes';
-export type { AmmoSource } from '../src/backends/ammo/protocol';
+export type { AmmoSource } from '../src/backends/ammo/remote/messages';
 export type { AgentHit } from '../src/flock/control';
 export type { KnockDownOptions } from '../src/app/knock-down';
 export type { Handle } from '../src/core/handles';
@@ -27,7 +27,7 @@ export type {
     AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
 } from '../src/instances/data/policies';
 export type { PoolSettings } from '../src/instances/data/settings';
-export type { InstanceState } from '../src/instances/data/table';
+export type { InstanceState } from '../src/instances/data/states';
 export type { RadialDamageOptions } from '../src/destruction/breakables/radial-damage';
 export type { LootEntry } from '../src/destruction/profiles/config';
 export type { DamageEvent, DamageOptions, DamageResult, LootDrop } from '../src/destruction/breakables/damage';

@@ -1,7 +1,7 @@
 import type { Script } from 'playcanvas';
+import type { Handle } from '../core/handles';
 import { reject } from '../core/validate';
 import type { Pool } from '../instances/data/pool';
-import type { Handle } from '../core/handles';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from './spawn-options';
 
 /** An `InstancedPhysicsActor`, as the subsystem's methods take and return it. */

@@ -5,11 +5,11 @@ import {
     checkAnything, checkBoolean, checkNonNegative, checkPosition, checkText, oneOf, recordOf
 } from '../core/validate';
 import { copy } from '../core/vector';
-import type { PropState } from '../destruction/breakables/health';
-import { checkEntity } from '../engine/asset-checks';
-import type { RadialDamageOptions } from '../destruction/breakables/radial-damage';
 import type { DamageOptions, DamageResult } from '../destruction/breakables/damage';
+import type { PropState } from '../destruction/breakables/health';
 import type { Props } from '../destruction/breakables/props';
+import type { RadialDamageOptions } from '../destruction/breakables/radial-damage';
+import { checkEntity } from '../engine/asset-checks';
 
 /** A `DestructibleComponent`, as the subsystem's methods and events give it. */
 export interface Destructible extends Script {

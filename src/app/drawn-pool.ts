@@ -1,4 +1,4 @@
-import type { AppBase, Mesh } from 'playcanvas';
+import type { AppBase, Entity, Mesh } from 'playcanvas';
 import { distance, length, load, vector } from '../core/vector';
 import { readTriangles } from '../engine/meshes';
 import type { Model } from '../engine/model';
@@ -6,6 +6,7 @@ import { retainModel, withoutTangents } from '../engine/model';
 import { fitShape } from '../geometry/fit-shape';
 import type { Shape } from '../geometry/shape';
 import { ShapeKind } from '../geometry/shape';
+import { addPool, destroyPool, equipPool } from '../instances/actions/pools';
 import type { ShapeAxis, ShapeType } from '../instances/data/choices';
 import type { Pool } from '../instances/data/pool';
 import type { Settings } from '../instances/data/settings';
@@ -28,7 +29,8 @@ const AXES: Record<ShapeAxis, number | null> = { auto: null, x: 0, y: 1, z: 2 };
 /** Fitted shapes, under the first of their meshes. Pools that share a shape share Bullet's too. */
 const fitted = new WeakMap<Mesh, Map<string, Shape>>();
 
-export interface Stage {
+/** What a drawn pool needs of the runtime. */
+export interface PoolContext {
     readonly app: AppBase;
     readonly world: World;
     readonly renderer: Renderer;
@@ -38,15 +40,15 @@ export interface Stage {
 export class DrawnPool {
     private release: (() => void) | null = null;
 
-    constructor(private readonly stage: Stage, readonly pool: Pool, private readonly name: string) {
-        stage.world.pools.add(pool);
+    constructor(private readonly context: PoolContext, readonly pool: Pool, private readonly name: string) {
+        addPool(context.world, pool, pool.owner ? (pool.host as Entity).path : name);
     }
 
     /** Call once, when the model has loaded. */
     equip(model: Model, shape: Shape, layers: readonly number[]): void {
-        const { world, renderer } = this.stage, { settings } = this.pool;
+        const { world, renderer } = this.context, { settings } = this.pool;
         const drawn = matrixHidesTangents(renderer.device) ? withoutTangents(model) : model;
-        const letGo = retainModel({ ...drawn, meshes: [...model.meshes, ...drawn.meshes] });
+        const releaseModel = retainModel({ ...drawn, meshes: [...model.meshes, ...drawn.meshes] });
         const sink = new InstanceSink(renderer, {
             name: this.name,
             meshes: drawn.meshes,
@@ -59,13 +61,13 @@ export class DrawnPool {
         });
         this.release = () => {
             sink.destroy();
-            letGo();
+            releaseModel();
         };
-        world.pools.equip(this.pool, shape, sink);
+        equipPool(world, this.pool, shape, sink);
     }
 
     destroy(): void {
-        this.stage.world.pools.destroy(this.pool);
+        destroyPool(this.context.world, this.pool);
         this.release?.();
         this.release = null;
     }

@@ -3,7 +3,7 @@ import { Material, Mesh } from 'playcanvas';
 import type { Handle } from '../core/handles';
 import type { Check, Checks } from '../core/validate';
 import { arrayOf, checkAnything, checkBoolean, checkPosition, oneOf, recordOf, reject } from '../core/validate';
-import { StoredPolicy } from '../instances/pushes';
+import { StoredPolicy } from '../instances/actions/push';
 import type { PoolSettings } from '../instances/data/settings';
 import { MESH_CANNOT_SIMULATE } from '../instances/data/settings';
 import type { InstanceOwner } from './actor-link';

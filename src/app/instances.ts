@@ -7,11 +7,23 @@ import {
     MAX_MAGNITUDE, checkBoolean, checkNonNegative, checkPosition, checkRotation, checkVector, numberIn
 } from '../core/validate';
 import { ZERO, load } from '../core/vector';
+import { disableInstance, enableInstance, reviveInstance, storeInstance } from '../instances/actions/convert';
+import { loosenRegion } from '../instances/actions/loosen';
+import {
+    applyForce, applyImpulse, momentOf, reachWithPush, setInstanceGravity, setVelocity, sleepInstance, wakeInstance
+} from '../instances/actions/push';
+import { applyRadialImpulse } from '../instances/actions/radial-impulse';
+import { removeInstance } from '../instances/actions/remove';
+import { teleportInstance } from '../instances/actions/teleport';
 import type { StopAction } from '../instances/data/choices';
 import { MESH_CANNOT_SIMULATE, checkAction } from '../instances/data/settings';
-import type { InstanceState, InstanceTable } from '../instances/data/table';
-import { Flag, STATE_NAMES, State } from '../instances/data/table';
+import type { InstanceState } from '../instances/data/states';
+import { Flag, STATE_NAMES, State } from '../instances/data/states';
+import type { InstanceTable } from '../instances/data/table';
 import type { World } from '../instances/data/world';
+import { markUndrawn } from '../instances/state/changes';
+import { groupOf, isAsleep } from '../instances/state/predicates';
+import { cancelTimer, startTimer, timeLeft, timerActionOf } from '../instances/state/timers';
 import type { InstanceOwner } from './actor-link';
 import type { PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions } from './instance-options';
 import {
@@ -49,7 +61,7 @@ export class Instances extends EventHandler {
         this.runtime = runtime;
         this.world = runtime.world;
         this.table = runtime.world.table;
-        this.world.events.everyone = this;
+        this.world.events.subsystem = this;
     }
 
     /** Returns 0 if the limit of 1,000,000 instances is reached, or the given actor is disabled. */
@@ -135,7 +147,7 @@ export class Instances extends EventHandler {
         const slot = this.slotOf(id);
         if (slot === NO_SLOT) return false;
         this.table.color[slot] = packColor(color.r, color.g, color.b, color.a);
-        this.world.markUndrawn(slot);
+        markUndrawn(this.world, slot);
         return true;
     }
 
@@ -154,18 +166,19 @@ export class Instances extends EventHandler {
     /** Seconds left; Infinity if it has no timer. */
     getLifetime(id: Handle): number | null {
         const slot = this.slotOf(id);
-        return slot === NO_SLOT ? null : this.world.lifetimes.timeLeft(slot);
+        return slot === NO_SLOT ? null : timeLeft(this.world, slot);
     }
 
     /** Counts from now; Infinity cancels the timer. The action stays as it was unless one is given. */
     setLifetime(id: Handle, seconds: number, action?: StopAction): boolean {
         checkLifetime('seconds', seconds);
         if (action !== undefined) checkAction('action', action);
-        const slot = this.slotOf(id), { lifetimes } = this.world;
+        const { world } = this, slot = this.slotOf(id);
         if (slot === NO_SLOT) return false;
-        const usual = this.table.pool[slot].settings.lifetime.action;
-        if (seconds === Infinity) lifetimes.cancel(slot);
-        else lifetimes.schedule(slot, seconds, action ?? lifetimes.actionOf(slot) ?? usual);
+        const hasTimer = timeLeft(world, slot) !== Infinity;
+        const present = hasTimer ? timerActionOf(world, slot) : this.table.pool[slot].settings.lifetime.action;
+        if (seconds === Infinity) cancelTimer(world, slot);
+        else startTimer(world, slot, seconds, action ?? present);
         return true;
     }
 
@@ -175,7 +188,7 @@ export class Instances extends EventHandler {
         if (rotation !== undefined) checkRotation('rotation', rotation);
         const slot = this.slotOf(id);
         if (slot === NO_SLOT) return false;
-        this.world.bodies.teleport(slot, position, rotation ?? loadQuaternion(turn, this.table.rotation, slot * 4));
+        teleportInstance(this.world, slot, position, rotation ?? loadQuaternion(turn, this.table.rotation, slot * 4));
         return true;
     }
 
@@ -193,9 +206,9 @@ export class Instances extends EventHandler {
     applyForce(id: Handle, force: Vec3, options: PushOptions = NO_OPTIONS): boolean {
         checkVector('force', force);
         checkPushOptions('options', options);
-        const slot = this.slotOf(id), { pushes } = this.world;
+        const { world } = this, slot = this.slotOf(id);
         if (!this.reach(slot, options)) return false;
-        if (this.moves(slot)) pushes.applyForce(slot, force, pushes.momentOf(slot, force, options.point));
+        if (this.simulates(slot)) applyForce(world, slot, force, momentOf(world, slot, force, options.point));
         return true;
     }
 
@@ -203,9 +216,9 @@ export class Instances extends EventHandler {
     applyImpulse(id: Handle, impulse: Vec3, options: PushOptions = NO_OPTIONS): boolean {
         checkVector('impulse', impulse);
         checkPushOptions('options', options);
-        const slot = this.slotOf(id), { pushes } = this.world;
+        const { world } = this, slot = this.slotOf(id);
         if (!this.reach(slot, options)) return false;
-        if (this.moves(slot)) pushes.applyImpulse(slot, impulse, pushes.momentOf(slot, impulse, options.point));
+        if (this.simulates(slot)) applyImpulse(world, slot, impulse, momentOf(world, slot, impulse, options.point));
         return true;
     }
 
@@ -215,7 +228,7 @@ export class Instances extends EventHandler {
         checkStoredOptions('options', options);
         const slot = this.slotOf(id);
         if (!this.reach(slot, options)) return false;
-        if (this.moves(slot)) this.world.pushes.applyForce(slot, ZERO, torque);
+        if (this.simulates(slot)) applyForce(this.world, slot, ZERO, torque);
         return true;
     }
 
@@ -225,7 +238,7 @@ export class Instances extends EventHandler {
         checkStoredOptions('options', options);
         const slot = this.slotOf(id);
         if (!this.reach(slot, options)) return false;
-        if (this.moves(slot)) this.world.pushes.applyImpulse(slot, ZERO, impulse);
+        if (this.simulates(slot)) applyImpulse(this.world, slot, ZERO, impulse);
         return true;
     }
 
@@ -241,7 +254,7 @@ export class Instances extends EventHandler {
         checkStrength('strength', strength);
         checkRadialOptions('options', options);
         if (strength !== 0) this.runtime.flocks.startle(origin, radius);
-        return this.world.pushes.applyBlast({
+        return applyRadialImpulse(this.world, {
             origin: new Vec3().copy(origin),
             radius,
             strength,
@@ -254,22 +267,22 @@ export class Instances extends EventHandler {
     /** False for an instance that does not simulate. */
     isSleeping(id: Handle): boolean {
         const slot = this.slotOf(id);
-        if (!this.moves(slot)) return false;
+        if (!this.simulates(slot)) return false;
         if (this.table.has(slot, Flag.PutToSleep)) return true;
-        return this.world.bodies.isAsleep(slot) && !this.world.realmOf(slot).tasks.has(slot);
+        return isAsleep(this.world, slot) && !groupOf(this.world, slot).commands.has(slot);
     }
 
     /** Stops a simulating instance until something touches or pushes it. */
     sleep(id: Handle): boolean {
         const slot = this.slotOf(id);
-        if (this.moves(slot)) this.world.pushes.sleep(slot);
-        return this.moves(slot);
+        if (this.simulates(slot)) sleepInstance(this.world, slot);
+        return this.simulates(slot);
     }
 
     wake(id: Handle): boolean {
         const slot = this.slotOf(id);
-        if (this.moves(slot)) this.world.pushes.changeVelocity(slot, ZERO, ZERO);
-        return this.moves(slot);
+        if (this.simulates(slot)) wakeInstance(this.world, slot);
+        return this.simulates(slot);
     }
 
     /**
@@ -279,13 +292,13 @@ export class Instances extends EventHandler {
     wakeRegion(center: Vec3, radius: number): number {
         checkPosition('center', center);
         checkNonNegative('radius', radius);
-        return this.world.supports.wakeRegion(center, radius);
+        return loosenRegion(this.world, center, radius);
     }
 
     setGravity(id: Handle, enabled: boolean): boolean {
         checkBoolean('enabled', enabled);
         const slot = this.slotOf(id);
-        if (slot !== NO_SLOT) this.world.bodies.setGravity(slot, enabled);
+        if (slot !== NO_SLOT) setInstanceGravity(this.world, slot, enabled);
         return slot !== NO_SLOT;
     }
 
@@ -294,7 +307,7 @@ export class Instances extends EventHandler {
         checkBoolean('simulating', simulating);
         const slot = this.slotOf(id);
         if (slot === NO_SLOT) return false;
-        if (!simulating) return this.world.transitions.disable(slot);
+        if (!simulating) return disableInstance(this.world, slot);
         if (!this.table.pool[slot].canSimulate) throw new TypeError(MESH_CANNOT_SIMULATE);
         return this.table.state[slot] !== State.Frozen && this.revive(id);
     }
@@ -302,38 +315,39 @@ export class Instances extends EventHandler {
     /** Frees its body and moves it to a static batch. It keeps its handle, and a blast can revive it. */
     store(id: Handle): boolean {
         const slot = this.slotOf(id);
-        return slot !== NO_SLOT && this.world.transitions.putAway(slot, State.Stored, 'explicit');
+        return slot !== NO_SLOT && storeInstance(this.world, slot, State.Stored, 'explicit');
     }
 
     /** As `store`, but only `revive` moves it again. */
     freeze(id: Handle): boolean {
         const slot = this.slotOf(id);
-        return slot !== NO_SLOT && this.world.transitions.putAway(slot, State.Frozen, 'explicit');
+        return slot !== NO_SLOT && storeInstance(this.world, slot, State.Frozen, 'explicit');
     }
 
     /** Makes a stored, frozen or disabled instance simulate again. A triangle mesh only gets its body back. */
     revive(id: Handle): boolean {
         const slot = this.slotOf(id);
         if (slot === NO_SLOT) return false;
-        if (this.table.state[slot] >= State.Frozen) return this.world.supports.revive(slot, 'explicit');
-        return !this.table.pool[slot].canSimulate || this.world.transitions.enable(slot);
+        if (this.table.state[slot] >= State.Frozen) return reviveInstance(this.world, slot, 'explicit');
+        return !this.table.pool[slot].canSimulate || enableInstance(this.world, slot);
     }
 
     remove(id: Handle): boolean {
         const slot = this.slotOf(id);
-        return slot !== NO_SLOT && this.world.transitions.remove(slot, 'explicit');
+        if (slot !== NO_SLOT) removeInstance(this.world, slot, 'explicit');
+        return slot !== NO_SLOT;
     }
 
     private slotOf(id: Handle): Slot {
         return this.table.handles.slotOf(id);
     }
 
-    private moves(slot: Slot): boolean {
+    private simulates(slot: Slot): boolean {
         return slot !== NO_SLOT && this.table.has(slot, Flag.Simulates);
     }
 
     private reach(slot: Slot, options: StoredOptions): boolean {
-        return slot !== NO_SLOT && this.world.pushes.reach(slot, storedPolicy(options));
+        return slot !== NO_SLOT && reachWithPush(this.world, slot, storedPolicy(options));
     }
 
     private read(id: Handle, column: Float32Array, out: Vec3): Vec3 | null {
@@ -346,7 +360,7 @@ export class Instances extends EventHandler {
         checkStoredOptions('options', options);
         const slot = this.slotOf(id);
         if (!this.reach(slot, options)) return false;
-        if (this.moves(slot)) this.world.pushes.setVelocity(slot, velocity, isAngular);
+        if (this.simulates(slot)) setVelocity(this.world, slot, velocity, isAngular);
         return true;
     }
 }

@@ -6,7 +6,7 @@ import type { SceneHost } from '../engine/scene-host';
 import { Pool } from '../instances/data/pool';
 import type { PoolSettings } from '../instances/data/settings';
 import { SETTINGS_SCHEMA, Settings } from '../instances/data/settings';
-import type { Stage } from './drawn-pool';
+import type { PoolContext } from './drawn-pool';
 import { DrawnPool, shapeFor } from './drawn-pool';
 
 function rethrow(error: Error): never {
@@ -23,7 +23,7 @@ export class LoosePools {
     private readonly byKey = new Map<string, DrawnPool>();
     private unshared = 0;
 
-    constructor(private readonly stage: Stage, private readonly host: SceneHost) {
+    constructor(private readonly context: PoolContext, private readonly host: SceneHost) {
         host.onGone(() => this.dropAll());
     }
 
@@ -37,14 +37,14 @@ export class LoosePools {
         const found = this.byKey.get(key);
         if (found) return found.pool;
 
-        const { app } = this.stage;
+        const { app } = this.context;
         checkKeys('settings', given ?? {}, SETTINGS_SCHEMA);
         const settings = fill(new Settings(), given ?? {}, SETTINGS_SCHEMA, rethrow, 'settings.');
         if (settings.shape === 'triangleMesh') settings.simulate = false;
         const layers = settings.layers.map(name => layerIdOf(app, name));
         const shape = shapeFor(meshes, settings);
 
-        const drawn = new DrawnPool(this.stage, new Pool(settings, this.host.entity, null), 'Instances');
+        const drawn = new DrawnPool(this.context, new Pool(settings, this.host.entity, null), 'Instances');
         this.byKey.set(key, drawn);
         drawn.equip(modelOfMeshes(app, meshes, materials), shape, layers);
         return drawn.pool;

@@ -1,18 +1,20 @@
 import { Color, Entity, Vec3 } from 'playcanvas';
+import { identifyInstance } from '../backends/ammo/identify';
 import type { Handle, Slot } from '../core/handles';
 import { NO_HANDLE, NO_SLOT } from '../core/handles';
 import type { Checks } from '../core/validate';
 import { arrayOf, checkNonNegative, checkPosition, oneOf, recordOf, reject } from '../core/validate';
 import { copy } from '../core/vector';
 import { Solid } from '../geometry/solid';
-import type { Filter } from '../instances/queries';
-import { EVERYTHING } from '../instances/queries';
-import type { InstanceState } from '../instances/data/table';
-import { STATE_NAMES } from '../instances/data/table';
+import type { InstanceState } from '../instances/data/states';
+import { STATE_NAMES } from '../instances/data/states';
 import type { World } from '../instances/data/world';
-import type { DebugLines, Figure } from '../render/debug-lines';
+import type { QueryFilter } from '../instances/state/queries';
+import { EVERYTHING, nearestInstance, overlapInstances, sweepInstances } from '../instances/state/queries';
+import type { Figure } from '../render/debug-lines';
 import type { InstanceOwner } from './actor-link';
 import { checkActor, poolOf } from './actor-link';
+import type { Runtime } from './runtime';
 
 export interface QueryOptions {
     /** Finds only this actor's instances. */
@@ -70,12 +72,12 @@ const solid = new Solid();
  */
 export class Queries {
     private readonly world: World;
-    private readonly lines: DebugLines;
+    private readonly runtime: Runtime;
 
     /** @internal */
-    constructor(world: World, lines: DebugLines) {
-        this.world = world;
-        this.lines = lines;
+    constructor(runtime: Runtime) {
+        this.runtime = runtime;
+        this.world = runtime.world;
     }
 
     /** Like the engine's ray, it passes out of an instance that it starts inside. */
@@ -89,7 +91,7 @@ export class Queries {
         checkPosition('end', end);
         checkNonNegative('radius', radius);
         checkOptions('options', options);
-        const found = this.world.queries.sweep(start, end, radius, this.filterOf(options));
+        const found = sweepInstances(this.world, start, end, radius, this.filterOf(options));
         const hit = found && {
             id: this.handleOf(found.slot),
             point: copy(new Vec3(), found.point),
@@ -112,7 +114,7 @@ export class Queries {
         checkPosition('center', center);
         checkNonNegative('radius', radius);
         checkOptions('options', options);
-        const found = this.world.queries.overlap(center, radius, this.filterOf(options));
+        const found = overlapInstances(this.world, center, radius, this.filterOf(options));
         this.draw(options, found)?.sphere(center, radius);
         return found;
     }
@@ -121,7 +123,7 @@ export class Queries {
     findNearest(position: Vec3, options: NearestOptions = NO_OPTIONS): Handle {
         checkPosition('position', position);
         checkNearestOptions('options', options);
-        const slot = this.world.queries.nearest(position, options.maxDistance ?? Infinity, this.filterOf(options));
+        const slot = nearestInstance(this.world, position, options.maxDistance ?? Infinity, this.filterOf(options));
         const id = this.handleOf(slot);
         const figure = this.draw(options, id ? [id] : [])?.cross(position);
         if (figure && id) figure.line(position, this.world.table.loadSolid(slot, solid).position);
@@ -143,17 +145,18 @@ export class Queries {
     identify(entity: Entity, point: Vec3): Handle {
         if (!(entity instanceof Entity)) reject('entity', entity, 'an Entity');
         checkPosition('point', point);
-        return this.handleOf(this.world.queries.identify(entity, point));
+        const { sharedBackend } = this.runtime;
+        return sharedBackend ? this.handleOf(identifyInstance(sharedBackend, entity, point)) : NO_HANDLE;
     }
 
     private handleOf(slot: Slot): Handle {
         return slot === NO_SLOT ? NO_HANDLE : this.world.table.handles.handleOf(slot);
     }
 
-    private filterOf({ actor, states, ignore }: QueryOptions): Filter {
+    private filterOf({ actor, states, ignore }: QueryOptions): QueryFilter {
         if (!actor && !states && !ignore) return EVERYTHING;
         return {
-            pool: actor && poolOf(this.world.pools.all, actor),
+            pool: actor && poolOf(this.world.pools, actor),
             states: states?.reduce((bits, state) => bits | 1 << STATE_NAMES.indexOf(state), 0) ?? -1,
             ignore: ignore ? (ignore instanceof Set ? ignore : new Set(ignore)) : null
         };
@@ -164,9 +167,9 @@ export class Queries {
         if (debug === 'none') return null;
         const { table } = this.world;
         if (debug === 'detailed') {
-            const shapes = this.lines.add(Color.YELLOW, debugDuration);
+            const shapes = this.runtime.lines.add(Color.YELLOW, debugDuration);
             for (const id of found) shapes.outline(table.loadSolid(table.handles.slotOf(id), solid));
         }
-        return this.lines.add(found.length > 0 ? Color.GREEN : Color.RED, debugDuration);
+        return this.runtime.lines.add(found.length > 0 ? Color.GREEN : Color.RED, debugDuration);
     }
 }

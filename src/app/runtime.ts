@@ -1,18 +1,23 @@
 import type { AppBase } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
-import type { AmmoSource } from '../backends/ammo/protocol';
-import { physicsTimeScale } from '../engine/physics-world';
+import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
+import type { AmmoSource } from '../backends/ammo/remote/messages';
+import type { SharedBackend } from '../backends/ammo/shared-backend';
+import type { Props } from '../destruction/breakables/props';
 import { SceneHost } from '../engine/scene-host';
+import { Viewpoints } from '../engine/viewpoints';
+import { Flocks } from '../flock/flocks';
 import type { Budgets } from '../instances/data/budgets';
 import { World } from '../instances/data/world';
-import type { Props } from '../destruction/breakables/props';
+import { deliverEvents } from '../instances/passes/step';
 import { DebugLines } from '../render/debug-lines';
 import { Renderer } from '../render/renderer';
 import { Destruction } from './destruction';
-import type { Stage } from './drawn-pool';
-import { Flocks } from '../flock/flocks';
-import { Frame } from './frame';
+import type { PoolContext } from './drawn-pool';
+import type { FeaturePasses } from './features';
+import { FrameTimer } from './frame-timer';
 import { LoosePools } from './loose-pools';
+import { PhysicsWorkers } from './workers';
 
 /** What a settings script found when it came, and puts back when it goes. */
 export interface SavedSettings {
@@ -21,20 +26,32 @@ export interface SavedSettings {
     ammoSource: AmmoSource | null;
 }
 
-/** Everything that one app's subsystem owns, wired to the app. */
-export class Runtime implements Stage {
+/** Everything that one app's subsystem owns. frame-loop.ts runs it. */
+export class Runtime implements PoolContext {
     readonly world = new World({ vector: () => new Vec3(), quaternion: () => new Quat() });
     readonly renderer: Renderer;
     readonly lines: DebugLines;
-    readonly frame: Frame;
+    readonly viewpoints: Viewpoints;
+    readonly timer = new FrameTimer();
+    readonly features: FeaturePasses = {};
+    /** Null until the engine has a physics world. */
+    sharedBackend: SharedBackend | null = null;
+    readonly workers = new PhysicsWorkers(this.world);
+    heapMegabytes = DEFAULT_HEAP_MEGABYTES;
+    /** Null until `propsOf` has made them. */
+    props: Props | null = null;
     readonly host: SceneHost;
     readonly loosePools: LoosePools;
     readonly destruction = new Destruction(this);
-    readonly flocks = new Flocks(() => this.frame.clock());
+    readonly flocks = new Flocks(() => this.timer.clock());
     /** The running actors. */
     readonly actors = new Set<{ stop(): void }>();
     /** One for each running settings script, oldest first. */
     readonly savedSettings: SavedSettings[] = [];
+    /** Seconds of the app's last update, and since it last drew. */
+    dt = 0;
+    undrawnTime = 0;
+    hasWarnedOfNoPhysics = false;
     destroyed = false;
 
     constructor(readonly app: AppBase) {
@@ -42,39 +59,20 @@ export class Runtime implements Stage {
         this.lines = new DebugLines(app);
         this.host = new SceneHost(app);
         this.loosePools = new LoosePools(this, this.host);
-        this.frame = new Frame(app, this.world, this.renderer, this.lines);
-        app.on('update', this.tick, this);
-        app.on('prerender', this.draw, this);
-        // This fires while the physics world and the graphics device are still alive.
-        app.once('destroy', this.destroy, this);
+        this.viewpoints = new Viewpoints(app);
     }
 
-    /** Null until `propsOf` has made them. */
-    get props(): Props | null {
-        return this.frame.props;
-    }
-
-    private tick(dt: number): void {
-        this.flocks.advance(dt * physicsTimeScale(this.app));
-        this.frame.tick(dt);
-        this.loosePools.dropEmpty();
-    }
-
-    private draw(): void {
-        this.frame.draw();
-        this.renderer.uploadedBytes += this.flocks.draw();
-    }
-
-    private destroy(): void {
+    destroy(): void {
+        const { world } = this;
         this.destroyed = true;
-        this.app.off('update', this.tick, this);
-        this.app.off('prerender', this.draw, this);
         this.flocks.destroy();
         for (const actor of [...this.actors]) actor.stop();
         this.props?.destroy();
         this.host.destroy();
-        this.world.events.deliver();
-        this.frame.destroy();
+        deliverEvents(world);
+        this.workers.destroy();
+        this.sharedBackend?.destroy();
+        this.sharedBackend = world.sharedGroup.backend = world.colliders = null;
         this.renderer.destroy();
     }
 }

@@ -4,45 +4,45 @@ import { NO_HANDLE, NO_SLOT } from '../core/handles';
 import { IDENTITY, loadQuaternion, quaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
 import { ONE, ZERO, load, multiply, vector } from '../core/vector';
+import { SpawnDescription, spawnInstance } from '../instances/actions/spawn';
 import type { Pool } from '../instances/data/pool';
-import { Birth } from '../instances/pools';
 import { MESH_CANNOT_SIMULATE } from '../instances/data/settings';
 import { WHITE } from '../instances/data/table';
 import type { World } from '../instances/data/world';
 import type { BatchSpawnOptions, SpawnOptions, StartOptions } from './spawn-options';
 
 /** Where a pool's spawns go and how large they are, unless they say otherwise. */
-export interface Placement {
+export interface SpawnDefaults {
     readonly position: Vector;
     readonly scale: Vector;
 }
 
-export const AT_ORIGIN: Placement = { position: ZERO, scale: ONE };
+export const AT_ORIGIN: SpawnDefaults = { position: ZERO, scale: ONE };
 
-const birth = new Birth();
+const description = new SpawnDescription();
 const size = vector();
 const vectors = [vector(), vector(), vector()];
 const turn = quaternion();
 
 /** The options must have been checked. */
-export function spawnOne(world: World, pool: Pool, base: Placement, options: SpawnOptions): Handle {
+export function spawnOne(world: World, pool: Pool, defaults: SpawnDefaults, options: SpawnOptions): Handle {
     const { color, scale } = options;
     setStart(pool, options);
-    birth.position = options.position ?? base.position;
-    birth.rotation = options.rotation ?? IDENTITY;
-    birth.scale = scale ? multiply(size, scale, base.scale) : base.scale;
-    birth.linearVelocity = options.linearVelocity ?? ZERO;
-    birth.angularVelocity = options.angularVelocity ?? ZERO;
-    birth.color = color ? packColor(color.r, color.g, color.b, color.a) : WHITE;
-    birth.userValue = options.userValue;
-    return deliver(world, pool);
+    description.position = options.position ?? defaults.position;
+    description.rotation = options.rotation ?? IDENTITY;
+    description.scale = scale ? multiply(size, scale, defaults.scale) : defaults.scale;
+    description.linearVelocity = options.linearVelocity ?? ZERO;
+    description.angularVelocity = options.angularVelocity ?? ZERO;
+    description.color = color ? packColor(color.r, color.g, color.b, color.a) : WHITE;
+    description.userValue = options.userValue;
+    return spawnDescribed(world, pool);
 }
 
 /** Spawns the entries from `first` up to `end` into `handles`. The options must have been checked. */
 export function spawnRange(
     world: World,
     pool: Pool,
-    base: Placement,
+    defaults: SpawnDefaults,
     options: BatchSpawnOptions,
     handles: Uint32Array,
     first = 0,
@@ -51,16 +51,16 @@ export function spawnRange(
     const { positions, rotations, scales, linearVelocities, angularVelocities, colors, userValues } = options;
     setStart(pool, options);
     for (let i = first; i < end; i++) {
-        birth.position = load(vectors[0], positions, i * 3);
-        birth.rotation = rotations ? loadQuaternion(turn, rotations, i * 4) : IDENTITY;
-        birth.scale = scales ? multiply(size, load(size, scales, i * 3), base.scale) : base.scale;
-        birth.linearVelocity = linearVelocities ? load(vectors[1], linearVelocities, i * 3) : ZERO;
-        birth.angularVelocity = angularVelocities ? load(vectors[2], angularVelocities, i * 3) : ZERO;
-        birth.color = colors
+        description.position = load(vectors[0], positions, i * 3);
+        description.rotation = rotations ? loadQuaternion(turn, rotations, i * 4) : IDENTITY;
+        description.scale = scales ? multiply(size, load(size, scales, i * 3), defaults.scale) : defaults.scale;
+        description.linearVelocity = linearVelocities ? load(vectors[1], linearVelocities, i * 3) : ZERO;
+        description.angularVelocity = angularVelocities ? load(vectors[2], angularVelocities, i * 3) : ZERO;
+        description.color = colors
             ? packColor(colors[i * 4], colors[i * 4 + 1], colors[i * 4 + 2], colors[i * 4 + 3])
             : WHITE;
-        birth.userValue = userValues?.[i];
-        handles[i] = deliver(world, pool);
+        description.userValue = userValues?.[i];
+        handles[i] = spawnDescribed(world, pool);
     }
 }
 
@@ -72,14 +72,14 @@ export function checkStart(pool: Pool, options: StartOptions): void {
 function setStart(pool: Pool, options: StartOptions): void {
     checkStart(pool, options);
     const { simulate, lifetime } = pool.settings;
-    birth.simulate = options.simulate ?? simulate;
-    birth.stored = options.stored ?? false;
-    birth.lifetime = options.lifetime ?? (lifetime.enabled ? lifetime.time : Infinity);
-    birth.lifetimeAction = options.lifetimeAction ?? lifetime.action;
+    description.simulate = options.simulate ?? simulate;
+    description.stored = options.stored ?? false;
+    description.lifetime = options.lifetime ?? (lifetime.enabled ? lifetime.time : Infinity);
+    description.lifetimeAction = options.lifetimeAction ?? lifetime.action;
 }
 
-function deliver(world: World, pool: Pool): Handle {
-    const slot = world.pools.spawn(pool, birth);
-    birth.userValue = undefined;
+function spawnDescribed(world: World, pool: Pool): Handle {
+    const slot = spawnInstance(world, pool, description);
+    description.userValue = undefined;
     return slot === NO_SLOT ? NO_HANDLE : world.table.handles.handleOf(slot);
 }

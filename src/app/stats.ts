@@ -1,11 +1,14 @@
 import { DestructionCounts } from '../destruction/breakables/effect-budgets';
-import type { Realm } from '../instances/realm';
-import type { InstanceState } from '../instances/data/table';
-import { State } from '../instances/data/table';
-import type { Totals } from '../instances/data/world';
 import type { Props } from '../destruction/breakables/props';
 import type { FlockStats } from '../flock/flocks';
-import type { FrameTimes } from './frame';
+import type { SimulationGroup } from '../instances/data/group';
+import type { InstanceState } from '../instances/data/states';
+import { State } from '../instances/data/states';
+import type { Totals } from '../instances/data/world';
+import { bodyAllowance } from '../instances/passes/time-budget';
+import { countProxies } from '../instances/state/bodies';
+import { countOverdueTimers } from '../instances/state/timers';
+import type { FrameTimes } from './frame-timer';
 import type { Runtime } from './runtime';
 import type { WorkerStats } from './workers';
 
@@ -69,10 +72,11 @@ export interface Stats {
     time: FrameTimes & { flocks: number; total: number };
 }
 
-export function collectStats({ world, renderer, frame, props, flocks }: Runtime): Stats {
-    const times = { ...frame.times, flocks: flocks.milliseconds };
-    const { table: { counts, handles }, bodies, realms, shared } = world;
-    const sumOf = (count: (realm: Realm) => number): number => realms.reduce((sum, realm) => sum + count(realm), 0);
+export function collectStats({ world, renderer, timer, sharedBackend, workers, props, flocks }: Runtime): Stats {
+    const times = { ...timer.last, flocks: flocks.milliseconds };
+    const { table: { counts, handles }, groups } = world, proxies = countProxies(world);
+    const sumOf = (count: (group: SimulationGroup) => number): number =>
+        groups.reduce((sum, group) => sum + count(group), 0);
     return {
         instances: handles.alive,
         states: {
@@ -82,27 +86,27 @@ export function collectStats({ world, renderer, frame, props, flocks }: Runtime)
             frozen: counts[State.Frozen],
             stored: counts[State.Stored]
         },
-        awake: bodies.awake.size,
+        awake: world.awake.size,
         flying: world.flight.flyers.size,
-        bodies: bodies.count - bodies.loanCount,
-        solidBodies: bodies.loanCount,
-        retiredBodies: sumOf(({ backend }) => backend?.retired ?? 0),
-        bodyAllowance: shared.governor.allowance,
+        bodies: world.bodyCount - proxies,
+        solidBodies: proxies,
+        retiredBodies: sumOf(({ backend }) => backend?.retiredCount ?? 0),
+        bodyAllowance: bodyAllowance(world, world.sharedGroup),
         shapes: sumOf(({ backend }) => backend?.shapeCount ?? 0),
-        heapBytes: frame.backend?.heap.used ?? 0,
-        pools: world.pools.all.length,
+        heapBytes: sharedBackend?.bodies.heap.used ?? 0,
+        pools: world.pools.length,
         batches: renderer.batches.size,
-        timers: world.lifetimes.count,
+        timers: world.lifetimes.expiries.size,
         queues: {
             admission: counts[State.Pending],
-            blocked: sumOf(({ admission }) => admission.blocked),
-            tasks: sumOf(({ tasks }) => tasks.queued),
-            expirations: world.lifetimes.overdue,
-            supports: world.supports.queued,
-            events: world.events.queued
+            blocked: sumOf(({ admission }) => admission.refusedSince.size),
+            tasks: sumOf(({ commands }) => commands.size),
+            expirations: countOverdueTimers(world),
+            supports: world.supports.removed.size,
+            events: world.events.queue.size
         },
         totals: { ...world.totals },
-        workers: frame.workers.getStats(),
+        workers: workers.getStats(),
         destruction: destructionStats(props),
         uploadedBytes: renderer.uploadedBytes,
         flocks: flocks.getStats(),

@@ -1,11 +1,12 @@
 import type { AppBase } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
-import type { AmmoSource } from '../backends/ammo/protocol';
+import type { AmmoSource } from '../backends/ammo/remote/messages';
 import { checkBoolean, checkText, numberIn, recordOf, reject } from '../core/validate';
 import type { Budgets } from '../instances/data/budgets';
 import { checkBudgets } from '../instances/data/budgets';
 import { Totals } from '../instances/data/world';
 import type { Destruction } from './destruction';
+import { startFrameLoop } from './frame-loop';
 import { Instances } from './instances';
 import { Queries } from './queries';
 import { Runtime } from './runtime';
@@ -36,8 +37,9 @@ export class InstancedPhysicsSubsystem {
         // JavaScript does not know that this is private, and a second subsystem would go unseen by the scripts.
         if (key !== KEY) throw new TypeError('An app has one subsystem. Use InstancedPhysicsSubsystem.get(app).');
         this.runtime = new Runtime(app);
+        startFrameLoop(this.runtime);
         this.instances = new Instances(this.runtime);
-        this.queries = new Queries(this.runtime.world, this.runtime.lines);
+        this.queries = new Queries(this.runtime);
         this.destruction = this.runtime.destruction;
     }
 
@@ -50,12 +52,12 @@ export class InstancedPhysicsSubsystem {
 
     /** Returns the time in milliseconds. Replace it to make `frameBudgetMs` and the timings repeatable. */
     get clock(): () => number {
-        return this.runtime.frame.clock;
+        return this.runtime.timer.clock;
     }
 
     set clock(clock: () => number) {
         if (typeof clock !== 'function') reject('clock', clock, 'a function that returns milliseconds');
-        this.runtime.frame.clock = clock;
+        this.runtime.timer.clock = clock;
     }
 
     /**
@@ -63,12 +65,12 @@ export class InstancedPhysicsSubsystem {
      * game's Ammo can grow its heap: the one that PlayCanvas ships cannot, and would abort.
      */
     get ammoHeapMegabytes(): number {
-        return this.runtime.frame.heapMegabytes;
+        return this.runtime.heapMegabytes;
     }
 
     set ammoHeapMegabytes(megabytes: number) {
         checkHeapMegabytes('ammoHeapMegabytes', megabytes);
-        this.runtime.frame.heapMegabytes = megabytes;
+        this.runtime.heapMegabytes = megabytes;
     }
 
     /**
@@ -76,7 +78,7 @@ export class InstancedPhysicsSubsystem {
      * an Editor project has. Set it before the first frame in which something is simulated in a worker.
      */
     get ammoSource(): AmmoSource | null {
-        const { ammoSource } = this.runtime.frame.workers;
+        const { ammoSource } = this.runtime.workers;
         return ammoSource && { ...ammoSource };
     }
 
@@ -85,7 +87,7 @@ export class InstancedPhysicsSubsystem {
             checkAmmoSource('ammoSource', source);
             checkText('ammoSource.glueUrl', source.glueUrl);
         }
-        this.runtime.frame.workers.ammoSource = source && { ...source };
+        this.runtime.workers.ammoSource = source && { ...source };
     }
 
     /** A debug view: instances and debris are drawn in the colours of their states, in place of their materials. */
@@ -119,7 +121,7 @@ export class InstancedPhysicsSubsystem {
     resetStats(): void {
         this.runtime.world.totals = new Totals();
         this.runtime.props?.ledger.reset();
-        this.runtime.frame.workers.resetStats();
+        this.runtime.workers.resetStats();
         this.runtime.renderer.uploadedBytes = 0;
     }
 }

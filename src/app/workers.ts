@@ -1,13 +1,12 @@
-import type { GameColliders } from '../backends/ammo/colliders';
-import type { AmmoSource } from '../backends/ammo/protocol';
-import type { Step } from '../backends/ammo/stepper';
-import workerSource from '../backends/ammo/worker?worker';
+import { findAmmoSource } from '../backends/ammo/remote/ammo-source';
+import type { AmmoSource } from '../backends/ammo/remote/messages';
+import { WorkerBackend } from '../backends/ammo/remote/worker-backend';
+import type { SharedBackend } from '../backends/ammo/shared-backend';
 import { logWarning } from '../core/log';
-import { findAmmoSource } from '../engine/ammo-source';
-import { designOf } from '../engine/collider-design';
-import { Realm } from '../instances/realm';
+import { evacuateGroup } from '../instances/actions/groups';
+import type { SimulationGroup } from '../instances/data/group';
 import type { World } from '../instances/data/world';
-import { WorkerBackend } from '../backends/worker/worker-backend';
+import { bodyAllowance, observeTime } from '../instances/passes/time-budget';
 
 /** One worker group, in `getStats()`. */
 export interface WorkerStats {
@@ -29,115 +28,100 @@ export interface WorkerStats {
     heapBytes: number;
 }
 
-interface Group {
+interface PhysicsWorker {
+    /** The `workerGroup` of its pools. */
     readonly id: number;
-    readonly realm: Realm;
+    readonly group: SimulationGroup;
     /** Null until it is started, and after it has failed for good. */
     backend: WorkerBackend | null;
     restarts: number;
-    failed: boolean;
+    hasFailed: boolean;
 }
 
-/** A worker that had been running is replaced this many times, before its instances go to the shared world. */
+/** A worker that had been running is replaced this many times, before its instances go to the shared group. */
 const MAX_RESTARTS = 1;
 
-/** The worker groups of an app. Each is a realm with a thread, started when something first asks for it. */
-export class Workers {
+/** Gives each worker group of an app a thread, and sees to those that fail. */
+export class PhysicsWorkers {
     ammoSource: AmmoSource | null = null;
-    private readonly groups: Group[] = [];
+    private readonly workers: PhysicsWorker[] = [];
 
-    constructor(private readonly world: World) {
-        world.realmFor = ({ simulation, workerGroup }) =>
-            simulation === 'worker' ? this.realmOf(workerGroup) : world.shared;
+    constructor(private readonly world: World) {}
+
+    /** One for each worker group that a pool has asked for. */
+    get all(): readonly PhysicsWorker[] {
+        const { workers, world: { workerGroups } } = this;
+        if (workers.length < workerGroups.size) {
+            for (const [id, group] of [...workerGroups].slice(workers.length)) {
+                workers.push({ id, group, backend: null, restarts: 0, hasFailed: false });
+            }
+        }
+        return workers;
     }
 
-    /**
-     * As the engine's step begins: starts new workers, replaces failed ones, and takes in what the others have
-     * done.
-     */
-    receive(step: Step, colliders: GameColliders, heapMegabytes: number): void {
-        for (let i = 0; i < this.groups.length; i++) {
-            const group = this.groups[i], { realm } = group;
-            if (group.backend?.failure) this.recover(group, group.backend.failure);
-            if (!group.backend && !group.failed) this.start(group, colliders, heapMegabytes);
-            const { backend } = group;
-            if (!backend) continue;
-            realm.tunnels.beforeStep();
-            backend.receive(step);
-            realm.readResults();
-            if (backend.steppedLast) realm.governor.observe(backend.stepMs, 0);
-            realm.stepTime = Math.max(backend.pace.steps, 1) * step.fixedTimeStep + backend.lag;
+    /** Afterwards every group of the world has a backend. */
+    startAndReplace(shared: SharedBackend): void {
+        const { all } = this;
+        for (let i = 0; i < all.length; i++) {
+            const worker = all[i], failure = worker.backend?.bodies.failure;
+            if (failure) this.recover(worker, failure);
+            if (!worker.backend && !worker.hasFailed) this.start(worker, shared);
         }
     }
 
-    /** Seconds that a request made now would simulate; 0 if the realm's worker cannot take one. */
-    dueFor(realm: Realm): number {
-        const { isBusy, pace } = realm.backend as WorkerBackend;
-        return isBusy ? 0 : pace.steps * pace.fixedTimeStep;
-    }
-
-    send(heapMegabytes: number): void {
-        for (let i = 0; i < this.groups.length; i++) {
-            const { realm, backend } = this.groups[i];
-            if (!backend || this.dueFor(realm) === 0) continue;
-            realm.heapGuard.update();
-            backend.send(this.world.gravity, heapMegabytes, { awake: realm.awake.size, bodies: realm.bodyCount });
+    /** Tells `workerBudgetMs` what the steps that have just come back cost. */
+    observeTimes(): void {
+        for (let i = 0; i < this.workers.length; i++) {
+            const { group, backend } = this.workers[i];
+            if (backend?.steppedLast) observeTime(this.world, group, backend.bodies.stepMs, 0);
         }
     }
 
     getStats(): WorkerStats[] {
-        return this.groups.map(({ id, realm, backend, failed }) => ({
-            group: id,
-            state: failed ? 'failed' : backend?.hasStarted ? 'running' : 'starting',
-            bodies: realm.bodyCount,
-            awake: realm.awake.size,
-            bodyAllowance: realm.governor.allowance,
-            stepMs: backend?.stepMs ?? 0,
-            lagMs: backend ? (backend.pace.lag + backend.lag) * 1000 : 0,
-            droppedMs: (backend?.pace.dropped ?? 0) * 1000,
-            commands: backend?.queued ?? 0,
-            heapBytes: backend?.heap.used ?? 0
-        }));
+        return this.all.map(({ id, group, backend, hasFailed }) => {
+            const remote = backend?.bodies;
+            return {
+                group: id,
+                state: hasFailed ? 'failed' : remote?.hasStarted ? 'running' : 'starting',
+                bodies: group.bodyCount,
+                awake: group.awake.size,
+                bodyAllowance: bodyAllowance(this.world, group),
+                stepMs: remote?.stepMs ?? 0,
+                lagMs: remote ? (remote.clock.lag + remote.lag) * 1000 : 0,
+                droppedMs: (remote?.clock.dropped ?? 0) * 1000,
+                commands: remote?.queued ?? 0,
+                heapBytes: remote?.heap.used ?? 0
+            };
+        });
     }
 
     resetStats(): void {
-        for (const { backend } of this.groups) {
-            if (backend) backend.pace.dropped = 0;
+        for (const { backend } of this.workers) {
+            if (backend) backend.bodies.clock.dropped = 0;
         }
     }
 
     destroy(): void {
-        for (const { backend } of this.groups.splice(0)) backend?.destroy();
+        for (const { backend } of this.workers.splice(0)) backend?.destroy();
+        this.world.workerGroups.clear();
     }
 
-    private realmOf(id: number): Realm {
-        let group = this.groups.find(each => each.id === id);
-        if (!group) {
-            group = { id, realm: new Realm(this.world, false), backend: null, restarts: 0, failed: false };
-            this.groups.push(group);
-            this.world.realms.push(group.realm);
-        }
-        return group.failed ? this.world.shared : group.realm;
+    private start(worker: PhysicsWorker, shared: SharedBackend): void {
+        const ammo = findAmmoSource(this.ammoSource);
+        if (ammo) worker.group.backend = worker.backend = new WorkerBackend(worker.group, shared, ammo);
+        else this.recover(worker, 'the engine has no wasm module config for Ammo, and sim.ammoSource is not set');
     }
 
-    private start(group: Group, colliders: GameColliders, heapMegabytes: number): void {
-        const { table, impacts, hits } = this.world, ammo = findAmmoSource(this.ammoSource);
-        if (!ammo) {
-            this.recover(group, 'the engine has no wasm module config for Ammo, and sim.ammoSource is not set');
-            return;
-        }
-        const client = { table, impacts, hits, colliders, describe: designOf };
-        group.realm.backend = group.backend = new WorkerBackend(workerSource, { ammo, heapMegabytes }, client);
-    }
-
-    private recover(group: Group, why: string): void {
-        const { realm, backend } = group, { realms, shared } = this.world;
-        group.failed = !backend?.hasStarted || group.restarts++ >= MAX_RESTARTS;
-        logWarning(`The physics worker of group ${group.id} failed: ${why.replace(/\.$/, '')}. ` +
-            `Its instances carry on in ${group.failed ? 'the shared world' : 'a new one'}.`);
-        realm.evacuate(group.failed ? shared : realm);
+    private recover(worker: PhysicsWorker, why: string): void {
+        const { world } = this, { id, group, backend } = worker;
+        worker.hasFailed = !backend?.bodies.hasStarted || worker.restarts++ >= MAX_RESTARTS;
+        logWarning(`The physics worker of group ${id} failed: ${why.replace(/\.$/, '')}. ` +
+            `Its instances carry on in ${worker.hasFailed ? 'the shared world' : 'a new one'}.`);
+        evacuateGroup(world, group, worker.hasFailed ? world.sharedGroup : group);
         backend?.destroy();
-        realm.backend = group.backend = null;
-        if (group.failed) realms.splice(realms.indexOf(realm), 1);
+        group.backend = worker.backend = null;
+        if (!worker.hasFailed) return;
+        world.groups.splice(world.groups.indexOf(group), 1);
+        world.workerGroups.set(id, world.sharedGroup);
     }
 }

@@ -10,7 +10,10 @@ export interface Spheres {
 }
 
 /** Takes an item that a search has reached, and returns how far the search still has to look. */
-export type Visitor = (item: number) => number;
+export type Visitor<Context = void> = (item: number, context: Context) => number;
+
+/** Takes an item that a search has reached, and returns whether to go on. */
+export type BoxVisitor<Context> = (item: number, context: Context) => boolean;
 
 const NONE = -1;
 /** A leaf splits when it holds more than this, and a branch merges when it holds half of it. */
@@ -64,7 +67,8 @@ class Node {
  * filed by their centres, so a move costs a comparison unless it crosses a cell's wall, and cells
  * follow the density, so a search costs much the same for dust and for boulders.
  *
- * Searches take a bit mask of the trees to look in. Their callbacks must not change the trees.
+ * Searches take a bit mask of the trees to look in. Their visitors must not change the trees. A visitor is handed
+ * the search's `context`, so that it need not be a closure.
  */
 export class Octrees {
     private readonly roots: (Node | null)[];
@@ -112,13 +116,15 @@ export class Octrees {
         this.trimRoot(this.tree[item]);
     }
 
-    /** Visits the items whose bounding cubes meet a box, until the visitor returns false. */
-    searchBox(trees: number, box: Bounds, visit: (item: number) => boolean): void {
+    /** Visits the items whose bounding cubes meet a box. Returns the item at which the visitor stopped, or -1. */
+    searchBox<Context>(trees: number, box: Bounds, visit: BoxVisitor<Context>, context?: Context): number {
         for (let tree = 0; tree < this.roots.length; tree++) {
             const root = this.roots[tree];
             if (!(trees >> tree & 1 && root && this.extents[tree].intersects(box))) continue;
-            if (!this.boxSearch(root, box, visit)) return;
+            const last = this.boxSearch(root, box, visit, context!);
+            if (last !== NONE) return last;
         }
+        return NONE;
     }
 
     /** Visits the items whose spheres come within `range` of a point, roughly nearest first. */
@@ -133,26 +139,29 @@ export class Octrees {
      * Visits the items whose spheres are met by a sphere that moves from `start` by `path`, roughly
      * in order. The visitor returns the fraction of the path that is still of interest.
      */
-    searchPath(trees: number, start: Vector, path: Vector, radius: number, visit: Visitor): void {
+    searchPath<Context>(
+        trees: number, start: Vector, path: Vector, radius: number, visit: Visitor<Context>, context?: Context
+    ): void {
         const sweep = this.sweep.aim(start, path, radius);
         for (let tree = 0; tree < this.roots.length; tree++) {
             const root = this.roots[tree];
-            if (trees >> tree & 1 && root && sweep.clipTo(this.extents[tree])) this.pathSearch(root, visit);
+            if (trees >> tree & 1 && root && sweep.clipTo(this.extents[tree])) this.pathSearch(root, visit, context!);
         }
     }
 
-    private boxSearch(node: Node, box: Bounds, visit: (item: number) => boolean): boolean {
+    private boxSearch<Context>(node: Node, box: Bounds, visit: BoxVisitor<Context>, context: Context): number {
         const { position, radius } = this.spheres;
         const { min, max } = box;
         for (let item = node.first; item !== NONE; item = this.next[item]) {
             const r = radius[item], x = position[item * 3], y = position[item * 3 + 1], z = position[item * 3 + 2];
             if (x + r < min.x || x - r > max.x || z + r < min.z || z - r > max.z) continue;
-            if (y + r >= min.y && y - r <= max.y && !visit(item)) return false;
+            if (y + r >= min.y && y - r <= max.y && !visit(item, context)) return item;
         }
         for (let mask = node.childrenMeeting(box); mask !== 0; mask &= mask - 1) {
-            if (!this.boxSearch(node.children![lowestBit(mask)]!, box, visit)) return false;
+            const last = this.boxSearch(node.children![lowestBit(mask)]!, box, visit, context);
+            if (last !== NONE) return last;
         }
-        return true;
+        return NONE;
     }
 
     private nearSearch(node: Node, point: Vector, range: number, visit: Visitor): number {
@@ -171,12 +180,12 @@ export class Octrees {
         return range;
     }
 
-    private pathSearch(node: Node, visit: Visitor): void {
+    private pathSearch<Context>(node: Node, visit: Visitor<Context>, context: Context): void {
         const { sweep } = this;
         let mask;
         // Where the path's box meets only one child, the finer test seldom pays.
         for (;; node = node.children![lowestBit(mask)]!) {
-            if (node.first !== NONE) this.sweepItems(node, visit);
+            if (node.first !== NONE) this.sweepItems(node, visit, context);
             mask = node.childrenMeeting(sweep.box);
             if (mask === 0) return;
             if ((mask & (mask - 1)) !== 0) break;
@@ -184,12 +193,12 @@ export class Octrees {
         for (let i = 0; i < 8; i++) {
             const octant = i ^ sweep.firstOctant;
             if (mask >> octant & 1 && sweep.crosses(node.children![octant]!)) {
-                this.pathSearch(node.children![octant]!, visit);
+                this.pathSearch(node.children![octant]!, visit, context);
             }
         }
     }
 
-    private sweepItems({ first }: Node, visit: Visitor): void {
+    private sweepItems<Context>({ first }: Node, visit: Visitor<Context>, context: Context): void {
         const { sweep, next, spheres: { position, radius } } = this, { perLength2, width } = sweep;
         const { x: sx, y: sy, z: sz } = sweep.start, { x: px, y: py, z: pz } = sweep.path;
         for (let item = first; item !== NONE; item = next[item]) {
@@ -200,7 +209,7 @@ export class Octrees {
             x -= px * t;
             y -= py * t;
             z -= pz * t;
-            if (x * x + y * y + z * z <= reach * reach) sweep.end = visit(item);
+            if (x * x + y * y + z * z <= reach * reach) sweep.end = visit(item, context);
         }
     }
 

@@ -1,8 +1,8 @@
 import type { CollisionComponent, Entity, Mesh } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
-import type { ColliderDesign, ColliderPart } from '../backends/ammo/protocol';
 import { IDENTITY } from '../core/quaternion';
 import { AXES, ONE, ZERO, addScaled, copy, vector } from '../core/vector';
+import type { ColliderDescription, ColliderPart } from '../geometry/collider-description';
 import { fitShape } from '../geometry/fit-shape';
 import type { Shape } from '../geometry/shape';
 import { ShapeKind, primitiveShape } from '../geometry/shape';
@@ -19,7 +19,7 @@ const MAX_HULL_POINTS = 256;
 const meshShapes = new WeakMap<Mesh, Shape[]>();
 
 /** An entity's collider as plain shapes, in the space of its body. Null if it cannot be read from components. */
-export function designOf(owner: object | null): ColliderDesign | null {
+export function designOf(owner: object | null): ColliderDescription | null {
     const entity = owner as Entity | null, { collision, rigidbody } = entity ?? {};
     if (!collision || !rigidbody) return null;
     const { friction, rollingFriction, restitution } = rigidbody, isCompound = collision.type === 'compound';

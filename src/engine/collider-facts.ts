@@ -1,6 +1,6 @@
 import type { Entity } from 'playcanvas';
-import type { BodyFacts } from '../backends/ammo/engine-world';
 import { copy, vector } from '../core/vector';
+import type { BodyDescription } from '../geometry/collider-description';
 import { ShapeKind } from '../geometry/shape';
 
 const ROUND_KINDS: Partial<Record<string, ShapeKind>> = {
@@ -8,8 +8,8 @@ const ROUND_KINDS: Partial<Record<string, ShapeKind>> = {
 };
 
 /** @param entity - Undefined for a body that the game made in Ammo itself, which does not say what it weighs. */
-export function describeCollider(entity: Entity | undefined): BodyFacts {
-    const unknown: BodyFacts = { mass: entity?.rigidbody?.mass ?? 1, kind: null, axis: 1, half: null };
+export function describeCollider(entity: Entity | undefined): BodyDescription {
+    const unknown: BodyDescription = { mass: entity?.rigidbody?.mass ?? 1, kind: null, axis: 1, half: null };
     if (!entity?.collision) return unknown;
     const { type, halfExtents, radius, height, axis, shape } = entity.collision, kind = ROUND_KINDS[type];
     if (type === 'box') return { ...unknown, kind: ShapeKind.Box, half: copy(vector(), halfExtents) };

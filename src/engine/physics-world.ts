@@ -1,31 +1,50 @@
 import type { AppBase, Entity, EventHandler, RigidBodyComponent } from 'playcanvas';
-import type { EngineWorld } from '../backends/ammo/engine-world';
+import type { BodyDescription } from '../geometry/collider-description';
 import { describeCollider } from './collider-facts';
 
-type NativeBody = ReturnType<EngineWorld['listBodies']>[number];
+/** The engine's physics world, whichever version of the engine it is. Ammo's objects have no types here. */
+export interface EngineWorld {
+    readonly ammo: object;
+    readonly world: object;
+    /** The wrapper through which the engine walks the manifolds, if it keeps one. */
+    readonly dispatcher: object | null;
+    /** Fires the engine's collision events for a substep. Null if this engine keeps that out of reach. */
+    readonly walkContacts: ((worldAddress: number) => void) | null;
+    /** Whether the game listens to every contact there is. */
+    hearsAllContacts(): boolean;
+    hearsContactsOf(entity: object | undefined): boolean;
+    /** The bodies of the game's entities and triggers that are in the world now. */
+    listBodies(): object[];
+    describe(entity: object | undefined): BodyDescription;
+}
+
+interface LoadedAmmo {
+    readonly btRigidBody?: unknown;
+    destroy(object: object): void;
+}
 
 /** The parts of the rigid body system that the engine does not promise to keep. */
-interface System extends EventHandler {
-    dynamicsWorld?: EngineWorld['world'] | null;
-    dispatcher?: EngineWorld['dispatchers'][number] | null;
+interface PhysicsSystem extends EventHandler {
+    dynamicsWorld?: { stepSimulation?: unknown } | null;
+    dispatcher?: object | null;
     store: Record<string, { entity: Entity }>;
     /** Newer engines wrap the body. */
-    _triggers: { body: NativeBody & { nativeBody?: NativeBody } }[];
+    _triggers: { body: { nativeBody?: object } }[];
     timeScale?: number;
     /** Newer engines keep their Ammo code in a back end, which may be another library's. */
     physicsWorld?: { _walkContacts?(): void } | null;
-    /** Older ones walk the contacts themselves. */
+    /** Older engines walk the contacts themselves. */
     _checkForCollisions?(world: number, dt: number): void;
 }
 
 const CONTACT_EVENTS = ['contact', 'collisionstart', 'collisionend', 'triggerenter', 'triggerleave'];
 
-function systemOf(app: AppBase): System | undefined {
-    return app.systems.rigidbody as unknown as System | undefined;
+function systemOf(app: AppBase): PhysicsSystem | undefined {
+    return app.systems.rigidbody as unknown as PhysicsSystem | undefined;
 }
 
-export function loadedAmmo(): EngineWorld['ammo'] | undefined {
-    const ammo = (globalThis as { Ammo?: EngineWorld['ammo'] }).Ammo;
+export function loadedAmmo(): LoadedAmmo | undefined {
+    const ammo = (globalThis as { Ammo?: LoadedAmmo }).Ammo;
     return ammo?.btRigidBody ? ammo : undefined;
 }
 
@@ -42,9 +61,8 @@ export function findEngineWorld(app: AppBase): EngineWorld | null {
     return {
         ammo,
         world,
-        dispatchers: [...new Set([system.dispatcher ?? world.getDispatcher(), world.getDispatcher()])],
-        reportContacts:
-            world.setInternalTickCallback === undefined ? null : contactWalkOf(system, ammo.getPointer(world)),
+        dispatcher: system.dispatcher ?? null,
+        walkContacts: contactWalkOf(system),
         hearsAllContacts: () => system.hasEvent('contact'),
         hearsContactsOf: entity =>
             hears((entity as Entity | undefined)?.collision) || hears((entity as Entity | undefined)?.rigidbody),
@@ -68,10 +86,10 @@ export function explainMissingWorld(app: AppBase): string {
         'after it has started, call app.systems.rigidbody.onLibraryLoaded() then.';
 }
 
-function contactWalkOf(system: System, world: number): (() => void) | null {
+function contactWalkOf(system: PhysicsSystem): EngineWorld['walkContacts'] {
     const backEnd = system.physicsWorld;
     if (backEnd?._walkContacts) return () => backEnd._walkContacts!();
-    return system._checkForCollisions ? () => system._checkForCollisions!(world, 0) : null;
+    return system._checkForCollisions ? world => system._checkForCollisions!(world, 0) : null;
 }
 
 function hears(component: EventHandler | undefined): boolean {

@@ -1,7 +1,8 @@
 import type { Material } from 'playcanvas';
 import type { Slot } from '../core/handles';
 import type { PoseSink } from '../instances/data/pool';
-import { State, WHITE } from '../instances/data/table';
+import { State } from '../instances/data/states';
+import { WHITE } from '../instances/data/table';
 import type { BatchStyle } from './batch';
 import { Batch } from './batch';
 import { Regions } from './regions';

@@ -90,7 +90,7 @@ describeOnEachBackend('ballistic flight', () => {
 
     test('casts rays for arcs, not for frames', (game) => {
         takeEveryBody(game);
-        const { colliders } = game.sim.runtime.frame.backend, { raycast } = colliders;
+        const { colliders } = game.sim.runtime.sharedBackend, { raycast } = colliders;
         let rays = 0;
         colliders.raycast = (...args) => ++rays && raycast.apply(colliders, args);
         throwPieces(game.addActor({}, { size: 0.2 }), 100, { height: 200 });

@@ -5,7 +5,7 @@ const [NO_BODY, DYNAMIC_BODY, STATIC_BODY] = [0, 1, 2];
 
 /** Checks that the subsystem's modules agree with each other about every instance. */
 export function checkInvariants(sim) {
-    const { world, frame } = sim.runtime;
+    const { world, sharedBackend } = sim.runtime;
     const { table } = world;
     const stats = sim.getStats();
     const states = { pending: 0, dynamic: 0, disabled: 0, frozen: 0, stored: 0 };
@@ -16,20 +16,20 @@ export function checkInvariants(sim) {
         const state = STATES[table.state[slot]], body = table.body[slot];
         const check = (holds, what) => holds || faults.push(`slot ${slot} (${state}): ${what}`);
         if (state) states[state]++;
-        const realms = state ? world.realms.filter(realm => realm.holds(slot)) : [];
-        bodies += realms.length;
+        const groups = state ? world.groups.filter(({ backend }) => backend?.hasBody(slot)) : [];
+        bodies += groups.length;
         check(
-            realms.includes(world.shared) === !!frame.backend?.store.get(slot),
+            groups.includes(world.sharedGroup) === !!sharedBackend?.bodies.store.get(slot),
             'the backend disagrees about its body'
         );
         check(state || body === NO_BODY, 'dead with a body');
         check((state === 'dynamic') === (body === DYNAMIC_BODY), 'dynamic state and body differ');
         check(state !== 'disabled' || body >= STATIC_BODY, 'disabled without a body');
-        const borrows = body !== NO_BODY && state !== 'dynamic' && state !== 'disabled';
-        check(!state || world.realmOf(slot).rubble.hasLent(slot) === borrows, 'its loan is not on record');
-        check(!world.bodies.awake.has(slot) || state === 'dynamic', 'awake but not dynamic');
-        check(!world.flight.has(slot) || state === 'pending', 'flying but not pending');
-        check(state || world.lifetimes.timeLeft(slot) === Infinity, 'dead with a timer');
+        const hasProxy = body !== NO_BODY && state !== 'dynamic' && state !== 'disabled';
+        check(!state || !!table.pool[slot].group.backend?.proxies.has(slot) === hasProxy, 'its proxy is not on record');
+        check(!world.awake.has(slot) || state === 'dynamic', 'awake but not dynamic');
+        check(!world.flight.flyers.has(slot) || state === 'pending', 'flying but not pending');
+        check(state || !world.lifetimes.expiries.has(slot), 'dead with a timer');
         check(
             !state || table.position.subarray(slot * 3, slot * 3 + 3).every(Number.isFinite),
             'position is not finite'
@@ -38,7 +38,7 @@ export function checkInvariants(sim) {
     expect(faults.slice(0, 5)).to.deep.equal([]);
     expect(stats.states).to.deep.equal(states);
     expect(stats.bodies + stats.solidBodies).to.equal(bodies);
-    expect(world.pools.all.reduce((sum, pool) => sum + pool.members.length, 0)).to.equal(stats.instances);
+    expect(world.pools.reduce((sum, pool) => sum + pool.members.length, 0)).to.equal(stats.instances);
     if (sim.runtime.props) checkDebris(sim.runtime.props);
 }
 

@@ -10,12 +10,14 @@ import { layerIdOf } from '../../engine/layers';
 import { ModelSource } from '../../engine/model-source';
 import type { AttributeReader } from '../../engine/scripts/attributes';
 import { Transform, worldTransformOf } from '../../engine/transforms';
+import { clearPool, handlesOf, reconfigurePool } from '../../instances/actions/pools';
+import { removeInstance } from '../../instances/actions/remove';
 import { Pool } from '../../instances/data/pool';
 import { MESH_CANNOT_SIMULATE } from '../../instances/data/settings';
 import { DrawnPool, shapeFor } from '../drawn-pool';
 import type { Runtime } from '../runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../spawn-options';
-import type { Placement } from '../spawning';
+import type { SpawnDefaults } from '../spawning';
 import { checkStart, spawnOne, spawnRange } from '../spawning';
 import { ActorConfig, STRUCTURAL, sameStructure } from './config';
 import type { SpawnLayout } from './layouts';
@@ -85,7 +87,7 @@ export class RunningActor {
     }
 
     /** The entity's position and scale, which spawns start from. */
-    private get placement(): Placement {
+    private get placement(): SpawnDefaults {
         const matrix = this.entity.getWorldTransform();
         if (!matrix.equals(this.placedAt)) {
             worldTransformOf(this.transform, this.entity);
@@ -103,7 +105,7 @@ export class RunningActor {
         const keptStructure = Object.fromEntries(STRUCTURAL.map(key => [key, this.config[key]]));
         this.config = Object.assign(config, keptStructure);
         config.simulate &&= this.pool.canSimulate;
-        this.runtime.world.pools.reconfigure(this.pool, config);
+        reconfigurePool(this.runtime.world, this.pool, config);
     }
 
     spawn(options: SpawnOptions): Handle {
@@ -115,7 +117,7 @@ export class RunningActor {
     }
 
     getHandles(): Handle[] {
-        return this.runtime.world.pools.handlesOf(this.pool);
+        return handlesOf(this.runtime.world, this.pool);
     }
 
     update(): void {
@@ -128,10 +130,10 @@ export class RunningActor {
     }
 
     removeLastBuild(): void {
-        const { table, transitions } = this.runtime.world;
+        const { world } = this.runtime, { table } = world;
         for (const handle of this.built) {
             const slot = table.handles.slotOf(handle);
-            if (slot !== NO_SLOT) transitions.remove(slot, 'explicit');
+            if (slot !== NO_SLOT) removeInstance(world, slot, 'explicit');
         }
         this.built = [];
         this.replacedByBuild.restore();
@@ -157,7 +159,7 @@ export class RunningActor {
 
     clear(): void {
         for (const registration of this.registrations.splice(0)) registration.finish();
-        this.runtime.world.pools.clear(this.pool);
+        clearPool(this.runtime.world, this.pool);
     }
 
     restoreInClone(cloneOf: CloneOf): void {

@@ -1,8 +1,10 @@
 import { DestructionCounts } from '../../destruction/breakables/effect-budgets';
 import type { Budgets } from '../../instances/data/budgets';
-import { State } from '../../instances/data/table';
+import { State } from '../../instances/data/states';
 import { Totals } from '../../instances/data/world';
-import type { WorkerBackend } from '../../backends/worker/worker-backend';
+import { roomInTimeBudget } from '../../instances/passes/time-budget';
+import { countProxies } from '../../instances/state/bodies';
+import { countOverdueTimers } from '../../instances/state/timers';
 import type { Runtime } from '../runtime';
 
 /** The most that a frame has used of a budget, and the most that the budget has held back. */
@@ -65,27 +67,27 @@ export class BudgetMeter {
     }
 
     private sampleTime(): void {
-        const { peaks, pending } = this, { realms, budgets } = this.runtime.world;
-        const { commit, step, poses, flight, rules, draw } = this.runtime.frame.times;
+        const { peaks, pending } = this, { world, timer, workers } = this.runtime;
+        const { commit, step, poses, flight, rules, draw } = timer.last;
         const frameMs = commit + step + poses + flight + rules + draw;
-        peaks.frameBudgetMs.note(frameMs, ifSpent(frameMs, budgets.frameBudgetMs, pending));
-        for (let i = 0; i < realms.length; i++) {
-            const { isShared, governor, backend } = realms[i], waiting = governor.room > 0 ? 0 : pending;
-            if (isShared) peaks.frameBudgetMs.note(0, waiting);
-            else if (backend) peaks.workerBudgetMs.note((backend as WorkerBackend).stepMs, waiting);
+        peaks.frameBudgetMs.note(frameMs, ifSpent(frameMs, world.budgets.frameBudgetMs, pending));
+        peaks.frameBudgetMs.note(0, roomInTimeBudget(world, world.sharedGroup) > 0 ? 0 : pending);
+        for (let i = 0; i < workers.all.length; i++) {
+            const { group, backend } = workers.all[i];
+            if (backend) peaks.workerBudgetMs.note(backend.bodies.stepMs, roomInTimeBudget(world, group) > 0 ? 0 : pending);
         }
     }
 
     private sampleInstances(): void {
-        const { peaks, pending } = this, { realms, budgets, totals, bodies, lifetimes } = this.runtime.world;
+        const { peaks, pending } = this, { world } = this.runtime, { groups, budgets, totals, bodyCount } = world;
         const adds = this.growth(totals, 'bodyAdds'), tasks = this.growth(totals, 'tasks');
         let queued = 0;
-        for (let i = 0; i < realms.length; i++) queued += realms[i].tasks.queued;
+        for (let i = 0; i < groups.length; i++) queued += groups[i].commands.size;
         peaks.maxBodyAddsPerFrame.note(adds, ifSpent(adds, budgets.maxBodyAddsPerFrame, pending));
         peaks.maxTasksPerFrame.note(tasks, ifSpent(tasks, budgets.maxTasksPerFrame, queued));
-        peaks.maxExpirationsPerFrame.note(this.growth(totals, 'expirations'), lifetimes.overdue);
-        peaks.maxBodies.note(bodies.count, ifSpent(bodies.count, budgets.maxBodies, pending));
-        peaks.maxSolidBodies.note(bodies.loanCount, totals.solidDenials);
+        peaks.maxExpirationsPerFrame.note(this.growth(totals, 'expirations'), countOverdueTimers(world));
+        peaks.maxBodies.note(bodyCount, ifSpent(bodyCount, budgets.maxBodies, pending));
+        peaks.maxSolidBodies.note(countProxies(world), totals.solidDenials);
     }
 
     private sampleProps(): void {

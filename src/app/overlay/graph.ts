@@ -35,7 +35,7 @@ export class Graph {
     }
 
     /** Records the times of the last frame. */
-    add({ frame: { times }, flocks }: Runtime): void {
+    add({ timer: { last: times }, flocks }: Runtime): void {
         const { rings } = this;
         const at = this.added++ % FRAMES;
         rings[0][at] = times.commit;

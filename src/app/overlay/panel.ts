@@ -1,6 +1,6 @@
 import type { AppBase, Entity } from 'playcanvas';
 import type { Budgets } from '../../instances/data/budgets';
-import { STATE_NAMES } from '../../instances/data/table';
+import { STATE_NAMES } from '../../instances/data/states';
 import { STATE_COLORS } from '../../render/state-view';
 import type { Stats } from '../stats';
 import { InstancedPhysicsSubsystem } from '../subsystem';
@@ -112,7 +112,7 @@ export class Panel {
     /** Pools of one name are counted together. */
     private pools(): HTMLElement {
         const sizes = new Map<string, number>();
-        const { all } = this.sim.runtime.world.pools;
+        const all = this.sim.runtime.world.pools;
         for (const { pieces, host, members } of all) {
             const name = pieces ? 'Debris' : `${(host as Entity).name}`;
             sizes.set(name, (sizes.get(name) ?? 0) + members.length);

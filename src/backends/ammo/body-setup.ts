@@ -2,17 +2,18 @@ import type { Slot } from '../../core/handles';
 import { loadQuaternion, quaternion, spin } from '../../core/quaternion';
 import { ZERO, addScaled, isZero, load, save, vector } from '../../core/vector';
 import { inertiaOf } from '../../geometry/shape';
-import { SLEEP_SPEED } from '../../instances/data/backend';
+import type { Step } from '../../instances/data/backend';
 import type { CcdSettings } from '../../instances/data/policies';
+import { BodyMode, Flag } from '../../instances/data/states';
 import type { InstanceTable } from '../../instances/data/table';
-import { BodyMode, Flag } from '../../instances/data/table';
 import type { Body } from './body-store';
 import type { Memory } from './memory';
-import type { Step } from './stepper';
 import { Activation, CollisionFlag } from './types';
 
 /** Bullet's flag that keeps the world from overwriting a body's gravity. */
 const OWN_GRAVITY = 1;
+/** Metres a second below which a body that has weight may fall asleep. */
+export const SLEEP_SPEED = 0.4;
 /** Radians a second, as for an entity. Any stricter, and Bullet's own jitter keeps a stack on a slope awake. */
 const SLEEP_SPIN = 1;
 /** With no weight there is no jitter to allow for, and Bullet's thresholds would stop a drifting body dead. */
@@ -21,6 +22,8 @@ const WEIGHTLESS_SLEEP = 0.01;
 const SWEPT_SHARE = 0.8;
 
 const position = vector();
+const size = vector();
+const inertia = vector();
 const linear = vector();
 const angular = vector();
 const rotation = quaternion();
@@ -47,7 +50,7 @@ export class BodySetup {
             native.forceActivationState(Activation.Sleeping);
         }
         this.applyPose(slot, body, 0);
-        // Only now: a kinematic body takes a change of pose for a movement.
+        // After the pose is set, since a kinematic body would take that change for a movement.
         if (mode === BodyMode.Kinematic) {
             native.setCollisionFlags(CollisionFlag.Static | CollisionFlag.Kinematic);
             // Until it sleeps, a kinematic body keeps all that is near it awake.
@@ -68,7 +71,9 @@ export class BodySetup {
         }
         const mass = table.massOf(slot);
         const gravity = table.has(slot, Flag.Gravity) ? this.step.gravity : ZERO;
-        native.setMassProps(mass, memory.vector(inertiaOf(linear, shape, load(linear, table.scale, slot * 3), mass)));
+        load(size, table.scale, slot * 3);
+        inertiaOf(inertia, shape, size, mass);
+        native.setMassProps(mass, memory.vector(inertia));
         native.updateInertiaTensor();
         native.setFlags(OWN_GRAVITY);
         native.setGravity(memory.vector(gravity));
@@ -95,7 +100,7 @@ export class BodySetup {
             spin(rotation, angular, lead);
         }
         const pose = memory.pose(position, rotation);
-        // The second also resets what Bullet interpolates from, which a kinematic body's velocity is taken from.
+        // `setCenterOfMassTransform` also resets the previous pose, from which a kinematic body gets its velocity.
         if (body.native.getCollisionFlags() & CollisionFlag.Kinematic) body.native.setWorldTransform(pose);
         else body.native.setCenterOfMassTransform(pose);
     }

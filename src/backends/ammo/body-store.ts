@@ -6,7 +6,7 @@ import { hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { ZERO, scale, vector } from '../../core/vector';
 import type { Shape } from '../../geometry/shape';
-import { BodyMode } from '../../instances/data/table';
+import { BodyMode } from '../../instances/data/states';
 import { BODY_BYTES } from './heap-gauge';
 import type { Memory } from './memory';
 import { makeBody } from './native-body';
@@ -17,10 +17,10 @@ import { Activation, CollisionFlag } from './types';
 
 export interface Body {
     readonly native: NativeBody;
-    /** Its place in Ammo's heap. */
+    /** Its address in Ammo's heap, in 4-byte words. */
     readonly word: number;
     readonly shape: SharedShape;
-    /** What it is, and what it is to be once a step that is under way has ended. */
+    /** Its mode now, and the mode that it is to have once a step that is under way has ended. */
     mode: BodyMode;
     wanted: BodyMode;
 }
@@ -32,9 +32,9 @@ export interface Body {
 const REMOVAL_WORK = 100_000;
 const BODY_WORK = 0.1;
 /** Retired bodies are scattered through a cube of this size, in metres, below all that a game can reach. */
-const GRAVEYARD = 5e5;
+const PARKING_SIZE = 5e5;
 
-const grave = vector();
+const parkingPlace = vector();
 
 /**
  * Owns the bodies of instances. When more go in a frame than can be afforded, the rest are retired
@@ -81,7 +81,8 @@ export class BodyStore {
 
     /** A dynamic body that is not in the world yet. */
     create(slot: Slot, shape: Shape, size: Vector, entity: object, wanted: BodyMode): Body {
-        const shared = this.shapes.acquire(shape, size), native = makeBody(this.memory.ammo, 1, shared.native);
+        const shared = this.shapes.acquire(shape, size);
+        const native = makeBody(this.memory.ammo, 1, shared.native);
         native.entity = entity;
         native.setUserIndex(slot);
 
@@ -106,14 +107,14 @@ export class BodyStore {
     }
 
     /** Call once a frame. */
-    reap(all: boolean): void {
+    freeRetired(all: boolean): void {
         while (this.retired.length > 0 && (all || this.workLeft > 0)) this.free(this.retired.pop()!);
         this.workLeft = REMOVAL_WORK;
     }
 
     destroy(): void {
         for (const slot of [...this.bodies.keys()]) this.retired.push(this.detach(slot));
-        this.reap(true);
+        this.freeRetired(true);
     }
 
     private free({ native, shape }: Body): void {
@@ -133,8 +134,10 @@ export class BodyStore {
         native.setMassProps(0, memory.vector(ZERO));
         native.setCollisionFlags(CollisionFlag.Static | CollisionFlag.NoResponse);
         native.forceActivationState(Activation.Off);
-        scale(grave, hashToVector(grave, this.retirements++, 0), GRAVEYARD).y -= GRAVEYARD * 4;
-        native.setWorldTransform(memory.pose(grave, IDENTITY));
+        hashToVector(parkingPlace, this.retirements++, 0);
+        scale(parkingPlace, parkingPlace, PARKING_SIZE);
+        parkingPlace.y -= PARKING_SIZE * 4;
+        native.setWorldTransform(memory.pose(parkingPlace, IDENTITY));
         this.world.updateSingleAabb(native);
         this.retired.push(body);
     }

@@ -3,10 +3,10 @@ import type { Vector } from '../../core/vector';
 import { addScaled, copy, length, load, normalize, vector } from '../../core/vector';
 import { sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
-import type { SurfaceHit } from '../../instances/data/backend';
-import { surfaceHit } from '../../instances/data/backend';
-import { BodyMode } from '../../instances/data/table';
-import type { GameCollider } from './collider';
+import type { SurfaceHit } from '../../instances/data/colliders';
+import { surfaceHit } from '../../instances/data/colliders';
+import { BodyMode } from '../../instances/data/states';
+import type { AmmoCollider } from './collider';
 import type { Memory } from './memory';
 import type { NativeRay, NativeWorld } from './types';
 
@@ -24,7 +24,7 @@ const point = vector();
  * than a ray of Bullet's, which also stops up to a centimetre short of them. Meshes and compounds are left to Bullet.
  */
 export class ColliderRays {
-    private readonly index = new SphereIndex<GameCollider>();
+    private readonly index = new SphereIndex<AmmoCollider>();
     private meshCount = 0;
     private readonly nativeRay: NativeRay;
     /** The ray under way. */
@@ -32,7 +32,7 @@ export class ColliderRays {
 
     constructor(
         private readonly memory: Memory, private readonly world: NativeWorld,
-        private readonly colliderAt: (word: number) => GameCollider | null
+        private readonly colliderAt: (word: number) => AmmoCollider | null
     ) {
         this.nativeRay = new memory.ammo.ClosestRayResultCallback(memory.vectors[0], memory.vectors[1]);
     }
@@ -42,13 +42,13 @@ export class ColliderRays {
     }
 
     /** Call when a collider comes, moves or changes its shape. */
-    put(collider: GameCollider): void {
+    put(collider: AmmoCollider): void {
         if (collider.mode === BodyMode.Dynamic) return;
         if (!collider.isExact && !this.index.has(collider)) this.meshCount++;
         this.index.put(collider, collider.solid.position, collider.radius);
     }
 
-    remove(collider: GameCollider): void {
+    remove(collider: AmmoCollider): void {
         if (this.index.remove(collider) && !collider.isExact) this.meshCount--;
     }
 

@@ -1,11 +1,11 @@
 import { Bounds } from '../../core/bounds';
 import { IDENTITY, quaternion, rotate, spinBetween } from '../../core/quaternion';
 import { ONE, ZERO, addScaled, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
+import type { BodyDescription } from '../../geometry/collider-description';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
-import type { Collider } from '../../instances/data/backend';
-import { BodyMode } from '../../instances/data/table';
-import type { BodyFacts } from './engine-world';
+import { BodyMode } from '../../instances/data/states';
+import type { SourceCollider } from '../mirror/collider-source';
 import type { Memory } from './memory';
 import { readBounds, readFilter, readMode } from './native-body';
 import { readTransform, writeTransform } from './transform';
@@ -14,7 +14,7 @@ import { Activation } from './types';
 
 /** Metres. An endless plane's box is cut down to this. */
 const LARGEST_HALF = 1e6;
-/** Metres a second at its rim, below which a dynamic body is only trembling. */
+/** Metres a second at its rim, below which a dynamic body is only jittering. */
 const STILL_SPEED = 0.05;
 
 const position = vector();
@@ -24,14 +24,13 @@ const saved = new Float32Array(16);
 const box = new Bounds();
 const previous = new Solid();
 
-/** One of the game's bodies, mirrored as a convex solid. */
-export class GameCollider implements Collider {
+/** One of the game's bodies, as a convex solid. */
+export class AmmoCollider implements SourceCollider {
     readonly word: number;
     readonly mode: BodyMode;
     readonly group: number;
     readonly mask: number;
     readonly solid = new Solid();
-    /** Of its body. The solid is about the middle of its shape. */
     readonly origin = vector();
     readonly velocity = vector();
     readonly spin = vector();
@@ -39,21 +38,21 @@ export class GameCollider implements Collider {
     /** False if `solid` is only a box around the real shape. */
     readonly isExact: boolean;
     /** Where it last stood, and for how many steps it has stayed near there. */
-    readonly anchor = new Solid();
-    stepsAtAnchor = Infinity;
+    readonly restPose = new Solid();
+    stepsAtRestPose = Infinity;
     readonly bounds = new Bounds();
     /** From the body's origin to the middle of its shape. */
     private readonly center = vector();
 
     constructor(
-        private readonly memory: Memory, readonly native: NativeBody, private readonly describe: () => BodyFacts
+        private readonly memory: Memory, readonly native: NativeBody, private readonly describe: () => BodyDescription
     ) {
         ({ group: this.group, mask: this.mask } = readFilter(memory, native));
         this.word = memory.wordOf(native);
         this.mode = readMode(native);
         this.isExact = describe().kind !== null;
         this.measure();
-        this.anchor.copy(this.solid);
+        this.restPose.copy(this.solid);
     }
 
     get entity(): object | null {
@@ -73,13 +72,14 @@ export class GameCollider implements Collider {
         return ammo.HEAP32[this.word + layout.activation] === Activation.Sleeping;
     }
 
-    /** Brings the mirror up to date. `dt` is the time since it last was. */
+    /** Reads the body's pose and velocities. `dt` is the time since the last call. */
     refresh(dt: number): void {
         const { memory, solid, word } = this, { layout } = memory;
         if (this.mode === BodyMode.Kinematic) {
             previous.copy(solid);
             this.readPose(this.wordOfTarget());
-            scale(this.velocity, subtract(this.velocity, solid.position, previous.position), 1 / dt);
+            subtract(this.velocity, solid.position, previous.position);
+            scale(this.velocity, this.velocity, 1 / dt);
             spinBetween(this.spin, previous.rotation, solid.rotation, dt);
             this.moving = this.movedFrom(previous) > 1e-5;
             return;
@@ -90,7 +90,6 @@ export class GameCollider implements Collider {
         this.moving = this.mode === BodyMode.Dynamic && Math.max(speed, spinning) > STILL_SPEED;
     }
 
-    /** The farthest that any of its points is from where it was in `before`, roughly. */
     movedFrom(before: Solid): number {
         const a = before.rotation, b = this.solid.rotation;
         const sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -1 : 1;
@@ -126,7 +125,9 @@ export class GameCollider implements Collider {
 
     private readPose(at: number): void {
         readTransform(this.memory.ammo.HEAPF32, at, this.origin, rotation);
-        this.solid.setPose(addScaled(position, this.origin, rotate(scratch, rotation, this.center), 1), rotation);
+        rotate(scratch, rotation, this.center);
+        addScaled(position, this.origin, scratch, 1);
+        this.solid.setPose(position, rotation);
         this.bounds.clear().addSphere(position, this.radius);
     }
 }

@@ -3,60 +3,52 @@ import { after, shadow } from '../../core/shadow';
 import type { Vector } from '../../core/vector';
 import { ZERO, copy } from '../../core/vector';
 import type { Solid } from '../../geometry/solid';
-import type { SurfaceHit, Surroundings } from '../../instances/data/backend';
-import { Vacancy } from '../../instances/data/backend';
-import { BodyMode } from '../../instances/data/table';
-import { GameCollider } from './collider';
+import type { GameColliders, SurfaceHit } from '../../instances/data/colliders';
+import { SupportKind } from '../../instances/data/removed-supports';
+import { BodyMode } from '../../instances/data/states';
+import type { ColliderSource, ColliderWatcher } from '../mirror/collider-source';
+import { AmmoCollider } from './collider';
 import { ColliderRays } from './collider-rays';
-import type { EngineWorld, OtherBodies } from './engine-world';
-import { Footprints } from './footprints';
+import type { GameWorld, OtherBodies } from './host-world';
+import { LargeColliders } from './large-colliders';
 import type { Memory } from './memory';
 import { isTrigger } from './native-body';
 import type { NativeBody } from './types';
 
-/** Metres that a collider may stray without having left what lies on it. */
+/** Metres. A collider that has moved less than this still supports what lies on it. */
 const MAX_CREEP = 0.02;
-/** Steps that it must have stayed in one place for anything to have stopped on it. */
+/** Steps that a collider must have stayed in one place for anything to have stopped on it. */
 const STEPS_TO_BEAR = 2;
 
 /** Bullet takes a rigid body out of its world by either. */
 const REMOVALS = ['removeRigidBody', 'removeCollisionObject'] as const;
 const COMPOUND_EDITS = ['addChildShape', 'removeChildShape', 'removeChildShapeByIndex', 'updateChildTransform'];
 
-interface Entry {
-    readonly collider: GameCollider;
+interface TrackedCollider {
+    readonly collider: AmmoCollider;
     readonly hooks: (() => void)[];
 }
 
-/** Hears of what polling `movers` would miss. */
-export interface ColliderWatcher {
-    /** It is new, or has other parts or another surface. */
-    onReshaped(collider: GameCollider): void;
-    /** A static one has been moved. */
-    onDisplaced(collider: GameCollider): void;
-    onRemoved(collider: GameCollider): void;
-}
-
 /** Follows the game's own bodies as they enter the world, move and leave it. */
-export class GameColliders implements Surroundings, OtherBodies {
-    readonly movers: GameCollider[] = [];
-    readonly footprints: Footprints;
+export class AmmoColliders implements GameColliders, ColliderSource, OtherBodies {
+    readonly movers: AmmoCollider[] = [];
+    readonly large: LargeColliders;
     ignoring = false;
-    private readonly entries = new Map<number, Entry>();
+    private readonly entries = new Map<number, TrackedCollider>();
     private readonly watchers = new Set<ColliderWatcher>();
     private wasWatched = false;
     /** Dynamic and kinematic. */
-    private readonly mobile: GameCollider[] = [];
-    private readonly sleepers: GameCollider[] = [];
+    private readonly mobile: AmmoCollider[] = [];
+    private readonly sleepers: AmmoCollider[] = [];
     private readonly rays: ColliderRays;
     private readonly undo: (() => void)[];
 
-    /** @param onVacated - Hears of each place that a collider has left, after standing there. */
+    /** @param onSupportRemoved - Hears of each place that a collider has left, after standing there. */
     constructor(
-        private readonly memory: Memory, private readonly engine: EngineWorld,
-        private readonly onVacated: (solid: Solid, kind: Vacancy) => void
+        private readonly memory: Memory, private readonly engine: GameWorld,
+        private readonly onSupportRemoved: (solid: Solid, kind: SupportKind) => void
     ) {
-        this.footprints = new Footprints(memory);
+        this.large = new LargeColliders(memory);
         this.rays = new ColliderRays(memory, engine.world, word => this.at(word));
         this.undo = [
             shadow(engine.world, 'addRigidBody', add => (...args) => {
@@ -79,7 +71,6 @@ export class GameColliders implements Surroundings, OtherBodies {
         return this.rays.hasMeshes;
     }
 
-    /** The watcher first hears of every collider that there is. */
     watch(watcher: ColliderWatcher): void {
         this.watchers.add(watcher);
         for (const { collider, hooks } of this.entries.values()) {
@@ -93,18 +84,18 @@ export class GameColliders implements Surroundings, OtherBodies {
         this.watchers.delete(watcher);
     }
 
-    at(word: number): GameCollider | null {
+    at(word: number): AmmoCollider | null {
         return this.entries.get(word)?.collider ?? null;
     }
 
     beforeStep(dt: number): void {
-        this.footprints.beforeStep();
+        this.large.beforeStep();
         let movers = 0, sleepers = 0;
         for (let i = 0; i < this.mobile.length; i++) {
             const collider = this.mobile[i];
             if (collider.isAsleep) {
                 collider.moving = false;
-                collider.stepsAtAnchor++;
+                collider.stepsAtRestPose++;
                 copy(collider.velocity, ZERO);
                 this.sleepers[sleepers++] = collider;
             } else {
@@ -117,7 +108,7 @@ export class GameColliders implements Surroundings, OtherBodies {
     }
 
     afterStep(): void {
-        this.footprints.afterStep();
+        this.large.afterStep();
     }
 
     wake(bounds: Bounds): void {
@@ -126,7 +117,7 @@ export class GameColliders implements Surroundings, OtherBodies {
         }
     }
 
-    rouse(bounds: Bounds): void {
+    keepAwake(bounds: Bounds): void {
         for (const { mode, bounds: own, native } of this.mobile) {
             if (mode === BodyMode.Dynamic && own.intersects(bounds)) native.activate();
         }
@@ -143,9 +134,9 @@ export class GameColliders implements Surroundings, OtherBodies {
     }
 
     private track(native: NativeBody): void {
-        this.footprints.add(native);
+        this.large.add(native);
         if (isTrigger(native) || this.entries.has(this.memory.wordOf(native))) return;
-        const collider = new GameCollider(this.memory, native, () => this.engine.describe(native.entity));
+        const collider = new AmmoCollider(this.memory, native, () => this.engine.describe(native.entity));
         this.entries.set(collider.word, { collider, hooks: this.hook(collider) });
         if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
         this.rays.put(collider);
@@ -153,38 +144,38 @@ export class GameColliders implements Surroundings, OtherBodies {
     }
 
     /** Static bodies and the parts of compounds are many and seldom change, so they are not polled. */
-    private hook(collider: GameCollider): (() => void)[] {
+    private hook(collider: AmmoCollider): (() => void)[] {
         const { native } = collider, { compound } = this.engine.describe(native.entity);
         const hooks = COMPOUND_EDITS.filter(name => compound && name in compound)
             .map(name => after(compound as Record<string, () => void>, name, () => this.reshape(collider)));
         if (this.wasWatched) hooks.push(...this.hookSurface(collider));
         if (collider.mode !== BodyMode.Static) return hooks;
         return [...hooks, after(native, 'setWorldTransform', () => {
-            collider.stepsAtAnchor = Infinity;
+            collider.stepsAtRestPose = Infinity;
             this.follow(collider, 1);
-            this.footprints.touch(native);
+            this.large.noteMoved(native);
             for (const watcher of this.watchers) watcher.onDisplaced(collider);
         })];
     }
 
-    private hookSurface(collider: GameCollider): (() => void)[] {
+    private hookSurface(collider: AmmoCollider): (() => void)[] {
         return (['setFriction', 'setRollingFriction', 'setRestitution'] as const).map(name =>
             after(collider.native, name, () => this.watchers.forEach(watcher => watcher.onReshaped(collider))));
     }
 
-    private reshape(collider: GameCollider): void {
-        this.onVacated(collider.solid, Vacancy.Inexact);
+    private reshape(collider: AmmoCollider): void {
+        this.onSupportRemoved(collider.solid, SupportKind.Inexact);
         // Bullet's rays would not find a new part until the next step.
         this.engine.world.updateSingleAabb(collider.native);
         collider.measure();
         this.rays.put(collider);
-        this.footprints.touch(collider.native);
+        this.large.noteMoved(collider.native);
         for (const watcher of this.watchers) watcher.onReshaped(collider);
     }
 
     private untrack(native: NativeBody): void {
         const word = this.memory.wordOf(native);
-        this.footprints.remove(native);
+        this.large.remove(native);
         const entry = this.entries.get(word);
         if (!entry) return;
         const { collider, hooks } = entry;
@@ -195,26 +186,26 @@ export class GameColliders implements Surroundings, OtherBodies {
             if (collider.mode !== BodyMode.Static && list.includes(collider)) list.splice(list.indexOf(collider), 1);
         }
         this.rays.remove(collider);
-        this.onVacated(collider.solid, vacancyOf(collider));
+        this.onSupportRemoved(collider.solid, supportKindOf(collider));
     }
 
-    private follow(collider: GameCollider, dt: number): void {
+    private follow(collider: AmmoCollider, dt: number): void {
         collider.refresh(dt);
         if (collider.mode === BodyMode.Static || collider.moving) this.rays.put(collider);
-        if (collider.movedFrom(collider.anchor) <= MAX_CREEP) {
-            collider.stepsAtAnchor++;
+        if (collider.movedFrom(collider.restPose) <= MAX_CREEP) {
+            collider.stepsAtRestPose++;
             return;
         }
-        if (collider.stepsAtAnchor >= STEPS_TO_BEAR) {
-            this.onVacated(collider.anchor, vacancyOf(collider));
+        if (collider.stepsAtRestPose >= STEPS_TO_BEAR) {
+            this.onSupportRemoved(collider.restPose, supportKindOf(collider));
             if (!collider.isExact) collider.measure();
         }
-        collider.anchor.copy(collider.solid);
-        collider.stepsAtAnchor = 0;
+        collider.restPose.copy(collider.solid);
+        collider.stepsAtRestPose = 0;
     }
 }
 
-function vacancyOf({ isExact, mode }: GameCollider): Vacancy {
-    if (!isExact) return Vacancy.Inexact;
-    return mode === BodyMode.Static ? Vacancy.Exact : Vacancy.Mobile;
+function supportKindOf({ isExact, mode }: AmmoCollider): SupportKind {
+    if (!isExact) return SupportKind.Inexact;
+    return mode === BodyMode.Static ? SupportKind.Exact : SupportKind.Mobile;
 }

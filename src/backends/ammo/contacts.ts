@@ -5,14 +5,14 @@ import { shadow } from '../../core/shadow';
 import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import { ZERO, addScaled, dot, load, scale, vector } from '../../core/vector';
-import type { Contact, ContactListeners } from '../../instances/data/backend';
-import { IMPACT_SPEED, emptyContact } from '../../instances/data/backend';
+import { Contact, IMPACT_SPEED } from '../../instances/data/contacts';
+import { BodyMode } from '../../instances/data/states';
 import type { InstanceTable } from '../../instances/data/table';
-import { BodyMode } from '../../instances/data/table';
+import type { ContactListeners } from './bodies';
 import { sweptRadiusOf } from './body-setup';
 import type { BodyStore } from './body-store';
-import type { HostWorld, OtherBodies } from './engine-world';
 import type { WorldLoad } from './heap-gauge';
+import type { HostWorld, OtherBodies } from './host-world';
 import { Manifolds } from './manifolds';
 import type { Memory } from './memory';
 import { isTrigger, readMode } from './native-body';
@@ -24,10 +24,10 @@ const velocity = vector();
  * Walks the manifolds after each substep, in place of the engine, whose own walk costs a fifth of
  * a pile's step. The engine is then shown only the manifolds that could fire one of its events.
  */
-export class Contacts {
-    readonly load: WorldLoad = { pairs: 0, manifolds: 0, links: 0, contacts: 0, footings: 0 };
+export class ContactReader {
+    readonly load: WorldLoad = { pairs: 0, manifolds: 0, links: 0, contacts: 0, groundContacts: 0 };
     private readonly manifolds: Manifolds;
-    private readonly contact = emptyContact();
+    private readonly contact = new Contact();
 
     /** Each manifold that has points, and its two slots. Manifolds are large, and a second walk would be slow. */
     private touching = new Int32Array(0);
@@ -109,7 +109,7 @@ export class Contacts {
         this.shown = withRoom(this.shown, manifolds.count);
         const touching = this.touching = withRoom(this.touching, manifolds.count, 3);
         this.shownCount = this.touchingCount = this.lastBody = 0;
-        worldLoad.contacts = worldLoad.footings = 0;
+        worldLoad.contacts = worldLoad.groundContacts = 0;
         worldLoad.manifolds = manifolds.total;
         // Any that cannot be read yet may be a link.
         worldLoad.links = manifolds.total - manifolds.count;
@@ -121,7 +121,7 @@ export class Contacts {
             if (points === 0 && worldLoad.links >= enoughLinks) continue;
             const bodyA = manifolds.bodyOf(manifold, 0), bodyB = manifolds.bodyOf(manifold, 1);
             const a = store.slotAt(heap, bodyA), b = store.slotAt(heap, bodyB);
-            this.weigh(a, b, points);
+            this.countLoad(a, b, points);
             if (points === 0) continue;
             const at = this.touchingCount++ * 3;
             touching[at] = manifold;
@@ -136,7 +136,7 @@ export class Contacts {
         }
     }
 
-    private weigh(a: Slot, b: Slot, points: number): void {
+    private countLoad(a: Slot, b: Slot, points: number): void {
         const { load: worldLoad, table: { body: modes } } = this;
         const aMoves = a !== NO_SLOT && modes[a] === BodyMode.Dynamic;
         const bMoves = b !== NO_SLOT && modes[b] === BodyMode.Dynamic;
@@ -144,7 +144,7 @@ export class Contacts {
             worldLoad.links++;
             worldLoad.contacts += points;
         } else if (aMoves || bMoves) {
-            worldLoad.footings += points;
+            worldLoad.groundContacts += points;
         }
     }
 
@@ -159,7 +159,7 @@ export class Contacts {
             this.lastHeard =
                 engine.hearsAllContacts() || engine.hearsContactsOf(native.entity) || engine.hearsContactsOf(host);
         }
-        // Borrowed bodies come and go as things pass by, and no trigger or floor should hear of that.
+        // Proxies come and go as things pass by, and no trigger or floor should hear of that.
         return this.lastHeard && !(this.lastIsScenery && table.isResting(slot));
     }
 

@@ -1,8 +1,8 @@
-import type { HeapRoom } from '../../instances/data/backend';
+import type { HeapRoom } from './bodies';
 import type { AmmoModule } from './types';
 
 const MEGABYTE = 1 << 20;
-/** The heap of the Ammo that PlayCanvas ships. Whether a heap can grow cannot be asked, only survived. */
+/** The heap of the Ammo that PlayCanvas ships. There is no safe way to ask whether a heap can grow. */
 export const DEFAULT_HEAP_MEGABYTES = 64;
 
 /** Bytes of heap for each of these, with what the broadphase and the solver keep for them. */
@@ -34,9 +34,10 @@ export interface WorldLoad {
      * may stop at one for each body, which is enough to join them all.
      */
     links: number;
-    /** The points of those, and the points between a dynamic instance and anything else. */
+    /** The points of those manifolds. */
     contacts: number;
-    footings: number;
+    /** The points between a dynamic instance and anything else. */
+    groundContacts: number;
 }
 
 /** Estimates how full Ammo's heap is. Ammo cannot be asked, and running out aborts it for good. */
@@ -75,7 +76,7 @@ export class HeapGauge implements HeapRoom {
     measure(dynamicBodies: number, bodyBytes: number, load: WorldLoad): void {
         // The solver holds a whole island at once, with the points on which it stands.
         const standing = Math.min(load.links, dynamicBodies) * MANIFOLD_POINTS;
-        const held = load.contacts + Math.min(load.footings, standing);
+        const held = load.contacts + Math.min(load.groundContacts, standing);
         this.peakContacts = Math.max(this.peakContacts, held);
         // A sheet of bodies can land in one step, so room for that is kept beforehand.
         this.measured = bodyBytes + load.pairs * PAIR_BYTES + load.manifolds * MANIFOLD_BYTES +

@@ -1,6 +1,6 @@
 import type { Bounds } from '../../core/bounds';
 import { load, vector } from '../../core/vector';
-import { BodyMode } from '../../instances/data/table';
+import { BodyMode } from '../../instances/data/states';
 import type { Memory } from './memory';
 import type { AmmoModule, NativeBody, NativeShape } from './types';
 import { CollisionFlag } from './types';

@@ -3,15 +3,15 @@ import type { Slot } from '../../core/handles';
 import { blend, loadQuaternion, quaternion, saveQuaternion, spinInPlace } from '../../core/quaternion';
 import { SlotRecords } from '../../core/slot-records';
 import { addScaled, load, save, subtract, vector } from '../../core/vector';
-import type { MovedSlots } from '../../instances/data/backend';
+import { MovedSlots } from '../../instances/data/backend';
 import type { InstanceTable } from '../../instances/data/table';
 import type { Memory } from './memory';
-import type { Stepper } from './stepper';
+import type { StepHook } from './step-hook';
 import { ORIGIN, readRotation, readTransform } from './transform';
 import { Activation } from './types';
 
-/** `Fresh` is 1 while the table's pose is newer than the body's. */
-const enum Field { Word, WasAwake, Fresh, Stride }
+/** `SkipsRead` is 1 while the table's pose is newer than the body's. */
+const enum Field { Word, WasAwake, SkipsRead, Stride }
 
 const target = vector();
 const drawn = vector();
@@ -25,10 +25,10 @@ const turn = quaternion();
 export class PoseReader {
     /** Bodies whose numbers stopped being finite in the last step. The table has their last good pose. */
     readonly broken: Slot[] = [];
-    /** Of the read under way. As an argument it would be boxed for each body. */
+    /** The lag of the read under way. As an argument, V8 would box it for each body. */
     private lag = 0;
     private readonly bodies = new SlotRecords(Field.Stride);
-    private readonly moved: MovedSlots = { count: 0, slots: new Int32Array(0), awake: new Uint8Array(0) };
+    private readonly moved = new MovedSlots();
 
     constructor(private readonly memory: Memory, private readonly table: InstanceTable) {}
 
@@ -50,10 +50,10 @@ export class PoseReader {
     /** Keeps the next read from overwriting a pose that the game set during the step. */
     skipOnce(slot: Slot): void {
         const at = this.bodies.find(slot);
-        if (at >= 0) this.bodies.data[at + Field.Fresh] = 1;
+        if (at >= 0) this.bodies.data[at + Field.SkipsRead] = 1;
     }
 
-    read({ step, lag, previousLag }: Stepper): MovedSlots {
+    read({ step, lag, previousLag }: StepHook): MovedSlots {
         const { moved, bodies: { data, slots, size } } = this;
         const { ammo: { HEAP32, HEAPF32 }, layout } = this.memory;
         moved.slots = withRoom(moved.slots, size);
@@ -66,8 +66,8 @@ export class PoseReader {
         for (let i = 0, at = 0; i < size; i++, at += Field.Stride) {
             const word = data[at + Field.Word] | 0;
             const awake = HEAP32[word + layout.activation] === Activation.Sleeping ? 0 : 1;
-            if (data[at + Field.Fresh] === 1) {
-                data[at + Field.Fresh] = 0;
+            if (data[at + Field.SkipsRead] === 1) {
+                data[at + Field.SkipsRead] = 0;
             } else if (awake === 1 || data[at + Field.WasAwake] === 1) {
                 if (step.simulated > 0 || awake === 0) this.takeStep(slots[i], HEAPF32, word, awake);
                 else this.approach(slots[i], HEAPF32, word, catchUp);
@@ -102,8 +102,12 @@ export class PoseReader {
         const { table } = this;
         readTransform(heap, word + this.memory.layout.transform, target, targetTurn);
         load(drawn, table.position, slot * 3);
-        save(table.position, slot * 3, addScaled(drawn, drawn, subtract(target, target, drawn), fraction));
-        blend(loadQuaternion(turn, table.rotation, slot * 4), targetTurn, fraction);
+        subtract(target, target, drawn);
+        addScaled(drawn, drawn, target, fraction);
+        save(table.position, slot * 3, drawn);
+
+        loadQuaternion(turn, table.rotation, slot * 4);
+        blend(turn, targetTurn, fraction);
         saveQuaternion(table.rotation, slot * 4, turn);
     }
 }

@@ -1,3 +1,4 @@
+import { RefCache } from '../../core/ref-cache';
 import type { Vector } from '../../core/vector';
 import { addScaled, length, load, multiply, vector } from '../../core/vector';
 import type { Shape } from '../../geometry/shape';
@@ -12,7 +13,6 @@ export interface SharedShape {
     readonly bytes: number;
     /** What `native` points to, and must outlive it. */
     readonly mesh: Native | null;
-    users: number;
 }
 
 /** Metres. Bullet's default of 4 cm would float a hull above the floor. */
@@ -24,7 +24,7 @@ const point = vector();
 /** Bullet's shapes, made on demand and freed with their last body. */
 export class ShapeCache {
     bytes = 0;
-    private readonly shapes = new Map<string, SharedShape>();
+    private readonly shapes = new RefCache<string, SharedShape>(shape => this.free(shape));
     private readonly ids = new WeakMap<Float32Array, number>();
     private nextId = 0;
     /** The last lookup. Bodies come in runs of one shape and scale, and a key costs more than a body. */
@@ -45,26 +45,25 @@ export class ShapeCache {
 
     acquire(shape: Shape, scale: Vector): SharedShape {
         const key = this.keyOf(shape, scale);
-        let shared = this.shapes.get(key);
-        if (!shared) {
-            const mesh = shape.kind === ShapeKind.Mesh ? this.makeMesh(shape, scale) : null;
-            const native = mesh
-                ? new this.memory.ammo.btBvhTriangleMeshShape(mesh, true)
-                : this.makeConvex(shape, scale);
-            shared = { native, key, mesh, bytes: bytesOfShape(shape), users: 0 };
-            this.shapes.set(key, shared);
-            this.bytes += shared.bytes;
-        }
-        shared.users++;
-        return shared;
+        return this.shapes.acquire(key, () => this.make(key, shape, scale));
     }
 
-    release(shared: SharedShape): void {
-        if (--shared.users > 0) return;
-        this.shapes.delete(shared.key);
-        this.bytes -= shared.bytes;
-        this.memory.ammo.destroy(shared.native);
-        if (shared.mesh) this.memory.ammo.destroy(shared.mesh);
+    release({ key }: SharedShape): void {
+        this.shapes.release(key);
+    }
+
+    private make(key: string, shape: Shape, scale: Vector): SharedShape {
+        const mesh = shape.kind === ShapeKind.Mesh ? this.makeMesh(shape, scale) : null;
+        const native = mesh ? new this.memory.ammo.btBvhTriangleMeshShape(mesh, true) : this.makeConvex(shape, scale);
+        const bytes = bytesOfShape(shape);
+        this.bytes += bytes;
+        return { native, key, mesh, bytes };
+    }
+
+    private free({ native, mesh, bytes }: SharedShape): void {
+        this.bytes -= bytes;
+        this.memory.ammo.destroy(native);
+        if (mesh) this.memory.ammo.destroy(mesh);
     }
 
     private keyOf(shape: Shape, scale: Vector): string {
@@ -76,7 +75,8 @@ export class ShapeCache {
         const { x, y, z } = shape.points.length > 0 ? scale : scaledHalfExtents(half, shape, scale);
         this.lastShape = shape;
         Object.assign(lastScale, scale);
-        return (this.lastKey = `${shape.kind} ${shape.axis} ${this.ids.get(shape.points)} ${x} ${y} ${z}`);
+        this.lastKey = `${shape.kind} ${shape.axis} ${this.ids.get(shape.points)} ${x} ${y} ${z}`;
+        return this.lastKey;
     }
 
     private makeConvex(shape: Shape, scale: Vector): NativeShape {
@@ -116,7 +116,8 @@ export class ShapeCache {
         const [a, b, c] = memory.vectors;
         for (let i = 0; i < triangles.length; i += 3) {
             for (let k = 0; k < 3; k++) {
-                memory.vector(multiply(point, load(point, points, triangles[i + k] * 3), scale), k);
+                load(point, points, triangles[i + k] * 3);
+                memory.vector(multiply(point, point, scale), k);
             }
             mesh.addTriangle(a, b, c, false);
         }

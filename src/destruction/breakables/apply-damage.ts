@@ -1,14 +1,14 @@
 import { Vec3 } from 'playcanvas';
 import { Bounds } from '../../core/bounds';
 import { copy } from '../../core/vector';
-import type { PropState } from './health';
 import { fireSafely } from '../../instances/data/events';
+import { centerOf } from '../hosts/entity/intact-body';
+import type { Prop } from '../hosts/entity/prop';
+import { dropLoot } from '../hosts/loot-drops';
 import type { Blow, DamageEvent, DamageResult } from './damage';
 import { PROP_EVENTS, unharmed } from './damage';
-import { dropLoot } from '../hosts/loot-drops';
-import { centerOf } from '../hosts/entity/intact-body';
+import type { PropState } from './health';
 import { presentBreak } from './show-break';
-import type { Prop } from '../hosts/entity/prop';
 
 /** Metres around a broken prop in which the game's bodies are woken. */
 const WAKING_MARGIN = 0.1;
@@ -69,7 +69,7 @@ export function show(wound: Wound): void {
     presentBreak(wound);
     prop.body.noteBreak();
     prop.showState();
-    props.outsideStep(() => props.world.surroundings?.rouse(prop.box.addTo(region.clear(), WAKING_MARGIN)));
+    props.outsideStep(() => props.world.colliders?.keepAwake(prop.box.addTo(region.clear(), WAKING_MARGIN)));
 }
 
 export function reset(prop: Prop): void {

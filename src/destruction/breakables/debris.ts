@@ -1,8 +1,9 @@
 import { clamp, isZero } from '../../core/vector';
+import { addPool, destroyPool } from '../../instances/actions/pools';
 import { remaining } from '../../instances/data/budgets';
 import type { InstanceReason } from '../../instances/data/events';
-import type { Keeper, Pool } from '../../instances/data/pool';
-import { Flag } from '../../instances/data/table';
+import type { Pool, PoolObserver } from '../../instances/data/pool';
+import { Flag } from '../../instances/data/states';
 import type { World } from '../../instances/data/world';
 
 /** Metres and degrees a second below which debris is at rest. */
@@ -15,7 +16,7 @@ const PATIENCE = 3;
 const MAX_IMPATIENCE = 24;
 
 /** The pieces of one broken prop. */
-export class DebrisGroup implements Keeper {
+export class DebrisGroup implements PoolObserver {
     /** Whether it is waiting to be looked at. */
     changed = false;
 
@@ -55,8 +56,8 @@ export class Debris {
     }
 
     add(group: DebrisGroup): void {
-        group.pool.keeper = group;
-        this.world.pools.add(group.pool);
+        group.pool.observer = group;
+        addPool(this.world, group.pool, 'debris');
         this.groups.add(group);
         group.noteChange();
         if (group.isFracture) this.reserve(group);
@@ -80,7 +81,7 @@ export class Debris {
         if (!this.groups.delete(group)) return;
         this.settled.delete(group);
         this.moving.delete(group);
-        this.world.pools.destroy(group.pool, reason);
+        destroyPool(this.world, group.pool, reason);
         this.active.delete(group);
         group.onEnd();
     }

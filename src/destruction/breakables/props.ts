@@ -1,22 +1,23 @@
 import type { AppBase, Entity, GraphNode, Vec3 } from 'playcanvas';
-import { Debris } from './debris';
-import { Dispatcher } from './dispatcher';
-import { Ledger } from './effect-budgets';
-import { PropIndex } from './breakable-index';
 import type { SceneHost } from '../../engine/scene-host';
-import type { FractureJobs } from '../fracture/jobs';
+import { obtainGroup } from '../../instances/actions/groups';
 import type { Emitter } from '../../instances/data/events';
 import type { World } from '../../instances/data/world';
 import type { Renderer } from '../../render/renderer';
-import type { RadialDamageOptions } from './radial-damage';
-import { blast } from './radial-damage';
-import type { Wound } from './apply-damage';
-import { Effects } from '../view/effects';
-import { Falls } from '../hosts/entity/falls';
 import { Library } from '../assets/fracture-cache';
+import type { FractureJobs } from '../fracture/jobs';
+import { Falls } from '../hosts/entity/falls';
 import { Loading } from '../hosts/entity/loading';
 import type { PropOwner } from '../hosts/entity/prop';
 import { Prop } from '../hosts/entity/prop';
+import { Effects } from '../view/effects';
+import type { Wound } from './apply-damage';
+import { PropIndex } from './breakable-index';
+import { Debris } from './debris';
+import { Dispatcher } from './dispatcher';
+import { Ledger } from './effect-budgets';
+import type { RadialDamageOptions } from './radial-damage';
+import { blast } from './radial-damage';
 
 /** The props of one app: a record of the modules that work on them, and their part of the frame. */
 export class Props {
@@ -45,7 +46,7 @@ export class Props {
     /** @param everyone - Hears every prop's events. */
     constructor(
         readonly app: AppBase, readonly world: World, readonly renderer: Renderer, readonly host: SceneHost,
-        jobs: FractureJobs, readonly everyone: Emitter, private readonly frame: { readonly inStep: boolean }
+        jobs: FractureJobs, readonly everyone: Emitter
     ) {
         this.lastTime = world.time;
         this.ledger = new Ledger(world.budgets);
@@ -81,7 +82,7 @@ export class Props {
         this.effects.prepare(prop.config);
         this.wantsPhysics ||= prop.config.physics === 'simulated';
         // Starts its worker, if it has one.
-        if (prop.config.mode !== 'none') this.world.realmFor(prop.config);
+        if (prop.config.mode !== 'none') obtainGroup(this.world, prop.config);
         this.refile(prop);
     }
 
@@ -111,7 +112,7 @@ export class Props {
 
     /** Runs a change to the physics world now, or as soon as Bullet's step has ended. */
     outsideStep(change: () => void): void {
-        if (this.frame.inStep) this.afterThisStep.push(change);
+        if (this.world.isStepping) this.afterThisStep.push(change);
         else change();
     }
 

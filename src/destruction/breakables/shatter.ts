@@ -5,14 +5,15 @@ import { hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { addScaled, copy, cross, length, limit, load, multiply, save, subtract, vector } from '../../core/vector';
 import { largestFactor } from '../../geometry/shape';
+import { launch } from '../../instances/actions/launch';
+import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
 import type { Pool } from '../../instances/data/pool';
-import { Birth } from '../../instances/pools';
 import { Settings } from '../../instances/data/settings';
 import type { World } from '../../instances/data/world';
-import { REST } from './debris';
-import { kicksOf } from './burst-velocities';
 import type { Pieces, Placement } from '../assets/piece-shapes';
 import type { Profile } from '../profiles/profile';
+import { kicksOf } from './burst-velocities';
+import { REST } from './debris';
 
 /** How a prop was moving when it broke, and what broke it. */
 export interface Motion {
@@ -39,7 +40,7 @@ const position = vector();
 const offset = vector();
 const linear = vector();
 const angular = vector();
-const birth = Object.assign(new Birth(), { position, linearVelocity: linear, angularVelocity: angular });
+const birth = Object.assign(new SpawnDescription(), { position, linearVelocity: linear, angularVelocity: angular });
 /** From the middle to each piece, in the world. */
 let arms = new Float64Array(0);
 
@@ -89,8 +90,8 @@ export function shatter(
         cross(offset, motion.angular, subtract(offset, position, motion.about));
         addScaled(linear, addScaled(linear, linear, motion.linear, 1), offset, 1);
         birth.piece = i;
-        const slot = world.pools.spawn(pool, birth);
-        if (slot !== NO_SLOT) world.flight.launch(slot);
+        const slot = spawnInstance(world, pool, birth);
+        if (slot !== NO_SLOT) launch(world, slot);
     }
 }
 

@@ -1,13 +1,13 @@
 import { Vec3 } from 'playcanvas';
 import { ZERO } from '../../core/vector';
+import { Pool } from '../../instances/data/pool';
+import type { Breakup } from '../assets/breakable-assets';
+import { centerOf } from '../hosts/entity/intact-body';
+import type { Prop } from '../hosts/entity/prop';
+import type { Blow, DamageEvent, DamageResult } from './damage';
 import { DebrisGroup } from './debris';
 import type { Motion } from './shatter';
 import { debrisSettings, shatter } from './shatter';
-import { Pool } from '../../instances/data/pool';
-import type { Blow, DamageEvent, DamageResult } from './damage';
-import { centerOf } from '../hosts/entity/intact-body';
-import type { Breakup } from '../assets/breakable-assets';
-import type { Prop } from '../hosts/entity/prop';
 
 interface Break {
     readonly prop: Prop;
@@ -76,6 +76,6 @@ function motionOf({ body: { carrier }, props: { world } }: Prop): Omit<Motion, '
     if (carrier?.type === 'dynamic') {
         return { linear: carrier.linearVelocity, angular: carrier.angularVelocity, about: centerOf(carrier) };
     }
-    const mover = carrier && world.surroundings?.movers.find(each => each.entity === carrier.entity);
+    const mover = carrier && world.colliders?.movers.find(each => each.entity === carrier.entity);
     return { linear: mover?.velocity ?? ZERO, angular: mover?.spin ?? ZERO, about: mover?.solid.position ?? ZERO };
 }

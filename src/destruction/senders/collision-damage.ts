@@ -115,7 +115,7 @@ export class Collisions extends Sender<CollisionConfig> {
 
     /** At a point of it, as it was before the step: by now the collision has changed it. */
     private velocityOf(entity: Entity, point?: Vec3): Vec3 {
-        const mover = this.props.world.surroundings?.movers.find(each => each.entity === entity), out = new Vec3();
+        const mover = this.props.world.colliders?.movers.find(each => each.entity === entity), out = new Vec3();
         if (mover && point) cross(out, mover.spin, subtract(out, point, mover.solid.position));
         return mover ? out.add(mover.velocity as Vec3) : out;
     }

@@ -130,18 +130,18 @@ export class Projectile extends Sender<ProjectileConfig> {
     }
 
     private firstCollider(from: Vec3, path: Vec3): Obstacle | null {
-        const { app, world: { surroundings, pools } } = this.props, back = this.hasFlown ? RUN_UP / length(path) : 0;
-        if (!surroundings) return null;
+        const { app, world: { colliders, pools } } = this.props, back = this.hasFlown ? RUN_UP / length(path) : 0;
+        if (!colliders) return null;
         const start = from.clone().addScaled(path, -back), end = from.clone().add(path);
         const hit = castAtSolids(app, start, end, ({ entity }) =>
-            this.blocks(entity) && !pools.all.some(pool => pool.host === entity));
+            this.blocks(entity) && !pools.some(pool => pool.host === entity));
         if (!hit) return null;
         return { entity: hit.entity, point: hit.point, fraction: Math.max(hit.hitFraction * (1 + back) - back, 0) };
     }
 
     /** Infinity if it misses the prop's box, or if the prop's collider is the better judge. */
     private meetBox(prop: Prop, from: Vec3, path: Vec3): number {
-        const collider = this.props.world.surroundings && prop.entities.find(each => each.rigidbody)?.collision;
+        const collider = this.props.world.colliders && prop.entities.find(each => each.rigidbody)?.collision;
         if (!collider || this.config.radius > 0) return sweep(ball, path, prop.box, normal);
         // No ray finds a convex collider from inside or from right beside it, where a muzzle may well be.
         const isHollow = collider.type === 'compound' || (collider.type === 'mesh' && !collider.convexHull);

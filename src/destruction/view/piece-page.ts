@@ -6,10 +6,10 @@ import type { PoseSink } from '../../instances/data/pool';
 import { FULL_SIZE } from '../../instances/data/table';
 import type { Shadows } from '../../render/mesh-instances';
 import { setBounds, setMaterials, setShadows } from '../../render/mesh-instances';
-import { PIECE_FEED, POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
-import type { PieceMeshes } from './piece-meshes';
 import type { Drawable, Renderer } from '../../render/renderer';
 import { STATE_COLORS } from '../../render/state-view';
+import { PIECE_FEED, POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
+import type { PieceMeshes } from './piece-meshes';
 
 export interface PageStyle extends Shadows {
     /** One for each surface. */

@@ -1,29 +1,32 @@
 import type { Slot } from '../../core/handles';
+import type { ClaimedId } from '../../core/id-registry';
+import { JobQueue } from '../../core/job-queue';
 import type { Vector } from '../../core/vector';
 import { ZERO, vector } from '../../core/vector';
 import type { Shape } from '../../geometry/shape';
 import { ShapeKind, outerRadius, primitiveShape } from '../../geometry/shape';
-import type { Emitter } from './events';
-import type { Realm } from '../realm';
+import type { Emitter, EventSource } from './events';
+import type { SimulationGroup } from './group';
 import type { Settings } from './settings';
 
 /** Where a pool's poses go to be drawn. It reads them from the instance table. */
 export interface PoseSink {
     /** Adds the slot, or takes its new pose, colour or state. */
     draw(slot: Slot): void;
-    /** Takes the new pose of a slot that is neither stored nor frozen. This and `erase` ignore one not yet drawn. */
+    /** Takes the new pose of a slot that is neither stored nor frozen. A slot that is not drawn yet is ignored. */
     move(slot: Slot): void;
+    /** A slot that is not drawn yet is ignored. */
     erase(slot: Slot): void;
 }
 
 /** The entity that the game's rays and collision events report for a pool's bodies. */
-export interface Host {
+export interface PoolHost {
     getPosition(): Vector;
 }
 
-/** Whoever answers for a pool's instances as a group. */
-export interface Keeper {
-    /** Asked before an instance gets a dynamic body. Without one it flies ballistically. */
+/** Follows a pool's instances as a whole, as a broken prop does its debris. */
+export interface PoolObserver {
+    /** Asked before an instance gets a dynamic body. An instance that is denied one flies ballistically. */
     mayHaveBodies(): boolean;
     /** One of the instances has changed state, or has gone. */
     noteChange(): void;
@@ -32,19 +35,21 @@ export interface Keeper {
 /** Stands in until a pool's mesh has loaded. */
 const UNKNOWN_SHAPE = primitiveShape(ShapeKind.Sphere, ZERO);
 
-/** What a group of instances shares: a shape, a way to be drawn, and policies. */
-export class Pool {
+/** What a set of instances shares: a shape, a way to be drawn, and settings. */
+export class Pool implements EventSource {
+    /** Its id, which is the same in every run of a level, and where its instances move. `addPool` sets both. */
+    identity!: ClaimedId;
+    group!: SimulationGroup;
+
     readonly members: Slot[] = [];
     shape: Shape = UNKNOWN_SHAPE;
     /** In place of `shape`, where each instance is a different piece. */
     pieces: readonly Shape[] | null = null;
-    /** Where its instances move. Set when it is added to a world. */
-    realm!: Realm;
-    keeper: Keeper | null = null;
+    observer: PoolObserver | null = null;
     /** Null until the mesh has loaded. Until then instances stay pending. */
     sink: PoseSink | null = null;
-    /** Pushes that came before the shape, and so before the mass, was known. */
-    readonly earlyPushes: (() => void)[] = [];
+    /** Pushes that came before the shape, and so the mass, was known. */
+    readonly earlyPushes = new JobQueue();
     /** Set once the pool is being destroyed: it takes no more instances. */
     closed = false;
 
@@ -52,31 +57,26 @@ export class Pool {
     readonly origin = vector();
     wantsImpacts = false;
     impactsThisFrame = 0;
-    private readonly measured = { shape: null as Shape | null, x: 0, y: 0, z: 0, radius: 0 };
+    private readonly lastRadius = { shape: null as Shape | null, x: 0, y: 0, z: 0, radius: 0 };
 
-    /** @param owner - The actor, which also hears the pool's events. */
-    constructor(public settings: Settings, readonly host: Host, public owner: Emitter | null) {}
-
-    /** Of a sphere that holds a shape at a scale. The last answer is kept: most pools have one size. */
-    radiusAt(shape: Shape, scale: Vector): number {
-        if (this.pieces) return outerRadius(shape, scale);
-        const { measured } = this, { x, y, z } = scale;
-        if (measured.shape !== shape || measured.x !== x || measured.y !== y || measured.z !== z) {
-            Object.assign(measured, { shape, x, y, z, radius: outerRadius(shape, scale) });
-        }
-        return measured.radius;
-    }
-
-    get mayHaveBodies(): boolean {
-        return this.keeper?.mayHaveBodies() ?? true;
-    }
+    constructor(public settings: Settings, readonly host: PoolHost, public owner: Emitter | null) {}
 
     get canSimulate(): boolean {
         return this.settings.shape !== 'triangleMesh';
     }
+
+    /** The radius of a sphere that holds a shape at a scale. The last answer is kept, since most pools have one size. */
+    radiusAt(shape: Shape, scale: Vector): number {
+        if (this.pieces) return outerRadius(shape, scale);
+        const { lastRadius: last } = this, { x, y, z } = scale;
+        if (last.shape !== shape || last.x !== x || last.y !== y || last.z !== z) {
+            Object.assign(last, { shape, x, y, z, radius: outerRadius(shape, scale) });
+        }
+        return last.radius;
+    }
 }
 
-/** Bullet's rule for whether two things collide. */
+/** The engine's rule for collision filters: each side's group must be in the other's mask. */
 export function collides(settings: Settings, group: number, mask: number): boolean {
     return (settings.collisionGroup & mask & 0xffff) !== 0 && (settings.collisionMask & group & 0xffff) !== 0;
 }

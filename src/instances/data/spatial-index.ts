@@ -1,11 +1,11 @@
 import { Bounds } from '../../core/bounds';
 import type { Slot } from '../../core/handles';
-import type { Visitor } from '../../core/octree';
+import type { BoxVisitor, Visitor } from '../../core/octree';
 import { Octrees } from '../../core/octree';
 import { SlotQueue } from '../../core/slot-queue';
 import type { Vector } from '../../core/vector';
+import { State } from './states';
 import type { InstanceTable } from './table';
-import { State } from './table';
 
 /** Bits that choose which instances a search looks at. */
 export const enum Zone {
@@ -18,7 +18,9 @@ export const enum Zone {
     All = 7
 }
 
-const TREES = 3;
+/** The octree of each zone. */
+const enum Tree { Bodies, Resting, Waiting, Count }
+
 const EVERYWHERE = new Bounds().add(0, 0, 0, Infinity);
 
 /**
@@ -30,7 +32,7 @@ export class SpatialIndex {
     private readonly stale = [new SlotQueue(), new SlotQueue(), new SlotQueue()];
 
     constructor(private readonly table: InstanceTable) {
-        this.trees = new Octrees(table, TREES);
+        this.trees = new Octrees(table, Tree.Count);
     }
 
     markMoved(slot: Slot): void {
@@ -44,11 +46,12 @@ export class SpatialIndex {
     }
 
     get hasResting(): boolean {
-        return this.upToDate(Zone.Resting).sizeOf(1) > 0;
+        return this.upToDate(Zone.Resting).sizeOf(Tree.Resting) > 0;
     }
 
-    searchBox(zones: Zone, box: Bounds, visit: (slot: Slot) => boolean): void {
-        this.upToDate(zones).searchBox(zones, box, visit);
+    /** Returns the slot for which the visitor returned false, and so ended the search; or NO_SLOT. */
+    searchBox<Context>(zones: Zone, box: Bounds, visit: BoxVisitor<Context>, context?: Context): Slot {
+        return this.upToDate(zones).searchBox(zones, box, visit, context);
     }
 
     /** The visitor must not change any instance's place or state. */
@@ -63,16 +66,19 @@ export class SpatialIndex {
         this.upToDate(zones).searchNear(zones, point, range, visit);
     }
 
-    searchPath(zones: Zone, start: Vector, path: Vector, radius: number, visit: Visitor): void {
-        this.upToDate(zones).searchPath(zones, start, path, radius, visit);
+    searchPath<Context>(
+        zones: Zone, start: Vector, path: Vector, radius: number, visit: Visitor<Context>, context?: Context
+    ): void {
+        this.upToDate(zones).searchPath(zones, start, path, radius, visit, context);
     }
 
-    private treeOf(slot: Slot): number {
-        return this.table.isResting(slot) ? 1 : this.table.state[slot] === State.Pending ? 2 : 0;
+    private treeOf(slot: Slot): Tree {
+        if (this.table.isResting(slot)) return Tree.Resting;
+        return this.table.state[slot] === State.Pending ? Tree.Waiting : Tree.Bodies;
     }
 
     private upToDate(zones: Zone): Octrees {
-        for (let tree = 0; tree < TREES; tree++) {
+        for (let tree = 0; tree < Tree.Count; tree++) {
             const stale = this.stale[tree];
             while (zones >> tree & 1 && stale.size > 0) {
                 const slot = stale.shift();

@@ -9,34 +9,13 @@ import type { Shape } from '../../geometry/shape';
 import { innerRadius, volumeOf } from '../../geometry/shape';
 import type { Solid } from '../../geometry/solid';
 import type { Pool } from './pool';
+import { Flag, STATE_NAMES, State } from './states';
 
 export const MAX_INSTANCES = 1_000_000;
-
-export const enum State { Free, Pending, Dynamic, Disabled, Frozen, Stored }
-
-export const STATE_NAMES = [null, 'pending', 'dynamic', 'disabled', 'frozen', 'stored'] as const;
-export type InstanceState = 'pending' | 'dynamic' | 'disabled' | 'frozen' | 'stored';
-
-/** What the instance has in the physics world. A stored or frozen instance's static body is on loan. */
-export const enum BodyMode { None, Dynamic, Static, Kinematic }
-
-export const enum Flag {
-    /** Physics is on: the instance is dynamic, or will be when it gets a body. */
-    Simulates = 1,
-    Gravity = 2,
-    /** Pending, but lying on something, and as solid as a stored instance meanwhile. */
-    Grounded = 4,
-    /** Asleep because the game said so, which is no proof that anything holds it up. */
-    PutToSleep = 8,
-    /** A pre-event of that kind is being fired for it. */
-    Removing = 16,
-    Changing = 32
-}
-
 export const WHITE = 0xffffffff;
 export const FULL_SIZE = 255;
 
-/** Kilograms. Bullet's solver is in float32. */
+/** Kilograms. Solvers work in single precision. */
 const MIN_MASS = 1e-6;
 const MAX_MASS = 1e12;
 
@@ -63,15 +42,16 @@ export class InstanceTable {
     angularVelocity = new Float32Array(0);
     /** Of a sphere about `position` that holds the shape. */
     radius = new Float32Array(0);
-    /** Seconds for which it has been slow. */
+    /** Seconds for which the instance has been slow. */
     stillTime = new Float32Array(0);
     /** RGBA bytes in sRGB, red lowest. */
     color = new Uint32Array(0);
-    /** How much of its size is drawn, out of FULL_SIZE. */
+    /** How much of the size is drawn, out of FULL_SIZE. */
     shrink = new Uint8Array(0);
-    /** Which of its pool's `pieces` it is, if the pool has them. */
+    /** An index into the pool's `pieces`, if the pool has them. */
     piece = new Uint16Array(0);
     state = new Uint8Array(0);
+    /** The `BodyMode` of the instance in its own group. */
     body = new Uint8Array(0);
     flags = new Uint8Array(0);
     private memberIndex = new Int32Array(0);
@@ -114,12 +94,12 @@ export class InstanceTable {
         this.flags[slot] = on ? this.flags[slot] | flag : this.flags[slot] & ~flag;
     }
 
-    /** Whether it lies still without a body of its own. */
+    /** Whether the instance lies still with no body, or with only a proxy: stored, frozen, or pending and grounded. */
     isResting(slot: Slot): boolean {
         return this.state[slot] >= State.Frozen || this.has(slot, Flag.Grounded);
     }
 
-    /** Whether it blocks what comes near it, with its own body or a borrowed one. */
+    /** Whether the instance blocks what comes near it, with its body or with a proxy. */
     isSolid(slot: Slot): boolean {
         if (this.state[slot] === State.Pending) return this.has(slot, Flag.Grounded);
         return this.state[slot] < State.Frozen || this.pool[slot].settings.rubble.solid;
@@ -133,7 +113,8 @@ export class InstanceTable {
     }
 
     getPivot<T extends Vector>(slot: Slot, out: T): T {
-        return addScaled(out, load(out, this.position, slot * 3), this.pivotToCenter(slot), -1);
+        load(out, this.position, slot * 3);
+        return addScaled(out, out, this.pivotToCenter(slot), -1);
     }
 
     setScale(slot: Slot, scale: Vector): void {
@@ -176,8 +157,9 @@ export class InstanceTable {
     private pivotToCenter(slot: Slot): Vector {
         const { center } = this.shapeOf(slot);
         if (isZero(center)) return ZERO;
-        multiply(offset, center, load(size, this.scale, slot * 3));
-        return rotate(offset, loadQuaternion(turn, this.rotation, slot * 4), offset);
+        load(size, this.scale, slot * 3);
+        loadQuaternion(turn, this.rotation, slot * 4);
+        return rotate(offset, turn, multiply(offset, center, size));
     }
 
     private grow(capacity: number): void {

@@ -1,33 +1,24 @@
 import type { Slot } from '../../core/handles';
+import { IdRegistry } from '../../core/id-registry';
+import { IndexedHeap } from '../../core/indexed-heap';
+import { JobQueue } from '../../core/job-queue';
 import { SlotQueue } from '../../core/slot-queue';
-import type { Vector } from '../../core/vector';
-import { copy, dot, length, normalize, scale, vector } from '../../core/vector';
-import type { Surroundings, VisibleBodies } from './backend';
-import { Bodies } from '../bodies';
+import { SlotRecords } from '../../core/slot-records';
+import { SlotSet } from '../../core/slot-set';
+import { vector } from '../../core/vector';
+import { Step } from './backend';
 import type { Budgets } from './budgets';
 import { DEFAULT_BUDGETS } from './budgets';
-import { Crowding } from '../crowding';
-import type { MathTypes } from './events';
-import { Events } from './events';
-import { Flight } from '../flight';
-import { Hits } from '../hits';
-import { Impacts } from '../impacts';
-import { Lifetimes } from '../lifetimes';
-import { collides } from './pool';
-import { Pools } from '../pools';
-import { Pushes } from '../pushes';
-import { Queries } from '../queries';
-import { Realm } from '../realm';
-import { Safety } from '../safety';
-import type { Settings } from './settings';
+import type { GameColliders } from './colliders';
+import type { InstanceReason, MathTypes } from './events';
+import { InstanceEvents } from './events';
+import { ArcField } from './flyers';
+import { SHARED_TRAITS, SimulationGroup } from './group';
+import type { Pool } from './pool';
+import { PoseSnapshots } from './pose-snapshots';
+import { RemovedSupports } from './removed-supports';
 import { SpatialIndex } from './spatial-index';
-import { Stopping } from '../stopping';
-import { Supports } from '../supports';
-import { Flag, InstanceTable, State } from './table';
-import { Transitions } from '../transitions';
-
-/** A contact holds an instance up if its normal has this much of an upward part. */
-const UPWARD = 0.15;
+import { InstanceTable } from './table';
 
 /** Running totals, for statistics. */
 export class Totals {
@@ -44,94 +35,112 @@ export class Totals {
     debrisEvictions = 0;
 }
 
-/** The instances of one app: a record of the modules that work on them, and the little that all of them share. */
+/** The instances of one app, as plain data. The functions in state/, actions/ and passes/ work on it. */
 export class World {
     readonly budgets: Budgets = { ...DEFAULT_BUDGETS };
     totals = new Totals();
-    /** What this frame has used of the budgets that all the realms share. */
-    readonly spent = { bodyAdds: 0, tasks: 0 };
+
     /** Simulation seconds. */
     time = 0;
     readonly gravity = vector(0, -9.81, 0);
     /** Against gravity; Y where there is none. */
     readonly up = vector(0, 1, 0);
     /** Null until the engine has a physics world. */
-    surroundings: Surroundings | null = null;
-    visibleBodies: VisibleBodies | null = null;
+    colliders: GameColliders | null = null;
+
+    /** The engine's step that is under way, or else its last one. */
+    step = new Step();
+    /** True inside the engine's step, where only the game's collision callbacks run. */
+    isStepping = false;
+    /** What has happened since the end of the last frame. */
+    readonly frame = {
+        /** Simulation seconds. */
+        elapsed: 0,
+        /** Whether the engine has stepped its world, and whether that simulated any time. */
+        hasStepped: false,
+        hasSimulated: false,
+        /** What has been spent of the budgets that all groups share. */
+        bodyAdds: 0,
+        commands: 0,
+        /** The index of the group that has the first claim on those budgets. Groups take turns. */
+        firstGroup: 0
+    };
 
     readonly table = new InstanceTable();
     readonly index = new SpatialIndex(this.table);
-    readonly events: Events;
-    readonly pools = new Pools(this);
-    readonly transitions = new Transitions(this);
-    readonly bodies = new Bodies(this);
-    readonly crowding = new Crowding(this);
-    readonly pushes = new Pushes(this);
-    readonly flight = new Flight(this);
-    readonly stopping = new Stopping(this);
-    readonly safety = new Safety(this);
-    readonly lifetimes = new Lifetimes(this);
-    readonly hits = new Hits(this);
-    readonly supports = new Supports(this);
-    readonly impacts = new Impacts(this);
-    readonly queries = new Queries(this);
+    /** Instances whose colour, size or state has changed since they were last drawn. */
+    readonly undrawn = new SlotQueue();
+    hasWarnedFull = false;
 
-    /** The engine's own physics world, and then all of them. */
-    readonly shared = new Realm(this, true);
-    readonly realms = [this.shared];
-    /** Chooses where a new pool's instances move. */
-    realmFor: (settings: Pick<Settings, 'simulation' | 'workerGroup'>) => Realm = () => this.shared;
+    readonly pools: Pool[] = [];
+    readonly poolIds = new IdRegistry();
 
-    private readonly undrawn = new SlotQueue();
+    /** The group that is in the engine's own physics world. */
+    readonly sharedGroup = new SimulationGroup(SHARED_TRAITS);
+    /** Every group that is in use, the shared one first. */
+    readonly groups = [this.sharedGroup];
+    /** By `workerGroup`. A number whose worker has failed for good gives the shared group. */
+    readonly workerGroups = new Map<number, SimulationGroup>();
+    /** The awake instances and the bodies of all groups. */
+    readonly awake = new SlotSet();
+    bodyCount = 0;
+
+    readonly events: InstanceEvents;
+    /** Why the instances whose `preremove` is being fired are going. */
+    readonly removalReasons = new Map<Slot, InstanceReason>();
+    /** Stop actions that a pass has decided on. They run after its loop, since listeners can change what it walks. */
+    readonly deferredActions = new JobQueue();
+
+    /** The force and the torque that act on an instance until the end of the coming step. */
+    readonly forces = new SlotRecords(6);
+    /** Seconds for which each falling instance has fallen. */
+    readonly fallTimes = new SlotRecords(1);
+
+    readonly flight = {
+        flyers: new SlotRecords(ArcField.Stride),
+        /** The flyers that have no weight, and so will never land. */
+        drifters: new SlotSet()
+    };
+
+    readonly supports = {
+        removed: new RemovedSupports(),
+        /** Instances that can move while something may be lying on them, with their poses at the time. */
+        watched: new PoseSnapshots(this.table)
+    };
+
+    readonly autoStop = {
+        /** Sleeping instances whose condition may yet be met, with how long they have slept. */
+        sleepers: new SlotRecords(1),
+        /** The instances that have met their condition in this frame, with what they stand on. */
+        ready: new SlotRecords(1),
+        /** Platforms and their riders, with when the platform last moved. */
+        carried: new SlotRecords(1),
+        /** Instances that have come to lie on something without a body. */
+        landed: new SlotQueue(),
+        /** Where instances that are not quite slow enough have been staying. */
+        jittering: new PoseSnapshots(this.table)
+    };
+
+    readonly lifetimes = {
+        expiries: new IndexedHeap(),
+        /** By slot, an index into the values of `StopAction`. */
+        actions: new Uint8Array(0),
+        shrinkStarts: new IndexedHeap(),
+        /** The instances that are shrinking away, with how long that takes. */
+        shrinking: new SlotRecords(1)
+    };
+
+    readonly impacts = {
+        /** Whether any pool wants impact events in this step. */
+        listening: false,
+        /** By slot: the handle that last reported an impact, and when it may report the next. */
+        reporters: new Uint32Array(0),
+        quietUntil: new Float64Array(0),
+        /** The length of the event queue as the step began. Its impacts go ahead of what its callbacks caused. */
+        eventIndex: 0
+    };
 
     constructor(math: MathTypes) {
-        this.events = new Events(this.table, math);
-    }
-
-    setGravity(gravity: Vector): void {
-        copy(this.gravity, gravity);
-        normalize(scale(this.up, gravity, -1));
-    }
-
-    realmOf(slot: Slot): Realm {
-        return this.table.pool[slot].realm;
-    }
-
-    /** Whether an instance, when it moves, can touch another. */
-    meets(slot: Slot, other: Slot): boolean {
-        const { pool } = this.table, { collisionGroup, collisionMask } = pool[other].settings;
-        return collides(pool[slot].settings, collisionGroup, collisionMask) && pool[slot].realm.meets(other);
-    }
-
-    hasWeight(slot: Slot): boolean {
-        return this.table.has(slot, Flag.Gravity) && length(this.gravity) > 0;
-    }
-
-    /** Whether a contact with this normal bears weight. */
-    holdsUp(normal: Vector): boolean {
-        return dot(normal, this.up) > UPWARD;
-    }
-
-    heightOf(slot: Slot): number {
-        const { up, table: { position } } = this;
-        return position[slot * 3] * up.x + position[slot * 3 + 1] * up.y + position[slot * 3 + 2] * up.z;
-    }
-
-    markMoved(slot: Slot): void {
-        this.index.markMoved(slot);
-        this.table.pool[slot].sink?.move(slot);
-    }
-
-    markUndrawn(slot: Slot): void {
-        this.undrawn.add(slot);
-    }
-
-    /** Hands each changed instance to its pool's sink. */
-    draw(): void {
-        const { undrawn, table } = this;
-        while (undrawn.size > 0) {
-            const slot = undrawn.shift();
-            if (table.state[slot] !== State.Free) table.pool[slot].sink?.draw(slot);
-        }
+        this.events = new InstanceEvents(math);
     }
 }

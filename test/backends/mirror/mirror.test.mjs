@@ -171,14 +171,14 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
     });
 
     test('lets a worker rest while nothing moves, though bodies lie beside its sleeping instances', (game) => {
-        const { outbox } = game.sim.runtime.world.realms[1].backend;
+        const { commandBuffer } = game.sim.runtime.world.groups[1].backend.bodies;
         const actor = game.addActor({ autoStop: STORE_WHEN_SLOW });
         game.addBox([0, 0.5, 0], [2, 0.5, 2], { type: 'kinematic' });
         range(3).forEach(i => actor.spawn({ position: v3(i - 1, 1.6, 0) }));
         game.addActor().spawn({ position: v3(0, 1.6, 1.2) });
         game.seconds(5);
-        const { serial } = outbox;
+        const { serial } = commandBuffer;
         game.frames(30);
-        expect([game.stats.states.stored, game.stats.awake, outbox.serial]).to.eql([3, 0, serial]);
+        expect([game.stats.states.stored, game.stats.awake, commandBuffer.serial]).to.eql([3, 0, serial]);
     });
 });

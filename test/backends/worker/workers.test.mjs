@@ -11,7 +11,7 @@ import { FIXED_AMMO, WASM_AMMO } from '../../support/lockstep.mjs';
 
 const column = (count, y = 1) =>
     range(count).flatMap(i => [(i % 10) * 1.1, y + Math.floor(i / 100) * 1.1, (Math.floor(i / 10) % 10) * 1.1]);
-const backendOf = game => game.sim.runtime.world.realms[1].backend;
+const backendOf = game => game.sim.runtime.world.groups[1].backend.bodies;
 
 describe('instances in a worker', () => {
     const test = useGame({ simulation: 'worker' });
@@ -34,10 +34,10 @@ describe('instances in a worker', () => {
         const actor = game.addActor({ autoStop: STORE_WHEN_SLOW }), id = actor.spawn({ position: v3(0, 0.5, 0) });
         game.until(() => game.state(id) === 'stored');
         game.seconds(1);
-        const { outbox } = backendOf(game), { serial } = outbox;
+        const { commandBuffer } = backendOf(game), { serial } = commandBuffer;
         actor.entity.destroy();
         game.frames(10);
-        expect([outbox.serial - serial, outbox.pools.size]).to.eql([1, 0]);
+        expect([commandBuffer.serial - serial, commandBuffer.pools.size]).to.eql([1, 0]);
     });
 
     test('land on the shared world\'s rubble, and pass through those of another group', (game) => {

@@ -2,8 +2,8 @@ import type { Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { addScaled, dot, scale, vector } from '../../../core/vector';
 import { damage } from '../../breakables/apply-damage';
-import type { Prop } from './prop';
 import type { Props } from '../../breakables/props';
+import type { Prop } from './prop';
 
 /** A step that leaves a falling prop less than this share of its speed was a landing. */
 const KEPT_IN_FLIGHT = 0.8;
@@ -37,7 +37,7 @@ export class Falls {
 
     beforeStep(): void {
         if (this.armed.size === 0) return;
-        const { movers } = this.props.world.surroundings!;
+        const { movers } = this.props.world.colliders!;
         for (let i = 0; i < movers.length; i++) {
             const prop = this.armed.get(movers[i].entity as Entity)?.prop;
             if (prop?.body.dynamic) this.falling.set(prop, this.fallSpeedOf(prop));

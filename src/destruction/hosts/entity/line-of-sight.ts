@@ -3,8 +3,8 @@ import { GraphNode, Vec3 } from 'playcanvas';
 import { copy } from '../../../core/vector';
 import { isKin } from '../../../engine/entities';
 import { castAtSolids } from '../../../engine/solid-ray';
-import type { Prop } from './prop';
 import type { Props } from '../../breakables/props';
+import type { Prop } from './prop';
 
 /** Metres. Bullet does not see a convex collider that a ray starts on, so rays start this far back. */
 const RUN_UP = 0.05;
@@ -16,11 +16,11 @@ export class Sight {
     private readonly hosts: Set<unknown>;
 
     constructor(private readonly props: Props, private readonly origin: Vec3, private readonly source: unknown) {
-        this.hosts = new Set(props.world.pools.all.map(pool => pool.host));
+        this.hosts = new Set(props.world.pools.map(pool => pool.host));
     }
 
     sees(prop: Prop, nearest: Vec3): boolean {
-        if (!this.props.world.surroundings) return true;
+        if (!this.props.world.colliders) return true;
         return this.reaches(prop, copy(new Vec3(), prop.box.position)) || this.reaches(prop, nearest);
     }
 

@@ -3,26 +3,27 @@ import { Asset, Mat4, Vec3 } from 'playcanvas';
 import type { Handle } from '../../../core/handles';
 import type { Vector } from '../../../core/vector';
 import { ONE, copy, multiply, vector } from '../../../core/vector';
+import { hasGivenUp, loadMeshes, loadResource } from '../../../engine/assets';
+import type { CloneOf } from '../../../engine/cloning';
+import { isGoing } from '../../../engine/entities';
+import { ShapeKind, primitiveShape } from '../../../geometry/shape';
+import { Solid } from '../../../geometry/solid';
+import { handlesOf } from '../../../instances/actions/pools';
+import type { Emitter } from '../../../instances/data/events';
+import { PropPlacement } from '../../assets/baked-transform';
+import { Kit } from '../../assets/breakable-assets';
+import { Parts, haveLoaded, subtreeOf } from '../../assets/model-parts';
+import type { Locatable } from '../../breakables/breakable-index';
 import type { DebrisGroup } from '../../breakables/debris';
 import { Health } from '../../breakables/health';
 import { LootStream } from '../../breakables/loot';
-import type { Locatable } from '../../breakables/breakable-index';
-import type { CloneOf } from '../../../engine/cloning';
-import { isGoing } from '../../../engine/entities';
-import { hasGivenUp, loadMeshes, loadResource } from '../../../engine/assets';
-import { ShapeKind, primitiveShape } from '../../../geometry/shape';
-import { Solid } from '../../../geometry/solid';
-import type { Emitter } from '../../../instances/data/events';
-import type { Decals } from '../../view/decal-mesh';
+import type { Props } from '../../breakables/props';
+import { applyProfile, profileDataOf } from '../../profiles/apply-profile';
 import type { PropConfig } from '../../profiles/config';
 import { assetsOf } from '../../profiles/config';
+import type { Decals } from '../../view/decal-mesh';
 import { IntactBody } from './intact-body';
 import { IntactLook } from './intact-view';
-import { Kit } from '../../assets/breakable-assets';
-import { Parts, haveLoaded, subtreeOf } from '../../assets/model-parts';
-import { PropPlacement } from '../../assets/baked-transform';
-import { applyProfile, profileDataOf } from '../../profiles/apply-profile';
-import type { Props } from '../../breakables/props';
 
 export const PROP_SCRIPT = 'destructibleComponent';
 
@@ -77,7 +78,7 @@ export class Prop implements Locatable {
     }
 
     get handles(): Handle[] {
-        return this.debris ? this.props.world.pools.handlesOf(this.debris.pool) : [];
+        return this.debris ? handlesOf(this.props.world, this.debris.pool) : [];
     }
 
     /** A descendant that is a prop itself breaks by itself. */

@@ -1,0 +1,9 @@
+/** The passes of app/frame.ts that a feature provides. */
+export type FeaturePass =
+    'propsBeforeStep' | 'recordFallSpeeds' | 'detectLandings' | 'propsAfterStep' | 'tickProps' | 'resetPropBudgets';
+
+/**
+ * A feature fills in its passes when a script first needs it. The frame names none of its code, so a bundler can leave
+ * that out of a game that has no use for it.
+ */
+export type FeaturePasses = Partial<Record<FeaturePass, () => void>>;

@@ -1,0 +1,272 @@
+import type { Slot } from '../../core/handles';
+import { JobQueue } from '../../core/job-queue';
+import { SlotSet } from '../../core/slot-set';
+import type { Vector } from '../../core/vector';
+import { load, vector } from '../../core/vector';
+import type { Solid } from '../../geometry/solid';
+import type { MovedSlots, Step } from '../../instances/data/backend';
+import type { Contact } from '../../instances/data/contacts';
+import { BodyMode } from '../../instances/data/states';
+import type { InstanceTable } from '../../instances/data/table';
+import { speedOf } from '../../instances/state/velocity';
+import type { AmmoBodies, ContactListeners } from './bodies';
+import { BodySetup } from './body-setup';
+import type { Body } from './body-store';
+import { BodyStore } from './body-store';
+import { ContactReader } from './contacts';
+import { BODY_BYTES, HeapGauge } from './heap-gauge';
+import type { HostWorld, OtherBodies } from './host-world';
+import { Memory } from './memory';
+import { PoseReader } from './pose-reader';
+import type { StepListener } from './step-hook';
+import { StepHook } from './step-hook';
+import { readTransform } from './transform';
+import { Activation } from './types';
+
+/** What the bodies need of their owner. */
+interface LocalClient extends ContactListeners, StepListener {
+    readonly table: InstanceTable;
+    /** False spares Ammo's heap from being surveyed. */
+    hasInstances(): boolean;
+}
+
+const scratch = vector();
+
+/** Instances' bodies in a world on this thread that someone else steps: the engine's, or a worker's own. */
+export class LocalBodies<Others extends OtherBodies> implements AmmoBodies {
+    readonly latency = 0;
+    readonly heap: HeapGauge;
+    readonly colliders: Others;
+    private readonly memory: Memory;
+    private readonly table: InstanceTable;
+    private readonly store: BodyStore;
+    private readonly stepHook: StepHook;
+    private readonly setup: BodySetup;
+    private readonly poses: PoseReader;
+    private readonly contacts: ContactReader;
+    /** Bodies whose CCD has an upper speed, which Bullet knows nothing of. */
+    private readonly speedLimitedCcd = new SlotSet();
+    /** Commands that came during a step. */
+    private readonly postponed = new JobQueue();
+
+    constructor(
+        private readonly engine: HostWorld, private readonly client: LocalClient,
+        followOthers: (memory: Memory) => Others
+    ) {
+        const memory = this.memory = new Memory(engine.ammo);
+        this.table = client.table;
+        this.heap = new HeapGauge(engine.ammo);
+        this.store = new BodyStore(memory, engine.world);
+        this.colliders = followOthers(memory);
+        this.poses = new PoseReader(memory, this.table);
+        this.contacts = new ContactReader(memory, engine, this.table, this.store, this.colliders, client);
+        this.stepHook = new StepHook(memory, engine, {
+            beforeStep: step => this.beforeStep(step),
+            afterSubstep: () => {
+                client.afterSubstep();
+                this.contacts.afterSubstep();
+            },
+            afterStep: step => this.afterStep(step)
+        });
+        this.setup = new BodySetup(memory, this.table, this.stepHook.step);
+    }
+
+    get step(): Step {
+        return this.stepHook.step;
+    }
+
+    get steppedLast(): boolean {
+        return this.stepHook.step.simulated > 0;
+    }
+
+    get lag(): number {
+        return this.stepHook.lag;
+    }
+
+    /** The most seconds by which the bodies are ahead of the table right now, which in a step is more than `lag`. */
+    get lead(): number {
+        return this.stepHook.lag + (this.stepHook.stepping ? this.stepHook.step.simulated : 0);
+    }
+
+    get retiredCount(): number {
+        return this.store.retiredCount;
+    }
+
+    get shapeCount(): number {
+        return this.store.shapes.count;
+    }
+
+    setMode(slot: Slot, mode: BodyMode): void {
+        if (mode !== BodyMode.Dynamic) {
+            this.poses.delete(slot);
+            this.speedLimitedCcd.delete(slot);
+        }
+        if (mode === BodyMode.None) {
+            const body = this.store.detach(slot);
+            if (this.stepHook.stepping) this.postponed.add(() => this.store.dispose(body));
+            else this.store.dispose(body);
+        } else if (this.store.get(slot)) {
+            this.store.get(slot)!.wanted = mode;
+            this.command(slot, this.convert);
+        } else {
+            this.add(slot, mode);
+        }
+    }
+
+    teleport(slot: Slot, lead: number): void {
+        this.holdPose(slot);
+        this.command(slot, this.move, lead);
+    }
+
+    holdPose(slot: Slot): void {
+        if (this.stepHook.stepping) this.poses.skipOnce(slot);
+    }
+
+    refresh(slot: Slot): void {
+        this.command(slot, this.reconfigure);
+    }
+
+    push(slot: Slot): void {
+        const body = this.store.get(slot)!;
+        this.setup.applyVelocity(slot, body);
+        body.native.activate();
+    }
+
+    applyForce(slot: Slot, force: Vector, torque: Vector): void {
+        const { native } = this.store.get(slot)!;
+        native.applyCentralForce(this.memory.vector(force));
+        native.applyTorque(this.memory.vector(torque));
+    }
+
+    sleep(slot: Slot): void {
+        const body = this.store.get(slot)!;
+        // The body stops where it is drawn, not a step further on.
+        this.move(slot, body, 0);
+        // Two sleepers get no manifold, so a heap of them would weigh nothing until it woke, all in one step.
+        // A drowsy body gets its manifolds, and is asleep before the solver can move it.
+        body.native.forceActivationState(Activation.Drowsy);
+    }
+
+    readPoses(): MovedSlots {
+        const { poses } = this;
+        const moved = poses.read(this.stepHook);
+        while (poses.broken.length > 0) {
+            const slot = poses.broken.pop()!;
+            this.table.halt(slot);
+            this.teleport(slot, 0);
+        }
+        return moved;
+    }
+
+    /** Moves `solid` to where the slot's body is this very moment. */
+    locate(slot: Slot, solid: Solid): void {
+        const { ammo, layout } = this.memory;
+        readTransform(ammo.HEAPF32, this.store.words[slot] + layout.transform, solid.position, solid.rotation);
+    }
+
+    /** Visits the instances in the contact that the game is being told of, if any. */
+    forEachReported(visit: (slot: Slot) => void): void {
+        this.contacts.forEachReported(visit);
+    }
+
+    forEachContact(slots: SlotSet, visit: (contact: Contact) => void): void {
+        this.contacts.forEach(slots, visit);
+    }
+
+    knowsContacts(): boolean {
+        return true;
+    }
+
+    bytesFor(slot: Slot): number {
+        const { table } = this;
+        return BODY_BYTES + this.store.shapes.bytesFor(table.shapeOf(slot), load(scratch, table.scale, slot * 3));
+    }
+
+    freeRetired(all: boolean): void {
+        this.store.freeRetired(all);
+    }
+
+    /** The world must still be alive. */
+    destroy(): void {
+        this.store.destroy();
+        for (const part of [this.stepHook, this.contacts, this.colliders, this.heap, this.memory]) part.destroy();
+    }
+
+    private beforeStep(step: Step): void {
+        if (step.worldChanged) {
+            for (const slot of this.store.slots()) this.refresh(slot);
+        }
+        if (step.simulated > 0) this.colliders.beforeStep(step.simulated);
+        if (this.client.hasInstances()) this.heap.surveyOthers();
+        this.client.beforeStep(step);
+
+        const { speedLimitedCcd, table } = this;
+        for (let i = 0; i < speedLimitedCcd.size; i++) {
+            const slot = speedLimitedCcd.slots[i];
+            const isSwept = speedOf(table, slot) <= table.pool[slot].settings.ccd.maxSpeed;
+            this.setup.applyCcd(slot, this.store.get(slot)!, isSwept);
+        }
+    }
+
+    private afterStep(step: Step): void {
+        const { load: worldLoad } = this.contacts;
+        if (step.simulated > 0) {
+            worldLoad.pairs = this.engine.world.getPairCache().getNumOverlappingPairs();
+            this.colliders.afterStep();
+            this.heap.measure(this.poses.size, this.store.bytes, worldLoad);
+        }
+        this.client.afterStep(step);
+        this.postponed.flush();
+    }
+
+    /** Runs now, or after the step if the slot still has the same body then. */
+    private command(slot: Slot, run: (slot: Slot, body: Body, amount: number) => void, amount = 0): void {
+        const body = this.store.get(slot)!;
+        if (!this.stepHook.stepping) run(slot, body, amount);
+        else this.postponed.add(() => this.store.get(slot) === body && run(slot, body, amount));
+    }
+
+    /** Never called during a step: only admission and static proxies make bodies. */
+    private add(slot: Slot, mode: BodyMode): void {
+        const { table } = this, { host, settings } = table.pool[slot];
+        load(scratch, table.scale, slot * 3);
+        const body = this.store.create(slot, table.shapeOf(slot), scratch, host, mode);
+        // Every body enters as a dynamic one, or Bullet would never move it if it became one later.
+        if (mode === BodyMode.Dynamic) this.applyMode(slot, body);
+        else this.setup.applyPose(slot, body, 0);
+        this.colliders.ignoring = true;
+        this.engine.world.addRigidBody(body.native, settings.collisionGroup, settings.collisionMask);
+        this.colliders.ignoring = false;
+        if (body.mode === BodyMode.None) this.applyMode(slot, body);
+    }
+
+    private applyMode(slot: Slot, body: Body): void {
+        this.setup.applyMode(slot, body, body.wanted);
+        this.follow(slot, body);
+    }
+
+    private follow(slot: Slot, body: Body): void {
+        if (body.mode !== BodyMode.Dynamic) return;
+        this.poses.add(slot, body.word);
+        const { mode, maxSpeed } = this.table.pool[slot].settings.ccd;
+        if (mode === 'auto' && maxSpeed > 0) this.speedLimitedCcd.add(slot);
+        else this.speedLimitedCcd.delete(slot);
+    }
+
+    private readonly convert = (slot: Slot, body: Body): void => {
+        this.applyMode(slot, body);
+        this.engine.world.updateSingleAabb(body.native);
+    };
+
+    private readonly move = (slot: Slot, body: Body, lead: number): void => {
+        this.setup.applyPose(slot, body, lead);
+        this.engine.world.updateSingleAabb(body.native);
+        body.native.activate(body.mode === BodyMode.Kinematic);
+        this.follow(slot, body);
+    };
+
+    private readonly reconfigure = (slot: Slot, body: Body): void => {
+        this.setup.applyProperties(slot, body);
+        this.follow(slot, body);
+    };
+}

@@ -1,0 +1,17 @@
+import type { Slot } from '../../../core/handles';
+import type { SimulationGroup } from '../../../instances/data/group';
+import type { World } from '../../../instances/data/world';
+import type { AmmoBodies } from '../bodies';
+import type { AmmoColliders } from '../colliders';
+
+/** What a policy knows of the backend that it serves. */
+export interface PolicyContext {
+    readonly world: World;
+    readonly group: SimulationGroup;
+    readonly bodies: AmmoBodies;
+    readonly colliders: AmmoColliders;
+    /** Seconds by which the coming step is expected to take bodies beyond their poses in the table. */
+    readonly horizon: number;
+    /** Whether an instance has a body in this backend: its own, or a proxy. */
+    hasBody(slot: Slot): boolean;
+}

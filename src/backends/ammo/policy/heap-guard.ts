@@ -1,0 +1,128 @@
+import { Bounds } from '../../../core/bounds';
+import type { Slot } from '../../../core/handles';
+import { NO_SLOT } from '../../../core/handles';
+import { IndexedHeap } from '../../../core/indexed-heap';
+import type { Vector } from '../../../core/vector';
+import { addScaled, distance, load, vector } from '../../../core/vector';
+import { evictBody } from '../../../instances/actions/launch';
+import { collides } from '../../../instances/data/pool';
+import { Zone } from '../../../instances/data/spatial-index';
+import { State } from '../../../instances/data/states';
+import { canTouch, groupOf, heightOf } from '../../../instances/state/predicates';
+import { setState } from '../../../instances/state/set-state';
+import { speedOf } from '../../../instances/state/velocity';
+import type { LargeCollider } from '../large-colliders';
+import type { PolicyContext } from './context';
+import { INSIDE_SHARE, PAIR_BYTES, TOUCHING_BYTES } from './pair-memory';
+import type { StaticProxies } from './static-proxies';
+
+const end = vector();
+const otherEnd = vector();
+const scratch = vector();
+const swept = new Bounds();
+const otherSwept = new Bounds();
+const region = new Bounds();
+
+/**
+ * Evicts bodies before a step whose new pairs would not fit Ammo's heap. Pairs mostly come a few at a time, and are
+ * measured; this foresees the ways in which thousands can come at once.
+ */
+export class HeapGuard {
+    /** The search under way. */
+    private subject = NO_SLOT;
+    private bytes = 0;
+    private readonly byHeight = new IndexedHeap();
+
+    constructor(private readonly context: PolicyContext, private readonly proxies: StaticProxies) {}
+
+    makeRoomForStep(): void {
+        this.reserveForLargeColliders();
+        if (this.context.bodies.heap.forPairs < 0) this.evictFromTop();
+        this.reserveForFastBodies();
+    }
+
+    /** A large trigger that arrives, or a sheet of bodies that falls into one. */
+    private reserveForLargeColliders(): void {
+        const { world: { index }, group, bodies: { heap }, colliders: { large: { all } } } = this.context;
+        if (group.bodyCount * all.length * PAIR_BYTES < heap.forPairs) return;
+        this.bytes = 0;
+        for (let i = 0; i < all.length; i++) {
+            const collider = all[i], { min, max } = collider.bounds;
+            if (collider.moved) {
+                index.searchBox(Zone.Bodies, collider.bounds, this.addPairWithCollider, collider);
+            } else if (group.awake.size > 0) {
+                // A collider that has not moved can gain only the bodies that are about to enter it.
+                region.clear().addSphere(min, 1).addSphere(max, 1);
+                index.searchBox(Zone.Bodies, region, this.addPairWithCollider, collider);
+            }
+        }
+        heap.promise(this.bytes);
+    }
+
+    private readonly addPairWithCollider = (slot: Slot, { group, mask, bounds, before }: LargeCollider): boolean => {
+        const { table } = this.context.world, pool = table.pool[slot];
+        if (pool.group !== this.context.group || !collides(pool.settings, group, mask)) return true;
+        // The body's inner sphere stands for where it was, which errs toward counting a pair again.
+        otherSwept.clear().addSphere(load(scratch, table.position, slot * 3), table.innerRadiusOf(slot));
+        if (!before.intersects(otherSwept) && this.sweep(slot, swept, end).intersects(bounds)) this.bytes += PAIR_BYTES;
+        return true;
+    };
+
+    /** Bullet pairs a body with everything along its path, so speed multiplies pairs in a single step. */
+    private reserveForFastBodies(): void {
+        const { world, group: { awake }, bodies: { heap }, horizon } = this.context;
+        const { linearVelocity: v, radius } = world.table;
+        for (let i = awake.size - 1; i >= 0; i--) {
+            const slot = awake.slots[i], at = slot * 3;
+            const travel = Math.sqrt(v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2]) * horizon;
+            if (travel <= radius[slot]) continue;
+            this.subject = slot;
+            this.bytes = 0;
+            this.sweep(slot, swept, end);
+            region.clear().addSphere(swept.min, travel).addSphere(swept.max, travel);
+            world.index.searchBox(Zone.Bodies, region, this.addPairOnPath);
+            if (this.bytes <= Math.max(heap.forPairs, 0)) heap.promise(this.bytes);
+            else evictBody(world, slot);
+        }
+    }
+
+    private readonly addPairOnPath = (other: Slot): boolean => {
+        const { world, bodies, horizon } = this.context, { subject } = this, { radius } = world.table;
+        if (other === subject || !canTouch(world, subject, other)) return true;
+        if (!this.sweep(other, otherSwept, otherEnd).intersects(swept)) return true;
+        const willTouch = distance(end, otherEnd) < (radius[subject] + radius[other]) * INSIDE_SHARE;
+        const cost = willTouch ? TOUCHING_BYTES : PAIR_BYTES;
+        // A pair of fast bodies is met from both sides.
+        const isFast = speedOf(world.table, other) * horizon > radius[other];
+        this.bytes += isFast ? cost / 2 : cost;
+        return this.bytes <= bodies.heap.forPairs;
+    };
+
+    /** The box around a body's path through the step, whose end it writes to `to`. */
+    private sweep(slot: Slot, out: Bounds, to: Vector): Bounds {
+        const { position, linearVelocity, radius } = this.context.world.table;
+        load(to, position, slot * 3);
+        out.clear().addSphere(to, radius[slot]);
+        load(scratch, linearVelocity, slot * 3);
+        addScaled(to, to, scratch, this.context.horizon);
+        return out.addSphere(to, radius[slot]);
+    }
+
+    /** From the top, so that nothing is left lying on a body that goes. */
+    private evictFromTop(): void {
+        const { byHeight } = this, { world, group, bodies } = this.context, { heap } = bodies;
+        world.index.forEach(Zone.Bodies, (slot) => {
+            if (groupOf(world, slot) === group) byHeight.set(slot, -heightOf(world, slot));
+        });
+        const bytesPerBody = heap.used / Math.max(group.bodyCount, 1);
+        while (byHeight.size > 0) {
+            const slot = byHeight.pop();
+            if (heap.forPairs >= 0) continue;
+            if (world.table.state[slot] === State.Dynamic) evictBody(world, slot);
+            else setState(world, slot, State.Pending);
+            this.proxies.remove(slot);
+            heap.promise(-bytesPerBody);
+        }
+        bodies.freeRetired(true);
+    }
+}

@@ -1,0 +1,177 @@
+import { Bounds } from '../../../core/bounds';
+import type { Slot } from '../../../core/handles';
+import { SlotQueue } from '../../../core/slot-queue';
+import { SlotRecords } from '../../../core/slot-records';
+import type { Vector } from '../../../core/vector';
+import { ZERO, addScaled, dot, length, load, save, scale, vector } from '../../../core/vector';
+import { overlaps, sweep } from '../../../geometry/collide';
+import { ShapeKind } from '../../../geometry/shape';
+import { Solid } from '../../../geometry/solid';
+import { reviveAlone } from '../../../instances/actions/convert';
+import { launch } from '../../../instances/actions/launch';
+import type { Collider } from '../../../instances/data/colliders';
+import type { Contact } from '../../../instances/data/contacts';
+import { Zone } from '../../../instances/data/spatial-index';
+import { BodyMode, Flag, State } from '../../../instances/data/states';
+import type { World } from '../../../instances/data/world';
+import { tryAddBody } from '../../../instances/passes/add-body';
+import { countProxies } from '../../../instances/state/bodies';
+import { groupOf, isVisibleTo, mayHaveDynamicBody } from '../../../instances/state/predicates';
+import { watchSupport } from '../../../instances/state/supports';
+import { addVelocity } from '../../../instances/state/velocity';
+import type { ContactListener } from '../bodies';
+
+/** A stored instance is tested at this share of its size, so that lying on it or brushing it is no hit. */
+const TARGET_SHARE = 0.9;
+/** A hit is from above if its normal has this much of an upward part. */
+const FROM_ABOVE = 0.7;
+/** Metres a second. Slower than this, only a steady push counts. */
+const LEAST_SPEED = 0.05;
+
+const striker = new Solid();
+const target = new Solid();
+const velocity = vector();
+const path = vector();
+const normal = vector();
+const region = new Bounds();
+
+/**
+ * Revives stored instances that are hit hard. A hit is predicted, and the instance revived before the step: afterwards
+ * the striker would already have stopped dead against a static proxy. One serves all the groups of a world.
+ */
+export class HitPrediction implements ContactListener {
+    listening = false;
+    private readonly struck = new SlotQueue();
+    /** The striker's velocity, for those struck instances that may not have a body to take the hit with. */
+    private readonly strikeVelocities = new SlotRecords(3);
+    private readonly movedKinematics = new SlotQueue();
+
+    constructor(private readonly world: World) {}
+
+    /**
+     * @param slack - Metres that the mover may go before it is considered again.
+     * @param horizon - Seconds that the coming step will take it on.
+     */
+    considerInstance(mover: Slot, slot: Slot, slack: number, horizon: number): void {
+        const { table } = this.world;
+        // An instance that is revived in another group would let its striker through.
+        if (table.pool[mover].group !== table.pool[slot].group || !this.canRevive(slot)) return;
+        const speed = length(load(velocity, table.linearVelocity, mover * 3));
+        if (speed < LEAST_SPEED) return;
+        const massRatio = table.massOf(mover) / table.massOf(slot);
+        if (this.isHard(slot, speed * massRatio)) {
+            this.predict(table.loadSolid(mover, striker), velocity, massRatio, slack, horizon, slot);
+        }
+    }
+
+    considerCollider(collider: Collider, slot: Slot, horizon: number): void {
+        if (!collider.moving || !this.canRevive(slot)) return;
+        if (collider.mode === BodyMode.Dynamic) {
+            if (length(collider.velocity) < LEAST_SPEED) return;
+            const massRatio = collider.mass / this.world.table.massOf(slot);
+            this.predict(collider.solid, collider.velocity, massRatio, 0, horizon, slot);
+        } else if (collider.isExact) {
+            // Nothing stops a kinematic body, so it is enough to look back along the way that it has come.
+            scale(path, collider.velocity, -horizon);
+            if (sweep(collider.solid, path, this.targetOf(slot), normal) <= 1) this.strike(slot, collider.velocity);
+        }
+    }
+
+    /** A kinematic instance has been moved, perhaps into stored ones. */
+    noteKinematicMove(slot: Slot): void {
+        this.movedKinematics.add(slot);
+    }
+
+    /** A steady push has no speed to predict from: a car that starts against rubble, or shoves some ahead of it. */
+    onContact({ slot, collider, normal: push, impulse }: Contact): void {
+        if (!this.canRevive(slot)) return;
+        const isSideways = dot(push, this.world.up) > -FROM_ABOVE;
+        // A kinematic mesh or compound is known only by its box, so it has to be seen to touch.
+        const isHit = collider?.mode === BodyMode.Kinematic
+            ? collider.moving && !collider.isExact
+            : isSideways && impulse > 0 && this.isHard(slot, impulse / this.world.table.massOf(slot));
+        if (isHit) this.strike(slot, collider?.velocity ?? ZERO);
+    }
+
+    /** Call before a step, once the movers have been considered. */
+    reviveStruck(): void {
+        const { world, movedKinematics, struck } = this;
+        this.listening = countProxies(world) > 0 && (movedKinematics.size > 0 || this.anyColliderMoves());
+        while (movedKinematics.size > 0) this.strikeOverlapped(movedKinematics.shift());
+        while (struck.size > 0) this.revive(struck.shift());
+    }
+
+    private revive(slot: Slot): void {
+        const { world, strikeVelocities } = this, { table } = world;
+        const at = strikeVelocities.find(slot);
+        const strikeVelocity = at < 0 ? null : load(vector(), strikeVelocities.data, at);
+        strikeVelocities.delete(slot);
+        if (!this.canRevive(slot)) return;
+        if (table.state[slot] === State.Stored && !reviveAlone(world, slot, 'hit')) return;
+        watchSupport(world, slot);
+        if (table.state[slot] === State.Pending) tryAddBody(world, slot);
+        if (strikeVelocity && table.state[slot] === State.Pending) this.knockAway(slot, strikeVelocity);
+    }
+
+    private strike(slot: Slot, strikeVelocity: Vector): void {
+        this.struck.add(slot);
+        if (mayHaveDynamicBody(this.world, slot)) return;
+        const at = this.strikeVelocities.obtain(slot);
+        save(this.strikeVelocities.data, at, strikeVelocity);
+    }
+
+    /** Sends an instance flying ahead of its striker, which would otherwise stop dead against it. */
+    private knockAway(slot: Slot, strikeVelocity: Vector): void {
+        const { world } = this;
+        addScaled(strikeVelocity, strikeVelocity, world.up, length(strikeVelocity) / 2);
+        addVelocity(world.table, slot, strikeVelocity, ZERO);
+        launch(world, slot);
+    }
+
+    private anyColliderMoves(): boolean {
+        const { movers } = this.world.colliders!;
+        for (let i = 0; i < movers.length; i++) {
+            if (movers[i].moving) return true;
+        }
+        return false;
+    }
+
+    private strikeOverlapped(kinematic: Slot): void {
+        const { world } = this, { table, index } = world;
+        if (table.body[kinematic] !== BodyMode.Kinematic) return;
+        const isMesh = table.loadSolid(kinematic, striker).shape.kind === ShapeKind.Mesh;
+        index.searchBox(Zone.Resting, striker.addTo(region.clear()), (slot) => {
+            if (!this.canRevive(slot) || !isVisibleTo(world, groupOf(world, kinematic), slot)) return true;
+            this.targetOf(slot);
+            if (isMesh ? overlaps(target, striker) : overlaps(striker, target)) this.struck.add(slot);
+            return true;
+        });
+    }
+
+    private predict(solid: Solid, motion: Vector, massRatio: number, slack: number, horizon: number, slot: Slot): void {
+        const { table, up } = this.world;
+        const reach = slack + table.radius[slot] * (1 - TARGET_SHARE);
+        scale(path, motion, horizon * 2);
+        addScaled(path, path, motion, reach / length(motion));
+        if (sweep(solid, path, this.targetOf(slot), normal) > 1) return;
+        // The ground takes the weight of a hit from above; only its speed can dislodge anything.
+        const leverage = dot(normal, up) > FROM_ABOVE ? Math.min(massRatio, 1) : massRatio;
+        const closingSpeed = -dot(motion, normal);
+        if (closingSpeed >= LEAST_SPEED && this.isHard(slot, closingSpeed * leverage)) this.strike(slot, motion);
+    }
+
+    private targetOf(slot: Slot): Solid {
+        return this.world.table.loadSolid(slot, target).shrink(TARGET_SHARE);
+    }
+
+    /** An instance that lies waiting for a body is in the striker's way just as a stored one is. */
+    private canRevive(slot: Slot): boolean {
+        const { table } = this.world;
+        if (table.has(slot, Flag.Grounded)) return table.has(slot, Flag.Simulates);
+        return table.state[slot] === State.Stored && table.isSolid(slot) && table.pool[slot].canSimulate;
+    }
+
+    private isHard(slot: Slot, speed: number): boolean {
+        return speed >= this.world.table.pool[slot].settings.rubble.reviveSpeed;
+    }
+}

@@ -1,0 +1,87 @@
+import { shadow } from '../../core/shadow';
+import { copy, distance, load, vector } from '../../core/vector';
+import { Step } from '../../instances/data/backend';
+import type { HostWorld } from './host-world';
+import type { Memory } from './memory';
+import { onSubstep } from './substep-hook';
+
+export interface StepListener {
+    beforeStep(step: Step): void;
+    /** Inside the step. It may not change the world. */
+    afterSubstep(): void;
+    afterStep(step: Step): void;
+}
+
+const gravity = vector();
+
+/** Wraps a world's `stepSimulation`, to run code before and after each step that the engine takes. */
+export class StepHook {
+    stepping = false;
+    /** Seconds by which an interpolated pose trails its body, now and before the last step. */
+    lag = 0;
+    previousLag = 0;
+    /** Reused for every step. */
+    readonly step = new Step();
+    private readonly undo: (() => void)[] = [];
+    private readonly errors: unknown[] = [];
+
+    constructor(
+        private readonly memory: Memory, private readonly engine: HostWorld, private readonly listener: StepListener
+    ) {
+        const { ammo, world } = engine;
+        this.readGravity();
+        this.undo.push(shadow(world, 'stepSimulation', run => (dt, maxSubSteps = 1, fixedTimeStep = 1 / 60) => {
+            this.predict(dt, maxSubSteps, fixedTimeStep);
+            listener.beforeStep(this.step);
+            this.stepping = true;
+            const substeps = run(dt, maxSubSteps, fixedTimeStep);
+            if (!engine.reportContacts && substeps > 0) this.afterSubstep();
+            this.stepping = false;
+            this.previousLag = this.lag;
+            this.lag = maxSubSteps > 0 ? fixedTimeStep - this.localTime : 0;
+            listener.afterStep(this.step);
+            if (this.errors.length > 0) throw this.errors.splice(0)[0];
+            return substeps;
+        }));
+        if (engine.reportContacts) this.undo.push(onSubstep(ammo, world, () => this.afterSubstep()));
+    }
+
+    destroy(): void {
+        for (const undo of this.undo) undo();
+    }
+
+    private get localTime(): number {
+        const { memory } = this;
+        return memory.ammo.HEAPF32[memory.wordOf(this.engine.world) + memory.layout.localTime];
+    }
+
+    /** Repeats Bullet's arithmetic, in its own precision, to know beforehand what the step will simulate. */
+    private predict(dt: number, maxSubSteps: number, fixedTimeStep: number): void {
+        const { step } = this, { fround } = Math;
+        const fixed = fround(fixedTimeStep);
+        const wanted = Math.trunc(fround(fround(this.localTime + fround(dt)) / fixed));
+        const substeps = Math.min(wanted, maxSubSteps);
+        step.simulated = maxSubSteps > 0 ? substeps * fixedTimeStep : dt;
+        // Bullet drops the time that it has no substeps for, and so do timers.
+        step.dt = maxSubSteps > 0 ? dt - (wanted - substeps) * fixedTimeStep : dt;
+        step.worldChanged = this.readGravity() || fixedTimeStep !== step.fixedTimeStep;
+        step.fixedTimeStep = fixedTimeStep;
+    }
+
+    /** Returns whether gravity has changed. */
+    private readGravity(): boolean {
+        load(gravity, this.memory.ammo.HEAPF32, this.memory.wordOf(this.engine.world.getGravity()));
+        const changed = distance(gravity, this.step.gravity) > 0;
+        copy(this.step.gravity, gravity);
+        return changed;
+    }
+
+    /** An exception from a game's collision callback is kept until Bullet has finished, rather than tear through it. */
+    private afterSubstep(): void {
+        try {
+            this.listener.afterSubstep();
+        } catch (error) {
+            this.errors.push(error);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+// The game's colliders as plain data, for code that does not import the engine.
+import type { Quaternion } from '../core/quaternion';
+import type { Vector } from '../core/vector';
+import type { Shape, ShapeKind } from './shape';
+
+/** One convex shape or mesh of a collider, in its body's space. */
+export interface ColliderPart<S = Shape> {
+    readonly shape: S;
+    readonly scale: Vector;
+    readonly position: Vector;
+    readonly rotation: Quaternion;
+}
+
+export interface ColliderDescription<S = Shape> {
+    readonly parts: ColliderPart<S>[];
+    readonly friction: number;
+    readonly rollingFriction: number;
+    readonly restitution: number;
+}
+
+/** What only the engine knows about one of its bodies. */
+export interface BodyDescription {
+    mass: number;
+    /** Null for anything but a box, a sphere, a capsule or a cylinder. */
+    kind: ShapeKind | null;
+    axis: number;
+    /** A primitive's half extents, without the margins that Bullet adds. */
+    half: Vector | null;
+    /** Ammo's shape, if it is a compound: its children come and go without the body doing so. */
+    compound?: object;
+}

@@ -1,0 +1,62 @@
+import type { Handle, Slot } from '../../core/handles';
+import { NO_SLOT } from '../../core/handles';
+import { hashToVector } from '../../core/random';
+import type { Vector } from '../../core/vector';
+import { ZERO, addScaled, distance, load, normalize, scale, subtract, vector } from '../../core/vector';
+import { Zone } from '../data/spatial-index';
+import { Flag } from '../data/states';
+import type { World } from '../data/world';
+import type { StoredPolicy } from './push';
+import { applyImpulse, changeVelocity, reachWithPush } from './push';
+
+export interface RadialImpulse {
+    readonly origin: Vector;
+    readonly radius: number;
+    readonly strength: number;
+    readonly linearFalloff: boolean;
+    /** `strength` is in metres a second, whatever the mass. */
+    readonly velocityChange: boolean;
+    readonly stored: StoredPolicy;
+}
+
+const position = vector();
+const push = vector();
+
+/** Returns how many instances it reached. */
+export function applyRadialImpulse(world: World, impulse: RadialImpulse): number {
+    const { table } = world;
+    let reached = 0;
+    // By handle, since reviving one fires events whose listeners may remove others.
+    for (const handle of findTargets(world, impulse)) {
+        const slot = table.handles.slotOf(handle);
+        if (slot === NO_SLOT || !reachWithPush(world, slot, impulse.stored)) continue;
+        reached++;
+        if (table.has(slot, Flag.Simulates)) pushAway(world, slot, impulse);
+    }
+    return reached;
+}
+
+function findTargets({ table, index }: World, { origin, radius }: RadialImpulse): Handle[] {
+    const targets: Handle[] = [];
+    index.searchNear(Zone.All, origin, radius, (slot) => {
+        load(position, table.position, slot * 3);
+        if (distance(position, origin) <= radius) targets.push(table.handles.handleOf(slot));
+        return radius;
+    });
+    return targets;
+}
+
+function pushAway(world: World, slot: Slot, impulse: RadialImpulse): void {
+    const { origin, radius, strength, linearFalloff, velocityChange } = impulse;
+    load(position, world.table.position, slot * 3);
+    const away = normalize(subtract(push, position, origin));
+    if (away < 1e-6) {
+        // Instances at the very origin go upward, each a little differently, so that they part.
+        hashToVector(push, slot, 0);
+        normalize(addScaled(push, push, world.up, 3));
+    }
+    const falloff = linearFalloff && radius > 0 ? Math.max(1 - away / radius, 0) : 1;
+    scale(push, push, strength * falloff);
+    if (velocityChange) changeVelocity(world, slot, push, ZERO);
+    else applyImpulse(world, slot, push, ZERO);
+}

@@ -1,0 +1,45 @@
+import type { Bounds } from '../../core/bounds';
+import type { Vector } from '../../core/vector';
+import { vector } from '../../core/vector';
+import type { Solid } from '../../geometry/solid';
+import type { BodyMode } from './states';
+
+/** One of the game's own bodies. */
+export interface Collider {
+    readonly entity: object | null;
+    readonly mode: BodyMode;
+    readonly group: number;
+    readonly mask: number;
+    readonly mass: number;
+    /** Its shape if that is a primitive, or else a box around it. A kinematic body's is at its target pose. */
+    readonly solid: Solid;
+    /** False if `solid` is only a box around the real shape. */
+    readonly isExact: boolean;
+    /** As of the start of the step. */
+    readonly velocity: Vector;
+    readonly spin: Vector;
+    readonly moving: boolean;
+}
+
+export interface SurfaceHit {
+    fraction: number;
+    readonly normal: Vector;
+    collider: Collider | null;
+}
+
+export function surfaceHit(): SurfaceHit {
+    return { fraction: 0, normal: vector(), collider: null };
+}
+
+/** The game's side of the physics world, as instances need to know it. */
+export interface GameColliders {
+    /** Dynamic bodies that are awake, and all kinematic ones. */
+    readonly movers: readonly Collider[];
+    readonly hasSleepers: boolean;
+    /** Finds the first static or kinematic collider from `start` along `path`. */
+    raycast(start: Vector, path: Vector, group: number, mask: number, hit: SurfaceHit): boolean;
+    /** Wakes the game's sleeping bodies that reach into a box. */
+    wake(bounds: Bounds): void;
+    /** As `wake`, and also keeps the bodies that are about to fall asleep from doing so. */
+    keepAwake(bounds: Bounds): void;
+}

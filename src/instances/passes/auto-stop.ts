@@ -1,0 +1,114 @@
+// Gives auto-stop's action to the instances that have met its condition for long enough, and have a footing.
+import type { Slot } from '../../core/handles';
+import { deferStopAction } from '../actions/stop';
+import type { SimulationGroup } from '../data/group';
+import type { AutoStopSettings } from '../data/policies';
+import { Flag, State } from '../data/states';
+import type { World } from '../data/world';
+import { groupOf } from '../state/predicates';
+import { stopsAtRest } from '../state/rest';
+import { Footing, findFootings, isHeld } from './footing';
+
+/** Jitter is slower than this, in metres a second, and stays within a share of the radius for these seconds. */
+const JITTER_SPEED = 2;
+const JITTER_RANGE = 0.5;
+const JITTER_TIME = 1.5;
+/** Seconds. Sums of frame times fall just short of round numbers. */
+const ROUNDING = 1e-5;
+const RADIANS = Math.PI / 180;
+
+export function stopRestingInstances(world: World): void {
+    const { groups, flight: { drifters }, autoStop: { sleepers, ready } } = world, dt = world.frame.elapsed;
+    if (dt === 0) return;
+    for (let i = 0; i < groups.length; i++) checkAwake(world, groups[i], dt);
+    for (let i = 0; i < drifters.size; i++) checkSpeed(world, drifters.slots[i], dt);
+    for (let i = sleepers.size - 1; i >= 0; i--) checkSleeper(world, i, dt);
+    if (ready.size > 0) {
+        findFootings(world);
+        stopHeld(world);
+    }
+    stopLanded(world);
+    world.deferredActions.flush();
+}
+
+function checkAwake(world: World, group: SimulationGroup, dt: number): void {
+    const { awake } = group, elapsed = group.uncheckedTime + dt;
+    // An asynchronous group's velocities change only when its results come back.
+    const isStale = group.traits.isAsync && awake.size > 0 && !group.backend!.steppedLast;
+    group.uncheckedTime = isStale ? elapsed : 0;
+    if (isStale) return;
+    for (let i = 0; i < awake.size; i++) checkSpeed(world, awake.slots[i], elapsed);
+}
+
+/** This runs for everything that moves in every frame, so it keeps to plain numbers. */
+function checkSpeed(world: World, slot: Slot, dt: number): void {
+    const { table } = world, { linearVelocity: v, angularVelocity: w, stillTime } = table, at = slot * 3;
+    const { settings: { autoStop: settings }, group: { timeBudget: { stopThresholdScale } } } = table.pool[slot];
+    const maxSpeed = settings.linearSpeed * stopThresholdScale;
+    const maxSpin = settings.angularSpeedDegrees * RADIANS * stopThresholdScale;
+    const speed = Math.sqrt(v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2]);
+    const spin = Math.sqrt(w[at] * w[at] + w[at + 1] * w[at + 1] + w[at + 2] * w[at + 2]);
+    const isSlow = speed <= maxSpeed && spin <= maxSpin;
+    if (!isSlow && !(speed < JITTER_SPEED && settings.enabled && isJittering(world, slot, maxSpeed, maxSpin))) {
+        stillTime[slot] = 0;
+        return;
+    }
+    stillTime[slot] += dt;
+    // Under load, or with no body to fall asleep, low speed has to stand in for sleep.
+    const goesBySpeed = !needsSleep(settings) || stopThresholdScale > 2 || table.state[slot] === State.Pending;
+    if (stopsAtRest(settings) && goesBySpeed) markIfReady(world, slot, stillTime[slot]);
+}
+
+/** A body that is wedged can shake for ever. It counts as slow once it has long gone nowhere. */
+function isJittering(world: World, slot: Slot, maxSpeed: number, maxSpin: number): boolean {
+    const { table, time, autoStop: { jittering } } = world;
+    const hasStayed = jittering.has(slot) &&
+        jittering.distanceMoved(slot) <= Math.min(maxSpeed * JITTER_TIME, table.radius[slot] * JITTER_RANGE) &&
+        jittering.angleTurned(slot) <= Math.min(maxSpin * JITTER_TIME, JITTER_RANGE * 2);
+    if (!hasStayed) jittering.take(slot, time);
+    return time - jittering.timeOf(slot) >= JITTER_TIME;
+}
+
+function checkSleeper(world: World, index: number, dt: number): void {
+    const { table, autoStop: { sleepers } } = world;
+    const slot = sleepers.slots[index], settings = table.pool[slot].settings.autoStop;
+    sleepers.data[index] += dt;
+    table.stillTime[slot] += dt;
+    if (!stopsAtRest(settings)) sleepers.delete(slot);
+    else markIfReady(world, slot, needsSleep(settings) ? sleepers.data[index] : table.stillTime[slot]);
+}
+
+/** @param seconds - For which the instance has met its condition. */
+function markIfReady({ table, autoStop }: World, slot: Slot, seconds: number): void {
+    const { group: { timeBudget, commands }, settings } = table.pool[slot];
+    const isLongEnough = seconds * timeBudget.stopThresholdScale + ROUNDING >= settings.autoStop.minStoppedTime;
+    if (isLongEnough && !commands.has(slot)) autoStop.ready.add(slot);
+}
+
+function stopHeld(world: World): void {
+    const { table, autoStop: { ready, sleepers } } = world;
+    while (ready.size > 0) {
+        const slot = ready.slots[ready.size - 1], footing = ready.data[ready.size - 1];
+        ready.delete(slot);
+        if (isHeld(world, slot, footing)) {
+            deferStopAction(world, slot, table.pool[slot].settings.autoStop.action, 'autoStop');
+        } else if (footing === Footing.None && groupOf(world, slot).backend!.knowsContacts(slot)) {
+            // The game has put it to sleep in mid-air, where it will never find a footing.
+            sleepers.delete(slot);
+        }
+    }
+}
+
+function stopLanded(world: World): void {
+    const { table, autoStop: { landed } } = world;
+    while (landed.size > 0) {
+        const slot = landed.shift();
+        if (table.state[slot] !== State.Pending || !table.has(slot, Flag.Grounded)) continue;
+        const { enabled, action } = table.pool[slot].settings.autoStop;
+        if (enabled && !table.isMoving(slot)) deferStopAction(world, slot, action, 'autoStop');
+    }
+}
+
+function needsSleep({ condition }: AutoStopSettings): boolean {
+    return condition === 'sleep' || condition === 'sleepAndVelocity';
+}

@@ -1,0 +1,72 @@
+// The rules that catch runaways: the kill height, the longest fall and the greatest distance.
+import type { Slot } from '../../core/handles';
+import type { SlotSet } from '../../core/slot-set';
+import { copy, distance, dot, load, vector } from '../../core/vector';
+import { deferStopAction } from '../actions/stop';
+import type { Pool } from '../data/pool';
+import { Zone } from '../data/spatial-index';
+import { Flag } from '../data/states';
+import type { World } from '../data/world';
+
+/** Metres a second downward. Slower than this is not a fall. */
+const FALLING_SPEED = 0.1;
+
+const pivot = vector();
+const velocity = vector();
+
+export function applySafetyRules(world: World): void {
+    const { pools } = world;
+    let hasRules = false;
+    for (let i = 0; i < pools.length; i++) {
+        const { limitFallTime, limitDistance, limitHeight } = pools[i].settings.safety;
+        hasRules ||= limitFallTime || limitDistance || limitHeight;
+        if (limitDistance && followHost(pools[i])) checkBodiesOf(world, pools[i]);
+    }
+    if (!hasRules) return;
+    checkAll(world, world.awake);
+    checkAll(world, world.flight.flyers);
+    world.deferredActions.flush();
+}
+
+/** Returns whether the pool's host has moved. */
+function followHost({ host, origin }: Pool): boolean {
+    const position = host.getPosition();
+    if (distance(position, origin) === 0) return false;
+    copy(origin, position);
+    return true;
+}
+
+/** An actor that moves can leave its sleeping instances too far behind. */
+function checkBodiesOf(world: World, pool: Pool): void {
+    const { index, table } = world;
+    index.forEach(Zone.Bodies, (slot) => {
+        if (table.pool[slot] === pool && table.has(slot, Flag.Simulates)) check(world, slot, 0);
+    });
+}
+
+function checkAll(world: World, { slots, size }: SlotSet): void {
+    for (let i = 0; i < size; i++) check(world, slots[i], world.frame.elapsed);
+}
+
+function check(world: World, slot: Slot, dt: number): void {
+    const { table } = world, { settings: { safety, autoStop }, origin } = table.pool[slot];
+    if (safety.limitHeight && table.getPivot(slot, pivot).y < safety.killHeight && safety.killAction !== 'none') {
+        deferStopAction(world, slot, safety.killAction, 'killY');
+    } else if (safety.limitDistance && distance(table.getPivot(slot, pivot), origin) > safety.maxDistance) {
+        deferStopAction(world, slot, autoStop.action, 'lost');
+    } else if (safety.limitFallTime && timeFall(world, slot, dt) > safety.maxFallTime) {
+        deferStopAction(world, slot, autoStop.action, 'lost');
+    }
+}
+
+/** Returns the seconds for which the instance has been falling without a break. */
+function timeFall({ table, up, fallTimes }: World, slot: Slot, dt: number): number {
+    load(velocity, table.linearVelocity, slot * 3);
+    if (dot(velocity, up) > -FALLING_SPEED) {
+        fallTimes.delete(slot);
+        return 0;
+    }
+    const at = fallTimes.obtain(slot);
+    fallTimes.data[at] += dt;
+    return fallTimes.data[at];
+}
