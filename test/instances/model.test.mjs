@@ -130,4 +130,4 @@ describeOnEachBackend('random sequences of calls', () => {
             }
         }), { seed: 2026, numRuns: 80 });
     });
-});
+}, { isSlowInWorker: true });

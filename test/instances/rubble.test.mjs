@@ -224,5 +224,5 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
             game.seconds(1);
             expect(ids.filter(id => heightOf(game.at(id)) > -1)).to.deep.equal([]);
         });
-    });
+    }, { isSlowInWorker: name !== 'a flat floor' });
 }

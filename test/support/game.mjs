@@ -4,6 +4,7 @@ import { loadWasmAmmo } from './ammo.mjs';
 import { addBody, addCamera, addFloor, createHeadlessApp, runFrames } from './headless-app.mjs';
 import { checkInvariants } from './invariants.mjs';
 import { WASM_AMMO, inLockstep } from './lockstep.mjs';
+import { slow } from './slow.mjs';
 
 export const v3 = (x = 0, y = 0, z = 0) => new pc.Vec3(x, y, z);
 export const range = count => Array.from({ length: count }, (_, i) => i);
@@ -174,10 +175,13 @@ export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...o
     return test;
 }
 
-/** Declares a suite twice: in the engine's world, and in a worker. */
-export function describeOnEachBackend(title, declare) {
+/**
+ * Declares a suite twice: in the engine's world, and in a worker. Each test of the second starts a thread and an Ammo,
+ * so `isSlowInWorker` can leave that suite to `npm run test:slow`.
+ */
+export function describeOnEachBackend(title, declare, { isSlowInWorker = false } = {}) {
     describe(title, declare);
     declaredSimulation = 'worker';
-    describe(`${title}, in a worker`, declare);
+    describe(slow(`${title}, in a worker`, isSlowInWorker), declare);
     declaredSimulation = 'shared';
 }

@@ -1,4 +1,5 @@
-// Mocha's options for the oldest engine. The tests left out do not use the engine, or are not about its behaviour.
+// Mocha's options for the oldest engine, slow tests included.
+// The tests left out do not use the engine, or are not about its behaviour.
 const usual = require('../../.mocharc.json');
 
 module.exports = {
@@ -7,6 +8,7 @@ module.exports = {
     ignore: [
         ...usual.ignore,
         'test/{core,destruction/fracture,docs,sample,soak,threads}/**',
+        'test/release/api-report.test.mjs',
         'test/scripts/size.test.mjs'
     ]
 };

@@ -166,7 +166,7 @@ for (const [build, options] of BUILDS) {
             game.seconds(5);
             expect(game.at(id).x).to.be.closeTo(0.5, 0.01);
         });
-    });
+    }, { isSlowInWorker: options.ammoSource === FIXED_AMMO });
 }
 
 function once(load) {
