@@ -1,26 +1,10 @@
 import type { AppBase, Entity } from 'playcanvas';
 import { Script } from 'playcanvas';
-import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../src/core/validate';
-import type { CollisionConfig } from '../src/destruction/senders/collision-damage';
-import { Collisions } from '../src/destruction/senders/collision-damage';
-import { HIT_EVENT } from '../src/destruction/senders/sender';
+import { SenderControl } from '../src/app/destruction/sender-control';
 import { checkLifetime } from '../src/app/spawn-options';
-import { SENDER_SCHEMA, SenderControl } from '../src/destruction/script/sender-control';
-
-/** @enum {string} */
-const ImpactMeasure = { Speed: 'speed', Impulse: 'impulse' } as const;
-type ImpactMeasure = typeof ImpactMeasure[keyof typeof ImpactMeasure];
-
-const SCHEMA = {
-    ...SENDER_SCHEMA,
-    openOnStart: checkBoolean,
-    measure: oneOf(Object.values(ImpactMeasure)),
-    damagePerUnit: checkNonNegative,
-    minSpeed: checkNonNegative,
-    interval: checkNonNegative,
-    carryThrough: numberIn(0, 1),
-    damageSelf: checkBoolean
-};
+import type { CollisionConfig, ImpactMeasure } from '../src/destruction/senders/collision-damage';
+import { COLLISION_SCHEMA, CollisionDamage } from '../src/destruction/senders/collision-damage';
+import { HIT_EVENT } from '../src/destruction/senders/sender';
 
 /**
  * Makes a rigid body damage the props that it runs into, while its window is open.
@@ -95,8 +79,8 @@ export class CollisionHitSender extends Script {
      */
     damageSelf = false;
 
-    private control: SenderControl<CollisionConfig, Collisions> =
-        new SenderControl(this, CollisionHitSender.scriptName, SCHEMA, Collisions);
+    private control: SenderControl<CollisionConfig, CollisionDamage> =
+        new SenderControl(this, CollisionHitSender.scriptName, COLLISION_SCHEMA, CollisionDamage);
 
     constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
         super(args);
@@ -104,17 +88,17 @@ export class CollisionHitSender extends Script {
     }
 
     get isOpen(): boolean {
-        return this.control.work?.isOpen ?? false;
+        return this.control.running?.isOpen ?? false;
     }
 
     /** Opens the window for `seconds`, or until `close`. */
     open(seconds = Infinity): void {
         checkLifetime('seconds', seconds);
-        this.control.running?.open(seconds);
+        this.control.start()?.open(seconds);
     }
 
     close(): void {
-        this.control.work?.stop();
+        this.control.running?.stop();
     }
 
     /** @internal */
@@ -124,6 +108,6 @@ export class CollisionHitSender extends Script {
 
     /** @internal */
     swap(old: CollisionHitSender): void {
-        this.control = old.control.passTo(this);
+        this.control = old.control.passTo(this, [HIT_EVENT]);
     }
 }

@@ -1,20 +1,16 @@
-import type { AppBase, Asset, Entity, Material, Mesh, Sound } from 'playcanvas';
+import type { Asset, Entity, Material, Mesh, Sound } from 'playcanvas';
 import { Color, Script } from 'playcanvas';
+import { PropControl } from '../src/app/destruction/prop-control';
 import type { Handle } from '../src/core/handles';
 import { checkNonNegative } from '../src/core/validate';
+import type { DamageOptions, DamageResult } from '../src/destruction/breakables/damage';
+import { BREAKABLE_EVENTS } from '../src/destruction/breakables/damage';
 import type { PropState } from '../src/destruction/breakables/health';
+import type { FracturePattern } from '../src/destruction/fracture/types';
+import type { IntactPhysics, LootEntry, ProfileSource } from '../src/destruction/profiles/config';
 import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity } from '../src/destruction/profiles/profile';
 import { FallDamageSettings } from '../src/destruction/profiles/profile';
-import { whenCloned } from '../src/engine/cloning';
-import type { FracturePattern } from '../src/destruction/fracture/types';
 import type { Simulation } from '../src/instances/data/choices';
-import type { IntactPhysics, LootEntry, ProfileSource } from '../src/destruction/profiles/config';
-import { PROP_SCHEMA } from '../src/destruction/profiles/config';
-import type { DamageOptions, DamageResult } from '../src/destruction/breakables/damage';
-import { PROP_EVENTS, checkDamageOptions, unharmed } from '../src/destruction/breakables/damage';
-import { damage, reset } from '../src/destruction/breakables/apply-damage';
-import { copyAttributes, forwardEvents } from '../src/engine/scripts/attributes';
-import { PropControl } from '../src/destruction/script/prop-control';
 
 /**
  * Gives an entity health, and shatters its model when that runs out. Budgets change how a break looks,
@@ -29,15 +25,15 @@ export class DestructibleComponent extends Script {
     static override scriptName = 'destructibleComponent';
 
     /** `(damage)`, for each hit that counts. */
-    static readonly EVENT_DAMAGE = PROP_EVENTS.damage;
+    static readonly EVENT_DAMAGE = BREAKABLE_EVENTS.damage;
     /** `(state, previous)` */
-    static readonly EVENT_STATECHANGE = PROP_EVENTS.stateChange;
+    static readonly EVENT_STATECHANGE = BREAKABLE_EVENTS.stateChange;
     /** `(result, damage)` */
-    static readonly EVENT_BREAK = PROP_EVENTS.break;
+    static readonly EVENT_BREAK = BREAKABLE_EVENTS.break;
     /** `(drops)`, after `break`, if anything was dropped. */
-    static readonly EVENT_LOOT = PROP_EVENTS.loot;
+    static readonly EVENT_LOOT = BREAKABLE_EVENTS.loot;
     /** `()` */
-    static readonly EVENT_RESET = PROP_EVENTS.reset;
+    static readonly EVENT_RESET = BREAKABLE_EVENTS.reset;
 
     /**
      * What the prop is made of: these fields, a preset, or a JSON asset that many props share.
@@ -440,23 +436,9 @@ export class DestructibleComponent extends Script {
 
     private control: PropControl = new PropControl(this);
 
-    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
-        super(args);
-        whenCloned(this, DestructibleComponent.scriptName, (original, cloneOf) => {
-            copyAttributes(this, original, PROP_SCHEMA, cloneOf);
-            (original as DestructibleComponent).control.prop?.restoreInClone(cloneOf);
-        });
-        // Not in initialize(), which a hot swap skips.
-        this.on('enable', () => this.control.prop?.setActive(true));
-        this.on('disable', () => this.control.prop?.setActive(false));
-        this.on('destroy', () => this.control.prop?.destroy());
-    }
-
     /** The points that are left. */
     get health(): number {
-        const prop = this.control.start();
-        prop?.retune();
-        return prop?.health.points ?? 0;
+        return this.control.health;
     }
 
     /** From 0 to 1, for a health bar. `maxHealth` does not tell the whole, which a profile may override. */
@@ -465,32 +447,31 @@ export class DestructibleComponent extends Script {
     }
 
     get state(): PropState {
-        return this.control.prop?.health.state ?? 'intact';
+        return this.control.running?.health.state ?? 'intact';
     }
 
     /** A new list of the handles of its pieces. They are ordinary instances. */
     get debris(): Handle[] {
-        return this.control.prop?.handles ?? [];
+        return this.control.debrisHandles;
     }
 
     /**
      * Resolves once the prop's assets have loaded and its fracture is cached: to false, with a warning that says
      * why, if it cannot be fractured. Calling it is optional, since the work starts when the prop loads.
      */
-    async prepare(): Promise<boolean> {
-        const prop = this.control.start();
-        return !!prop && prop.props.loading.prepare(prop);
+    prepare(): Promise<boolean> {
+        return this.control.prepare();
     }
 
     /** Does nothing to a prop that is destroyed, disabled, or not in the scene. */
     applyDamage(amount: number, options: DamageOptions = {}): DamageResult {
         checkNonNegative('amount', amount);
-        return this.deal(amount, options);
+        return this.control.damage(amount, options);
     }
 
     /** Destroys it outright, whatever its multipliers and its threshold. */
     break(options: DamageOptions = {}): DamageResult {
-        return this.deal(Infinity, options);
+        return this.control.damage(Infinity, options);
     }
 
     /**
@@ -498,8 +479,7 @@ export class DestructibleComponent extends Script {
      * started, unless the game has moved it since it broke.
      */
     reset(): void {
-        const prop = this.control.start();
-        if (prop) reset(prop);
+        this.control.reset();
     }
 
     /** @internal */
@@ -509,16 +489,6 @@ export class DestructibleComponent extends Script {
 
     /** @internal */
     swap(old: DestructibleComponent): void {
-        copyAttributes(this, old, PROP_SCHEMA);
-        forwardEvents(this, old, Object.values(PROP_EVENTS));
-        this.control = old.control;
-        this.control.script = this;
-    }
-
-    private deal(amount: number, options: DamageOptions): DamageResult {
-        checkDamageOptions('options', options);
-        this.control.reportIfEarly();
-        const prop = this.control.start();
-        return prop ? damage(prop, { ...options, amount }) : unharmed(0);
+        this.control = old.control.passTo(this, Object.values(BREAKABLE_EVENTS));
     }
 }

@@ -30,8 +30,9 @@ export type { PoolSettings } from '../src/instances/data/settings';
 export type { InstanceState } from '../src/instances/data/states';
 export type { RadialDamageOptions } from '../src/destruction/breakables/radial-damage';
 export type { LootEntry } from '../src/destruction/profiles/config';
-export type { DamageEvent, DamageOptions, DamageResult, LootDrop } from '../src/destruction/breakables/damage';
-export type { Destruction, RadialDamageResult } from '../src/app/destruction';
+export type { DamageEvent, DamageOptions, DamageResult } from '../src/destruction/breakables/damage';
+export type { LootDrop } from '../src/destruction/hosts/loot-drops';
+export type { Destruction, RadialDamageResult } from '../src/app/destruction/api';
 export type { FlockObstacle } from '../src/flock/obstacle-options';
 export type {
     InstanceImpact, PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions

@@ -1,20 +1,10 @@
 import type { Entity } from 'playcanvas';
 import { Script, Vec3 } from 'playcanvas';
-import { checkNonNegative, checkPosition, numberIn } from '../src/core/validate';
-import type { MeleeConfig } from '../src/destruction/senders/melee-sweep';
-import { Melee } from '../src/destruction/senders/melee-sweep';
-import { HIT_EVENT } from '../src/destruction/senders/sender';
+import { SenderControl } from '../src/app/destruction/sender-control';
 import { checkLifetime } from '../src/app/spawn-options';
-import { SENDER_SCHEMA, SenderControl } from '../src/destruction/script/sender-control';
-
-const SCHEMA = {
-    ...SENDER_SCHEMA,
-    damage: checkNonNegative,
-    impulse: checkNonNegative,
-    radius: numberIn(0, 1000),
-    base: checkPosition,
-    tip: checkPosition
-};
+import type { MeleeConfig } from '../src/destruction/senders/melee-sweep';
+import { MELEE_SCHEMA, MeleeSweep } from '../src/destruction/senders/melee-sweep';
+import { HIT_EVENT } from '../src/destruction/senders/sender';
 
 /**
  * A blade that damages the props it passes through during a swing, each once. Its path is swept from
@@ -75,25 +65,25 @@ export class MeleeHitSender extends Script {
      */
     radius = 0.1;
 
-    private control: SenderControl<MeleeConfig, Melee> =
-        new SenderControl(this, MeleeHitSender.scriptName, SCHEMA, Melee);
+    private control: SenderControl<MeleeConfig, MeleeSweep> =
+        new SenderControl(this, MeleeHitSender.scriptName, MELEE_SCHEMA, MeleeSweep);
 
     get isSwinging(): boolean {
-        return this.control.work?.isSwinging ?? false;
+        return this.control.running?.isSwinging ?? false;
     }
 
     /** Starts a new swing from where the blade is now. It lasts for `seconds`, or until `endSwing`. */
     beginSwing(seconds = Infinity): void {
         checkLifetime('seconds', seconds);
-        this.control.running?.begin(seconds);
+        this.control.start()?.begin(seconds);
     }
 
     endSwing(): void {
-        this.control.work?.end();
+        this.control.running?.end();
     }
 
     /** @internal */
     swap(old: MeleeHitSender): void {
-        this.control = old.control.passTo(this);
+        this.control = old.control.passTo(this, [HIT_EVENT]);
     }
 }

@@ -1,26 +1,10 @@
 import type { AppBase, Entity, Vec3 } from 'playcanvas';
 import { Script } from 'playcanvas';
-import { checkBoolean, checkNonNegative, checkVector, numberIn, oneOf } from '../src/core/validate';
-import type { ProjectileConfig } from '../src/destruction/senders/projectile';
-import { Projectile } from '../src/destruction/senders/projectile';
+import { SenderControl } from '../src/app/destruction/sender-control';
+import { checkVector } from '../src/core/validate';
+import type { AfterHit, ProjectileConfig } from '../src/destruction/senders/projectile';
+import { PROJECTILE_SCHEMA, Projectile } from '../src/destruction/senders/projectile';
 import { HIT_EVENT } from '../src/destruction/senders/sender';
-import { SENDER_SCHEMA, SenderControl } from '../src/destruction/script/sender-control';
-
-/** @enum {string} */
-const AfterHit = { Destroy: 'destroy', Disable: 'disable', Stop: 'stop' } as const;
-type AfterHit = typeof AfterHit[keyof typeof AfterHit];
-
-const SCHEMA = {
-    ...SENDER_SCHEMA,
-    launchOnStart: checkBoolean,
-    damage: checkNonNegative,
-    impulse: checkNonNegative,
-    speed: numberIn(0, 1e6),
-    gravityScale: numberIn(-100, 100),
-    radius: numberIn(0, 1000),
-    lifetime: checkNonNegative,
-    afterHit: oneOf(Object.values(AfterHit))
-};
 
 /**
  * Damages the first prop in its way, at any speed, and is stopped by any solid collider. It flies by
@@ -108,7 +92,7 @@ export class ProjectileHitSender extends Script {
     afterHit: AfterHit = 'destroy';
 
     private control: SenderControl<ProjectileConfig, Projectile> =
-        new SenderControl(this, ProjectileHitSender.scriptName, SCHEMA, Projectile);
+        new SenderControl(this, ProjectileHitSender.scriptName, PROJECTILE_SCHEMA, Projectile);
 
     constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
         super(args);
@@ -116,22 +100,22 @@ export class ProjectileHitSender extends Script {
     }
 
     get isFlying(): boolean {
-        return this.control.work?.isFlying ?? false;
+        return this.control.running?.isFlying ?? false;
     }
 
     /** Sets off from where the entity is now. `velocity`, in metres a second, replaces the `speed` attribute. */
     launch(velocity?: Vec3): void {
         if (velocity !== undefined) checkVector('velocity', velocity);
-        this.control.running?.launch(velocity);
+        this.control.start()?.launch(velocity);
     }
 
     /** @internal */
     initialize(): void {
-        if (this.control.config.launchOnStart && !this.isFlying) this.control.running?.arm();
+        if (this.control.config.launchOnStart && !this.isFlying) this.control.start()?.arm();
     }
 
     /** @internal */
     swap(old: ProjectileHitSender): void {
-        this.control = old.control.passTo(this);
+        this.control = old.control.passTo(this, [HIT_EVENT]);
     }
 }

@@ -26,7 +26,8 @@ import { inEachGroup, phase, untimed } from './stage';
 /** Follows the scripts' `update`, so that what they have asked for takes effect in the same frame's step. */
 export const BEFORE_STEP = [
     phase('commit', [
-        'propsBeforeStep',
+        'settleNewProps',
+        'prepareSenders',
         followGravity,
         findImpactListeners
     ]),
@@ -65,8 +66,9 @@ export const AFTER_STEP = [
         leaveStep
     ]),
     phase('flight', [
+        'clearFallSpeeds',
         // Before anything flies: the colliders of props that broke in the step are still in the way.
-        'propsAfterStep',
+        'runDeferredChanges',
         advanceFlyers
     ])
 ];
@@ -83,7 +85,13 @@ export const ON_UPDATE = [
         stopRestingInstances,
         shrinkExpiring,
         expireLifetimes,
-        'tickProps',
+        'settleNewProps',
+        'pollPropLoads',
+        'advanceFractureJobs',
+        'reviewDebris',
+        'applyFallDamage',
+        'updateSenders',
+        'updateEffects',
         admitWhilePaused,
         freeRetiredBodies,
         deliverEvents
@@ -91,7 +99,7 @@ export const ON_UPDATE = [
     untimed([
         closeFrameTimes,
         resetFrame,
-        'resetPropBudgets',
+        'resetEffectBudgets',
         dropEmptyPools
     ])
 ];

@@ -31,7 +31,8 @@ export function waitForPhysics(world: World, runtime: Runtime): void {
     world.time += dt * physicsTimeScale(app);
     world.supports.removed.clear();
     const hasPending = world.table.counts[State.Pending] > 0;
-    if (runtime.hasWarnedOfNoPhysics || !(hasPending || runtime.props?.wantsPhysics)) return;
+    const hasSimulatedProps = runtime.destructionSystem?.props.wantsPhysics;
+    if (runtime.hasWarnedOfNoPhysics || !(hasPending || hasSimulatedProps)) return;
     runtime.hasWarnedOfNoPhysics = true;
     const what = hasPending ? 'Instances' : 'Simulated props';
     logWarning(`${what} are drawn but wait for physics, because ${explainMissingWorld(app)}`);

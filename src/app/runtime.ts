@@ -3,7 +3,6 @@ import { Quat, Vec3 } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
 import type { AmmoSource } from '../backends/ammo/remote/messages';
 import type { SharedBackend } from '../backends/ammo/shared-backend';
-import type { Props } from '../destruction/breakables/props';
 import { SceneHost } from '../engine/scene-host';
 import { Viewpoints } from '../engine/viewpoints';
 import { Flocks } from '../flock/flocks';
@@ -12,7 +11,8 @@ import { World } from '../instances/data/world';
 import { deliverEvents } from '../instances/passes/step';
 import { DebugLines } from '../render/debug-lines';
 import { Renderer } from '../render/renderer';
-import { Destruction } from './destruction';
+import { Destruction } from './destruction/api';
+import type { DestructionSystem } from './destruction/system';
 import type { PoolContext } from './drawn-pool';
 import type { FeaturePasses } from './features';
 import { FrameTimer } from './frame-timer';
@@ -38,8 +38,8 @@ export class Runtime implements PoolContext {
     sharedBackend: SharedBackend | null = null;
     readonly workers = new PhysicsWorkers(this.world);
     heapMegabytes = DEFAULT_HEAP_MEGABYTES;
-    /** Null until `propsOf` has made them. */
-    props: Props | null = null;
+    /** Null until a script has needed it. See `destructionOf`. */
+    destructionSystem: DestructionSystem | null = null;
     readonly host: SceneHost;
     readonly loosePools: LoosePools;
     readonly destruction = new Destruction(this);
@@ -67,7 +67,7 @@ export class Runtime implements PoolContext {
         this.destroyed = true;
         this.flocks.destroy();
         for (const actor of [...this.actors]) actor.stop();
-        this.props?.destroy();
+        this.destructionSystem?.destroy();
         this.host.destroy();
         deliverEvents(world);
         this.workers.destroy();

@@ -1,5 +1,4 @@
 import { DestructionCounts } from '../destruction/breakables/effect-budgets';
-import type { Props } from '../destruction/breakables/props';
 import type { FlockStats } from '../flock/flocks';
 import type { SimulationGroup } from '../instances/data/group';
 import type { InstanceState } from '../instances/data/states';
@@ -9,6 +8,7 @@ import { bodyAllowance } from '../instances/passes/time-budget';
 import { countProxies } from '../instances/state/bodies';
 import { countOverdueTimers } from '../instances/state/timers';
 import type { FrameTimes } from './frame-timer';
+import type { DestructionSystem } from './destruction/system';
 import type { Runtime } from './runtime';
 import type { WorkerStats } from './workers';
 
@@ -72,7 +72,7 @@ export interface Stats {
     time: FrameTimes & { flocks: number; total: number };
 }
 
-export function collectStats({ world, renderer, timer, sharedBackend, workers, props, flocks }: Runtime): Stats {
+export function collectStats({ world, renderer, timer, sharedBackend, workers, destructionSystem, flocks }: Runtime): Stats {
     const times = { ...timer.last, flocks: flocks.milliseconds };
     const { table: { counts, handles }, groups } = world, proxies = countProxies(world);
     const sumOf = (count: (group: SimulationGroup) => number): number =>
@@ -107,21 +107,22 @@ export function collectStats({ world, renderer, timer, sharedBackend, workers, p
         },
         totals: { ...world.totals },
         workers: workers.getStats(),
-        destruction: destructionStats(props),
+        destruction: destructionStats(destructionSystem),
         uploadedBytes: renderer.uploadedBytes,
         flocks: flocks.getStats(),
         time: { ...times, total: Object.values(times).reduce((sum, ms) => sum + ms) }
     };
 }
 
-function destructionStats(props: Props | null): DestructionStats {
+function destructionStats(system: DestructionSystem | null): DestructionStats {
+    const { debris, cache, budgets } = system?.breakables ?? {};
     return {
-        props: props?.all.size ?? 0,
-        activeFractures: props?.debris.active.size ?? 0,
-        trackedDebris: props?.debris.groups.size ?? 0,
-        settledDebris: props?.debris.settled.size ?? 0,
-        pendingFractures: props?.library.jobs.queued ?? 0,
-        frame: { ...props?.ledger.frame ?? new DestructionCounts() },
-        totals: { ...props?.ledger.totals ?? new DestructionCounts() }
+        props: system?.props.byEntity.size ?? 0,
+        activeFractures: debris?.active.size ?? 0,
+        trackedDebris: debris?.groups.size ?? 0,
+        settledDebris: debris?.settled.size ?? 0,
+        pendingFractures: cache?.jobs.queued ?? 0,
+        frame: { ...budgets?.frame ?? new DestructionCounts() },
+        totals: { ...budgets?.totals ?? new DestructionCounts() }
     };
 }

@@ -5,7 +5,7 @@ import { checkBoolean, checkText, numberIn, recordOf, reject } from '../core/val
 import type { Budgets } from '../instances/data/budgets';
 import { checkBudgets } from '../instances/data/budgets';
 import { Totals } from '../instances/data/world';
-import type { Destruction } from './destruction';
+import type { Destruction } from './destruction/api';
 import { startFrameLoop } from './frame-loop';
 import { Instances } from './instances';
 import { Queries } from './queries';
@@ -120,7 +120,7 @@ export class InstancedPhysicsSubsystem {
     /** Clears the running totals, and leaves live state alone. */
     resetStats(): void {
         this.runtime.world.totals = new Totals();
-        this.runtime.props?.ledger.reset();
+        this.runtime.destructionSystem?.breakables.budgets.resetStats();
         this.runtime.workers.resetStats();
         this.runtime.renderer.uploadedBytes = 0;
     }

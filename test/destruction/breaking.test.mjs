@@ -250,7 +250,7 @@ describe('the cache of fractures', () => {
 
     test('loses no fracture job when its worker dies', async (game, logs) => {
         const props = [1, 2].map(seed => addProp(game, { seed }));
-        game.sim.runtime.props.library.jobs.thread.worker.stop();
+        game.sim.runtime.destructionSystem.breakables.cache.jobs.thread.worker.stop();
         expect(await Promise.all(props.map(prop => prop.prepare()))).to.eql([true, true]);
         expect(logs.splice(0)).to.have.length(1);
     });

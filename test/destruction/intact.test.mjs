@@ -293,11 +293,11 @@ describe('fall damage', () => {
     });
 
     test('follows only props that have it, until they break, and again after a reset', (game) => {
-        const prop = drop(game, 8), { armed } = game.sim.runtime.props.falls;
+        const prop = drop(game, 8), { tracked } = game.sim.runtime.destructionSystem.props.falls;
         drop(game, 3, {});
-        expect(armed.size).to.equal(1);
+        expect(tracked.size).to.equal(1);
         game.until(() => prop.state === 'destroyed');
-        expect(armed.size).to.equal(0);
+        expect(tracked.size).to.equal(0);
         prop.reset();
         expect(game.until(() => prop.state === 'destroyed')).to.be.closeTo(1.3, 0.1);
     });

@@ -3,6 +3,7 @@ import { CollisionHitSender, MeleeHitSender, ProjectileHitSender } from '../../d
 import { addEntity, addPrepared, addProp, addScript } from '../support/destructibles.mjs';
 import { useGame, v3 } from '../support/game.mjs';
 
+const activeSenders = game => game.sim.runtime.destructionSystem.senders.active.size;
 const addTarget = (game, position, options) => addProp(game, { maxHealth: 1000 }, { position, ...options });
 const lossOf = prop => 1000 - prop.health;
 
@@ -37,7 +38,7 @@ describe('a melee hit sender', () => {
         expect([lossOf(prop), hits.length, hits[0][0] === prop.entity, hits[0][2].health]).to.eql([50, 1, true, 950]);
         sword.beginSwing(0.1);
         game.seconds(0.1);
-        expect([lossOf(prop), sword.isSwinging, game.sim.runtime.props.senders.size]).to.eql([100, false, 0]);
+        expect([lossOf(prop), sword.isSwinging, activeSenders(game)]).to.eql([100, false, 0]);
     });
 
     test('sweeps the arc between two frames, and not its chord', (game) => {
@@ -190,7 +191,7 @@ describe('a projectile hit sender', () => {
                 game.seconds(2);
                 expect([lossOf(first), lossOf(second), hits.length]).to.eql([50, 0, 1]);
                 expect(hits[0][1].distance(v3(0, 5, 0))).to.be.below(0.1);
-                expect([sender.entity.parent, game.sim.runtime.props.senders.size]).to.eql([null, 0]);
+                expect([sender.entity.parent, activeSenders(game)]).to.eql([null, 0]);
             });
         }
     }

@@ -39,7 +39,7 @@ export function checkInvariants(sim) {
     expect(stats.states).to.deep.equal(states);
     expect(stats.bodies + stats.solidBodies).to.equal(bodies);
     expect(world.pools.reduce((sum, pool) => sum + pool.members.length, 0)).to.equal(stats.instances);
-    if (sim.runtime.props) checkDebris(sim.runtime.props);
+    if (sim.runtime.destructionSystem) checkDebris(sim.runtime.destructionSystem.breakables);
 }
 
 function checkDebris({ debris: { groups, active, settled }, world }) {

@@ -91,9 +91,9 @@ export class BudgetMeter {
     }
 
     private sampleProps(): void {
-        const { peaks } = this, { props, world } = this.runtime;
-        if (!props) return;
-        const { debris, ledger: { totals } } = props;
+        const { peaks } = this, { destructionSystem, world } = this.runtime;
+        if (!destructionSystem) return;
+        const { debris, budgets: { totals } } = destructionSystem.breakables;
         const effects = Math.max(this.growth(totals, 'effectsAdmitted'), this.growth(totals, 'decalsAdmitted'));
         peaks.maxActiveFractures.note(debris.active.size, totals.fracturesDenied);
         peaks.maxDestructionEventsPerFrame.note(this.growth(totals, 'eventsAdmitted'), totals.eventsDenied);

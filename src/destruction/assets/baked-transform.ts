@@ -1,62 +1,77 @@
 import { Mat4, Quat, Vec3 } from 'playcanvas';
-import type { Placement } from './piece-shapes';
 
-const LEAST_SCALE = 1e-6;
-/** Shear is rounded to this, so that copies which differ only by rounding share a fracture. */
+const MIN_SCALE = 1e-6;
+/** Shear is rounded to a multiple of this, so that copies which differ only by rounding share a fracture. */
 const SHEAR_STEP = 0.002;
+/** The cells of a matrix that hold shear, as row and column. */
+const SHEAR_CELLS = [[0, 1], [0, 2], [1, 2]];
 
+/** The columns of the last matrix that was split, and the orthonormal axes that were made from them. */
 const columns = [new Vec3(), new Vec3(), new Vec3()];
 const axes = [new Vec3(), new Vec3(), new Vec3()];
 const basis = new Mat4();
 
 /**
- * A prop's world matrix as translation × rotation × scale × `bake`. Pieces carry the first three.
- * The bake goes into the geometry before it is cut: any shear, and the proportions to the nearest
- * power of two, so that a box squashed into a pane breaks like a pane, and similar copies still share.
+ * A breakable's world matrix, split into translation × rotation × scale × `bake`. Each piece is an instance, and
+ * carries the first three. The bake is applied to the geometry before that is fractured, which gives the model's
+ * "baked space". The bake holds any shear, and the proportions to the nearest power of two, so that a box squashed
+ * into a pane breaks like a pane, while copies of similar proportions still share one fracture.
  */
-export class PropPlacement implements Placement {
+export class BakedTransform {
     readonly position = new Vec3();
     readonly rotation = new Quat();
     readonly scale = new Vec3(1, 1, 1);
     readonly bake = new Mat4();
-    private readonly aspect = new Vec3(1, 1, 1);
+    /** The part of the world scale that is in the bake. */
+    private readonly bakedScale = new Vec3(1, 1, 1);
 
-    /** By which it multiplies the volumes of the baked space. */
+    /** The factor from a volume in baked space to the volume in the world. */
     get volumeFactor(): number {
         return Math.abs(this.scale.x * this.scale.y * this.scale.z);
     }
 
-    /** Keeps the bake as it is. */
-    follow(matrix: Mat4): void {
-        const [x, y, z] = axes, { scale } = this;
-        const [first, second, third] = [matrix.getX(columns[0]), matrix.getY(columns[1]), matrix.getZ(columns[2])];
+    /** Sets position, rotation and scale from a world matrix, and keeps the bake. */
+    setFromMatrix(matrix: Mat4): void {
+        const { scale } = this;
+        const [x, y, z] = axes;
+        matrix.getX(columns[0]);
+        matrix.getY(columns[1]);
+        matrix.getZ(columns[2]);
         // A mirroring goes on X.
-        x.copy(first).normalize().mulScalar(matrix.scaleSign);
-        z.cross(x, second).normalize();
+        x.copy(columns[0]).normalize().mulScalar(matrix.scaleSign);
+        z.cross(x, columns[1]).normalize();
         y.cross(z, x);
-        scale.set(x.dot(first), y.dot(second), z.dot(third));
+        scale.set(x.dot(columns[0]), y.dot(columns[1]), z.dot(columns[2]));
         matrix.getTranslation(this.position);
-        if (Math.min(Math.abs(scale.x), scale.y, scale.z) > LEAST_SCALE) {
+        if (Math.min(Math.abs(scale.x), scale.y, scale.z) > MIN_SCALE) {
             axes.forEach((axis, i) => axis.toArray(basis.data, i * 4));
             this.rotation.setFromMat4(basis);
-            scale.div(this.aspect);
+            scale.div(this.bakedScale);
         } else {
-            scale.set(LEAST_SCALE, LEAST_SCALE, LEAST_SCALE);
+            scale.set(MIN_SCALE, MIN_SCALE, MIN_SCALE);
             axes.forEach(axis => axis.set(0, 0, 0));
         }
     }
 
+    /** Sets all four parts from a world matrix. Geometry that was read with the old bake no longer fits. */
     rebake(matrix: Mat4): void {
-        const { aspect, scale } = this;
-        aspect.set(1, 1, 1);
-        this.follow(matrix);
-        const sizes = scale.toArray() as number[], largest = Math.max(...sizes.map(Math.abs));
-        aspect.fromArray(sizes.map(size => 2 ** Math.round(Math.log2(Math.abs(size) / largest))));
-        const { data } = this.bake.setScale(aspect.x, aspect.y, aspect.z);
-        for (const [row, column] of [[0, 1], [0, 2], [1, 2]]) {
+        const { bakedScale, scale } = this;
+        bakedScale.set(1, 1, 1);
+        this.setFromMatrix(matrix);
+        const sizes = scale.toArray() as number[];
+        const largest = Math.max(...sizes.map(Math.abs));
+        bakedScale.fromArray(sizes.map(size => nearestPowerOfTwo(Math.abs(size) / largest)));
+        const { data } = this.bake.setScale(bakedScale.x, bakedScale.y, bakedScale.z);
+        for (const [row, column] of SHEAR_CELLS) {
             const shear = axes[row].dot(columns[column]) / sizes[row];
-            data[column * 4 + row] = Math.round(shear / SHEAR_STEP) * SHEAR_STEP * data[row * 5] || 0;
+            const rowScale = data[row * 4 + row];
+            // The `|| 0` turns -0 and NaN into 0.
+            data[column * 4 + row] = Math.round(shear / SHEAR_STEP) * SHEAR_STEP * rowScale || 0;
         }
-        scale.div(aspect);
+        scale.div(bakedScale);
     }
+}
+
+function nearestPowerOfTwo(value: number): number {
+    return 2 ** Math.round(Math.log2(value));
 }

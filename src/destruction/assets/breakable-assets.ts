@@ -1,134 +1,161 @@
 import type { AppBase, Entity, Material, Mesh } from 'playcanvas';
 import { Asset, LAYERID_WORLD, Mat4 } from 'playcanvas';
 import type { Lease } from '../../core/ref-cache';
-import { makeChunks, spreadMeshes } from './chunks';
-import { pieceCountOf } from '../profiles/profile';
-import { readPart } from '../../engine/meshes';
 import { loadMeshes } from '../../engine/assets';
+import { readPart } from '../../engine/meshes';
+import { resourceOf } from '../../engine/resources';
+import { largestFactor } from '../../geometry/shape';
 import type { Outcome } from '../fracture/order';
 import { packSteps } from '../fracture/pack';
 import { finish } from '../fracture/steps';
-import { largestFactor } from '../../geometry/shape';
-import type { LookStyle } from '../view/piece-view';
 import type { PropConfig } from '../profiles/config';
-import type { Library } from './fracture-cache';
-import { Parts, haveLoaded, subtreeOf } from './model-parts';
+import { pieceCountOf } from '../profiles/profile';
+import type { PieceStyle } from '../view/piece-view';
+import type { BakedTransform } from './baked-transform';
+import { makeChunks, spreadMeshes } from './chunks';
+import type { FractureCache, PieceFactory } from './fracture-cache';
+import type { IntactModel } from './intact-model';
+import { checkTriangleCount } from './intact-model';
+import { ModelParts, haveLoaded, meshInstancesOf, subtreeOf } from './model-parts';
 import type { PieceSet } from './piece-set';
-import type { PropPlacement } from './baked-transform';
-import type { PropModel } from './prop-model';
-import { refusalOf } from './prop-model';
-import { resourceOf } from '../../engine/resources';
 
-/** One way in which a prop can come apart. */
-export interface Breakup {
+/** One way in which a breakable can come apart: as a fracture, or as scattered chunks. */
+export interface DebrisSource {
     readonly set: Lease<PieceSet>;
-    /** As the prop's materials are when it is called. */
-    style(): LookStyle;
+    /** How to draw the pieces, going by the materials that the model has at the time of the call. */
+    style(): PieceStyle;
 }
 
-/** What one prop holds of the library, for one config and one state of its meshes. */
-export class Kit {
-    readonly parts: Parts;
-    readonly model: Lease<PropModel>;
-    readonly fracture: Breakup | null = null;
-    readonly scatter: Breakup | null = null;
-    /** Whether the prop's own model is still loading. */
-    readonly incomplete: boolean;
-    /** The entities of its fractured model. */
-    adopted: readonly Entity[] = [];
-    /** The first entity's render component, or the next best, which says how debris is drawn. */
-    private readonly drawing: { layers: readonly number[]; castShadows: boolean; receiveShadows: boolean };
+/** What debris takes over from a render or model component. */
+interface DrawSettings {
+    readonly layers: readonly number[];
+    readonly castShadows: boolean;
+    readonly receiveShadows: boolean;
+}
 
-    /** @param entities - The prop's entity, and those of its descendants that are part of it. */
+/** A breakable's leases on the shared model and pieces. They hold for one config, and one state of the meshes. */
+export class BreakableAssets {
+    readonly parts: ModelParts;
+    readonly model: Lease<IntactModel>;
+    /** Each is null if the config has no use for it. The fracture is also null while a model for it is loading. */
+    readonly fracture: DebrisSource | null = null;
+    readonly scatter: DebrisSource | null = null;
+    readonly isModelLoading: boolean;
+    /** The entities of the config's `fracturedModel`. */
+    prefracturedEntities: readonly Entity[] = [];
+    private readonly drawSettings: DrawSettings;
+
+    /** @param entities - The entities that draw the model, with their root first. */
     constructor(
-        private readonly app: AppBase, private readonly library: Library, entities: readonly Entity[],
-        private readonly config: PropConfig, private readonly placement: PropPlacement
+        private readonly app: AppBase, private readonly cache: FractureCache, entities: readonly Entity[],
+        private readonly config: PropConfig, private readonly transform: BakedTransform
     ) {
-        this.incomplete = !haveLoaded(app, entities);
-        this.parts = new Parts(entities[0], this.incomplete ? [] : entities, placement.bake);
-        this.model = library.model(this.parts);
-        this.drawing = entities.map(({ render, model }) => render ?? model).find(Boolean) ??
-            { layers: [LAYERID_WORLD], castShadows: true, receiveShadows: true };
-        const { mode, fallback, maxDebrisPieces, fracturedModel } = config;
-        if (mode === 'fracture' && !this.incomplete) this.fracture = fracturedModel ? this.adopt() : this.cut();
-        const scatters = mode === 'scatter' || (mode === 'fracture' && fallback);
-        if (scatters && maxDebrisPieces > 0) this.scatter = this.spread();
+        this.isModelLoading = !haveLoaded(app, entities);
+        this.parts = new ModelParts(entities[0], this.isModelLoading ? [] : entities, transform.bake);
+        this.model = cache.leaseModel(this.parts);
+        const firstComponent = entities.map(({ render, model }) => render ?? model).find(Boolean);
+        this.drawSettings = firstComponent ?? { layers: [LAYERID_WORLD], castShadows: true, receiveShadows: true };
+
+        const { mode, fallback, maxDebrisPieces } = config;
+        if (mode === 'fracture' && !this.isModelLoading) this.fracture = this.leaseFracture();
+        const mayScatter = mode === 'scatter' || (mode === 'fracture' && fallback);
+        if (mayScatter && maxDebrisPieces > 0) this.scatter = this.leaseScatter();
     }
 
     get layers(): readonly number[] {
-        return this.drawing.layers;
+        return this.drawSettings.layers;
     }
 
     release(): void {
-        for (const lease of [this.fracture?.set, this.scatter?.set, this.model]) lease?.release();
+        this.fracture?.set.release();
+        this.scatter?.set.release();
+        this.model.release();
     }
 
-    private cut(): Breakup {
-        const { config, model: { key, value: { geometry, refusal, materialOf } } } = this;
-        // In the model's units, rounded up to a step of a fifth so that copies of similar size share.
-        const perMetre = 2 ** (Math.ceil(Math.log2(1 / largestFactor(this.placement.scale)) * 4 - 1e-3) / 4);
-        const { seed, pattern, maxHullVertices, minFragmentSize } = config;
+    /** A fracture is computed unless the config has a `fracturedModel` whose asset has loaded. */
+    private leaseFracture(): DebrisSource | null {
+        const { fracturedModel } = this.config;
+        const root = fracturedModel instanceof Asset ? this.cache.instanceOf(fracturedModel) : fracturedModel;
+        return root ? this.leasePrefractured(root) : this.leaseComputed();
+    }
+
+    private leaseComputed(): DebrisSource {
+        const { config, model } = this;
+        const { geometry, problem, materialOf } = model.value;
         const options = {
             pieces: pieceCountOf(config),
-            seed,
-            pattern,
-            maxHullVertices,
-            minFragmentSize: minFragmentSize * perMetre
+            seed: config.seed,
+            pattern: config.pattern,
+            maxHullVertices: config.maxHullVertices,
+            minFragmentSize: config.minFragmentSize * unitsPerMetre(this.transform)
         };
-        return this.breakup(`${key} cut ${Object.values(options)}`, () => this.parts.materials(this.app), () =>
-            refusal ?? { models: [geometry], isCut: false, materialOf, options });
+        const key = `${model.key} computed ${Object.values(options)}`;
+        return this.lease(key, () => this.parts.materials(this.app), () =>
+            problem ?? { models: [geometry], isCut: false, materialOf, options });
     }
 
-    /** Each entity of the fractured model that draws something is a piece. */
-    private adopt(): Breakup | null {
-        const { app, config: { fracturedModel: source, maxHullVertices } } = this;
-        const root = source instanceof Asset ? this.library.specimen(source) : source;
-        if (!root) return this.cut();
-        const entities = this.adopted = subtreeOf(root);
+    /** Each entity under `root` that draws something is one piece. */
+    private leasePrefractured(root: Entity): DebrisSource | null {
+        const { app, config: { maxHullVertices } } = this;
+        const entities = subtreeOf(root);
+        this.prefracturedEntities = entities;
         if (!haveLoaded(app, entities)) return null;
-        const parts = new Parts(root, entities, this.placement.bake);
-        return this.breakup(`${parts.key} adopt ${maxHullVertices}`, () => parts.materials(app), () => {
-            const refusal = refusalOf(parts.triangleCount), geometry = refusal ? [] : parts.read();
-            const models = entities.map(entity => geometry.splice(0, Parts.drawnBy([entity]).length));
-            const { materialOf } = parts, options = { maxHullVertices };
-            return refusal ?? { models: models.filter(each => each.length > 0), isCut: true, materialOf, options };
+        const parts = new ModelParts(root, entities, this.transform.bake);
+        return this.lease(`${parts.key} prefractured ${maxHullVertices}`, () => parts.materials(app), () => {
+            const problem = checkTriangleCount(parts.triangleCount);
+            if (problem) return problem;
+            const geometry = parts.read();
+            const models = entities
+                .map(entity => geometry.splice(0, meshInstancesOf([entity]).length))
+                .filter(model => model.length > 0);
+            return { models, isCut: true, materialOf: parts.materialOf, options: { maxHullVertices } };
         });
     }
 
-    private spread(): Breakup {
-        const { app, config, model: { key, value: { geometry, box, materialOf } } } = this;
-        const count = config.maxDebrisPieces, meshes = this.debrisMeshes();
+    private leaseScatter(): DebrisSource {
+        const { app, config, model } = this;
+        const meshes = this.loadedDebrisMeshes();
+        const meshIds = meshes.map(list => list.map(({ id }) => id).join('+'));
+        const key = `${model.key} scatter ${config.maxDebrisPieces} ${meshIds} ${config.maxHullVertices}`;
         const materials = (): Material[] => {
-            const given = resourceOf<Material>(config.debrisMaterial);
-            return this.parts.materials(app).map(own => given ?? own);
+            const override = resourceOf<Material>(config.debrisMaterial);
+            return this.parts.materials(app).map(own => override ?? own);
         };
-        const make = (): Outcome => {
-            if (meshes.length === 0) return finish(packSteps(makeChunks(geometry, box, count), [...materialOf, 0]));
-            const models = meshes.map(list => list.map(mesh => readPart(mesh, Mat4.IDENTITY)));
-            const fragments = spreadMeshes(models, box, count, config.maxHullVertices);
-            return finish(packSteps(fragments, meshes.flat().map(() => 0)));
-        };
-        const ids = meshes.map(list => list.map(({ id }) => id).join('+'));
-        return this.breakup(`${key} spread ${count} ${ids} ${config.maxHullVertices}`, materials, make);
+        return this.lease(key, materials, () => packScatter(model.value, meshes, config));
     }
 
-    /** Those that have loaded. */
-    private debrisMeshes(): Mesh[][] {
+    /** One list of meshes for each of the config's `debrisMeshes` that has loaded. */
+    private loadedDebrisMeshes(): Mesh[][] {
         return this.config.debrisMeshes.flatMap((source) => {
             const meshes = source instanceof Asset ? loadMeshes(this.app, source) : source && [source];
             return meshes?.length ? [meshes] : [];
         });
     }
 
-    private breakup(key: string, materials: () => Material[], make: Parameters<Library['pieces']>[2]): Breakup {
-        const style = (): LookStyle => ({
+    private lease(key: string, materials: () => Material[], create: PieceFactory): DebrisSource {
+        const style = (): PieceStyle => ({
             materials: materials(),
-            inner: resourceOf<Material>(this.config.innerMaterial),
-            layers: [...this.drawing.layers],
-            castShadows: this.drawing.castShadows,
-            receiveShadows: this.drawing.receiveShadows,
-            mirrored: this.placement.scale.x < 0
+            innerMaterial: resourceOf<Material>(this.config.innerMaterial),
+            layers: [...this.drawSettings.layers],
+            castShadows: this.drawSettings.castShadows,
+            receiveShadows: this.drawSettings.receiveShadows,
+            mirrored: this.transform.scale.x < 0
         });
-        return { set: this.library.pieces(key, style(), make), style };
+        return { set: this.cache.leasePieces(key, style(), create), style };
     }
+}
+
+/** The model's units in a metre, rounded up to a power of 2^(1/4) so that copies of similar size share a fracture. */
+function unitsPerMetre({ scale }: BakedTransform): number {
+    const exponent = Math.log2(1 / largestFactor(scale));
+    return 2 ** (Math.ceil(exponent * 4 - 1e-3) / 4);
+}
+
+/** The pieces of a scatter: the game's debris meshes if there are any, and otherwise generic chunks. */
+function packScatter({ geometry, box, materialOf }: IntactModel, meshes: Mesh[][], config: PropConfig): Outcome {
+    const count = config.maxDebrisPieces;
+    if (meshes.length === 0) return finish(packSteps(makeChunks(geometry, box, count), [...materialOf, 0]));
+    const models = meshes.map(list => list.map(mesh => readPart(mesh, Mat4.IDENTITY)));
+    const fragments = spreadMeshes(models, box, count, config.maxHullVertices);
+    return finish(packSteps(fragments, meshes.flat().map(() => 0)));
 }

@@ -1,98 +1,131 @@
+// The pieces of a scatter, which stands in for a fracture: cheap to make, and spread through the model's box.
 import { hashToUnit, hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { AXES, addScaled, cross, length, load, multiply, scale, subtract, vector } from '../../core/vector';
+import { convexHull } from '../../geometry/convex-hull';
 import type { GeometryPart } from '../../geometry/geometry-part';
+import { along } from '../../geometry/shape';
 import { adoptSteps } from '../fracture/prefractured';
 import { finish } from '../fracture/steps';
 import type { Fragment } from '../fracture/types';
-import { convexHull } from '../../geometry/convex-hull';
-import { along } from '../../geometry/shape';
 
-export interface Box {
+/** An axis-aligned box in a model's baked space. */
+export interface ModelBox {
     readonly center: Vector;
     readonly half: Vector;
 }
 
-/** How much of its share of the prop's box a generic chunk spans. */
-const CHUNK_SIZE = 0.7;
-/** Triangles that compete, by area, to give a chunk its looks. */
-const CANDIDATES = 16;
+/** The triangle of the model from which a chunk takes its material, UVs and colours. */
+interface SourceTriangle {
+    readonly partIndex: number;
+    /** Three vertex indices. Empty if the model has no triangles. */
+    readonly corners: number[];
+}
 
-/** Rough lumps that stand in for fragments. Each takes its material, UVs and colours from a triangle of the prop. */
-export function makeChunks(parts: readonly GeometryPart[], box: Box, count: number): Fragment[] {
-    const cells = divide(box, count), donors = cells.map((_, i) => pickTriangle(parts, i));
-    const lumps = cells.map((cell, i) => [dress(makeLump(cell, i), donors[i], parts[donors[i].source], i)]);
-    const { fragments } = finish(adoptSteps(lumps, {}));
+/** The size of a generic chunk, as a fraction of its cell of the model's box. */
+const CHUNK_SIZE = 0.7;
+/** How far each corner of a chunk is moved at random, in halves of the chunk's size. */
+const CORNER_JITTER = 0.8;
+/** How many triangles of each part are sampled for a chunk's source triangle. */
+const SAMPLES_PER_PART = 16;
+
+/** Generic chunks: rough, convex, and each in the colours of one triangle of the model. */
+export function makeChunks(parts: readonly GeometryPart[], box: ModelBox, count: number): Fragment[] {
+    const cells = divide(box, count);
+    const triangles = cells.map((_, i) => pickTriangle(parts, i));
+    const chunks = cells.map((cell, i) => {
+        const { partIndex, corners } = triangles[i];
+        return [withAttributes(chunkPositions(cell, i), parts[partIndex], corners, i)];
+    });
+    const { fragments } = finish(adoptSteps(chunks, {}));
     return fragments.map(fragment => ({
-        ...fragment, parts: fragment.parts.map(part => ({ ...part, source: donors[part.source].source }))
+        ...fragment,
+        parts: fragment.parts.map(part => ({ ...part, source: triangles[part.source].partIndex }))
     }));
 }
 
-/** The given meshes in turn, spread through the box. */
-export function spreadMeshes(meshes: GeometryPart[][], box: Box, count: number, maxHullVertices: number): Fragment[] {
+/** The game's own debris meshes, repeated in turn, one in each cell of the box. */
+export function spreadMeshes(
+    meshes: GeometryPart[][], box: ModelBox, count: number, maxHullVertices: number
+): Fragment[] {
     const { fragments } = finish(adoptSteps(meshes.slice(0, count), { maxHullVertices }));
     return divide(box, count).map(({ center: { x, y, z } }, i) => ({
         ...fragments[i % fragments.length], centroid: [x, y, z]
     }));
 }
 
-/** Boxes of equal volume, as near to cubes as halving the longest side makes them. */
-function divide(box: Box, count: number): Box[] {
+/** Divides a box into cells of equal volume. It always splits the longest side, which keeps them near to cubes. */
+function divide(box: ModelBox, count: number): ModelBox[] {
     if (count <= 1) return [box];
-    const { center, half } = box, first = count >> 1;
+    const { center, half } = box;
     const axis = [0, 1, 2].reduce((a, b) => (along(half, b) > along(half, a) ? b : a));
-    const part = (share: number, side: number): Box => {
-        const rest = along(half, axis) * (1 - share);
+    const slice = (fraction: number, side: number): ModelBox => {
+        const removed = along(half, axis) * (1 - fraction);
         return {
-            center: addScaled(vector(), center, AXES[axis], rest * side),
-            half: addScaled(vector(), half, AXES[axis], -rest)
+            center: addScaled(vector(), center, AXES[axis], removed * side),
+            half: addScaled(vector(), half, AXES[axis], -removed)
         };
     };
-    return [...divide(part(first / count, -1), first), ...divide(part(1 - first / count, 1), count - first)];
+    const lowCount = count >> 1;
+    const low = slice(lowCount / count, -1);
+    const high = slice(1 - lowCount / count, 1);
+    return [...divide(low, lowCount), ...divide(high, count - lowCount)];
 }
 
-/** The corners of triangles: those of a box, each drawn in by a random amount. */
-function makeLump({ center, half }: Box, seed: number): number[] {
+/** The unindexed triangles of one chunk, as x, y, z: the hull of a box whose corners have been moved at random. */
+function chunkPositions({ center, half }: ModelBox, seed: number): number[] {
     const corners = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((i) => {
-        const sign = vector(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1), corner = hashToVector(vector(), seed, i);
-        multiply(corner, addScaled(corner, sign, corner, 0.8), half);
-        const { x, y, z } = addScaled(corner, center, corner, CHUNK_SIZE);
-        return [x, y, z];
+        const corner = vector(i & 1 ? 1 : -1, i & 2 ? 1 : -1, i & 4 ? 1 : -1);
+        addScaled(corner, corner, hashToVector(vector(), seed, i), CORNER_JITTER);
+        multiply(corner, corner, half);
+        addScaled(corner, center, corner, CHUNK_SIZE);
+        return [corner.x, corner.y, corner.z];
     });
     const { points, triangles } = convexHull(corners, 8);
     return triangles.flatMap(index => [points[index].x, points[index].y, points[index].z]);
 }
 
-interface Donor {
-    readonly source: number;
-    readonly corners: number[];
-}
-
-function pickTriangle(parts: readonly GeometryPart[], seed: number): Donor {
-    let best: Donor = { source: 0, corners: [] }, total = 0;
-    parts.forEach(({ positions, indices }, source) => {
-        const count = indices!.length / 3;
-        for (let n = 0; n < CANDIDATES && count > 0; n++) {
-            const draw = (source * CANDIDATES + n) * 2, first = Math.floor(hashToUnit(seed, draw) * count) * 3;
+/** Picks a triangle with a chance that follows its area, by reservoir sampling over a few triangles of each part. */
+function pickTriangle(parts: readonly GeometryPart[], seed: number): SourceTriangle {
+    let picked: SourceTriangle = { partIndex: 0, corners: [] };
+    let totalWeight = 0;
+    parts.forEach(({ positions, indices }, partIndex) => {
+        const triangleCount = indices!.length / 3;
+        for (let n = 0; n < SAMPLES_PER_PART && triangleCount > 0; n++) {
+            const hashIndex = (partIndex * SAMPLES_PER_PART + n) * 2;
+            const first = Math.floor(hashToUnit(seed, hashIndex) * triangleCount) * 3;
             const corners = [0, 1, 2].map(k => indices![first + k]);
-            const [a, b, c] = corners.map(index => load(vector(), positions, index * 3));
-            const weight = length(scale(a, cross(b, subtract(b, b, a), subtract(c, c, a)), count));
-            total += weight;
-            if (hashToUnit(seed, draw + 1) * total <= weight) best = { source, corners };
+            // A sample stands for all the triangles of its part, so its area is multiplied by their count.
+            const normal = areaNormal(positions, corners);
+            const weight = length(scale(normal, normal, triangleCount));
+            totalWeight += weight;
+            if (hashToUnit(seed, hashIndex + 1) * totalWeight <= weight) picked = { partIndex, corners };
         }
     });
-    return best;
+    return picked;
 }
 
-/** Each face of the lump shows a part of the donor triangle, which in an atlas keeps it within one colour. */
-function dress(positions: number[], { corners }: Donor, part: GeometryPart | undefined, seed: number): GeometryPart {
+/** A triangle's normal, with a length of twice the triangle's area. */
+function areaNormal(positions: ArrayLike<number>, corners: number[]): Vector {
+    const [a, b, c] = corners.map(index => load(vector(), positions, index * 3));
+    subtract(b, b, a);
+    subtract(c, c, a);
+    return cross(vector(), b, c);
+}
+
+/** Gives a chunk UVs and colours from inside one triangle of a part. With a texture atlas, that is one patch of it. */
+function withAttributes(
+    positions: number[], part: GeometryPart | undefined, corners: number[], seed: number
+): GeometryPart {
     const sample = (stream: ArrayLike<number> | undefined): number[] | undefined => {
         if (!stream || corners.length === 0) return undefined;
-        const size = stream.length * 3 / part!.positions.length;
-        return Array.from({ length: positions.length / 3 * size }, (_, at) => {
-            const vertex = Math.floor(at / size), own = 0.4 + 0.4 * hashToUnit(seed, ~vertex);
-            const valueAt = (k: number): number => stream[corners[(vertex + k) % 3] * size + at % size];
-            return valueAt(0) * own + (valueAt(1) + valueAt(2)) * (1 - own) / 2;
+        const components = stream.length * 3 / part!.positions.length;
+        return Array.from({ length: positions.length / 3 * components }, (_, at) => {
+            const vertex = Math.floor(at / components);
+            // Each vertex lies towards one corner of the triangle, and equally far from the other two.
+            const weight = 0.4 + 0.4 * hashToUnit(seed, ~vertex);
+            const valueAt = (k: number): number => stream[corners[(vertex + k) % 3] * components + at % components];
+            return valueAt(0) * weight + (valueAt(1) + valueAt(2)) * (1 - weight) / 2;
         });
     };
     return { positions, uvs: sample(part?.uvs), uvs1: sample(part?.uvs1), colors: sample(part?.colors) };

@@ -1,71 +1,88 @@
 import type { AppBase, Asset, Entity } from 'playcanvas';
 import type { Lease } from '../../core/ref-cache';
 import { RefCache } from '../../core/ref-cache';
+import { instantiate } from '../../engine/resources';
+import type { Renderer } from '../../render/renderer';
 import type { FractureJobs } from '../fracture/jobs';
 import type { Order, Outcome } from '../fracture/order';
-import type { LookStyle } from '../view/piece-view';
-import type { Renderer } from '../../render/renderer';
-import type { Parts } from './model-parts';
+import type { PieceStyle } from '../view/piece-view';
+import { IntactModel } from './intact-model';
+import type { ModelParts } from './model-parts';
 import { PieceSet } from './piece-set';
-import { PropModel } from './prop-model';
-import { instantiate } from '../../engine/resources';
 
-/** Fractures that are remembered after their last prop has gone, for a game that spawns its props again. */
-const MAX_REMEMBERED = 32;
+/** Gives the pieces of a set, or the reason why there are none, or a request for a fracture job to compute them. */
+export type PieceFactory = () => Order | Outcome;
 
-/** What props share: each is made once for a model and its settings, and goes with its last user. */
-export class Library {
-    readonly models = new RefCache<string, PropModel>(() => {});
+/** How many computed fractures are kept after their last user has gone, for a game that spawns its props again. */
+const MAX_RECENT_FRACTURES = 32;
+
+/** What the copies of a model share. Each entry is made for its first user, and destroyed with its last. */
+export class FractureCache {
+    readonly models = new RefCache<string, IntactModel>(() => {});
     readonly sets = new RefCache<string, PieceSet>(set => set.destroy());
-    /** Oldest first. */
-    private readonly remembered = new Map<string, Outcome>();
-    private readonly specimens = new Map<object, Entity>();
+    /** By the key of their set, oldest first. */
+    private readonly recentFractures = new Map<string, Outcome>();
+    /** By the resource that each is an instance of. */
+    private readonly instances = new Map<object, Entity>();
 
     constructor(private readonly app: AppBase, private readonly renderer: Renderer, readonly jobs: FractureJobs) {}
 
-    model(parts: Parts): Lease<PropModel> {
-        return this.models.lease(parts.key, () => new PropModel(parts));
+    leaseModel(parts: ModelParts): Lease<IntactModel> {
+        return this.models.lease(parts.key, () => new IntactModel(parts));
     }
 
-    /** @param make - Gives the outcome at once, or the order that will. It is called only if the key is new. */
-    pieces(key: string, style: LookStyle, make: () => Order | Outcome): Lease<PieceSet> {
+    /** `style` and `create` are used only if the key is new. */
+    leasePieces(key: string, style: PieceStyle, create: PieceFactory): Lease<PieceSet> {
         return this.sets.lease(key, () => {
-            const set = new PieceSet(this.renderer, style), made = this.remembered.get(key) ?? attempt(make);
-            if (typeof made === 'string' || 'surfaces' in made) set.settle(made);
-            else set.cancel = this.order(key, made, set);
+            const set = new PieceSet(this.renderer, style);
+            const created = this.recentFractures.get(key) ?? tryCreate(create);
+            if (typeof created === 'string' || 'surfaces' in created) set.finish(created);
+            else set.cancelJob = this.startJob(key, created, set);
             return set;
         });
     }
 
-    /** A second hold on a set, for debris that may outlive its prop. */
+    /** Another lease on the same set. */
     retain({ key, value }: Lease<PieceSet>): Lease<PieceSet> {
         return this.sets.lease(key, () => value);
     }
 
-    /** One instance of a template or a container, in no scene, to read meshes from. Null while it is loading. */
-    specimen(source: Asset): Entity | null {
+    /** The one instance of a template or a container, in no scene, to read meshes from. Null while it is loading. */
+    instanceOf(source: Asset): Entity | null {
         const resource = source.resource as object | undefined;
-        if (resource && !this.specimens.has(resource)) this.specimens.set(resource, instantiate(this.app, source)!);
-        return resource ? this.specimens.get(resource)! : null;
+        if (!resource) return null;
+        if (!this.instances.has(resource)) this.instances.set(resource, instantiate(this.app, source)!);
+        return this.instances.get(resource)!;
     }
 
     destroy(): void {
         this.jobs.destroy();
-        for (const specimen of this.specimens.values()) specimen.destroy();
+        for (const instance of this.instances.values()) instance.destroy();
     }
 
-    private order(key: string, order: Order, set: PieceSet): () => void {
-        return this.jobs.add(order, (outcome) => {
-            const { remembered } = this;
-            if (remembered.set(key, outcome).size > MAX_REMEMBERED) remembered.delete(remembered.keys().next().value!);
-            set.settle(outcome);
+    /** Returns a function that cancels the job. */
+    private startJob(key: string, request: Order, set: PieceSet): () => void {
+        return this.jobs.add(request, (result) => {
+            const { recentFractures } = this;
+            recentFractures.set(key, result);
+            if (recentFractures.size > MAX_RECENT_FRACTURES) {
+                const [oldestKey] = recentFractures.keys();
+                recentFractures.delete(oldestKey);
+            }
+            set.finish(result);
         });
     }
 }
 
-function attempt(make: () => Order | Outcome): Order | Outcome {
+/** A pass. Where there is no worker, this computes a slice of the waiting fractures. */
+export function advanceFractureJobs({ jobs }: FractureCache): void {
+    jobs.update();
+}
+
+/** The message of an exception becomes the reason why there are no pieces. */
+function tryCreate(create: PieceFactory): Order | Outcome {
     try {
-        return make();
+        return create();
     } catch (error) {
         return (error as Error).message;
     }

@@ -1,32 +1,40 @@
 import type { AppBase, Entity, Mat4, Material, Mesh, MeshInstance } from 'playcanvas';
+import { isLoaded } from '../../engine/assets';
 import { enabledChildren } from '../../engine/entities';
 import { countTriangles, readPart } from '../../engine/meshes';
-import { isLoaded } from '../../engine/assets';
 import { defaultMaterial, transformWithin } from '../../engine/model';
 import type { GeometryPart } from '../../geometry/geometry-part';
 
-/** An entity and its enabled descendants, less those that `isForeign` picks out, with theirs. */
-export function subtreeOf(entity: Entity, isForeign: (entity: Entity) => boolean = () => false): Entity[] {
-    const children = enabledChildren(entity).filter(child => !isForeign(child));
-    return [entity, ...children.flatMap(child => subtreeOf(child, isForeign))];
+/** An entity and its enabled descendants, without the subtrees whose roots `isExcluded` picks. */
+export function subtreeOf(entity: Entity, isExcluded: (entity: Entity) => boolean = () => false): Entity[] {
+    const children = enabledChildren(entity).filter(child => !isExcluded(child));
+    return [entity, ...children.flatMap(child => subtreeOf(child, isExcluded))];
 }
 
-/** Starts the loads that are missing. */
+/** Whether the entities' render assets have all loaded. It starts the load of each that has not. */
 export function haveLoaded(app: AppBase, entities: readonly Entity[]): boolean {
     return entities.map(({ render }) => !render || isLoaded(app, render)).every(Boolean);
 }
 
-/** The meshes that some entities draw, in the space of a root. */
-export class Parts {
+/** The mesh instances with which some entities draw triangles. */
+export function meshInstancesOf(entities: readonly Entity[]): MeshInstance[] {
+    return entities
+        .flatMap(({ render, model }) => [render, model])
+        .flatMap(component => (component?.enabled ? component.meshInstances ?? [] : []))
+        .filter(({ mesh }) => !!mesh?.vertexBuffer && countTriangles(mesh) > 0);
+}
+
+/** The meshes that some entities draw, each with its transform into the baked space of a root entity. */
+export class ModelParts {
     readonly meshInstances: MeshInstance[];
     readonly meshes: Mesh[];
-    /** Parts that had the same material when they were collected have the same number. */
+    /** Each part's material index. Parts share an index if they shared a material when they were collected. */
     readonly materialOf: number[];
     private readonly transforms: Mat4[];
 
-    /** @param bake - Applied after each part's own transform. */
+    /** @param bake - Applied after each part's own transform. See `BakedTransform`. */
     constructor(root: Entity, entities: readonly Entity[], bake: Mat4) {
-        this.meshInstances = Parts.drawnBy(entities);
+        this.meshInstances = meshInstancesOf(entities);
         this.meshes = this.meshInstances.map(({ mesh }) => mesh!);
         const materials = [...new Set(this.meshInstances.map(({ material }) => material))];
         this.materialOf = this.meshInstances.map(({ material }) => materials.indexOf(material));
@@ -36,35 +44,31 @@ export class Parts {
         });
     }
 
-    static drawnBy(entities: readonly Entity[]): MeshInstance[] {
-        return entities
-            .flatMap(({ render, model }) => [render, model])
-            .flatMap(component => (component?.enabled ? component.meshInstances ?? [] : []))
-            .filter(({ mesh }) => !!mesh?.vertexBuffer && countTriangles(mesh) > 0);
-    }
-
-    /** The same for copies of one model. The bounds stand in for vertices, which a game may have changed since. */
+    /** The same for all copies of one model. It includes the bounds, to notice a game's edits to a mesh's vertices. */
     get key(): string {
-        return this.meshes.map(({ id, aabb }, i) =>
-            `${id} ${aabb.halfExtents} ${this.materialOf[i]} ${this.transforms[i].data}`).join(';');
+        return this.meshes
+            .map(({ id, aabb }, i) => `${id} ${aabb.halfExtents} ${this.materialOf[i]} ${this.transforms[i].data}`)
+            .join(';');
     }
 
     get triangleCount(): number {
         return this.meshes.reduce((sum, mesh) => sum + countTriangles(mesh), 0);
     }
 
-    /** One for each number in `materialOf`, as they are now. */
+    /** The present material for each index in `materialOf`. There is always at least one. */
     materials(app: AppBase): Material[] {
-        const materials: (Material | null)[] = [];
-        this.materialOf.forEach((number, i) => (materials[number] ??= this.meshInstances[i].material));
-        return (materials.length > 0 ? materials : [null]).map(material => material ?? defaultMaterial(app));
+        const materials: (Material | null)[] = [null];
+        this.materialOf.forEach((index, part) => {
+            materials[index] ??= this.meshInstances[part].material;
+        });
+        return materials.map(material => material ?? defaultMaterial(app));
     }
 
     read(): GeometryPart[] {
         return this.meshes.map((mesh, i) => readPart(mesh, this.transforms[i]));
     }
 
-    /** The corners of the engine's bounds, for a model that is not worth reading. */
+    /** Two opposite corners of each part's bounding box, as x, y, z, for a model whose vertices cannot be used. */
     readBounds(): number[] {
         return this.meshes.flatMap(({ aabb }, i) => {
             const box = aabb.clone();

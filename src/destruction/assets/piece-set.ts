@@ -1,67 +1,75 @@
-import { Pieces } from './piece-shapes';
-import type { Outcome } from '../fracture/order';
-import type { LookStyle } from '../view/piece-view';
-import { PieceLook } from '../view/piece-view';
-import { PieceMeshes } from '../view/piece-meshes';
 import type { Renderer } from '../../render/renderer';
+import type { Outcome } from '../fracture/order';
+import { PieceMeshes } from '../view/piece-meshes';
+import type { PieceStyle } from '../view/piece-view';
+import { PieceView } from '../view/piece-view';
+import { PieceShapes } from './piece-shapes';
 
-/** Looks that are kept while nothing is drawn in them. A game may give every prop a material of its own. */
-const MAX_IDLE_LOOKS = 8;
+/** At this many views, those that draw nothing are destroyed. A game may give every prop a material of its own. */
+const MAX_VIEWS = 8;
 
-/** What a model breaks into, from when it is ordered. All the copies of the model, and their debris, share it. */
+/** The pieces that a model breaks into, which may still be being computed. All its copies and their debris share it. */
 export class PieceSet {
-    /** Null until it is ready, and for good if `failure` says why. */
-    pieces: Pieces | null = null;
+    /** Null until the set is ready. It stays null if the set has failed, and `failure` then says why. */
+    pieces: PieceShapes | null = null;
     failure: string | null = null;
-    /** Resolves when it is ready, has failed, or is no longer wanted. */
-    readonly settled: Promise<void>;
-    /** Withdraws its order. */
-    cancel = (): void => {};
+    /** Resolves when the set is ready, has failed, or has been destroyed. */
+    readonly finished: Promise<void>;
+    cancelJob = (): void => {};
     private meshes: PieceMeshes | null = null;
-    private readonly looks = new Map<string, PieceLook>();
-    private destroyed = false;
-    private resolve!: () => void;
+    /** One for each style in which the pieces are drawn. */
+    private readonly views = new Map<string, PieceView>();
+    private isDestroyed = false;
+    private resolveFinished!: () => void;
 
-    /** @param likelyStyle - That of the first prop to want it, whose shaders are compiled ahead of any break. */
-    constructor(private readonly renderer: Renderer, private likelyStyle: LookStyle | null) {
-        this.settled = new Promise(resolve => (this.resolve = resolve));
+    /** @param firstStyle - The style of the set's first user. Its shaders are compiled ahead of any break. */
+    constructor(private readonly renderer: Renderer, private firstStyle: PieceStyle | null) {
+        this.finished = new Promise((resolve) => {
+            this.resolveFinished = resolve;
+        });
     }
 
-    settle(outcome: Outcome): void {
-        if (this.destroyed) return;
-        if (typeof outcome === 'string') {
-            this.failure = outcome;
+    /** Gives the set its pieces, or the reason why it has none. */
+    finish(result: Outcome): void {
+        if (this.isDestroyed) return;
+        if (typeof result === 'string') {
+            this.failure = result;
         } else {
-            this.pieces = new Pieces(outcome);
-            this.meshes = new PieceMeshes(this.renderer.device, outcome);
-            this.lookFor(this.likelyStyle!).warmUp();
+            this.pieces = new PieceShapes(result);
+            this.meshes = new PieceMeshes(this.renderer.device, result);
+            this.viewFor(this.firstStyle!).warmUp();
         }
-        this.likelyStyle = null;
-        this.resolve();
+        this.firstStyle = null;
+        this.resolveFinished();
     }
 
-    /** It must be ready. */
-    lookFor(style: LookStyle): PieceLook {
-        const { materials, inner, layers, castShadows, receiveShadows, mirrored } = style;
-        const key = [materials.map(({ id }) => id), inner?.id, layers, castShadows, receiveShadows, mirrored].join(' ');
-        if (!this.looks.has(key)) {
-            if (this.looks.size >= MAX_IDLE_LOOKS) this.dropLooks(look => look.isEmpty);
-            this.looks.set(key, new PieceLook(this.renderer, this.meshes!, style));
+    /** The set must be ready. */
+    viewFor(style: PieceStyle): PieceView {
+        const key = keyOf(style);
+        if (!this.views.has(key)) {
+            if (this.views.size >= MAX_VIEWS) this.destroyViews(view => view.isEmpty);
+            this.views.set(key, new PieceView(this.renderer, this.meshes!, style));
         }
-        return this.looks.get(key)!;
+        return this.views.get(key)!;
     }
 
     destroy(): void {
-        this.destroyed = true;
-        this.cancel();
-        this.dropLooks(() => true);
+        this.isDestroyed = true;
+        this.cancelJob();
+        this.destroyViews(() => true);
         this.meshes?.destroy();
-        this.resolve();
+        this.resolveFinished();
     }
 
-    private dropLooks(goes: (look: PieceLook) => boolean): void {
-        for (const [key, look] of this.looks) {
-            if (goes(look) && this.looks.delete(key)) look.destroy();
+    private destroyViews(shouldDestroy: (view: PieceView) => boolean): void {
+        for (const [key, view] of this.views) {
+            if (!shouldDestroy(view)) continue;
+            this.views.delete(key);
+            view.destroy();
         }
     }
+}
+
+function keyOf({ materials, innerMaterial, layers, castShadows, receiveShadows, mirrored }: PieceStyle): string {
+    return [materials.map(({ id }) => id), innerMaterial?.id, layers, castShadows, receiveShadows, mirrored].join(' ');
 }

@@ -1,114 +1,126 @@
 import { Vec3 } from 'playcanvas';
 import { Bounds } from '../../core/bounds';
 import { copy } from '../../core/vector';
-import { fireSafely } from '../../instances/data/events';
-import { centerOf } from '../hosts/entity/intact-body';
-import type { Prop } from '../hosts/entity/prop';
-import { dropLoot } from '../hosts/loot-drops';
-import type { Blow, DamageEvent, DamageResult } from './damage';
-import { PROP_EVENTS, unharmed } from './damage';
+import type { Breakable } from './breakable';
+import { isStanding } from './breakable';
+import type { BreakableWorld } from './breakable-world';
+import type { DamageEvent, DamageInput, DamageResult } from './damage';
+import { BREAKABLE_EVENTS, unharmedResult } from './damage';
+import { endDebrisGroup } from './debris';
+import { dispatchEvents, queueEvent, runOutsideStep } from './deferred';
 import type { PropState } from './health';
-import { presentBreak } from './show-break';
+import { syncBreakable } from './search';
+import { showBreak } from './show-break';
+import { showHitEffects } from './show-effects';
 
-/** Metres around a broken prop in which the game's bodies are woken. */
-const WAKING_MARGIN = 0.1;
+/** Metres around a broken breakable in which the game's sleeping bodies are woken, since they may have rested on it. */
+const WAKE_MARGIN = 0.1;
 
-const region = new Bounds();
+const wakeRegion = new Bounds();
 
-/** A blow that has been decided, and not yet shown. */
-export interface Wound {
-    readonly prop: Prop;
-    readonly blow: Blow;
+/** Damage whose gameplay has been resolved, and that has yet to be shown. */
+export interface DamageOutcome {
+    readonly breakable: Breakable;
+    readonly input: DamageInput;
     readonly result: DamageResult;
-    /** Null if the blow was ignored. */
+    /** Null if the damage was ignored. */
     readonly event: DamageEvent | null;
-    readonly changesState?: boolean;
+    readonly hasChangedState: boolean;
 }
 
-export function damage(prop: Prop, blow: Blow): DamageResult {
-    const wound = decide(prop, blow);
-    prop.props.dispatcher.hold(() => show(wound));
-    prop.props.finishCall();
-    return wound.result;
+/** Damages one breakable, shows that, and fires its events. */
+export function applyDamage(breakables: BreakableWorld, breakable: Breakable, input: DamageInput): DamageResult {
+    const outcome = resolveDamage(breakables, breakable, input);
+    showOutcomes(breakables, [outcome]);
+    dispatchEvents(breakables);
+    return outcome.result;
 }
 
-/** All of a blow's gameplay: health, state, loot, and the events, which it queues. It reads no budget. */
-export function decide(prop: Prop, blow: Blow): Wound {
-    prop.retune();
-    const { health } = prop, before = health.state, type = blow.type ?? 'generic', result = unharmed(health.points);
-    const amount = blow.amount === Infinity ? health.points : health.weigh(blow.amount, type);
-    if (!prop.isStanding) return { prop, blow, result, event: null };
-    if (prop.follow()) prop.props.refile(prop);
-    if (amount === 0) return { prop, blow, result, event: null };
+/** The gameplay half of damage: health, state, loot, and the events, which it queues. It reads no budget. */
+export function resolveDamage(breakables: BreakableWorld, breakable: Breakable, input: DamageInput): DamageOutcome {
+    const { host, health } = breakable;
+    host.refreshConfig(breakable);
+    const type = input.type ?? 'generic';
+    const amount = input.amount === Infinity ? health.points : health.effectiveDamage(input.amount, type);
+    const result = unharmedResult(health.points);
+    const ignored = { breakable, input, result, event: null, hasChangedState: false };
+    if (!isStanding(breakable)) return ignored;
+    syncBreakable(breakables, breakable);
+    if (amount === 0) return ignored;
 
-    if (prop.awaitsProfile) prop.owner.report('it was damaged before its profileAsset had loaded. Preload the asset.');
-    if (amount >= health.points) prop.checkMeshes(false);
+    const previousState = health.state;
+    host.beforeDamage(breakable, amount >= health.points);
     health.lose(amount);
-    Object.assign(result, { health: health.points, destroyed: health.state === 'destroyed' });
-    const point = copy(new Vec3(), blow.point ?? prop.box.position);
-    const impulse = copy(new Vec3(), blow.impulse ?? Vec3.ZERO);
-    const event = { amount, health: health.points, type, point, impulse, source: blow.source ?? null };
-    announce(prop, PROP_EVENTS.damage, event);
-    announceState(prop, before);
+    result.health = health.points;
+    result.destroyed = health.state === 'destroyed';
+
+    const event: DamageEvent = {
+        amount,
+        health: health.points,
+        type,
+        point: copy(new Vec3(), input.point ?? breakable.box.position),
+        impulse: copy(new Vec3(), input.impulse ?? Vec3.ZERO),
+        source: input.source ?? null
+    };
+    queueEvent(breakables, breakable, BREAKABLE_EVENTS.damage, event);
+    queueStateChange(breakables, breakable, previousState);
     if (result.destroyed) {
-        announce(prop, PROP_EVENTS.break, result, event);
-        dropLoot(prop, drops => fire(prop, PROP_EVENTS.loot, [drops]));
+        queueEvent(breakables, breakable, BREAKABLE_EVENTS.break, result, event);
+        rollLoot(breakable);
     }
-    return { prop, blow, result, event, changesState: health.state !== before };
+    return { breakable, input, result, event, hasChangedState: health.state !== previousState };
 }
 
-/** All that a blow does to what is seen, heard and simulated. */
-export function show(wound: Wound): void {
-    const { prop, blow, result, event } = wound, { props } = prop;
-    if (!result.destroyed) {
-        if (event) props.effects.hit(prop, event, !!blow.point && !blow.leavesNoMark);
-        if (wound.changesState) prop.showState();
-        if (prop.isStanding && !blow.hasPushed) push(prop, blow);
-        return;
-    }
-    presentBreak(wound);
-    prop.body.noteBreak();
-    prop.showState();
-    props.outsideStep(() => props.world.colliders?.keepAwake(prop.box.addTo(region.clear(), WAKING_MARGIN)));
+/** The other half of damage: all that is seen, heard and simulated. The budgets go to the first outcomes. */
+export function showOutcomes(breakables: BreakableWorld, outcomes: readonly DamageOutcome[]): void {
+    breakables.dispatcher.hold(() => {
+        for (const outcome of outcomes) {
+            if (outcome.result.destroyed) showDestroyed(breakables, outcome);
+            else showSurvived(breakables, outcome);
+        }
+    });
 }
 
-export function reset(prop: Prop): void {
-    if (prop.gone) return;
-    const { props, health, body, entity, debris } = prop, before = health.state;
-    prop.retune();
-    prop.debris = null;
+/** Makes a breakable whole again, and removes its debris. */
+export function resetBreakable(breakables: BreakableWorld, breakable: Breakable): void {
+    if (breakable.isRemoved) return;
+    const { host, health, debris } = breakable;
+    const previousState = health.state;
+    host.refreshConfig(breakable);
+    breakable.debris = null;
     health.restore();
-    body.goHome();
-    const position = entity.getPosition().clone(), rotation = entity.getRotation().clone();
-    prop.showState();
-    // What changed while it was broken has not reached its components.
-    prop.rebuild();
-    props.outsideStep(() => !prop.gone && body.stopAt(position, rotation));
-    announceState(prop, before);
-    announce(prop, PROP_EVENTS.reset);
-    // Last, since the pieces' own listeners may do anything.
-    if (debris) props.debris.end(debris);
-    props.finishCall();
+    host.restore(breakable);
+    queueStateChange(breakables, breakable, previousState);
+    queueEvent(breakables, breakable, BREAKABLE_EVENTS.reset);
+    // This comes last, because removing the pieces calls their listeners, which may do anything.
+    if (debris) endDebrisGroup(debris);
+    dispatchEvents(breakables);
 }
 
-function push(prop: Prop, { impulse, push: velocity, point }: Blow): void {
-    const body = prop.body.dynamic;
-    if (!body || !(impulse ?? velocity)) return;
-    const total = copy(new Vec3(), velocity ?? Vec3.ZERO).mulScalar(body.mass).add(impulse ?? Vec3.ZERO);
-    const arm = point && !velocity ? new Vec3().sub2(point, centerOf(body)) : Vec3.ZERO;
-    prop.props.outsideStep(() => prop.isStanding && body.applyImpulse(total, arm));
+function showSurvived(breakables: BreakableWorld, { breakable, input, event, hasChangedState }: DamageOutcome): void {
+    const { host } = breakable;
+    if (event) showHitEffects(breakables, breakable, event.point, !!input.point && !input.leavesNoDecal);
+    if (hasChangedState) host.showState(breakable);
+    if (isStanding(breakable) && !input.isAlreadyPushed) host.push(breakable, input);
 }
 
-function announceState(prop: Prop, before: PropState): void {
-    if (prop.health.state !== before) announce(prop, PROP_EVENTS.stateChange, prop.health.state, before);
+function showDestroyed(breakables: BreakableWorld, { breakable, input, event, result }: DamageOutcome): void {
+    showBreak(breakables, breakable, input, event!, result);
+    breakable.host.showState(breakable);
+    runOutsideStep(breakables, () => {
+        breakable.box.addTo(wakeRegion.clear(), WAKE_MARGIN);
+        breakables.world.colliders?.keepAwake(wakeRegion);
+    });
 }
 
-function announce(prop: Prop, name: string, ...args: unknown[]): void {
-    prop.props.dispatcher.add(() => fire(prop, name, args));
+function rollLoot(breakable: Breakable): void {
+    const { loot, lootRolls, lootSeed } = breakable.config;
+    // An entry with neither an id nor a template is the chance of dropping nothing.
+    const picks = breakable.loot.roll(loot, lootRolls, lootSeed).filter(([{ id, template }]) => id || template);
+    if (picks.length > 0) breakable.host.dropLoot(breakable, picks);
 }
 
-/** On the prop's script, and then on the subsystem, which is also told whose event it is. */
-function fire({ owner: { script }, props }: Prop, name: string, args: unknown[]): void {
-    fireSafely(script, name, args);
-    fireSafely(props.everyone, name, [script, ...args]);
+function queueStateChange(breakables: BreakableWorld, breakable: Breakable, previous: PropState): void {
+    const { state } = breakable.health;
+    if (state !== previous) queueEvent(breakables, breakable, BREAKABLE_EVENTS.stateChange, state, previous);
 }

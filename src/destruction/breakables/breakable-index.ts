@@ -1,44 +1,44 @@
 import { SphereIndex } from '../../core/sphere-index';
 import type { Vector } from '../../core/vector';
 import { length } from '../../core/vector';
-import type { Solid } from '../../geometry/solid';
+import type { Breakable } from './breakable';
+import { isStanding } from './breakable';
 
-export interface Locatable {
-    /** A box around it, as of the last call of `follow`. */
-    readonly box: Solid;
-    /** Brings `box` up to date, and returns whether it has changed. */
-    follow(): boolean;
-}
+/** A factor on each bounding sphere, so that rounding it to 32 bits leaves no corner of the box outside. */
+const RADIUS_MARGIN = 1.001;
 
-/** Finds standing props by place. Nothing tells it when one moves, so a search starts with `catchUp`. */
-export class PropIndex<T extends Locatable> {
-    private readonly index = new SphereIndex<T>();
+/** Finds standing breakables by place. Nothing tells the index when one moves, so `sync` must precede a search. */
+export class BreakableIndex {
+    private readonly spheres = new SphereIndex<Breakable>();
 
-    /** Adds a prop, or refiles one. */
-    put(prop: T): void {
-        this.index.put(prop, prop.box.position, length(prop.box.half) * 1.001);
+    /** Files a standing breakable under its present box, and removes any other. */
+    update(breakable: Breakable): void {
+        if (isStanding(breakable)) this.put(breakable);
+        else this.spheres.remove(breakable);
     }
 
-    remove(prop: T): void {
-        this.index.remove(prop);
-    }
-
-    /** Compares one matrix for each prop. */
-    catchUp(): void {
-        const { members } = this.index;
+    /** Asks the host of every member whether the member has moved. */
+    sync(): void {
+        const { members } = this.spheres;
         for (let i = 0; i < members.length; i++) {
-            const prop = members[i];
-            if (prop?.follow()) this.put(prop);
+            const breakable = members[i];
+            if (breakable?.host.syncTransform(breakable)) this.put(breakable);
         }
     }
 
-    /** The props whose spheres come within `range` of a point. */
-    near(point: Vector, range: number): T[] {
-        const { tree, members } = this.index, found: T[] = [];
+    /** The breakables whose bounding spheres come within `range` of a point. */
+    near(point: Vector, range: number): Breakable[] {
+        const { tree, members } = this.spheres;
+        const found: Breakable[] = [];
         tree.searchNear(1, point, range, (item) => {
             found.push(members[item]!);
             return range;
         });
         return found;
+    }
+
+    private put(breakable: Breakable): void {
+        const { position, half } = breakable.box;
+        this.spheres.put(breakable, position, length(half) * RADIUS_MARGIN);
     }
 }

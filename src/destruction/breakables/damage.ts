@@ -1,7 +1,7 @@
-import type { Entity, Vec3 } from 'playcanvas';
+import type { Vec3 } from 'playcanvas';
 import { checkAnything, checkPosition, checkText, checkVector, recordOf } from '../../core/validate';
 
-export const PROP_EVENTS = {
+export const BREAKABLE_EVENTS = {
     damage: 'damage', stateChange: 'statechange', break: 'break', loot: 'loot', reset: 'reset'
 } as const;
 
@@ -45,25 +45,18 @@ export interface DamageEvent {
     source: unknown;
 }
 
-/** An entry of the argument of `loot`. */
-export interface LootDrop {
-    id: string;
-    count: number;
-    /** One for each, if the entry has a template. */
-    entities: Entity[];
-}
-
-/** Damage, with what only the plugin's own senders say about it. */
-export interface Blow extends DamageOptions {
-    /** Infinity breaks the prop whatever its multipliers and its threshold. */
+/** The game's `DamageOptions`, with the amount, and with fields that only the plugin itself sets. */
+export interface DamageInput extends DamageOptions {
+    /** Points of damage. Infinity breaks the breakable whatever its multipliers and its threshold. */
     readonly amount: number;
-    /** Metres a second, whatever the prop's mass, on top of the impulse. */
-    readonly push?: Vec3;
-    /** Physics has already given a surviving prop its share of the impulse. */
-    readonly hasPushed?: boolean;
-    readonly leavesNoMark?: boolean;
+    /** Metres a second that are added on top of `impulse`, whatever the breakable's mass. */
+    readonly addedVelocity?: Vec3;
+    /** Physics has already pushed the breakable, so `impulse` and `addedVelocity` are only for its pieces. */
+    readonly isAlreadyPushed?: boolean;
+    readonly leavesNoDecal?: boolean;
 }
 
-export function unharmed(health: number): DamageResult {
+/** The result of damage that changed nothing. */
+export function unharmedResult(health: number): DamageResult {
     return { destroyed: false, health, presentation: 'none', usedFallback: false, suppressedByBudget: false };
 }

@@ -7,125 +7,136 @@ import { Flag } from '../../instances/data/states';
 import type { World } from '../../instances/data/world';
 
 /** Metres and degrees a second below which debris is at rest. */
-export const REST = { linearSpeed: 0.08, angularSpeedDegrees: 25 };
+export const REST_THRESHOLDS = { linearSpeed: 0.08, angularSpeedDegrees: 25 };
 /**
- * After this many seconds of motion those double each second, up to a limit: a rocking shard must not hold a
- * fracture.
+ * Once a group has moved for this many seconds, its rest thresholds double each second, up to the factor below.
+ * One rocking shard would otherwise keep its group counted against `maxActiveFractures` indefinitely.
  */
-const PATIENCE = 3;
-const MAX_IMPATIENCE = 24;
+const THRESHOLD_GROWTH_DELAY = 3;
+const MAX_THRESHOLD_SCALE = 24;
 
-/** The pieces of one broken prop. */
+/** All the debris of an app. A group at rest costs nothing until one of its pieces changes state. */
+export class DebrisTracker {
+    /** Oldest first. */
+    readonly groups = new Set<DebrisGroup>();
+    /** The groups that count against `maxActiveFractures`. Only those fractures may have dynamic bodies. */
+    readonly active = new Set<DebrisGroup>();
+    /** The persistent groups that are at rest. They count against `maxSettledDebris`. */
+    readonly settled = new Set<DebrisGroup>();
+    /** The groups in motion, each with the simulation time at which the motion began. */
+    readonly movingSince = new Map<DebrisGroup, number>();
+    /** The groups in which a piece has changed state since the last `reviewDebris`. */
+    readonly changed: DebrisGroup[] = [];
+
+    constructor(readonly world: World) {}
+}
+
+/** The pieces of one break: a pool of instances, each with a shape of its own. */
 export class DebrisGroup implements PoolObserver {
-    /** Whether it is waiting to be looked at. */
-    changed = false;
+    /** Whether the group is in its tracker's `changed` list. */
+    isChanged = false;
 
-    /** @param onEnd - Frees what draws it. */
+    /**
+     * @param isFracture - False if the pieces are scattered chunks, which `maxActiveFractures` does not limit.
+     * @param onEnd - Frees what draws the pieces.
+     */
     constructor(
-        private readonly debris: Debris, readonly pool: Pool, readonly isFracture: boolean,
-        readonly persistent: boolean, readonly onEnd: () => void
+        readonly tracker: DebrisTracker, readonly pool: Pool, readonly isFracture: boolean,
+        readonly isPersistent: boolean, readonly onEnd: () => void
     ) {}
 
     mayHaveBodies(): boolean {
-        return !this.isFracture || this.debris.reserve(this);
+        return !this.isFracture || tryActivate(this);
     }
 
     noteChange(): void {
-        if (!this.changed) this.debris.watch(this);
+        if (this.isChanged) return;
+        this.isChanged = true;
+        this.tracker.changed.push(this);
     }
 }
 
-/**
- * All the debris of an app: who holds one of `maxActiveFractures`, and what is kept once it has
- * settled. A group at rest costs nothing until one of its pieces changes state.
- */
-export class Debris {
-    /** Oldest first. */
-    readonly groups = new Set<DebrisGroup>();
-    readonly active = new Set<DebrisGroup>();
-    /** The persistent groups that are at rest. */
-    readonly settled = new Set<DebrisGroup>();
-    /** The groups in motion, each with when that began. */
-    private readonly moving = new Map<DebrisGroup, number>();
-    private readonly watched: DebrisGroup[] = [];
+export function hasRoomForFracture({ world, active }: DebrisTracker): boolean {
+    return remaining(world.budgets.maxActiveFractures, active.size) > 0;
+}
 
-    constructor(private readonly world: World) {}
+/** Adds a group's pool to the world. The pool's id is made from `name`. */
+export function addDebrisGroup(group: DebrisGroup, name: string): void {
+    const { tracker, pool } = group;
+    pool.observer = group;
+    addPool(tracker.world, pool, name);
+    tracker.groups.add(group);
+    group.noteChange();
+    if (group.isFracture) tryActivate(group);
+}
 
-    get hasRoomForFracture(): boolean {
-        return remaining(this.world.budgets.maxActiveFractures, this.active.size) > 0;
+/** Removes a group and its pieces. A group that has already ended is ignored. */
+export function endDebrisGroup(group: DebrisGroup, reason?: InstanceReason): void {
+    const { tracker } = group;
+    if (!tracker.groups.delete(group)) return;
+    tracker.settled.delete(group);
+    tracker.movingSince.delete(group);
+    destroyPool(tracker.world, group.pool, reason);
+    tracker.active.delete(group);
+    group.onEnd();
+}
+
+export function endAllDebris({ groups }: DebrisTracker): void {
+    for (const group of groups) endDebrisGroup(group);
+}
+
+/** A pass, after auto-stop and lifetimes. Sorts changed groups into moving, settled and ended, and keeps the budget. */
+export function reviewDebris(tracker: DebrisTracker): void {
+    while (tracker.changed.length > 0) reviewGroup(tracker.changed.pop()!);
+    if (tracker.movingSince.size > 0) tracker.movingSince.forEach(raiseRestThresholds);
+    if (hasTooManySettled(tracker)) evictOldestSettled(tracker);
+}
+
+/** Returns whether the group is active, and makes it so if `maxActiveFractures` has room. */
+function tryActivate(group: DebrisGroup): boolean {
+    const { tracker } = group;
+    if (tracker.active.has(group)) return true;
+    if (!hasRoomForFracture(tracker)) return false;
+    tracker.active.add(group);
+    group.noteChange();
+    return true;
+}
+
+function reviewGroup(group: DebrisGroup): void {
+    const { world, active, settled, movingSince } = group.tracker;
+    const { members } = group.pool;
+    group.isChanged = false;
+    if (members.length === 0) {
+        endDebrisGroup(group);
+    } else if (members.some(slot => world.table.has(slot, Flag.Simulates))) {
+        settled.delete(group);
+        if (!movingSince.has(group)) movingSince.set(group, world.time);
+    } else {
+        movingSince.delete(group);
+        active.delete(group);
+        if (group.isPersistent) settled.add(group);
     }
+}
 
-    add(group: DebrisGroup): void {
-        group.pool.observer = group;
-        addPool(this.world, group.pool, 'debris');
-        this.groups.add(group);
-        group.noteChange();
-        if (group.isFracture) this.reserve(group);
-    }
+/** Without gravity the thresholds stay as they are, so that debris is left to drift. */
+function raiseRestThresholds(movingSince: number, { tracker, pool }: DebrisGroup): void {
+    const { time, gravity } = tracker.world;
+    const { autoStop } = pool.settings;
+    const doublings = time - movingSince - THRESHOLD_GROWTH_DELAY;
+    const factor = isZero(gravity) ? 1 : clamp(2 ** doublings, 1, MAX_THRESHOLD_SCALE);
+    autoStop.linearSpeed = REST_THRESHOLDS.linearSpeed * factor;
+    autoStop.angularSpeedDegrees = REST_THRESHOLDS.angularSpeedDegrees * factor;
+}
 
-    /** Whether the group has one of `maxActiveFractures`, which it takes if one is free. */
-    reserve(group: DebrisGroup): boolean {
-        if (this.active.has(group)) return true;
-        if (!this.hasRoomForFracture) return false;
-        this.active.add(group);
-        group.noteChange();
-        return true;
-    }
+function hasTooManySettled({ world, settled }: DebrisTracker): boolean {
+    return remaining(world.budgets.maxSettledDebris, settled.size) < 0;
+}
 
-    watch(group: DebrisGroup): void {
-        group.changed = true;
-        this.watched.push(group);
-    }
-
-    end(group: DebrisGroup, reason?: InstanceReason): void {
-        if (!this.groups.delete(group)) return;
-        this.settled.delete(group);
-        this.moving.delete(group);
-        destroyPool(this.world, group.pool, reason);
-        this.active.delete(group);
-        group.onEnd();
-    }
-
-    endAll(): void {
-        for (const group of this.groups) this.end(group);
-    }
-
-    /** Call once a frame, after auto-stop and lifetimes. */
-    update(): void {
-        while (this.watched.length > 0) this.review(this.watched.pop()!);
-        if (this.moving.size > 0) this.moving.forEach(this.hurry);
-        if (remaining(this.world.budgets.maxSettledDebris, this.settled.size) < 0) this.trim();
-    }
-
-    private review(group: DebrisGroup): void {
-        const { table } = this.world, { members } = group.pool;
-        group.changed = false;
-        if (members.length === 0) {
-            this.end(group);
-        } else if (members.some(slot => table.has(slot, Flag.Simulates))) {
-            this.settled.delete(group);
-            if (!this.moving.has(group)) this.moving.set(group, this.world.time);
-        } else {
-            this.moving.delete(group);
-            this.active.delete(group);
-            if (group.persistent) this.settled.add(group);
-        }
-    }
-
-    /** What has no weight is left to drift. */
-    private readonly hurry = (since: number, { pool: { settings: { autoStop } } }: DebrisGroup): void => {
-        const { time, gravity } = this.world;
-        const factor = isZero(gravity) ? 1 : clamp(2 ** (time - since - PATIENCE), 1, MAX_IMPATIENCE);
-        autoStop.linearSpeed = REST.linearSpeed * factor;
-        autoStop.angularSpeedDegrees = REST.angularSpeedDegrees * factor;
-    };
-
-    private trim(): void {
-        for (const group of this.groups) {
-            if (remaining(this.world.budgets.maxSettledDebris, this.settled.size) >= 0) return;
-            if (!this.settled.has(group)) continue;
-            this.world.totals.debrisEvictions++;
-            this.end(group, 'expired');
-        }
+function evictOldestSettled(tracker: DebrisTracker): void {
+    for (const group of tracker.groups) {
+        if (!hasTooManySettled(tracker)) return;
+        if (!tracker.settled.has(group)) continue;
+        tracker.world.totals.debrisEvictions++;
+        endDebrisGroup(group, 'expired');
     }
 }

@@ -1,40 +1,38 @@
+import type { Job } from '../../core/job-queue';
+import { JobQueue } from '../../core/job-queue';
 import { logError } from '../../core/log';
 
 /**
- * Runs the game's listeners one after another, never one inside another. A listener that damages a
- * prop only adds to the queue, so a chain reaction of any length is a loop.
+ * Runs the game's listeners one after another, never one inside another. A listener that damages a breakable only
+ * adds to the queue, so a chain reaction of any length is a loop, and cannot overflow the stack.
  */
 export class Dispatcher {
-    /** Whether the call under way comes from a listener. */
-    draining = false;
-    private queue: (() => void)[] = [];
+    /** True inside `drain` and `hold`. A public call that finds it true has come from the game's code in there. */
+    isBusy = false;
+    private readonly queue = new JobQueue();
 
-    add(job: () => void): void {
-        this.queue.push(job);
+    add(job: Job): void {
+        this.queue.add(job);
     }
 
-    /** Keeps the queue waiting through work that can run the game's code, as enabling an entity does. */
-    hold(work: () => void): void {
-        const { draining } = this;
-        this.draining = true;
+    /** Keeps the queue waiting during `work`, which may run the game's code, as enabling an entity does. */
+    hold(work: Job): void {
+        const wasBusy = this.isBusy;
+        this.isBusy = true;
         runSafely(work);
-        this.draining = draining;
+        this.isBusy = wasBusy;
     }
 
-    /** Call at the end of each public call. Only the outermost one does anything. */
+    /** Runs the queued jobs, and those that they add. A nested call does nothing. */
     drain(): void {
-        if (this.draining) return;
-        this.draining = true;
-        while (this.queue.length > 0) {
-            const due = this.queue;
-            this.queue = [];
-            for (const job of due) runSafely(job);
-        }
-        this.draining = false;
+        if (this.isBusy) return;
+        this.isBusy = true;
+        while (this.queue.size > 0) this.queue.flush(runSafely);
+        this.isBusy = false;
     }
 }
 
-function runSafely(job: () => void): void {
+function runSafely(job: Job): void {
     try {
         job();
     } catch (error) {

@@ -20,6 +20,7 @@ export class DestructionCounts {
     decalsDenied = 0;
 }
 
+/** The budget that limits each kind of thing in a frame. */
 const LIMITS = {
     events: 'maxDestructionEventsPerFrame',
     sounds: 'maxSoundsPerFrame',
@@ -29,35 +30,46 @@ const LIMITS = {
 
 const NOTHING_COUNTED = new DestructionCounts();
 
-/** Spends the budgets that start afresh in each frame, and counts. */
-export class Ledger {
-    /** What `resetStats()` clears. */
+/** Spends the budgets that start afresh in each frame, and counts what they admit and deny. */
+export class EffectBudgets {
+    /** The counts of this frame and of all frames, for statistics. `resetStats()` clears both. */
     readonly frame = new DestructionCounts();
     readonly totals = new DestructionCounts();
-    /** What it must not: clearing the counters gives no budget back. */
+    /** This frame's counts again, for the budgets. Clearing the statistics must not give any budget back. */
     private readonly spent = new DestructionCounts();
-    private touched = false;
+    private hasCounted = false;
 
-    constructor(private readonly budgets: Budgets) {}
+    constructor(private readonly limits: Budgets) {}
 
+    /** Spends one unit of a budget, and returns false if none was left. */
     admit(kind: keyof typeof LIMITS): boolean {
-        const admitted = remaining(this.budgets[LIMITS[kind]], this.spent[`${kind}Admitted`]) > 0;
-        this.count(admitted ? `${kind}Admitted` : `${kind}Denied`);
-        return admitted;
+        const limit = this.limits[LIMITS[kind]];
+        const isAdmitted = remaining(limit, this.spent[`${kind}Admitted`]) > 0;
+        this.count(isAdmitted ? `${kind}Admitted` : `${kind}Denied`);
+        return isAdmitted;
     }
 
     count(name: keyof DestructionCounts): void {
-        this.touched = true;
-        for (const counts of [this.frame, this.totals, this.spent]) counts[name]++;
+        this.hasCounted = true;
+        this.frame[name]++;
+        this.totals[name]++;
+        this.spent[name]++;
     }
 
-    rollFrame(): void {
-        if (!this.touched) return;
-        this.touched = false;
-        for (const counts of [this.frame, this.spent]) Object.assign(counts, NOTHING_COUNTED);
+    startFrame(): void {
+        if (!this.hasCounted) return;
+        this.hasCounted = false;
+        Object.assign(this.frame, NOTHING_COUNTED);
+        Object.assign(this.spent, NOTHING_COUNTED);
     }
 
-    reset(): void {
-        for (const counts of [this.frame, this.totals]) Object.assign(counts, NOTHING_COUNTED);
+    resetStats(): void {
+        Object.assign(this.frame, NOTHING_COUNTED);
+        Object.assign(this.totals, NOTHING_COUNTED);
     }
+}
+
+/** A pass. Gives the next frame its budgets. */
+export function resetEffectBudgets(budgets: EffectBudgets): void {
+    budgets.startFrame();
 }

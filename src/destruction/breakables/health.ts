@@ -2,10 +2,10 @@ import type { Profile } from '../profiles/profile';
 
 export type PropState = 'intact' | 'damaged' | 'destroyed';
 
-/** Health below this share of the whole is what rounding leaves of ten hits of a tenth. */
+/** Health below this fraction of the maximum counts as none, so that ten hits of a tenth destroy despite rounding. */
 const ROUNDING = 1e-9;
 
-/** A prop's health and state. Nothing here knows of budgets, and so nothing here can depend on them. */
+/** A breakable's health and state. The class knows no budgets, so gameplay cannot come to depend on them. */
 export class Health {
     state: PropState = 'intact';
     points: number;
@@ -18,17 +18,20 @@ export class Health {
         return this.points / this.profile.maxHealth;
     }
 
-    /** Keeps the share of health that is left. */
-    retune(profile: Profile): void {
+    /** Keeps the fraction of health that is left. */
+    setProfile(profile: Profile): void {
         if (profile.maxHealth !== this.profile.maxHealth) this.points = this.fraction * profile.maxHealth;
         this.profile = profile;
     }
 
-    /** What damage of a type amounts to; 0 if it is ignored. */
-    weigh(amount: number, type: string): number {
-        const { multipliers, damageThreshold } = this.profile, name = type.trim().toLowerCase();
-        const factor = multipliers.find(each => (each.type ?? '').trim().toLowerCase() === name)?.multiplier ?? 1;
-        return this.state === 'destroyed' || amount * factor < damageThreshold ? 0 : amount * factor;
+    /** The points that damage costs, after the multiplier of its type. 0 if the damage is ignored. */
+    effectiveDamage(amount: number, type: string): number {
+        if (this.state === 'destroyed') return 0;
+        const { multipliers, damageThreshold } = this.profile;
+        const name = normalizeType(type);
+        const entry = multipliers.find(each => normalizeType(each.type ?? '') === name);
+        const points = amount * (entry?.multiplier ?? 1);
+        return points < damageThreshold ? 0 : points;
     }
 
     lose(points: number): void {
@@ -46,4 +49,8 @@ export class Health {
         this.points = this.profile.maxHealth;
         this.state = 'intact';
     }
+}
+
+function normalizeType(type: string): string {
+    return type.trim().toLowerCase();
 }

@@ -1,12 +1,14 @@
 import { Vec3 } from 'playcanvas';
-import { copy, distance, length, normalize, subtract, vector } from '../../core/vector';
+import { distance, length, normalize, subtract } from '../../core/vector';
 import { apparentSize } from '../../core/viewpoint';
 import { Viewpoints } from '../../engine/viewpoints';
-import type { Solid } from '../../geometry/solid';
-import type { Wound } from './apply-damage';
-import { decide, show } from './apply-damage';
-import type { Props } from './props';
-import { Sight } from '../hosts/entity/line-of-sight';
+import type { DamageOutcome } from './apply-damage';
+import { resolveDamage, showOutcomes } from './apply-damage';
+import type { Breakable } from './breakable';
+import type { BreakableWorld } from './breakable-world';
+import type { DamageInput } from './damage';
+import { dispatchEvents } from './deferred';
+import { nearestPoint, syncIndex } from './search';
 
 export interface RadialDamageOptions {
     /** 'linear', the default, fades to nothing at the radius. */
@@ -26,54 +28,87 @@ export interface RadialDamageOptions {
     impulse?: number;
 }
 
-const DEFAULT_SPEED = 6;
-/** The factor on how well a prop is seen if it is outside the view. */
-const OUT_OF_VIEW = 1e-3;
-
-const offset = vector();
-
-/** Damages every prop that reaches into a sphere, nearest first. */
-export function blast(
-    props: Props, origin: Vec3, radius: number, amount: number, options: RadialDamageOptions
-): Wound[] {
-    const { type = 'explosion', source, impulse = 0 } = options;
-    const speed = options.speed ?? (options.impulse === undefined ? DEFAULT_SPEED : 0);
-    if (props.destroyed) return [];
-    props.catchUp();
-    // Sight is tested for all of them before any breaks.
-    const sight = options.lineOfSight ? new Sight(props, origin, source) : null;
-    const reached = props.index.near(origin, radius)
-        .map(prop => ({ prop, point: prop.nearestPoint(origin) }))
-        .filter(({ point }) => distance(point, origin) <= radius)
-        .filter(({ prop, point }) => !sight || sight.sees(prop, point))
-        .sort((a, b) => distance(a.point, origin) - distance(b.point, origin) || a.prop.serial - b.prop.serial);
-
-    const wounds = reached.map(({ prop, point }) => {
-        const share = options.falloff === 'none' || radius === 0 ? 1 : 1 - distance(point, origin) / radius;
-        const away = copy(new Vec3(), subtract(offset, prop.box.position, origin));
-        normalize(away, props.world.up);
-        const push = away.clone().mulScalar(speed * share);
-        return decide(prop, {
-            amount: amount * share,
-            type,
-            source,
-            point,
-            impulse: away.mulScalar(impulse * share),
-            push,
-            leavesNoMark: true
-        });
-    });
-    props.dispatcher.hold(() => bestSeenFirst(props, wounds).forEach(show));
-    props.finishCall();
-    return wounds;
+/** One call for radial damage. */
+export interface RadialDamage {
+    readonly origin: Vec3;
+    readonly radius: number;
+    readonly amount: number;
+    readonly options: RadialDamageOptions;
 }
 
-/** The order in which the budgets are spent. It has no say in the order of events. */
-function bestSeenFirst(props: Props, wounds: Wound[]): Wound[] {
-    const views = new Viewpoints(props.app).read();
-    const sizeOf = ({ position, half }: Solid): number => apparentSize(views, position, length(half), OUT_OF_VIEW);
-    const ranked = wounds.map(wound => ({ wound, seen: sizeOf(wound.prop.box) }));
-    // Breaks come before the props that are only hit.
-    return ranked.sort((a, b) => +b.wound.result.destroyed - +a.wound.result.destroyed || b.seen - a.seen)
-        .map(({ wound }) => wound);
+/** Decides which breakables radial damage can reach from its origin. */
+export interface Shielding {
+    /** `nearest` is the point of the breakable's box that is nearest to the origin. */
+    isExposed(breakable: Breakable, nearest: Vec3): boolean;
+}
+
+interface RadialTarget {
+    readonly breakable: Breakable;
+    /** The point of the breakable's box nearest to the origin, and its distance from the origin. */
+    readonly point: Vec3;
+    readonly distance: number;
+}
+
+/** Metres a second. */
+const DEFAULT_SPEED = 6;
+/** The factor on the apparent size of a breakable that is outside every camera's view. */
+const OUT_OF_VIEW = 1e-3;
+
+/** Damages every breakable whose box reaches into a sphere. Events fire, and outcomes are returned, nearest first. */
+export function applyRadialDamage(
+    breakables: BreakableWorld, damage: RadialDamage, shielding: Shielding | null
+): DamageOutcome[] {
+    if (breakables.isDestroyed) return [];
+    // All the targets are found before any breaks, so a breakable shields others even from the damage that destroys it.
+    const targets = findTargets(breakables, damage, shielding);
+    const outcomes = targets.map(target =>
+        resolveDamage(breakables, target.breakable, inputFor(breakables, damage, target)));
+    showOutcomes(breakables, sortByImportance(breakables, outcomes));
+    dispatchEvents(breakables);
+    return outcomes;
+}
+
+function findTargets(
+    breakables: BreakableWorld, { origin, radius }: RadialDamage, shielding: Shielding | null
+): RadialTarget[] {
+    syncIndex(breakables);
+    return breakables.index.near(origin, radius)
+        .map((breakable) => {
+            const point = nearestPoint(breakable, origin);
+            return { breakable, point, distance: distance(point, origin) };
+        })
+        .filter(target => target.distance <= radius)
+        .filter(({ breakable, point }) => !shielding || shielding.isExposed(breakable, point))
+        .sort((a, b) => a.distance - b.distance || a.breakable.serial - b.breakable.serial);
+}
+
+function inputFor({ world }: BreakableWorld, damage: RadialDamage, target: RadialTarget): DamageInput {
+    const { origin, radius, amount, options } = damage;
+    const { type = 'explosion', source, impulse = 0 } = options;
+    const speed = options.speed ?? (options.impulse === undefined ? DEFAULT_SPEED : 0);
+    const falloff = options.falloff === 'none' || radius === 0 ? 1 : 1 - target.distance / radius;
+    const direction = new Vec3();
+    subtract(direction, target.breakable.box.position, origin);
+    normalize(direction, world.up);
+    return {
+        amount: amount * falloff,
+        type,
+        source,
+        point: target.point,
+        impulse: direction.clone().mulScalar(impulse * falloff),
+        addedVelocity: direction.mulScalar(speed * falloff),
+        leavesNoDecal: true
+    };
+}
+
+/** The order in which outcomes get the budgets: breaks before mere hits, and then the largest on screen first. */
+function sortByImportance({ app }: BreakableWorld, outcomes: DamageOutcome[]): DamageOutcome[] {
+    const viewpoints = new Viewpoints(app).read();
+    const ranked = outcomes.map((outcome) => {
+        const { position, half } = outcome.breakable.box;
+        const size = apparentSize(viewpoints, position, length(half), OUT_OF_VIEW);
+        return { outcome, size, isBreak: Number(outcome.result.destroyed) };
+    });
+    ranked.sort((a, b) => b.isBreak - a.isBreak || b.size - a.size);
+    return ranked.map(({ outcome }) => outcome);
 }

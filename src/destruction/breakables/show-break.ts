@@ -1,81 +1,91 @@
 import { Vec3 } from 'playcanvas';
+import type { Vector } from '../../core/vector';
 import { ZERO } from '../../core/vector';
 import { Pool } from '../../instances/data/pool';
-import type { Breakup } from '../assets/breakable-assets';
-import { centerOf } from '../hosts/entity/intact-body';
-import type { Prop } from '../hosts/entity/prop';
-import type { Blow, DamageEvent, DamageResult } from './damage';
-import { DebrisGroup } from './debris';
-import type { Motion } from './shatter';
-import { debrisSettings, shatter } from './shatter';
+import type { DebrisSource } from '../assets/breakable-assets';
+import type { Breakable } from './breakable';
+import type { BreakableWorld } from './breakable-world';
+import type { DamageEvent, DamageInput, DamageResult } from './damage';
+import { DebrisGroup, addDebrisGroup, hasRoomForFracture } from './debris';
+import { showBreakEffects } from './show-effects';
+import { debrisSettings, spawnPieces } from './spawn-pieces';
 
-interface Break {
-    readonly prop: Prop;
-    readonly blow: Blow;
-    readonly result: DamageResult;
-    readonly event: DamageEvent | null;
-}
+/** Metres a second. Scattered chunks start apart from each other, and with a slower burst they would merely drop. */
+const MIN_SCATTER_SPEED = 1.5;
 
-/** Shows as much of a break as the budgets allow, and says in its result how much that was. */
-export function presentBreak({ prop, blow, result, event }: Break): void {
-    const { ledger, effects } = prop.props;
-    if (prop.config.mode !== 'none' && !ledger.admit('events')) {
+/** Shows as much of a break as the budgets allow, and records in `result` how much that was. */
+export function showBreak(
+    breakables: BreakableWorld, breakable: Breakable, input: DamageInput, event: DamageEvent, result: DamageResult
+): void {
+    if (breakable.config.mode !== 'none' && !breakables.budgets.admit('events')) {
         result.suppressedByBudget = true;
         return;
     }
-    const breakup = choose(prop, result);
-    const push = breakup ? throwPieces(prop, breakup, blow, event!) : blow.push ?? ZERO;
-    effects.break(prop, push);
+    const source = chooseDebris(breakables, breakable, result);
+    const velocity = source ? createDebris(breakables, breakable, source, input, event) : input.addedVelocity ?? ZERO;
+    showBreakEffects(breakables, breakable, velocity);
 }
 
-function choose(
-    { config, kit: { fracture, scatter }, props: { ledger, debris } }: Prop, result: DamageResult
-): Breakup | null {
+/** The fracture if it is ready and within budget, or else the scatter, or else null. Records the choice in `result`. */
+function chooseDebris(breakables: BreakableWorld, breakable: Breakable, result: DamageResult): DebrisSource | null {
+    const { budgets, debris } = breakables;
+    const { fracture, scatter } = breakable.assets;
     const canScatter = !!scatter?.set.value.pieces;
-    if (config.mode === 'fracture') {
+    if (breakable.config.mode === 'fracture') {
         const isReady = !!fracture?.set.value.pieces;
-        if (isReady && debris.hasRoomForFracture) {
-            ledger.count('fracturesAdmitted');
+        if (isReady && hasRoomForFracture(debris)) {
+            budgets.count('fracturesAdmitted');
             result.presentation = 'fracture';
             return fracture;
         }
-        if (isReady) ledger.count('fracturesDenied');
-        if (canScatter) ledger.count(isReady ? 'budgetFallbacks' : 'unpreparedFallbacks');
+        if (isReady) budgets.count('fracturesDenied');
+        if (canScatter) budgets.count(isReady ? 'budgetFallbacks' : 'unpreparedFallbacks');
         result.usedFallback = canScatter;
         result.suppressedByBudget = isReady && !canScatter;
     }
-    if (canScatter) result.presentation = 'scatter';
-    return canScatter ? scatter : null;
+    if (!canScatter) return null;
+    result.presentation = 'scatter';
+    return scatter;
 }
 
-/** Returns the velocity that the blow gave them. */
-function throwPieces(prop: Prop, breakup: Breakup, blow: Blow, { point, impulse }: DamageEvent): Vec3 {
-    const { props, config, placement, body: { dynamic } } = prop, { world } = props;
-    const set = props.library.retain(breakup.set);
-    const pieces = set.value.pieces!;
-    const look = set.value.lookFor(breakup.style());
-    const volume = pieces.volume * placement.volumeFactor;
-    const mass = dynamic?.mass || config.mass || config.density * volume;
+/** Replaces a breakable with pieces in flight. Returns the velocity that the damage gave them as a whole. */
+function createDebris(
+    breakables: BreakableWorld, breakable: Breakable, source: DebrisSource, input: DamageInput, event: DamageEvent
+): Vector {
+    const { config, transform } = breakable;
+    const pieces = source.set.value.pieces!;
+    const motion = breakable.host.motionOf(breakable);
+    const volume = pieces.volume * transform.volumeFactor;
+    const mass = motion.mass || config.mass || config.density * volume;
+    const group = createGroup(breakables, breakable, source, mass / volume);
+    breakable.debris = group;
+    addDebrisGroup(group, breakable.id);
 
-    const pool = new Pool(debrisSettings(config, mass / volume, placement.position.y), props.host.entity, null);
-    const sink = pool.sink = look.open(pool.members), isFracture = breakup === prop.kit.fracture;
-    pool.pieces = pieces.shapes;
-    props.debris.add(prop.debris = new DebrisGroup(props.debris, pool, isFracture, config.persistent, () => {
-        look.close(sink);
-        set.release();
-    }));
-
-    const push = impulse.clone().divScalar(mass).add(blow.push ?? Vec3.ZERO);
-    // Chunks stand apart, and would only drop without a little more.
-    const burstSpeed = isFracture ? config.burstSpeed : Math.max(config.burstSpeed, 1.5);
-    shatter(world, pool, pieces, placement, { ...motionOf(prop), point, push }, burstSpeed, prop.serial);
-    return push;
+    const hitVelocity = event.impulse.clone().divScalar(mass).add(input.addedVelocity ?? Vec3.ZERO);
+    spawnPieces(breakables.world, group.pool, pieces, {
+        transform,
+        motion,
+        hitPoint: event.point,
+        hitVelocity,
+        burstSpeed: group.isFracture ? config.burstSpeed : Math.max(config.burstSpeed, MIN_SCATTER_SPEED),
+        seed: breakable.serial
+    });
+    return hitVelocity;
 }
 
-function motionOf({ body: { carrier }, props: { world } }: Prop): Omit<Motion, 'point' | 'push'> {
-    if (carrier?.type === 'dynamic') {
-        return { linear: carrier.linearVelocity, angular: carrier.angularVelocity, about: centerOf(carrier) };
-    }
-    const mover = carrier && world.colliders?.movers.find(each => each.entity === carrier.entity);
-    return { linear: mover?.velocity ?? ZERO, angular: mover?.spin ?? ZERO, about: mover?.solid.position ?? ZERO };
+/** An empty group, with a pool that is ready to be drawn. */
+function createGroup(
+    breakables: BreakableWorld, { config, transform, assets }: Breakable, source: DebrisSource, density: number
+): DebrisGroup {
+    // Debris may outlive its breakable, so it takes a lease of its own.
+    const lease = breakables.cache.retain(source.set);
+    const view = lease.value.viewFor(source.style());
+    const pool = new Pool(debrisSettings(config, density, transform.position.y), breakables.sceneHost.entity, null);
+    const sink = view.open(pool.members);
+    pool.sink = sink;
+    pool.pieces = lease.value.pieces!.shapes;
+    return new DebrisGroup(breakables.debris, pool, source === assets.fracture, config.persistent, () => {
+        view.close(sink);
+        lease.release();
+    });
 }

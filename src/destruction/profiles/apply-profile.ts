@@ -1,43 +1,50 @@
 import type { AppBase } from 'playcanvas';
 import { Asset } from 'playcanvas';
-import { SUBSTANCES, Substance } from './profile';
 import type { PropConfig } from './config';
-import type { TypedProfile } from './json-profile';
-import { readTypedProfile } from './json-profile';
+import type { JsonProfile } from './json-profile';
+import { readJsonProfile } from './json-profile';
+import { PROFILE_PRESETS, PresetFields } from './profile';
 
-/** Each JSON profile is read, and its faults are reported, once for all the props that share it. */
-const known = new WeakMap<object, { data: unknown; profile: TypedProfile }>();
+type Report = (message: string) => void;
 
-/** What the JSON profile holds right now; undefined if the prop has none, or it is still loading. */
+/** By `profileAsset`, so that a JSON profile is read, and its mistakes are reported, once for all its users. */
+const parsedProfiles = new WeakMap<object, { readonly data: unknown; readonly profile: JsonProfile }>();
+
+/** The present contents of a config's JSON profile. Undefined if it has none, or that is still loading. */
 export function profileDataOf({ profile, profileAsset }: PropConfig): unknown {
     if (profile !== 'asset') return undefined;
     return (profileAsset instanceof Asset ? profileAsset.resource : profileAsset) ?? undefined;
 }
 
-/** Overwrites what the config's preset or JSON profile decides. */
-export function applyProfile(app: AppBase, config: PropConfig, report: (message: string) => void): PropConfig {
+/** Overwrites the fields of a config that its preset or its JSON profile decides, and returns the config. */
+export function applyProfile(app: AppBase, config: PropConfig, report: Report): PropConfig {
     const { profile } = config;
     if (profile === 'inspector') return config;
-    if (profile !== 'asset') return Object.assign(config, new Substance(), SUBSTANCES[profile]);
+    if (profile !== 'asset') return Object.assign(config, new PresetFields(), PROFILE_PRESETS[profile]);
     if (!config.profileAsset) report('profileAsset must be set when profile is \'asset\'. The defaults are used.');
-    const { preset, fallDamage, ...fields } = typedProfileOf(app, config, report);
+    const { preset, fallDamage, ...fields } = jsonProfileOf(app, config, report);
     Object.assign(config.fallDamage, fallDamage);
-    return Object.assign(config, new Substance(), preset && SUBSTANCES[preset], fields);
+    return Object.assign(config, new PresetFields(), preset && PROFILE_PRESETS[preset], fields);
 }
 
-function typedProfileOf(app: AppBase, config: PropConfig, report: (message: string) => void): TypedProfile {
-    const data = profileDataOf(config), source = config.profileAsset!;
+function jsonProfileOf(app: AppBase, config: PropConfig, report: Report): JsonProfile {
+    const data = profileDataOf(config);
     if (data === undefined) return {};
-    let entry = known.get(source);
-    if (entry?.data !== data) {
-        const name = source instanceof Asset ? `profileAsset '${source.name}'` : 'profileAsset';
-        const onError = ({ message }: Error): void => report(`${name}: ${message}`);
-        known.set(source, entry = { data, profile: {} });
-        try {
-            entry.profile = readTypedProfile(app, data, onError);
-        } catch (error) {
-            onError(error as Error);
-        }
+    const source = config.profileAsset!;
+    const cached = parsedProfiles.get(source);
+    if (cached?.data === data) return cached.profile;
+    const name = source instanceof Asset ? `profileAsset '${source.name}'` : 'profileAsset';
+    const profile = parseProfile(app, data, ({ message }) => report(`${name}: ${message}`));
+    parsedProfiles.set(source, { data, profile });
+    return profile;
+}
+
+/** Data that cannot be read at all gives an empty profile. */
+function parseProfile(app: AppBase, data: unknown, onError: (error: Error) => void): JsonProfile {
+    try {
+        return readJsonProfile(app, data, onError);
+    } catch (error) {
+        onError(error as Error);
+        return {};
     }
-    return entry!.profile;
 }

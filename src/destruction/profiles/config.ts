@@ -74,7 +74,7 @@ export class PropConfig extends Profile {
     loot: Partial<LootEntry>[] = [];
 }
 
-/** The types of asset that each such field takes. */
+/** The types of asset that each asset field takes. */
 export const ASSET_TYPES = {
     damagedMaterial: ['material'],
     innerMaterial: ['material'],
@@ -89,8 +89,8 @@ export const ASSET_TYPES = {
 
 export const checkLootCount = integerIn(0, 10000);
 
-/** What a JSON profile may set. */
-export const SHARED_SCHEMA: Schema = {
+/** The fields that a JSON profile may set. */
+export const JSON_PROFILE_SCHEMA: Schema = {
     ...PROFILE_SCHEMA,
     ...Object.fromEntries(Object.entries(ASSET_TYPES).map(([key, types]) => [key, assetOf(...types)])),
     physics: oneOf(Object.values(IntactPhysics)),
@@ -101,8 +101,9 @@ export const SHARED_SCHEMA: Schema = {
     }))
 };
 
+/** All the attributes of `DestructibleComponent`. */
 export const PROP_SCHEMA: Schema = {
-    ...SHARED_SCHEMA,
+    ...JSON_PROFILE_SCHEMA,
     profile: oneOf(Object.values(ProfileSource)),
     profileAsset: (name, value) => {
         if (typeof value !== 'object') reject(name, value, 'a JSON asset, or the data of one');
@@ -110,7 +111,7 @@ export const PROP_SCHEMA: Schema = {
     damagedEntity: checkEntity
 };
 
-/** Every asset that a prop may need when it breaks, by the name of its attribute. */
+/** Every asset that a prop may need when it breaks, each with the name of its attribute. */
 export function assetsOf(config: PropConfig): [string, unknown][] {
     return [
         ...Object.keys(ASSET_TYPES).map((key): [string, unknown] => [key, config[key as keyof PropConfig]]),

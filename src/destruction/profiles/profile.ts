@@ -58,11 +58,11 @@ export interface Rgb {
     b: number;
 }
 
-/** The bit that Bullet sets aside for debris, and that the engine does not use. */
+/** The collision group that Bullet sets aside for debris. The engine does not use it. */
 export const DEBRIS_GROUP = 8;
 
-/** What a prop is made of. These are the fields that a preset decides. */
-export class Substance {
+/** The fields of a profile that a preset decides, with their defaults. */
+export class PresetFields {
     maxHealth = 100;
     damageThreshold = 0;
     multipliers: Partial<DamageMultiplier>[] = [];
@@ -76,8 +76,8 @@ export class Substance {
     effectColor: Rgb = { r: 0.6, g: 0.55, b: 0.5 };
 }
 
-/** A profile, less its assets. `DestructibleComponent` has an attribute for each field, and documents it. */
-export class Profile extends Substance {
+/** The settings of a breakable, without its assets. `DestructibleComponent` documents each field as an attribute. */
+export class Profile extends PresetFields {
     damagedBelow = 1;
     fallDamage = new FallDamageSettings();
     mass = 0;
@@ -102,10 +102,11 @@ export class Profile extends Substance {
     lootSeed = 0;
 }
 
-const multipliersOf = (factors: Record<string, number>): DamageMultiplier[] =>
-    Object.entries(factors).map(([type, multiplier]) => ({ type, multiplier }));
+function multipliersOf(factors: Record<string, number>): DamageMultiplier[] {
+    return Object.entries(factors).map(([type, multiplier]) => ({ type, multiplier }));
+}
 
-export const SUBSTANCES = {
+export const PROFILE_PRESETS = {
     wood: {
         maxHealth: 60, multipliers: multipliersOf({ fire: 2 }), pieces: 24, pattern: 'splinter', friction: 0.7,
         burstSpeed: 1.5, effectColor: { r: 0.72, g: 0.56, b: 0.36 }
@@ -122,10 +123,11 @@ export const SUBSTANCES = {
         maxHealth: 20, pieces: 20, density: 2000, friction: 0.6, restitution: 0.2, burstSpeed: 1.5, sound: 'ceramic',
         effectColor: { r: 0.78, g: 0.52, b: 0.4 }
     }
-} satisfies Record<string, Partial<Substance>>;
+} satisfies Record<string, Partial<PresetFields>>;
 
-export type SubstanceName = keyof typeof SUBSTANCES;
+export type ProfilePresetName = keyof typeof PROFILE_PRESETS;
 
+/** The factor on `pieces` for each `pieceDensity`. */
 const PIECE_FACTORS = { low: 0.5, medium: 1, high: 2 };
 
 export function pieceCountOf({ pieces, pieceDensity }: Profile): number {
@@ -139,7 +141,7 @@ function checkRgb(name: string, value: unknown): void {
     }
 }
 
-const checkShare = numberIn(0, 1);
+const checkFraction = numberIn(0, 1);
 
 export const PROFILE_SCHEMA: Schema = {
     maxHealth: numberIn(1e-6),
@@ -149,11 +151,11 @@ export const PROFILE_SCHEMA: Schema = {
     pattern: oneOf(Object.values(FracturePattern)),
     density: numberIn(1e-9),
     friction: numberIn(0, 100),
-    restitution: checkShare,
+    restitution: checkFraction,
     burstSpeed: numberIn(0, 100),
     sound: oneOf(Object.values(BuiltInSound)),
     effectColor: checkRgb,
-    damagedBelow: checkShare,
+    damagedBelow: checkFraction,
     fallDamage: { enabled: checkBoolean, minSpeed: checkNonNegative, damagePerSpeed: checkNonNegative },
     mass: checkNonNegative,
     mode: oneOf(Object.values(BreakMode)),
@@ -168,7 +170,7 @@ export const PROFILE_SCHEMA: Schema = {
     ...SIMULATION_CHECKS,
     debrisGroup: integerIn(0, 65535),
     debrisMask: integerIn(0, 65535),
-    volume: checkShare,
+    volume: checkFraction,
     particles: checkBoolean,
     maxDecals: integerIn(0, 256),
     decalSize: numberIn(1e-4, 1000),

@@ -1,13 +1,22 @@
-import type { ContactResult, Entity, EventHandle } from 'playcanvas';
+import type { ContactPoint, ContactResult, Entity, EventHandle } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
+import type { Schema } from '../../core/schema';
+import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
 import { cross, subtract } from '../../core/vector';
+import { isStanding } from '../breakables/breakable';
+import { runOutsideStep } from '../breakables/deferred';
 import type { Prop } from '../hosts/entity/prop';
+import { findProp } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
-import { Sender } from './sender';
+import { SENDER_SCHEMA, Sender } from './sender';
+
+/** @enum {string} */
+export const ImpactMeasure = { Speed: 'speed', Impulse: 'impulse' } as const;
+export type ImpactMeasure = typeof ImpactMeasure[keyof typeof ImpactMeasure];
 
 export interface CollisionConfig extends SenderConfig {
     openOnStart: boolean;
-    measure: 'speed' | 'impulse';
+    measure: ImpactMeasure;
     damagePerUnit: number;
     minSpeed: number;
     interval: number;
@@ -15,42 +24,64 @@ export interface CollisionConfig extends SenderConfig {
     damageSelf: boolean;
 }
 
-interface Impact {
+export const COLLISION_SCHEMA: Schema = {
+    ...SENDER_SCHEMA,
+    openOnStart: checkBoolean,
+    measure: oneOf(Object.values(ImpactMeasure)),
+    damagePerUnit: checkNonNegative,
+    minSpeed: checkNonNegative,
+    interval: checkNonNegative,
+    carryThrough: numberIn(0, 1),
+    damageSelf: checkBoolean
+};
+
+/** A contact that is hard enough to do damage. */
+interface CollisionHit {
     readonly amount: number;
     readonly point: Vec3;
-    /** The sender's velocity before it, as a whole and relative to what it hit at that point. */
-    readonly before: Vec3;
-    readonly relative: Vec3;
+    /** The sender's velocity before the contact. */
+    readonly velocity: Vec3;
+    /** The sender's velocity at `point` before the contact, relative to what it hit. */
+    readonly relativeVelocity: Vec3;
 }
 
-/** Turns the contacts of a rigid body into damage, while its window is open. */
-export class Collisions extends Sender<CollisionConfig> {
+/** Metres a second. Slower contacts, such as those of a body at rest, are dropped before the config is read. */
+const MIN_CLOSING_SPEED = 0.01;
+/** Seconds. Even with an `interval` of 0, the substeps of one frame hit a prop only once. */
+const MIN_INTERVAL = 1e-6;
+
+/** Turns the contacts of a rigid body into damage, during a window of time that the game opens. */
+export class CollisionDamage extends Sender<CollisionConfig> {
     private listeners: (EventHandle | undefined)[] = [];
+    /** The simulation time at which the window closes. */
     private closesAt = -Infinity;
-    /** When each prop may next be hit. */
-    private quietUntil = new WeakMap<Prop, number>();
+    /** The simulation time from which each prop may be hit again. */
+    private cooldownEnds = new WeakMap<Prop, number>();
 
     get isOpen(): boolean {
-        return this.props.world.time <= this.closesAt;
+        return this.breakables.world.time <= this.closesAt;
     }
 
     open(seconds: number): void {
-        this.closesAt = this.props.world.time + seconds;
-        this.quietUntil = new WeakMap();
-        this.props.senders.add(this);
+        this.closesAt = this.breakables.world.time + seconds;
+        this.cooldownEnds = new WeakMap();
+        this.registry.active.add(this);
     }
 
-    /** Starts listening. A prop on the same entity may make its collider late, and may replace it. */
-    override beforeStep(): void {
-        const { entity, props } = this, { collision, rigidbody } = entity;
-        props.senders.delete(this);
+    /** Starts listening for contacts. It runs again for each new collider, since a prop may add or replace one. */
+    override prepare(): void {
+        const { entity, registry: { active } } = this;
+        const { collision, rigidbody } = entity;
+        active.delete(this);
         this.stopListening();
         this.listeners = [
             collision?.on('contact', this.onContact, this),
-            props.app.systems.collision?.on('add', (added: Entity) => added === entity && props.senders.add(this))
+            this.breakables.app.systems.collision?.on('add', (added: Entity) => {
+                if (added === entity) active.add(this);
+            })
         ];
-        this.avoidDebris();
-        if ((!collision || !rigidbody) && !props.all.has(entity)) {
+        this.ignoreDebris();
+        if ((!collision || !rigidbody) && !this.props.byEntity.has(entity)) {
             this.owner.report('its entity needs a collision and a rigidbody component.');
         }
     }
@@ -66,57 +97,84 @@ export class Collisions extends Sender<CollisionConfig> {
     }
 
     private onContact({ other, contacts }: ContactResult): void {
-        if (!this.isOpen) this.stop();
-        // Neither debris nor any other instance has a rigid body component.
-        if (!this.isOpen || !other.rigidbody?.enabled || contacts.length === 0) return;
-        const { props, entity } = this, [{ point, normal }] = contacts;
-        const relative = this.velocityOf(entity, point).sub(this.velocityOf(other, point));
-        const speed = Math.abs(relative.dot(normal));
-        if (speed < 0.01) return;
+        if (!this.isOpen) {
+            this.stop();
+            return;
+        }
+        // This leaves out debris and all other instances, which have no rigidbody component.
+        if (!other.rigidbody?.enabled || contacts.length === 0) return;
+        const hit = this.measureHit(other, contacts);
+        if (hit) this.scheduleDamage(other, hit);
+    }
 
-        const { config } = this.owner, { type, mass } = entity.rigidbody!;
-        // Bullet solves nothing between a kinematic body and a static one.
+    /** Null if the contact does no damage. */
+    private measureHit(other: Entity, contacts: ContactPoint[]): CollisionHit | null {
+        const { entity } = this;
+        const [{ point, normal }] = contacts;
+        const relativeVelocity = this.velocityOf(entity, point).sub(this.velocityOf(other, point));
+        const speed = Math.abs(relativeVelocity.dot(normal));
+        if (speed < MIN_CLOSING_SPEED) return null;
+
+        const { config } = this.owner;
+        const { type, mass } = entity.rigidbody!;
+        // Bullet computes no impulse between a kinematic body and a static one, so that is estimated.
         const impulse = type === 'dynamic' ? contacts.reduce((sum, each) => sum + each.impulse, 0) : speed * mass;
         const amount = (config.measure === 'speed' ? speed : impulse) * config.damagePerUnit;
-        if (speed < config.minSpeed || amount === 0) return;
+        if (speed < config.minSpeed || amount === 0) return null;
+        return { amount, point: point.clone(), velocity: this.velocityOf(entity), relativeVelocity };
+    }
 
-        // After the step: the engine goes on to use both entities, which a listener may destroy.
-        const impact = { amount, point: point.clone(), before: this.velocityOf(entity), relative };
-        const target = props.find(other), self = config.damageSelf ? props.find(entity) : null;
-        if (this.claim(target, config) && !this.isOwn(target.entity, config)) {
-            props.outsideStep(() => this.hit(target, config, impact));
+    /** The damage waits for the end of the step, because the engine still uses entities that a listener may destroy. */
+    private scheduleDamage(other: Entity, hit: CollisionHit): void {
+        const { config } = this.owner;
+        const target = findProp(this.props, other);
+        const self = config.damageSelf ? findProp(this.props, this.entity) : null;
+        if (target && this.tryStartCooldown(target, config) && !this.isOwn(target.entity, config)) {
+            runOutsideStep(this.breakables, () => this.damageTarget(target, config, hit));
         }
-        if (this.claim(self, config)) {
-            props.outsideStep(() => self.isStanding && this.strike(self, config, { amount, point: impact.point }));
+        if (self && this.tryStartCooldown(self, config)) {
+            runOutsideStep(this.breakables, () => {
+                if (isStanding(self)) this.damage(self, config, { amount: hit.amount, point: hit.point });
+            });
         }
     }
 
-    private claim(prop: Prop | null, { interval }: CollisionConfig): prop is Prop {
-        const { time } = this.props.world;
-        if (!prop?.isStanding || time < (this.quietUntil.get(prop) ?? 0)) return false;
-        this.quietUntil.set(prop, time + Math.max(interval, 1e-6));
+    /** Returns false if the prop does not stand, or was hit less than `interval` ago. */
+    private tryStartCooldown(prop: Prop, { interval }: CollisionConfig): boolean {
+        const { time } = this.breakables.world;
+        if (!isStanding(prop) || time < (this.cooldownEnds.get(prop) ?? 0)) return false;
+        this.cooldownEnds.set(prop, time + Math.max(interval, MIN_INTERVAL));
         return true;
     }
 
     /**
-     * A simulated prop has had its push. A static one has stopped the sender as a wall would, even if it now
-     * breaks.
+     * Physics has already pushed a simulated prop. A fixed prop has stopped the sender as a wall would, so if the
+     * prop breaks, the sender gets `carryThrough` of its velocity back, and the pieces get the rest of the momentum.
      */
-    private hit(target: Prop, config: CollisionConfig, { amount, point, before, relative }: Impact): void {
-        if (!target.isStanding) return;
-        const body = this.entity.rigidbody, isWall = !target.body.dynamic, isDynamic = body?.type === 'dynamic';
-        const impulse = relative.clone().mulScalar(isWall && isDynamic ? body.mass * (1 - config.carryThrough) : 0);
-        const push = isWall && !isDynamic ? relative : undefined;
-        const { destroyed } = this.strike(target, config, { amount, point, impulse, push, hasPushed: true });
-        if (destroyed && isWall && isDynamic && this.entity.rigidbody === body) {
-            body.linearVelocity = before.lerp(body.linearVelocity, before, config.carryThrough);
+    private damageTarget(target: Prop, config: CollisionConfig, hit: CollisionHit): void {
+        if (!isStanding(target)) return;
+        const { amount, point, velocity, relativeVelocity } = hit;
+        const body = this.entity.rigidbody;
+        const isFixed = !target.body.dynamic;
+        const wasStopped = isFixed && body?.type === 'dynamic';
+        const impulse = relativeVelocity.clone().mulScalar(wasStopped ? body.mass * (1 - config.carryThrough) : 0);
+        // Nothing stops a kinematic sender, so the pieces take on its velocity.
+        const addedVelocity = isFixed && !wasStopped ? relativeVelocity : undefined;
+        const result = this.damage(target, config, { amount, point, impulse, addedVelocity, isAlreadyPushed: true });
+        if (result.destroyed && wasStopped && this.entity.rigidbody === body) {
+            body.linearVelocity = new Vec3().lerp(body.linearVelocity, velocity, config.carryThrough);
         }
     }
 
-    /** At a point of it, as it was before the step: by now the collision has changed it. */
+    /** The velocity of a body, or of one point of it, as it was before the step: the contact has changed it since. */
     private velocityOf(entity: Entity, point?: Vec3): Vec3 {
-        const mover = this.props.world.colliders?.movers.find(each => each.entity === entity), out = new Vec3();
-        if (mover && point) cross(out, mover.spin, subtract(out, point, mover.solid.position));
-        return mover ? out.add(mover.velocity as Vec3) : out;
+        const velocity = new Vec3();
+        const mover = this.breakables.world.colliders?.movers.find(each => each.entity === entity);
+        if (!mover) return velocity;
+        if (point) {
+            const leverArm = subtract(new Vec3(), point, mover.solid.position);
+            cross(velocity, mover.spin, leverArm);
+        }
+        return velocity.add(mover.velocity as Vec3);
     }
 }

@@ -1,13 +1,18 @@
 import { Quat, Vec3 } from 'playcanvas';
 import { spinBetween } from '../../core/quaternion';
+import type { Schema } from '../../core/schema';
+import { checkNonNegative, checkPosition, numberIn } from '../../core/validate';
 import type { Vector } from '../../core/vector';
-import { ONE, addScaled, clamp, length, normalize, scale, set, vector } from '../../core/vector';
+import { ONE, addScaled, clamp, length, normalize, set, vector } from '../../core/vector';
 import { sweep } from '../../geometry/collide';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
+import { isStanding } from '../breakables/breakable';
+import { nearestPoint, syncIndex } from '../breakables/search';
 import type { Prop } from '../hosts/entity/prop';
+import { propsNear } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
-import { Sender } from './sender';
+import { SENDER_SCHEMA, Sender } from './sender';
 
 export interface MeleeConfig extends SenderConfig {
     damage: number;
@@ -17,115 +22,161 @@ export interface MeleeConfig extends SenderConfig {
     tip: Vector;
 }
 
-/** Radians that the blade turns in one straight sweep, at most and at least. */
-const MAX_TURN = 0.1;
-const MIN_TURN = 0.01;
-const CAPSULE = primitiveShape(ShapeKind.Capsule, ONE);
+export const MELEE_SCHEMA: Schema = {
+    ...SENDER_SCHEMA,
+    damage: checkNonNegative,
+    impulse: checkNonNegative,
+    radius: numberIn(0, 1000),
+    base: checkPosition,
+    tip: checkPosition
+};
 
-const blade = new Solid();
-const normal = vector();
-const size = vector();
-
-/** A capsule's axis in the world. */
-interface Edge {
+/** The axis of the blade's capsule, in world space. */
+interface BladeAxis {
     readonly base: Vec3;
     readonly tip: Vec3;
 }
 
+interface BladeHit {
+    readonly prop: Prop;
+    readonly point: Vec3;
+    /** A unit vector along the swing. */
+    readonly direction: Vec3;
+}
+
+/** A frame's swing is split into straight sweeps. These are the most and the least radians of turn in one. */
+const MAX_TURN = 0.1;
+const MIN_TURN = 0.01;
+/** Seconds. A swing with no more than this left is over, so that rounding adds no frame to it. */
+const TIME_TOLERANCE = 1e-9;
+const CAPSULE = primitiveShape(ShapeKind.Capsule, ONE);
+
+const blade = new Solid();
+const bladeHalf = vector();
+const normal = vector();
+
 /** Sweeps a blade against the boxes of props, from each frame's pose to the next. It needs no physics. */
-export class Melee extends Sender<MeleeConfig> {
-    /** Null between swings. */
-    private struck: Set<Prop> | null = null;
+export class MeleeSweep extends Sender<MeleeConfig> {
+    /** The props that this swing has hit. Null between swings. */
+    private alreadyHit: Set<Prop> | null = null;
     private timeLeft = 0;
-    private last!: Edge;
+    private lastAxis!: BladeAxis;
     private readonly lastRotation = new Quat();
 
     get isSwinging(): boolean {
-        return !!this.struck;
+        return !!this.alreadyHit;
     }
 
     begin(seconds: number): void {
-        this.struck = new Set();
+        this.alreadyHit = new Set();
         this.timeLeft = seconds;
-        this.last = this.edge(this.owner.config);
+        this.lastAxis = this.currentAxis(this.owner.config);
         this.lastRotation.copy(this.entity.getRotation());
-        this.props.senders.add(this);
+        this.registry.active.add(this);
     }
 
-    /** The way that the blade has come since the last frame still counts. */
+    /** Ends the swing. The blade's motion since the last frame still counts. */
     end(): void {
-        const { struck } = this;
+        const { alreadyHit } = this;
         this.stop();
-        if (struck) this.sweep(struck);
+        if (alreadyHit) this.swing(alreadyHit);
     }
 
     override stop(): void {
         super.stop();
-        this.struck = null;
+        this.alreadyHit = null;
     }
 
-    override tick(dt: number): void {
-        if ((this.timeLeft -= dt) <= 1e-9) this.end();
-        else this.sweep(this.struck!);
+    override update(dt: number): void {
+        this.timeLeft -= dt;
+        if (this.timeLeft <= TIME_TOLERANCE) this.end();
+        else this.swing(this.alreadyHit!);
     }
 
-    private edge({ base, tip }: MeleeConfig): Edge {
+    private currentAxis({ base, tip }: MeleeConfig): BladeAxis {
         const matrix = this.entity.getWorldTransform();
-        const place = ({ x, y, z }: Vector): Vec3 => matrix.transformPoint(new Vec3(x, y, z));
-        return { base: place(base), tip: place(tip) };
+        const toWorld = ({ x, y, z }: Vector): Vec3 => matrix.transformPoint(new Vec3(x, y, z));
+        return { base: toWorld(base), tip: toWorld(tip) };
     }
 
-    private sweep(struck: Set<Prop>): void {
-        const { config } = this.owner, from = this.last, to = this.last = this.edge(config);
-        const rotation = this.entity.getRotation(), axis = new Vec3();
-        const angle = normalize(spinBetween(axis, this.lastRotation, rotation, 1));
-        this.lastRotation.copy(rotation);
-        const edgeAt = (t: number): Edge => ({
-            base: alongScrew(from.base, to.base, axis, angle, t),
-            tip: alongScrew(from.tip, to.tip, axis, angle, t)
-        });
+    /** Damages the props that the blade has passed through since the last call. */
+    private swing(alreadyHit: Set<Prop>): void {
+        const { config } = this.owner;
+        const poses = this.advance(config);
+        syncIndex(this.breakables);
+        // All hits are found before any is applied, since a listener may start another sweep.
+        const hits = poses.slice(1).flatMap((end, i) => this.findHits(poses[i], end, config, alreadyHit));
+        for (const { prop, point, direction } of hits) {
+            if (!isStanding(prop)) continue;
+            this.damage(prop, config, { amount: config.damage, point, impulse: direction.mulScalar(config.impulse) });
+        }
+    }
 
-        const steps = Math.ceil(angle / clamp(config.radius / from.base.distance(from.tip), MIN_TURN, MAX_TURN)) || 1;
-        const hits: { prop: Prop; point: Vec3; impulse: Vec3 }[] = [];
-        this.props.catchUp();
-        for (let i = 0; i < steps; i++) {
-            const start = edgeAt(i / steps), path = placeBlade(start, edgeAt((i + 1) / steps), config.radius);
-            for (const prop of this.props.index.near(blade.position, blade.half.y + blade.rounding + length(path))) {
-                if (struck.has(prop) || this.isOwn(prop.entity, config)) continue;
-                const fraction = sweep(blade, path, prop.box, normal);
-                if (fraction > 1) continue;
-                struck.add(prop);
-                const point = nearestOnEdge(start, prop).addScaled(path, fraction);
-                hits.push({ prop, point: prop.nearestPoint(point), impulse: path.clone().normalize() });
-            }
+    /** Moves on to the entity's present pose. Returns the poses of the blade on the way, both ends included. */
+    private advance(config: MeleeConfig): BladeAxis[] {
+        const from = this.lastAxis;
+        const to = this.currentAxis(config);
+        const rotation = this.entity.getRotation();
+        const turnAxis = new Vec3();
+        spinBetween(turnAxis, this.lastRotation, rotation, 1);
+        const angle = normalize(turnAxis);
+        this.lastAxis = to;
+        this.lastRotation.copy(rotation);
+
+        const turnPerStep = clamp(config.radius / from.base.distance(from.tip), MIN_TURN, MAX_TURN);
+        const steps = Math.ceil(angle / turnPerStep) || 1;
+        return Array.from({ length: steps + 1 }, (_, i) => ({
+            base: alongScrew(from.base, to.base, turnAxis, angle, i / steps),
+            tip: alongScrew(from.tip, to.tip, turnAxis, angle, i / steps)
+        }));
+    }
+
+    /** The hits of one straight sweep. It adds their props to `alreadyHit`. */
+    private findHits(start: BladeAxis, end: BladeAxis, config: MeleeConfig, alreadyHit: Set<Prop>): BladeHit[] {
+        const path = placeBlade(start, end, config.radius);
+        const range = blade.half.y + blade.rounding + length(path);
+        const hits: BladeHit[] = [];
+        for (const prop of propsNear(this.props, blade.position, range)) {
+            if (alreadyHit.has(prop) || this.isOwn(prop.entity, config)) continue;
+            const fraction = sweep(blade, path, prop.box, normal);
+            if (fraction > 1) continue;
+            alreadyHit.add(prop);
+            const onBlade = nearestOnAxis(start, prop.box.position).addScaled(path, fraction);
+            hits.push({ prop, point: nearestPoint(prop, onBlade), direction: path.clone().normalize() });
         }
-        // Only now, since a listener may start another sweep.
-        for (const { prop, point, impulse } of hits) {
-            if (!prop.isStanding) continue;
-            this.strike(prop, config, { amount: config.damage, point, impulse: impulse.mulScalar(config.impulse) });
-        }
+        return hits;
     }
 }
 
-/** Where a point is, a share `t` of the way through a turn about any fixed pivot. A straight line would cut the arc. */
+/**
+ * Where a point is at a fraction `t` of a screw motion: a turn by `angle` about some line along `axis`, and a slide
+ * along that line. Straight interpolation would cut across the arc.
+ */
 function alongScrew(from: Vec3, to: Vec3, axis: Vec3, angle: number, t: number): Vec3 {
     if (angle < 1e-3) return new Vec3().lerp(from, to, t);
-    const chord = new Vec3().sub2(to, from), rise = chord.dot(axis);
-    chord.addScaled(axis, -rise).mulScalar(Math.sin(angle * t / 2) / Math.sin(angle / 2));
+    const chord = new Vec3().sub2(to, from);
+    const slide = chord.dot(axis);
+    // The chord of part of the arc is the whole arc's chord, shortened, and turned back by half the missing angle.
+    chord.addScaled(axis, -slide);
+    chord.mulScalar(Math.sin(angle * t / 2) / Math.sin(angle / 2));
     new Quat().setFromAxisAngle(axis, (t - 1) * angle * 90 / Math.PI).transformVector(chord, chord);
-    return chord.add(from).addScaled(axis, rise * t);
+    return chord.add(from).addScaled(axis, slide * t);
 }
 
-/** Sets `blade` to the start of one straight sweep, at the mean of its two slants, and returns its path. */
-function placeBlade(start: Edge, end: Edge, radius: number): Vec3 {
-    const middle = new Vec3().lerp(start.base, start.tip, 0.5);
-    const along = new Vec3().add2(start.tip, end.tip).sub(start.base).sub(end.base), half = along.length() / 4;
-    const rotation = half > 0 ? new Quat().setFromDirections(Vec3.UP, along.normalize()) : Quat.IDENTITY;
-    blade.setShape(CAPSULE, set(size, radius, half + radius, radius)).setPose(middle, rotation);
-    return new Vec3().lerp(end.base, end.tip, 0.5).sub(middle);
+/** Puts `blade` at the start of one straight sweep, in the mean of the two directions. Returns the sweep's path. */
+function placeBlade(start: BladeAxis, end: BladeAxis, radius: number): Vec3 {
+    const center = new Vec3().lerp(start.base, start.tip, 0.5);
+    const sumOfAxes = new Vec3().add2(start.tip, end.tip).sub(start.base).sub(end.base);
+    const halfLength = sumOfAxes.length() / 4;
+    const rotation = halfLength > 0 ? new Quat().setFromDirections(Vec3.UP, sumOfAxes.normalize()) : Quat.IDENTITY;
+    set(bladeHalf, radius, halfLength + radius, radius);
+    blade.setShape(CAPSULE, bladeHalf).setPose(center, rotation);
+    return new Vec3().lerp(end.base, end.tip, 0.5).sub(center);
 }
 
-function nearestOnEdge({ base, tip }: Edge, { box }: Prop): Vec3 {
-    const along = new Vec3().sub2(tip, base), toProp = addScaled(new Vec3(), box.position, base, -1);
-    return addScaled(toProp, base, scale(size, along, clamp(toProp.dot(along) / along.lengthSq() || 0, 0, 1)), 1);
+function nearestOnAxis({ base, tip }: BladeAxis, point: Vector): Vec3 {
+    const along = new Vec3().sub2(tip, base);
+    const toPoint = addScaled(new Vec3(), point, base, -1);
+    const fraction = clamp(toPoint.dot(along) / along.lengthSq() || 0, 0, 1);
+    return addScaled(new Vec3(), base, along, fraction);
 }

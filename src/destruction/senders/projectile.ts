@@ -1,12 +1,22 @@
 import type { ContactResult, Entity, EventHandle } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
+import type { Schema } from '../../core/schema';
+import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
 import { addScaled, length, vector } from '../../core/vector';
 import { castAtSolids } from '../../engine/solid-ray';
 import { sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
+import { isStanding } from '../breakables/breakable';
+import { runOutsideStep } from '../breakables/deferred';
+import { nearestPoint, syncIndex } from '../breakables/search';
 import type { Prop } from '../hosts/entity/prop';
+import { entitiesOf, findProp, propsNear } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
-import { Sender } from './sender';
+import { SENDER_SCHEMA, Sender } from './sender';
+
+/** @enum {string} */
+export const AfterHit = { Destroy: 'destroy', Disable: 'disable', Stop: 'stop' } as const;
+export type AfterHit = typeof AfterHit[keyof typeof AfterHit];
 
 export interface ProjectileConfig extends SenderConfig {
     launchOnStart: boolean;
@@ -16,152 +26,197 @@ export interface ProjectileConfig extends SenderConfig {
     gravityScale: number;
     radius: number;
     lifetime: number;
-    afterHit: 'destroy' | 'disable' | 'stop';
+    afterHit: AfterHit;
 }
 
-interface Obstacle {
+export const PROJECTILE_SCHEMA: Schema = {
+    ...SENDER_SCHEMA,
+    launchOnStart: checkBoolean,
+    damage: checkNonNegative,
+    impulse: checkNonNegative,
+    speed: numberIn(0, 1e6),
+    gravityScale: numberIn(-100, 100),
+    radius: numberIn(0, 1000),
+    lifetime: checkNonNegative,
+    afterHit: oneOf(Object.values(AfterHit))
+};
+
+interface ProjectileHit {
     readonly entity: Entity;
     readonly point: Vec3;
+    /** How far along this frame's path the hit is, from 0 to 1. */
     readonly fraction: number;
 }
 
-/** Metres. A ray of Bullet's stops short of a surface, and the next would start too near to see it, so rays overlap. */
-const RUN_UP = 0.05;
+/**
+ * Metres by which each frame's ray overlaps the last. Bullet can miss a surface at the very end of a ray, and the
+ * next ray would then start too near to see that surface.
+ */
+const RAY_OVERLAP = 0.05;
 
-const ball = new Solid();
+const sphere = new Solid();
 const normal = vector();
 
-/** Tests the whole of the way that an entity has come in each frame, so that no speed takes it through anything. */
+/** Tests the whole path that an entity has covered in each frame, so that no speed takes it through anything. */
 export class Projectile extends Sender<ProjectileConfig> {
+    /** The attributes as they were when the projectile was armed. */
     private config!: ProjectileConfig;
-    /** Null until it sets off: a game places and aims a projectile after making it. */
-    private last: Vec3 | null = null;
-    /** Null if physics or the game moves it. */
+    /** Null between `arm` and `launch`. */
+    private lastPosition: Vec3 | null = null;
+    /** Null if physics or the game moves the entity, and not this class. */
     private velocity: Vec3 | null = null;
+    /** Simulation seconds since the launch. */
     private age = 0;
-    private hasFlown = false;
-    private listener: EventHandle | null = null;
-    /** What its rigid body ran into in this frame. */
-    private touched: Obstacle | null = null;
+    private hasMoved = false;
+    private contactListener: EventHandle | null = null;
+    /** What the entity's rigid body ran into in this frame. */
+    private contact: ProjectileHit | null = null;
 
     get isFlying(): boolean {
-        return this.props.senders.has(this);
+        return this.registry.active.has(this);
     }
 
-    /** Launches it before the next step, from wherever it then is. */
+    /** Puts the launch off until the next step, since a game places and aims a projectile after making it. */
     arm(): void {
         this.stop();
         this.config = this.owner.config;
-        this.props.senders.add(this);
+        this.registry.active.add(this);
     }
 
     launch(velocity?: Vec3): void {
         this.arm();
-        const { entity, config: { speed } } = this, body = entity.rigidbody;
-        const start = velocity?.clone() ?? (speed > 0 ? entity.forward.clone().mulScalar(speed) : null);
-        this.last = entity.getPosition().clone();
+        const { entity, breakables, config: { speed } } = this;
+        const body = entity.rigidbody;
+        const launchVelocity = velocity?.clone() ?? (speed > 0 ? entity.forward.clone().mulScalar(speed) : null);
+        this.lastPosition = entity.getPosition().clone();
         if (body?.type !== 'dynamic') {
-            this.velocity = start;
+            this.velocity = launchVelocity;
             return;
         }
-        this.props.outsideStep(() => this.avoidDebris());
-        // One that the game has already set moving keeps its own velocity.
-        if (start && (velocity || body.linearVelocity.lengthSq() === 0)) {
-            this.props.outsideStep(() => (body.linearVelocity = start));
+        runOutsideStep(breakables, () => this.ignoreDebris());
+        // The `speed` attribute does not override a velocity that the game has already given the body.
+        if (launchVelocity && (velocity || body.linearVelocity.lengthSq() === 0)) {
+            runOutsideStep(breakables, () => {
+                body.linearVelocity = launchVelocity;
+            });
         }
-        this.listener = entity.collision?.on('collisionstart', this.onContact, this) ?? null;
+        this.contactListener = entity.collision?.on('collisionstart', this.onContact, this) ?? null;
     }
 
     override stop(): void {
         super.stop();
-        this.listener?.off();
-        this.listener = this.last = this.velocity = this.touched = null;
+        this.contactListener?.off();
+        this.contactListener = null;
+        this.lastPosition = null;
+        this.velocity = null;
+        this.contact = null;
         this.age = 0;
-        this.hasFlown = false;
+        this.hasMoved = false;
     }
 
-    override beforeStep(): void {
-        if (!this.last) this.launch();
+    override prepare(): void {
+        if (!this.lastPosition) this.launch();
     }
 
-    override tick(dt: number): void {
-        this.beforeStep();
-        const { entity, config, velocity, props: { world: { gravity } } } = this;
-        const from = this.last!, to = entity.getPosition().clone();
-        if (velocity) {
-            addScaled(to, to.addScaled(velocity, dt), gravity, config.gravityScale * dt * dt / 2);
-            addScaled(velocity, velocity, gravity, config.gravityScale * dt);
-        }
-        // A body may have gone through one thing before it bounced off another.
-        const path = new Vec3().sub2(this.touched?.point ?? to, from);
-        const obstacle = this.firstObstacle(from, path) ?? this.touched;
-        if (velocity) entity.setPosition(this.last = path.clone().mulScalar(obstacle?.fraction ?? 1).add(from));
-        else this.last = to;
-        this.hasFlown ||= path.lengthSq() > 0;
-        if (obstacle) this.land(obstacle, path);
-        else if (config.lifetime > 0 && (this.age += dt) >= config.lifetime) this.finish();
+    override update(dt: number): void {
+        this.prepare();
+        const { entity, config, velocity } = this;
+        const from = this.lastPosition!;
+        const to = entity.getPosition().clone();
+        if (velocity) this.integrate(to, velocity, dt);
+
+        // A body may have passed through one thing before it bounced off another, so the path to the bounce is tested.
+        const path = new Vec3().sub2(this.contact?.point ?? to, from);
+        const hit = this.firstHit(from, path) ?? this.contact;
+        this.lastPosition = velocity ? path.clone().mulScalar(hit?.fraction ?? 1).add(from) : to;
+        if (velocity) entity.setPosition(this.lastPosition);
+        this.hasMoved ||= path.lengthSq() > 0;
+        this.age += dt;
+
+        if (hit) this.applyHit(hit, path);
+        else if (config.lifetime > 0 && this.age >= config.lifetime) this.finish();
+    }
+
+    /** Advances a position and a velocity under gravity. */
+    private integrate(position: Vec3, velocity: Vec3, dt: number): void {
+        const { gravity } = this.breakables.world;
+        const { gravityScale } = this.config;
+        position.addScaled(velocity, dt);
+        addScaled(position, position, gravity, gravityScale * dt * dt / 2);
+        addScaled(velocity, velocity, gravity, gravityScale * dt);
     }
 
     private onContact({ other, contacts }: ContactResult): void {
-        if (this.touched || !other.rigidbody?.enabled || !this.blocks(other)) return;
-        this.touched = { entity: other, point: contacts[0].point.clone(), fraction: 1 };
+        if (this.contact || !other.rigidbody?.enabled || !this.isBlockedBy(other)) return;
+        this.contact = { entity: other, point: contacts[0].point.clone(), fraction: 1 };
     }
 
-    private blocks(entity: Entity): boolean {
-        const { props } = this;
-        return !this.isOwn(entity, this.config) && props.find(entity)?.health.state !== 'destroyed';
+    private isBlockedBy(entity: Entity): boolean {
+        return !this.isOwn(entity, this.config) && findProp(this.props, entity)?.health.state !== 'destroyed';
     }
 
-    /** Colliders are met by its centre. Props are also met by its radius, which is what makes aiming forgiving. */
-    private firstObstacle(from: Vec3, path: Vec3): Obstacle | null {
-        const { props, config: { radius } } = this, distance = length(path);
+    /** Only the centre hits colliders. The radius also hits the boxes of props, which forgives poor aim. */
+    private firstHit(from: Vec3, path: Vec3): ProjectileHit | null {
+        const { props, config: { radius } } = this;
+        const distance = length(path);
         if (distance === 0) return null;
-        props.catchUp();
-        let first = this.firstCollider(from, path);
-        ball.setSphere(from, radius);
-        for (const prop of props.index.near(from.clone().addScaled(path, 0.5), distance / 2 + radius)) {
-            if (!this.blocks(prop.entity) || props.find(first?.entity) === prop) continue;
-            const fraction = this.meetBox(prop, from, path);
-            if (fraction > Math.min((first?.fraction ?? 1) + RUN_UP / distance, 1)) continue;
-            const point = prop.nearestPoint(from.clone().addScaled(path, fraction));
+        syncIndex(this.breakables);
+        let first = this.firstColliderHit(from, path);
+        sphere.setSphere(from, radius);
+        const midpoint = from.clone().addScaled(path, 0.5);
+        for (const prop of propsNear(props, midpoint, distance / 2 + radius)) {
+            if (!this.isBlockedBy(prop.entity) || findProp(props, first?.entity) === prop) continue;
+            const fraction = this.sweepAgainstBox(prop, from, path);
+            const maxFraction = Math.min((first?.fraction ?? 1) + RAY_OVERLAP / distance, 1);
+            if (fraction > maxFraction) continue;
+            const point = nearestPoint(prop, from.clone().addScaled(path, fraction));
             first = { entity: prop.entity, point, fraction };
         }
         return first;
     }
 
-    private firstCollider(from: Vec3, path: Vec3): Obstacle | null {
-        const { app, world: { colliders, pools } } = this.props, back = this.hasFlown ? RUN_UP / length(path) : 0;
-        if (!colliders) return null;
-        const start = from.clone().addScaled(path, -back), end = from.clone().add(path);
+    private firstColliderHit(from: Vec3, path: Vec3): ProjectileHit | null {
+        const { app, world } = this.breakables;
+        if (!world.colliders) return null;
+        // As a fraction of the path. The first ray has no overlap, since it must not reach behind the muzzle.
+        const overlap = this.hasMoved ? RAY_OVERLAP / length(path) : 0;
+        const start = from.clone().addScaled(path, -overlap);
+        const end = from.clone().add(path);
         const hit = castAtSolids(app, start, end, ({ entity }) =>
-            this.blocks(entity) && !pools.some(pool => pool.host === entity));
+            this.isBlockedBy(entity) && !world.pools.some(pool => pool.host === entity));
         if (!hit) return null;
-        return { entity: hit.entity, point: hit.point, fraction: Math.max(hit.hitFraction * (1 + back) - back, 0) };
+        const fraction = Math.max(hit.hitFraction * (1 + overlap) - overlap, 0);
+        return { entity: hit.entity, point: hit.point, fraction };
     }
 
-    /** Infinity if it misses the prop's box, or if the prop's collider is the better judge. */
-    private meetBox(prop: Prop, from: Vec3, path: Vec3): number {
-        const collider = this.props.world.colliders && prop.entities.find(each => each.rigidbody)?.collision;
-        if (!collider || this.config.radius > 0) return sweep(ball, path, prop.box, normal);
-        // No ray finds a convex collider from inside or from right beside it, where a muzzle may well be.
-        const isHollow = collider.type === 'compound' || (collider.type === 'mesh' && !collider.convexHull);
-        const gap = this.hasFlown || isHollow ? Infinity : prop.nearestPoint(from).distance(from);
-        return gap < 1e-4 ? 0 : gap < RUN_UP ? sweep(ball, path, prop.box, normal) : Infinity;
+    /**
+     * The fraction of the path at which `sphere` meets a prop's box. Infinity if it misses, and also if the ray
+     * against the prop's collider is the more exact test.
+     */
+    private sweepAgainstBox(prop: Prop, from: Vec3, path: Vec3): number {
+        const hasPhysics = !!this.breakables.world.colliders;
+        const collider = hasPhysics && entitiesOf(prop).find(each => each.rigidbody)?.collision;
+        if (!collider || this.config.radius > 0) return sweep(sphere, path, prop.box, normal);
+
+        // A ray misses a convex collider that it starts inside or right beside, as the first may from a muzzle.
+        const isConcave = collider.type === 'compound' || (collider.type === 'mesh' && !collider.convexHull);
+        if (this.hasMoved || isConcave) return Infinity;
+        const gap = nearestPoint(prop, from).distance(from);
+        if (gap < 1e-4) return 0;
+        return gap < RAY_OVERLAP ? sweep(sphere, path, prop.box, normal) : Infinity;
     }
 
-    private land({ entity, point }: Obstacle, direction: Vec3): void {
-        const { config } = this, prop = this.props.find(entity);
+    private applyHit({ entity, point }: ProjectileHit, path: Vec3): void {
+        const { config } = this;
+        const prop = findProp(this.props, entity);
         this.stop();
-        if (prop?.isStanding) {
-            this.strike(prop, config, {
-                amount: config.damage,
-                point,
-                impulse: direction.normalize().mulScalar(config.impulse)
-            });
+        if (prop && isStanding(prop)) {
+            const impulse = path.normalize().mulScalar(config.impulse);
+            this.damage(prop, config, { amount: config.damage, point, impulse });
         } else {
-            this.announce(entity, point, null);
+            this.fireHit(entity, point, null);
         }
-        // A listener may have launched it again, as a ricochet.
+        // A listener may have launched the projectile again, as a ricochet.
         if (!this.isFlying) this.finish();
     }
 

@@ -1,15 +1,20 @@
 import type { Entity, GraphNode } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
+import type { Schema } from '../../core/schema';
+import { checkText } from '../../core/validate';
 import type { Vector } from '../../core/vector';
 import { copy } from '../../core/vector';
+import { checkEntity } from '../../engine/asset-checks';
 import { isKin } from '../../engine/entities';
 import type { Emitter } from '../../instances/data/events';
 import { fireSafely } from '../../instances/data/events';
-import type { Blow, DamageResult } from '../breakables/damage';
-import { decide, show } from '../breakables/apply-damage';
-import { keepClearOfDebris } from '../hosts/entity/debris-filter';
-import type { Prop } from '../hosts/entity/prop';
-import type { Props } from '../breakables/props';
+import { resolveDamage, showOutcomes } from '../breakables/apply-damage';
+import type { BreakableWorld } from '../breakables/breakable-world';
+import type { DamageInput, DamageResult } from '../breakables/damage';
+import { dispatchEvents } from '../breakables/deferred';
+import { ignoreDebris } from '../hosts/entity/debris-filter';
+import type { Prop, PropRegistry } from '../hosts/entity/prop';
+import type { ActiveSender, SenderRegistry } from './sender-registry';
 
 export const HIT_EVENT = 'hit';
 
@@ -19,53 +24,62 @@ export interface SenderConfig {
     source: Entity | null;
 }
 
-/** A hit sender's script, as far as this layer knows it. */
+export const SENDER_SCHEMA: Schema = { damageType: checkText, source: checkEntity };
+
+/** A hit sender's script, as far as this folder knows it. */
 export interface SenderOwner<Config> {
     readonly script: Emitter & { readonly entity: Entity };
     /** The attributes as they are now. */
     readonly config: Config;
+    /** Logs a mistake in the sender's setup, once. */
     report(message: string): void;
 }
 
-/** What the three hit senders share. None has an update: the subsystem ticks those that have work to do. */
-export abstract class Sender<Config extends SenderConfig = SenderConfig> {
-    constructor(protected readonly props: Props, protected readonly owner: SenderOwner<Config>) {}
+/** What the three hit senders share. A hit sender is a script that turns its entity's motion into damage. */
+export abstract class Sender<Config extends SenderConfig = SenderConfig> implements ActiveSender {
+    protected readonly props: PropRegistry;
+    protected readonly breakables: BreakableWorld;
+
+    constructor(protected readonly registry: SenderRegistry, protected readonly owner: SenderOwner<Config>) {
+        this.props = registry.props;
+        this.breakables = registry.props.breakables;
+    }
 
     protected get entity(): Entity {
         return this.owner.script.entity;
     }
 
-    beforeStep?(): void;
+    prepare?(): void;
 
-    /** `dt` is in simulation seconds. */
-    tick?(dt: number): void;
+    update?(dt: number): void;
 
-    /** When its script is disabled. */
+    /** Also called when the script is disabled. */
     stop(): void {
-        this.props.senders.delete(this);
+        this.registry.active.delete(this);
     }
 
-    /** Whether an entity is the sender's own or its source's: a part of either, or what carries it. */
+    /** Whether an entity belongs to the sender or to its source: as itself, a descendant or an ancestor. */
     protected isOwn(other: GraphNode, { source }: SenderConfig): boolean {
         return isKin(other, this.entity) || (!!source && isKin(other, source));
     }
 
-    /** From now on. Not during a step. */
-    protected avoidDebris(): void {
-        if (this.entity.rigidbody) keepClearOfDebris(this.entity.rigidbody);
+    /** Keeps the sender's body from colliding with debris from now on. Do not call during a physics step. */
+    protected ignoreDebris(): void {
+        if (this.entity.rigidbody) ignoreDebris(this.entity.rigidbody);
     }
 
     /** Damages a prop, and fires `hit` after the prop's own events. */
-    protected strike(prop: Prop, { damageType, source }: SenderConfig, blow: Blow & { point: Vector }): DamageResult {
-        const wound = decide(prop, { ...blow, type: damageType, source: source ?? this.entity });
-        this.props.dispatcher.hold(() => show(wound));
-        this.announce(prop.entity, blow.point, wound.result);
-        return wound.result;
+    protected damage(prop: Prop, config: SenderConfig, input: DamageInput & { point: Vector }): DamageResult {
+        const source = config.source ?? this.entity;
+        const outcome = resolveDamage(this.breakables, prop, { ...input, type: config.damageType, source });
+        showOutcomes(this.breakables, [outcome]);
+        this.fireHit(prop.entity, input.point, outcome.result);
+        return outcome.result;
     }
 
-    protected announce(entity: Entity, point: Vector, result: DamageResult | null): void {
+    protected fireHit(entity: Entity, point: Vector, result: DamageResult | null): void {
         const args = [entity, copy(new Vec3(), point), result];
-        this.props.dispatcher.add(() => fireSafely(this.owner.script, HIT_EVENT, args));
-        this.props.finishCall();
+        this.breakables.dispatcher.add(() => fireSafely(this.owner.script, HIT_EVENT, args));
+        dispatchEvents(this.breakables);
     }
 }

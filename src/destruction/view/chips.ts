@@ -9,44 +9,55 @@ import { ROW_WORDS } from '../../render/batch';
 import { setBounds, setShadows } from '../../render/mesh-instances';
 import type { Drawable, Renderer } from '../../render/renderer';
 
-/** A puff of chips. */
-export interface Puff {
+/** Chips that are emitted together. */
+export interface ChipBurst {
     readonly center: Vector;
-    /** Half the size of the box in which they start. */
+    /** Half the size of the box in which the chips start. */
     readonly spread: Vector;
+    /** The velocity that all the chips share. */
     readonly velocity: Vector;
-    /** Metres a second in every direction, and metres across. */
+    /** Metres a second of random velocity along each axis, at most. */
     readonly speed: number;
+    /** Metres across. */
     readonly size: number;
     readonly count: number;
+    /** As `packColor` gives it. */
     readonly color: number;
 }
 
+/** The simulation's clock and gravity, which are read afresh in each frame. */
+export interface ChipEnvironment {
+    readonly time: number;
+    readonly gravity: Vector;
+}
+
 const CAPACITY = 1024;
-/** Seconds, at most. */
+/** Seconds that a chip lasts, at most. */
 const LIFETIME = 0.7;
 
-const enum Field { Origin = 0, Velocity = 3, Born = 6, Life = 7, Size = 8, Color = 9, Stride = 10 }
+/** The numbers that describe one chip. */
+const enum ChipField { Origin = 0, Velocity = 3, StartTime = 6, Lifetime = 7, Size = 8, Color = 9, Stride = 10 }
 
 const bounds = new Bounds();
 const scratch = vector();
 
-/** The built-in particle effect: one ring of chips for the whole app, in one draw. They collide with nothing. */
+/** The built-in particle effect: a ring buffer of chips for the whole app, in one draw. Chips hit nothing. */
 export class Chips implements Drawable {
     readonly style = { layers: [LAYERID_WORLD] };
     readonly meshInstances: MeshInstance[];
     queued = false;
-    private readonly chips = new Float64Array(CAPACITY * Field.Stride);
+    private readonly chips = new Float64Array(CAPACITY * ChipField.Stride);
     private readonly words = new Uint32Array(CAPACITY * ROW_WORDS);
     private readonly floats = new Float32Array(this.words.buffer);
     private readonly buffer: VertexBuffer;
     private readonly material = new StandardMaterial();
-    /** Counts of all the chips there have been: those before `first` are dead. */
+    /** Chips are numbered in the order of emission. All before `first` have expired, and `next` is yet to come. */
     private first = 0;
     private next = 0;
-    private warming = true;
+    /** The first frame draws one chip of no size, so that the shader is compiled before it is needed. */
+    private isWarmingUp = true;
 
-    constructor(private readonly renderer: Renderer, private readonly world: { time: number; gravity: Vector }) {
+    constructor(private readonly renderer: Renderer, private readonly environment: ChipEnvironment) {
         const { device, format, materials } = renderer;
         const mesh = Mesh.fromGeometry(device, new ConeGeometry({ heightSegments: 1, capSegments: 3, height: 0.8 }));
         const meshInstance = new MeshInstance(mesh, materials.acquire(this.material), new GraphNode('Chips'));
@@ -60,43 +71,47 @@ export class Chips implements Drawable {
         return this.first === this.next;
     }
 
-    emit({ center, spread, velocity, speed, size, count, color }: Puff): void {
+    emit({ center, spread, velocity, speed, size, count, color }: ChipBurst): void {
         const { chips } = this;
         for (let n = 0; n < count; n++) {
-            const id = this.next++, at = id % CAPACITY * Field.Stride;
-            multiply(scratch, hashToVector(scratch, id, 0), spread);
-            save(chips, at + Field.Origin, addScaled(scratch, center, scratch, 2));
-            save(chips, at + Field.Velocity, addScaled(scratch, velocity, hashToVector(scratch, id, 1), speed * 2));
-            chips[at + Field.Born] = this.world.time;
-            chips[at + Field.Life] = LIFETIME * (0.5 + hashToUnit(id, 6) / 2);
-            chips[at + Field.Size] = size * (0.4 + hashToUnit(id, 7));
-            chips[at + Field.Color] = color;
+            const id = this.next++;
+            const at = id % CAPACITY * ChipField.Stride;
+            hashToVector(scratch, id, 0);
+            multiply(scratch, scratch, spread);
+            addScaled(scratch, center, scratch, 2);
+            save(chips, at + ChipField.Origin, scratch);
+            hashToVector(scratch, id, 1);
+            addScaled(scratch, velocity, scratch, speed * 2);
+            save(chips, at + ChipField.Velocity, scratch);
+            chips[at + ChipField.StartTime] = this.environment.time;
+            chips[at + ChipField.Lifetime] = LIFETIME * (0.5 + hashToUnit(id, 6) / 2);
+            chips[at + ChipField.Size] = size * (0.4 + hashToUnit(id, 7));
+            chips[at + ChipField.Color] = color;
         }
         this.first = Math.max(this.first, this.next - CAPACITY);
         this.show();
     }
 
     upload(): number {
-        const [meshInstance] = this.meshInstances, { warming } = this;
-        let rows = 0;
-        bounds.clear();
-        for (let id = this.first; id < this.next; id++) {
-            if (this.write(id % CAPACITY * Field.Stride, rows * ROW_WORDS, id)) rows++;
-            else if (rows === 0) this.first++;
+        const [meshInstance] = this.meshInstances;
+        const { isWarmingUp } = this;
+        this.isWarmingUp = false;
+        let rows = this.writeRows();
+        if (rows === 0) {
+            if (!isWarmingUp) {
+                this.renderer.detach(this);
+                return 0;
+            }
+            rows = 1;
+            bounds.add(0, 0, 0, 0);
         }
-        this.warming = false;
-        if (rows === 0 && !warming) {
-            this.renderer.detach(this);
-            return 0;
-        }
-        // The first frame draws one chip of no size, to have the shader compiled.
-        if (rows === 0) bounds.add(0, 0, 0, 0);
-        meshInstance.cull = !warming;
-        meshInstance.instancingCount = rows ||= 1;
+        const bytes = rows * ROW_WORDS * 4;
+        meshInstance.cull = !isWarmingUp;
+        meshInstance.instancingCount = rows;
         setBounds(this.meshInstances, bounds);
-        this.buffer.unlock(0, rows * ROW_WORDS * 4);
+        this.buffer.unlock(0, bytes);
         this.renderer.queueAgain(this);
-        return rows * ROW_WORDS * 4;
+        return bytes;
     }
 
     destroy(): void {
@@ -112,14 +127,31 @@ export class Chips implements Drawable {
         this.renderer.queue(this);
     }
 
-    /** False if the chip is dead. */
-    private write(at: number, row: number, id: number): boolean {
-        const { chips, floats: m, world: { time, gravity } } = this;
-        const age = time - chips[at + Field.Born], spent = age / chips[at + Field.Life];
-        if (spent >= 1) return false;
-        const size = chips[at + Field.Size] * (1 - spent * spent), fall = age * age / 2;
-        const cosA = Math.cos(id + age * 9), sinA = Math.sin(id + age * 9);
-        const cosB = Math.cos(id * 2.4 + age * 6) * size, sinB = Math.sin(id * 2.4 + age * 6) * size;
+    /** Writes a row of the instance buffer for each live chip, and sets `bounds`. Returns the count of rows. */
+    private writeRows(): number {
+        let rows = 0;
+        bounds.clear();
+        for (let id = this.first; id < this.next; id++) {
+            if (this.writeRow(id, rows * ROW_WORDS)) rows++;
+            else if (rows === 0) this.first++;
+        }
+        return rows;
+    }
+
+    /** Writes a chip's matrix and colour from word `row` on. Returns false, and writes nothing, if it has expired. */
+    private writeRow(id: number, row: number): boolean {
+        const { chips, floats: m, environment: { time, gravity } } = this;
+        const at = id % CAPACITY * ChipField.Stride;
+        const age = time - chips[at + ChipField.StartTime];
+        const progress = age / chips[at + ChipField.Lifetime];
+        if (progress >= 1) return false;
+
+        // The chip shrinks with age, and tumbles about two axes.
+        const size = chips[at + ChipField.Size] * (1 - progress * progress);
+        const cosA = Math.cos(id + age * 9);
+        const sinA = Math.sin(id + age * 9);
+        const cosB = Math.cos(id * 2.4 + age * 6) * size;
+        const sinB = Math.sin(id * 2.4 + age * 6) * size;
         m[row] = cosA * size;
         m[row + 1] = sinA * size;
         m[row + 4] = -sinA * cosB;
@@ -128,11 +160,15 @@ export class Chips implements Drawable {
         m[row + 8] = sinA * sinB;
         m[row + 9] = -cosA * sinB;
         m[row + 10] = cosB;
-        m[row + 12] = chips[at] + chips[at + 3] * age + gravity.x * fall;
-        m[row + 13] = chips[at + 1] + chips[at + 4] * age + gravity.y * fall;
-        m[row + 14] = chips[at + 2] + chips[at + 5] * age + gravity.z * fall;
+
+        const origin = at + ChipField.Origin;
+        const velocity = at + ChipField.Velocity;
+        const fall = age * age / 2;
+        m[row + 12] = chips[origin] + chips[velocity] * age + gravity.x * fall;
+        m[row + 13] = chips[origin + 1] + chips[velocity + 1] * age + gravity.y * fall;
+        m[row + 14] = chips[origin + 2] + chips[velocity + 2] * age + gravity.z * fall;
         m[row + 15] = 1;
-        this.words[row + 16] = chips[at + Field.Color];
+        this.words[row + 16] = chips[at + ChipField.Color];
         bounds.add(m[row + 12], m[row + 13], m[row + 14], size);
         return true;
     }

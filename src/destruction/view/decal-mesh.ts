@@ -5,12 +5,12 @@ import type { DecalGeometry } from '../../geometry/decal';
 import { setShadows } from '../../render/mesh-instances';
 import type { Drawable, Renderer } from '../../render/renderer';
 
-/** The marks on one prop, as one mesh that moves with it. */
-export class Decals implements Drawable {
+/** The decals on one node, as one mesh that moves with the node. */
+export class DecalMesh implements Drawable {
     readonly meshInstances: MeshInstance[];
     queued = false;
     /** Oldest first, in the space of the node. */
-    readonly marks: DecalGeometry[];
+    readonly decals: DecalGeometry[];
     private readonly mesh: Mesh;
 
     constructor(
@@ -18,33 +18,35 @@ export class Decals implements Drawable {
         readonly style: { readonly layers: readonly number[] }, first: DecalGeometry
     ) {
         this.mesh = new Mesh(renderer.device);
-        this.marks = [first];
-        // A mesh instance picks its shader by the streams that its mesh has at the start.
+        this.decals = [first];
+        // A mesh instance picks its shader by the vertex streams that its mesh has when the instance is made.
         this.upload();
         const meshInstance = new MeshInstance(this.mesh, material, node);
         this.meshInstances = [setShadows(meshInstance, { castShadows: false, receiveShadows: true })];
         renderer.attach(this);
     }
 
-    add(mark: DecalGeometry, limit: number, material: Material): void {
+    /** Adds a decal, and drops the oldest beyond `limit`. All the decals take on `material`. */
+    add(decal: DecalGeometry, limit: number, material: Material): void {
         this.meshInstances[0].material = material;
-        this.marks.splice(0, this.marks.push(mark) - limit);
+        this.decals.push(decal);
+        this.decals.splice(0, this.decals.length - limit);
         this.renderer.queue(this);
     }
 
-    setShown(shown: boolean): void {
-        if (shown) this.renderer.attach(this);
+    setShown(isShown: boolean): void {
+        if (isShown) this.renderer.attach(this);
         else this.renderer.detach(this);
         this.renderer.queue(this);
     }
 
     upload(): number {
-        const { mesh, marks } = this;
+        const { mesh, decals } = this;
         const flatten = (list: Vector[]): number[] => list.flatMap(({ x, y, z }) => [x, y, z]);
         mesh.clear(true, false);
-        mesh.setPositions(marks.flatMap(mark => flatten(mark.positions)));
-        mesh.setNormals(marks.flatMap(mark => flatten(mark.normals)));
-        mesh.setUvs(0, marks.flatMap(mark => mark.uvs));
+        mesh.setPositions(decals.flatMap(decal => flatten(decal.positions)));
+        mesh.setNormals(decals.flatMap(decal => flatten(decal.normals)));
+        mesh.setUvs(0, decals.flatMap(decal => decal.uvs));
         mesh.update();
         return mesh.vertexBuffer.numBytes;
     }

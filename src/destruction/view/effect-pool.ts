@@ -3,32 +3,39 @@ import type { Vector } from '../../core/vector';
 import type { SceneHost } from '../../engine/scene-host';
 import { instantiate } from '../../engine/resources';
 
-/** Copies of one template. Past this many, the one that has played longest starts again. */
-const MAX_COPIES = 16;
+/** A template with particle systems in it, or an entity that serves as one. */
+export type EffectTemplate = Asset | Entity;
 
-interface Copy {
+/** The most copies of one template. Beyond that, the copy that has played longest is restarted. */
+const MAX_COPIES = 16;
+/** Seconds that a copy stays enabled, at least. */
+const MIN_DURATION = 1;
+
+interface EffectCopy {
     readonly entity: Entity;
     readonly systems: ParticleSystemComponent[];
-    end: number;
+    /** The simulation time at which the copy has finished playing. */
+    endTime: number;
 }
 
-/** Plays a game's own effects: templates with particle systems in them, instantiated once and used again. */
+/** Plays a game's own particle effects, on copies of their templates that are used again and again. */
 export class EffectPool {
-    /** For each template, least recently started first. */
-    private readonly copies = new Map<Asset | Entity, Copy[]>();
-    private readonly playing = new Set<Copy>();
+    /** The copies of each template, least recently started first. */
+    private readonly copies = new Map<EffectTemplate, EffectCopy[]>();
+    private readonly playing = new Set<EffectCopy>();
 
-    constructor(private readonly app: AppBase, private readonly host: SceneHost) {
-        host.onGone(() => {
+    constructor(private readonly app: AppBase, private readonly sceneHost: SceneHost) {
+        sceneHost.onGone(() => {
             this.copies.clear();
             this.playing.clear();
         });
     }
 
-    start(template: Asset | Entity, { x, y, z }: Vector, time: number): void {
+    /** Does nothing while the template is loading. */
+    start(template: EffectTemplate, { x, y, z }: Vector, time: number): void {
         const copies = this.copies.get(template) ?? [];
-        const reuses = copies.length >= MAX_COPIES || (copies.length > 0 && !this.playing.has(copies[0]));
-        const copy = reuses ? copies.shift() : this.make(template);
+        const isOldestFree = copies.length > 0 && !this.playing.has(copies[0]);
+        const copy = isOldestFree || copies.length >= MAX_COPIES ? copies.shift() : this.createCopy(template);
         if (!copy) return;
         this.copies.set(template, copies);
         copies.push(copy);
@@ -38,25 +45,31 @@ export class EffectPool {
             system.reset();
             system.play();
         }
-        const durations = copy.systems.map(
-            each => each.lifetime + each.numParticles * Math.max(each.rate, each.rate2 ?? 0)
-        );
-        copy.end = time + Math.max(...durations, 1);
+        copy.endTime = time + Math.max(...copy.systems.map(durationOf), MIN_DURATION);
         this.playing.add(copy);
     }
 
+    /** Disables the copies that have finished. */
     update(time: number): void {
         if (this.playing.size === 0) return;
         for (const copy of this.playing) {
-            if (copy.end <= time && this.playing.delete(copy)) copy.entity.enabled = false;
+            if (copy.endTime <= time) {
+                this.playing.delete(copy);
+                copy.entity.enabled = false;
+            }
         }
     }
 
-    private make(template: Asset | Entity): Copy | undefined {
+    private createCopy(template: EffectTemplate): EffectCopy | undefined {
         const entity = instantiate(this.app, template);
         if (!entity) return undefined;
         entity.enabled = false;
-        this.host.entity.addChild(entity);
-        return { entity, systems: entity.findComponents('particlesystem') as ParticleSystemComponent[], end: 0 };
+        this.sceneHost.entity.addChild(entity);
+        return { entity, systems: entity.findComponents('particlesystem') as ParticleSystemComponent[], endTime: 0 };
     }
+}
+
+/** Seconds until a system's last particle has gone. The engine's rates are the seconds between two particles. */
+function durationOf({ lifetime, numParticles, rate, rate2 }: ParticleSystemComponent): number {
+    return lifetime + numParticles * Math.max(rate, rate2 ?? 0);
 }

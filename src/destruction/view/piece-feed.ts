@@ -1,17 +1,17 @@
 import { SEMANTIC_ATTR14, SEMANTIC_ATTR15 } from 'playcanvas';
 import type { InstanceFeed } from '../../render/instance-feed';
 
-/** A vertex says which piece it belongs to, and an instance which copy of the prop it is. */
+/** Two attributes: the piece that a vertex belongs to, and the broken copy of the model that an instance draws. */
 export const PIECE_SEMANTIC = SEMANTIC_ATTR14;
 export const COPY_SEMANTIC = SEMANTIC_ATTR15;
 
-/** The texture has a row for each piece. In it, each copy has a position, a rotation, a scale and a colour. */
+/** The pose texture has a row for each piece, with four texels for each copy: position, rotation, scale, colour. */
 export const POSE_TEXTURE = 'piecePoses';
 export const POSE_TEXELS = 4;
 
 /**
- * Every piece of every copy of a prop in one draw: the mesh holds each piece once, is instanced for
- * each copy, and takes its poses from a texture. Skinning would need the vertices again for each copy.
+ * Draws every piece of many broken copies of a model at once: the mesh holds each piece once, is instanced for each
+ * copy, and takes its poses from a texture. Skinning would need the vertices again for each copy.
  */
 export const PIECE_FEED: InstanceFeed = {
     attributes: { piece_index: PIECE_SEMANTIC, piece_copy: COPY_SEMANTIC },

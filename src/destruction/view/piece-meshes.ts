@@ -7,11 +7,12 @@ import type { Packed, PackedSurface } from '../fracture/pack';
 import { VERTEX_FLOATS } from '../fracture/pack';
 import { COPY_SEMANTIC, PIECE_SEMANTIC } from './piece-feed';
 
-/** A page is uploaded whole, and culled whole. These bound its size. */
-const MAX_COPIES = 64;
-const MAX_PIECES = 1024;
+/** These bound the size of a `PiecePage`, which is uploaded whole and culled whole. */
+const MAX_COPIES_PER_PAGE = 64;
+const MAX_PIECES_PER_PAGE = 1024;
 
-const LAYOUT = {
+/** The count of floats in each attribute of a packed vertex. */
+const VERTEX_LAYOUT = {
     [SEMANTIC_POSITION]: 3,
     [SEMANTIC_NORMAL]: 3,
     [SEMANTIC_TEXCOORD0]: 2,
@@ -20,21 +21,21 @@ const LAYOUT = {
     [PIECE_SEMANTIC]: 1
 };
 
-/** The GPU's one copy of what a prop breaks into. */
+/** The pieces of a model on the GPU. All the model's broken copies are drawn from these buffers. */
 export class PieceMeshes {
-    /** One for each surface. */
+    /** One for each surface: the outer faces of one material, or its cut faces. */
     readonly meshes: Mesh[];
     readonly copiesPerPage: number;
     /** The instancing buffer of every page: 0, 1, 2 and so on. */
     readonly copyIndices: VertexBuffer;
 
     constructor(device: GraphicsDevice, readonly packed: Packed) {
-        this.meshes = packed.surfaces.map(surface => makeMesh(device, surface));
-        this.copiesPerPage = Math.min(Math.floor(MAX_PIECES / packed.pieces.length), MAX_COPIES) || 1;
+        this.meshes = packed.surfaces.map(surface => createMesh(device, surface));
+        const copiesThatFit = Math.floor(MAX_PIECES_PER_PAGE / packed.pieces.length);
+        this.copiesPerPage = Math.min(copiesThatFit, MAX_COPIES_PER_PAGE) || 1;
+        const format = formatOf(device, { [COPY_SEMANTIC]: 1 });
         const data = Float32Array.from({ length: this.copiesPerPage }, (_, i) => i).buffer;
-        this.copyIndices = new VertexBuffer(device, formatOf(device, { [COPY_SEMANTIC]: 1 }), this.copiesPerPage, {
-            data
-        });
+        this.copyIndices = new VertexBuffer(device, format, this.copiesPerPage, { data });
     }
 
     destroy(): void {
@@ -52,13 +53,15 @@ function formatOf(device: GraphicsDevice, layout: Record<string, number>): Verte
     return new VertexFormat(device, elements);
 }
 
-function makeMesh(device: GraphicsDevice, { vertices, indices }: PackedSurface): Mesh {
-    const mesh = new Mesh(device), data = vertices.buffer as ArrayBuffer;
-    mesh.vertexBuffer = new VertexBuffer(device, formatOf(device, LAYOUT), vertices.length / VERTEX_FLOATS, { data });
+function createMesh(device: GraphicsDevice, { vertices, indices }: PackedSurface): Mesh {
+    const mesh = new Mesh(device);
+    const format = formatOf(device, VERTEX_LAYOUT);
+    const data = vertices.buffer as ArrayBuffer;
+    mesh.vertexBuffer = new VertexBuffer(device, format, vertices.length / VERTEX_FLOATS, { data });
     mesh.indexBuffer[0] =
         new IndexBuffer(device, INDEXFORMAT_UINT32, indices.length, BUFFER_STATIC, indices.buffer as ArrayBuffer);
     Object.assign(mesh.primitive[0], { type: PRIMITIVE_TRIANGLES, base: 0, count: indices.length, indexed: true });
-    // The engine would destroy it with its last mesh instance.
+    // Without this, the engine would destroy the mesh with its last mesh instance.
     mesh.incRefCount();
     return mesh;
 }

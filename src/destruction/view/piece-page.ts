@@ -19,10 +19,12 @@ export interface PageStyle extends Shadows {
 }
 
 const POSE_FLOATS = POSE_TEXELS * 4;
+/** Where each part of a pose starts, in floats. */
+const enum PoseOffset { Position = 0, Rotation = 4, Scale = 8, Color = 12 }
 
 const bounds = new Bounds();
 
-/** The pieces of one broken prop, in a page. */
+/** One broken copy's place in a page. Any change to one of its pieces has all of its poses written again. */
 export class PieceSink implements PoseSink {
     dirty = true;
     readonly bounds = new Bounds();
@@ -32,7 +34,7 @@ export class PieceSink implements PoseSink {
     draw(): void {
         if (this.dirty) return;
         this.dirty = true;
-        this.page.touch();
+        this.page.markChanged();
     }
 
     move(): void {
@@ -44,56 +46,63 @@ export class PieceSink implements PoseSink {
     }
 }
 
-/** Broken copies of one prop that are drawn together: a texture of poses, and a draw for each surface. */
+/** Broken copies of one model that are drawn together: one texture of poses, and one draw for each surface. */
 export class PiecePage implements Drawable {
     readonly meshInstances: MeshInstance[];
     queued = false;
     readonly sinks: PieceSink[] = [];
     private readonly poses: Float32Array;
     private readonly texture: Texture;
-    private warming = false;
+    private isWarmingUp = false;
 
-    constructor(private readonly renderer: Renderer, private readonly source: PieceMeshes, readonly style: PageStyle) {
-        const width = source.copiesPerPage * POSE_TEXELS, height = source.packed.pieces.length;
+    constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, readonly style: PageStyle) {
+        const width = meshes.copiesPerPage * POSE_TEXELS;
+        const height = meshes.packed.pieces.length;
         this.poses = new Float32Array(width * height * 4);
         this.texture = new Texture(renderer.device, {
             name: POSE_TEXTURE, width, height, format: PIXELFORMAT_RGBA32F, mipmaps: false,
             minFilter: FILTER_NEAREST, magFilter: FILTER_NEAREST, levels: [this.poses as never]
         });
         const node = new GraphNode('Debris');
-        this.meshInstances = source.meshes.map((mesh, i) => {
+        this.meshInstances = meshes.meshes.map((mesh, i) => {
             const meshInstance = new MeshInstance(mesh, style.materials[i], node);
             meshInstance.flipFacesFactor = style.mirrored ? -1 : 1;
-            meshInstance.setInstancing(source.copyIndices, true);
+            meshInstance.setInstancing(meshes.copyIndices, true);
             meshInstance.setParameter(POSE_TEXTURE, this.texture);
             return setShadows(meshInstance, style);
         });
     }
 
     get isFull(): boolean {
-        return this.sinks.length === this.source.copiesPerPage;
+        return this.sinks.length === this.meshes.copiesPerPage;
     }
 
-    /** Draws it once with nothing in it, so that the first break does not wait for shaders to compile. */
+    /** Draws the page once while it is empty, so that the first break does not wait for shaders to compile. */
     warmUp(): void {
-        this.warming = true;
-        this.touch();
+        this.isWarmingUp = true;
+        this.markChanged();
     }
 
-    /** @param slots - The pool's own list of members. */
+    /**
+     * Adds a copy to the page.
+     * @param slots - The `members` of the copy's pool. The list is shared, not copied, so it stays up to date.
+     */
     open(slots: readonly Slot[]): PieceSink {
-        this.touch();
-        return this.sinks[this.sinks.push(new PieceSink(this, slots)) - 1];
+        this.markChanged();
+        const sink = new PieceSink(this, slots);
+        this.sinks.push(sink);
+        return sink;
     }
 
+    /** Removes a copy. The last copy takes its place. */
     close(sink: PieceSink): void {
         const last = this.sinks.pop()!;
         if (last !== sink) this.sinks[this.sinks.indexOf(sink)] = last;
         last.dirty = true;
-        this.touch();
+        this.markChanged();
     }
 
-    touch(): void {
+    markChanged(): void {
         if (!this.renderer.batches.has(this)) {
             this.renderer.attach(this);
             this.restyle();
@@ -108,23 +117,24 @@ export class PiecePage implements Drawable {
     }
 
     upload(): number {
-        const { sinks, warming } = this;
-        this.warming = false;
-        if (warming) this.renderer.queueAgain(this);
-        if (sinks.length === 0 && !warming) {
+        const { sinks, isWarmingUp } = this;
+        this.isWarmingUp = false;
+        if (isWarmingUp) this.renderer.queueAgain(this);
+        if (sinks.length === 0 && !isWarmingUp) {
             this.renderer.detach(this);
             return 0;
         }
         bounds.clear();
         for (let i = 0; i < sinks.length; i++) {
-            if (sinks[i].dirty) this.write(sinks[i], i);
-            if (sinks[i].slots.length > 0) bounds.addSphere(sinks[i].bounds.min).addSphere(sinks[i].bounds.max);
+            const sink = sinks[i];
+            if (sink.dirty) this.write(sink, i);
+            if (sink.slots.length > 0) bounds.addSphere(sink.bounds.min).addSphere(sink.bounds.max);
         }
         if (bounds.min.x === Infinity) bounds.add(0, 0, 0, 0);
         setBounds(this.meshInstances, bounds);
         for (let i = 0; i < this.meshInstances.length; i++) {
             this.meshInstances[i].instancingCount = Math.max(sinks.length, 1);
-            this.meshInstances[i].cull = !warming;
+            this.meshInstances[i].cull = !isWarmingUp;
         }
         this.texture.upload();
         return this.poses.byteLength;
@@ -136,31 +146,38 @@ export class PiecePage implements Drawable {
         this.texture.destroy();
     }
 
+    /** Writes the poses of one copy's pieces, and measures the copy's bounds. */
     private write(sink: PieceSink, copy: number): void {
         const { table: { position, rotation, scale, shrink, color, state, piece }, stateView } = this.renderer;
-        const { poses, source: { copiesPerPage, packed: { pieces } } } = this, { slots } = sink;
-        const row = copiesPerPage * POSE_FLOATS, first = copy * POSE_FLOATS;
-        // A piece that has gone is drawn with no size.
-        for (let at = first; slots.length < pieces.length && at < poses.length; at += row) {
-            poses.fill(0, at + 8, at + 11);
+        const { poses, meshes: { copiesPerPage, packed: { pieces } } } = this;
+        const { slots } = sink;
+        const rowFloats = copiesPerPage * POSE_FLOATS;
+        const first = copy * POSE_FLOATS;
+        if (slots.length < pieces.length) {
+            // A piece that has been removed is drawn with a scale of 0. The others get theirs back below.
+            for (let at = first + PoseOffset.Scale; at < poses.length; at += rowFloats) poses.fill(0, at, at + 3);
         }
         sink.dirty = false;
         sink.bounds.clear();
         for (let i = 0; i < slots.length; i++) {
-            const slot = slots[i], at = first + piece[slot] * row, p = slot * 3, size = shrink[slot] / FULL_SIZE;
+            const slot = slots[i];
+            const from = slot * 3;
+            const to = first + piece[slot] * rowFloats;
+            const size = shrink[slot] / FULL_SIZE;
             const rgba = stateView ? STATE_COLORS[state[slot]] : color[slot];
-            let largest = 0;
+            let largestScale = 0;
             for (let k = 0; k < 3; k++) {
-                poses[at + k] = position[p + k];
-                poses[at + 8 + k] = scale[p + k] * size;
-                largest = Math.max(largest, Math.abs(scale[p + k]));
+                poses[to + PoseOffset.Position + k] = position[from + k];
+                poses[to + PoseOffset.Scale + k] = scale[from + k] * size;
+                largestScale = Math.max(largestScale, Math.abs(scale[from + k]));
             }
-            poses[at + 3] = 1;
+            poses[to + PoseOffset.Position + 3] = 1;
             for (let k = 0; k < 4; k++) {
-                poses[at + 4 + k] = rotation[slot * 4 + k];
-                poses[at + 12 + k] = (rgba >>> k * 8 & 255) / 255;
+                poses[to + PoseOffset.Rotation + k] = rotation[slot * 4 + k];
+                poses[to + PoseOffset.Color + k] = (rgba >>> k * 8 & 255) / 255;
             }
-            sink.bounds.add(position[p], position[p + 1], position[p + 2], pieces[piece[slot]].reach * largest);
+            const radius = pieces[piece[slot]].reach * largestScale;
+            sink.bounds.add(position[from], position[from + 1], position[from + 2], radius);
         }
     }
 }

@@ -7,38 +7,43 @@ import type { PageStyle, PieceSink } from './piece-page';
 import { PiecePage } from './piece-page';
 import type { Renderer } from '../../render/renderer';
 
-/** How one prop wants its pieces drawn. */
-export interface LookStyle extends PageStyle {
-    /** One for each material of the model, rather than for each surface. */
+/** How the pieces of one breakable are to be drawn. */
+export interface PieceStyle extends PageStyle {
+    /** One for each material of the model. `PageStyle` has one for each surface instead. */
     readonly materials: readonly Material[];
-    /** For cut faces. Null takes one that goes with the outside. */
-    readonly inner: Material | null;
+    /** For cut faces. If null, a material is made to go with the outside. */
+    readonly innerMaterial: Material | null;
 }
 
-/** What a cut face keeps of the material that it was under. */
-const KEPT_INSIDE = [
+/** The properties that a cut face's material takes from the outer material. */
+const INHERITED_PROPERTIES = [
     'diffuseMap', 'diffuseMapTiling', 'diffuseMapOffset', 'diffuseMapRotation', 'diffuseMapChannel',
     'diffuseVertexColor', 'vertexColorGamma', 'useSkybox', 'useFog', 'useTonemap', 'ambient'
 ] as const;
+/** The factor on the outer material's diffuse colour. */
 const INNER_SHADE = 0.85;
 
-/** The pages that draw one set of pieces in one set of materials. */
-export class PieceLook {
+/** Draws one set of pieces in one style, for any number of broken copies, on as many pages as they need. */
+export class PieceView {
     private readonly pages: PiecePage[];
-    private readonly style: PageStyle;
-    private readonly sources: Material[];
-    /** The materials that were made here. */
-    private readonly own: Material[] = [];
+    private readonly pageStyle: PageStyle;
+    /** For each surface, the material of which the pages use an instanced variant. */
+    private readonly sourceMaterials: Material[];
+    /** The source materials that were created here, and must be destroyed here. */
+    private readonly ownMaterials: Material[] = [];
 
-    constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, style: LookStyle) {
-        this.sources = meshes.packed.surfaces.map(({ material, isCut }) => {
-            const outer = style.materials[material] ?? style.materials[0], wanted = isCut ? style.inner : outer;
-            if (wanted && canFollowPieces(wanted)) return wanted;
-            return this.own[this.own.push(insideOf(outer)) - 1];
+    constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, style: PieceStyle) {
+        this.sourceMaterials = meshes.packed.surfaces.map(({ material, isCut }) => {
+            const outer = style.materials[material] ?? style.materials[0];
+            const wanted = isCut ? style.innerMaterial : outer;
+            if (wanted && supportsInstancing(wanted)) return wanted;
+            const created = createInnerMaterial(outer);
+            this.ownMaterials.push(created);
+            return created;
         });
-        const materials = renderer.materialsFor(PIECE_FEED);
-        this.style = { ...style, materials: this.sources.map(source => materials.acquire(source)) };
-        this.pages = [new PiecePage(renderer, meshes, this.style)];
+        const variants = renderer.materialsFor(PIECE_FEED);
+        this.pageStyle = { ...style, materials: this.sourceMaterials.map(source => variants.acquire(source)) };
+        this.pages = [new PiecePage(renderer, meshes, this.pageStyle)];
     }
 
     get isEmpty(): boolean {
@@ -49,47 +54,56 @@ export class PieceLook {
         this.pages[0].warmUp();
     }
 
+    /** Adds a broken copy. See `PiecePage.open`. */
     open(slots: readonly Slot[]): PieceSink {
         const { pages } = this;
-        if (pages.every(page => page.isFull)) pages.push(new PiecePage(this.renderer, this.meshes, this.style));
+        if (pages.every(page => page.isFull)) pages.push(new PiecePage(this.renderer, this.meshes, this.pageStyle));
         return pages.find(page => !page.isFull)!.open(slots);
     }
 
+    /** A page that this leaves empty is destroyed, unless it is the first. */
     close(sink: PieceSink): void {
-        const { page } = sink, index = this.pages.indexOf(page);
+        const { page } = sink;
+        const index = this.pages.indexOf(page);
         page.close(sink);
-        if (index > 0 && page.sinks.length === 0) this.pages.splice(index, 1)[0].destroy();
+        if (index <= 0 || page.sinks.length > 0) return;
+        this.pages.splice(index, 1);
+        page.destroy();
     }
 
     destroy(): void {
+        const variants = this.renderer.materialsFor(PIECE_FEED);
         for (const page of this.pages) page.destroy();
-        for (const source of this.sources) this.renderer.materialsFor(PIECE_FEED).release(source);
-        for (const material of this.own) material.destroy();
+        for (const source of this.sourceMaterials) variants.release(source);
+        for (const material of this.ownMaterials) material.destroy();
     }
 }
 
-/**
- * A shader of the game's own must take its matrix from the engine's chunk, or it would draw every piece at the
- * origin.
- */
-function canFollowPieces(material: Material): boolean {
+/** A game's own shader must take its matrix from the engine's chunk, or it would draw every piece at the origin. */
+function supportsInstancing(material: Material): boolean {
     if (!(material instanceof ShaderMaterial)) return material instanceof StandardMaterial;
     const { vertexGLSL, vertexWGSL } = material.shaderDesc ?? {};
     return `${vertexGLSL}${vertexWGSL}`.includes('transformCoreVS');
 }
 
-/** Matt, and a shade darker than the spot of the outside that the cut face's second UVs and colours come from. */
-function insideOf(outer: Material): Material {
+/**
+ * A material for cut faces: matt, and a shade darker than the outside. A cut face's second UVs and its colours are
+ * those of a spot on the outside, so the maps are read through the second UVs.
+ */
+function createInnerMaterial(outer: Material): Material {
     const isStandard = outer instanceof StandardMaterial;
-    // Glass is glass all through, and what is unlit has no matt.
-    const isAlike = isStandard && (outer.transparent || outer.refraction > 0 || !outer.useLighting);
-    const inner = isAlike ? outer.clone() : new StandardMaterial();
+    // Transparent and unlit materials look the same inside as outside.
+    const isUniform = isStandard && (outer.transparent || outer.refraction > 0 || !outer.useLighting);
+    const inner = isUniform ? outer.clone() : new StandardMaterial();
     inner.name = `${outer.name} inside`;
-    if (isStandard && !isAlike) {
-        Object.assign(inner, Object.fromEntries(KEPT_INSIDE.map(key => [key, outer[key as keyof StandardMaterial]])));
+    if (isStandard && !isUniform) {
+        const inherited = INHERITED_PROPERTIES.map(key => [key, outer[key as keyof StandardMaterial]]);
+        Object.assign(inner, Object.fromEntries(inherited));
         inner.diffuse = outer.diffuse.clone().mulScalar(INNER_SHADE);
     }
-    inner.diffuseMapUv = inner.emissiveMapUv = inner.opacityMapUv = 1;
+    inner.diffuseMapUv = 1;
+    inner.emissiveMapUv = 1;
+    inner.opacityMapUv = 1;
     inner.update();
     return inner;
 }

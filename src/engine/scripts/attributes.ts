@@ -110,11 +110,6 @@ export function copyAttributes(to: object, from: Script, schema: Schema, cloneOf
     }
 }
 
-/** After a hot swap other scripts still hold the old one, so it goes on hearing events. */
-export function forwardEvents(from: Script, to: Script, names: readonly string[]): void {
-    for (const name of names) from.on(name, (...args) => to.fire(name, ...args));
-}
-
 function copyOf(value: unknown, cloneOf?: CloneOf): unknown {
     if (Array.isArray(value)) return value.map(each => (each instanceof Vec3 ? each : copyOf(each, cloneOf)));
     if (value instanceof Entity) return cloneOf?.(value) ?? value;

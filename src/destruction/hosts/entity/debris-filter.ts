@@ -1,27 +1,29 @@
 import type { RigidBodyComponent } from 'playcanvas';
-import { after } from '../../../core/shadow';
+import { onBodyCreated } from '../../../engine/body-creation';
 import { DEBRIS_GROUP } from '../../profiles/profile';
 
 const filtered = new WeakSet<RigidBodyComponent>();
 
 /**
- * Keeps a body from colliding with debris whenever it is dynamic, and returns a function that undoes that.
- * Debris that pushed a prop or a hit sender, or broke its fall, would let the budgets change the damage done.
- * Not during a step.
+ * Keeps a body from colliding with debris whenever the body is dynamic, and returns a function that undoes that.
+ * Budgets decide how much debris there is, so debris that pushed a prop or a hit sender, or cushioned its fall, would
+ * let the budgets change the damage done. Do not call during a physics step.
  */
-export function keepClearOfDebris(body: RigidBodyComponent): () => void {
+export function ignoreDebris(body: RigidBodyComponent): () => void {
     if (filtered.has(body)) return () => {};
-    let cleared = 0;
-    const clear = (): void => {
-        if (body.type === 'dynamic' && body.mask & DEBRIS_GROUP) body.mask &= ~(cleared = DEBRIS_GROUP);
+    let clearedBits = 0;
+    const clearMask = (): void => {
+        if (body.type !== 'dynamic' || !(body.mask & DEBRIS_GROUP)) return;
+        clearedBits = DEBRIS_GROUP;
+        body.mask &= ~DEBRIS_GROUP;
     };
-    // A change of type resets the mask, and then makes a new body.
-    const unhook = after(body as unknown as { createBody(): void }, 'createBody', clear);
+    // A change of the body's type resets the mask, and then creates a new Ammo body.
+    const stopListening = onBodyCreated(body, clearMask);
     filtered.add(body);
-    clear();
+    clearMask();
     return () => {
         filtered.delete(body);
-        unhook();
-        if (body.entity.rigidbody === body) body.mask |= cleared;
+        stopListening();
+        if (body.entity.rigidbody === body) body.mask |= clearedBits;
     };
 }

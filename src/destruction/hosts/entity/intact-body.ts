@@ -2,46 +2,55 @@ import type { AppBase, Entity, GraphNode, RigidBodyComponent } from 'playcanvas'
 import { Quat, Vec3 } from 'playcanvas';
 import type { CloneOf } from '../../../engine/cloning';
 import { Hidden } from '../../../engine/hidden';
+import type { BakedTransform } from '../../assets/baked-transform';
+import type { IntactModel } from '../../assets/intact-model';
 import type { PropConfig } from '../../profiles/config';
-import { keepClearOfDebris } from './debris-filter';
-import { addFittedCollider, sizeOf } from './fitted-collider';
-import type { PropPlacement } from '../../assets/baked-transform';
-import type { PropModel } from '../../assets/prop-model';
+import { ignoreDebris } from './debris-filter';
+import { addFittedCollider, scaleKeyOf } from './fitted-collider';
 
-/** What a prop's components are made from. */
-export interface Fitting {
+/** What a prop's physics components are fitted to. */
+export interface BodyFitInput {
     readonly config: PropConfig;
-    readonly model: PropModel;
-    readonly place: PropPlacement;
-    /** The prop's entity, and those of its descendants that are part of it. */
-    readonly parts: readonly Entity[];
+    readonly model: IntactModel;
+    readonly transform: BakedTransform;
+    /** The prop's entity, followed by the descendants that break with it. */
+    readonly entities: readonly Entity[];
     report(message: string): void;
 }
 
 const COMPONENTS = ['rigidbody', 'collision'] as const;
+/** Kilograms. */
+const MIN_MASS = 1e-3;
+/** Metres from where a prop broke beyond which the game is taken to have moved it. */
+const MOVE_TOLERANCE = 1e-4;
 
-/** A prop's collision and rigidbody components: its own, or fitting ones that are made for it. */
+/**
+ * The collision and rigidbody components of an unbroken prop: the game's own, or ones that are added to fit the
+ * model. Methods that change components must not be called during a physics step.
+ */
 export class IntactBody {
-    readonly hidden = new Hidden();
-    private readonly made = { collision: false, rigidbody: false };
-    /** What a collider that was made here was fitted to. */
-    private fittedTo = '';
-    /** Puts back what was changed in a rigidbody of the game's own. */
-    private readonly undo: (() => void)[] = [];
-    private filtered: RigidBodyComponent | null = null;
-    /** Where a simulated prop started, and where it broke. */
-    private readonly home = { position: new Vec3(), rotation: new Quat() };
-    private brokenAt: Vec3 | null = null;
+    private readonly hidden = new Hidden();
+    /** Which components were added by this class, and not by the game. */
+    private readonly added = { collision: false, rigidbody: false };
+    /** Identifies the size, body type and model that an added collider was fitted to. */
+    private colliderKey = '';
+    /** Each undoes a change to a rigidbody of the game's own. */
+    private readonly undoSteps: (() => void)[] = [];
+    /** The last rigidbody that was made to ignore debris. */
+    private filteredBody: RigidBodyComponent | null = null;
+    /** The local pose that a reset returns a simulated prop to, and the local position at which the prop broke. */
+    private readonly resetPose = { position: new Vec3(), rotation: new Quat() };
+    private breakPosition: Vec3 | null = null;
 
     constructor(private readonly app: AppBase, private readonly entity: Entity) {}
 
-    /** Null unless the prop is simulated. */
+    /** The prop's rigidbody, if it is dynamic. */
     get dynamic(): RigidBodyComponent | null {
         const { rigidbody } = this.entity;
         return rigidbody?.type === 'dynamic' ? rigidbody : null;
     }
 
-    /** The nearest body that moves the prop: its own, or that of what it is a part of. */
+    /** The nearest dynamic or kinematic body that moves the prop: the prop's own, or an ancestor's. */
     get carrier(): RigidBodyComponent | null {
         for (let node: GraphNode | null = this.entity; node; node = node.parent) {
             const { rigidbody } = node as Entity;
@@ -50,124 +59,156 @@ export class IntactBody {
         return null;
     }
 
-    /** Whether a component was made here, and so is not the game's to keep in place. */
-    get isFitted(): boolean {
-        return this.made.collision || this.made.rigidbody;
+    /** The game knows nothing of added components, so the plugin has to keep them in place. */
+    get hasAddedComponents(): boolean {
+        return this.added.collision || this.added.rigidbody;
     }
 
-    /** Not during a step. */
-    equip(fitting: Fitting): void {
-        const { entity, app: { systems } } = this, { config: { physics }, parts } = fitting;
+    /** Adds, changes or removes components, as the config's `physics` demands. */
+    fit(input: BodyFitInput): void {
+        const { entity, added, app: { systems } } = this;
         if (!systems.rigidbody || !systems.collision) return;
-        const simulated = physics === 'simulated' || (physics === 'auto' && !!this.dynamic && !this.made.rigidbody);
-        const inner = parts.slice(1).filter(({ rigidbody, collision }) => rigidbody && collision);
-        if (inner.some(({ rigidbody }) => simulated || rigidbody!.type === 'dynamic')) {
-            fitting.report(
-                `its child '${inner[0].name}' has a rigidbody. Only the prop's own entity may have one that moves.`
-            );
+        const { physics } = input.config;
+        const isSimulated = physics === 'simulated' || (physics === 'auto' && !!this.dynamic && !added.rigidbody);
+        const childBodies = input.entities.slice(1).filter(({ rigidbody, collision }) => rigidbody && collision);
+        if (childBodies.some(({ rigidbody }) => isSimulated || rigidbody!.type === 'dynamic')) {
+            const [{ name }] = childBodies;
+            input.report(`its child '${name}' has a rigidbody. Only the prop's own entity may have one that moves.`);
         }
-        const isCovered =
-            !simulated && (inner.length > 0 || this.isPartOfBody) && (!entity.rigidbody || this.made.rigidbody);
-        if (physics === 'none' || isCovered) this.removeMade(entity);
-        else this.fit(fitting, simulated || (physics === 'auto' && !!this.dynamic));
-        if (entity.rigidbody && entity.rigidbody !== this.filtered) {
-            this.undo.push(keepClearOfDebris(this.filtered = entity.rigidbody));
+
+        const hasGameBody = !!entity.rigidbody && !added.rigidbody;
+        const collidesThroughOthers = !isSimulated && !hasGameBody && (childBodies.length > 0 || this.isPartOfBody);
+        if (physics === 'none' || collidesThroughOthers) this.removeAdded(entity);
+        else this.fitComponents(input, isSimulated || (physics === 'auto' && !!this.dynamic));
+
+        if (entity.rigidbody && entity.rigidbody !== this.filteredBody) {
+            this.filteredBody = entity.rigidbody;
+            this.undoSteps.push(ignoreDebris(entity.rigidbody));
         }
     }
 
-    /** Not during a step. A game that moves a prop knows nothing of a body that was made here. */
-    catchUp(): void {
-        if (this.isFitted) this.entity.rigidbody?.teleport(this.entity.getPosition());
+    /** Moves an added body to where the game has put the entity. */
+    moveToEntity(): void {
+        if (this.hasAddedComponents) this.entity.rigidbody?.teleport(this.entity.getPosition());
     }
 
-    /** Takes the entity's pose as the one that a reset returns to. */
-    noteHome(): void {
-        this.home.position.copy(this.entity.getLocalPosition());
-        this.home.rotation.copy(this.entity.getLocalRotation());
+    disableColliders(entities: readonly Entity[]): void {
+        for (const entity of entities) this.hidden.hideCollider(entity);
     }
 
-    noteBreak(): void {
-        this.brokenAt = this.entity.getLocalPosition().clone();
+    enableColliders(): void {
+        this.hidden.restore();
     }
 
-    /** Puts a simulated prop's entity back, unless the game has moved it since it broke. */
-    goHome(): void {
-        const { entity, home, brokenAt } = this;
-        this.brokenAt = null;
-        if (!this.dynamic || (brokenAt && brokenAt.distance(entity.getLocalPosition()) > 1e-4)) return;
-        entity.setLocalPosition(home.position);
-        entity.setLocalRotation(home.rotation);
+    saveResetPose(): void {
+        this.resetPose.position.copy(this.entity.getLocalPosition());
+        this.resetPose.rotation.copy(this.entity.getLocalRotation());
     }
 
-    /** Not during a step. */
+    saveBreakPosition(): void {
+        this.breakPosition = this.entity.getLocalPosition().clone();
+    }
+
+    /** Puts a simulated prop's entity back where it started, unless the game has moved it since it broke. */
+    returnToResetPose(): void {
+        const { entity, resetPose, breakPosition } = this;
+        this.breakPosition = null;
+        const wasMoved = !!breakPosition && breakPosition.distance(entity.getLocalPosition()) > MOVE_TOLERANCE;
+        if (!this.dynamic || wasMoved) return;
+        entity.setLocalPosition(resetPose.position);
+        entity.setLocalRotation(resetPose.rotation);
+    }
+
+    /** Brings a simulated prop to rest at a pose in world space. */
     stopAt(position: Vec3, rotation: Quat): void {
         const { dynamic } = this;
         if (!dynamic) return;
         dynamic.teleport(position, rotation);
-        dynamic.linearVelocity = dynamic.angularVelocity = Vec3.ZERO;
+        dynamic.angularVelocity = Vec3.ZERO;
+        dynamic.linearVelocity = Vec3.ZERO;
     }
 
-    /** A clone makes components of its own: the engine cannot copy a collider that has no asset. */
+    /** The clone loses the added components and adds its own: the engine cannot copy a collider that has no asset. */
     restoreInClone(cloneOf: CloneOf): void {
         this.hidden.restoreInClone(cloneOf);
-        this.removeMade(cloneOf(this.entity)!);
+        this.removeAdded(cloneOf(this.entity)!);
     }
 
     /** Leaves the entity as it was found. */
-    remove(): void {
+    restore(): void {
         this.hidden.restore();
-        this.removeMade(this.entity);
-        for (const undo of this.undo.splice(0)) undo();
+        this.removeAdded(this.entity);
+        for (const undo of this.undoSteps.splice(0)) undo();
     }
 
-    /** A body of its own would push what it is fixed to, or be left behind by it. */
+    /**
+     * Whether the prop belongs to an ancestor's compound collider, or hangs from a moving body. A body of the prop's
+     * own would then push that ancestor, or be left behind by it.
+     */
     private get isPartOfBody(): boolean {
         const { entity } = this;
+        const hasGameCollider = !!entity.collision && !this.added.collision;
         for (let node = entity.parent as Entity | null; node; node = node.parent as Entity | null) {
-            const isCompoundChild = node.collision?.type === 'compound' && !!entity.collision && !this.made.collision;
-            if (isCompoundChild || (node.rigidbody && node.rigidbody.type !== 'static')) return true;
+            if (hasGameCollider && node.collision?.type === 'compound') return true;
+            if (node.rigidbody && node.rigidbody.type !== 'static') return true;
         }
         return false;
     }
 
-    private removeMade(entity: Entity): void {
+    /** @param entity - The prop's entity, or a clone of it. */
+    private removeAdded(entity: Entity): void {
         for (const type of COMPONENTS) {
-            if (this.made[type] && entity[type]) entity.removeComponent(type);
-            if (entity === this.entity) this.made[type] = false;
+            if (this.added[type] && entity[type]) entity.removeComponent(type);
+            if (entity === this.entity) this.added[type] = false;
         }
     }
 
-    private fit({ config, model, place }: Fitting, simulated: boolean): void {
-        const { entity, made } = this, { friction, restitution, mass, density } = config;
-        // Before the collider, which would otherwise start as a trigger.
-        made.rigidbody ||= !entity.rigidbody;
-        const body = entity.rigidbody ?? entity.addComponent('rigidbody') as RigidBodyComponent, { type } = body;
-        if (made.rigidbody) Object.assign(body, { friction, restitution });
-        if (simulated && (made.rigidbody || mass > 0 || !this.dynamic)) {
-            body.mass = mass || Math.max(density * model.solid.volume * place.volumeFactor, 1e-3);
-        }
-        if (simulated !== !!this.dynamic) {
-            body.type = simulated ? 'dynamic' : 'static';
-            if (!made.rigidbody) this.undo.unshift(() => entity.rigidbody === body && (body.type = type));
-        }
-        if (!entity.collision || made.collision) this.fitCollider(model, place, simulated);
+    private fitComponents(input: BodyFitInput, isSimulated: boolean): void {
+        // The rigidbody comes first: a collider without one would start as a trigger.
+        this.fitRigidBody(input, isSimulated);
+        if (!this.entity.collision || this.added.collision) this.fitCollider(input, isSimulated);
     }
 
-    private fitCollider(model: PropModel, place: PropPlacement, simulated: boolean): void {
-        const { entity } = this, fittedTo = `${sizeOf(place)} ${simulated} ${model.solid.volume}`;
-        if (this.fittedTo === fittedTo && entity.collision) return;
-        this.fittedTo = fittedTo;
-        this.made.collision = true;
-        // The engine would put the old body back into the world, with a shape that it has freed.
-        const body = entity.rigidbody!, { enabled } = body, velocity = body.linearVelocity.clone();
+    private fitRigidBody({ config, model, transform }: BodyFitInput, isSimulated: boolean): void {
+        const { entity, added } = this;
+        added.rigidbody ||= !entity.rigidbody;
+        const body = entity.rigidbody ?? entity.addComponent('rigidbody') as RigidBodyComponent;
+        if (added.rigidbody) {
+            body.friction = config.friction;
+            body.restitution = config.restitution;
+        }
+        if (isSimulated && (added.rigidbody || config.mass > 0 || !this.dynamic)) {
+            body.mass = config.mass || Math.max(config.density * model.solid.volume * transform.volumeFactor, MIN_MASS);
+        }
+        if (isSimulated === !!this.dynamic) return;
+        const originalType = body.type;
+        body.type = isSimulated ? 'dynamic' : 'static';
+        if (added.rigidbody) return;
+        this.undoSteps.unshift(() => {
+            if (entity.rigidbody === body) body.type = originalType;
+        });
+    }
+
+    private fitCollider({ model, transform }: BodyFitInput, isSimulated: boolean): void {
+        const { entity } = this;
+        const key = `${scaleKeyOf(transform)} ${isSimulated} ${model.solid.volume}`;
+        if (this.colliderKey === key && entity.collision) return;
+        this.colliderKey = key;
+        this.added.collision = true;
+
+        // The body is disabled meanwhile, or the engine would put it back into the world with a shape that is freed.
+        const body = entity.rigidbody!;
+        const wasEnabled = body.enabled;
+        const velocity = body.linearVelocity.clone();
         body.enabled = false;
         if (entity.collision) entity.removeComponent('collision');
-        addFittedCollider(this.app, entity, model, place, simulated);
-        Object.assign(body, { enabled, linearVelocity: velocity });
+        addFittedCollider(this.app, entity, model, transform, isSimulated);
+        body.enabled = wasEnabled;
+        body.linearVelocity = velocity;
     }
 }
 
-/** The point of the world that a body turns about. */
-export function centerOf({ entity }: RigidBodyComponent): Vec3 {
+/** In world space. */
+export function centerOfMass({ entity }: RigidBodyComponent): Vec3 {
     return (entity.collision?.getShapePosition() ?? entity.getPosition()).clone();
 }

@@ -1,40 +1,51 @@
 import type { Entity, Material, MeshInstance } from 'playcanvas';
-import type { PropState } from '../../breakables/health';
+import type { CloneOf } from '../../../engine/cloning';
 import { isGoing } from '../../../engine/entities';
 import { Hidden } from '../../../engine/hidden';
-import type { PropConfig } from '../../profiles/config';
-import { Parts } from '../../assets/model-parts';
 import { resourceOf } from '../../../engine/resources';
+import { meshInstancesOf } from '../../assets/model-parts';
+import type { PropState } from '../../breakables/health';
+import type { PropConfig } from '../../profiles/config';
 
-/** Shows a prop's model as its state demands: as it is, damaged, or not at all. */
-export class IntactLook {
-    readonly hidden = new Hidden();
-    private readonly originals = new Map<MeshInstance, Material | null>();
+/** Shows a prop's own model as the prop's state demands: unchanged, damaged, or not at all. */
+export class IntactView {
+    private readonly hidden = new Hidden();
+    private readonly originalMaterials = new Map<MeshInstance, Material | null>();
+    /** The config's `damagedEntity`, which stands in for the model while the prop is damaged. */
     private standIn: Entity | null = null;
 
-    /** Puts back what it has changed. */
+    show(state: PropState, config: PropConfig, entities: readonly Entity[]): void {
+        const standIn = config.damagedEntity?.parent ? config.damagedEntity : null;
+        const isDamaged = state === 'damaged';
+        this.restore();
+        const material = isDamaged ? resourceOf<Material>(config.damagedMaterial) : null;
+        if (material) this.replaceMaterials(entities, material);
+        if (standIn) standIn.enabled = isDamaged;
+        this.standIn = standIn;
+        if (state === 'destroyed' || (isDamaged && standIn)) {
+            for (const entity of entities) this.hidden.hideModel(entity);
+        }
+    }
+
+    /** Undoes all that `show` has changed. */
     restore(): void {
         this.hidden.restore();
-        for (const [meshInstance, material] of this.originals) {
+        for (const [meshInstance, material] of this.originalMaterials) {
             if (meshInstance.mesh) meshInstance.material = material;
         }
-        this.originals.clear();
+        this.originalMaterials.clear();
         if (this.standIn?.parent && !isGoing(this.standIn)) this.standIn.enabled = false;
         this.standIn = null;
     }
 
-    show(state: PropState, config: PropConfig, entities: readonly Entity[]): void {
-        const { damagedMaterial, damagedEntity: given } = config, damagedEntity = given?.parent ? given : null;
-        this.restore();
-        const material = state === 'damaged' ? resourceOf<Material>(damagedMaterial) : null;
-        for (const meshInstance of material ? Parts.drawnBy(entities) : []) {
-            this.originals.set(meshInstance, meshInstance.material);
-            meshInstance.material = material!;
-        }
-        if (damagedEntity) damagedEntity.enabled = state === 'damaged';
-        this.standIn = damagedEntity;
-        if (state === 'destroyed' || (state === 'damaged' && damagedEntity)) {
-            for (const entity of entities) this.hidden.hideModel(entity);
+    restoreInClone(cloneOf: CloneOf): void {
+        this.hidden.restoreInClone(cloneOf);
+    }
+
+    private replaceMaterials(entities: readonly Entity[], material: Material): void {
+        for (const meshInstance of meshInstancesOf(entities)) {
+            this.originalMaterials.set(meshInstance, meshInstance.material);
+            meshInstance.material = material;
         }
     }
 }

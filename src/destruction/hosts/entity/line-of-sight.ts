@@ -3,45 +3,60 @@ import { GraphNode, Vec3 } from 'playcanvas';
 import { copy } from '../../../core/vector';
 import { isKin } from '../../../engine/entities';
 import { castAtSolids } from '../../../engine/solid-ray';
-import type { Props } from '../../breakables/props';
-import type { Prop } from './prop';
+import type { Breakable } from '../../breakables/breakable';
+import type { Shielding } from '../../breakables/radial-damage';
+import type { PropRegistry } from './prop';
+import { findProp } from './prop';
 
-/** Metres. Bullet does not see a convex collider that a ray starts on, so rays start this far back. */
-const RUN_UP = 0.05;
-/** Metres by which Bullet's rays stop short of a convex collider, at most. */
-const SHORTFALL = 0.015;
+/** Metres behind the origin at which rays start. Bullet misses a convex collider if a ray starts on its surface. */
+const RAY_BACKOFF = 0.05;
+/** The most metres by which Bullet reports a hit on a convex collider short of the surface. */
+const RAY_TOLERANCE = 0.015;
 
-/** What a blast can see. A prop is in sight if its middle or its nearest point is. */
-export class Sight {
-    private readonly hosts: Set<unknown>;
+/** Tests whether the game's colliders shield breakables from the origin of radial damage. */
+export class LineOfSight implements Shielding {
+    /** The entities that rays report for instances, which shield nothing. */
+    private readonly poolEntities: Set<unknown>;
 
-    constructor(private readonly props: Props, private readonly origin: Vec3, private readonly source: unknown) {
-        this.hosts = new Set(props.world.pools.map(pool => pool.host));
+    /** @param source - The source of the damage. If it is an entity, it shields nothing. */
+    constructor(
+        private readonly registry: PropRegistry, private readonly origin: Vec3, private readonly source: unknown
+    ) {
+        this.poolEntities = new Set(registry.breakables.world.pools.map(pool => pool.host));
     }
 
-    sees(prop: Prop, nearest: Vec3): boolean {
-        if (!this.props.world.colliders) return true;
-        return this.reaches(prop, copy(new Vec3(), prop.box.position)) || this.reaches(prop, nearest);
+    /** A breakable is exposed if a ray reaches the centre of its box, or the point of the box nearest to the origin. */
+    isExposed(target: Breakable, nearest: Vec3): boolean {
+        if (!this.registry.breakables.world.colliders) return true;
+        const center = copy(new Vec3(), target.box.position);
+        return this.rayReaches(target, center) || this.rayReaches(target, nearest);
     }
 
-    private reaches(prop: Prop, end: Vec3): boolean {
-        const { origin } = this, direction = end.clone().sub(origin), distance = direction.length();
-        if (distance < SHORTFALL) return true;
-        const start = direction.mulScalar(-RUN_UP / distance).add(origin);
-        return !castAtSolids(this.props.app, start, end, (hit) => {
-            const along = hit.hitFraction * (distance + RUN_UP) - RUN_UP;
-            return along > nearestShield(hit) && along < distance - SHORTFALL && this.shields(hit.entity, prop);
+    private rayReaches(target: Breakable, end: Vec3): boolean {
+        const { origin } = this;
+        const path = end.clone().sub(origin);
+        const distance = path.length();
+        if (distance < RAY_TOLERANCE) return true;
+        const start = path.mulScalar(-RAY_BACKOFF / distance).add(origin);
+        return !castAtSolids(this.registry.breakables.app, start, end, (hit) => {
+            const fromOrigin = hit.hitFraction * (distance + RAY_BACKOFF) - RAY_BACKOFF;
+            const isBetween = fromOrigin > minShieldDistance(hit) && fromOrigin < distance - RAY_TOLERANCE;
+            return isBetween && this.canShield(hit.entity, target);
         });
     }
 
-    private shields(entity: Entity, target: Prop): boolean {
-        const { props, source } = this, prop = props.find(entity);
-        if (this.hosts.has(entity) || (source instanceof GraphNode && isKin(entity, source))) return false;
+    private canShield(entity: Entity, target: Breakable): boolean {
+        const { source } = this;
+        if (this.poolEntities.has(entity) || (source instanceof GraphNode && isKin(entity, source))) return false;
+        const prop = findProp(this.registry, entity);
         return prop !== target && prop?.health.state !== 'destroyed';
     }
 }
 
-/** A blast on a convex collider is stopped if it looks into it. A mesh has no inside, so it must be clearly ahead. */
-function nearestShield({ entity: { collision } }: RaycastResult): number {
-    return collision!.type === 'mesh' && !collision!.convexHull ? 1e-3 : -SHORTFALL;
+/**
+ * The least distance from the origin at which a collider shields. A convex collider that the origin lies on stops the
+ * rays that point into it. A triangle mesh has no inside, so it counts only if it is clearly ahead of the origin.
+ */
+function minShieldDistance({ entity: { collision } }: RaycastResult): number {
+    return collision!.type === 'mesh' && !collision!.convexHull ? 1e-3 : -RAY_TOLERANCE;
 }

@@ -2,49 +2,50 @@ import type { Material } from 'playcanvas';
 import { Mat4, Vec3 } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
 import { copy } from '../../../core/vector';
-import { cutDecal } from '../../../geometry/decal';
-import { CrackMaterial } from '../../view/crack-material';
-import { Decals } from '../../view/decal-mesh';
-import type { Renderer } from '../../../render/renderer';
-import type { Prop } from './prop';
 import { resourceOf } from '../../../engine/resources';
+import type { DecalGeometry } from '../../../geometry/decal';
+import { cutDecal } from '../../../geometry/decal';
+import { DecalMesh } from '../../view/decal-mesh';
+import type { Prop } from './prop';
 
 const point = new Vec3();
 const toEntity = new Mat4();
 const normalToEntity = new Mat4();
 
-/** Puts impact decals on props. */
-export class Marks {
-    private crack: CrackMaterial | null = null;
-    private serial = 0;
+/** Puts a decal on the surface of a prop that is nearest to a point in world space. */
+export function addDecal(prop: Prop, hitPoint: Vector): void {
+    const { config, assets, transform: { position, rotation, scale, bake } } = prop;
+    const { effects, renderer } = prop.registry.breakables;
+    // The decal is cut from the model at the prop's true size, so that it is square whatever the scale.
+    const size = new Vec3(Math.abs(scale.x), scale.y, scale.z);
+    copy(point, hitPoint).sub(position);
+    rotation.clone().invert().transformVector(point, point);
+    point.x *= Math.sign(scale.x);
+    const decal = cutDecal(assets.model.value.geometry, size, point, config.decalSize, effects.nextDecalSeed++);
+    if (decal.positions.length === 0) return;
 
-    constructor(private readonly renderer: Renderer) {}
+    moveToEntitySpace(decal, size, bake);
+    const material = resourceOf<Material>(config.decalMaterial) ?? effects.crack!.material;
+    if (prop.decals) prop.decals.add(decal, config.maxDecals, material);
+    else prop.decals = new DecalMesh(renderer, prop.entity, material, { layers: [...assets.layers] }, decal);
+}
 
-    prepare(): void {
-        this.crack ??= new CrackMaterial(this.renderer.device);
+export function clearDecals(prop: Prop): void {
+    prop.decals?.destroy();
+    prop.decals = null;
+}
+
+/** Undoes the scale and the bake of the space in which a decal was cut. */
+function moveToEntitySpace({ positions, normals }: DecalGeometry, size: Vec3, bake: Mat4): void {
+    const fromEntity = toEntity.setScale(size.x, size.y, size.z).mul(bake);
+    normalToEntity.transpose(fromEntity);
+    toEntity.invert();
+    for (const position of positions) {
+        toEntity.transformPoint(copy(point, position), point);
+        copy(position, point);
     }
-
-    /** On the surface nearest to a point of the world. */
-    add(prop: Prop, hit: Vector): void {
-        const { config, kit, entity, placement: { position, rotation, scale, bake } } = prop;
-        // The decal is cut at the prop's true size, so that it is square whatever the scale.
-        const size = new Vec3(Math.abs(scale.x), scale.y, scale.z);
-        rotation.clone().invert().transformVector(copy(point, hit).sub(position), point).x *= Math.sign(scale.x);
-        const mark = cutDecal(kit.model.value.geometry, size, point, config.decalSize, this.serial++);
-        if (mark.positions.length === 0) return;
-
-        normalToEntity.transpose(toEntity.setScale(size.x, size.y, size.z).mul(bake));
-        toEntity.invert();
-        for (const each of mark.positions) copy(each, toEntity.transformPoint(copy(point, each), point));
-        for (const each of mark.normals) {
-            copy(each, normalToEntity.transformVector(copy(point, each), point).normalize());
-        }
-        const material = resourceOf<Material>(config.decalMaterial) ?? this.crack!.material;
-        if (prop.decals) prop.decals.add(mark, config.maxDecals, material);
-        else prop.decals = new Decals(this.renderer, entity, material, { layers: [...kit.layers] }, mark);
-    }
-
-    destroy(): void {
-        this.crack?.destroy();
+    for (const normal of normals) {
+        normalToEntity.transformVector(copy(point, normal), point);
+        copy(normal, point.normalize());
     }
 }

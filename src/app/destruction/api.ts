@@ -1,15 +1,17 @@
 import type { Entity, Script } from 'playcanvas';
 import { EventHandler, Vec3 } from 'playcanvas';
-import type { Handle } from '../core/handles';
+import type { Handle } from '../../core/handles';
 import {
     checkAnything, checkBoolean, checkNonNegative, checkPosition, checkText, oneOf, recordOf
-} from '../core/validate';
-import { copy } from '../core/vector';
-import type { DamageOptions, DamageResult } from '../destruction/breakables/damage';
-import type { PropState } from '../destruction/breakables/health';
-import type { Props } from '../destruction/breakables/props';
-import type { RadialDamageOptions } from '../destruction/breakables/radial-damage';
-import { checkEntity } from '../engine/asset-checks';
+} from '../../core/validate';
+import { copy } from '../../core/vector';
+import type { PropState } from '../../destruction/breakables/health';
+import { checkEntity } from '../../engine/asset-checks';
+import type { RadialDamageOptions } from '../../destruction/breakables/radial-damage';
+import type { DamageOptions, DamageResult } from '../../destruction/breakables/damage';
+import type { Prop } from '../../destruction/hosts/entity/prop';
+import { findProp } from '../../destruction/hosts/entity/prop';
+import type { DestructionSystem } from './system';
 
 /** A `DestructibleComponent`, as the subsystem's methods and events give it. */
 export interface Destructible extends Script {
@@ -44,10 +46,10 @@ const checkRadialOptions = recordOf<RadialDamageOptions>({
  * sim.destruction.on('break', prop => (score += prop.entity.tags.has('vase') ? 50 : 10));
  */
 export class Destruction extends EventHandler {
-    private readonly runtime: { readonly props: Props | null };
+    private readonly runtime: { readonly destructionSystem: DestructionSystem | null };
 
     /** @internal */
-    constructor(runtime: { readonly props: Props | null }) {
+    constructor(runtime: { readonly destructionSystem: DestructionSystem | null }) {
         super();
         this.runtime = runtime;
     }
@@ -63,13 +65,22 @@ export class Destruction extends EventHandler {
         checkNonNegative('radius', radius);
         checkNonNegative('damage', damage);
         checkRadialOptions('options', options);
-        const wounds = this.runtime.props?.blast(copy(new Vec3(), origin), radius, damage, options) ?? [];
-        return wounds.map(({ prop, result }) => ({ ...result, prop: prop.owner.script as Destructible }));
+        const system = this.runtime.destructionSystem;
+        if (!system) return [];
+        const center = copy(new Vec3(), origin);
+        const outcomes = system.applyRadialDamage({ origin: center, radius, amount: damage, options });
+        return outcomes.map(({ breakable, result }) => ({ ...result, prop: scriptOf(breakable as Prop) }));
     }
 
     /** The prop that an entity is or is a part of, such as one that a ray has hit. */
     findProp(entity: Entity | null): Destructible | null {
         checkEntity('entity', entity);
-        return this.runtime.props?.find(entity)?.owner.script as Destructible | undefined ?? null;
+        const system = this.runtime.destructionSystem;
+        const prop = system && findProp(system.props, entity);
+        return prop && scriptOf(prop);
     }
+}
+
+function scriptOf({ owner }: Prop): Destructible {
+    return owner.script as Destructible;
 }

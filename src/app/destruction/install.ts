@@ -1,0 +1,78 @@
+import { advanceFractureJobs } from '../../destruction/assets/fracture-cache';
+import type { DamageOutcome } from '../../destruction/breakables/apply-damage';
+import { reviewDebris } from '../../destruction/breakables/debris';
+import { runDeferredChanges } from '../../destruction/breakables/deferred';
+import { resetEffectBudgets } from '../../destruction/breakables/effect-budgets';
+import { createBreakableWorld, destroyBreakableWorld } from '../../destruction/breakables/lifecycle';
+import type { RadialDamage } from '../../destruction/breakables/radial-damage';
+import { applyRadialDamage } from '../../destruction/breakables/radial-damage';
+import { updateEffects } from '../../destruction/breakables/show-effects';
+import { FractureJobs } from '../../destruction/fracture/jobs';
+import fractureWorker from '../../destruction/fracture/worker?worker';
+import {
+    applyFallDamage, clearFallSpeeds, detectLandings, recordFallSpeeds
+} from '../../destruction/hosts/entity/fall-damage';
+import { createPropRegistry, destroyPropRegistry } from '../../destruction/hosts/entity/lifecycle';
+import { LineOfSight } from '../../destruction/hosts/entity/line-of-sight';
+import { pollPropLoads, settleNewProps } from '../../destruction/hosts/entity/loading';
+import type { PropRegistry } from '../../destruction/hosts/entity/prop';
+import { SenderRegistry, prepareSenders, updateSenders } from '../../destruction/senders/sender-registry';
+import type { FeaturePasses } from '../features';
+import type { Runtime } from '../runtime';
+import type { DestructionSystem } from './system';
+
+/**
+ * An app's destruction, which is created and joined to the frame when a script first needs it. Only those scripts
+ * import this file, so a bundler leaves destruction and fracture out of a game that has none of them.
+ */
+export function destructionOf(runtime: Runtime): DestructionSystem {
+    if (!runtime.destructionSystem) {
+        runtime.destructionSystem = createSystem(runtime);
+        Object.assign(runtime.features, passesOf(runtime.destructionSystem));
+    }
+    return runtime.destructionSystem;
+}
+
+function createSystem({ app, world, renderer, host, destruction }: Runtime): DestructionSystem {
+    const fractureJobs = new FractureJobs(fractureWorker);
+    const breakables = createBreakableWorld({ app, world, renderer, sceneHost: host, fractureJobs });
+    const props = createPropRegistry(breakables, destruction);
+    const senders = new SenderRegistry(props);
+    return {
+        breakables,
+        props,
+        senders,
+        applyRadialDamage: damage => damageInRadius(props, damage),
+        destroy: () => {
+            breakables.isDestroyed = true;
+            senders.active.clear();
+            destroyPropRegistry(props);
+            destroyBreakableWorld(breakables);
+        }
+    };
+}
+
+/** Fills the frame's slots. frame.ts decides their order. */
+function passesOf({ breakables, props, senders }: DestructionSystem): FeaturePasses {
+    return {
+        advanceFractureJobs: () => advanceFractureJobs(breakables.cache),
+        applyFallDamage: () => applyFallDamage(props),
+        clearFallSpeeds: () => clearFallSpeeds(props),
+        detectLandings: () => detectLandings(props),
+        pollPropLoads: () => pollPropLoads(props),
+        prepareSenders: () => prepareSenders(senders),
+        recordFallSpeeds: () => recordFallSpeeds(props),
+        resetEffectBudgets: () => resetEffectBudgets(breakables.budgets),
+        reviewDebris: () => reviewDebris(breakables.debris),
+        runDeferredChanges: () => runDeferredChanges(breakables),
+        settleNewProps: () => settleNewProps(props),
+        updateEffects: () => updateEffects(breakables),
+        updateSenders: () => updateSenders(senders)
+    };
+}
+
+function damageInRadius(props: PropRegistry, damage: RadialDamage): DamageOutcome[] {
+    const { origin, options } = damage;
+    const shielding = options.lineOfSight ? new LineOfSight(props, origin, options.source) : null;
+    return applyRadialDamage(props.breakables, damage, shielding);
+}

@@ -1,0 +1,17 @@
+import type { DamageOutcome } from '../../destruction/breakables/apply-damage';
+import type { BreakableWorld } from '../../destruction/breakables/breakable-world';
+import type { RadialDamage } from '../../destruction/breakables/radial-damage';
+import type { PropRegistry } from '../../destruction/hosts/entity/prop';
+import type { SenderRegistry } from '../../destruction/senders/sender-registry';
+
+/**
+ * An app's destruction, as the rest of the subsystem sees it. The two functions are members, and not imports, so that
+ * a game that uses no destruction does not bundle their code.
+ */
+export interface DestructionSystem {
+    readonly breakables: BreakableWorld;
+    readonly props: PropRegistry;
+    readonly senders: SenderRegistry;
+    applyRadialDamage(damage: RadialDamage): DamageOutcome[];
+    destroy(): void;
+}

@@ -1,0 +1,139 @@
+import type { GraphicsDevice, Mat4 } from 'playcanvas';
+import { Mesh, Vec3 } from 'playcanvas';
+import { Bounds } from '../../core/bounds';
+import { RefCache } from '../../core/ref-cache';
+import type { Vector } from '../../core/vector';
+import { ONE, ZERO, clamp, cross, dot, length, load, set, subtract, vector } from '../../core/vector';
+import type { ColliderMesh } from '../../engine/collider-mesh';
+import type { TriangleSoup } from '../../geometry/fit-shape';
+import { fitShape } from '../../geometry/fit-shape';
+import type { GeometryPart } from '../../geometry/geometry-part';
+import type { Shape } from '../../geometry/shape';
+import { ShapeKind, primitiveShape, volumeOf } from '../../geometry/shape';
+import { MAX_TRIANGLES } from '../fracture/options';
+import type { ModelBox } from './chunks';
+import type { ModelParts } from './model-parts';
+
+/** The convex shape around a model, and an estimate of the volume of the model itself. */
+export interface FittedSolid {
+    readonly shape: Shape;
+    readonly volume: number;
+}
+
+/** Half the size of the box of a model that draws nothing, in the model's units. */
+const EMPTY_MODEL_HALF = 0.25;
+/** The thickness of the box of a flat model, as a fraction of the box's diagonal. */
+const MIN_THICKNESS = 0.005;
+const MAX_COLLIDER_POINTS = 48;
+/** A model's volume is taken to be at least its convex shape's divided by this. An open mesh may enclose nothing. */
+const MAX_VOLUME_RATIO = 50;
+
+/** What is known of a model before it breaks, in its baked space. All the copies of the model share it. */
+export class IntactModel {
+    /** Empty if there is a `problem`. */
+    readonly geometry: GeometryPart[] = [];
+    /** Why the model cannot be fractured, or null if it can. */
+    readonly problem: string | null;
+    readonly materialOf: readonly number[];
+    readonly box: ModelBox;
+    readonly colliderMeshes = new RefCache<string, ColliderMesh>(mesh => mesh.destroy());
+    private fitted: FittedSolid | null = null;
+
+    constructor(parts: ModelParts) {
+        this.materialOf = parts.materialOf;
+        this.problem = checkTriangleCount(parts.triangleCount);
+        const geometry = this.problem ? [] : parts.read();
+        const isFinite = geometry.every(({ positions }) => (positions as Float32Array).every(Number.isFinite));
+        if (isFinite) this.geometry = geometry;
+        else this.problem = 'A mesh has a vertex that is not finite.';
+        this.box = boxAround(this.problem ? [parts.readBounds()] : geometry.map(({ positions }) => positions));
+    }
+
+    /** The shape is a primitive if the model is one, and otherwise the model's hull. It is fitted on first use. */
+    get solid(): FittedSolid {
+        this.fitted ??= this.fitSolid();
+        return this.fitted;
+    }
+
+    /**
+     * A mesh for the engine's mesh collider: the hull, relative to its own centre, or else all the model's triangles.
+     * @param unbake - From the baked space to the entity's.
+     */
+    createColliderMesh(device: GraphicsDevice, isConvex: boolean, unbake: Mat4): Mesh {
+        const { points, triangles } = this.solid.shape;
+        return createMesh(device, isConvex ? { positions: points, indices: triangles } : merge(this.geometry), unbake);
+    }
+
+    private fitSolid(): FittedSolid {
+        if (this.problem) {
+            const shape = primitiveShape(ShapeKind.Box, this.box.half, 1, this.box.center);
+            return { shape, volume: volumeOf(shape, ONE) };
+        }
+        const soup = merge(this.geometry);
+        const shape = fitShape(soup, { kind: null, axis: null, offset: ZERO, maxHullPoints: MAX_COLLIDER_POINTS });
+        const shapeVolume = volumeOf(shape, ONE);
+        const meshVolume = Math.abs(signedVolume(soup, this.box.center));
+        return { shape, volume: clamp(meshVolume, shapeVolume / MAX_VOLUME_RATIO, shapeVolume) };
+    }
+}
+
+/** Why a model of this many triangles cannot be fractured, or null if it can. */
+export function checkTriangleCount(triangles: number): string | null {
+    if (triangles === 0) return 'It has no mesh that is drawn.';
+    return triangles > MAX_TRIANGLES ? `It has ${triangles} triangles, and the limit is ${MAX_TRIANGLES}.` : null;
+}
+
+/** @param pointLists - Each holds points as x, y, z. */
+function boxAround(pointLists: ArrayLike<number>[]): ModelBox {
+    const bounds = new Bounds();
+    for (const points of pointLists) {
+        for (let i = 0; i < points.length; i += 3) bounds.add(points[i], points[i + 1], points[i + 2], 0);
+    }
+    const half = bounds.getHalfExtents(vector());
+    const minHalf = length(half) * MIN_THICKNESS;
+    const hasSize = minHalf > 0 && minHalf < Infinity;
+    if (!hasSize) return { center: ZERO, half: vector(EMPTY_MODEL_HALF, EMPTY_MODEL_HALF, EMPTY_MODEL_HALF) };
+    set(half, half.x || minHalf, half.y || minHalf, half.z || minHalf);
+    return { center: bounds.getCenter(vector()), half };
+}
+
+function merge(parts: readonly GeometryPart[]): TriangleSoup {
+    const positions: number[] = [];
+    const indices: number[] = [];
+    for (const part of parts) {
+        const firstVertex = positions.length / 3;
+        for (let i = 0; i < part.indices!.length; i++) indices.push(part.indices![i] + firstVertex);
+        for (let i = 0; i < part.positions.length; i++) positions.push(part.positions[i]);
+    }
+    return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
+}
+
+/** The sum of the tetrahedra between `apex` and each triangle. For a closed mesh, that is the volume inside. */
+function signedVolume({ positions, indices }: TriangleSoup, apex: Vector): number {
+    const corners = [vector(), vector(), vector()];
+    const normal = vector();
+    let volume = 0;
+    for (let i = 0; i < indices.length; i += 3) {
+        for (let k = 0; k < 3; k++) {
+            load(corners[k], positions, indices[i + k] * 3);
+            subtract(corners[k], corners[k], apex);
+        }
+        cross(normal, corners[1], corners[2]);
+        volume += dot(corners[0], normal) / 6;
+    }
+    return volume;
+}
+
+function createMesh(device: GraphicsDevice, { positions, indices }: TriangleSoup, transform: Mat4): Mesh {
+    const transformed = new Float32Array(positions.length);
+    const point = new Vec3();
+    for (let i = 0; i < transformed.length; i += 3) {
+        load(point, positions, i);
+        transform.transformPoint(point, point).toArray(transformed, i);
+    }
+    const mesh = new Mesh(device);
+    mesh.setPositions(transformed);
+    mesh.setIndices(indices);
+    mesh.update();
+    return mesh;
+}

@@ -1,0 +1,63 @@
+import type { AppBase } from 'playcanvas';
+import { IdRegistry } from '../../core/id-registry';
+import { JobQueue } from '../../core/job-queue';
+import type { SceneHost } from '../../engine/scene-host';
+import type { World } from '../../instances/data/world';
+import type { Renderer } from '../../render/renderer';
+import { FractureCache } from '../assets/fracture-cache';
+import type { FractureJobs } from '../fracture/jobs';
+import { Effects } from '../view/effects';
+import type { Breakable } from './breakable';
+import { BreakableIndex } from './breakable-index';
+import { DebrisTracker } from './debris';
+import { Dispatcher } from './dispatcher';
+import { EffectBudgets } from './effect-budgets';
+
+/** The parts of an app that destruction works with. */
+export interface DestructionContext {
+    readonly app: AppBase;
+    readonly world: World;
+    readonly renderer: Renderer;
+    readonly sceneHost: SceneHost;
+    readonly fractureJobs: FractureJobs;
+}
+
+/** The breakables of one app, whatever their hosts, and all that they share. It is plain data. */
+export class BreakableWorld {
+    readonly app: AppBase;
+    /** The world of instances, where debris lives. */
+    readonly world: World;
+    readonly renderer: Renderer;
+    readonly sceneHost: SceneHost;
+
+    readonly byId = new Map<string, Breakable>();
+    readonly ids = new IdRegistry();
+    nextSerial = 0;
+
+    /** The standing breakables, by place. */
+    readonly index = new BreakableIndex();
+    /** Whether a batch of searches is running, and whether `index` has been synchronized for it. See search.ts. */
+    isInSearchBatch = false;
+    isIndexSynced = false;
+
+    readonly dispatcher = new Dispatcher();
+    /** Changes to the physics world that wait for the end of its step. */
+    readonly deferredChanges = new JobQueue();
+
+    readonly budgets: EffectBudgets;
+    readonly debris: DebrisTracker;
+    readonly cache: FractureCache;
+    readonly effects: Effects;
+    isDestroyed = false;
+
+    constructor({ app, world, renderer, sceneHost, fractureJobs }: DestructionContext) {
+        this.app = app;
+        this.world = world;
+        this.renderer = renderer;
+        this.sceneHost = sceneHost;
+        this.budgets = new EffectBudgets(world.budgets);
+        this.debris = new DebrisTracker(world);
+        this.cache = new FractureCache(app, renderer, fractureJobs);
+        this.effects = new Effects(app, renderer, sceneHost, world);
+    }
+}

@@ -1,0 +1,38 @@
+import { obtainGroup } from '../../instances/actions/groups';
+import type { Breakable } from './breakable';
+import type { DestructionContext } from './breakable-world';
+import { BreakableWorld } from './breakable-world';
+import { endAllDebris } from './debris';
+import { prepareEffects } from './show-effects';
+
+export function createBreakableWorld(context: DestructionContext): BreakableWorld {
+    const breakables = new BreakableWorld(context);
+    // Debris outlives its breakable, but not its scene.
+    context.sceneHost.onGone(() => endAllDebris(breakables.debris));
+    return breakables;
+}
+
+/** Call once the hosts have removed their breakables. */
+export function destroyBreakableWorld({ debris, effects, cache }: BreakableWorld): void {
+    endAllDebris(debris);
+    effects.destroy();
+    cache.destroy();
+}
+
+export function addBreakable(breakables: BreakableWorld, breakable: Breakable): void {
+    breakables.byId.set(breakable.id, breakable);
+}
+
+/** Starts what a break would otherwise have to wait for. Call whenever a breakable has a new config. */
+export function prepareToBreak(breakables: BreakableWorld, { config }: Breakable): void {
+    prepareEffects(breakables, config);
+    // If the debris is to be simulated in a worker, this starts the worker.
+    if (config.mode !== 'none') obtainGroup(breakables.world, config);
+}
+
+/** Takes an inactive breakable out of the app for good, and frees its id. Its debris lives on. */
+export function removeBreakable(breakables: BreakableWorld, breakable: Breakable): void {
+    breakable.isRemoved = true;
+    breakables.byId.delete(breakable.id);
+    breakable.identity.release();
+}

@@ -1,0 +1,86 @@
+import type { Sound, Vec3 } from 'playcanvas';
+import { packColor } from '../../core/color';
+import type { Vector } from '../../core/vector';
+import { ZERO, addScaled, clamp, length, limit, normalize, scale, subtract, vector } from '../../core/vector';
+import { resourceOf } from '../../engine/resources';
+import type { PropConfig } from '../profiles/config';
+import type { ChipBurst } from '../view/chips';
+import type { EffectTemplate } from '../view/effect-pool';
+import type { Breakable } from './breakable';
+import type { BreakableWorld } from './breakable-world';
+
+/** The count of chips, their random speed in metres a second, and their size as a fraction of the breakable's. */
+const HIT_CHIPS = { count: 6, speed: 1.5, size: 0.035 };
+const BREAK_CHIPS = { count: 16, speed: 2.5, size: 0.06 };
+/** Metres a second: out of the surface for a hit's chips, and upward and at most for a break's. */
+const HIT_CHIP_SPEED = 2;
+const BREAK_CHIP_LIFT = 1.5;
+const MAX_BREAK_CHIP_SPEED = 10;
+/** Metres. */
+const MIN_CHIP_SIZE = 0.005;
+const MAX_CHIP_SIZE = 0.15;
+
+/** Creates ahead of time what the first hit on a breakable would otherwise wait for. */
+export function prepareEffects({ effects }: BreakableWorld, { particles, sound, maxDecals }: PropConfig): void {
+    if (particles) effects.prepareChips();
+    if (maxDecals > 0) effects.prepareCrack();
+    if (sound !== 'none') effects.sounds.prepare(sound);
+}
+
+/** The sound, particles and decal of damage that a breakable survives, each within its budget. */
+export function showHitEffects(
+    breakables: BreakableWorld, breakable: Breakable, point: Vec3, leavesDecal: boolean
+): void {
+    const { config, box } = breakable;
+    const velocity = subtract(vector(), point, box.position);
+    normalize(velocity);
+    scale(velocity, velocity, HIT_CHIP_SPEED);
+    playSound(breakables, config, false, point);
+    emitParticles(breakables, breakable, config.hitEffect, { ...HIT_CHIPS, center: point, spread: ZERO, velocity });
+    if (leavesDecal && config.maxDecals > 0 && breakables.budgets.admit('decals')) {
+        breakable.host.addDecal(breakable, point);
+    }
+}
+
+/** The sound and particles of a break, each within its budget. */
+export function showBreakEffects(breakables: BreakableWorld, breakable: Breakable, hitVelocity: Vector): void {
+    const { config, box: { position: center, half } } = breakable;
+    const extent = Math.min(half.x, half.y, half.z);
+    const spread = vector(extent, extent, extent);
+    const velocity = addScaled(vector(), hitVelocity, breakables.world.up, BREAK_CHIP_LIFT);
+    limit(velocity, MAX_BREAK_CHIP_SPEED);
+    playSound(breakables, config, true, center);
+    emitParticles(breakables, breakable, config.breakEffect, { ...BREAK_CHIPS, center, spread, velocity });
+}
+
+/** A pass. Disables the effects that have finished, and frees the chips once no breakable is left to emit any. */
+export function updateEffects({ effects, world, byId }: BreakableWorld): void {
+    effects.templates.update(world.time);
+    if (byId.size === 0) effects.freeIdleChips();
+}
+
+function playSound(breakables: BreakableWorld, config: PropConfig, isBreak: boolean, position: Vector): void {
+    const { budgets, effects: { sounds } } = breakables;
+    const custom = isBreak ? config.breakSound : config.hitSound;
+    const builtIn = config.sound === 'none' ? null : config.sound;
+    if (config.volume === 0 || !(custom || builtIn) || !budgets.admit('sounds')) return;
+    const sound = custom ? resourceOf<Sound>(custom) : sounds.builtIn(builtIn!, isBreak);
+    // Each further sound of a frame is quieter, since many at full volume would add up until they clip.
+    const volume = config.volume / Math.max(budgets.frame.soundsAdmitted, 1) ** 0.75;
+    if (sound) sounds.play(sound, position, volume);
+}
+
+/** Plays the game's template if there is one, and otherwise emits the built-in chips. */
+function emitParticles(
+    { budgets, effects, world }: BreakableWorld, { config, box }: Breakable, template: EffectTemplate | null,
+    burst: Omit<ChipBurst, 'color'>
+): void {
+    if (!config.particles || !budgets.admit('effects')) return;
+    if (template) {
+        effects.templates.start(template, burst.center, world.time);
+        return;
+    }
+    const { r, g, b } = config.effectColor;
+    const size = clamp(length(box.half) * burst.size, MIN_CHIP_SIZE, MAX_CHIP_SIZE);
+    effects.chips!.emit({ ...burst, size, color: packColor(r, g, b) });
+}

@@ -1,0 +1,94 @@
+import { Asset, Vec3 } from 'playcanvas';
+import { ZERO, copy } from '../../../core/vector';
+import { fireSafely } from '../../../instances/data/events';
+import type { BreakableHost, HostMotion } from '../../breakables/breakable';
+import { isStanding } from '../../breakables/breakable';
+import type { DamageInput } from '../../breakables/damage';
+import { runOutsideStep } from '../../breakables/deferred';
+import { dropLoot } from '../loot-drops';
+import { centerOfMass } from './intact-body';
+import type { Prop } from './prop';
+import { entitiesOf } from './prop';
+import { addDecal, clearDecals } from './prop-decals';
+import { rebuildProp, refreshConfig, syncMeshes, syncStanding, syncTransform } from './sync-prop';
+
+/** The host of every prop. */
+export const ENTITY_HOST: BreakableHost<Prop> = {
+    refreshConfig,
+    syncTransform,
+    beforeDamage,
+    motionOf,
+    push,
+    showState,
+    addDecal,
+    dropLoot: (prop, picks) => dropLoot(prop.registry.breakables, prop, picks),
+    restore,
+    fire
+};
+
+function beforeDamage(prop: Prop, isLethal: boolean): void {
+    const { profile, profileAsset } = prop.config;
+    if (profile === 'asset' && profileAsset instanceof Asset && !profileAsset.loaded) {
+        prop.owner.report('it was damaged before its profileAsset had loaded. Preload the asset.');
+    }
+    if (isLethal) syncMeshes(prop, true);
+}
+
+function motionOf({ body, registry }: Prop): HostMotion {
+    const { carrier } = body;
+    const mass = body.dynamic?.mass ?? 0;
+    if (carrier?.type === 'dynamic') {
+        const { linearVelocity, angularVelocity } = carrier;
+        return { mass, linearVelocity, angularVelocity, pivot: centerOfMass(carrier) };
+    }
+    // The engine knows no velocity of a kinematic body, but the plugin measures one.
+    const { world } = registry.breakables;
+    const mover = carrier && world.colliders?.movers.find(each => each.entity === carrier.entity);
+    if (!mover) return { mass, linearVelocity: ZERO, angularVelocity: ZERO, pivot: ZERO };
+    return { mass, linearVelocity: mover.velocity, angularVelocity: mover.spin, pivot: mover.solid.position };
+}
+
+function push(prop: Prop, { impulse, addedVelocity, point }: DamageInput): void {
+    const body = prop.body.dynamic;
+    if (!body || (!impulse && !addedVelocity)) return;
+    const total = copy(new Vec3(), addedVelocity ?? Vec3.ZERO).mulScalar(body.mass);
+    total.add(impulse ?? Vec3.ZERO);
+    const leverArm = point && !addedVelocity ? new Vec3().sub2(point, centerOfMass(body)) : Vec3.ZERO;
+    runOutsideStep(prop.registry.breakables, () => {
+        if (isStanding(prop)) body.applyImpulse(total, leverArm);
+    });
+}
+
+function showState(prop: Prop): void {
+    const { health, body } = prop;
+    const entities = entitiesOf(prop);
+    if (health.state === 'destroyed') body.saveBreakPosition();
+    prop.view.show(health.state, prop.config, entities);
+    if (health.state === 'damaged') return;
+    clearDecals(prop);
+    syncStanding(prop);
+    runOutsideStep(prop.registry.breakables, () => {
+        if (prop.isRemoved) return;
+        if (health.state === 'destroyed') body.disableColliders(entities);
+        else body.enableColliders();
+    });
+}
+
+function restore(prop: Prop): void {
+    const { body, entity } = prop;
+    body.returnToResetPose();
+    const position = entity.getPosition().clone();
+    const rotation = entity.getRotation().clone();
+    showState(prop);
+    // A destroyed prop's components are not kept up to date, so they may lack changes that were made meanwhile.
+    rebuildProp(prop);
+    runOutsideStep(prop.registry.breakables, () => {
+        if (!prop.isRemoved) body.stopAt(position, rotation);
+    });
+}
+
+/** Fires on the prop's script, and then on `sim.destruction`, whose listeners get the script as a first argument. */
+function fire({ owner: { script }, registry }: Prop, event: string, args: unknown[]): void {
+    fireSafely(script, event, args);
+    fireSafely(registry.emitter, event, [script, ...args]);
+}

@@ -1,0 +1,56 @@
+import { Asset } from 'playcanvas';
+import { logWarning } from '../../../core/log';
+import { hasGivenUp, loadMeshes, loadResource } from '../../../engine/assets';
+import { haveLoaded } from '../../assets/model-parts';
+import type { PieceSet } from '../../assets/piece-set';
+import { assetsOf } from '../../profiles/config';
+import type { Prop } from './prop';
+import { entitiesOf } from './prop';
+
+/** Starts the loads that a prop lacks. Returns, for each thing that it needs, whether the load has finished. */
+export function checkLoads(prop: Prop): boolean[] {
+    const { app } = prop.registry.breakables;
+    const attributes = assetsOf(prop.config).map(([name, value]) => checkAttribute(prop, name, value));
+    return [haveLoaded(app, entitiesOf(prop)), haveLoaded(app, prop.assets.prefracturedEntities), ...attributes];
+}
+
+/** Puts a prop on the registry's `loading` list if it lacks assets, and otherwise takes it off. */
+export function trackLoads(prop: Prop): void {
+    const { loading } = prop.registry;
+    const finished = checkLoads(prop);
+    if (finished.every(Boolean)) stopTrackingLoads(prop);
+    else loading.set(prop, { progress: finished.join(), onDone: loading.get(prop)?.onDone ?? [] });
+}
+
+export function stopTrackingLoads(prop: Prop): void {
+    const { loading } = prop.registry;
+    for (const callback of loading.get(prop)?.onDone ?? []) callback();
+    loading.delete(prop);
+}
+
+/** Warns if a prop's fracture or scatter has failed, or when it does. All the copies of a model get one warning. */
+export function warnOfFailedDebris(prop: Prop): void {
+    const { fracture, scatter } = prop.assets;
+    const fallback = prop.config.fallback ? 'scatters' : 'shows nothing';
+    if (fracture) warnOfFailure(prop, fracture.set.value, `cannot be fractured, so it ${fallback}`);
+    if (scatter) warnOfFailure(prop, scatter.set.value, 'cannot be scattered, so it shows nothing');
+}
+
+/** A load that has failed counts as finished. */
+function checkAttribute({ registry, owner }: Prop, name: string, value: unknown): boolean {
+    if (!(value instanceof Asset)) return true;
+    const { app } = registry.breakables;
+    if (hasGivenUp(app, value)) owner.report(`${name} '${value.name}' failed to load.`);
+    const resource = value.type === 'render' ? loadMeshes(app, value) : loadResource(app, value);
+    return !!resource || hasGivenUp(app, value);
+}
+
+function warnOfFailure({ registry, entity }: Prop, set: PieceSet, consequence: string): void {
+    if (registry.watchedSets.has(set)) return;
+    registry.watchedSets.add(set);
+    const warn = (): void => {
+        if (set.failure) logWarning(`'${entity.path || entity.name}' ${consequence}. ${set.failure}`);
+    };
+    if (set.failure) warn();
+    else set.finished.then(warn);
+}

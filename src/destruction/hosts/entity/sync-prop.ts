@@ -1,0 +1,121 @@
+// A prop has no update of its own, and the engine fires no event when the game moves or edits one. These functions
+// catch up with such changes, and are called when the prop is next used.
+import type { AppBase } from 'playcanvas';
+import { Vec3 } from 'playcanvas';
+import { ONE, copy, multiply, vector } from '../../../core/vector';
+import { ShapeKind, primitiveShape } from '../../../geometry/shape';
+import { BreakableAssets } from '../../assets/breakable-assets';
+import { meshInstancesOf } from '../../assets/model-parts';
+import { runOutsideStep } from '../../breakables/deferred';
+import { prepareToBreak } from '../../breakables/lifecycle';
+import { applyProfile, profileDataOf } from '../../profiles/apply-profile';
+import type { PropConfig } from '../../profiles/config';
+import { updateFallTracking } from './fall-damage';
+import { trackLoads, warnOfFailedDebris } from './load-progress';
+import type { Prop, PropOwner } from './prop';
+import { entitiesOf } from './prop';
+
+/** The fraction by which a simulated prop's volume must change for its collider to be fitted again. */
+const RESIZE_TOLERANCE = 0.05;
+const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
+
+const boxCenter = new Vec3();
+const boxHalf = vector();
+
+/** A script's attributes, with its preset or JSON profile applied. */
+export function readConfig(app: AppBase, owner: PropOwner): PropConfig {
+    return applyProfile(app, owner.readAttributes(), message => owner.report(message));
+}
+
+/** Rebuilds a prop if its attributes, or the contents of its JSON profile, have changed. */
+export function refreshConfig(prop: Prop): void {
+    if (prop.isRemoved) return;
+    if (!prop.owner.haveAttributesChanged() && profileDataOf(prop.config) === prop.profileData) return;
+    prop.config = readConfig(prop.registry.breakables.app, prop.owner);
+    prop.profileData = profileDataOf(prop.config);
+    prop.health.setProfile(prop.config);
+    rebuildProp(prop);
+}
+
+/** Follows the entity's world matrix, and returns whether that had changed. */
+export function syncTransform(prop: Prop): boolean {
+    const matrix = prop.entity.getWorldTransform();
+    if (matrix.equals(prop.syncedMatrix)) return false;
+    const { body, transform } = prop;
+    prop.syncedMatrix.copy(matrix);
+    transform.setFromMatrix(matrix);
+    fitBox(prop);
+    const isResized = Math.abs(transform.volumeFactor / prop.fittedVolumeFactor - 1) > RESIZE_TOLERANCE;
+    if (body.hasAddedComponents && (isResized || !body.dynamic)) fitBody(prop);
+    return true;
+}
+
+/**
+ * Rebuilds a prop if the game has given its entities other meshes.
+ * @param ignoresAdded - True at a break, where a mesh that has only been added, such as an arrow that sticks in the
+ * prop, is no reason to give up a fracture that is ready.
+ */
+export function syncMeshes(prop: Prop, ignoresAdded: boolean): void {
+    if (prop.health.state === 'damaged' && prop.config.damagedEntity) return;
+    const { meshInstances, meshes } = prop.assets.parts;
+    const current = meshInstancesOf(entitiesOf(prop));
+    const areAllKept = meshInstances.every(
+        (each, i) => each.mesh === meshes[i] && (each === current[i] || current.includes(each))
+    );
+    const hasGrown = current.length > meshes.length && (!ignoresAdded || meshes.length === 0);
+    if (!areAllKept || hasGrown) rebuildProp(prop);
+}
+
+/** Reads a prop's model again, and renews all that depends on the model or the config: assets, view and body. */
+export function rebuildProp(prop: Prop): void {
+    const { registry, config, transform, view } = prop;
+    const { breakables } = registry;
+    const entities = entitiesOf(prop);
+    const oldAssets = prop.assets as BreakableAssets | undefined;
+
+    // The assets are read from the model as the game made it, not as it is shown when damaged.
+    view.restore();
+    prop.syncedMatrix.copy(prop.entity.getWorldTransform());
+    transform.rebake(prop.syncedMatrix);
+    prop.assets = new BreakableAssets(breakables.app, breakables.cache, entities, config, transform);
+    fitBox(prop);
+    view.show(prop.health.state, config, entities);
+
+    trackLoads(prop);
+    if (prop.assets.parts.meshes.length > 0) warnOfFailedDebris(prop);
+    prepareToBreak(breakables, prop);
+    registry.wantsPhysics ||= prop.config.physics === 'simulated';
+    syncStanding(prop);
+    fitBody(prop);
+    // The old collider may use a mesh of the old assets, so they are released only after `fitBody` has replaced it.
+    runOutsideStep(breakables, () => oldAssets?.release());
+}
+
+/** Enters a standing prop in the index and in fall tracking, and takes any other out. */
+export function syncStanding(prop: Prop): void {
+    prop.registry.breakables.index.update(prop);
+    updateFallTracking(prop);
+}
+
+/** Makes a prop's collision and rigidbody components agree with its config, its model and its transform. */
+function fitBody(prop: Prop): void {
+    const { assets, config, transform, body, owner } = prop;
+    prop.fittedVolumeFactor = transform.volumeFactor;
+    const hasNoShape = assets.parts.meshes.length === 0 && !prop.entity.collision;
+    if (assets.isModelLoading || hasNoShape) return;
+    runOutsideStep(prop.registry.breakables, () => {
+        if (prop.assets !== assets || prop.isRemoved || prop.health.state === 'destroyed') return;
+        const report = (message: string): void => owner.report(message);
+        body.fit({ config, model: assets.model.value, transform, entities: entitiesOf(prop), report });
+        if (!body.dynamic) body.moveToEntity();
+    });
+}
+
+function fitBox({ box, transform, assets }: Prop): void {
+    const { position, rotation, scale } = transform;
+    const modelBox = assets.model.value.box;
+    copy(boxCenter, modelBox.center).mul(scale);
+    rotation.transformVector(boxCenter, boxCenter).add(position);
+    multiply(boxHalf, modelBox.half, scale);
+    box.setShape(UNIT_BOX, boxHalf).setPose(boxCenter, rotation);
+}
