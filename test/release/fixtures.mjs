@@ -20,6 +20,8 @@ function templateOf(app, name, positions) {
 /** Registers the assets that the fixtures refer to, by id or by name, as already loaded. */
 export function addAssets(app) {
     const render = mesh => Object.assign(app.loader.getHandler('render').open(), { meshes: [mesh] });
+    // The oldest engine's `Sound` cannot be constructed outside a browser.
+    const silence = Object.create(pc.Sound.prototype);
     const assets = [
         [101, 'Profile', 'json', readFixture('profile-1.json')],
         [102, 'Rock', 'render', render(rockMesh(app, 1))],
@@ -32,8 +34,8 @@ export function addAssets(app) {
         [109, 'Sparks', 'template', templateOf(app, 'Sparks', [])],
         [110, 'Dust', 'template', templateOf(app, 'Dust', [])],
         [111, 'Coin', 'template', templateOf(app, 'Coin', [[0, 0, 0]])],
-        [112, 'Thud', 'audio', new pc.Sound(null)],
-        [113, 'Crash', 'audio', new pc.Sound(null)]
+        [112, 'Thud', 'audio', silence],
+        [113, 'Crash', 'audio', silence]
     ];
     for (const [id, name, type, resource] of assets) {
         app.assets.add(Object.assign(new pc.Asset(name, type), { id, resource, loaded: true }));
