@@ -67,6 +67,8 @@ export class ImpactList extends ContactList {
     readonly sources: (EventSource | null)[] = [];
     /** The entity of the collider or the pool that was hit. */
     readonly entities: (object | null)[] = [];
+    /** The length of the event queue at the time, so that events keep the order in which things happened. */
+    readonly eventIndices: number[] = [];
 
     override clear(): void {
         for (let i = 0; i < this.count; i++) this.sources[i] = this.entities[i] = null;

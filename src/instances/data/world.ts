@@ -135,9 +135,7 @@ export class World {
         listening: false,
         /** By slot: the handle that last reported an impact, and when it may report the next. */
         reporters: new Uint32Array(0),
-        quietUntil: new Float64Array(0),
-        /** The length of the event queue as the step began. Its impacts go ahead of what its callbacks caused. */
-        eventIndex: 0
+        quietUntil: new Float64Array(0)
     };
 
     constructor(math: MathTypes) {

@@ -12,23 +12,23 @@ import { followSupport } from '../state/supports';
 
 /** Before a step: whatever has come back from the steps of earlier frames. */
 export function applyAsyncResults(world: World): void {
-    const { groups, events } = world;
+    const { groups } = world;
     for (let i = 0; i < groups.length; i++) {
-        if (groups[i].traits.isAsync) applyResults(world, groups[i], events.queue.size);
+        if (groups[i].traits.isAsync) applyResults(world, groups[i]);
     }
 }
 
 /** After a step: what it has done. */
 export function applySyncResults(world: World): void {
-    const { groups, impacts } = world;
+    const { groups } = world;
     for (let i = 0; i < groups.length; i++) {
-        if (!groups[i].traits.isAsync) applyResults(world, groups[i], impacts.eventIndex);
+        if (!groups[i].traits.isAsync) applyResults(world, groups[i]);
     }
 }
 
-function applyResults(world: World, group: SimulationGroup, eventIndex: number): void {
+function applyResults(world: World, group: SimulationGroup): void {
     const backend = group.backend!, { moved, impacts } = backend.endStep(world.step);
-    queueImpactEvents(world, impacts, eventIndex);
+    queueImpactEvents(world, impacts);
     if (group.traits.isAsync && !backend.steppedLast) {
         // Between replies, poses are only interpolated, and all else is as it was.
         for (let i = 0; i < moved.count; i++) markMoved(world, moved.slots[i]);

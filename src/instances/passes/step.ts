@@ -37,7 +37,6 @@ export function prepareBackend(_world: World, { backend }: SimulationGroup): voi
 export function beginSteps(world: World): void {
     const { groups, step } = world;
     for (let i = 0; i < groups.length; i++) groups[i].backend!.beginStep(step);
-    world.impacts.eventIndex = world.events.queue.size;
     world.isStepping = true;
 }
 

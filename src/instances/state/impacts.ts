@@ -12,23 +12,22 @@ const LEAST_INTERVAL = 1e-6;
 const scratch = new Contact();
 
 /** Adds a contact to a list of impacts, if it is hard enough for its pool to want it. It is safe during a step. */
-export function recordImpact({ table }: World, impacts: ImpactList, contact: Contact): void {
+export function recordImpact({ table, events }: World, impacts: ImpactList, contact: Contact): void {
     const { slot, other, collider, impulse } = contact, pool = table.pool[slot];
     if (!pool.wantsImpacts || impulse < pool.settings.events.impactThreshold) return;
     const index = impacts.count;
     impacts.add(contact);
     impacts.sources[index] = pool;
+    impacts.eventIndices[index] = events.queue.size;
     impacts.handles[index] = table.handles.handleOf(slot);
     impacts.otherHandles[index] = other === NO_SLOT ? NO_HANDLE : table.handles.handleOf(other);
     impacts.entities[index] = other === NO_SLOT ? collider?.entity ?? null : table.pool[other].host;
 }
 
-/**
- * Queues an event for each impact that is within its pool's rate limits, and clears the list.
- * @param index - Where in the event queue they go; by default at the end.
- */
-export function queueImpactEvents(world: World, impacts: ImpactList, index = world.events.queue.size): void {
+/** Queues an event for each impact that is within its pool's rate limits, and clears the list. */
+export function queueImpactEvents(world: World, impacts: ImpactList): void {
     const { events } = world;
+    let queued = 0;
     for (let i = 0; i < impacts.count; i++) {
         const { slot, point, normal, impulse } = impacts.read(i, scratch);
         if (!passRateLimits(world, impacts, i, slot)) continue;
@@ -39,7 +38,7 @@ export function queueImpactEvents(world: World, impacts: ImpactList, index = wor
             entity: impacts.entities[i],
             otherId: impacts.otherHandles[i]
         };
-        events.enqueue(impacts.sources[i]!, 'impact', [impacts.handles[i], impact], index++);
+        events.enqueue(impacts.sources[i]!, 'impact', [impacts.handles[i], impact], impacts.eventIndices[i] + queued++);
     }
     scratch.collider = null;
     impacts.clear();
