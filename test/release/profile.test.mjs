@@ -16,7 +16,7 @@ const CHOICES = {
 };
 
 /** The settings that a prop runs with. A profile leaves the script's attributes alone, so no public call has them. */
-const configOf = prop => prop.control.prop.config;
+const configOf = prop => prop.control.running.config;
 
 /** A setting as a profile writes it: an asset by name or by id, and of a record only the fields that `written` has. */
 function asWritten(value, written) {
