@@ -11,7 +11,7 @@ import type { ShapeAxis, ShapeType } from '../instances/data/choices';
 import type { Pool } from '../instances/data/pool';
 import type { Settings } from '../instances/data/settings';
 import type { World } from '../instances/data/world';
-import { matrixHidesTangents } from '../render/instance-feed';
+import { matrixOverlapsTangents } from '../render/instance-feed';
 import { InstanceSink } from '../render/instance-sink';
 import type { Renderer } from '../render/renderer';
 
@@ -47,7 +47,7 @@ export class DrawnPool {
     /** Call once, when the model has loaded. */
     equip(model: Model, shape: Shape, layers: readonly number[]): void {
         const { world, renderer } = this.context, { settings } = this.pool;
-        const drawn = matrixHidesTangents(renderer.device) ? withoutTangents(model) : model;
+        const drawn = matrixOverlapsTangents(renderer.device) ? withoutTangents(model) : model;
         const releaseModel = retainModel({ ...drawn, meshes: [...model.meshes, ...drawn.meshes] });
         const sink = new InstanceSink(renderer, {
             name: this.name,
@@ -57,7 +57,7 @@ export class DrawnPool {
             castShadows: model.castShadows && settings.castShadows,
             receiveShadows: model.receiveShadows && settings.receiveShadows,
             center: shape.center,
-            reach: reachOf(model.meshes, shape)
+            radius: reachOf(model.meshes, shape)
         });
         this.release = () => {
             sink.destroy();

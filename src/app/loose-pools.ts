@@ -1,8 +1,8 @@
 import type { Material, Mesh } from 'playcanvas';
-import { checkKeys, fill } from '../core/schema';
+import { assignValid, checkKeys } from '../core/schema';
 import { layerIdOf } from '../engine/layers';
 import { modelOfMeshes } from '../engine/model';
-import type { SceneHost } from '../engine/scene-host';
+import type { PluginRoot } from '../engine/plugin-root';
 import { Pool } from '../instances/data/pool';
 import type { PoolSettings } from '../instances/data/settings';
 import { SETTINGS_SCHEMA, Settings } from '../instances/data/settings';
@@ -23,8 +23,8 @@ export class LoosePools {
     private readonly byKey = new Map<string, DrawnPool>();
     private unshared = 0;
 
-    constructor(private readonly context: PoolContext, private readonly host: SceneHost) {
-        host.onGone(() => this.dropAll());
+    constructor(private readonly context: PoolContext, private readonly pluginRoot: PluginRoot) {
+        pluginRoot.onDestroyed(() => this.dropAll());
     }
 
     /** Throws, having changed nothing, if the settings or the meshes are unusable. */
@@ -39,12 +39,12 @@ export class LoosePools {
 
         const { app } = this.context;
         checkKeys('settings', given ?? {}, SETTINGS_SCHEMA);
-        const settings = fill(new Settings(), given ?? {}, SETTINGS_SCHEMA, rethrow, 'settings.');
+        const settings = assignValid(new Settings(), given ?? {}, SETTINGS_SCHEMA, rethrow, 'settings.');
         if (settings.shape === 'triangleMesh') settings.simulate = false;
         const layers = settings.layers.map(name => layerIdOf(app, name));
         const shape = shapeFor(meshes, settings);
 
-        const drawn = new DrawnPool(this.context, new Pool(settings, this.host.entity, null), 'Instances');
+        const drawn = new DrawnPool(this.context, new Pool(settings, this.pluginRoot.entity, null), 'Instances');
         this.byKey.set(key, drawn);
         drawn.equip(modelOfMeshes(app, meshes, materials), shape, layers);
         return drawn.pool;

@@ -3,7 +3,7 @@ import { Quat, Vec3 } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
 import type { AmmoSource } from '../backends/ammo/remote/messages';
 import type { SharedBackend } from '../backends/ammo/shared-backend';
-import { SceneHost } from '../engine/scene-host';
+import { PluginRoot } from '../engine/plugin-root';
 import { Viewpoints } from '../engine/viewpoints';
 import { Flocks } from '../flock/flocks';
 import type { Budgets } from '../instances/data/budgets';
@@ -40,7 +40,7 @@ export class Runtime implements PoolContext {
     heapMegabytes = DEFAULT_HEAP_MEGABYTES;
     /** Null until a script has needed it. See `destructionOf`. */
     destructionSystem: DestructionSystem | null = null;
-    readonly host: SceneHost;
+    readonly pluginRoot: PluginRoot;
     readonly loosePools: LoosePools;
     readonly destruction = new Destruction(this);
     readonly flocks = new Flocks(() => this.timer.clock());
@@ -57,8 +57,8 @@ export class Runtime implements PoolContext {
     constructor(readonly app: AppBase) {
         this.renderer = new Renderer(app, this.world.table);
         this.lines = new DebugLines(app);
-        this.host = new SceneHost(app);
-        this.loosePools = new LoosePools(this, this.host);
+        this.pluginRoot = new PluginRoot(app);
+        this.loosePools = new LoosePools(this, this.pluginRoot);
         this.viewpoints = new Viewpoints(app);
     }
 
@@ -68,7 +68,7 @@ export class Runtime implements PoolContext {
         this.flocks.destroy();
         for (const actor of [...this.actors]) actor.stop();
         this.destructionSystem?.destroy();
-        this.host.destroy();
+        this.pluginRoot.destroy();
         deliverEvents(world);
         this.workers.destroy();
         this.sharedBackend?.destroy();

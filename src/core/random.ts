@@ -15,7 +15,7 @@ export function hashToVector(out: Vector, a: number, b: number): Vector {
 }
 
 /** As `hashToUnit`, for a unit vector at right angles to the unit vector `normal`. */
-export function hashToLevel(out: Vector, normal: Vector, a: number, b: number): Vector {
+export function hashToPerpendicular(out: Vector, normal: Vector, a: number, b: number): Vector {
     hashToVector(out, a, b);
     addScaled(out, out, normal, -dot(out, normal));
     normalize(out);

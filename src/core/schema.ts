@@ -11,7 +11,7 @@ export interface Schema {
  * Copies the valid values of `input` over the defaults in `target`. Each invalid value goes to `onError`, so that one
  * wrong attribute does not cost the others. In a nested record, a key that the schema lacks is an error too.
  */
-export function fill<T extends object>(
+export function assignValid<T extends object>(
     target: T, input: object, schema: Schema, onError: (error: Error) => void, prefix = ''
 ): T {
     const to = target as Record<string, unknown>;
@@ -25,7 +25,7 @@ export function fill<T extends object>(
                 to[key] = snapshot(value);
             } else {
                 if (typeof value === 'object' && value) {
-                    fill(to[key] as object, value, rule, onError, `${prefix}${key}.`);
+                    assignValid(to[key] as object, value, rule, onError, `${prefix}${key}.`);
                 }
                 checkKeys(prefix + key, value, rule);
             }

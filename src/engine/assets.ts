@@ -12,7 +12,7 @@ export function hasFailed(asset: Asset): boolean {
 }
 
 /** As `hasFailed`, but also true for a render asset whose container asset has failed. */
-export function hasGivenUp(app: AppBase, asset: Asset): boolean {
+export function cannotLoad(app: AppBase, asset: Asset): boolean {
     const containerId = (asset.data as { containerAsset?: number } | null)?.containerAsset;
     const container = containerId && app.assets.get(containerId);
     return hasFailed(asset) || (!!container && hasFailed(container));
@@ -35,7 +35,7 @@ export function isLoaded(app: AppBase, render: RenderComponent): boolean {
         if (material && !loadResource(app, material) && !material.loaded) areMaterialsDone = false;
     }
     const asset = render.type === 'asset' ? findAsset(app, render.asset) : undefined;
-    const areMeshesDone = !asset || !!loadMeshes(app, asset) || hasGivenUp(app, asset);
+    const areMeshesDone = !asset || !!loadMeshes(app, asset) || cannotLoad(app, asset);
     return areMeshesDone && areMaterialsDone;
 }
 

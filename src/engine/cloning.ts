@@ -1,5 +1,5 @@
 import type { Entity, Script, ScriptComponent } from 'playcanvas';
-import { afterAs } from '../core/shadow';
+import { afterCallByKey } from '../core/method-hooks';
 
 /** Gives an entity's counterpart in a clone, or undefined for an entity that was not cloned. */
 export type CloneOf = (entity: Entity) => Entity | undefined;
@@ -27,5 +27,5 @@ export function whenCloned(script: Script, name: string, callback: (original: Sc
         const source = original.get(name);
         if (source) callback(source as Script, entity => clones[entity.guid ?? entity.getGuid()]);
     };
-    afterAs(name, component, 'resolveDuplicatedEntityReferenceProperties', onResolved);
+    afterCallByKey(name, component, 'resolveDuplicatedEntityReferenceProperties', onResolved);
 }

@@ -1,5 +1,5 @@
 import type { AppBase, CollisionComponent, Mesh } from 'playcanvas';
-import { after } from '../core/shadow';
+import { afterCall } from '../core/method-hooks';
 import type { Lease } from '../core/ref-cache';
 import { loadedAmmo } from './physics-world';
 
@@ -47,5 +47,5 @@ export class ColliderMesh {
 export function giveMesh(collision: CollisionComponent, { value: { mesh }, release }: Lease<ColliderMesh>): void {
     collision.render = { meshes: [mesh] } as never;
     // The engine has freed the collider's shape by the end of `onBeforeRemove`.
-    after(collision as unknown as { onBeforeRemove(): void }, 'onBeforeRemove', release);
+    afterCall(collision as unknown as { onBeforeRemove(): void }, 'onBeforeRemove', release);
 }

@@ -4,23 +4,23 @@ import type { Entity, GraphNode } from 'playcanvas';
  * An entity's own flag, whatever the state of its ancestors. `entity.enabled` is false under a disabled ancestor, and
  * also while the scripts of its parent are being told that they are enabled.
  */
-export function isSwitchedOn(entity: Entity): boolean {
+export function isSelfEnabled(entity: Entity): boolean {
     return (entity as unknown as { _enabled: boolean })._enabled;
 }
 
 /** Whether the engine is enabling an ancestor, or an earlier sibling, and has yet to reach this entity. */
 export function isBeingEnabled(entity: Entity): boolean {
     let node: Entity | null = entity;
-    while (node && isSwitchedOn(node)) node = node.parent as Entity | null;
+    while (node && isSelfEnabled(node)) node = node.parent as Entity | null;
     return !node && !entity.enabled;
 }
 
 export function enabledChildren(entity: Entity): Entity[] {
-    return (entity.children as Entity[]).filter(isSwitchedOn);
+    return (entity.children as Entity[]).filter(isSelfEnabled);
 }
 
 /** Whether an entity, or an ancestor of it, is being destroyed. */
-export function isGoing(entity: Entity): boolean {
+export function isBeingDestroyed(entity: Entity): boolean {
     for (let node: Entity | null = entity; node; node = node.parent as Entity | null) {
         if ((node as unknown as { _destroying?: boolean })._destroying) return true;
     }
@@ -28,6 +28,6 @@ export function isGoing(entity: Entity): boolean {
 }
 
 /** Whether two nodes are the same, or one is a descendant of the other. */
-export function isKin(a: GraphNode, b: GraphNode): boolean {
+export function isSameOrNested(a: GraphNode, b: GraphNode): boolean {
     return a === b || a.isDescendantOf(b) || b.isDescendantOf(a);
 }

@@ -13,7 +13,7 @@ const skipped = new WeakSet<ScriptComponent>();
  * engine visits every listed component twice a frame, which adds a tenth to the cost of a static prop. The component's
  * scripts must have been initialized.
  */
-export function spareFromUpdates(component: ScriptComponent): void {
+export function skipIdleUpdates(component: ScriptComponent): void {
     const system = component.system as ScriptSystemInternals;
     const isIdle = component.scripts.every(script => !('update' in script) && !('postUpdate' in script));
     if (!isIdle || skipped.has(component) || !system._addComponentToEnabled || !component.enabled) return;

@@ -5,7 +5,7 @@ import { arrayOf, checkBoolean, oneOf } from '../core/validate';
 import { assetOf } from './asset-checks';
 import { hasFailed, loadMeshes, loadResource } from './assets';
 import { enabledChildren } from './entities';
-import type { Hidden } from './hidden';
+import type { HiddenOriginals } from './hidden-originals';
 import type { Model } from './model';
 import { modelOfMeshes, modelOfRenders, primitiveMesh } from './model';
 
@@ -75,7 +75,7 @@ export class ModelSource {
     }
 
     /** Hides the components that the model is taken from, which were its preview in the Editor. */
-    hidePreview(hidden: Hidden): void {
+    hidePreview(hidden: HiddenOriginals): void {
         if (this.root !== this.entity || this.renders.length === 0) return;
         for (const part of this.parts) hidden.hideComponents(part);
     }

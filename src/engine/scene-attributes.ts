@@ -1,5 +1,5 @@
 import type { Script } from 'playcanvas';
-import { afterAs } from '../core/shadow';
+import { afterCallByKey } from '../core/method-hooks';
 
 interface ScriptComponentInternals {
     _attributeDataMap?: Map<string, object | undefined>;
@@ -18,7 +18,7 @@ export function isFromScene(script: Script, name: string): boolean {
  */
 export function whenAssignedFromScene(script: Script, name: string, callback: () => void): void {
     const component = script.entity.script as unknown as ScriptComponentInternals;
-    afterAs(name, component, 'initializeAttributes', (assigned: Script) => {
+    afterCallByKey(name, component, 'initializeAttributes', (assigned: Script) => {
         if (assigned !== script) return;
         const values = component._attributeDataMap?.get(name) ?? {};
         if (Object.keys(values).length > 0) callback();

@@ -1,5 +1,5 @@
 import type { Entity } from 'playcanvas';
-import { Hidden } from '../engine/hidden';
+import { HiddenOriginals } from '../engine/hidden-originals';
 import { layerIdOf } from '../engine/layers';
 import type { Model } from '../engine/model';
 import { modelOfMeshes } from '../engine/model';
@@ -16,7 +16,7 @@ export class Appearance {
     /** Null while the first model is loading. */
     view: FlockView | null = null;
     /** The components that the model is taken from, hidden while the flock runs. */
-    readonly preview = new Hidden();
+    readonly preview = new HiddenOriginals();
     private readonly entity: Entity;
     /** Null unless a model is loading. */
     private source: ModelSource | null = null;

@@ -1,4 +1,4 @@
-import { hashToLevel } from '../core/random';
+import { hashToPerpendicular } from '../core/random';
 import type { Vector } from '../core/vector';
 import {
     addScaled, clamp, copy, cross, distance, dot, load, multiply, normalize, subtract, vector
@@ -34,7 +34,7 @@ const candidate = vector();
  * The part of a surface that lies within a cube of side `size` about its nearest point to `hit`.
  * The surface is multiplied by `scale`, which must be positive, and the result is in that space.
  */
-export function cutDecal(
+export function projectDecal(
     surface: readonly Triangles[], scale: Vector, hit: Vector, size: number, seed: number
 ): DecalGeometry {
     const center = vector(), facing = vector();
@@ -53,7 +53,7 @@ export function cutDecal(
     const decal: DecalGeometry = { positions: [], normals: [], uvs: [] };
     if (leastDistance === Infinity) return decal;
 
-    const right = hashToLevel(vector(), facing, seed, 0);
+    const right = hashToPerpendicular(vector(), facing, seed, 0);
     const up = cross(vector(), facing, right);
     forEachTriangle(surface, scale, center, () => size, () => {
         if (dot(normal, facing) < MIN_FACING_COSINE) return;

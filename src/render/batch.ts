@@ -7,21 +7,21 @@ import { NO_SLOT } from '../core/handles';
 import type { Vector } from '../core/vector';
 import { FULL_SIZE } from '../instances/data/table';
 import { ROW_FEED } from './instance-feed';
-import type { Shadows } from './mesh-instances';
+import type { ShadowFlags } from './mesh-instances';
 import { setBounds, setMaterials, setShadows } from './mesh-instances';
 import type { Drawable, Renderer } from './renderer';
 import type { RowList } from './row-index';
 import { STATE_COLORS } from './state-view';
 
 /** What all the batches of a pool draw. */
-export interface BatchStyle extends Shadows {
+export interface BatchStyle extends ShadowFlags {
     readonly name: string;
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
     readonly layers: readonly number[];
     /** The centre of mass in the meshes' space, and the radius of the meshes' bounding sphere about it. */
     readonly center: Vector;
-    readonly reach: number;
+    readonly radius: number;
 }
 
 /** The 32-bit words in the row of one instance: a matrix and a colour. */
@@ -131,7 +131,7 @@ export class Batch implements Drawable, RowList {
         const { table, stateView } = this.renderer;
         const { position, rotation, scale, shrink, color, state } = table;
         const { floats: m, words, slots, dirty, bounds } = this;
-        const { center: { x: cx, y: cy, z: cz }, reach } = this.style;
+        const { center: { x: cx, y: cy, z: cz }, radius } = this.style;
         const end = Math.min(this.lastDirty + 1, this.count);
         for (let row = this.firstDirty; row < end; row++) {
             if (dirty[row] === 0) continue;
@@ -159,7 +159,7 @@ export class Batch implements Drawable, RowList {
             words[at + 16] = stateView ? STATE_COLORS[state[slot]] : color[slot];
 
             const largest = Math.max(Math.abs(sx), Math.abs(sy), Math.abs(sz));
-            bounds.add(position[p], position[p + 1], position[p + 2], reach * largest);
+            bounds.add(position[p], position[p + 1], position[p + 2], radius * largest);
         }
     }
 

@@ -1,5 +1,5 @@
 import type { Material } from 'playcanvas';
-import { after } from '../core/shadow';
+import { afterCall } from '../core/method-hooks';
 
 interface Followers {
     /** Each copy of the material, with the function that brings that copy up to date. */
@@ -28,8 +28,8 @@ export function followMaterial(source: Material, copy: Material, refresh: () => 
 function hook(source: Material): Followers {
     const copies: Followers['copies'] = new Map();
     const unhook = [
-        after(source, 'update', () => copies.forEach(refresh => refresh())),
-        after(source, 'setParameter', (name, data) => copies.forEach((_, copy) => copy.setParameter(name, data)))
+        afterCall(source, 'update', () => copies.forEach(refresh => refresh())),
+        afterCall(source, 'setParameter', (name, data) => copies.forEach((_, copy) => copy.setParameter(name, data)))
     ];
     const followers = { copies, unhook };
     followed.set(source, followers);

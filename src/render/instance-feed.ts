@@ -5,19 +5,19 @@ import { SEMANTIC_ATTR10, SEMANTIC_ATTR13, VertexFormat } from 'playcanvas';
 export const COLOR_SEMANTIC = SEMANTIC_ATTR10;
 
 /** Whether a column of the instance matrix has the attribute location of a mesh's tangents, as before engine 2.10. */
-export function matrixHidesTangents(device: GraphicsDevice): boolean {
+export function matrixOverlapsTangents(device: GraphicsDevice): boolean {
     return VertexFormat.getDefaultInstancingFormat(device).elements.some(({ name }) => name === SEMANTIC_ATTR13);
 }
 
 /** Shader code, by the name of the engine's chunk that it goes into. */
-export type Chunks = Record<string, string>;
+export type ChunkCode = Record<string, string>;
 
 /** The shader code and attributes from which a vertex shader gets its instance's matrix and `instance_color`. */
 export interface InstanceFeed {
     readonly attributes: Record<string, string>;
     /** Each is put in front of the material's chunk of that name, except `transformInstancingVS`, which replaces it. */
-    readonly glsl: Chunks;
-    readonly wgsl: Chunks;
+    readonly glsl: ChunkCode;
+    readonly wgsl: ChunkCode;
 }
 
 /** For a vertex buffer with a row for each instance: the engine's matrix attributes, and a colour. */

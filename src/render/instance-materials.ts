@@ -2,8 +2,8 @@ import type { GraphicsDevice, Material } from 'playcanvas';
 import { SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, ShaderMaterial, StandardMaterial } from 'playcanvas';
 import { RefCache } from '../core/ref-cache';
 import { followMaterial } from './follow-material';
-import type { Chunks, InstanceFeed } from './instance-feed';
-import { LIT_GLSL, LIT_WGSL, ROW_FEED, matrixHidesTangents } from './instance-feed';
+import type { ChunkCode, InstanceFeed } from './instance-feed';
+import { LIT_GLSL, LIT_WGSL, ROW_FEED, matrixOverlapsTangents } from './instance-feed';
 
 type ShaderDesc = NonNullable<ShaderMaterial['shaderDesc']>;
 
@@ -62,11 +62,11 @@ export class InstanceMaterials {
         copy.update();
     }
 
-    private addChunks(material: Material, language: string, additions: Chunks): void {
+    private addChunks(material: Material, language: string, additions: ChunkCode): void {
         const chunks = material.getShaderChunks(language);
         const defaults = ShaderChunks.get(this.device, language);
         // The engine binds every attribute that a chunk names, even inside an `#ifdef` that is false.
-        const dropsTangents = this.feed === ROW_FEED && matrixHidesTangents(this.device);
+        const dropsTangents = this.feed === ROW_FEED && matrixOverlapsTangents(this.device);
         for (const [name, addition] of Object.entries(additions)) {
             const code = dropsTangents ? addition.replace(/#ifdef TANGENTS.*?#endif/s, '') : addition;
             const rest = name === 'transformInstancingVS' ? '' : chunks.get(name) ?? defaults.get(name) ?? '';

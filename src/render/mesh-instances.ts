@@ -2,7 +2,7 @@ import type { LayerComposition, Material, MeshInstance } from 'playcanvas';
 import { BoundingBox } from 'playcanvas';
 import type { Bounds } from '../core/bounds';
 
-export interface Shadows {
+export interface ShadowFlags {
     readonly castShadows: boolean;
     readonly receiveShadows: boolean;
 }
@@ -16,7 +16,7 @@ export interface Layered {
 const box = new BoundingBox();
 
 /** Sets the shadow flags by whichever names this engine has, since a newer one warns about the old names. */
-export function setShadows(meshInstance: MeshInstance, { castShadows, receiveShadows }: Shadows): MeshInstance {
+export function setShadows(meshInstance: MeshInstance, { castShadows, receiveShadows }: ShadowFlags): MeshInstance {
     return Object.assign(meshInstance, 'castShadows' in meshInstance
         ? { castShadows, receiveShadows }
         : { castShadow: castShadows, receiveShadow: receiveShadows });
@@ -38,10 +38,10 @@ export function setBounds(meshInstances: MeshInstance[], bounds: Bounds, margin 
     for (let i = 0; i < meshInstances.length; i++) meshInstances[i].setCustomAabb(box);
 }
 
-export function enterLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
+export function addToLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
     for (const id of style.layers) layers.getLayerById(id)?.addMeshInstances(meshInstances);
 }
 
-export function leaveLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
+export function removeFromLayers({ style, meshInstances }: Layered, layers: LayerComposition): void {
     for (const id of style.layers) layers.getLayerById(id)?.removeMeshInstances(meshInstances);
 }

@@ -5,7 +5,7 @@ import type { InstanceFeed } from './instance-feed';
 import { COLOR_SEMANTIC, ROW_FEED } from './instance-feed';
 import { InstanceMaterials } from './instance-materials';
 import type { Layered } from './mesh-instances';
-import { enterLayers, leaveLayers } from './mesh-instances';
+import { addToLayers, removeFromLayers } from './mesh-instances';
 import { RowIndex } from './row-index';
 import { StateView } from './state-view';
 
@@ -48,8 +48,8 @@ export class Renderer {
 
         this.layersChanged = app.scene.on('set:layers', (before: LayerComposition, after: LayerComposition) => {
             for (const batch of this.batches) {
-                leaveLayers(batch, before);
-                enterLayers(batch, after);
+                removeFromLayers(batch, before);
+                addToLayers(batch, after);
             }
         });
     }
@@ -75,12 +75,12 @@ export class Renderer {
 
     attach(batch: Drawable): void {
         this.batches.add(batch);
-        enterLayers(batch, this.app.scene.layers);
+        addToLayers(batch, this.app.scene.layers);
     }
 
     detach(batch: Drawable): void {
         this.batches.delete(batch);
-        leaveLayers(batch, this.app.scene.layers);
+        removeFromLayers(batch, this.app.scene.layers);
     }
 
     /** Has a batch uploaded before the next render. */
@@ -91,7 +91,7 @@ export class Renderer {
     }
 
     /** For a batch to call from its `upload`: has the batch uploaded in the next frame too. */
-    queueAgain(batch: Drawable): void {
+    queueForNextFrame(batch: Drawable): void {
         this.queuedForNextFrame.push(batch);
     }
 

@@ -1,7 +1,7 @@
 /** One interface to a browser's worker and to Node's. */
 interface WorkerAdapter {
     post(message: unknown, transfer: Transferable[]): void;
-    hold(held: boolean): void;
+    keepProcessAlive(keep: boolean): void;
     stop(): void;
 }
 
@@ -60,8 +60,8 @@ export class Thread<Request, Reply> {
     }
 
     /** Sets whether the worker keeps a Node process alive. It should do so only while a promise awaits its reply. */
-    hold(held: boolean): void {
-        this.worker?.hold(held);
+    keepProcessAlive(keep: boolean): void {
+        this.worker?.keepProcessAlive(keep);
     }
 
     stop(): void {
@@ -94,7 +94,7 @@ function startInBrowser(source: string, receive: ThreadListener, fail: ThreadLis
     };
     return {
         post: (message, transfer) => worker.postMessage(message, transfer),
-        hold: () => {},
+        keepProcessAlive: () => {},
         stop: () => worker.terminate()
     };
 }
@@ -109,7 +109,7 @@ function startInNode(source: string, receive: ThreadListener, fail: ThreadListen
     worker.unref();
     return {
         post: (message, transfer) => worker.postMessage(message, transfer),
-        hold: held => (held ? worker.ref() : worker.unref()),
+        keepProcessAlive: keep => (keep ? worker.ref() : worker.unref()),
         stop: () => worker.terminate()
     };
 }

@@ -15,7 +15,7 @@ describe('a thread', () => {
                 thread.stop();
                 resolve({ reply });
             }, failure => resolve({ failure }));
-            thread.hold(true);
+            thread.keepProcessAlive(true);
             thread.post(request, transfer);
         });
     }

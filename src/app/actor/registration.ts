@@ -1,7 +1,7 @@
 import type { Entity } from 'playcanvas';
 import { Mat4 } from 'playcanvas';
 import { arrayOf, checkPosition, checkRotation, checkScale, integerIn, recordOf } from '../../core/validate';
-import type { Hidden } from '../../engine/hidden';
+import type { HiddenOriginals } from '../../engine/hidden-originals';
 import type { Pool } from '../../instances/data/pool';
 import type { World } from '../../instances/data/world';
 import type { BatchSpawnOptions, HandleArray, StartOptions } from '../spawn-options';
@@ -52,7 +52,7 @@ export class Registration {
     }
 
     /** Spawns one frame's share, and returns whether any instances are left to spawn. */
-    advance(world: World, pool: Pool, hidden: Hidden): boolean {
+    advance(world: World, pool: Pool, hidden: HiddenOriginals): boolean {
         const { handles, next: first } = this;
         this.next = Math.min(first + this.perFrame, handles.length);
         spawnRange(world, pool, AT_ORIGIN, this.batch, handles, first, this.next);

@@ -5,7 +5,7 @@ import { NO_SLOT } from '../../core/handles';
 import { checkScale } from '../../core/validate';
 import type { CloneOf } from '../../engine/cloning';
 import { enabledChildren } from '../../engine/entities';
-import { Hidden } from '../../engine/hidden';
+import { HiddenOriginals } from '../../engine/hidden-originals';
 import { layerIdOf } from '../../engine/layers';
 import { ModelSource } from '../../engine/model-source';
 import type { AttributeReader } from '../../engine/scripts/attributes';
@@ -40,10 +40,10 @@ export class RunningActor {
     private readonly source: ModelSource;
     private isLoading = true;
     /** The components that the model is taken from. */
-    private readonly preview = new Hidden();
+    private readonly preview = new HiddenOriginals();
     /** The entities that instances have replaced. */
-    private readonly replacedByRegister = new Hidden();
-    private readonly replacedByBuild = new Hidden();
+    private readonly replacedByRegister = new HiddenOriginals();
+    private readonly replacedByBuild = new HiddenOriginals();
     private readonly allHidden = [this.preview, this.replacedByRegister, this.replacedByBuild];
     private registrations: Registration[] = [];
     /** The instances of the last build. */

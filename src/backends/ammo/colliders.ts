@@ -1,5 +1,5 @@
 import type { Bounds } from '../../core/bounds';
-import { after, shadow } from '../../core/shadow';
+import { afterCall, overrideMethod } from '../../core/method-hooks';
 import type { Vector } from '../../core/vector';
 import { ZERO, copy } from '../../core/vector';
 import type { Solid } from '../../geometry/solid';
@@ -51,11 +51,11 @@ export class AmmoColliders implements GameColliders, ColliderSource, OtherBodies
         this.large = new LargeColliders(memory);
         this.rays = new ColliderRays(memory, engine.world, word => this.at(word));
         this.undo = [
-            shadow(engine.world, 'addRigidBody', add => (...args) => {
+            overrideMethod(engine.world, 'addRigidBody', add => (...args) => {
                 add(...args);
                 if (!this.ignoring) this.track(args[0]);
             }),
-            ...REMOVALS.map(name => shadow(engine.world, name, remove => (body) => {
+            ...REMOVALS.map(name => overrideMethod(engine.world, name, remove => (body) => {
                 this.untrack(body);
                 remove(body);
             }))
@@ -147,10 +147,10 @@ export class AmmoColliders implements GameColliders, ColliderSource, OtherBodies
     private hook(collider: AmmoCollider): (() => void)[] {
         const { native } = collider, { compound } = this.engine.describe(native.entity);
         const hooks = COMPOUND_EDITS.filter(name => compound && name in compound)
-            .map(name => after(compound as Record<string, () => void>, name, () => this.reshape(collider)));
+            .map(name => afterCall(compound as Record<string, () => void>, name, () => this.reshape(collider)));
         if (this.wasWatched) hooks.push(...this.hookSurface(collider));
         if (collider.mode !== BodyMode.Static) return hooks;
-        return [...hooks, after(native, 'setWorldTransform', () => {
+        return [...hooks, afterCall(native, 'setWorldTransform', () => {
             collider.stepsAtRestPose = Infinity;
             this.follow(collider, 1);
             this.large.noteMoved(native);
@@ -160,7 +160,7 @@ export class AmmoColliders implements GameColliders, ColliderSource, OtherBodies
 
     private hookSurface(collider: AmmoCollider): (() => void)[] {
         return (['setFriction', 'setRollingFriction', 'setRestitution'] as const).map(name =>
-            after(collider.native, name, () => this.watchers.forEach(watcher => watcher.onReshaped(collider))));
+            afterCall(collider.native, name, () => this.watchers.forEach(watcher => watcher.onReshaped(collider))));
     }
 
     private reshape(collider: AmmoCollider): void {

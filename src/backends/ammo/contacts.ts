@@ -1,7 +1,7 @@
 import { withRoom } from '../../core/arrays';
 import type { Slot } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';
-import { shadow } from '../../core/shadow';
+import { overrideMethod } from '../../core/method-hooks';
 import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import { ZERO, addScaled, dot, load, scale, vector } from '../../core/vector';
@@ -52,8 +52,8 @@ export class ContactReader {
     ) {
         this.manifolds = new Manifolds(memory, engine.world.getDispatcher());
         this.undo = engine.dispatchers.flatMap(dispatcher => [
-            shadow(dispatcher, 'getNumManifolds', count => () => (this.filtering ? this.shownCount : count())),
-            shadow(dispatcher, 'getManifoldByIndexInternal', get => (index) => {
+            overrideMethod(dispatcher, 'getNumManifolds', count => () => (this.filtering ? this.shownCount : count())),
+            overrideMethod(dispatcher, 'getManifoldByIndexInternal', get => (index) => {
                 if (!this.filtering) return get(index);
                 this.reported = this.shown[index];
                 return memory.ammo.wrapPointer(this.reported * 4, memory.ammo.btPersistentManifold);

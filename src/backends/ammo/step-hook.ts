@@ -1,4 +1,4 @@
-import { shadow } from '../../core/shadow';
+import { overrideMethod } from '../../core/method-hooks';
 import { copy, distance, load, vector } from '../../core/vector';
 import { Step } from '../../instances/data/backend';
 import type { HostWorld } from './host-world';
@@ -30,7 +30,7 @@ export class StepHook {
     ) {
         const { ammo, world } = engine;
         this.readGravity();
-        this.undo.push(shadow(world, 'stepSimulation', run => (dt, maxSubSteps = 1, fixedTimeStep = 1 / 60) => {
+        this.undo.push(overrideMethod(world, 'stepSimulation', run => (dt, maxSubSteps = 1, fixedTimeStep = 1 / 60) => {
             this.predict(dt, maxSubSteps, fixedTimeStep);
             listener.beforeStep(this.step);
             this.stepping = true;

@@ -1,6 +1,6 @@
 import { logWarning } from '../../core/log';
 import { quaternion, saveQuaternion, spin } from '../../core/quaternion';
-import { Rows } from '../../core/rows';
+import { RowBuffer } from '../../core/row-buffer';
 import { addScaled, save, vector } from '../../core/vector';
 import type { ColliderDescription } from '../../geometry/collider-description';
 import type { Shape } from '../../geometry/shape';
@@ -43,7 +43,7 @@ export class ColliderMirror implements ColliderWatcher {
     /** Those that the worker has in motion. */
     private readonly moving = new Set<SourceCollider>();
     private updates: ColliderUpdate[] = [];
-    private readonly moves = new Rows(Move.Stride);
+    private readonly moves = new RowBuffer(Move.Stride);
     private nextId = 1;
     private warned = false;
 

@@ -5,9 +5,9 @@ import { loadMeshes } from '../../engine/assets';
 import { readPart } from '../../engine/meshes';
 import { resourceOf } from '../../engine/resources';
 import { largestFactor } from '../../geometry/shape';
-import type { Outcome } from '../fracture/order';
 import { packSteps } from '../fracture/pack';
-import { finish } from '../fracture/steps';
+import type { FractureReply } from '../fracture/request';
+import { runToEnd } from '../fracture/steps';
 import type { PropConfig } from '../profiles/config';
 import { pieceCountOf } from '../profiles/profile';
 import type { PieceStyle } from '../view/piece-view';
@@ -91,7 +91,7 @@ export class BreakableAssets {
         };
         const key = `${model.key} computed ${Object.values(options)}`;
         return this.lease(key, () => this.parts.materials(this.app), () =>
-            problem ?? { models: [geometry], isCut: false, materialOf, options });
+            problem ?? { models: [geometry], isPrefractured: false, materialOf, options });
     }
 
     /** Each entity under `root` that draws something is one piece. */
@@ -108,7 +108,7 @@ export class BreakableAssets {
             const models = entities
                 .map(entity => geometry.splice(0, meshInstancesOf([entity]).length))
                 .filter(model => model.length > 0);
-            return { models, isCut: true, materialOf: parts.materialOf, options: { maxHullVertices } };
+            return { models, isPrefractured: true, materialOf: parts.materialOf, options: { maxHullVertices } };
         });
     }
 
@@ -152,10 +152,10 @@ function unitsPerMetre({ scale }: BakedTransform): number {
 }
 
 /** The pieces of a scatter: the game's debris meshes if there are any, and otherwise generic chunks. */
-function packScatter({ geometry, box, materialOf }: IntactModel, meshes: Mesh[][], config: PropConfig): Outcome {
+function packScatter({ geometry, box, materialOf }: IntactModel, meshes: Mesh[][], config: PropConfig): FractureReply {
     const count = config.maxDebrisPieces;
-    if (meshes.length === 0) return finish(packSteps(makeChunks(geometry, box, count), [...materialOf, 0]));
+    if (meshes.length === 0) return runToEnd(packSteps(makeChunks(geometry, box, count), [...materialOf, 0]));
     const models = meshes.map(list => list.map(mesh => readPart(mesh, Mat4.IDENTITY)));
     const fragments = spreadMeshes(models, box, count, config.maxHullVertices);
-    return finish(packSteps(fragments, meshes.flat().map(() => 0)));
+    return runToEnd(packSteps(fragments, meshes.flat().map(() => 0)));
 }

@@ -5,8 +5,8 @@ import { AXES, addScaled, cross, length, load, multiply, scale, subtract, vector
 import { convexHull } from '../../geometry/convex-hull';
 import type { GeometryPart } from '../../geometry/geometry-part';
 import { along } from '../../geometry/shape';
-import { adoptSteps } from '../fracture/prefractured';
-import { finish } from '../fracture/steps';
+import { prefracturedSteps } from '../fracture/prefractured';
+import { runToEnd } from '../fracture/steps';
 import type { Fragment } from '../fracture/types';
 
 /** An axis-aligned box in a model's baked space. */
@@ -37,7 +37,7 @@ export function makeChunks(parts: readonly GeometryPart[], box: ModelBox, count:
         const { partIndex, corners } = triangles[i];
         return [withAttributes(chunkPositions(cell, i), parts[partIndex], corners, i)];
     });
-    const { fragments } = finish(adoptSteps(chunks, {}));
+    const { fragments } = runToEnd(prefracturedSteps(chunks, {}));
     return fragments.map(fragment => ({
         ...fragment,
         parts: fragment.parts.map(part => ({ ...part, source: triangles[part.source].partIndex }))
@@ -48,7 +48,7 @@ export function makeChunks(parts: readonly GeometryPart[], box: ModelBox, count:
 export function spreadMeshes(
     meshes: GeometryPart[][], box: ModelBox, count: number, maxHullVertices: number
 ): Fragment[] {
-    const { fragments } = finish(adoptSteps(meshes.slice(0, count), { maxHullVertices }));
+    const { fragments } = runToEnd(prefracturedSteps(meshes.slice(0, count), { maxHullVertices }));
     return divide(box, count).map(({ center: { x, y, z } }, i) => ({
         ...fragments[i % fragments.length], centroid: [x, y, z]
     }));

@@ -4,14 +4,14 @@ import { RefCache } from '../../core/ref-cache';
 import { instantiate } from '../../engine/resources';
 import type { Renderer } from '../../render/renderer';
 import type { FractureJobs } from '../fracture/jobs';
-import type { Order, Outcome } from '../fracture/order';
+import type { FractureReply, FractureRequest } from '../fracture/request';
 import type { PieceStyle } from '../view/piece-view';
 import { IntactModel } from './intact-model';
 import type { ModelParts } from './model-parts';
 import { PieceSet } from './piece-set';
 
 /** Gives the pieces of a set, or the reason why there are none, or a request for a fracture job to compute them. */
-export type PieceFactory = () => Order | Outcome;
+export type PieceFactory = () => FractureRequest | FractureReply;
 
 /** How many computed fractures are kept after their last user has gone, for a game that spawns its props again. */
 const MAX_RECENT_FRACTURES = 32;
@@ -21,7 +21,7 @@ export class FractureCache {
     readonly models = new RefCache<string, IntactModel>(() => {});
     readonly sets = new RefCache<string, PieceSet>(set => set.destroy());
     /** By the key of their set, oldest first. */
-    private readonly recentFractures = new Map<string, Outcome>();
+    private readonly recentFractures = new Map<string, FractureReply>();
     /** By the resource that each is an instance of. */
     private readonly instances = new Map<object, Entity>();
 
@@ -61,7 +61,7 @@ export class FractureCache {
     }
 
     /** Returns a function that cancels the job. */
-    private startJob(key: string, request: Order, set: PieceSet): () => void {
+    private startJob(key: string, request: FractureRequest, set: PieceSet): () => void {
         return this.jobs.add(request, (result) => {
             const { recentFractures } = this;
             recentFractures.set(key, result);
@@ -80,7 +80,7 @@ export function advanceFractureJobs({ jobs }: FractureCache): void {
 }
 
 /** The message of an exception becomes the reason why there are no pieces. */
-function tryCreate(create: PieceFactory): Order | Outcome {
+function tryCreate(create: PieceFactory): FractureRequest | FractureReply {
     try {
         return create();
     } catch (error) {

@@ -1,5 +1,5 @@
 import type { Renderer } from '../../render/renderer';
-import type { Outcome } from '../fracture/order';
+import type { FractureReply } from '../fracture/request';
 import { PieceMeshes } from '../view/piece-meshes';
 import type { PieceStyle } from '../view/piece-view';
 import { PieceView } from '../view/piece-view';
@@ -30,7 +30,7 @@ export class PieceSet {
     }
 
     /** Gives the set its pieces, or the reason why it has none. */
-    finish(result: Outcome): void {
+    finish(result: FractureReply): void {
         if (this.isDestroyed) return;
         if (typeof result === 'string') {
             this.failure = result;

@@ -1,7 +1,7 @@
 import { ZERO, addScaled, length, load, save, subtract, vector } from '../../core/vector';
 import { hullShape } from '../../geometry/fit-shape';
 import type { Shape } from '../../geometry/shape';
-import type { Packed } from '../fracture/pack';
+import type { PackedFracture } from '../fracture/pack';
 
 /** The pieces of a model as physics needs them, in the model's baked space. */
 export class PieceShapes {
@@ -16,7 +16,7 @@ export class PieceShapes {
     /** The length of the longest offset. It is never 0, even for a single piece. */
     readonly radius: number;
 
-    constructor({ pieces }: Packed) {
+    constructor({ pieces }: PackedFracture) {
         this.shapes = pieces.map(({ hull, volume }) => hullShape(hull.points, hull.triangles, ZERO, volume));
         this.volume = pieces.reduce((sum, { volume }) => sum + volume, 0);
         this.massFractions = Float64Array.from(pieces, ({ volume }) => volume / this.volume);

@@ -1,7 +1,7 @@
 import type { AppBase } from 'playcanvas';
 import { IdRegistry } from '../../core/id-registry';
 import { JobQueue } from '../../core/job-queue';
-import type { SceneHost } from '../../engine/scene-host';
+import type { PluginRoot } from '../../engine/plugin-root';
 import type { World } from '../../instances/data/world';
 import type { Renderer } from '../../render/renderer';
 import { FractureCache } from '../assets/fracture-cache';
@@ -18,7 +18,7 @@ export interface DestructionContext {
     readonly app: AppBase;
     readonly world: World;
     readonly renderer: Renderer;
-    readonly sceneHost: SceneHost;
+    readonly pluginRoot: PluginRoot;
     readonly fractureJobs: FractureJobs;
 }
 
@@ -28,7 +28,7 @@ export class BreakableWorld {
     /** The world of instances, where debris lives. */
     readonly world: World;
     readonly renderer: Renderer;
-    readonly sceneHost: SceneHost;
+    readonly pluginRoot: PluginRoot;
 
     readonly byId = new Map<string, Breakable>();
     readonly ids = new IdRegistry();
@@ -50,14 +50,14 @@ export class BreakableWorld {
     readonly effects: Effects;
     isDestroyed = false;
 
-    constructor({ app, world, renderer, sceneHost, fractureJobs }: DestructionContext) {
+    constructor({ app, world, renderer, pluginRoot, fractureJobs }: DestructionContext) {
         this.app = app;
         this.world = world;
         this.renderer = renderer;
-        this.sceneHost = sceneHost;
+        this.pluginRoot = pluginRoot;
         this.budgets = new EffectBudgets(world.budgets);
         this.debris = new DebrisTracker(world);
         this.cache = new FractureCache(app, renderer, fractureJobs);
-        this.effects = new Effects(app, renderer, sceneHost, world);
+        this.effects = new Effects(app, renderer, pluginRoot, world);
     }
 }

@@ -8,7 +8,7 @@ import { prepareEffects } from './show-effects';
 export function createBreakableWorld(context: DestructionContext): BreakableWorld {
     const breakables = new BreakableWorld(context);
     // Debris outlives its breakable, but not its scene.
-    context.sceneHost.onGone(() => endAllDebris(breakables.debris));
+    context.pluginRoot.onDestroyed(() => endAllDebris(breakables.debris));
     return breakables;
 }
 

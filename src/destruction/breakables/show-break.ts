@@ -80,7 +80,7 @@ function createGroup(
     // Debris may outlive its breakable, so it takes a lease of its own.
     const lease = breakables.cache.retain(source.set);
     const view = lease.value.viewFor(source.style());
-    const pool = new Pool(debrisSettings(config, density, transform.position.y), breakables.sceneHost.entity, null);
+    const pool = new Pool(debrisSettings(config, density, transform.position.y), breakables.pluginRoot.entity, null);
     const sink = view.open(pool.members);
     pool.sink = sink;
     pool.pieces = lease.value.pieces!.shapes;

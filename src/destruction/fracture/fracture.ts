@@ -14,7 +14,7 @@ import { repair } from './repair';
 import { placeSites } from './sites';
 import { readSource } from './source-mesh';
 import type { Steps } from './steps';
-import { finish, shouldYield } from './steps';
+import { runToEnd, shouldYield } from './steps';
 import type { FractureOptions, FractureResult, Fragment } from './types';
 import { plus } from './vec';
 
@@ -35,7 +35,7 @@ const OVERLAP_GRID = 10;
  * }
  */
 export function fractureGeometry(parts: readonly GeometryPart[], options?: FractureOptions): FractureResult {
-    return finish(fractureSteps(parts, options));
+    return runToEnd(fractureSteps(parts, options));
 }
 
 /** The work of `fractureGeometry`, in short steps. The input must not change until the last. */

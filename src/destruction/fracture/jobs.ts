@@ -1,7 +1,8 @@
 import { logWarning } from '../../core/log';
 import { Thread } from '../../threads/thread';
-import type { Order, Outcome } from './order';
-import { orderSteps } from './order';
+import type { FractureReply, FractureRequest } from './request';
+import { requestSteps } from './request';
+import type { Steps } from './steps';
 
 /** Milliseconds of each frame that fractures may take when they run on the main thread. */
 const SLICE_MS = 2;
@@ -9,16 +10,16 @@ const SLICE_MS = 2;
 const IDLE_MS = 100;
 
 interface FractureJob {
-    readonly order: Order;
-    readonly onDone: (outcome: Outcome) => void;
-    steps?: Generator<void, Outcome>;
+    readonly request: FractureRequest;
+    readonly onDone: (reply: FractureReply) => void;
+    steps?: Steps<FractureReply>;
 }
 
 /** Computes fractures one at a time in a worker. If the worker fails, they run in slices on the main thread. */
 export class FractureJobs {
     /** The first job is the one under way. */
     private jobs: FractureJob[] = [];
-    private thread: Thread<Order, Outcome> | null = null;
+    private thread: Thread<FractureRequest, FractureReply> | null = null;
     private isOnMainThread = false;
     private timer: ReturnType<typeof setTimeout> | undefined;
     private lastFrame = -Infinity;
@@ -30,8 +31,8 @@ export class FractureJobs {
     }
 
     /** Returns a function that cancels the job, unless the worker has it already. */
-    add(order: Order, onDone: (outcome: Outcome) => void): () => void {
-        const job = { order, onDone };
+    add(request: FractureRequest, onDone: (reply: FractureReply) => void): () => void {
+        const job = { request, onDone };
         this.jobs.push(job);
         if (this.jobs.length === 1) this.startFirst();
         return () => {
@@ -58,19 +59,21 @@ export class FractureJobs {
             this.setTimer(0);
             return;
         }
-        this.thread ??= new Thread(this.workerSource, outcome => this.complete(outcome), why => this.fallBack(why));
-        this.thread.hold(this.jobs.length > 0);
-        if (this.jobs.length > 0) this.thread.post(this.jobs[0].order);
+        this.thread ??= new Thread(
+            this.workerSource, reply => this.complete(reply), reason => this.fallBack(reason)
+        );
+        this.thread.keepProcessAlive(this.jobs.length > 0);
+        if (this.jobs.length > 0) this.thread.post(this.jobs[0].request);
     }
 
-    private complete(outcome: Outcome): void {
+    private complete(reply: FractureReply): void {
         const job = this.jobs.shift()!;
         this.startFirst();
-        job.onDone(outcome);
+        job.onDone(reply);
     }
 
-    private fallBack(why: string): void {
-        logWarning(`Fractures are computed in slices on the main thread, because their worker failed: ${why}`);
+    private fallBack(reason: string): void {
+        logWarning(`Fractures are computed in slices on the main thread, because their worker failed: ${reason}`);
         this.isOnMainThread = true;
         this.startFirst();
     }
@@ -79,7 +82,7 @@ export class FractureJobs {
         const end = performance.now() + SLICE_MS;
         while (this.jobs.length > 0 && performance.now() < end) {
             const [job] = this.jobs;
-            job.steps ??= orderSteps(job.order);
+            job.steps ??= requestSteps(job.request);
             const step = job.steps.next();
             if (step.done) this.complete(step.value);
         }

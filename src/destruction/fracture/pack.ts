@@ -1,4 +1,5 @@
 import { COLOR, NORMAL, UV, UV1 } from './part-builder';
+import type { Steps } from './steps';
 import type { Fragment, FragmentPart } from './types';
 
 /** Position, normal, two sets of texture coordinates, colour, and the index of the piece. */
@@ -18,11 +19,11 @@ export interface PackedSurface {
 
 export interface PackedPiece extends Omit<Fragment, 'parts'> {
     /** The distance from the centroid to the farthest vertex. */
-    readonly reach: number;
+    readonly radius: number;
 }
 
 /** Fragments in the form in which they are drawn: one mesh for each material. */
-export interface Packed {
+export interface PackedFracture {
     readonly pieces: PackedPiece[];
     readonly surfaces: PackedSurface[];
 }
@@ -41,7 +42,7 @@ interface SurfaceEntry {
 }
 
 /** @param materialOf - The material of each source part. Parts that share one share a draw. */
-export function* packSteps(fragments: readonly Fragment[], materialOf: readonly number[]): Generator<void, Packed> {
+export function* packSteps(fragments: readonly Fragment[], materialOf: readonly number[]): Steps<PackedFracture> {
     /** By material, or by `~material` for the cut faces of the pieces whose outer surface has that material. */
     const entries = new Map<number, SurfaceEntry[]>();
     const pieces: PackedPiece[] = [];
@@ -54,7 +55,7 @@ export function* packSteps(fragments: readonly Fragment[], materialOf: readonly 
             if (!entries.has(key)) entries.set(key, []);
             entries.get(key)!.push({ piece, part, sample: isOuter(part) ? undefined : sample });
         }
-        pieces.push({ ...rest, reach: Math.max(...parts.map(radiusOf)) });
+        pieces.push({ ...rest, radius: Math.max(...parts.map(radiusOf)) });
         yield;
     }
     const surfaces: PackedSurface[] = [];
@@ -99,7 +100,7 @@ function sampleOf(part: FragmentPart): SurfaceSample & { area: number } {
     return { part, corners: [...indices.subarray(first, first + 3)], area };
 }
 
-function* merge(entries: readonly SurfaceEntry[]): Generator<void, { vertices: Float32Array; indices: Uint32Array }> {
+function* merge(entries: readonly SurfaceEntry[]): Steps<{ vertices: Float32Array; indices: Uint32Array }> {
     const total = (name: 'positions' | 'indices'): number => entries.reduce((n, { part }) => n + part[name].length, 0);
     const vertices = new Float32Array(total('positions') / 3 * VERTEX_FLOATS);
     const indices = new Uint32Array(total('indices'));

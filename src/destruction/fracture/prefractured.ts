@@ -12,7 +12,7 @@ import { cross, minus, plus, pointAt, unit } from './vec';
  * Makes fragments of a model that is broken already. Each piece keeps its triangles, and `source` numbers the parts of
  * all the pieces in turn. A piece's volume and hull come from a repaired copy, so the piece may be open or flat.
  */
-export function* adoptSteps(
+export function* prefracturedSteps(
     pieces: readonly (readonly GeometryPart[])[], { maxHullVertices }: Pick<FractureOptions, 'maxHullVertices'> = {}
 ): Steps<FractureResult> {
     arrayOf(arrayOf(checkAnything))('pieces', pieces);

@@ -19,7 +19,7 @@ export function shouldYield(work: number): boolean {
     return true;
 }
 
-export function finish<T>(steps: Steps<T>): T {
+export function runToEnd<T>(steps: Steps<T>): T {
     for (;;) {
         const step = steps.next();
         if (step.done) return step.value;

@@ -1,10 +1,10 @@
 import { serve } from '../../threads/serve';
-import type { Order, Outcome } from './order';
-import { orderSteps } from './order';
-import { finish } from './steps';
+import type { FractureReply, FractureRequest } from './request';
+import { requestSteps } from './request';
+import { runToEnd } from './steps';
 
-serve<Order, Outcome>((order, respond) => {
-    const outcome = finish(orderSteps(order));
-    const surfaces = typeof outcome === 'string' ? [] : outcome.surfaces;
-    respond(outcome, surfaces.flatMap(({ vertices, indices }) => [vertices.buffer, indices.buffer]));
+serve<FractureRequest, FractureReply>((request, respond) => {
+    const reply = runToEnd(requestSteps(request));
+    const surfaces = typeof reply === 'string' ? [] : reply.surfaces;
+    respond(reply, surfaces.flatMap(({ vertices, indices }) => [vertices.buffer, indices.buffer]));
 });

@@ -1,6 +1,6 @@
 import type { AppBase } from 'playcanvas';
 import type { Schema } from '../../core/schema';
-import { fill } from '../../core/schema';
+import { assignValid } from '../../core/schema';
 import type { Check } from '../../core/validate';
 import { integerIn, oneOf, reject } from '../../core/validate';
 import { ASSET_TYPES, JSON_PROFILE_SCHEMA, LootEntry, PropConfig, checkLootCount } from './config';
@@ -50,7 +50,7 @@ export function readJsonProfile(app: AppBase, data: unknown, onError: OnError): 
             onError(error as Error);
         }
     }
-    return fill({ fallDamage: {} } as JsonProfile, fields, SCHEMA, onError);
+    return assignValid({ fallDamage: {} } as JsonProfile, fields, SCHEMA, onError);
 }
 
 /** The type of `example`, which is the default value, says what to convert a string to. */

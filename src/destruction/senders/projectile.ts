@@ -3,7 +3,7 @@ import { Vec3 } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
 import { addScaled, length, vector } from '../../core/vector';
-import { castAtSolids } from '../../engine/solid-ray';
+import { raycastGameBodies } from '../../engine/raycast';
 import { sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
 import { isStanding } from '../breakables/breakable';
@@ -182,7 +182,7 @@ export class Projectile extends Sender<ProjectileConfig> {
         const overlap = this.hasMoved ? RAY_OVERLAP / length(path) : 0;
         const start = from.clone().addScaled(path, -overlap);
         const end = from.clone().add(path);
-        const hit = castAtSolids(app, start, end, ({ entity }) =>
+        const hit = raycastGameBodies(app, start, end, ({ entity }) =>
             this.isBlockedBy(entity) && !world.pools.some(pool => pool.host === entity));
         if (!hit) return null;
         const fraction = Math.max(hit.hitFraction * (1 + overlap) - overlap, 0);

@@ -5,7 +5,7 @@ import { checkText } from '../../core/validate';
 import type { Vector } from '../../core/vector';
 import { copy } from '../../core/vector';
 import { checkEntity } from '../../engine/asset-checks';
-import { isKin } from '../../engine/entities';
+import { isSameOrNested } from '../../engine/entities';
 import type { Emitter } from '../../instances/data/events';
 import { fireSafely } from '../../instances/data/events';
 import { resolveDamage, showOutcomes } from '../breakables/apply-damage';
@@ -60,7 +60,7 @@ export abstract class Sender<Config extends SenderConfig = SenderConfig> impleme
 
     /** Whether an entity belongs to the sender or to its source: as itself, a descendant or an ancestor. */
     protected isOwn(other: GraphNode, { source }: SenderConfig): boolean {
-        return isKin(other, this.entity) || (!!source && isKin(other, source));
+        return isSameOrNested(other, this.entity) || (!!source && isSameOrNested(other, source));
     }
 
     /** Keeps the sender's body from colliding with debris from now on. Do not call during a physics step. */

@@ -110,7 +110,7 @@ export class Chips implements Drawable {
         meshInstance.instancingCount = rows;
         setBounds(this.meshInstances, bounds);
         this.buffer.unlock(0, bytes);
-        this.renderer.queueAgain(this);
+        this.renderer.queueForNextFrame(this);
         return bytes;
     }
 

@@ -1,6 +1,6 @@
 import type { AppBase, Asset, Entity, ParticleSystemComponent } from 'playcanvas';
 import type { Vector } from '../../core/vector';
-import type { SceneHost } from '../../engine/scene-host';
+import type { PluginRoot } from '../../engine/plugin-root';
 import { instantiate } from '../../engine/resources';
 
 /** A template with particle systems in it, or an entity that serves as one. */
@@ -24,8 +24,8 @@ export class EffectPool {
     private readonly copies = new Map<EffectTemplate, EffectCopy[]>();
     private readonly playing = new Set<EffectCopy>();
 
-    constructor(private readonly app: AppBase, private readonly sceneHost: SceneHost) {
-        sceneHost.onGone(() => {
+    constructor(private readonly app: AppBase, private readonly pluginRoot: PluginRoot) {
+        pluginRoot.onDestroyed(() => {
             this.copies.clear();
             this.playing.clear();
         });
@@ -64,7 +64,7 @@ export class EffectPool {
         const entity = instantiate(this.app, template);
         if (!entity) return undefined;
         entity.enabled = false;
-        this.sceneHost.entity.addChild(entity);
+        this.pluginRoot.entity.addChild(entity);
         return { entity, systems: entity.findComponents('particlesystem') as ParticleSystemComponent[], endTime: 0 };
     }
 }

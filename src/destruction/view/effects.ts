@@ -1,5 +1,5 @@
 import type { AppBase } from 'playcanvas';
-import type { SceneHost } from '../../engine/scene-host';
+import type { PluginRoot } from '../../engine/plugin-root';
 import type { Renderer } from '../../render/renderer';
 import type { ChipEnvironment } from './chips';
 import { Chips } from './chips';
@@ -19,11 +19,11 @@ export class Effects {
     nextDecalSeed = 0;
 
     constructor(
-        app: AppBase, private readonly renderer: Renderer, sceneHost: SceneHost,
+        app: AppBase, private readonly renderer: Renderer, pluginRoot: PluginRoot,
         private readonly environment: ChipEnvironment
     ) {
         this.sounds = new SoundPlayer(app);
-        this.templates = new EffectPool(app, sceneHost);
+        this.templates = new EffectPool(app, pluginRoot);
     }
 
     prepareChips(): void {

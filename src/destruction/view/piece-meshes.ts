@@ -3,7 +3,7 @@ import {
     BUFFER_STATIC, INDEXFORMAT_UINT32, IndexBuffer, Mesh, PRIMITIVE_TRIANGLES, SEMANTIC_COLOR, SEMANTIC_NORMAL,
     SEMANTIC_POSITION, SEMANTIC_TEXCOORD0, SEMANTIC_TEXCOORD1, TYPE_FLOAT32, VertexBuffer, VertexFormat
 } from 'playcanvas';
-import type { Packed, PackedSurface } from '../fracture/pack';
+import type { PackedFracture, PackedSurface } from '../fracture/pack';
 import { VERTEX_FLOATS } from '../fracture/pack';
 import { COPY_SEMANTIC, PIECE_SEMANTIC } from './piece-feed';
 
@@ -29,7 +29,7 @@ export class PieceMeshes {
     /** The instancing buffer of every page: 0, 1, 2 and so on. */
     readonly copyIndices: VertexBuffer;
 
-    constructor(device: GraphicsDevice, readonly packed: Packed) {
+    constructor(device: GraphicsDevice, readonly packed: PackedFracture) {
         this.meshes = packed.surfaces.map(surface => createMesh(device, surface));
         const copiesThatFit = Math.floor(MAX_PIECES_PER_PAGE / packed.pieces.length);
         this.copiesPerPage = Math.min(copiesThatFit, MAX_COPIES_PER_PAGE) || 1;

@@ -4,14 +4,14 @@ import { Bounds } from '../../core/bounds';
 import type { Slot } from '../../core/handles';
 import type { PoseSink } from '../../instances/data/pool';
 import { FULL_SIZE } from '../../instances/data/table';
-import type { Shadows } from '../../render/mesh-instances';
+import type { ShadowFlags } from '../../render/mesh-instances';
 import { setBounds, setMaterials, setShadows } from '../../render/mesh-instances';
 import type { Drawable, Renderer } from '../../render/renderer';
 import { STATE_COLORS } from '../../render/state-view';
 import { PIECE_FEED, POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
 
-export interface PageStyle extends Shadows {
+export interface PageStyle extends ShadowFlags {
     /** One for each surface. */
     readonly materials: readonly Material[];
     readonly layers: readonly number[];
@@ -119,7 +119,7 @@ export class PiecePage implements Drawable {
     upload(): number {
         const { sinks, isWarmingUp } = this;
         this.isWarmingUp = false;
-        if (isWarmingUp) this.renderer.queueAgain(this);
+        if (isWarmingUp) this.renderer.queueForNextFrame(this);
         if (sinks.length === 0 && !isWarmingUp) {
             this.renderer.detach(this);
             return 0;
@@ -176,7 +176,7 @@ export class PiecePage implements Drawable {
                 poses[to + PoseOffset.Rotation + k] = rotation[slot * 4 + k];
                 poses[to + PoseOffset.Color + k] = (rgba >>> k * 8 & 255) / 255;
             }
-            const radius = pieces[piece[slot]].reach * largestScale;
+            const radius = pieces[piece[slot]].radius * largestScale;
             sink.bounds.add(position[from], position[from + 1], position[from + 2], radius);
         }
     }

@@ -2,7 +2,7 @@ import type { Script } from 'playcanvas';
 import { Entity, Sound, Vec3 } from 'playcanvas';
 import { logError } from '../../core/log';
 import type { Schema } from '../../core/schema';
-import { fill } from '../../core/schema';
+import { assignValid } from '../../core/schema';
 import type { CloneOf } from '../cloning';
 
 type Values = Record<string, unknown>;
@@ -32,7 +32,7 @@ export class AttributeReader {
     read<T extends object>(defaults: T, consequence = 'Its default is used.'): T {
         this.completeGroups(defaults as Values);
         this.changed();
-        return fill(defaults, this.script, this.schema, ({ message }) =>
+        return assignValid(defaults, this.script, this.schema, ({ message }) =>
             this.report(`${message} ${consequence}`)
         );
     }

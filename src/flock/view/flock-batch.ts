@@ -2,10 +2,10 @@ import type { AppBase, EventHandle, LayerComposition } from 'playcanvas';
 import { BUFFER_DYNAMIC, GraphNode, MeshInstance, TYPE_FLOAT32, VertexBuffer, VertexFormat } from 'playcanvas';
 import type { BatchStyle } from '../../render/batch';
 import { InstanceMaterials } from '../../render/instance-materials';
-import { enterLayers, leaveLayers, setShadows } from '../../render/mesh-instances';
+import { addToLayers, removeFromLayers, setShadows } from '../../render/mesh-instances';
 import { FLOCK_FEED } from './flock-feed';
 
-type FlockStyle = Omit<BatchStyle, 'center' | 'reach'>;
+type FlockStyle = Omit<BatchStyle, 'center' | 'radius'>;
 
 /** The shader's uniforms, which flock-feed.ts explains. `FlockView` writes them. */
 class FlockUniforms {
@@ -40,10 +40,10 @@ export class FlockBatch {
             meshInstance.visible = false;
             return setShadows(meshInstance, style);
         });
-        enterLayers(this, app.scene.layers);
+        addToLayers(this, app.scene.layers);
         this.layersChanged = app.scene.on('set:layers', (before: LayerComposition, after: LayerComposition) => {
-            leaveLayers(this, before);
-            enterLayers(this, after);
+            removeFromLayers(this, before);
+            addToLayers(this, after);
         });
     }
 
@@ -65,7 +65,7 @@ export class FlockBatch {
 
     destroy(): void {
         this.layersChanged.off();
-        leaveLayers(this, this.app.scene.layers);
+        removeFromLayers(this, this.app.scene.layers);
         for (const meshInstance of this.meshInstances) meshInstance.destroy();
         for (const material of this.style.materials) this.materials.release(material);
         this.buffer?.destroy();

@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { adoptSteps } from '../../../src/destruction/fracture/prefractured.ts';
-import { finish } from '../../../src/destruction/fracture/steps.ts';
+import { prefracturedSteps } from '../../../src/destruction/fracture/prefractured.ts';
+import { runToEnd } from '../../../src/destruction/fracture/steps.ts';
 import { ball, box, dish, insideOut, moved, sheet } from '../../support/solids.mjs';
 import { expectSoundBody } from '../../support/sound-fragments.mjs';
 
-const adopt = (pieces, options = {}) => finish(adoptSteps(pieces, options)).fragments;
+const adopt = (pieces, options = {}) => runToEnd(prefracturedSteps(pieces, options)).fragments;
 
 describe('adopting a model that is broken already', () => {
     it('keeps the triangles, and numbers the parts of all pieces in turn', () => {

@@ -1,5 +1,5 @@
 import { NO_SLOT } from '../../../core/handles';
-import { Rows } from '../../../core/rows';
+import { RowBuffer } from '../../../core/row-buffer';
 import { SlotRecords } from '../../../core/slot-records';
 import { SlotSet } from '../../../core/slot-set';
 import { save } from '../../../core/vector';
@@ -23,7 +23,7 @@ export class WorkerWorld {
     /** What has moved in the steps of this request, each with whether it is still awake. */
     private readonly moved = new SlotRecords(1);
     private readonly asked = new SlotSet();
-    private readonly contacts = new Rows(ContactRow.Stride);
+    private readonly contacts = new RowBuffer(ContactRow.Stride);
     private readonly impacts = { listening: false, onContact: (contact: Contact) => this.noteImpact(contact) };
     private readonly hits = { listening: false, onContact: (contact: Contact) => this.note(ContactKind.Hit, contact) };
 

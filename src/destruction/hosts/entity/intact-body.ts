@@ -1,7 +1,7 @@
 import type { AppBase, Entity, GraphNode, RigidBodyComponent } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
 import type { CloneOf } from '../../../engine/cloning';
-import { Hidden } from '../../../engine/hidden';
+import { HiddenOriginals } from '../../../engine/hidden-originals';
 import type { BakedTransform } from '../../assets/baked-transform';
 import type { IntactModel } from '../../assets/intact-model';
 import type { PropConfig } from '../../profiles/config';
@@ -29,7 +29,7 @@ const MOVE_TOLERANCE = 1e-4;
  * model. Methods that change components must not be called during a physics step.
  */
 export class IntactBody {
-    private readonly hidden = new Hidden();
+    private readonly hidden = new HiddenOriginals();
     /** Which components were added by this class, and not by the game. */
     private readonly added = { collision: false, rigidbody: false };
     /** Identifies the size, body type and model that an added collider was fitted to. */

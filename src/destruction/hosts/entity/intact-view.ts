@@ -1,7 +1,7 @@
 import type { Entity, Material, MeshInstance } from 'playcanvas';
 import type { CloneOf } from '../../../engine/cloning';
-import { isGoing } from '../../../engine/entities';
-import { Hidden } from '../../../engine/hidden';
+import { isBeingDestroyed } from '../../../engine/entities';
+import { HiddenOriginals } from '../../../engine/hidden-originals';
 import { resourceOf } from '../../../engine/resources';
 import { meshInstancesOf } from '../../assets/model-parts';
 import type { PropState } from '../../breakables/health';
@@ -9,7 +9,7 @@ import type { PropConfig } from '../../profiles/config';
 
 /** Shows a prop's own model as the prop's state demands: unchanged, damaged, or not at all. */
 export class IntactView {
-    private readonly hidden = new Hidden();
+    private readonly hidden = new HiddenOriginals();
     private readonly originalMaterials = new Map<MeshInstance, Material | null>();
     /** The config's `damagedEntity`, which stands in for the model while the prop is damaged. */
     private standIn: Entity | null = null;
@@ -34,7 +34,7 @@ export class IntactView {
             if (meshInstance.mesh) meshInstance.material = material;
         }
         this.originalMaterials.clear();
-        if (this.standIn?.parent && !isGoing(this.standIn)) this.standIn.enabled = false;
+        if (this.standIn?.parent && !isBeingDestroyed(this.standIn)) this.standIn.enabled = false;
         this.standIn = null;
     }
 

@@ -1,5 +1,5 @@
 import type { CloneOf } from '../../../engine/cloning';
-import { isGoing } from '../../../engine/entities';
+import { isBeingDestroyed } from '../../../engine/entities';
 import type { Emitter } from '../../../instances/data/events';
 import type { BreakableWorld } from '../../breakables/breakable-world';
 import { runOutsideStep } from '../../breakables/deferred';
@@ -60,7 +60,7 @@ export function removeProp(prop: Prop): void {
 
     const { assets } = prop;
     runOutsideStep(breakables, () => {
-        const entityStays = !isGoing(entity) && !breakables.isDestroyed && !!entity.parent;
+        const entityStays = !isBeingDestroyed(entity) && !breakables.isDestroyed && !!entity.parent;
         if (entityStays) {
             prop.view.restore();
             prop.body.restore();

@@ -1,8 +1,8 @@
 import type { Entity, RaycastResult } from 'playcanvas';
 import { GraphNode, Vec3 } from 'playcanvas';
 import { copy } from '../../../core/vector';
-import { isKin } from '../../../engine/entities';
-import { castAtSolids } from '../../../engine/solid-ray';
+import { isSameOrNested } from '../../../engine/entities';
+import { raycastGameBodies } from '../../../engine/raycast';
 import type { Breakable } from '../../breakables/breakable';
 import type { Shielding } from '../../breakables/radial-damage';
 import type { PropRegistry } from './prop';
@@ -38,7 +38,7 @@ export class LineOfSight implements Shielding {
         const distance = path.length();
         if (distance < RAY_TOLERANCE) return true;
         const start = path.mulScalar(-RAY_BACKOFF / distance).add(origin);
-        return !castAtSolids(this.registry.breakables.app, start, end, (hit) => {
+        return !raycastGameBodies(this.registry.breakables.app, start, end, (hit) => {
             const fromOrigin = hit.hitFraction * (distance + RAY_BACKOFF) - RAY_BACKOFF;
             const isBetween = fromOrigin > minShieldDistance(hit) && fromOrigin < distance - RAY_TOLERANCE;
             return isBetween && this.canShield(hit.entity, target);
@@ -47,7 +47,8 @@ export class LineOfSight implements Shielding {
 
     private canShield(entity: Entity, target: Breakable): boolean {
         const { source } = this;
-        if (this.poolEntities.has(entity) || (source instanceof GraphNode && isKin(entity, source))) return false;
+        if (this.poolEntities.has(entity)) return false;
+        if (source instanceof GraphNode && isSameOrNested(entity, source)) return false;
         const prop = findProp(this.registry, entity);
         return prop !== target && prop?.health.state !== 'destroyed';
     }

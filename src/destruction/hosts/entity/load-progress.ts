@@ -1,6 +1,6 @@
 import { Asset } from 'playcanvas';
 import { logWarning } from '../../../core/log';
-import { hasGivenUp, loadMeshes, loadResource } from '../../../engine/assets';
+import { cannotLoad, loadMeshes, loadResource } from '../../../engine/assets';
 import { haveLoaded } from '../../assets/model-parts';
 import type { PieceSet } from '../../assets/piece-set';
 import { assetsOf } from '../../profiles/config';
@@ -40,9 +40,9 @@ export function warnOfFailedDebris(prop: Prop): void {
 function checkAttribute({ registry, owner }: Prop, name: string, value: unknown): boolean {
     if (!(value instanceof Asset)) return true;
     const { app } = registry.breakables;
-    if (hasGivenUp(app, value)) owner.report(`${name} '${value.name}' failed to load.`);
+    if (cannotLoad(app, value)) owner.report(`${name} '${value.name}' failed to load.`);
     const resource = value.type === 'render' ? loadMeshes(app, value) : loadResource(app, value);
-    return !!resource || hasGivenUp(app, value);
+    return !!resource || cannotLoad(app, value);
 }
 
 function warnOfFailure({ registry, entity }: Prop, set: PieceSet, consequence: string): void {

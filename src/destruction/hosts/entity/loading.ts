@@ -1,6 +1,6 @@
 // Sees props through from their creation until their assets have loaded and their fractures are ready.
 import type { Mat4 } from 'playcanvas';
-import { spareFromUpdates } from '../../../engine/idle-scripts';
+import { skipIdleUpdates } from '../../../engine/idle-scripts';
 import type { BreakableAssets } from '../../assets/breakable-assets';
 import { checkLoads, warnOfFailedDebris } from './load-progress';
 import type { Prop, PropRegistry } from './prop';
@@ -71,5 +71,5 @@ function settleProp(prop: Prop, firstMatrix: Mat4): void {
     }
     body.saveResetPose();
     warnOfFailedDebris(prop);
-    if (prop.isActive) spareFromUpdates(entity.script!);
+    if (prop.isActive) skipIdleUpdates(entity.script!);
 }

@@ -4,7 +4,7 @@ import type { Vector } from '../../../core/vector';
 import { copy } from '../../../core/vector';
 import { resourceOf } from '../../../engine/resources';
 import type { DecalGeometry } from '../../../geometry/decal';
-import { cutDecal } from '../../../geometry/decal';
+import { projectDecal } from '../../../geometry/decal';
 import { DecalMesh } from '../../view/decal-mesh';
 import type { Prop } from './prop';
 
@@ -21,7 +21,7 @@ export function addDecal(prop: Prop, hitPoint: Vector): void {
     copy(point, hitPoint).sub(position);
     rotation.clone().invert().transformVector(point, point);
     point.x *= Math.sign(scale.x);
-    const decal = cutDecal(assets.model.value.geometry, size, point, config.decalSize, effects.nextDecalSeed++);
+    const decal = projectDecal(assets.model.value.geometry, size, point, config.decalSize, effects.nextDecalSeed++);
     if (decal.positions.length === 0) return;
 
     moveToEntitySpace(decal, size, bake);

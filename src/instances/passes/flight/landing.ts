@@ -1,7 +1,7 @@
 // What a flyer does when it meets a surface: bounces, or tips onto a face and stays.
 import type { Slot } from '../../../core/handles';
 import { spin } from '../../../core/quaternion';
-import { hashToLevel, hashToVector } from '../../../core/random';
+import { hashToPerpendicular, hashToVector } from '../../../core/random';
 import type { Vector } from '../../../core/vector';
 import {
     ZERO, addScaled, clamp, copy, cross, dot, length, limit, load, save, scale, vector
@@ -90,7 +90,7 @@ function reportImpact(world: World, slot: Slot, arc: Arc, speedChange: number): 
 /** A flyer keeps only its inner sphere clear of walls. Adds to `shift` what takes its corners out of them. */
 function clearWalls(world: World, slot: Slot, shift: Vector): void {
     const { up } = world, reach = reachOf(world, slot) * Math.SQRT2;
-    scale(spot, hashToLevel(turn, up, slot, 0), reach);
+    scale(spot, hashToPerpendicular(turn, up, slot, 0), reach);
     for (let side = 0; side < 4; side++, cross(spot, spot, up)) {
         if (!cast(world, slot, self.position, spot, false) || dot(hit.normal, up) > LEVEL) continue;
         const clearance = dot(shift, hit.normal) - hit.fraction * dot(spot, hit.normal);

@@ -2,7 +2,7 @@
 import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
 import { NO_SLOT } from '../../../core/handles';
-import { hashToLevel, hashToVector } from '../../../core/random';
+import { hashToPerpendicular, hashToVector } from '../../../core/random';
 import { ZERO, addScaled, copy, dot, length, normalize, save, scale, subtract, vector } from '../../../core/vector';
 import { overlaps, sweep } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
@@ -56,7 +56,7 @@ export function claimPlace(world: World, slot: Slot, arc: Arc, hops: number): Cl
 /** Whether there is a long drop right beside it. Pieces that stayed in such places would build towers. */
 function isOnPinnacle(world: World, slot: Slot, hops: number): boolean {
     const { table, up } = world, radius = table.radius[slot];
-    addScaled(spot, self.position, hashToLevel(turn, up, slot, hops), radius * 1.5);
+    addScaled(spot, self.position, hashToPerpendicular(turn, up, slot, hops), radius * 1.5);
     return !cast(world, slot, spot, scale(path, up, -radius * 3), true);
 }
 
@@ -76,7 +76,7 @@ function glideToLowestPlace(world: World, slot: Slot, arc: Arc, hops: number): C
     const { table, up } = world;
     let lowest = Infinity;
     for (let n = 0; n < PLACES_TRIED; n++) {
-        scale(slide, hashToLevel(turn, up, slot, hops * PLACES_TRIED + n), table.radius[slot] * n / 2);
+        scale(slide, hashToPerpendicular(turn, up, slot, hops * PLACES_TRIED + n), table.radius[slot] * n / 2);
         // The ray goes on by its size, so that the place is not in a wall.
         if (n > 0 && cast(world, slot, arc.origin, scale(spot, slide, 1 + 2 / n), false)) continue;
         addScaled(self.position, arc.origin, slide, 1);

@@ -4,7 +4,7 @@ import type { AppBase, Entity, RaycastResult, Vec3 } from 'playcanvas';
  * The nearest hit along a ray on one of the game's own rigid bodies that `accepts` lets count. Triggers are ignored. So
  * are instances, since whether an instance has a body depends on the budgets.
  */
-export function castAtSolids(
+export function raycastGameBodies(
     app: AppBase, start: Vec3, end: Vec3, accepts: (hit: RaycastResult) => boolean
 ): RaycastResult | null {
     let first: RaycastResult | null = null;

@@ -1,27 +1,31 @@
 import type { GeometryPart } from '../../geometry/geometry-part';
 import { fractureSteps } from './fracture';
-import type { Packed } from './pack';
+import type { PackedFracture } from './pack';
 import { packSteps } from './pack';
-import { adoptSteps } from './prefractured';
+import { prefracturedSteps } from './prefractured';
+import type { Steps } from './steps';
 import type { FractureOptions } from './types';
 
 /** A fracture to compute, as plain data that can be posted to a worker. */
-export interface Order {
-    /** One model to cut up, or with `isCut`, the pieces of one that has been cut already. */
+export interface FractureRequest {
+    /** One model to cut up or, with `isPrefractured`, the pieces of a model that is broken already. */
     readonly models: GeometryPart[][];
-    readonly isCut: boolean;
+    readonly isPrefractured: boolean;
     /** The material of each part, model after model. */
     readonly materialOf: readonly number[];
     readonly options: FractureOptions;
 }
 
 /** The pieces, or the message of the error that prevented them. */
-export type Outcome = Packed | string;
+export type FractureReply = PackedFracture | string;
 
-export function* orderSteps({ models, isCut, materialOf, options }: Order): Generator<void, Outcome> {
+export function* requestSteps(request: FractureRequest): Steps<FractureReply> {
+    const { models, isPrefractured, materialOf, options } = request;
     try {
         const { maxHullVertices } = options;
-        const steps = isCut ? adoptSteps(models, { maxHullVertices }) : fractureSteps(models[0], options);
+        const steps = isPrefractured
+            ? prefracturedSteps(models, { maxHullVertices })
+            : fractureSteps(models[0], options);
         const { fragments } = yield* steps;
         return yield* packSteps(fragments, materialOf);
     } catch (error) {

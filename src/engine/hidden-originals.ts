@@ -1,13 +1,13 @@
 import type { Component, Entity } from 'playcanvas';
 import type { CloneOf } from './cloning';
-import { isGoing, isSwitchedOn } from './entities';
+import { isBeingDestroyed, isSelfEnabled } from './entities';
 
 interface Switchable {
     enabled: boolean;
 }
 
 /** The game's entities and components that the plugin has disabled because it draws or simulates in their place. */
-export class Hidden {
+export class HiddenOriginals {
     /** Each hidden entity or component, with the entity that it is or belongs to. */
     private readonly entityOf = new Map<Switchable, Entity>();
 
@@ -37,7 +37,7 @@ export class Hidden {
         for (const [original, entity] of this.entityOf) {
             // Older engines throw if a component that has been removed is enabled.
             const isAttached = original === entity || Object.values<Switchable>(entity.c).includes(original);
-            if (isAttached && !isGoing(entity)) original.enabled = true;
+            if (isAttached && !isBeingDestroyed(entity)) original.enabled = true;
         }
         this.entityOf.clear();
     }
@@ -52,7 +52,7 @@ export class Hidden {
     }
 
     private hide(original: Switchable, entity: Entity): void {
-        const isEnabled = original === entity ? isSwitchedOn(entity) : original.enabled;
+        const isEnabled = original === entity ? isSelfEnabled(entity) : original.enabled;
         if (!isEnabled) return;
         original.enabled = false;
         this.entityOf.set(original, entity);

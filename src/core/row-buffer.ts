@@ -1,7 +1,7 @@
 import { withRoom } from './arrays';
 
 /** A growing table with `stride` numbers in each row, to be sent to another thread. */
-export class Rows {
+export class RowBuffer {
     data = new Float64Array(0);
     count = 0;
 

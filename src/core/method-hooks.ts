@@ -4,7 +4,7 @@ type Method = (...args: never[]) => unknown;
  * Overrides a method on one object, leaving its class alone. `replace` is given the original, bound to the object, and
  * returns the override. Returns a function that undoes the override.
  */
-export function shadow<T extends object, K extends keyof T>(
+export function overrideMethod<T extends object, K extends keyof T>(
     object: T, name: K, replace: (original: T[K]) => T[K]
 ): () => void {
     const before = Object.getOwnPropertyDescriptor(object, name);
@@ -22,8 +22,8 @@ export function shadow<T extends object, K extends keyof T>(
 }
 
 /** Calls `listener` after each call of one object's method, and returns a function that undoes that. */
-export function after<T extends object, K extends keyof T>(object: T, name: K, listener: Method): () => void {
-    return shadow(object, name, original => ((...args: never[]) => {
+export function afterCall<T extends object, K extends keyof T>(object: T, name: K, listener: Method): () => void {
+    return overrideMethod(object, name, original => ((...args: never[]) => {
         const result = (original as Method)(...args);
         listener(...args);
         return result;
@@ -32,11 +32,13 @@ export function after<T extends object, K extends keyof T>(object: T, name: K, l
 
 const keyedListeners = new WeakMap<object, Map<string, Method>>();
 
-/** As `after`, with no undoing: a later listener that has the same key takes this one's place. */
-export function afterAs<T extends object>(key: string, object: T, name: keyof T & string, listener: Method): void {
+/** As `afterCall`, but never undone. A later listener with the same key replaces the earlier one. */
+export function afterCallByKey<T extends object>(
+    key: string, object: T, name: keyof T & string, listener: Method
+): void {
     const listeners = keyedListeners.get(object) ?? new Map<string, Method>();
     const id = `${name} ${key}`;
-    if (!listeners.has(id)) after(object, name, (...args) => listeners.get(id)!(...args));
+    if (!listeners.has(id)) afterCall(object, name, (...args) => listeners.get(id)!(...args));
     listeners.set(id, listener);
     keyedListeners.set(object, listeners);
 }

@@ -5,7 +5,7 @@ import { Entity } from 'playcanvas';
  * The plugin's own entity under the app's root: the parent of whatever has no entity of the game's. The engine fires no
  * event for a change of scene, but the change destroys this entity, which is how the plugin notices.
  */
-export class SceneHost {
+export class PluginRoot {
     private current: Entity | null = null;
     private readonly listeners: (() => void)[] = [];
 
@@ -17,7 +17,7 @@ export class SceneHost {
         return this.current;
     }
 
-    onGone(listener: () => void): void {
+    onDestroyed(listener: () => void): void {
         this.listeners.push(listener);
     }
 
