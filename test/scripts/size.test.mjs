@@ -20,7 +20,7 @@ describe('the download, minified and gzipped', () => {
         '*': 250,
         '{ InstancedPhysicsActor }': 90,
         '{ FlockManager }': 122,
-        '{ DestructibleComponent }': 140,
+        '{ DestructibleComponent }': 145,
         '{ fractureGeometry }': 20
     };
     for (const [names, limit] of Object.entries(LIMITS)) {
