@@ -5,6 +5,7 @@ import { Mat4 } from 'playcanvas';
 import type { Vector } from '../core/vector';
 import { copy, load, save, vector } from '../core/vector';
 import type { TriangleSoup } from '../geometry/fit-shape';
+import { ShapeKind } from '../geometry/shape';
 import { readTriangles } from './meshes';
 
 /** The sizes of a collision component that is neither a mesh nor a compound. Those left out have its defaults. */
@@ -29,6 +30,11 @@ export class ColliderPrimitive {
 
 /** What a mesh collider is made from: a render's meshes, or a model's mesh instances. */
 export type MeshList = readonly (Mesh | MeshInstance | null)[];
+
+/** The types of collision component that are one of geometry's primitives. A cone is not. */
+export const SHAPE_KINDS: Partial<Record<string, ShapeKind>> = {
+    box: ShapeKind.Box, sphere: ShapeKind.Sphere, capsule: ShapeKind.Capsule, cylinder: ShapeKind.Cylinder
+};
 
 const DEFAULT_HALF_EXTENTS = vector(0.5, 0.5, 0.5);
 

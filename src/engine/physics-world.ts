@@ -1,6 +1,6 @@
 import type { AppBase, Entity, EventHandler, RigidBodyComponent } from 'playcanvas';
 import type { BodyDescription } from '../geometry/collider-description';
-import { describeCollider } from './collider-facts';
+import { describeBody } from './describe-body';
 
 /** The engine's physics world, whichever version of the engine it is. Ammo's objects have no types here. */
 export interface EngineWorld {
@@ -71,7 +71,7 @@ export function findEngineWorld(app: AppBase): EngineWorld | null {
                 .map(({ body }) => body),
             ...system._triggers.map(({ body }) => body.nativeBody ?? body)
         ],
-        describe: entity => describeCollider(entity as Entity | undefined)
+        describe: entity => describeBody(entity as Entity | undefined)
     };
 }
 

@@ -11,6 +11,7 @@ export interface ColliderPart<S = Shape> {
     readonly rotation: Quaternion;
 }
 
+/** A collider's shapes and surface. `S` is a shape, or the number by which a physics worker knows one. */
 export interface ColliderDescription<S = Shape> {
     readonly parts: ColliderPart<S>[];
     readonly friction: number;
@@ -26,6 +27,6 @@ export interface BodyDescription {
     axis: number;
     /** A primitive's half extents, without the margins that Bullet adds. */
     half: Vector | null;
-    /** Ammo's shape, if it is a compound: its children come and go without the body doing so. */
+    /** Ammo's shape, if it is a compound. A compound's children come and go while its body stays in the world. */
     compound?: object;
 }

@@ -10,7 +10,7 @@ import type { Runtime } from '../runtime';
 /** The most that a frame has used of a budget, and the most that the budget has held back. */
 export class BudgetUse {
     used = 0;
-    /** Work that waits for a later frame, or else a total of what has been turned away for good. */
+    /** The work that is waiting for a later frame, or the total that has been denied, as `fate` says. */
     refused = 0;
 
     constructor(readonly fate: 'waiting' | 'denied') {}
@@ -23,11 +23,13 @@ export class BudgetUse {
 
 const defers = (): BudgetUse => new BudgetUse('waiting');
 const denies = (): BudgetUse => new BudgetUse('denied');
+
+/** The length of a queue if the budget is what holds it back, and otherwise 0. */
 const ifSpent = (used: number, limit: number, queue: number): number => (limit > 0 && used >= limit ? queue : 0);
 
-/** Samples the use of each budget. It runs on every frame, so it reads the modules: `getStats()` allocates. */
+/** Samples the use of each budget. It runs in every frame, so it reads the runtime directly: `getStats()` allocates. */
 export class BudgetMeter {
-    /** Since `clear`: a blast spends its budgets in one frame. */
+    /** The peaks since `clear`. A mean would hide a blast, which spends its budgets in one frame. */
     readonly peaks: Record<keyof Budgets, BudgetUse> = {
         frameBudgetMs: defers(),
         workerBudgetMs: defers(),
@@ -61,26 +63,32 @@ export class BudgetMeter {
         for (const use of Object.values(this.peaks)) use.used = use.refused = 0;
     }
 
-    /** They wait for whichever of the budgets on time and on bodies is spent. */
+    /** The count of instances that are waiting for a body, because a budget on time or on bodies is spent. */
     private get pending(): number {
         return this.runtime.world.table.counts[State.Pending];
     }
 
     private sampleTime(): void {
-        const { peaks, pending } = this, { world, timer, workers } = this.runtime;
+        const { peaks, pending } = this;
+        const { world, timer, workers } = this.runtime;
         const { commit, step, poses, flight, rules, draw } = timer.last;
         const frameMs = commit + step + poses + flight + rules + draw;
         peaks.frameBudgetMs.note(frameMs, ifSpent(frameMs, world.budgets.frameBudgetMs, pending));
         peaks.frameBudgetMs.note(0, roomInTimeBudget(world, world.sharedGroup) > 0 ? 0 : pending);
         for (let i = 0; i < workers.all.length; i++) {
             const { group, backend } = workers.all[i];
-            if (backend) peaks.workerBudgetMs.note(backend.bodies.stepMs, roomInTimeBudget(world, group) > 0 ? 0 : pending);
+            if (!backend) continue;
+            const waiting = roomInTimeBudget(world, group) > 0 ? 0 : pending;
+            peaks.workerBudgetMs.note(backend.bodies.stepMs, waiting);
         }
     }
 
     private sampleInstances(): void {
-        const { peaks, pending } = this, { world } = this.runtime, { groups, budgets, totals, bodyCount } = world;
-        const adds = this.growth(totals, 'bodyAdds'), tasks = this.growth(totals, 'tasks');
+        const { peaks, pending } = this;
+        const { world } = this.runtime;
+        const { groups, budgets, totals, bodyCount } = world;
+        const adds = this.growth(totals, 'bodyAdds');
+        const tasks = this.growth(totals, 'tasks');
         let queued = 0;
         for (let i = 0; i < groups.length; i++) queued += groups[i].commands.size;
         peaks.maxBodyAddsPerFrame.note(adds, ifSpent(adds, budgets.maxBodyAddsPerFrame, pending));
@@ -91,7 +99,8 @@ export class BudgetMeter {
     }
 
     private sampleProps(): void {
-        const { peaks } = this, { destructionSystem, world } = this.runtime;
+        const { peaks } = this;
+        const { destructionSystem, world } = this.runtime;
         if (!destructionSystem) return;
         const { debris, budgets: { totals } } = destructionSystem.breakables;
         const effects = Math.max(this.growth(totals, 'effectsAdmitted'), this.growth(totals, 'decalsAdmitted'));
@@ -102,7 +111,7 @@ export class BudgetMeter {
         peaks.maxSettledDebris.note(debris.settled.size, world.totals.debrisEvictions);
     }
 
-    /** Since the last sample. It is negative after `resetStats()`, which no peak takes in. */
+    /** How much a total has grown since the last sample. It is negative after `resetStats()`, and sets no peak then. */
     private growth<Name extends keyof BudgetMeter['before']>(totals: Record<Name, number>, name: Name): number {
         const growth = totals[name] - this.before[name];
         this.before[name] = totals[name];

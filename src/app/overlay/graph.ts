@@ -4,10 +4,10 @@ import type { Stats } from '../stats';
 const FRAMES = 150;
 const HEIGHT = 100;
 
-type Phase = keyof Stats['time'];
+type TimeKey = keyof Stats['time'];
 
 /** In the order of a frame, which is from the bottom of the graph up. */
-export const PHASES = ['commit', 'step', 'poses', 'flight', 'flocks', 'rules', 'draw'] as const satisfies Phase[];
+export const PHASES = ['commit', 'step', 'poses', 'flight', 'flocks', 'rules', 'draw'] as const satisfies TimeKey[];
 
 export function phaseColor(index: number): string {
     return `hsl(${170 + index * 154} 65% 68%)`;

@@ -1,4 +1,4 @@
-import { designOf } from '../../../engine/collider-design';
+import { describeCollider } from '../../../engine/describe-collider';
 import type { Step, StepResults } from '../../../instances/data/backend';
 import type { SimulationGroup } from '../../../instances/data/group';
 import { AmmoBackend } from '../backend';
@@ -18,7 +18,7 @@ export class WorkerBackend extends AmmoBackend<RemoteBodies> {
         super(world, group, hits, listeners => new RemoteBodies(
             workerSource,
             { ammo, heapMegabytes: shared.bodies.heap.megabytes },
-            { table: world.table, colliders, describe: designOf, ...listeners }
+            { table: world.table, colliders, describe: describeCollider, ...listeners }
         ));
         this.colliders = colliders;
     }
