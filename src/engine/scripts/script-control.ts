@@ -2,8 +2,8 @@ import type { Script } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import type { CloneOf } from '../cloning';
 import { whenCloned } from '../cloning';
+import { isBeingEnabled } from '../entities';
 import { AttributeReader, copyAttributes } from './attributes';
-import { reportEarlyCall } from './early-call';
 
 /**
  * Joins a script to the object that does the script's work, called `running` here. A hot swap replaces the script
@@ -51,9 +51,19 @@ export abstract class ScriptControl<Running extends object> {
         return this;
     }
 
-    /** Reports a call that is dropped because the script has not been enabled yet. See `reportEarlyCall`. */
+    /**
+     * Reports a call that has to be dropped because the script has never been enabled: its entity is not in the scene
+     * yet, or the engine has yet to reach it. A call on a script that the game has switched off is not reported.
+     *
+     * @param consequence - The start of the message, such as 'it spawns nothing'.
+     */
     reportIfEarly(consequence: string): void {
-        if (!this.hasRun) reportEarlyCall(this.reader, consequence);
+        if (this.hasRun) return;
+        const { reader, script } = this;
+        const { app, entity } = script;
+        if (!entity.script || script.enabled) return;
+        if (entity.root !== app.root) reader.report(`${consequence} until its entity is in the scene.`);
+        else if (isBeingEnabled(entity)) reader.report(`${consequence} before it has started. Use postInitialize().`);
     }
 
     protected get isEnabled(): boolean {
