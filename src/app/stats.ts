@@ -72,7 +72,8 @@ export interface Stats {
     time: FrameTimes & { flocks: number; total: number };
 }
 
-export function collectStats({ world, renderer, timer, sharedBackend, workers, destructionSystem, flocks }: Runtime): Stats {
+export function collectStats(runtime: Runtime): Stats {
+    const { world, renderer, timer, sharedBackend, workers, destructionSystem, flocks } = runtime;
     const times = { ...timer.last, flocks: flocks.milliseconds };
     const { table: { counts, handles }, groups } = world, proxies = countProxies(world);
     const sumOf = (count: (group: SimulationGroup) => number): number =>

@@ -1,4 +1,5 @@
 import { Mat4, Quat, Vec3 } from 'playcanvas';
+import { mirrorSignOf } from '../../engine/mirroring';
 
 const MIN_SCALE = 1e-6;
 /** Shear is rounded to a multiple of this, so that copies which differ only by rounding share a fracture. */
@@ -38,7 +39,7 @@ export class BakedTransform {
         matrix.getY(columns[1]);
         matrix.getZ(columns[2]);
         // A mirroring goes on X.
-        x.copy(columns[0]).normalize().mulScalar(matrix.scaleSign);
+        x.copy(columns[0]).normalize().mulScalar(mirrorSignOf(matrix));
         z.cross(x, columns[1]).normalize();
         y.cross(z, x);
         scale.set(x.dot(columns[0]), y.dot(columns[1]), z.dot(columns[2]));

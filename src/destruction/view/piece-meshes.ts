@@ -3,6 +3,7 @@ import {
     BUFFER_STATIC, INDEXFORMAT_UINT32, IndexBuffer, Mesh, PRIMITIVE_TRIANGLES, SEMANTIC_COLOR, SEMANTIC_NORMAL,
     SEMANTIC_POSITION, SEMANTIC_TEXCOORD0, SEMANTIC_TEXCOORD1, TYPE_FLOAT32, VertexBuffer, VertexFormat
 } from 'playcanvas';
+import { retainMesh } from '../../engine/retain-mesh';
 import type { PackedFracture, PackedSurface } from '../fracture/pack';
 import { VERTEX_FLOATS } from '../fracture/pack';
 import { COPY_SEMANTIC, PIECE_SEMANTIC } from './piece-feed';
@@ -61,7 +62,6 @@ function createMesh(device: GraphicsDevice, { vertices, indices }: PackedSurface
     mesh.indexBuffer[0] =
         new IndexBuffer(device, INDEXFORMAT_UINT32, indices.length, BUFFER_STATIC, indices.buffer as ArrayBuffer);
     Object.assign(mesh.primitive[0], { type: PRIMITIVE_TRIANGLES, base: 0, count: indices.length, indexed: true });
-    // Without this, the engine would destroy the mesh with its last mesh instance.
-    mesh.incRefCount();
+    retainMesh(mesh);
     return mesh;
 }

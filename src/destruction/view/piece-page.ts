@@ -2,6 +2,7 @@ import type { Material } from 'playcanvas';
 import { FILTER_NEAREST, GraphNode, MeshInstance, PIXELFORMAT_RGBA32F, Texture } from 'playcanvas';
 import { Bounds } from '../../core/bounds';
 import type { Slot } from '../../core/handles';
+import { setMirrored } from '../../engine/mirroring';
 import type { PoseSink } from '../../instances/data/pool';
 import { FULL_SIZE } from '../../instances/data/table';
 import type { ShadowFlags } from '../../render/mesh-instances';
@@ -66,7 +67,7 @@ export class PiecePage implements Drawable {
         const node = new GraphNode('Debris');
         this.meshInstances = meshes.meshes.map((mesh, i) => {
             const meshInstance = new MeshInstance(mesh, style.materials[i], node);
-            meshInstance.flipFacesFactor = style.mirrored ? -1 : 1;
+            setMirrored(meshInstance, style.mirrored);
             meshInstance.setInstancing(meshes.copyIndices, true);
             meshInstance.setParameter(POSE_TEXTURE, this.texture);
             return setShadows(meshInstance, style);

@@ -3,6 +3,7 @@ import { DISTANCE_INVERSE, Sound, SoundInstance3d, Vec3 } from 'playcanvas';
 import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { copy } from '../../core/vector';
+import { audibleSoundManager } from '../../engine/sound-manager';
 import type { TimbreName } from './synth';
 import { SAMPLE_RATE, synthesize } from './synth';
 
@@ -33,10 +34,8 @@ export class SoundPlayer {
     }
 
     play(sound: Sound, at: Vector, volume: number): void {
-        const manager = this.app.soundManager;
-        // A browser holds sounds back until the player first acts, and would then play them all at once.
-        const isAllowed = globalThis.navigator?.userActivation?.hasBeenActive ?? true;
-        if (!manager || manager.suspended || !isAllowed || !manager.context) return;
+        const manager = audibleSoundManager(this.app);
+        if (!manager) return;
         const index = this.playCount++ % MAX_PLAYING;
         const options = { distanceModel: DISTANCE_INVERSE, refDistance: FULL_VOLUME_RANGE };
         this.instances[index] ??= new SoundInstance3d(manager, sound, options);
