@@ -26,7 +26,7 @@ const KINDS: Record<ShapeType, ShapeKind | null> = {
 };
 const AXES: Record<ShapeAxis, number | null> = { auto: null, x: 0, y: 1, z: 2 };
 
-/** Fitted shapes, under the first of their meshes. Pools that share a shape share Bullet's too. */
+/** Fitted shapes, under the first of their meshes. Pools that share a shape share the backend's copy too. */
 const fitted = new WeakMap<Mesh, Map<string, Shape>>();
 
 /** What a drawn pool needs of the runtime. */
@@ -41,7 +41,7 @@ export class DrawnPool {
     private release: (() => void) | null = null;
 
     constructor(private readonly context: PoolContext, readonly pool: Pool, private readonly name: string) {
-        addPool(context.world, pool, pool.owner ? (pool.host as Entity).path : name);
+        addPool(context.world, pool, pool.owner ? (pool.entity as Entity).path : name);
     }
 
     /** Call once, when the model has loaded. */
@@ -57,7 +57,7 @@ export class DrawnPool {
             castShadows: model.castShadows && settings.castShadows,
             receiveShadows: model.receiveShadows && settings.receiveShadows,
             center: shape.center,
-            radius: reachOf(model.meshes, shape)
+            radius: boundingRadius(model.meshes, shape)
         });
         this.release = () => {
             sink.destroy();
@@ -86,9 +86,11 @@ export function shapeFor(meshes: readonly Mesh[], { shape, shapeAxis, shapeOffse
 }
 
 /** From the vertices: the engine's bounds are missing or stale for a mesh that a game built by hand. */
-function reachOf(meshes: readonly Mesh[], { center }: Shape): number {
+function boundingRadius(meshes: readonly Mesh[], { center }: Shape): number {
     const { positions } = readTriangles(meshes), point = vector();
-    let reach = length(center) * 1e-6;
-    for (let i = 0; i < positions.length; i += 3) reach = Math.max(reach, distance(load(point, positions, i), center));
-    return reach;
+    let radius = length(center) * 1e-6;
+    for (let i = 0; i < positions.length; i += 3) {
+        radius = Math.max(radius, distance(load(point, positions, i), center));
+    }
+    return radius;
 }

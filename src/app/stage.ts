@@ -22,7 +22,7 @@ export function untimed(passes: Phase['passes']): Phase {
     return { name: null, passes };
 }
 
-/** Runs all of some passes for one group, then for the next. Groups take turns to go first, since they share budgets. */
+/** Runs the passes for one group, then for the next. Groups take turns to go first, since they share budgets. */
 export function inEachGroup(passes: readonly GroupPass[]): Pass {
     return (world, runtime) => {
         const { groups, frame } = world;

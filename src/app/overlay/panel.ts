@@ -113,8 +113,8 @@ export class Panel {
     private pools(): HTMLElement {
         const sizes = new Map<string, number>();
         const all = this.sim.runtime.world.pools;
-        for (const { pieces, host, members } of all) {
-            const name = pieces ? 'Debris' : `${(host as Entity).name}`;
+        for (const { pieces, entity, members } of all) {
+            const name = pieces ? 'Debris' : `${(entity as Entity).name}`;
             sizes.set(name, (sizes.get(name) ?? 0) + members.length);
         }
         const largest = [...sizes].sort((a, b) => b[1] - a[1]).slice(0, LISTED_POOLS);

@@ -9,7 +9,7 @@ import { BodyMode } from '../../instances/data/states';
 import type { ColliderSource, ColliderWatcher } from '../mirror/collider-source';
 import { AmmoCollider } from './collider';
 import { ColliderRays } from './collider-rays';
-import type { GameWorld, OtherBodies } from './host-world';
+import type { GameWorld, OtherBodies } from './ammo-world';
 import { LargeColliders } from './large-colliders';
 import type { Memory } from './memory';
 import { isTrigger } from './native-body';

@@ -12,7 +12,7 @@ import type { ContactListeners } from './bodies';
 import { sweptRadiusOf } from './body-setup';
 import type { BodyStore } from './body-store';
 import type { WorldLoad } from './heap-gauge';
-import type { HostWorld, OtherBodies } from './host-world';
+import type { AmmoWorld, OtherBodies } from './ammo-world';
 import { Manifolds } from './manifolds';
 import type { Memory } from './memory';
 import { isTrigger, readMode } from './native-body';
@@ -40,13 +40,13 @@ export class ContactReader {
     private reported = 0;
     /** The last answer of `isHeard`. Most contacts with the game's bodies are with one floor. */
     private lastBody = 0;
-    private lastHost: object | null = null;
+    private lastEntity: object | null = null;
     private lastHeard = false;
     private lastIsScenery = false;
     private readonly undo: (() => void)[];
 
     constructor(
-        private readonly memory: Memory, private readonly engine: HostWorld, private readonly table: InstanceTable,
+        private readonly memory: Memory, private readonly engine: AmmoWorld, private readonly table: InstanceTable,
         private readonly store: BodyStore, private readonly colliders: OtherBodies,
         private readonly listeners: ContactListeners
     ) {
@@ -150,14 +150,14 @@ export class ContactReader {
 
     /** Whether a contact between an instance and one of the game's bodies could fire an event of the engine's. */
     private isHeard(slot: Slot, body: number): boolean {
-        const { engine, table } = this, { host } = table.pool[slot];
-        if (body !== this.lastBody || host !== this.lastHost) {
+        const { engine, table } = this, { entity } = table.pool[slot];
+        if (body !== this.lastBody || entity !== this.lastEntity) {
             const native = engine.ammo.wrapPointer(body * 4, engine.ammo.btRigidBody as never) as NativeBody;
             this.lastBody = body;
-            this.lastHost = host;
+            this.lastEntity = entity;
             this.lastIsScenery = isTrigger(native) || readMode(native) === BodyMode.Static;
             this.lastHeard =
-                engine.hearsAllContacts() || engine.hearsContactsOf(native.entity) || engine.hearsContactsOf(host);
+                engine.hearsAllContacts() || engine.hearsContactsOf(native.entity) || engine.hearsContactsOf(entity);
         }
         // Proxies come and go as things pass by, and no trigger or floor should hear of that.
         return this.lastHeard && !(this.lastIsScenery && table.isResting(slot));

@@ -2,7 +2,7 @@ import type { Slot } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';
 import type { Vector } from '../../core/vector';
 import { Solid } from '../../geometry/solid';
-import type { PoolHost } from '../../instances/data/pool';
+import type { PoolEntity } from '../../instances/data/pool';
 import { Zone } from '../../instances/data/spatial-index';
 import type { World } from '../../instances/data/world';
 import { nearness } from '../../instances/state/queries';
@@ -14,12 +14,12 @@ const RANGE = 0.1;
 
 const solid = new Solid();
 
-/** The instance of `host` whose body is at a point that one of the engine's rays or collision events has reported. */
-export function identifyInstance(backend: SharedBackend, host: PoolHost, point: Vector): Slot {
+/** The instance of `entity` whose body is at a point that one of the engine's rays or collision events has reported. */
+export function identifyInstance(backend: SharedBackend, entity: PoolEntity, point: Vector): Slot {
     const { world, bodies } = backend, { table, index } = world;
     let best = NO_SLOT, least = RANGE;
     const consider = (slot: Slot): void => {
-        if (!backend.hasBody(slot) || table.pool[slot].host !== host) return;
+        if (!backend.hasBody(slot) || table.pool[slot].entity !== entity) return;
         bodies.locate(slot, table.loadSolid(slot, solid));
         const rank = nearness(point, solid, RANGE);
         if (rank < least) [best, least] = [slot, rank];

@@ -15,7 +15,7 @@ import type { Body } from './body-store';
 import { BodyStore } from './body-store';
 import { ContactReader } from './contacts';
 import { BODY_BYTES, HeapGauge } from './heap-gauge';
-import type { HostWorld, OtherBodies } from './host-world';
+import type { AmmoWorld, OtherBodies } from './ammo-world';
 import { Memory } from './memory';
 import { PoseReader } from './pose-reader';
 import type { StepListener } from './step-hook';
@@ -50,7 +50,7 @@ export class LocalBodies<Others extends OtherBodies> implements AmmoBodies {
     private readonly postponed = new JobQueue();
 
     constructor(
-        private readonly engine: HostWorld, private readonly client: LocalClient,
+        private readonly engine: AmmoWorld, private readonly client: LocalClient,
         followOthers: (memory: Memory) => Others
     ) {
         const memory = this.memory = new Memory(engine.ammo);
@@ -228,9 +228,9 @@ export class LocalBodies<Others extends OtherBodies> implements AmmoBodies {
 
     /** Never called during a step: only admission and static proxies make bodies. */
     private add(slot: Slot, mode: BodyMode): void {
-        const { table } = this, { host, settings } = table.pool[slot];
+        const { table } = this, { entity, settings } = table.pool[slot];
         load(scratch, table.scale, slot * 3);
-        const body = this.store.create(slot, table.shapeOf(slot), scratch, host, mode);
+        const body = this.store.create(slot, table.shapeOf(slot), scratch, entity, mode);
         // Every body enters as a dynamic one, or Bullet would never move it if it became one later.
         if (mode === BodyMode.Dynamic) this.applyMode(slot, body);
         else this.setup.applyPose(slot, body, 0);

@@ -11,7 +11,7 @@ import { ORIGIN, readRotation, readTransform } from './transform';
 import { Activation } from './types';
 
 /** `SkipsRead` is 1 while the table's pose is newer than the body's. */
-const enum Field { Word, WasAwake, SkipsRead, Stride }
+const enum ReadField { Word, WasAwake, SkipsRead, Stride }
 
 const target = vector();
 const drawn = vector();
@@ -27,7 +27,7 @@ export class PoseReader {
     readonly broken: Slot[] = [];
     /** The lag of the read under way. As an argument, V8 would box it for each body. */
     private lag = 0;
-    private readonly bodies = new SlotRecords(Field.Stride);
+    private readonly bodies = new SlotRecords(ReadField.Stride);
     private readonly moved = new MovedSlots();
 
     constructor(private readonly memory: Memory, private readonly table: InstanceTable) {}
@@ -39,8 +39,8 @@ export class PoseReader {
     /** Also marks the body as awake, so that it is read at least once more. */
     add(slot: Slot, word: number): void {
         const at = this.bodies.obtain(slot);
-        this.bodies.data[at + Field.Word] = word;
-        this.bodies.data[at + Field.WasAwake] = 1;
+        this.bodies.data[at + ReadField.Word] = word;
+        this.bodies.data[at + ReadField.WasAwake] = 1;
     }
 
     delete(slot: Slot): void {
@@ -50,7 +50,7 @@ export class PoseReader {
     /** Keeps the next read from overwriting a pose that the game set during the step. */
     skipOnce(slot: Slot): void {
         const at = this.bodies.find(slot);
-        if (at >= 0) this.bodies.data[at + Field.SkipsRead] = 1;
+        if (at >= 0) this.bodies.data[at + ReadField.SkipsRead] = 1;
     }
 
     read({ step, lag, previousLag }: StepHook): MovedSlots {
@@ -63,15 +63,15 @@ export class PoseReader {
         // With no substep, the drawn pose goes on toward the body's, which it would reach when the lag ran out.
         const catchUp = previousLag > lag ? 1 - lag / previousLag : 0;
 
-        for (let i = 0, at = 0; i < size; i++, at += Field.Stride) {
-            const word = data[at + Field.Word] | 0;
+        for (let i = 0, at = 0; i < size; i++, at += ReadField.Stride) {
+            const word = data[at + ReadField.Word] | 0;
             const awake = HEAP32[word + layout.activation] === Activation.Sleeping ? 0 : 1;
-            if (data[at + Field.SkipsRead] === 1) {
-                data[at + Field.SkipsRead] = 0;
-            } else if (awake === 1 || data[at + Field.WasAwake] === 1) {
+            if (data[at + ReadField.SkipsRead] === 1) {
+                data[at + ReadField.SkipsRead] = 0;
+            } else if (awake === 1 || data[at + ReadField.WasAwake] === 1) {
                 if (step.simulated > 0 || awake === 0) this.takeStep(slots[i], HEAPF32, word, awake);
                 else this.approach(slots[i], HEAPF32, word, catchUp);
-                data[at + Field.WasAwake] = awake;
+                data[at + ReadField.WasAwake] = awake;
                 moved.slots[moved.count] = slots[i];
                 moved.awake[moved.count++] = awake;
             }

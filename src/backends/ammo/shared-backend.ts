@@ -4,7 +4,7 @@ import type { World } from '../../instances/data/world';
 import { removeColliderSupport } from '../../instances/state/supports';
 import { AmmoBackend } from './backend';
 import { AmmoColliders } from './colliders';
-import { hostWorldOf } from './host-world';
+import { gameWorldOf } from './ammo-world';
 import { LocalBodies } from './local-bodies';
 import { HitPrediction } from './policy/hit-prediction';
 import type { StepListener } from './step-hook';
@@ -15,11 +15,11 @@ export class SharedBackend extends AmmoBackend<LocalBodies<AmmoColliders>> {
 
     /** @param listener - Hears of each of the engine's steps, and runs the frame's passes around it. */
     constructor(world: World, engine: EngineWorld, listener: StepListener) {
-        const host = hostWorldOf(engine), { table } = world;
+        const game = gameWorldOf(engine), { table } = world;
         super(world, world.sharedGroup, new HitPrediction(world), contactListeners => new LocalBodies(
-            host,
+            game,
             { table, hasInstances: () => table.handles.alive > 0, ...contactListeners, ...listener },
-            memory => new AmmoColliders(memory, host, (place, kind) => removeColliderSupport(world, place, kind))
+            memory => new AmmoColliders(memory, game, (place, kind) => removeColliderSupport(world, place, kind))
         ));
     }
 

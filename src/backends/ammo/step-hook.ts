@@ -1,7 +1,7 @@
 import { overrideMethod } from '../../core/method-hooks';
 import { copy, distance, load, vector } from '../../core/vector';
 import { Step } from '../../instances/data/backend';
-import type { HostWorld } from './host-world';
+import type { AmmoWorld } from './ammo-world';
 import type { Memory } from './memory';
 import { onSubstep } from './substep-hook';
 
@@ -26,7 +26,7 @@ export class StepHook {
     private readonly errors: unknown[] = [];
 
     constructor(
-        private readonly memory: Memory, private readonly engine: HostWorld, private readonly listener: StepListener
+        private readonly memory: Memory, private readonly engine: AmmoWorld, private readonly listener: StepListener
     ) {
         const { ammo, world } = engine;
         this.readGravity();

@@ -11,7 +11,7 @@ import type { PoolUpdate } from './protocol';
 import { BODY_SETTINGS, Change, Command } from './protocol';
 import type { ShapeRegistry } from './shape-registry';
 
-const enum Field { Changes, Lead, Force = 2, Torque = 5, Stride = 8 }
+const enum PendingField { Changes, Lead, Force = 2, Torque = 5, Stride = 8 }
 
 /** Changes that outdate the pose which the worker last reported for a body. */
 const OVERRULING = Change.Remove | Change.Mode | Change.Pose | Change.Sleep;
@@ -23,7 +23,7 @@ const OVERRULING = Change.Remove | Change.Mode | Change.Pose | Change.Sleep;
 export class CommandBuffer {
     /** The number of the last request that went. */
     serial = 0;
-    private readonly records = new SlotRecords(Field.Stride);
+    private readonly records = new SlotRecords(PendingField.Stride);
     private modes = new Uint8Array(0);
     /** By slot, the number of the last request that overrules the worker's pose of its body. */
     private poseChangedIn = new Uint32Array(0);
@@ -81,13 +81,13 @@ export class CommandBuffer {
 
     teleport(slot: Slot, lead: number): void {
         const at = this.note(slot, Change.Pose);
-        this.records.data[at + Field.Lead] = lead;
+        this.records.data[at + PendingField.Lead] = lead;
     }
 
     applyForce(slot: Slot, force: Vector, torque: Vector): void {
         const at = this.note(slot, Change.Force);
-        save(this.records.data, at + Field.Force, force);
-        save(this.records.data, at + Field.Torque, torque);
+        save(this.records.data, at + PendingField.Force, force);
+        save(this.records.data, at + PendingField.Torque, torque);
     }
 
     /** Returns where the slot's record starts. */
@@ -102,7 +102,7 @@ export class CommandBuffer {
     takeCommands(): Float64Array<ArrayBuffer> {
         const { records } = this, commands = new Float64Array(records.size * Command.Stride);
         for (let i = 0; i < records.size; i++) {
-            this.write(commands, i * Command.Stride, records.slots[i], i * Field.Stride);
+            this.write(commands, i * Command.Stride, records.slots[i], i * PendingField.Stride);
         }
         records.clear();
         this.serial++;
@@ -134,21 +134,21 @@ export class CommandBuffer {
     private write(out: Float64Array, at: number, slot: Slot, record: number): void {
         const { table, records: { data } } = this, p = slot * 3;
         out[at + Command.Slot] = slot;
-        out[at + Command.Changes] = data[record + Field.Changes];
+        out[at + Command.Changes] = data[record + PendingField.Changes];
         out[at + Command.Mode] = this.modes[slot];
         if (this.modes[slot] === BodyMode.None) return;
         out[at + Command.Pool] = this.idOf(table.pool[slot]);
         out[at + Command.Piece] = table.piece[slot];
         out[at + Command.Flags] = table.flags[slot];
         out[at + Command.State] = table.state[slot];
-        out[at + Command.Lead] = data[record + Field.Lead];
+        out[at + Command.Lead] = data[record + PendingField.Lead];
         for (let k = 0; k < 3; k++) {
             out[at + Command.Position + k] = table.position[p + k];
             out[at + Command.Scale + k] = table.scale[p + k];
             out[at + Command.Linear + k] = table.linearVelocity[p + k];
             out[at + Command.Angular + k] = table.angularVelocity[p + k];
-            out[at + Command.Force + k] = data[record + Field.Force + k];
-            out[at + Command.Torque + k] = data[record + Field.Torque + k];
+            out[at + Command.Force + k] = data[record + PendingField.Force + k];
+            out[at + Command.Torque + k] = data[record + PendingField.Torque + k];
         }
         for (let k = 0; k < 4; k++) out[at + Command.Rotation + k] = table.rotation[slot * 4 + k];
     }

@@ -183,7 +183,7 @@ export class Projectile extends Sender<ProjectileConfig> {
         const start = from.clone().addScaled(path, -overlap);
         const end = from.clone().add(path);
         const hit = raycastGameBodies(app, start, end, ({ entity }) =>
-            this.isBlockedBy(entity) && !world.pools.some(pool => pool.host === entity));
+            this.isBlockedBy(entity) && !world.pools.some(pool => pool.entity === entity));
         if (!hit) return null;
         const fraction = Math.max(hit.hitFraction * (1 + overlap) - overlap, 0);
         return { entity: hit.entity, point: hit.point, fraction };

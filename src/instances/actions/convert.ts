@@ -9,7 +9,9 @@ import { setState } from '../state/set-state';
 import { removeSupport, vacateSupport } from '../state/supports';
 import { announce, eventArgumentsOf } from './announce';
 
-export function storeInstance(world: World, slot: Slot, to: State.Stored | State.Frozen, reason: InstanceReason): boolean {
+export function storeInstance(
+    world: World, slot: Slot, to: State.Stored | State.Frozen, reason: InstanceReason
+): boolean {
     if (world.table.state[slot] === to) return true;
     if (!beginChange(world, slot, false, to, reason)) return false;
     setState(world, slot, to);

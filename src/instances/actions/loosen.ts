@@ -39,7 +39,7 @@ export function loosen(world: World, slot: Slot): boolean {
     }
     if (table.state[slot] === State.Stored && !reviveAlone(world, slot, 'unsupported')) return false;
     if (isHeldUp(world, slot)) {
-        // It may well stay where it is, and then the heap above it need not move.
+        // It may well stay where it is, and then the pile above it need not move.
         watchSupport(world, slot);
     } else {
         removeSupport(world, slot);
@@ -86,8 +86,8 @@ export function isHeldUp(world: World, slot: Slot): boolean {
 export function liesOn(world: World, slot: Slot, support: Solid): boolean {
     const gap = gapBetween(world.table.loadSolid(slot, upper), support, normal, CONTACT_GAP);
     if (gap > CONTACT_GAP) return false;
-    // Shapes that touch have no normal between them, so the normal is taken from a smaller copy of the instance. If even
-    // the copy is inside, the support is a box around something hollow, any part of which may have held the instance.
+    // Shapes that touch have no normal between them, so the normal is taken from a smaller copy of the instance. If
+    // even the copy is inside, the support is a box around something hollow, any part of which may have held it.
     if (gap <= 1e-4 && gapBetween(upper.shrink(0.8), support, normal) <= 0) return true;
     return bearsWeight(world, normal);
 }

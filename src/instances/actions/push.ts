@@ -108,7 +108,9 @@ export function markDisturbed(world: World, slot: Slot): void {
 }
 
 /** Calls `push` with copies of two vectors once the pool's mesh has loaded, if the instance still simulates then. */
-function pushWhenLoaded({ table }: World, slot: Slot, a: Vector, b: Vector, push: (a: Vector, b: Vector) => void): void {
+function pushWhenLoaded(
+    { table }: World, slot: Slot, a: Vector, b: Vector, push: (a: Vector, b: Vector) => void
+): void {
     const handle = table.handles.handleOf(slot);
     const first = copy(vector(), a), second = copy(vector(), b);
     table.pool[slot].earlyPushes.add(() => {

@@ -67,7 +67,7 @@ export interface BodyBackend {
     readonly retiredCount: number;
     readonly shapeCount: number;
 
-    /** Sets aside what a body at the slot's pose needs. Call before an instance gets a body, or its body a new place. */
+    /** Sets aside what a body at the slot's pose needs. Call before an instance gets a body or is teleported. */
     reserve(slot: Slot): Reservation;
     /** Makes solid the resting instances that a new dynamic body could touch. False if some cannot be. */
     solidifyAround(slot: Slot): boolean;
@@ -86,7 +86,7 @@ export interface BodyBackend {
     push(slot: Slot): void;
     /** Acts throughout the next step. */
     applyForce(slot: Slot, force: Vector, torque: Vector): void;
-    /** Puts the body to sleep at the table's pose. A body that falls asleep by itself is at rest; this one may not be. */
+    /** Puts the body to sleep at the table's pose. Unlike one that falls asleep by itself, it may not be at rest. */
     sleep(slot: Slot): void;
     /** Keeps a step that is under way from changing the slot's pose in the table. */
     holdPose(slot: Slot): void;

@@ -22,7 +22,7 @@ export class Contact {
     impulse = 0;
 }
 
-const enum Field { Slot, Other, Impulse, Point = 3, Normal = 6, Stride = 9 }
+const enum ContactField { Slot, Other, Impulse, Point = 3, Normal = 6, Stride = 9 }
 
 /** Contacts, packed in arrays. */
 export class ContactList {
@@ -31,24 +31,24 @@ export class ContactList {
     private readonly colliders: (Collider | null)[] = [];
 
     add({ slot, other, collider, impulse, point, normal }: Contact): void {
-        const at = this.count * Field.Stride;
+        const at = this.count * ContactField.Stride;
         this.colliders[this.count++] = collider;
-        const data = this.data = withRoom(this.data, this.count, Field.Stride);
-        data[at + Field.Slot] = slot;
-        data[at + Field.Other] = other;
-        data[at + Field.Impulse] = impulse;
-        save(data, at + Field.Point, point);
-        save(data, at + Field.Normal, normal);
+        const data = this.data = withRoom(this.data, this.count, ContactField.Stride);
+        data[at + ContactField.Slot] = slot;
+        data[at + ContactField.Other] = other;
+        data[at + ContactField.Impulse] = impulse;
+        save(data, at + ContactField.Point, point);
+        save(data, at + ContactField.Normal, normal);
     }
 
     read(index: number, out: Contact): Contact {
-        const { data } = this, at = index * Field.Stride;
-        out.slot = data[at + Field.Slot] | 0;
-        out.other = data[at + Field.Other] | 0;
+        const { data } = this, at = index * ContactField.Stride;
+        out.slot = data[at + ContactField.Slot] | 0;
+        out.other = data[at + ContactField.Other] | 0;
         out.collider = this.colliders[index];
-        out.impulse = data[at + Field.Impulse];
-        load(out.point, data, at + Field.Point);
-        load(out.normal, data, at + Field.Normal);
+        out.impulse = data[at + ContactField.Impulse];
+        load(out.point, data, at + ContactField.Point);
+        load(out.normal, data, at + ContactField.Normal);
         return out;
     }
 

@@ -20,7 +20,7 @@ export interface PoseSink {
 }
 
 /** The entity that the game's rays and collision events report for a pool's bodies. */
-export interface PoolHost {
+export interface PoolEntity {
     getPosition(): Vector;
 }
 
@@ -53,19 +53,19 @@ export class Pool implements EventSource {
     /** Set once the pool is being destroyed: it takes no more instances. */
     closed = false;
 
-    /** The host's position, as of this frame. */
+    /** The entity's position, as of this frame. */
     readonly origin = vector();
     wantsImpacts = false;
     impactsThisFrame = 0;
     private readonly lastRadius = { shape: null as Shape | null, x: 0, y: 0, z: 0, radius: 0 };
 
-    constructor(public settings: Settings, readonly host: PoolHost, public owner: Emitter | null) {}
+    constructor(public settings: Settings, readonly entity: PoolEntity, public owner: Emitter | null) {}
 
     get canSimulate(): boolean {
         return this.settings.shape !== 'triangleMesh';
     }
 
-    /** The radius of a sphere that holds a shape at a scale. The last answer is kept, since most pools have one size. */
+    /** The radius of a sphere that holds a shape at a scale. The last answer is kept: most pools have one size. */
     radiusAt(shape: Shape, scale: Vector): number {
         if (this.pieces) return outerRadius(shape, scale);
         const { lastRadius: last } = this, { x, y, z } = scale;

@@ -13,7 +13,7 @@ export const enum SupportKind {
     Inexact
 }
 
-const enum Field { Position = 0, Rotation = 3, Scale = 7, Kind = 10, Stride = 11 }
+const enum SupportField { Position = 0, Rotation = 3, Scale = 7, Kind = 10, Stride = 11 }
 
 /** Floats. An array that has grown beyond this is dropped when the queue is cleared. */
 const MAX_KEPT = 65536;
@@ -31,22 +31,22 @@ export class RemovedSupports {
     }
 
     push(solid: Solid, kind = SupportKind.Exact): void {
-        const at = this.shapes.length * Field.Stride;
+        const at = this.shapes.length * SupportField.Stride;
         this.shapes.push(solid.shape);
-        this.data = withRoom(this.data, this.shapes.length, Field.Stride);
-        save(this.data, at + Field.Position, solid.position);
-        saveQuaternion(this.data, at + Field.Rotation, solid.rotation);
-        save(this.data, at + Field.Scale, solid.scale);
-        this.data[at + Field.Kind] = kind;
+        this.data = withRoom(this.data, this.shapes.length, SupportField.Stride);
+        save(this.data, at + SupportField.Position, solid.position);
+        saveQuaternion(this.data, at + SupportField.Rotation, solid.rotation);
+        save(this.data, at + SupportField.Scale, solid.scale);
+        this.data[at + SupportField.Kind] = kind;
     }
 
     /** Takes the oldest out into `out`, and returns its kind. The queue must not be empty. */
     shift(out: Solid): SupportKind {
-        const { data } = this, at = this.head * Field.Stride;
-        const kind = data[at + Field.Kind];
-        load(out.position, data, at + Field.Position);
-        loadQuaternion(out.rotation, data, at + Field.Rotation);
-        load(size, data, at + Field.Scale);
+        const { data } = this, at = this.head * SupportField.Stride;
+        const kind = data[at + SupportField.Kind];
+        load(out.position, data, at + SupportField.Position);
+        loadQuaternion(out.rotation, data, at + SupportField.Rotation);
+        load(size, data, at + SupportField.Scale);
         out.setShape(this.shapes[this.head++], size);
         if (this.head >= this.size) this.compact();
         return kind;
@@ -59,7 +59,7 @@ export class RemovedSupports {
 
     private compact(): void {
         const { shapes, head } = this;
-        this.data.copyWithin(0, head * Field.Stride, shapes.length * Field.Stride);
+        this.data.copyWithin(0, head * SupportField.Stride, shapes.length * SupportField.Stride);
         shapes.copyWithin(0, head);
         shapes.length -= head;
         this.head = 0;

@@ -44,7 +44,7 @@ export class InstanceTable {
     radius = new Float32Array(0);
     /** Seconds for which the instance has been slow. */
     stillTime = new Float32Array(0);
-    /** RGBA bytes in sRGB, red lowest. */
+    /** RGBA in sRGB, eight bits each, red lowest. */
     color = new Uint32Array(0);
     /** How much of the size is drawn, out of FULL_SIZE. */
     shrink = new Uint8Array(0);

@@ -1,4 +1,4 @@
-// An instance's footing is what it stands on. It stops only on something that will stay put, so heaps stop from the
+// An instance's footing is what it stands on. It stops only on something that will stay put, so piles stop from the
 // bottom up, and nothing stops at the top of its arc.
 import type { Slot } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';

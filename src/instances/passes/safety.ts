@@ -20,7 +20,7 @@ export function applySafetyRules(world: World): void {
     for (let i = 0; i < pools.length; i++) {
         const { limitFallTime, limitDistance, limitHeight } = pools[i].settings.safety;
         hasRules ||= limitFallTime || limitDistance || limitHeight;
-        if (limitDistance && followHost(pools[i])) checkBodiesOf(world, pools[i]);
+        if (limitDistance && followEntity(pools[i])) checkBodiesOf(world, pools[i]);
     }
     if (!hasRules) return;
     checkAll(world, world.awake);
@@ -28,9 +28,9 @@ export function applySafetyRules(world: World): void {
     world.deferredActions.flush();
 }
 
-/** Returns whether the pool's host has moved. */
-function followHost({ host, origin }: Pool): boolean {
-    const position = host.getPosition();
+/** Returns whether the pool's entity has moved. */
+function followEntity({ entity, origin }: Pool): boolean {
+    const position = entity.getPosition();
     if (distance(position, origin) === 0) return false;
     copy(origin, position);
     return true;

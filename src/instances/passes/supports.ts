@@ -29,7 +29,8 @@ export function loosenUnsupported(world: World): void {
         index.searchBox(Zone.Resting | Zone.Bodies, region, collectLoad, world);
         while (loads.length > 0) {
             const slot = table.handles.slotOf(loads.pop()!);
-            if (slot !== NO_SLOT && canBeLoosened(world, slot) && hasLostSupport(world, slot, kind)) loosen(world, slot);
+            if (slot === NO_SLOT || !canBeLoosened(world, slot)) continue;
+            if (hasLostSupport(world, slot, kind)) loosen(world, slot);
         }
     }
 }

@@ -21,7 +21,7 @@ export function recordImpact({ table, events }: World, impacts: ImpactList, cont
     impacts.eventIndices[index] = events.queue.size;
     impacts.handles[index] = table.handles.handleOf(slot);
     impacts.otherHandles[index] = other === NO_SLOT ? NO_HANDLE : table.handles.handleOf(other);
-    impacts.entities[index] = other === NO_SLOT ? collider?.entity ?? null : table.pool[other].host;
+    impacts.entities[index] = other === NO_SLOT ? collider?.entity ?? null : table.pool[other].entity;
 }
 
 /** Queues an event for each impact that is within its pool's rate limits, and clears the list. */

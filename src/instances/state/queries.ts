@@ -91,8 +91,8 @@ export function nearestInstance({ table, index }: World, point: Vector, range: n
 }
 
 /**
- * Ranks solids by a point, lowest first: the gap, if that is within `range`. A solid that holds the point ranks below 0,
- * and the lower the nearer its centre is.
+ * Ranks solids by a point, lowest first: the gap, if that is within `range`. A solid that holds the point ranks
+ * below 0, and the lower the nearer its centre is.
  */
 export function nearness(point: Vector, solid: Solid, range: number): number {
     const gap = gapBetween(probe.setSphere(point, 0), solid, normal, range);

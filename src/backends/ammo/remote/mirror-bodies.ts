@@ -4,7 +4,7 @@ import type { Shape } from '../../../geometry/shape';
 import type { Collider } from '../../../instances/data/colliders';
 import type { ColliderUpdate, MirroredDescription } from '../../mirror/updates';
 import { Move } from '../../mirror/updates';
-import type { OtherBodies } from '../host-world';
+import type { OtherBodies } from '../ammo-world';
 import type { Memory } from '../memory';
 import { makeBody } from '../native-body';
 import type { SharedShape } from '../shape-cache';

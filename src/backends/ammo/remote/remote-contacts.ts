@@ -69,7 +69,9 @@ export class RemoteContacts {
         contact.impulse = rows[at + ContactRow.Impulse];
         load(contact.point, rows, at + ContactRow.Point);
         load(contact.normal, rows, at + ContactRow.Normal);
-        const otherIsThere = contact.other === NO_SLOT ? !!contact.collider : commandBuffer.isSameSince(contact.other, serial);
+        const otherIsThere = contact.other === NO_SLOT
+            ? !!contact.collider
+            : commandBuffer.isSameSince(contact.other, serial);
         return otherIsThere && commandBuffer.isSameSince(contact.slot, serial);
     }
 }

@@ -22,7 +22,7 @@ export class LineOfSight implements Shielding {
     constructor(
         private readonly registry: PropRegistry, private readonly origin: Vec3, private readonly source: unknown
     ) {
-        this.poolEntities = new Set(registry.breakables.world.pools.map(pool => pool.host));
+        this.poolEntities = new Set(registry.breakables.world.pools.map(pool => pool.entity));
     }
 
     /** A breakable is exposed if a ray reaches the centre of its box, or the point of the box nearest to the origin. */

@@ -4,7 +4,7 @@ import type { Collider } from '../../instances/data/colliders';
 import type { AmmoModule, NativeBody, NativeDispatcher, NativeWorld } from './types';
 
 /** A world of Bullet's that instances can be put into: the engine's, or a worker's. */
-export interface HostWorld {
+export interface AmmoWorld {
     readonly ammo: AmmoModule;
     readonly world: NativeWorld;
     /** The wrappers through which the engine walks the manifolds. */
@@ -16,14 +16,14 @@ export interface HostWorld {
     hearsContactsOf(entity: object | undefined): boolean;
 }
 
-/** A host world that holds the game's bodies. */
-export interface GameWorld extends HostWorld {
+/** An Ammo world that holds the game's bodies. */
+export interface GameWorld extends AmmoWorld {
     /** The bodies of the game's entities and triggers that are in the world now. */
     listBodies(): NativeBody[];
     describe(entity: object | undefined): BodyDescription;
 }
 
-/** The bodies in a host world that are not instances': the game's own, or in a worker their copies. */
+/** The bodies in an Ammo world that are not instances': the game's own, or in a worker their copies. */
 export interface OtherBodies {
     /** Set while the plugin adds a body of its own. */
     ignoring: boolean;
@@ -36,7 +36,7 @@ export interface OtherBodies {
 }
 
 /** Gives the engine's objects their types in Ammo. */
-export function hostWorldOf(engine: EngineWorld): GameWorld {
+export function gameWorldOf(engine: EngineWorld): GameWorld {
     const ammo = engine.ammo as AmmoModule, world = engine.world as NativeWorld, { walkContacts } = engine;
     const dispatcher = world.getDispatcher(), address = ammo.getPointer(world);
     const canReport = walkContacts && world.setInternalTickCallback !== undefined;
