@@ -73,7 +73,7 @@ export class InstancedPhysicsSettings extends Script {
     maxBodies = 16384;
 
     /**
-     * The count of temporary bodies lent to stored and frozen instances at once; 0 means no limit.
+     * The count of static proxies, which stand in for stored and frozen instances; 0 means no limit.
      * @attribute
      * @range [0, 65536]
      * @precision 0
