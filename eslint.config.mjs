@@ -5,6 +5,39 @@ import { importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
+/**
+ * The levels inside a folder, lowest first. A level may import only those before it, and folders that share a level
+ * may not import each other. docs/architecture.md says what each holds.
+ */
+const LEVELS = {
+    'src': [
+        ['core', 'threads'], ['geometry'], ['instances'], ['render', 'engine'], ['destruction', 'flock', 'backends'],
+        ['app']
+    ],
+    'src/instances': [['data'], ['state'], ['actions'], ['passes']],
+    'src/backends': [['mirror'], ['worker'], ['ammo', 'solver']],
+    'src/destruction': [['fracture'], ['profiles', 'view'], ['assets'], ['breakables'], ['hosts'], ['senders']],
+    'src/flock': [['sim'], ['runners', 'view']]
+};
+
+function zonesOf([parent, levels]) {
+    return levels.flatMap((level, height) => level.map((folder) => {
+        const allowed = [folder, ...levels.slice(0, height).flat()];
+        const message = `In ${parent}, ${folder} may import only: ${allowed.join(', ')}.`;
+        return { target: `${parent}/${folder}`, from: parent, except: allowed, message };
+    }));
+}
+
+const ZONES = [
+    ...Object.entries(LEVELS).flatMap(zonesOf),
+    { target: 'src', from: 'scripts' },
+    { target: ['src/backends/ammo/*.ts', 'src/backends/ammo/policy'], from: 'src/backends/worker' }
+];
+
+function forbidImports(files, regex, message) {
+    return { files, rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] } };
+}
+
 export default ts.config(
     { ignores: ['dist', '**/node_modules', 'sample-project/build', 'docs/reference'] },
     js.configs.recommended,
@@ -25,9 +58,21 @@ export default ts.config(
         rules: {
             '@typescript-eslint/consistent-type-imports': 'error',
             '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-            'import-x/no-cycle': ['error', { ignoreExternal: true }]
+            '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
+            'import-x/no-cycle': ['error', { ignoreExternal: true, includeTypes: true }],
+            'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones: ZONES }]
         }
     },
+    forbidImports(
+        ['src/{core,threads,geometry,instances}/**', 'src/destruction/fracture/**', 'src/flock/{sim,runners}/**'],
+        '^playcanvas',
+        'This folder runs without the engine.'
+    ),
+    forbidImports(
+        ['src/**/assembly/**'],
+        '^(?!\\./|\\.\\./layout$)',
+        'AssemblyScript may import only its own folder and ../layout.'
+    ),
     {
         files: ['**/*.mjs'],
         languageOptions: { globals: { ...globals.node, ...globals.browser, ...globals.mocha } }
