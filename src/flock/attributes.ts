@@ -6,7 +6,10 @@ import { FlockConfig } from './config';
 import type { FlockObstacle } from './obstacle-options';
 import { applyPreset, isPreset } from './presets';
 
-/** Lists that may be too long for `AttributeReader` to compare by entry. Comparing them costs less than a step does. */
+/**
+ * `AttributeReader` compares a long list only by identity and length. A flock compares these by entry too, which costs
+ * less than one of its steps.
+ */
 const LONG_LISTS = ['obstacles', 'targets', 'predators'] as const;
 const NO_ITEMS: readonly unknown[] = [];
 
