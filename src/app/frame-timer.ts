@@ -32,6 +32,12 @@ export class FrameTimer {
         return this.lapStart - start;
     }
 
+    /** Ends a lap, and adds its time to a phase unless that is null. */
+    charge(phase: TimedPhase | null): void {
+        const ms = this.lap();
+        if (phase) this.current[phase] += ms;
+    }
+
     /** Makes the current frame the last one. */
     close(): void {
         const { last, current } = this;

@@ -18,8 +18,8 @@ import {
 import { loosenUnsupported } from '../instances/passes/supports';
 import { enforceTimeBudget } from '../instances/passes/time-budget';
 import {
-    advanceFlocks, closeFrameTimes, drawDebugLines, drawFlocks, dropEmptyPools, observeWorkerTimes, readViewpoints,
-    superviseWorkers, uploadBatches, waitForPhysics
+    advanceFlocks, closeFrameTimes, drawDebugLines, drawFlocks, dropEmptyPools, hasWorkerGroups, observeWorkerTimes,
+    readViewpoints, superviseWorkers, uploadBatches, waitForPhysics
 } from './passes';
 import { inEachGroup, phase, untimed } from './stage';
 
@@ -35,7 +35,7 @@ export const BEFORE_STEP = [
         superviseWorkers,
         applyAsyncResults,
         observeWorkerTimes
-    ]),
+    ], hasWorkerGroups),
     phase('commit', [
         commitForces,
         sortAllArrivals,

@@ -7,6 +7,10 @@ import type { World } from '../instances/data/world';
 import { hasTimeBudget, observeTime } from '../instances/passes/time-budget';
 import type { Runtime } from './runtime';
 
+export function hasWorkerGroups({ groups }: World): boolean {
+    return groups.length > 1;
+}
+
 export function superviseWorkers(_world: World, { workers, sharedBackend }: Runtime): void {
     workers.startAndReplace(sharedBackend!);
 }

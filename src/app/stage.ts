@@ -12,14 +12,16 @@ type GroupPass = (world: World, group: SimulationGroup, runtime: Runtime) => voi
 export interface Phase {
     readonly name: TimedPhase | null;
     readonly passes: readonly (Pass | FeaturePass)[];
+    /** If there is one, the phase is skipped while it is false. */
+    readonly condition: ((world: World) => boolean) | null;
 }
 
-export function phase(name: TimedPhase, passes: Phase['passes']): Phase {
-    return { name, passes };
+export function phase(name: TimedPhase, passes: Phase['passes'], condition: Phase['condition'] = null): Phase {
+    return { name, passes, condition };
 }
 
 export function untimed(passes: Phase['passes']): Phase {
-    return { name: null, passes };
+    return { name: null, passes, condition: null };
 }
 
 /** Runs the passes for one group, then for the next. Groups take turns to go first, since they share budgets. */
@@ -33,18 +35,27 @@ export function inEachGroup(passes: readonly GroupPass[]): Pass {
     };
 }
 
-/** @param hasJustLapped - Whether the timer has just been read, so that the first phase starts from that reading. */
+/**
+ * Reads the clock only where the phase's name changes.
+ * @param hasJustLapped - Whether the timer has just been read, so that the first phase starts from that reading.
+ */
 export function runStage(runtime: Runtime, stage: readonly Phase[], hasJustLapped = false): void {
-    const { world, features, timer } = runtime;
+    const { world, timer } = runtime;
+    let timed = hasJustLapped ? stage[0].name : null;
     for (let p = 0; p < stage.length; p++) {
-        const { name, passes } = stage[p];
-        if (name && !hasJustLapped) timer.lap();
-        for (let i = 0; i < passes.length; i++) {
-            const pass = passes[i];
-            if (typeof pass === 'string') features[pass]?.();
-            else pass(world, runtime);
-        }
-        if (name) timer.current[name] += timer.lap();
-        hasJustLapped = name !== null;
+        const { name, passes, condition } = stage[p];
+        if (condition && !condition(world)) continue;
+        if (name !== timed) timer.charge(timed);
+        timed = name;
+        runPasses(runtime, passes);
+    }
+    if (timed) timer.charge(timed);
+}
+
+function runPasses(runtime: Runtime, passes: Phase['passes']): void {
+    for (let i = 0; i < passes.length; i++) {
+        const pass = passes[i];
+        if (typeof pass === 'string') runtime.features[pass]?.();
+        else pass(runtime.world, runtime);
     }
 }
