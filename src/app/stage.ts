@@ -30,6 +30,8 @@ export function inEachGroup(passes: readonly GroupPass[]): Pass {
         const { groups, frame } = world;
         for (let g = 0; g < groups.length; g++) {
             const group = groups[(frame.firstGroup + g) % groups.length];
+            // A listener may have just made the group, which gets its backend before the next step.
+            if (!group.backend) continue;
             for (let i = 0; i < passes.length; i++) passes[i](world, group, runtime);
         }
     };

@@ -36,7 +36,7 @@ export function prepareBackend(_world: World, { backend }: SimulationGroup): voi
 /** From here until `leaveStep`, a change to the physics world has to wait. */
 export function beginSteps(world: World): void {
     const { groups, step } = world;
-    for (let i = 0; i < groups.length; i++) groups[i].backend!.beginStep(step);
+    for (let i = 0; i < groups.length; i++) groups[i].backend?.beginStep(step);
     world.isStepping = true;
 }
 
