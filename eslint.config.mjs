@@ -70,8 +70,8 @@ export default ts.config(
     ),
     forbidImports(
         ['src/**/assembly/**'],
-        '^(?!\\./|\\.\\./layout$)',
-        'AssemblyScript may import only its own folder and ../layout.'
+        '^(?!\\./|\\.\\./layout$|\\.\\./\\.\\./pose-row$)',
+        'AssemblyScript may import only its own folder, ../layout and the table\'s pose-row.'
     ),
     {
         files: ['**/*.mjs'],

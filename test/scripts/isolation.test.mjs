@@ -8,7 +8,7 @@ import { WASM_AMMO } from '../support/lockstep.mjs';
 
 const COMPILERS = ['Module', 'compile', 'compileStreaming', 'instantiate', 'instantiateStreaming', 'validate'];
 /** For each kind of worker, text that only its source has. */
-const WORKER_MARKS = { physics: 'stepSimulation', fracture: 'fractured', flock: 'WebAssembly.Instance' };
+const WORKER_MARKS = { physics: 'stepSimulation', fracture: 'fractured', flock: '.steer(' };
 
 let copies = 0;
 

@@ -1,4 +1,4 @@
-import { capacityFor, resized } from '../../core/arrays';
+import { capacityFor } from '../../core/arrays';
 import type { Slot } from '../../core/handles';
 import { HandleAllocator, NO_SLOT } from '../../core/handles';
 import type { Quaternion } from '../../core/quaternion';
@@ -8,24 +8,33 @@ import { ZERO, addScaled, clamp, isZero, load, multiply, save, vector } from '..
 import type { Shape } from '../../geometry/shape';
 import { innerRadius, volumeOf } from '../../geometry/shape';
 import type { Solid } from '../../geometry/solid';
+import { moveColumns } from './columns';
+import { FULL_SIZE } from './kernel/layout';
+import type { PoseKernel } from './kernel/pose-kernel';
 import type { Pool } from './pool';
 import { Flag, STATE_NAMES, State } from './states';
 
 export const MAX_INSTANCES = 1_000_000;
 export const WHITE = 0xffffffff;
-export const FULL_SIZE = 255;
+export { FULL_SIZE };
 
 /** Kilograms. Solvers work in single precision. */
 const MIN_MASS = 1e-6;
 const MAX_MASS = 1e12;
+
+/** The elements that each column has for one slot. */
+const COLUMN_WIDTHS = {
+    position: 3, rotation: 4, scale: 3, linearVelocity: 3, angularVelocity: 3, radius: 1, stillTime: 1, color: 1,
+    shrink: 1, piece: 1, state: 1, body: 1, flags: 1, follows: 1, memberIndex: 1
+};
 
 const size = vector();
 const offset = vector();
 const turn = quaternion();
 
 /**
- * Every instance of an app, as columns indexed by slot. Growing replaces the arrays, so they must
- * not be held across anything that can spawn.
+ * Every instance of an app, as columns indexed by slot, all in one buffer. Growing replaces the arrays and the kernel,
+ * so they must not be held across anything that can spawn.
  */
 export class InstanceTable {
     readonly handles = new HandleAllocator();
@@ -54,7 +63,20 @@ export class InstanceTable {
     /** The `BodyMode` of the instance in its own group. */
     body = new Uint8Array(0);
     flags = new Uint8Array(0);
-    private memberIndex = new Int32Array(0);
+    /** The source whose rows `takePoses` takes for the instance, or 0 for none. `VELOCITIES_ONLY` may be added. */
+    follows = new Uint8Array(0);
+    /** The instance's index in its pool's `members`. */
+    memberIndex = new Int32Array(0);
+
+    /** Null until `installPoseKernel`, and while the platform refuses the kernel a memory of the table's size. */
+    kernel: PoseKernel | null = null;
+    private kernelModule: WebAssembly.Module | null = null;
+
+    /** Moves the columns into a memory of the pose kernel's. */
+    useKernel(module: WebAssembly.Module): void {
+        this.kernelModule = module;
+        this.grow(this.state.length);
+    }
 
     /** A row in the state Free, or NO_SLOT if the table is full. */
     allocate(pool: Pool): Slot {
@@ -83,6 +105,7 @@ export class InstanceTable {
         this.pool[slot] = null!;
         this.userValues.delete(slot);
         this.halt(slot);
+        this.follows[slot] = 0;
         this.handles.release(slot);
     }
 
@@ -110,6 +133,17 @@ export class InstanceTable {
         saveQuaternion(this.rotation, slot * 4, rotation);
         const toCenter = this.pivotToCenter(slot);
         save(this.position, slot * 3, toCenter === ZERO ? pivot : addScaled(offset, pivot, toCenter, 1));
+    }
+
+    /**
+     * Takes a solver's `PoseRow`s for the instances that follow it. Does nothing without the kernel.
+     * @param source - From 1 to 127, as in `follows`.
+     * @param share - How much of the way to its row's pose an awake instance moves. 1 copies the pose exactly.
+     * @param isNew - Whether the rows come for the first time. Only then are velocities, still times and the poses of
+     * sleeping bodies taken.
+     */
+    takePoses(rows: Float32Array, source: number, share: number, isNew: boolean): void {
+        this.kernel?.takePoses(rows, source, share, isNew);
     }
 
     getPivot<T extends Vector>(slot: Slot, out: T): T {
@@ -163,19 +197,7 @@ export class InstanceTable {
     }
 
     private grow(capacity: number): void {
-        this.position = resized(this.position, capacity * 3);
-        this.rotation = resized(this.rotation, capacity * 4);
-        this.scale = resized(this.scale, capacity * 3);
-        this.linearVelocity = resized(this.linearVelocity, capacity * 3);
-        this.angularVelocity = resized(this.angularVelocity, capacity * 3);
-        this.radius = resized(this.radius, capacity);
-        this.stillTime = resized(this.stillTime, capacity);
-        this.color = resized(this.color, capacity);
-        this.shrink = resized(this.shrink, capacity);
-        this.piece = resized(this.piece, capacity);
-        this.state = resized(this.state, capacity);
-        this.body = resized(this.body, capacity);
-        this.flags = resized(this.flags, capacity);
-        this.memberIndex = resized(this.memberIndex, capacity);
+        this.kernel = moveColumns<keyof typeof COLUMN_WIDTHS>(this, COLUMN_WIDTHS, capacity, this.kernelModule);
+        this.kernel?.bind(this);
     }
 }
