@@ -4,7 +4,8 @@ import { resized } from '../core/arrays';
 import { Bounds } from '../core/bounds';
 import type { Slot } from '../core/handles';
 import { NO_SLOT } from '../core/handles';
-import type { Vector } from '../core/vector';
+import { InstanceRow } from '../instances/data/kernel/layout';
+import type { MeshSphere } from '../instances/data/kernel/pose-kernel';
 import { FULL_SIZE } from '../instances/data/table';
 import { ROW_FEED } from './instance-feed';
 import type { ShadowFlags } from './mesh-instances';
@@ -14,18 +15,15 @@ import type { RowList } from './row-index';
 import { STATE_COLORS } from './state-view';
 
 /** What all the batches of a pool draw. */
-export interface BatchStyle extends ShadowFlags {
+export interface BatchStyle extends ShadowFlags, MeshSphere {
     readonly name: string;
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
     readonly layers: readonly number[];
-    /** The centre of mass in the meshes' space, and the radius of the meshes' bounding sphere about it. */
-    readonly center: Vector;
-    readonly radius: number;
 }
 
 /** The 32-bit words in the row of one instance: a matrix and a colour. */
-export const ROW_WORDS = 17;
+export const ROW_WORDS = InstanceRow.Words;
 const ROW_BYTES = ROW_WORDS * 4;
 
 /** Instances that are drawn and culled together: one vertex buffer, and a mesh instance for each sub-mesh. */
@@ -73,6 +71,12 @@ export class Batch implements Drawable, RowList {
         this.markDirty(row);
     }
 
+    /** Has every row written again at the next upload. */
+    updateAll(): void {
+        this.changesSinceFit = Infinity;
+        this.renderer.queue(this);
+    }
+
     remove(row: number): Slot {
         this.update(row);
         this.count--;
@@ -87,8 +91,7 @@ export class Batch implements Drawable, RowList {
 
     restyle(): void {
         this.applyMaterials();
-        this.rewriteAllRows();
-        this.renderer.queue(this);
+        this.updateAll();
     }
 
     upload(): number {
@@ -98,8 +101,8 @@ export class Batch implements Drawable, RowList {
         }
         if (this.slots.length > 1024 && this.slots.length > this.count * 4) this.resize(this.count * 2);
         // Fitting the bounds visits every row, so it waits for as many changes as there are rows.
-        if (this.changesSinceFit >= this.count) this.rewriteAllRows();
-        this.writeDirtyRows();
+        if (this.changesSinceFit >= this.count) this.writeAllRows();
+        else this.writeDirtyRows();
         const isBufferCurrent = this.buffer?.lock() === this.words.buffer;
         const bytes = isBufferCurrent ? this.uploadRange() : this.replaceBuffer();
         this.firstDirty = Infinity;
@@ -117,16 +120,20 @@ export class Batch implements Drawable, RowList {
         this.buffer?.destroy();
     }
 
-    /** Marks every row as changed. Writing them all fits the bounds again. */
-    private rewriteAllRows(): void {
-        this.bounds.clear();
+    /** This also fits the bounds again. */
+    private writeAllRows(): void {
+        const { table: { kernel }, stateView } = this.renderer;
+        const { words, bounds, slots, count, style } = this;
         this.changesSinceFit = 0;
         this.firstDirty = 0;
-        this.lastDirty = this.count - 1;
-        this.dirty.fill(1, 0, this.count);
+        this.lastDirty = count - 1;
+        this.dirty.fill(kernel ? 0 : 1, 0, count);
+        bounds.clear();
+        if (kernel) kernel.writeInstanceRows(words, bounds, slots, count, style, stateView && STATE_COLORS);
+        else this.writeDirtyRows();
     }
 
-    /** Each matrix is translation × rotation × scale, about the centre of mass. */
+    /** Each matrix is translation × rotation × scale, about the centre of mass. The pose kernel writes the same. */
     private writeDirtyRows(): void {
         const { table, stateView } = this.renderer;
         const { position, rotation, scale, shrink, color, state } = table;

@@ -10,7 +10,7 @@ import type { Renderer } from './renderer';
 
 /**
  * Draws a pool by hardware instancing: one batch for the instances that can move, and batches by
- * region for the stored and frozen ones. Mirrored instances have a second set of both.
+ * region for those at rest: stored, frozen or asleep in the solver. Mirrored instances have a second set of both.
  */
 export class InstanceSink implements PoseSink {
     private readonly style: BatchStyle & { materials: readonly Material[] };
@@ -28,19 +28,25 @@ export class InstanceSink implements PoseSink {
     }
 
     draw(slot: Slot): void {
-        const { scale, color, state } = this.renderer.table;
+        const { table } = this.renderer, { scale, color, state } = table;
         const x = scale[slot * 3], y = scale[slot * 3 + 1], z = scale[slot * 3 + 2];
         if (!this.usesDerivedMaterials) {
             const isUniform = x >= 0 && Math.abs(x - y) + Math.abs(x - z) <= x * 1e-4;
             if (color[slot] !== WHITE || !isUniform) this.deriveMaterials();
         }
         const mirroring = x * y * z < 0 ? 1 : 0;
-        if (state[slot] >= State.Frozen) this.regions[mirroring].place(slot);
+        // A pending instance rests only until it gets its body.
+        if (table.isResting(slot) && state[slot] !== State.Pending) this.regions[mirroring].place(slot);
         else this.renderer.rows.place(slot, this.moving[mirroring] ?? this.createMovingBatch(mirroring));
     }
 
     move(slot: Slot): void {
         this.renderer.rows.update(slot);
+    }
+
+    moveAll(): void {
+        this.moving[0]?.updateAll();
+        this.moving[1]?.updateAll();
     }
 
     erase(slot: Slot): void {

@@ -18,8 +18,8 @@ interface Region {
 }
 
 /**
- * The batches of a pool's stored and frozen instances: one for each region of space, which is culled as a whole. A draw
- * costs the same however few instances are in it, so regions are small only where instances are dense.
+ * The batches of a pool's resting instances: one for each region of space, which is culled as a whole. A draw costs
+ * the same however few instances are in it, so regions are small only where instances are dense.
  */
 export class Regions {
     private readonly roots = new Map<number, Region>();

@@ -8,7 +8,7 @@ import type { PackedFracture, PackedSurface } from '../fracture/pack';
 import { VERTEX_FLOATS } from '../fracture/pack';
 import { COPY_SEMANTIC, PIECE_SEMANTIC } from './piece-feed';
 
-/** These bound the size of a `PiecePage`, which is uploaded whole and culled whole. */
+/** These bound the size of a `PiecePage`, which is uploaded whole, culled whole, and must fit the kernel's chunk. */
 const MAX_COPIES_PER_PAGE = 64;
 const MAX_PIECES_PER_PAGE = 1024;
 
@@ -26,12 +26,15 @@ const VERTEX_LAYOUT = {
 export class PieceMeshes {
     /** One for each surface: the outer faces of one material, or its cut faces. */
     readonly meshes: Mesh[];
+    /** Of each piece, about its centroid. */
+    readonly radii: Float32Array;
     readonly copiesPerPage: number;
     /** The instancing buffer of every page: 0, 1, 2 and so on. */
     readonly copyIndices: VertexBuffer;
 
     constructor(device: GraphicsDevice, readonly packed: PackedFracture) {
         this.meshes = packed.surfaces.map(surface => createMesh(device, surface));
+        this.radii = Float32Array.from(packed.pieces, piece => piece.radius);
         const copiesThatFit = Math.floor(MAX_PIECES_PER_PAGE / packed.pieces.length);
         this.copiesPerPage = Math.min(copiesThatFit, MAX_COPIES_PER_PAGE) || 1;
         const format = formatOf(device, { [COPY_SEMANTIC]: 1 });

@@ -3,6 +3,8 @@ import { FILTER_NEAREST, GraphNode, MeshInstance, PIXELFORMAT_RGBA32F, Texture }
 import { Bounds } from '../../core/bounds';
 import type { Slot } from '../../core/handles';
 import { setMirrored } from '../../engine/mirroring';
+import { PiecePose } from '../../instances/data/kernel/layout';
+import type { PieceCopy } from '../../instances/data/kernel/pose-kernel';
 import type { PoseSink } from '../../instances/data/pool';
 import { FULL_SIZE } from '../../instances/data/table';
 import type { ShadowFlags } from '../../render/mesh-instances';
@@ -19,14 +21,10 @@ export interface PageStyle extends ShadowFlags {
     readonly mirrored: boolean;
 }
 
-const POSE_FLOATS = POSE_TEXELS * 4;
-/** Where each part of a pose starts, in floats. */
-const enum PoseOffset { Position = 0, Rotation = 4, Scale = 8, Color = 12 }
-
 const bounds = new Bounds();
 
 /** One broken copy's place in a page. Any change to one of its pieces has all of its poses written again. */
-export class PieceSink implements PoseSink {
+export class PieceSink implements PoseSink, PieceCopy {
     dirty = true;
     readonly bounds = new Bounds();
 
@@ -39,6 +37,10 @@ export class PieceSink implements PoseSink {
     }
 
     move(): void {
+        this.draw();
+    }
+
+    moveAll(): void {
         this.draw();
     }
 
@@ -125,10 +127,10 @@ export class PiecePage implements Drawable {
             this.renderer.detach(this);
             return 0;
         }
+        this.writeDirtyCopies();
         bounds.clear();
         for (let i = 0; i < sinks.length; i++) {
             const sink = sinks[i];
-            if (sink.dirty) this.write(sink, i);
             if (sink.slots.length > 0) bounds.addSphere(sink.bounds.min).addSphere(sink.bounds.max);
         }
         if (bounds.min.x === Infinity) bounds.add(0, 0, 0, 0);
@@ -147,16 +149,27 @@ export class PiecePage implements Drawable {
         this.texture.destroy();
     }
 
-    /** Writes the poses of one copy's pieces, and measures the copy's bounds. */
-    private write(sink: PieceSink, copy: number): void {
+    private writeDirtyCopies(): void {
+        const { sinks, renderer: { table: { kernel }, stateView } } = this;
+        if (kernel) {
+            kernel.writePiecePoses(this.poses, sinks, this.meshes.radii, stateView && STATE_COLORS);
+            return;
+        }
+        for (let i = 0; i < sinks.length; i++) {
+            if (sinks[i].dirty) this.writeCopy(sinks[i], i);
+        }
+    }
+
+    /** Writes the poses of one copy's pieces, and measures the copy's bounds. The pose kernel does the same. */
+    private writeCopy(sink: PieceSink, copy: number): void {
         const { table: { position, rotation, scale, shrink, color, state, piece }, stateView } = this.renderer;
-        const { poses, meshes: { copiesPerPage, packed: { pieces } } } = this;
+        const { poses, meshes: { copiesPerPage, radii } } = this;
         const { slots } = sink;
-        const rowFloats = copiesPerPage * POSE_FLOATS;
-        const first = copy * POSE_FLOATS;
-        if (slots.length < pieces.length) {
+        const rowFloats = copiesPerPage * PiecePose.Words;
+        const first = copy * PiecePose.Words;
+        if (slots.length < radii.length) {
             // A piece that has been removed is drawn with a scale of 0. The others get theirs back below.
-            for (let at = first + PoseOffset.Scale; at < poses.length; at += rowFloats) poses.fill(0, at, at + 3);
+            for (let at = first + PiecePose.Scale; at < poses.length; at += rowFloats) poses.fill(0, at, at + 3);
         }
         sink.dirty = false;
         sink.bounds.clear();
@@ -168,16 +181,16 @@ export class PiecePage implements Drawable {
             const rgba = stateView ? STATE_COLORS[state[slot]] : color[slot];
             let largestScale = 0;
             for (let k = 0; k < 3; k++) {
-                poses[to + PoseOffset.Position + k] = position[from + k];
-                poses[to + PoseOffset.Scale + k] = scale[from + k] * size;
+                poses[to + PiecePose.Position + k] = position[from + k];
+                poses[to + PiecePose.Scale + k] = scale[from + k] * size;
                 largestScale = Math.max(largestScale, Math.abs(scale[from + k]));
             }
-            poses[to + PoseOffset.Position + 3] = 1;
+            poses[to + PiecePose.Position + 3] = 1;
             for (let k = 0; k < 4; k++) {
-                poses[to + PoseOffset.Rotation + k] = rotation[slot * 4 + k];
-                poses[to + PoseOffset.Color + k] = (rgba >>> k * 8 & 255) / 255;
+                poses[to + PiecePose.Rotation + k] = rotation[slot * 4 + k];
+                poses[to + PiecePose.Color + k] = (rgba >>> k * 8 & 255) / 255;
             }
-            const radius = pieces[piece[slot]].radius * largestScale;
+            const radius = radii[piece[slot]] * largestScale;
             sink.bounds.add(position[from], position[from + 1], position[from + 2], radius);
         }
     }

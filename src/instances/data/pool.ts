@@ -15,6 +15,8 @@ export interface PoseSink {
     draw(slot: Slot): void;
     /** Takes the new pose of a slot that is neither stored nor frozen. A slot that is not drawn yet is ignored. */
     move(slot: Slot): void;
+    /** Every instance of the pool that is not resting may have a new pose. */
+    moveAll(): void;
     /** A slot that is not drawn yet is ignored. */
     erase(slot: Slot): void;
 }
