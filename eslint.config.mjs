@@ -15,7 +15,7 @@ const LEVELS = {
         ['app']
     ],
     'src/instances': [['data'], ['state'], ['actions'], ['passes']],
-    'src/backends': [['mirror'], ['worker'], ['ammo', 'solver']],
+    'src/backends': [['collider-source.ts'], ['ammo', 'solver']],
     'src/destruction': [['fracture'], ['profiles', 'view'], ['assets'], ['breakables'], ['hosts'], ['senders']],
     'src/flock': [['sim'], ['runners', 'view']]
 };
@@ -30,8 +30,7 @@ function zonesOf([parent, levels]) {
 
 const ZONES = [
     ...Object.entries(LEVELS).flatMap(zonesOf),
-    { target: 'src', from: 'scripts' },
-    { target: ['src/backends/ammo/*.ts', 'src/backends/ammo/policy'], from: 'src/backends/worker' }
+    { target: 'src', from: 'scripts' }
 ];
 
 function forbidImports(files, regex, message) {

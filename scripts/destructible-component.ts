@@ -281,13 +281,13 @@ export class DestructibleComponent extends Script {
     debrisLifetime = 10;
 
     /**
-     * Where debris is simulated: in the game's physics world, or in a worker, which costs the frame far
-     * less, and where the game's bodies push without being pushed back.
+     * Where debris is simulated. In the game's physics world, the game feels it. Fast and Worker cost far
+     * less: the game's bodies push it, and feel only what is at rest.
      * @attribute
      * @type {Simulation}
      * @visibleif {mode !== 'none'}
      */
-    simulation: Simulation = 'shared';
+    simulation: Simulation = 'fast';
 
     /**
      * The number of the worker; each has a thread of its own, and none collides with another.

@@ -12,7 +12,6 @@ export { InstancedPhysicsSubsystem } from '../src/app/subsystem';
 export type { GridLayout, InstanceTransform } from '../src/app/actor/config';
 export type { RegisterOptions } from '../src/app/actor/registration';
 export type { ScriptProperties } from '../src/engine/scripts/attributes';
-export type { AmmoSource } from '../src/backends/ammo/remote/messages';
 export type { AgentHit } from '../src/flock/control';
 export type { KnockDownOptions } from '../src/app/knock-down';
 export type { Handle } from '../src/core/handles';

@@ -170,8 +170,8 @@ export class InstancedPhysicsActor extends Script {
     shapeOffset = new Vec3(0, 0, 0);
 
     /**
-     * Where instances are simulated: in the game's physics world, or in a worker, which costs the frame far
-     * less, and where the game's bodies push without being pushed back.
+     * Where instances are simulated. In the game's physics world, the game feels them. Fast and Worker cost far
+     * less: the game's bodies push them, and feel only those at rest.
      * @attribute
      * @type {Simulation}
      */

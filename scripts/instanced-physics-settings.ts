@@ -141,19 +141,6 @@ export class InstancedPhysicsSettings extends Script {
      */
     ammoHeapMegabytes = 64;
 
-    /**
-     * Ammo's script, for physics workers to load; if empty, the one that the page uses.
-     * @attribute
-     */
-    ammoGlueUrl = '';
-
-    /**
-     * The WebAssembly file that goes with that script.
-     * @attribute
-     * @visibleif {ammoGlueUrl}
-     */
-    ammoWasmUrl = '';
-
     private control: SettingsControl = new SettingsControl(this, InstancedPhysicsSettings.scriptName);
 
     /** @internal */

@@ -1,6 +1,5 @@
 import * as pc from 'playcanvas';
 import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from '../../dist/instanced-physics.mjs';
-import { WASM_AMMO } from '../../test/support/lockstep.mjs';
 import { FRICTION, MASS } from '../support/constants.mjs';
 import { createStage } from '../support/stage.mjs';
 
@@ -8,7 +7,6 @@ import { createStage } from '../support/stage.mjs';
 export async function createWorld(scene, { viewRadius, budgets = {}, autoStop, simulation }) {
     const { app, frame, countDraws, settings } = await createStage(viewRadius);
     const sim = InstancedPhysicsSubsystem.get(app);
-    sim.ammoSource = WASM_AMMO;
     sim.configureBudgets(budgets);
     const policies = { ...(autoStop && { autoStop: { ...autoStop } }), ...(simulation && { simulation }) };
     const actor = addActor(app, scene.size, policies);

@@ -1,5 +1,5 @@
 // Ties the stages of frame.ts to the app's events and to the engine's physics step.
-import { SharedBackend } from '../backends/ammo/shared-backend';
+import { AmmoBackend } from '../backends/ammo/backend';
 import { findEngineWorld } from '../engine/physics-world';
 import { BodyMode } from '../instances/data/states';
 import type { World } from '../instances/data/world';
@@ -31,7 +31,7 @@ export function startFrameLoop(runtime: Runtime): void {
 function connectToPhysics(runtime: Runtime): void {
     const { app, world, timer } = runtime, engine = findEngineWorld(app);
     if (!engine) return;
-    const backend = new SharedBackend(world, engine, {
+    const backend = new AmmoBackend(world, engine, {
         beforeStep: () => {
             backend.bodies.heap.megabytes = runtime.heapMegabytes;
             runStage(runtime, BEFORE_STEP);
@@ -49,10 +49,10 @@ function connectToPhysics(runtime: Runtime): void {
 }
 
 /** Bullet does not say what each body costs it, so the time of its step is shared out by moving bodies. */
-function shareOfStep({ sharedGroup, colliders }: World): number {
-    const instances = loadOf(sharedGroup);
+function shareOfStep(world: World): number {
+    const instances = loadOf(world, world.sharedGroup);
     if (instances === 0) return 0;
-    const { movers } = colliders!;
+    const { movers } = world.colliders!;
     let gameBodies = 0;
     for (let i = 0; i < movers.length; i++) gameBodies += movers[i].mode === BodyMode.Dynamic ? 1 : 0;
     return instances / (instances + gameBodies);

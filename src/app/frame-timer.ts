@@ -1,12 +1,12 @@
 /** Milliseconds that instances took in a frame, by phase. */
 export class FrameTimes {
-    /** Admission, commands to bodies, temporary bodies and lost supports. */
+    /** Admission, commands to bodies, static proxies and lost supports. */
     commit = 0;
-    /** Their share of Bullet's step. */
+    /** Their share of Bullet's step, and the solver's step. */
     step = 0;
     /** Reading poses, those of workers too. */
     poses = 0;
-    /** Ballistic flight. */
+    /** The part of the solver's step that is for instances which wait for Ammo. */
     flight = 0;
     /** Auto-stop, safety rules, lifetimes, hit senders, freeing bodies, and the game's listeners. */
     rules = 0;
@@ -14,15 +14,17 @@ export class FrameTimes {
     draw = 0;
 }
 
-/** `workerPoses` is reported as part of `poses`, but is no cost of the shared group's bodies. */
-export type TimedPhase = keyof FrameTimes | 'workerPoses';
+/** The solver's phases are reported as parts of others, but are no cost of the shared group's bodies. */
+export type TimedPhase = Exclude<keyof FrameTimes, 'flight'> | 'solver' | 'solverPoses';
+
+const NO_TIMES = { commit: 0, step: 0, poses: 0, solver: 0, solverPoses: 0, rules: 0, draw: 0 };
 
 /** Times the phases of a frame. */
 export class FrameTimer {
     clock = (): number => performance.now();
     /** The last whole frame. Its `draw` is that of the frame before, since drawing comes after the update. */
     readonly last = new FrameTimes();
-    readonly current: Record<TimedPhase, number> = { ...new FrameTimes(), workerPoses: 0 };
+    readonly current: Record<TimedPhase, number> = { ...NO_TIMES };
     private lapStart = 0;
 
     /** Milliseconds since the last call. */
@@ -38,16 +40,18 @@ export class FrameTimer {
         if (phase) this.current[phase] += ms;
     }
 
-    /** Makes the current frame the last one. */
-    close(): void {
+    /**
+     * Makes the current frame the last one.
+     * @param guestShare - Of the solver's moving bodies.
+     */
+    close(guestShare: number): void {
         const { last, current } = this;
         last.commit = current.commit;
-        last.step = current.step;
-        last.poses = current.poses + current.workerPoses;
-        last.flight = current.flight;
+        last.step = current.step + current.solver * (1 - guestShare);
+        last.poses = current.poses + current.solverPoses;
+        last.flight = current.solver * guestShare;
         last.rules = current.rules;
         last.draw = current.draw;
-        current.commit = current.step = current.poses = current.workerPoses = 0;
-        current.flight = current.rules = current.draw = 0;
+        Object.assign(current, NO_TIMES);
     }
 }

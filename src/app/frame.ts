@@ -3,25 +3,25 @@
 //
 // A pass in quotes belongs to a feature, and is skipped in a game that does not use the feature. Its function has the
 // same name.
-import { admitBodies, admitWhilePaused, sortAllArrivals } from '../instances/passes/admit';
+import { admitToEngine, admitToSolvers, admitWhilePaused, queueArrivals } from '../instances/passes/admit';
 import { stopRestingInstances } from '../instances/passes/auto-stop';
 import { commitForces, dropUnusedForces, runCommands } from '../instances/passes/commands';
 import { drawChangedInstances } from '../instances/passes/draw';
-import { advanceFlyers } from '../instances/passes/flight/advance';
+import { applyFastResults, applyWorkerResults } from '../instances/passes/fates';
 import { expireLifetimes, shrinkExpiring } from '../instances/passes/lifetimes';
-import { applyAsyncResults, applySyncResults } from '../instances/passes/results';
+import { applyEngineResults } from '../instances/passes/results';
 import { applySafetyRules } from '../instances/passes/safety';
 import {
-    beginSteps, deliverEvents, findImpactListeners, followGravity, freeRetiredBodies, leaveStep, prepareBackend,
-    resetFrame
+    deliverEvents, enterStep, findImpactListeners, followGravity, freeRetiredBodies, leaveStep, resetFrame,
+    stepSolvers
 } from '../instances/passes/step';
 import { loosenUnsupported } from '../instances/passes/supports';
 import { enforceTimeBudget } from '../instances/passes/time-budget';
 import {
-    advanceFlocks, closeFrameTimes, drawDebugLines, drawFlocks, dropEmptyPools, hasWorkerGroups, observeWorkerTimes,
-    readViewpoints, superviseWorkers, uploadBatches, waitForPhysics
+    advanceFlocks, closeFrameTimes, drawDebugLines, drawFlocks, dropEmptyPools, hasSolvers, hasWorkerGroups,
+    observeWorkerTimes, readViewpoints, superviseSolvers, uploadBatches, waitForPhysics
 } from './passes';
-import { inEachGroup, phase, untimed } from './stage';
+import { phase, untimed } from './stage';
 
 /** Follows the scripts' `update`, so that what they have asked for takes effect in the same frame's step. */
 export const BEFORE_STEP = [
@@ -29,25 +29,23 @@ export const BEFORE_STEP = [
         'settleNewProps',
         'prepareSenders',
         followGravity,
-        findImpactListeners
+        findImpactListeners,
+        superviseSolvers
     ]),
-    phase('workerPoses', [
-        superviseWorkers,
-        applyAsyncResults,
+    phase('solverPoses', [
+        applyWorkerResults,
         observeWorkerTimes
     ], hasWorkerGroups),
     phase('commit', [
         commitForces,
-        sortAllArrivals,
+        queueArrivals,
         loosenUnsupported,
-        inEachGroup([
-            readViewpoints,
-            enforceTimeBudget,
-            admitBodies,
-            runCommands,
-            prepareBackend // On Ammo: static proxies around whatever moves.
-        ]),
-        beginSteps, // On Ammo: predicted hits, the heap guard, and the workers' requests.
+        readViewpoints,
+        enforceTimeBudget,
+        admitToEngine,
+        admitToSolvers,
+        runCommands,
+        enterStep, // Ammo's policies: static proxies, predicted hits and the heap guard.
         'recordFallSpeeds'
     ])
 ];
@@ -62,15 +60,21 @@ export const AFTER_SUBSTEP = [
 /** Comes before the scripts' `postUpdate`, which so sees fresh poses. */
 export const AFTER_STEP = [
     phase('poses', [
-        applySyncResults, // On Ammo this ends with the tunnel guard.
+        applyEngineResults, // This ends with the tunnel guard.
         leaveStep
     ]),
-    phase('flight', [
+    phase('commit', [
         'clearFallSpeeds',
-        // Before anything flies: the colliders of props that broke in the step are still in the way.
+        // Before the solvers step: the colliders of props that broke in the engine's step are still in the way.
         'runDeferredChanges',
-        advanceFlyers
-    ])
+        superviseSolvers
+    ]),
+    phase('solver', [
+        stepSolvers // The workers only start theirs.
+    ], hasSolvers),
+    phase('solverPoses', [
+        applyFastResults
+    ], hasSolvers)
 ];
 
 /** On the app's `update` event, which follows the step and fires even while physics is paused. */

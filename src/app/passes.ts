@@ -1,27 +1,37 @@
 // The passes of frame.ts that need more of the runtime than its world.
 import { logWarning } from '../core/log';
+import type { Viewpoint } from '../core/viewpoint';
 import { explainMissingWorld, physicsTimeScale } from '../engine/physics-world';
-import type { SimulationGroup } from '../instances/data/group';
 import { State } from '../instances/data/states';
 import type { World } from '../instances/data/world';
-import { hasTimeBudget, observeTime } from '../instances/passes/time-budget';
+import { steerDetail } from '../instances/passes/detail';
+import { observeTime, scaleStopThresholds } from '../instances/passes/time-budget';
+import { hasTimeBudget } from '../instances/state/predicates';
 import type { Runtime } from './runtime';
 
-export function hasWorkerGroups({ groups }: World): boolean {
-    return groups.length > 1;
+export function hasWorkerGroups({ solverGroups }: World): boolean {
+    return solverGroups.length > 1;
 }
 
-export function superviseWorkers(_world: World, { workers, sharedBackend }: Runtime): void {
-    workers.startAndReplace(sharedBackend!);
+export function hasSolvers(world: World): boolean {
+    return !!world.fastGroup.backend || hasWorkerGroups(world);
 }
 
-export function observeWorkerTimes(_world: World, { workers }: Runtime): void {
-    workers.observeTimes();
+export function superviseSolvers(_world: World, { solvers, sharedBackend }: Runtime): void {
+    solvers.startAndReplace(sharedBackend!.colliders);
 }
 
-/** A time budget spends its bodies on what the cameras see. */
-export function readViewpoints(world: World, group: SimulationGroup, { viewpoints }: Runtime): void {
-    if (!group.backend!.isBusy && hasTimeBudget(world, group)) group.timeBudget.viewpoints = viewpoints.read();
+export function observeWorkerTimes(_world: World, { solvers }: Runtime): void {
+    solvers.observeWorkerTimes();
+}
+
+/** A time budget is spent on what the cameras see. */
+export function readViewpoints(world: World, { viewpoints }: Runtime): void {
+    let views: readonly Viewpoint[] | null = null;
+    for (let i = 0; i < world.groups.length; i++) {
+        const group = world.groups[i];
+        if (hasTimeBudget(world, group)) group.timeBudget.viewpoints = views ??= viewpoints.read();
+    }
 }
 
 export function advanceFlocks(_world: World, { app, flocks, dt }: Runtime): void {
@@ -44,11 +54,15 @@ export function waitForPhysics(world: World, runtime: Runtime): void {
 
 /** Tells `frameBudgetMs` what the frame cost, and keeps the times for the statistics. */
 export function closeFrameTimes(world: World, runtime: Runtime): void {
-    const { commit, step, poses, workerPoses, flight, rules, draw } = runtime.timer.current;
+    const { commit, step, poses, solver, solverPoses, rules, draw } = runtime.timer.current;
+    const { fastGroup, flyers } = world, besideAmmo = commit + solver + solverPoses + rules + draw;
     if (world.frame.hasSimulated) {
-        observeTime(world, world.sharedGroup, step + poses, commit + flight + rules + draw + workerPoses);
+        // Ammo's bodies get what the solver leaves, so the solver does not count them.
+        observeTime(world, world.sharedGroup, step + poses, besideAmmo);
+        scaleStopThresholds(world);
+        steerDetail(world, fastGroup, besideAmmo);
     }
-    runtime.timer.close();
+    runtime.timer.close(flyers.size && flyers.size / (flyers.size + fastGroup.awake.size));
     runtime.undrawnTime += runtime.dt;
 }
 

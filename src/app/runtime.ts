@@ -1,8 +1,7 @@
 import type { AppBase } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
+import type { AmmoBackend } from '../backends/ammo/backend';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
-import type { AmmoSource } from '../backends/ammo/remote/messages';
-import type { SharedBackend } from '../backends/ammo/shared-backend';
 import { PluginRoot } from '../engine/plugin-root';
 import { Viewpoints } from '../engine/viewpoints';
 import { Flocks } from '../flock/flocks';
@@ -17,13 +16,12 @@ import type { PoolContext } from './drawn-pool';
 import type { FeaturePasses } from './features';
 import { FrameTimer } from './frame-timer';
 import { LoosePools } from './loose-pools';
-import { PhysicsWorkers } from './workers';
+import { Solvers } from './solvers';
 
 /** What a settings script found when it came, and puts back when it goes. */
 export interface SavedSettings {
     budgets: Budgets;
     heapMegabytes: number;
-    ammoSource: AmmoSource | null;
 }
 
 /** Everything that one app's subsystem owns. frame-loop.ts runs it. */
@@ -35,8 +33,8 @@ export class Runtime implements PoolContext {
     readonly timer = new FrameTimer();
     readonly features: FeaturePasses = {};
     /** Null until the engine has a physics world. */
-    sharedBackend: SharedBackend | null = null;
-    readonly workers = new PhysicsWorkers(this.world);
+    sharedBackend: AmmoBackend | null = null;
+    readonly solvers = new Solvers(this.world);
     heapMegabytes = DEFAULT_HEAP_MEGABYTES;
     /** Null until a script has needed it. See `destructionOf`. */
     destructionSystem: DestructionSystem | null = null;
@@ -70,7 +68,7 @@ export class Runtime implements PoolContext {
         this.destructionSystem?.destroy();
         this.pluginRoot.destroy();
         deliverEvents(world);
-        this.workers.destroy();
+        this.solvers.destroy();
         this.sharedBackend?.destroy();
         this.sharedBackend = world.sharedGroup.backend = world.colliders = null;
         this.renderer.destroy();

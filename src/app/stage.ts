@@ -1,12 +1,10 @@
 // The form of the lists in frame.ts. A stage is all that runs at one moment of a frame, as a list of phases.
-import type { SimulationGroup } from '../instances/data/group';
 import type { World } from '../instances/data/world';
 import type { FeaturePass } from './features';
 import type { TimedPhase } from './frame-timer';
 import type { Runtime } from './runtime';
 
 type Pass = (world: World, runtime: Runtime) => void;
-type GroupPass = (world: World, group: SimulationGroup, runtime: Runtime) => void;
 
 /** Passes whose time counts toward one figure of the statistics. */
 export interface Phase {
@@ -22,19 +20,6 @@ export function phase(name: TimedPhase, passes: Phase['passes'], condition: Phas
 
 export function untimed(passes: Phase['passes']): Phase {
     return { name: null, passes, condition: null };
-}
-
-/** Runs the passes for one group, then for the next. Groups take turns to go first, since they share budgets. */
-export function inEachGroup(passes: readonly GroupPass[]): Pass {
-    return (world, runtime) => {
-        const { groups, frame } = world;
-        for (let g = 0; g < groups.length; g++) {
-            const group = groups[(frame.firstGroup + g) % groups.length];
-            // A listener may have just made the group, which gets its backend before the next step.
-            if (!group.backend) continue;
-            for (let i = 0; i < passes.length; i++) passes[i](world, group, runtime);
-        }
-    };
 }
 
 /**

@@ -7,10 +7,10 @@ import type { Totals } from '../instances/data/world';
 import { bodyAllowance } from '../instances/passes/time-budget';
 import { countProxies } from '../instances/state/bodies';
 import { countOverdueTimers } from '../instances/state/timers';
-import type { FrameTimes } from './frame-timer';
 import type { DestructionSystem } from './destruction/system';
+import type { FrameTimes } from './frame-timer';
 import type { Runtime } from './runtime';
-import type { WorkerStats } from './workers';
+import type { WorkerStats } from './solvers';
 
 export interface DestructionStats {
     props: number;
@@ -30,18 +30,18 @@ export interface DestructionStats {
 export interface Stats {
     instances: number;
     states: Record<InstanceState, number>;
-    /** Instances that Bullet is moving, and pending ones in ballistic flight. */
+    /** Dynamic instances that are awake, and pending ones that move in the solver while they wait for Ammo. */
     awake: number;
     flying: number;
     /** The bodies of dynamic and disabled instances. */
     bodies: number;
-    /** Temporary bodies lent to instances at rest. */
+    /** The static bodies that stand in for resting instances in the engine's world. */
     solidBodies: number;
     /** Bodies that are out of the simulation and wait to be freed. */
     retiredBodies: number;
     /** Awake bodies that `frameBudgetMs` has time for; Infinity if it is 0. */
     bodyAllowance: number;
-    /** Ammo shapes, each shared by the bodies of one shape and scale. */
+    /** The shapes of Ammo and of the solvers, each shared by the bodies of one shape and scale. */
     shapes: number;
     /** What instances are estimated to take of the heap of the game's Ammo. */
     heapBytes: number;
@@ -73,9 +73,9 @@ export interface Stats {
 }
 
 export function collectStats(runtime: Runtime): Stats {
-    const { world, renderer, timer, sharedBackend, workers, destructionSystem, flocks } = runtime;
+    const { world, renderer, timer, sharedBackend, solvers, destructionSystem, flocks } = runtime;
     const times = { ...timer.last, flocks: flocks.milliseconds };
-    const { table: { counts, handles }, groups } = world, proxies = countProxies(world);
+    const { table: { counts, handles }, groups } = world;
     const sumOf = (count: (group: SimulationGroup) => number): number =>
         groups.reduce((sum, group) => sum + count(group), 0);
     return {
@@ -88,10 +88,10 @@ export function collectStats(runtime: Runtime): Stats {
             stored: counts[State.Stored]
         },
         awake: world.awake.size,
-        flying: world.flight.flyers.size,
-        bodies: world.bodyCount - proxies,
-        solidBodies: proxies,
-        retiredBodies: sumOf(({ backend }) => backend?.retiredCount ?? 0),
+        flying: world.fastGroup.backend ? world.flyers.size : 0,
+        bodies: counts[State.Dynamic] + counts[State.Disabled],
+        solidBodies: countProxies(world),
+        retiredBodies: sharedBackend?.retiredCount ?? 0,
         bodyAllowance: bodyAllowance(world, world.sharedGroup),
         shapes: sumOf(({ backend }) => backend?.shapeCount ?? 0),
         heapBytes: sharedBackend?.bodies.heap.used ?? 0,
@@ -100,14 +100,14 @@ export function collectStats(runtime: Runtime): Stats {
         timers: world.lifetimes.expiries.size,
         queues: {
             admission: counts[State.Pending],
-            blocked: sumOf(({ admission }) => admission.refusedSince.size),
+            blocked: world.sharedGroup.blocked.size,
             tasks: sumOf(({ commands }) => commands.size),
             expirations: countOverdueTimers(world),
             supports: world.supports.removed.size,
             events: world.events.queue.size
         },
         totals: { ...world.totals },
-        workers: workers.getStats(),
+        workers: solvers.getWorkerStats(),
         destruction: destructionStats(destructionSystem),
         uploadedBytes: renderer.uploadedBytes,
         flocks: flocks.getStats(),

@@ -1,7 +1,6 @@
 import type { AppBase } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
-import type { AmmoSource } from '../backends/ammo/remote/messages';
-import { checkBoolean, checkText, numberIn, recordOf, reject } from '../core/validate';
+import { checkBoolean, numberIn, reject } from '../core/validate';
 import type { Budgets } from '../instances/data/budgets';
 import { checkBudgets } from '../instances/data/budgets';
 import { Totals } from '../instances/data/world';
@@ -17,10 +16,9 @@ import { collectStats } from './stats';
 const KEY = Symbol.for('playcanvas-instanced-physics');
 
 export const checkHeapMegabytes = numberIn(DEFAULT_HEAP_MEGABYTES, 4096);
-const checkAmmoSource = recordOf<AmmoSource>({ glueUrl: checkText, wasmUrl: checkText });
 
 /**
- * Owns an app's instances: their Ammo bodies, their batches and their budgets.
+ * Owns an app's instances: their bodies, their batches and their budgets.
  *
  * @example
  * const sim = InstancedPhysicsSubsystem.get(app);
@@ -73,23 +71,6 @@ export class InstancedPhysicsSubsystem {
         this.runtime.heapMegabytes = megabytes;
     }
 
-    /**
-     * Where physics workers load Ammo from. Null, the default, takes the engine's wasm module config, which
-     * an Editor project has. Set it before the first frame in which something is simulated in a worker.
-     */
-    get ammoSource(): AmmoSource | null {
-        const { ammoSource } = this.runtime.workers;
-        return ammoSource && { ...ammoSource };
-    }
-
-    set ammoSource(source: AmmoSource | null) {
-        if (source !== null) {
-            checkAmmoSource('ammoSource', source);
-            checkText('ammoSource.glueUrl', source.glueUrl);
-        }
-        this.runtime.workers.ammoSource = source && { ...source };
-    }
-
     /** A debug view: instances and debris are drawn in the colours of their states, in place of their materials. */
     get colorByState(): boolean {
         return this.runtime.renderer.stateView !== null;
@@ -121,7 +102,7 @@ export class InstancedPhysicsSubsystem {
     resetStats(): void {
         this.runtime.world.totals = new Totals();
         this.runtime.destructionSystem?.breakables.budgets.resetStats();
-        this.runtime.workers.resetStats();
+        this.runtime.solvers.resetStats();
         this.runtime.renderer.uploadedBytes = 0;
     }
 }

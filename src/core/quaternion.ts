@@ -94,6 +94,15 @@ export function spinBetween(out: Vector, from: Quaternion, to: Quaternion, time:
     return set(out, x * factor, y * factor, z * factor);
 }
 
+/** The rotation `b`, and then `a`. */
+export function composeRotations(out: Quaternion, a: Quaternion, b: Quaternion): Quaternion {
+    return setQuaternion(out,
+        a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,
+        a.w * b.y + a.y * b.w + a.z * b.x - a.x * b.z,
+        a.w * b.z + a.z * b.w + a.x * b.y - a.y * b.x,
+        a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
+}
+
 /** Moves `q` a small `fraction` of the short way to `target`. The result needs normalizing. */
 export function blend(q: Quaternion, target: Quaternion, fraction: number): void {
     const keep = 1 - fraction;

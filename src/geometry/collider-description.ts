@@ -4,16 +4,16 @@ import type { Vector } from '../core/vector';
 import type { Shape, ShapeKind } from './shape';
 
 /** One convex shape or mesh of a collider, in its body's space. */
-export interface ColliderPart<S = Shape> {
-    readonly shape: S;
+export interface ColliderPart {
+    readonly shape: Shape;
     readonly scale: Vector;
     readonly position: Vector;
     readonly rotation: Quaternion;
 }
 
-/** A collider's shapes and surface. `S` is a shape, or the number by which a physics worker knows one. */
-export interface ColliderDescription<S = Shape> {
-    readonly parts: ColliderPart<S>[];
+/** A collider's shapes and surface. */
+export interface ColliderDescription {
+    readonly parts: ColliderPart[];
     readonly friction: number;
     readonly rollingFriction: number;
     readonly restitution: number;

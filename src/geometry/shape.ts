@@ -24,7 +24,7 @@ export interface Shape {
 const NO_POINTS = new Float32Array(0);
 const NO_TRIANGLES = new Uint32Array(0);
 /** Metres. A thinner body would have no inertia about some axis, and Bullet would lose it. */
-const MIN_HALF_EXTENT = 1e-3;
+export const MIN_HALF_EXTENT = 1e-3;
 
 const size = vector();
 

@@ -3,7 +3,7 @@ import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from '../../dist/ins
 import { loadWasmAmmo } from './ammo.mjs';
 import { addBody, addCamera, addFloor, createHeadlessApp, runFrames } from './headless-app.mjs';
 import { checkInvariants } from './invariants.mjs';
-import { WASM_AMMO, inLockstep } from './lockstep.mjs';
+import { inLockstep } from './lockstep.mjs';
 import { slow } from './slow.mjs';
 
 export const v3 = (x = 0, y = 0, z = 0) => new pc.Vec3(x, y, z);
@@ -20,7 +20,7 @@ let declaredSimulation = 'shared';
 
 /** A headless app with the built bundle in it, and short ways to do what most tests do. */
 export class Game {
-    constructor({ floor = true, floorSize = 600, simulation = 'shared', ammoSource = WASM_AMMO } = {}) {
+    constructor({ floor = true, floorSize = 600, simulation = 'shared' } = {}) {
         this.app = createHeadlessApp();
         this.floor = floor ? addFloor(this.app, floorSize / 2) : null;
         this.camera = addCamera(this.app);
@@ -33,7 +33,6 @@ export class Game {
         this.latency = simulation === 'worker' ? 1 : 0;
         /** False leaves physics workers' replies on their way, as if they were slow. */
         this.waitsForWorkers = true;
-        this.sim.ammoSource = ammoSource;
         if (simulation === 'worker') this.startWorker();
     }
 
@@ -175,12 +174,16 @@ export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...o
     return test;
 }
 
-/**
- * Declares a suite twice: in the engine's world, and in a worker. Each test of the second starts a thread and an Ammo,
- * so `isSlowInWorker` can leave that suite to `npm run test:slow`.
- */
+/** Declares a suite three times: in the engine's world, on the solver, and on the solver in a worker. */
 export function describeOnEachBackend(title, declare, { isSlowInWorker = false } = {}) {
     describe(title, declare);
+    describeOnSolver(title, declare, { isSlowInWorker });
+}
+
+/** Each test in a worker starts a thread, so `isSlowInWorker` can leave that suite to `npm run test:slow`. */
+export function describeOnSolver(title, declare, { isSlowInWorker = false } = {}) {
+    declaredSimulation = 'fast';
+    describe(`${title}, on the solver`, declare);
     declaredSimulation = 'worker';
     describe(slow(`${title}, in a worker`, isSlowInWorker), declare);
     declaredSimulation = 'shared';

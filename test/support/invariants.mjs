@@ -10,25 +10,24 @@ export function checkInvariants(sim) {
     const stats = sim.getStats();
     const states = { pending: 0, dynamic: 0, disabled: 0, frozen: 0, stored: 0 };
     const faults = [];
-    let bodies = 0;
+    let ammoBodies = 0;
 
     for (let slot = 0; slot < table.handles.extent; slot++) {
         const state = STATES[table.state[slot]], body = table.body[slot];
         const check = (holds, what) => holds || faults.push(`slot ${slot} (${state}): ${what}`);
         if (state) states[state]++;
-        const groups = state ? world.groups.filter(({ backend }) => backend?.hasBody(slot)) : [];
-        bodies += groups.length;
-        check(
-            groups.includes(world.sharedGroup) === !!sharedBackend?.bodies.store.get(slot),
-            'the backend disagrees about its body'
-        );
+        const hasAmmoBody = !!state && !!sharedBackend?.hasBody(slot);
+        if (hasAmmoBody) ammoBodies++;
+        check(hasAmmoBody === !!sharedBackend?.bodies.store.get(slot), 'Ammo disagrees about its body');
         check(state || body === NO_BODY, 'dead with a body');
         check((state === 'dynamic') === (body === DYNAMIC_BODY), 'dynamic state and body differ');
         check(state !== 'disabled' || body >= STATIC_BODY, 'disabled without a body');
         const hasProxy = body !== NO_BODY && state !== 'dynamic' && state !== 'disabled';
-        check(!state || !!table.pool[slot].group.backend?.proxies.has(slot) === hasProxy, 'its proxy is not on record');
+        check(!state || !hasProxy || sharedBackend.proxies.has(slot), 'its proxy is not on record');
         check(!world.awake.has(slot) || state === 'dynamic', 'awake but not dynamic');
-        check(!world.flight.flyers.has(slot) || state === 'pending', 'flying but not pending');
+        check(!world.guests.has(slot) || state === 'pending', 'a guest but not pending');
+        check(world.flyers.has(slot) === (world.guests.has(slot) && !table.isResting(slot)), 'wrongly counted as flying');
+        check(!world.awake.has(slot) || !table.isResting(slot), 'awake but resting');
         check(state || !world.lifetimes.expiries.has(slot), 'dead with a timer');
         check(
             !state || table.position.subarray(slot * 3, slot * 3 + 3).every(Number.isFinite),
@@ -37,7 +36,7 @@ export function checkInvariants(sim) {
     }
     expect(faults.slice(0, 5)).to.deep.equal([]);
     expect(stats.states).to.deep.equal(states);
-    expect(stats.bodies + stats.solidBodies).to.equal(bodies);
+    expect(world.sharedGroup.bodyCount).to.equal(ammoBodies);
     expect(world.pools.reduce((sum, pool) => sum + pool.members.length, 0)).to.equal(stats.instances);
     if (sim.runtime.destructionSystem) checkDebris(sim.runtime.destructionSystem.breakables);
 }
@@ -45,7 +44,8 @@ export function checkInvariants(sim) {
 function checkDebris({ debris: { groups, active, settled }, world }) {
     expect([...active, ...settled].every(group => groups.has(group)), 'only live debris is counted').to.equal(true);
     for (const group of groups) {
-        const hasBodies = group.pool.members.some(slot => world.table.body[slot] === DYNAMIC_BODY);
+        const hasBodies = group.pool.members.some(slot => world.table.body[slot] === DYNAMIC_BODY) &&
+            group.pool.group === world.sharedGroup;
         expect(!group.isFracture || !hasBodies || active.has(group), 'simulating fragments are counted').to.equal(true);
     }
 }

@@ -1,14 +1,6 @@
-import { createRequire } from 'node:module';
 import threads from 'node:worker_threads';
 
-const require = createRequire(import.meta.url);
 const { MessageChannel, Worker, receiveMessageOnPort } = threads;
-
-export const WASM_AMMO = {
-    glueUrl: require.resolve('ammo.js/wasm'),
-    wasmUrl: require.resolve('ammo.js/ammo.wasm.wasm')
-};
-export const FIXED_AMMO = { glueUrl: new URL('ammo.js', import.meta.resolve('sync-ammo/dist/ammo.module.js')).href };
 
 /** Runs before the worker's own source. It counts each reply, or an exception, where the test can wait for it. */
 const PRELUDE = `{
@@ -62,7 +54,7 @@ const running = new Set();
 /** Runs a frame, and then waits for the physics workers, as if each took less than a frame. */
 export function inLockstep(runFrame, waits = true) {
     threads.Worker = function (source, options) {
-        return new (source.includes('stepSimulation') ? LockstepWorker : Worker)(source, options);
+        return new (source.includes('reserveCommands') ? LockstepWorker : Worker)(source, options);
     };
     try {
         runFrame();

@@ -6,6 +6,7 @@ import { roomInTimeBudget } from '../../instances/passes/time-budget';
 import { countProxies } from '../../instances/state/bodies';
 import { countOverdueTimers } from '../../instances/state/timers';
 import type { Runtime } from '../runtime';
+import { workerOf } from '../solvers';
 
 /** The most that a frame has used of a budget, and the most that the budget has held back. */
 export class BudgetUse {
@@ -70,29 +71,25 @@ export class BudgetMeter {
 
     private sampleTime(): void {
         const { peaks, pending } = this;
-        const { world, timer, workers } = this.runtime;
+        const { world, timer } = this.runtime;
         const { commit, step, poses, flight, rules, draw } = timer.last;
         const frameMs = commit + step + poses + flight + rules + draw;
         peaks.frameBudgetMs.note(frameMs, ifSpent(frameMs, world.budgets.frameBudgetMs, pending));
-        peaks.frameBudgetMs.note(0, roomInTimeBudget(world, world.sharedGroup) > 0 ? 0 : pending);
-        for (let i = 0; i < workers.all.length; i++) {
-            const { group, backend } = workers.all[i];
-            if (!backend) continue;
-            const waiting = roomInTimeBudget(world, group) > 0 ? 0 : pending;
-            peaks.workerBudgetMs.note(backend.bodies.stepMs, waiting);
+        peaks.frameBudgetMs.note(0, roomInTimeBudget(world) > 0 ? 0 : pending);
+        for (let i = 0; i < world.solverGroups.length; i++) {
+            const group = world.solverGroups[i], worker = workerOf(group);
+            if (worker) peaks.workerBudgetMs.note(worker.stepMs, group.leastSize > 0 ? group.awake.size : 0);
         }
     }
 
     private sampleInstances(): void {
         const { peaks, pending } = this;
         const { world } = this.runtime;
-        const { groups, budgets, totals, bodyCount } = world;
+        const { budgets, totals, sharedGroup: { bodyCount, commands } } = world;
         const adds = this.growth(totals, 'bodyAdds');
         const tasks = this.growth(totals, 'tasks');
-        let queued = 0;
-        for (let i = 0; i < groups.length; i++) queued += groups[i].commands.size;
         peaks.maxBodyAddsPerFrame.note(adds, ifSpent(adds, budgets.maxBodyAddsPerFrame, pending));
-        peaks.maxTasksPerFrame.note(tasks, ifSpent(tasks, budgets.maxTasksPerFrame, queued));
+        peaks.maxTasksPerFrame.note(tasks, ifSpent(tasks, budgets.maxTasksPerFrame, commands.size));
         peaks.maxExpirationsPerFrame.note(this.growth(totals, 'expirations'), countOverdueTimers(world));
         peaks.maxBodies.note(bodyCount, ifSpent(bodyCount, budgets.maxBodies, pending));
         peaks.maxSolidBodies.note(countProxies(world), totals.solidDenials);

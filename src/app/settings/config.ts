@@ -1,6 +1,6 @@
 import { DEFAULT_HEAP_MEGABYTES } from '../../backends/ammo/heap-gauge';
 import type { Schema } from '../../core/schema';
-import { checkText, oneOf } from '../../core/validate';
+import { oneOf } from '../../core/validate';
 import type { Budgets } from '../../instances/data/budgets';
 import { BUDGET_CHECKS, DEFAULT_BUDGETS } from '../../instances/data/budgets';
 import { checkHeapMegabytes } from '../subsystem';
@@ -31,16 +31,12 @@ export const BUDGET_PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = 
 export interface SettingsConfig extends Budgets {
     preset: BudgetPreset;
     ammoHeapMegabytes: number;
-    ammoGlueUrl: string;
-    ammoWasmUrl: string;
 }
 
 export function defaultSettingsConfig(): SettingsConfig {
     return {
         preset: 'desktop',
         ammoHeapMegabytes: DEFAULT_HEAP_MEGABYTES,
-        ammoGlueUrl: '',
-        ammoWasmUrl: '',
         ...DEFAULT_BUDGETS
     };
 }
@@ -48,7 +44,5 @@ export function defaultSettingsConfig(): SettingsConfig {
 export const SETTINGS_SCRIPT_SCHEMA: Schema = {
     preset: oneOf(Object.values(BudgetPreset)),
     ...BUDGET_CHECKS,
-    ammoHeapMegabytes: checkHeapMegabytes,
-    ammoGlueUrl: checkText,
-    ammoWasmUrl: checkText
+    ammoHeapMegabytes: checkHeapMegabytes
 };

@@ -11,16 +11,15 @@ export class RunningSettings {
     private readonly saved: SavedSettings;
 
     constructor(private readonly sim: InstancedPhysicsSubsystem) {
-        this.saved = { budgets: sim.getBudgets(), heapMegabytes: sim.ammoHeapMegabytes, ammoSource: sim.ammoSource };
+        this.saved = { budgets: sim.getBudgets(), heapMegabytes: sim.ammoHeapMegabytes };
         sim.runtime.savedSettings.push(this.saved);
     }
 
     apply(config: SettingsConfig): void {
-        const { preset, ammoHeapMegabytes, ammoGlueUrl: glueUrl, ammoWasmUrl: wasmUrl, ...customBudgets } = config;
+        const { preset, ammoHeapMegabytes, ...customBudgets } = config;
         this.set({
             budgets: preset === 'custom' ? customBudgets : BUDGET_PRESETS[preset],
-            heapMegabytes: ammoHeapMegabytes,
-            ammoSource: glueUrl ? { glueUrl, wasmUrl } : this.saved.ammoSource ?? this.sim.ammoSource
+            heapMegabytes: ammoHeapMegabytes
         });
     }
 
@@ -41,6 +40,5 @@ export class RunningSettings {
         }
         sim.configureBudgets(settings.budgets);
         sim.ammoHeapMegabytes = settings.heapMegabytes;
-        sim.ammoSource = settings.ammoSource;
     }
 }

@@ -1,49 +1,50 @@
 import type { Slot } from '../../core/handles';
 import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
-import type { BodyBackend, Reservation, Step, StepResults } from '../../instances/data/backend';
+import type { EngineWorld } from '../../engine/physics-world';
+import type { EngineBackend, EngineResults } from '../../instances/data/backend';
 import { MovedSlots } from '../../instances/data/backend';
 import type { Contact } from '../../instances/data/contacts';
 import { ContactList, ImpactList } from '../../instances/data/contacts';
-import type { SimulationGroup } from '../../instances/data/group';
+import type { SharedGroup } from '../../instances/data/group';
 import { BodyMode, Flag } from '../../instances/data/states';
 import type { World } from '../../instances/data/world';
 import { recordImpact } from '../../instances/state/impacts';
-import type { AmmoBodies, ContactListeners } from './bodies';
-import { SLEEP_SPEED } from './body-setup';
+import { removeColliderSupport } from '../../instances/state/supports';
+import { ammoWorldOf } from './ammo-world';
+import { AmmoBodies } from './bodies';
 import type { AmmoColliders } from './colliders';
 import type { PolicyContext } from './policy/context';
 import { HeapGuard } from './policy/heap-guard';
-import type { HitPrediction } from './policy/hit-prediction';
-import { PairMemory } from './policy/pair-memory';
+import { HitPrediction } from './policy/hit-prediction';
+import { PairMemory, Reservation } from './policy/pair-memory';
 import { StaticProxies } from './policy/static-proxies';
 import { TunnelGuard } from './policy/tunnel-guard';
+import type { StepListener } from './step-hook';
 
 /**
- * Simulates a group on Ammo: Bullet's bodies, and around them the policies that make up for its weaknesses. A subclass
- * says where the bodies are, and who steps them.
+ * The backend of `simulation: 'shared'`: bodies in the engine's own world, which the engine steps, and around them the
+ * policies that make up for Bullet's weaknesses.
  */
-export abstract class AmmoBackend<Bodies extends AmmoBodies> implements BodyBackend, PolicyContext {
-    abstract readonly dueTime: number;
-    abstract readonly isBusy: boolean;
-    abstract readonly horizon: number;
-    abstract readonly colliders: AmmoColliders;
-    readonly sleepSpeed = SLEEP_SPEED;
+export class AmmoBackend implements EngineBackend, PolicyContext {
     readonly idleBodyCost = 0.1;
-    readonly bodies: Bodies;
+    readonly group: SharedGroup;
+    readonly bodies: AmmoBodies;
 
-    protected readonly heapGuard: HeapGuard;
-    protected readonly tunnelGuard = new TunnelGuard(this);
+    private readonly hits: HitPrediction;
+    private readonly heapGuard: HeapGuard;
+    private readonly tunnelGuard = new TunnelGuard(this);
     private readonly pairMemory = new PairMemory(this);
     private readonly proxies: StaticProxies;
     private readonly results = { moved: new MovedSlots(), impacts: new ImpactList() };
     private readonly contacts = new ContactList();
 
-    constructor(
-        readonly world: World, readonly group: SimulationGroup, readonly hits: HitPrediction,
-        createBodies: (listeners: ContactListeners) => Bodies
-    ) {
-        this.proxies = new StaticProxies(this, this.pairMemory, hits);
+    /** @param listener - Hears of each of the engine's steps, and runs the frame's passes around it. */
+    constructor(readonly world: World, engine: EngineWorld, listener: StepListener) {
+        const { table } = world;
+        this.group = world.sharedGroup;
+        this.hits = new HitPrediction(world);
+        this.proxies = new StaticProxies(this, this.pairMemory, this.hits);
         this.heapGuard = new HeapGuard(this, this.proxies);
         const impacts = {
             get listening(): boolean {
@@ -51,19 +52,27 @@ export abstract class AmmoBackend<Bodies extends AmmoBodies> implements BodyBack
             },
             onContact: (contact: Contact) => recordImpact(world, this.results.impacts, contact)
         };
-        this.bodies = createBodies({ impacts, hits });
+        this.bodies = new AmmoBodies(ammoWorldOf(engine), {
+            ...listener,
+            table,
+            impacts,
+            hits: this.hits,
+            hasInstances: () => table.handles.alive > 0,
+            onSupportRemoved: (place, kind) => removeColliderSupport(world, place, kind)
+        });
     }
 
-    get steppedLast(): boolean {
-        return this.bodies.steppedLast;
+    get colliders(): AmmoColliders {
+        return this.bodies.colliders;
     }
 
-    get lag(): number {
-        return this.bodies.lag;
+    get dueTime(): number {
+        return this.bodies.step.simulated;
     }
 
-    get latency(): number {
-        return this.bodies.latency;
+    get horizon(): number {
+        const { simulated, substepTime } = this.bodies.step;
+        return Math.max(simulated, substepTime);
     }
 
     get proxyCount(): number {
@@ -83,8 +92,8 @@ export abstract class AmmoBackend<Bodies extends AmmoBodies> implements BodyBack
         return table.pool[slot].group === this.group ? table.body[slot] !== BodyMode.None : this.proxies.has(slot);
     }
 
-    reserve(slot: Slot): Reservation {
-        return this.pairMemory.reserve(slot, this.world.table.has(slot, Flag.Simulates));
+    reserve(slot: Slot): boolean {
+        return this.pairMemory.reserve(slot, this.world.table.has(slot, Flag.Simulates)) === Reservation.Granted;
     }
 
     solidifyAround(slot: Slot): boolean {
@@ -99,6 +108,15 @@ export abstract class AmmoBackend<Bodies extends AmmoBodies> implements BodyBack
         this.proxies.forget(slot);
     }
 
+    displace(slot: Slot, isGone: boolean): void {
+        const { table } = this.world;
+        if (isGone) return;
+        if (table.body[slot] === BodyMode.Kinematic) this.hits.noteKinematicMove(slot);
+        if (table.pool[slot].group === this.group || !table.isResting(slot)) return;
+        this.proxies.forget(slot);
+        this.proxies.addResting(slot);
+    }
+
     setMode(slot: Slot, mode: BodyMode): void {
         this.bodies.setMode(slot, mode);
     }
@@ -106,7 +124,6 @@ export abstract class AmmoBackend<Bodies extends AmmoBodies> implements BodyBack
     teleport(slot: Slot, lead: number): void {
         this.tunnelGuard.ignore(slot);
         this.proxies.searchAgain(slot);
-        if (this.world.table.body[slot] === BodyMode.Kinematic) this.hits.noteKinematicMove(slot);
         this.bodies.teleport(slot, lead);
     }
 
@@ -133,11 +150,12 @@ export abstract class AmmoBackend<Bodies extends AmmoBodies> implements BodyBack
 
     prepareStep(): void {
         this.proxies.update();
+        this.hits.reviveStruck();
+        this.heapGuard.makeRoomForStep();
+        this.tunnelGuard.recordStarts();
     }
 
-    abstract beginStep(step: Step): void;
-
-    endStep(_step: Step): StepResults {
+    endStep(): EngineResults {
         const { count, slots, awake } = this.results.moved = this.bodies.readPoses();
         for (let i = 0; i < count; i++) {
             if (awake[i] === 0) this.proxies.searchAgain(slots[i]);
@@ -152,10 +170,6 @@ export abstract class AmmoBackend<Bodies extends AmmoBodies> implements BodyBack
     contactsOf(slots: SlotSet): ContactList {
         this.bodies.forEachContact(slots, this.addContact);
         return this.contacts;
-    }
-
-    knowsContacts(slot: Slot): boolean {
-        return this.bodies.knowsContacts(slot);
     }
 
     freeRetired(): void {

@@ -6,14 +6,13 @@ import type { Step } from '../../instances/data/backend';
 import type { CcdSettings } from '../../instances/data/policies';
 import { BodyMode, Flag } from '../../instances/data/states';
 import type { InstanceTable } from '../../instances/data/table';
+import { SLEEP_SPEED } from '../../instances/state/supports';
 import type { Body } from './body-store';
 import type { Memory } from './memory';
 import { Activation, CollisionFlag } from './types';
 
 /** Bullet's flag that keeps the world from overwriting a body's gravity. */
 const OWN_GRAVITY = 1;
-/** Metres a second below which a body that has weight may fall asleep. */
-export const SLEEP_SPEED = 0.4;
 /** Radians a second, as for an entity. Any stricter, and Bullet's own jitter keeps a stack on a slope awake. */
 const SLEEP_SPIN = 1;
 /** With no weight there is no jitter to allow for, and Bullet's thresholds would stop a drifting body dead. */
@@ -116,6 +115,6 @@ export class BodySetup {
         const always = 1e-6;
         if (mode === 'off') return 0;
         if (mode === 'simulating') return this.table.innerRadiusOf(slot) / 2;
-        return mode === 'all' ? always : Math.max(minSpeed * this.step.fixedTimeStep, always);
+        return mode === 'all' ? always : Math.max(minSpeed * this.step.substepTime, always);
     }
 }

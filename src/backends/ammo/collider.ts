@@ -1,11 +1,13 @@
 import { Bounds } from '../../core/bounds';
+import type { Quaternion } from '../../core/quaternion';
 import { IDENTITY, quaternion, rotate, spinBetween } from '../../core/quaternion';
+import type { Vector } from '../../core/vector';
 import { ONE, ZERO, addScaled, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
 import type { BodyDescription } from '../../geometry/collider-description';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
 import { BodyMode } from '../../instances/data/states';
-import type { SourceCollider } from '../mirror/collider-source';
+import type { SourceCollider } from '../collider-source';
 import type { Memory } from './memory';
 import { readBounds, readFilter, readMode } from './native-body';
 import { readTransform, writeTransform } from './transform';
@@ -31,7 +33,6 @@ export class AmmoCollider implements SourceCollider {
     readonly group: number;
     readonly mask: number;
     readonly solid = new Solid();
-    readonly origin = vector();
     readonly velocity = vector();
     readonly spin = vector();
     moving = false;
@@ -41,6 +42,7 @@ export class AmmoCollider implements SourceCollider {
     readonly restPose = new Solid();
     stepsAtRestPose = Infinity;
     readonly bounds = new Bounds();
+    private readonly origin = vector();
     /** From the body's origin to the middle of its shape. */
     private readonly center = vector();
 
@@ -90,6 +92,12 @@ export class AmmoCollider implements SourceCollider {
         this.moving = this.mode === BodyMode.Dynamic && Math.max(speed, spinning) > STILL_SPEED;
     }
 
+    readBodyPose(outPosition: Vector, outRotation: Quaternion): void {
+        const at = this.mode === BodyMode.Kinematic ? this.wordOfTarget() : this.word + this.memory.layout.transform;
+        readTransform(this.memory.ammo.HEAPF32, at, outPosition, outRotation);
+    }
+
+    /** Roughly the farthest that any of its points is from where it was in `before`. */
     movedFrom(before: Solid): number {
         const a = before.rotation, b = this.solid.rotation;
         const sign = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -1 : 1;

@@ -2,14 +2,16 @@ import type { Bounds } from '../../core/bounds';
 import { afterCall, overrideMethod } from '../../core/method-hooks';
 import type { Vector } from '../../core/vector';
 import { ZERO, copy } from '../../core/vector';
+import { describeCollider } from '../../engine/describe-collider';
+import type { ColliderDescription } from '../../geometry/collider-description';
 import type { Solid } from '../../geometry/solid';
 import type { GameColliders, SurfaceHit } from '../../instances/data/colliders';
 import { SupportKind } from '../../instances/data/removed-supports';
 import { BodyMode } from '../../instances/data/states';
-import type { ColliderSource, ColliderWatcher } from '../mirror/collider-source';
+import type { ColliderSource, ColliderWatcher, SourceCollider } from '../collider-source';
+import type { AmmoWorld } from './ammo-world';
 import { AmmoCollider } from './collider';
 import { ColliderRays } from './collider-rays';
-import type { GameWorld, OtherBodies } from './ammo-world';
 import { LargeColliders } from './large-colliders';
 import type { Memory } from './memory';
 import { isTrigger } from './native-body';
@@ -30,9 +32,10 @@ interface TrackedCollider {
 }
 
 /** Follows the game's own bodies as they enter the world, move and leave it. */
-export class AmmoColliders implements GameColliders, ColliderSource, OtherBodies {
+export class AmmoColliders implements GameColliders, ColliderSource {
     readonly movers: AmmoCollider[] = [];
     readonly large: LargeColliders;
+    /** Set while the plugin adds a body of its own. */
     ignoring = false;
     private readonly entries = new Map<number, TrackedCollider>();
     private readonly watchers = new Set<ColliderWatcher>();
@@ -45,7 +48,7 @@ export class AmmoColliders implements GameColliders, ColliderSource, OtherBodies
 
     /** @param onSupportRemoved - Hears of each place that a collider has left, after standing there. */
     constructor(
-        private readonly memory: Memory, private readonly engine: GameWorld,
+        private readonly memory: Memory, private readonly engine: AmmoWorld,
         private readonly onSupportRemoved: (solid: Solid, kind: SupportKind) => void
     ) {
         this.large = new LargeColliders(memory);
@@ -71,6 +74,10 @@ export class AmmoColliders implements GameColliders, ColliderSource, OtherBodies
         return this.rays.hasMeshes;
     }
 
+    describe({ entity }: SourceCollider): ColliderDescription | null {
+        return describeCollider(entity);
+    }
+
     watch(watcher: ColliderWatcher): void {
         this.watchers.add(watcher);
         for (const { collider, hooks } of this.entries.values()) {
@@ -84,10 +91,12 @@ export class AmmoColliders implements GameColliders, ColliderSource, OtherBodies
         this.watchers.delete(watcher);
     }
 
+    /** By a body's word in the heap. */
     at(word: number): AmmoCollider | null {
         return this.entries.get(word)?.collider ?? null;
     }
 
+    /** `dt` is the time that the step will simulate; above 0. */
     beforeStep(dt: number): void {
         this.large.beforeStep();
         let movers = 0, sleepers = 0;

@@ -8,15 +8,29 @@ import { ZERO, addScaled, dot, load, scale, vector } from '../../core/vector';
 import { Contact, IMPACT_SPEED } from '../../instances/data/contacts';
 import { BodyMode } from '../../instances/data/states';
 import type { InstanceTable } from '../../instances/data/table';
-import type { ContactListeners } from './bodies';
+import type { AmmoWorld } from './ammo-world';
 import { sweptRadiusOf } from './body-setup';
 import type { BodyStore } from './body-store';
+import type { AmmoColliders } from './colliders';
 import type { WorldLoad } from './heap-gauge';
-import type { AmmoWorld, OtherBodies } from './ammo-world';
 import { Manifolds } from './manifolds';
 import type { Memory } from './memory';
 import { isTrigger, readMode } from './native-body';
 import type { NativeBody } from './types';
+
+/** Hears of contacts during a step, and so may only take notes. */
+export interface ContactListener {
+    /** False spares the search for its kind of contact. */
+    readonly listening: boolean;
+    onContact(contact: Contact): void;
+}
+
+export interface ContactListeners {
+    /** Each side of a contact whose bodies were closing before the step. */
+    readonly impacts: ContactListener;
+    /** Each proxy that something touches. */
+    readonly hits: ContactListener;
+}
 
 const velocity = vector();
 
@@ -47,7 +61,7 @@ export class ContactReader {
 
     constructor(
         private readonly memory: Memory, private readonly engine: AmmoWorld, private readonly table: InstanceTable,
-        private readonly store: BodyStore, private readonly colliders: OtherBodies,
+        private readonly store: BodyStore, private readonly colliders: AmmoColliders,
         private readonly listeners: ContactListeners
     ) {
         this.manifolds = new Manifolds(memory, engine.world.getDispatcher());

@@ -1,4 +1,3 @@
-import type { HeapRoom } from './bodies';
 import type { AmmoModule } from './types';
 
 const MEGABYTE = 1 << 20;
@@ -41,7 +40,7 @@ export interface WorldLoad {
 }
 
 /** Estimates how full Ammo's heap is. Ammo cannot be asked, and running out aborts it for good. */
-export class HeapGauge implements HeapRoom {
+export class HeapGauge {
     megabytes = DEFAULT_HEAP_MEGABYTES;
     private measured = 0;
     private promised = 0;

@@ -7,7 +7,7 @@ import { Zone } from '../../instances/data/spatial-index';
 import type { World } from '../../instances/data/world';
 import { nearness } from '../../instances/state/queries';
 import { speedOf } from '../../instances/state/velocity';
-import type { SharedBackend } from './shared-backend';
+import type { AmmoBackend } from './backend';
 
 /** Metres. The engine's hit and contact points lie this near to a surface, margins included. */
 const RANGE = 0.1;
@@ -15,7 +15,7 @@ const RANGE = 0.1;
 const solid = new Solid();
 
 /** The instance of `entity` whose body is at a point that one of the engine's rays or collision events has reported. */
-export function identifyInstance(backend: SharedBackend, entity: PoolEntity, point: Vector): Slot {
+export function identifyInstance(backend: AmmoBackend, entity: PoolEntity, point: Vector): Slot {
     const { world, bodies } = backend, { table, index } = world;
     let best = NO_SLOT, least = RANGE;
     const consider = (slot: Slot): void => {

@@ -53,7 +53,7 @@ export class PoseReader {
         if (at >= 0) this.bodies.data[at + ReadField.SkipsRead] = 1;
     }
 
-    read({ step, lag, previousLag }: StepHook): MovedSlots {
+    read({ step, step: { lag }, previousLag }: StepHook): MovedSlots {
         const { moved, bodies: { data, slots, size } } = this;
         const { ammo: { HEAP32, HEAPF32 }, layout } = this.memory;
         moved.slots = withRoom(moved.slots, size);

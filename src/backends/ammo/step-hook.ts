@@ -17,8 +17,7 @@ const gravity = vector();
 /** Wraps a world's `stepSimulation`, to run code before and after each step that the engine takes. */
 export class StepHook {
     stepping = false;
-    /** Seconds by which an interpolated pose trails its body, now and before the last step. */
-    lag = 0;
+    /** The step's `lag` before the last step. */
     previousLag = 0;
     /** Reused for every step. */
     readonly step = new Step();
@@ -37,8 +36,8 @@ export class StepHook {
             const substeps = run(dt, maxSubSteps, fixedTimeStep);
             if (!engine.reportContacts && substeps > 0) this.afterSubstep();
             this.stepping = false;
-            this.previousLag = this.lag;
-            this.lag = maxSubSteps > 0 ? fixedTimeStep - this.localTime : 0;
+            this.previousLag = this.step.lag;
+            this.step.lag = maxSubSteps > 0 ? fixedTimeStep - this.localTime : 0;
             listener.afterStep(this.step);
             if (this.errors.length > 0) throw this.errors.splice(0)[0];
             return substeps;
@@ -64,8 +63,9 @@ export class StepHook {
         step.simulated = maxSubSteps > 0 ? substeps * fixedTimeStep : dt;
         // Bullet drops the time that it has no substeps for, and so do timers.
         step.dt = maxSubSteps > 0 ? dt - (wanted - substeps) * fixedTimeStep : dt;
-        step.worldChanged = this.readGravity() || fixedTimeStep !== step.fixedTimeStep;
-        step.fixedTimeStep = fixedTimeStep;
+        step.worldChanged = this.readGravity() || (maxSubSteps > 0 && fixedTimeStep !== step.substepTime);
+        step.substeps = maxSubSteps > 0 ? substeps : Number(dt > 0);
+        step.substepTime = maxSubSteps === 0 && dt > 0 ? dt : fixedTimeStep;
     }
 
     /** Returns whether gravity has changed. */

@@ -26,7 +26,7 @@ export function addBreakable(breakables: BreakableWorld, breakable: Breakable): 
 /** Starts what a break would otherwise have to wait for. Call whenever a breakable has a new config. */
 export function prepareToBreak(breakables: BreakableWorld, { config }: Breakable): void {
     prepareEffects(breakables, config);
-    // If the debris is to be simulated in a worker, this starts the worker.
+    // This starts the debris's solver.
     if (config.mode !== 'none') obtainGroup(breakables.world, config);
 }
 

@@ -1,11 +1,9 @@
 import { withRoom } from '../../core/arrays';
-import { NO_SLOT } from '../../core/handles';
 import { rotate } from '../../core/quaternion';
 import { hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { addScaled, copy, cross, length, limit, load, multiply, save, subtract, vector } from '../../core/vector';
 import { largestFactor } from '../../geometry/shape';
-import { launch } from '../../instances/actions/launch';
 import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
 import type { Pool } from '../../instances/data/pool';
 import { Settings } from '../../instances/data/settings';
@@ -81,7 +79,7 @@ export function debrisSettings(profile: Profile, density: number, height: number
     return settings;
 }
 
-/** Spawns each piece where it was in the whole, and launches it. The pieces get bodies as the budgets allow. */
+/** Spawns each piece where it was in the whole, with its velocity. */
 export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, conditions: BreakConditions): void {
     const { transform, motion, seed } = conditions;
     const { shapes } = pieces;
@@ -110,8 +108,7 @@ export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, condi
         addInheritedVelocity(motion);
 
         description.piece = i;
-        const slot = spawnInstance(world, pool, description);
-        if (slot !== NO_SLOT) launch(world, slot);
+        spawnInstance(world, pool, description);
     }
 }
 

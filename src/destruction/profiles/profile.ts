@@ -3,10 +3,10 @@ import type { Schema } from '../../core/schema';
 import {
     arrayOf, checkBoolean, checkNonNegative, checkSeed, checkText, integerIn, numberIn, oneOf, recordOf, reject
 } from '../../core/validate';
-import { MAX_PIECES } from '../fracture/options';
-import { FracturePattern } from '../fracture/types';
 import type { Simulation } from '../../instances/data/choices';
 import { SIMULATION_CHECKS } from '../../instances/data/settings';
+import { MAX_PIECES } from '../fracture/options';
+import { FracturePattern } from '../fracture/types';
 
 /** @enum {string} */
 export const BreakMode = { Fracture: 'fracture', Scatter: 'scatter', None: 'none' } as const;
@@ -90,7 +90,7 @@ export class Profile extends PresetFields {
     maxDebrisPieces = 12;
     persistent = false;
     debrisLifetime = 10;
-    simulation: Simulation = 'shared';
+    simulation: Simulation = 'fast';
     workerGroup = 0;
     debrisGroup = DEBRIS_GROUP;
     debrisMask = 65535;

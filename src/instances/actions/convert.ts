@@ -1,13 +1,14 @@
 // Changes of state that fire events. Each function returns whether the instance is now as asked.
 import type { Slot } from '../../core/handles';
-import { Reservation } from '../data/backend';
 import type { InstanceReason } from '../data/events';
+import type { SolverGroup } from '../data/group';
 import { Flag, STATE_NAMES, State } from '../data/states';
 import type { World } from '../data/world';
 import { groupOf, mayHaveDynamicBody } from '../state/predicates';
 import { setState } from '../state/set-state';
 import { removeSupport, vacateSupport } from '../state/supports';
 import { announce, eventArgumentsOf } from './announce';
+import { hasRoomToMove } from './guests';
 
 export function storeInstance(
     world: World, slot: Slot, to: State.Stored | State.Frozen, reason: InstanceReason
@@ -48,10 +49,15 @@ export function enableInstance(world: World, slot: Slot): boolean {
     if (table.has(slot, Flag.Simulates)) return true;
     if (!beginChange(world, slot, true, null, 'explicit')) return false;
     vacateSupport(world, slot);
-    const keepsBody = table.state[slot] === State.Disabled && mayHaveDynamicBody(world, slot) &&
-        groupOf(world, slot).backend!.reserve(slot) === Reservation.Granted;
+    const keepsBody = table.state[slot] === State.Disabled && canBecomeDynamic(world, slot);
     setState(world, slot, keepsBody ? State.Dynamic : State.Pending);
     return true;
+}
+
+function canBecomeDynamic(world: World, slot: Slot): boolean {
+    const { sharedGroup } = world, group = groupOf(world, slot);
+    if (group !== sharedGroup) return hasRoomToMove(world, group as SolverGroup);
+    return mayHaveDynamicBody(world, slot) && sharedGroup.backend!.reserve(slot);
 }
 
 /**
@@ -59,7 +65,7 @@ export function enableInstance(world: World, slot: Slot): boolean {
  * and returns true.
  * @param convertTo - Null if only its simulation is switched.
  */
-function beginChange(
+export function beginChange(
     world: World, slot: Slot, simulates: boolean, convertTo: State | null, reason: InstanceReason
 ): boolean {
     const { table, events } = world;

@@ -14,7 +14,7 @@ import { bearsWeight, groupOf, hasWeight, isSettled, isVisibleTo } from '../stat
 import { EVERYTHING, overlapInstances } from '../state/queries';
 import { isNearlyAsleep, removeSupport, watchSupport } from '../state/supports';
 import { reviveAlone } from './convert';
-import { launch } from './launch';
+import { launch } from './guests';
 
 /** Metres. Shapes that are nearer than this lie against each other. */
 export const CONTACT_GAP = 0.03;
@@ -41,6 +41,7 @@ export function loosen(world: World, slot: Slot): boolean {
     if (isHeldUp(world, slot)) {
         // It may well stay where it is, and then the pile above it need not move.
         watchSupport(world, slot);
+        if (world.guests.has(slot)) launch(world, slot);
     } else {
         removeSupport(world, slot);
         launch(world, slot);
@@ -64,7 +65,7 @@ export function canBeLoosened(world: World, slot: Slot): boolean {
     const { table } = world;
     if (!hasWeight(world, slot) || !table.pool[slot].canSimulate) return false;
     if (table.state[slot] === State.Stored || isNearlyAsleep(world, slot)) return true;
-    return table.has(slot, Flag.Grounded) && table.has(slot, Flag.Simulates) && !world.supports.watched.has(slot);
+    return table.has(slot, Flag.Grounded) && table.has(slot, Flag.Simulates) && (world.guests.has(slot) || !world.supports.watched.has(slot));
 }
 
 /** Whether the instance stands on one of the game's colliders, or on an instance that is staying put. */

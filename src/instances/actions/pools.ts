@@ -9,7 +9,8 @@ import type { Pool, PoseSink } from '../data/pool';
 import type { Settings } from '../data/settings';
 import { Zone } from '../data/spatial-index';
 import type { World } from '../data/world';
-import { isAsleep } from '../state/predicates';
+import { refreshBody } from '../state/bodies';
+import { isAsleep, isInSolver } from '../state/predicates';
 import { watchSleeper } from '../state/rest';
 import { setState } from '../state/set-state';
 import { obtainGroup } from './groups';
@@ -48,10 +49,10 @@ export function reconfigurePool(world: World, pool: Pool, settings: Settings): v
     const gravityChanged = settings.gravity !== pool.settings.gravity;
     pool.settings = settings;
     if (gravityChanged) pool.members.forEach(slot => setInstanceGravity(world, slot, settings.gravity));
-    world.index.forEach(Zone.Bodies, (slot) => {
+    world.index.forEach(Zone.All & ~Zone.Stored, (slot) => {
         if (world.table.pool[slot] !== pool) return;
-        pool.group.backend!.refresh(slot);
-        if (isAsleep(world, slot)) watchSleeper(world, slot);
+        refreshBody(world, slot);
+        if (isAsleep(world, slot) && !isInSolver(world, slot)) watchSleeper(world, slot);
     });
 }
 

@@ -3,16 +3,17 @@
 import type { Slot } from '../../core/handles';
 import type { Vector } from '../../core/vector';
 import { ZERO, accumulate, copy, cross, limit, load, save, subtract, vector } from '../../core/vector';
-import { BodyMode, Flag, State } from '../data/states';
+import { Flag, State } from '../data/states';
 import type { World } from '../data/world';
+import { refreshBody } from '../state/bodies';
 import { queueSleep, queueVelocity } from '../state/commands';
-import { groupOf, isFlying, isSettled } from '../state/predicates';
+import { groupOf, isSettled } from '../state/predicates';
 import { forgetRest } from '../state/rest';
 import { setState } from '../state/set-state';
 import { watchSupport } from '../state/supports';
 import { MAX_SPEED, MAX_SPIN, addVelocity, toVelocityChanges } from '../state/velocity';
 import { reviveInstance } from './convert';
-import { launch } from './launch';
+import { launch } from './guests';
 
 /** What a push does to a stored instance. */
 export const enum StoredPolicy { Skip, Count, Revive }
@@ -92,7 +93,7 @@ export function sleepInstance(world: World, slot: Slot): void {
 export function setInstanceGravity(world: World, slot: Slot, enabled: boolean): void {
     const { table } = world;
     table.setFlag(slot, Flag.Gravity, enabled);
-    if (table.body[slot] !== BodyMode.None) groupOf(world, slot).backend!.refresh(slot);
+    refreshBody(world, slot);
     if (table.has(slot, Flag.Simulates)) wakeInstance(world, slot);
 }
 
@@ -103,8 +104,7 @@ export function markDisturbed(world: World, slot: Slot): void {
     table.setFlag(slot, Flag.PutToSleep, false);
     table.stillTime[slot] = 0;
     forgetRest(world, slot);
-    if (isFlying(world, slot)) launch(world, slot);
-    else if (table.state[slot] === State.Pending) groupOf(world, slot).admission.arrivals.add(slot);
+    if (table.state[slot] === State.Pending && (world.guests.has(slot) || table.isMoving(slot))) launch(world, slot);
 }
 
 /** Calls `push` with copies of two vectors once the pool's mesh has loaded, if the instance still simulates then. */

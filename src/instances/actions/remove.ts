@@ -8,7 +8,7 @@ import { cancelTimer } from '../state/timers';
 import { announce, eventArgumentsOf } from './announce';
 
 export function removeInstance(world: World, slot: Slot, reason: InstanceReason): void {
-    const { table, events, removalReasons } = world, pool = table.pool[slot];
+    const { table, events, groups, removalReasons } = world, pool = table.pool[slot];
     if (table.has(slot, Flag.Removing)) {
         // A listener is finishing the removal that it was told of.
         reason = removalReasons.get(slot)!;
@@ -22,6 +22,7 @@ export function removeInstance(world: World, slot: Slot, reason: InstanceReason)
     vacateSupport(world, slot);
     cancelTimer(world, slot);
     pool.sink?.erase(slot);
+    for (let i = 0; i < groups.length; i++) groups[i].backend?.displace(slot, true);
     setState(world, slot, State.Free);
     table.release(slot);
     world.totals.removed++;

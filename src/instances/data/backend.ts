@@ -1,8 +1,10 @@
-import type { Slot } from '../../core/handles';
+import type { Handle, Slot } from '../../core/handles';
+import { IntQueue } from '../../core/int-queue';
 import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import { vector } from '../../core/vector';
 import type { ContactList, ImpactList } from './contacts';
+import type { Fate } from './fate';
 import type { BodyMode } from './states';
 
 /** One call of the engine to step its physics world. */
@@ -11,9 +13,12 @@ export class Step {
     dt = 0;
     /** Seconds that are simulated: a whole number of substeps, often none. */
     simulated = 0;
-    fixedTimeStep = 1 / 60;
+    substeps = 0;
+    substepTime = 1 / 60;
+    /** Seconds by which drawn poses trail their bodies. It changes as the step ends. */
+    lag = 0;
     readonly gravity: Vector = vector();
-    /** Whether gravity or the fixed time step differs from the step before. */
+    /** Whether gravity or the time of a substep differs from the step before. */
     worldChanged = false;
 }
 
@@ -25,21 +30,36 @@ export class MovedSlots {
     awake = new Uint8Array(0);
 }
 
-/** Valid until the next step. */
-export interface StepResults {
+/** What has become of some instances, in order. By handle, since one fate may fire an event that removes another's. */
+export class FateList {
+    private readonly queue = new IntQueue();
+
+    get size(): number {
+        return this.queue.size / 2;
+    }
+
+    add(fate: Fate, handle: Handle): void {
+        this.queue.push(fate);
+        this.queue.push(handle);
+    }
+
+    /** Empties the list. */
+    drain<Context>(visit: (context: Context, fate: Fate, handle: Handle) => void, context: Context): void {
+        const { queue } = this;
+        while (queue.size > 0) visit(context, queue.shift(), queue.shift() >>> 0 as Handle);
+    }
+}
+
+/** Valid until the next step. The reader clears `impacts`, which are those of the pools that want them. */
+export interface EngineResults {
     readonly moved: MovedSlots;
-    /** Of the pools that want them. The reader clears it. */
     readonly impacts: ImpactList;
 }
 
-/** A backend's answer to a request for a body. */
-export const enum Reservation {
-    Granted,
-    /** The place is taken by a body that may soon leave. */
-    InsideMovingBody,
-    InsideRestingBody,
-    /** The backend has no capacity left. */
-    Full
+/** A solver says nothing of a body that merely moves: its pose is in the table, and its sink has been told. */
+export interface SolverResults {
+    readonly fates: FateList;
+    readonly impacts: ImpactList;
 }
 
 /**
@@ -49,37 +69,17 @@ export const enum Reservation {
 export interface BodyBackend {
     /** Seconds that a step begun now would simulate. */
     readonly dueTime: number;
-    /** Whether it cannot take a step in this frame, since it is still at the last one or none is due. */
-    readonly isBusy: boolean;
-    /** Whether the last results came from simulating, and not only from interpolating. */
-    readonly steppedLast: boolean;
-    /** Seconds by which the table's poses trail the bodies. */
-    readonly lag: number;
-    /** Seconds until a body that is made now first moves in the table. */
-    readonly latency: number;
-    /** Metres a second. A body that is slower may fall asleep at any moment, with or without a support. */
-    readonly sleepSpeed: number;
-    /** The time that a sleeping or static body takes, as a share of what an awake one takes. */
-    readonly idleBodyCost: number;
-    /** The static bodies that stand in for resting instances. */
-    readonly proxyCount: number;
-    /** Bodies that are out of the simulation but not yet freed. */
-    readonly retiredCount: number;
     readonly shapeCount: number;
 
-    /** Sets aside what a body at the slot's pose needs. Call before an instance gets a body or is teleported. */
-    reserve(slot: Slot): Reservation;
-    /** Makes solid the resting instances that a new dynamic body could touch. False if some cannot be. */
-    solidifyAround(slot: Slot): boolean;
     /** An instance of any group has come to rest. If it is this group's, the backend keeps or removes its body. */
     addResting(slot: Slot): void;
-    /** An instance of any group is leaving its state. If it is this group's, it keeps the body that it has. */
+    /** An instance of any group is leaving its state, or its rest. If it is this group's, it keeps its body. */
     forget(slot: Slot): void;
+    /** An instance of any group has been teleported, or is about to be removed. */
+    displace(slot: Slot, isGone: boolean): void;
 
     /** Makes, converts or removes the slot's body, which ends up at the table's pose and velocity. */
     setMode(slot: Slot, mode: BodyMode): void;
-    /** Moves the body to where the table's pose and velocity will take it in `lead` seconds. */
-    teleport(slot: Slot, lead: number): void;
     /** Takes mass, surface and gravity from the table and the pool again. */
     refresh(slot: Slot): void;
     /** Gives the body the table's velocities and wakes it. */
@@ -90,20 +90,48 @@ export interface BodyBackend {
     sleep(slot: Slot): void;
     /** Keeps a step that is under way from changing the slot's pose in the table. */
     holdPose(slot: Slot): void;
+}
 
-    /** Called when the group has its bodies and commands for a step that is due. */
+/** The engine's own physics world. It only moves bodies: the passes apply every rule to them. */
+export interface EngineBackend extends BodyBackend {
+    /** The time that a sleeping or static body takes, as a share of what an awake one takes. */
+    readonly idleBodyCost: number;
+    /** The static bodies that stand in for resting instances. */
+    readonly proxyCount: number;
+    /** Bodies that are out of the simulation but not yet freed. */
+    readonly retiredCount: number;
+
+    /** Sets aside what a body at the slot's pose needs. False if the place is taken, or memory is short. */
+    reserve(slot: Slot): boolean;
+    /** Makes solid the resting instances that a new dynamic body could touch. False if some cannot be. */
+    solidifyAround(slot: Slot): boolean;
+    /** Moves the body to where the table's pose and velocity will take it in `lead` seconds. */
+    teleport(slot: Slot, lead: number): void;
+
+    /** Called when every group has its bodies and commands, just before the engine steps. */
     prepareStep(): void;
-    /** Called when every group is prepared. Starts the step, unless the engine is about to take it. */
-    beginStep(step: Step): void;
-    /** Writes poses and velocities to the table. An asynchronous backend gives what has come back by now. */
-    endStep(step: Step): StepResults;
+    /** Writes poses and velocities to the table. */
+    endStep(): EngineResults;
     /** Called when the results have been applied, to put right what the step got wrong. */
     correctStep(): void;
-
     /** The contacts of some instances, as of the last step. The list is reused. */
     contactsOf(slots: SlotSet): ContactList;
-    /** False while the slot's contacts have been asked for, and have not come back yet. */
-    knowsContacts(slot: Slot): boolean;
     /** Frees a frame's share of the retired bodies. */
     freeRetired(): void;
+}
+
+/** A world of the plugin's own solver. It applies auto-stop and the safety rules itself, and reports the outcome. */
+export interface SolverBackend extends BodyBackend {
+    /** Takes the steps that are due, or starts them on another thread. Called when the engine has taken its own. */
+    beginStep(step: Step): void;
+    /** Writes poses and velocities to the table. An asynchronous backend gives what has come back by now. */
+    endStep(step: Step): SolverResults;
+}
+
+/** The solver of this thread, which also moves the instances that wait for a body in the engine's world. */
+export interface GuestHost extends SolverBackend {
+    /** Whether the guest's pose in the table is one that a step has written, and so trails its body. */
+    hasMoved(guest: Slot): boolean;
+    /** Whether the guest may be about to lie on another moving body, which the engine's world does not have. */
+    hasMoverBeneath(guest: Slot): boolean;
 }

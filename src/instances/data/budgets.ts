@@ -2,19 +2,19 @@ import { checkNonNegative, integerIn, recordOf } from '../../core/validate';
 
 /** Limits on what instances and breaks may cost. In each, 0 means no limit. */
 export interface Budgets {
-    /** Instances that get a body in a frame. */
+    /** Instances that get a body in the engine's world in a frame. */
     maxBodyAddsPerFrame: number;
-    /** Commands to bodies (pushes, sleeping, waking) run in a frame. */
+    /** Commands to those bodies (pushes, sleeping, waking) run in a frame. */
     maxTasksPerFrame: number;
     /** Lifetimes expired in a frame. */
     maxExpirationsPerFrame: number;
-    /** Bodies alive at once, temporary ones included. */
+    /** Bodies in the engine's world at once, static proxies included. */
     maxBodies: number;
-    /** Temporary bodies lent to stored and frozen instances at once. */
+    /** Static bodies that stand in for resting instances at once. */
     maxSolidBodies: number;
     /** Milliseconds a frame that instance physics steers toward. */
     frameBudgetMs: number;
-    /** Milliseconds that each worker may take for a step of 1/60 s before it sheds bodies. */
+    /** Milliseconds that each worker may take for a step of 1/60 s before it simulates more coarsely. */
     workerBudgetMs: number;
     /** Broken props whose fragments are simulating. */
     maxActiveFractures: number;

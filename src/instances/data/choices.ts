@@ -37,7 +37,7 @@ export const StopAction = {
 export type StopAction = typeof StopAction[keyof typeof StopAction];
 
 /** @enum {string} */
-export const Simulation = { 'Shared world': 'shared', 'Worker': 'worker' } as const;
+export const Simulation = { 'Shared world': 'shared', 'Fast': 'fast', 'Worker': 'worker' } as const;
 export type Simulation = typeof Simulation[keyof typeof Simulation];
 
 /** @enum {string} */

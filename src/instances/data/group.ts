@@ -1,15 +1,14 @@
 import { IndexedHeap } from '../../core/indexed-heap';
 import { SlotQueue } from '../../core/slot-queue';
-import { SlotRecords } from '../../core/slot-records';
 import { SlotSet } from '../../core/slot-set';
 import type { Viewpoint } from '../../core/viewpoint';
-import type { BodyBackend } from './backend';
+import type { BodyBackend, EngineBackend, SolverBackend } from './backend';
 import { BodyCommands } from './body-commands';
 import type { Collider } from './colliders';
 
 /** What sets one way to simulate apart from another. These hold even before a group has its backend. */
 export interface GroupTraits {
-    /** Whether the game's own bodies are in the same physics world, where resting instances can block them. */
+    /** Whether the game's own bodies are in the same physics world. The budgets for bodies count only that world's. */
     readonly holdsGameBodies: boolean;
     /** Whether the results of a step come in a later frame. */
     readonly isAsync: boolean;
@@ -17,22 +16,12 @@ export interface GroupTraits {
     readonly budget: 'frameBudgetMs' | 'workerBudgetMs';
 }
 
-export const SHARED_TRAITS: GroupTraits = { holdsGameBodies: true, isAsync: false, budget: 'frameBudgetMs' };
-export const WORKER_TRAITS: GroupTraits = { holdsGameBodies: false, isAsync: true, budget: 'workerBudgetMs' };
+const SHARED_TRAITS: GroupTraits = { holdsGameBodies: true, isAsync: false, budget: 'frameBudgetMs' };
+const FAST_TRAITS: GroupTraits = { holdsGameBodies: false, isAsync: false, budget: 'frameBudgetMs' };
+const WORKER_TRAITS: GroupTraits = { holdsGameBodies: false, isAsync: true, budget: 'workerBudgetMs' };
 
-/** A group's pending instances, on their way to a body. */
-export class AdmissionQueues {
-    /** Not sorted into flying and waiting yet. */
-    readonly arrivals = new SlotQueue();
-    /** Held still until their turn comes, lowest key first. */
-    readonly waiting = new IndexedHeap();
-    /** Refused a body. They take turns to try again, so that they cannot starve the rest. */
-    readonly refused = new SlotQueue();
-    /** When each of those was first refused. */
-    readonly refusedSince = new SlotRecords(1);
-    /** Where in the group's flyers the next admission starts. */
-    nextFlyer = 0;
-}
+/** The bodies that may move at once in one solver. */
+export const MAX_MOVING_BODIES = 250_000;
 
 /** A model of the time that a group takes in a frame: a fixed cost, and a cost for each awake body. */
 export class TimeBudget {
@@ -40,34 +29,63 @@ export class TimeBudget {
     fixedMs = 0;
     bodyMs = 0.2;
     meanLoad = 16;
-    /** 1 when relaxed. Under load auto-stop's speeds are multiplied by it, and its wait is divided by it. */
-    stopThresholdScale = 1;
-    /** The cameras, which decide what is worth a body. */
+    /** The cameras, which decide what is worth the time. */
     viewpoints: readonly Viewpoint[] = [];
-    /** Some of the game's moving bodies, near which an instance is worth far more. */
-    readonly pushers: Collider[] = [];
-    /** Where in the group's flyers the next ranking starts. */
-    nextFlyer = 0;
 }
 
-/**
- * The instances that move in one physics world: the engine's, or a worker's. Each pool is in one group. At rest its
- * instances can be solid in others too.
- */
-export class SimulationGroup {
-    /** Null until the engine has a physics world. */
-    backend: BodyBackend | null = null;
+/** The instances that move in one physics world. Each pool is in one group. At rest they are solid in others too. */
+export abstract class SimulationGroup<Backend extends BodyBackend = BodyBackend> {
+    /** Null until the engine has a physics world, and the group is needed. */
+    backend: Backend | null = null;
     /** Its dynamic instances that are awake. */
     readonly awake = new SlotSet();
-    /** Its pending instances that are in ballistic flight. */
-    readonly flyers = new SlotSet();
+    /** Its new pending instances. */
+    readonly arrivals = new SlotQueue();
     /** Bodies of every mode, proxies included. */
     bodyCount = 0;
-    /** Seconds since auto-stop last looked at its awake instances. */
-    uncheckedTime = 0;
-    readonly admission = new AdmissionQueues();
     readonly commands = new BodyCommands();
     readonly timeBudget = new TimeBudget();
 
     constructor(readonly traits: GroupTraits) {}
+}
+
+/** The group of `simulation: 'shared'`, in the engine's own world. */
+export class SharedGroup extends SimulationGroup<EngineBackend> {
+    /** Its pending instances, in the order in which they get their bodies: lowest key first. */
+    readonly waiting = new IndexedHeap();
+    /** Refused a body. They take turns to try again, so that they cannot starve the rest. */
+    readonly refused = new SlotQueue();
+    /** All that have been refused since they began to wait. */
+    readonly blocked = new SlotSet();
+    /** Where in the guests the next ranking starts. */
+    nextGuest = 0;
+    /** Some of the game's moving bodies, near which an instance is worth far more. */
+    readonly pushers: Collider[] = [];
+    /** 1 when relaxed. Under load auto-stop's speeds are multiplied by it, and its wait is divided by it. */
+    stopThresholdScale = 1;
+
+    constructor() {
+        super(SHARED_TRAITS);
+    }
+}
+
+/** The group of `simulation: 'fast'`, or one of `'worker'`. */
+export class SolverGroup<Backend extends SolverBackend = SolverBackend> extends SimulationGroup<Backend> {
+    /** Its number in the table's `follows`. */
+    readonly id: number;
+    /** Whether a pool or a breakable has asked for it. */
+    isWanted = false;
+    /** Where its instances have gone, if it has failed for good. */
+    successor: SimulationGroup | null = null;
+    /** The bodies that may move at once. It is lowered when memory is refused. */
+    capacity = MAX_MOVING_BODIES;
+    hasWarnedFull = false;
+    /** Under its time budget: the apparent size, from 0 to 1, below which a body is simulated coarsely. */
+    leastSize = 0;
+
+    /** @param workerGroup - Null for the solver of this thread. */
+    constructor(readonly workerGroup: number | null) {
+        super(workerGroup === null ? FAST_TRAITS : WORKER_TRAITS);
+        this.id = workerGroup === null ? 1 : workerGroup + 2;
+    }
 }

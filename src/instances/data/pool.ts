@@ -28,7 +28,7 @@ export interface PoolEntity {
 
 /** Follows a pool's instances as a whole, as a broken prop does its debris. */
 export interface PoolObserver {
-    /** Asked before an instance gets a dynamic body. An instance that is denied one flies ballistically. */
+    /** Asked before an instance gets a dynamic body. Only the engine's world heeds a refusal. */
     mayHaveBodies(): boolean;
     /** One of the instances has changed state, or has gone. */
     noteChange(): void;

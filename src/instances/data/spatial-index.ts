@@ -3,40 +3,45 @@ import type { Slot } from '../../core/handles';
 import type { BoxVisitor, Visitor } from '../../core/octree';
 import { Octrees } from '../../core/octree';
 import { SlotQueue } from '../../core/slot-queue';
+import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
-import { State } from './states';
+import { Flag, State } from './states';
 import type { InstanceTable } from './table';
 
-/** Bits that choose which instances a search looks at. */
+/** Bits that choose which instances a search looks at. Each bit is an octree. */
 export const enum Zone {
-    /** Dynamic and disabled. */
+    /** Dynamic and disabled in the engine's world, and kinematic in any. */
     Bodies = 1,
-    /** Stored, frozen, and pending ones that lie on something. */
-    Resting = 2,
-    /** The other pending ones. */
-    Waiting = 4,
-    All = 7
+    /** Stored and frozen. */
+    Stored = 2,
+    /** Grounded. */
+    Lying = 4,
+    /** The rest: moving in a solver, or pending. */
+    Moving = 8,
+    Resting = Stored | Lying,
+    All = 15
 }
 
-/** The octree of each zone. */
-const enum Tree { Bodies, Resting, Waiting, Count }
-
+const TREE_COUNT = 4;
 const EVERYWHERE = new Bounds().add(0, 0, 0, Infinity);
 
-/**
- * Finds instances by place. A zone catches up with its moves only when it is searched, so what
- * flies unobserved costs nothing here.
- */
+/** Finds instances by place. A zone catches up with its moves only when it is searched, so unobserved ones are free. */
 export class SpatialIndex {
     private readonly trees: Octrees;
-    private readonly stale = [new SlotQueue(), new SlotQueue(), new SlotQueue()];
+    private readonly stale = Array.from({ length: TREE_COUNT }, () => new SlotQueue());
+    private readonly staleSets: SlotSet[] = [];
 
     constructor(private readonly table: InstanceTable) {
-        this.trees = new Octrees(table, Tree.Count);
+        this.trees = new Octrees(table, TREE_COUNT);
     }
 
     markMoved(slot: Slot): void {
         this.stale[this.treeOf(slot)].add(slot);
+    }
+
+    /** For a set whose members are all in `Zone.Moving`. It is read when that zone is next searched. */
+    markAllMoved(slots: SlotSet): void {
+        if (!this.staleSets.includes(slots)) this.staleSets.push(slots);
     }
 
     /** Call when the slot may have changed zone, or has gone. */
@@ -45,8 +50,12 @@ export class SpatialIndex {
         if (this.table.state[slot] !== State.Free) this.markMoved(slot);
     }
 
-    get hasResting(): boolean {
-        return this.upToDate(Zone.Resting).sizeOf(Tree.Resting) > 0;
+    /** It may also be true while a zone has not caught up with the last instance to leave it. */
+    hasAny(zones: Zone): boolean {
+        for (let tree = 0; tree < TREE_COUNT; tree++) {
+            if (zones >> tree & 1 && this.trees.sizeOf(tree) + this.stale[tree].size > 0) return true;
+        }
+        return false;
     }
 
     /** Returns the slot for which the visitor returned false, and so ended the search; or NO_SLOT. */
@@ -72,13 +81,25 @@ export class SpatialIndex {
         this.upToDate(zones).searchPath(zones, start, path, radius, visit, context);
     }
 
-    private treeOf(slot: Slot): Tree {
-        if (this.table.isResting(slot)) return Tree.Resting;
-        return this.table.state[slot] === State.Pending ? Tree.Waiting : Tree.Bodies;
+    /** The number of the zone's bit. */
+    private treeOf(slot: Slot): number {
+        return 31 - Math.clz32(this.zoneOf(slot));
+    }
+
+    private zoneOf(slot: Slot): Zone {
+        const { table } = this, state = table.state[slot];
+        if (state >= State.Frozen) return Zone.Stored;
+        if (table.has(slot, Flag.Grounded)) return Zone.Lying;
+        if (state === State.Pending) return Zone.Moving;
+        return state === State.Disabled || table.pool[slot].group.traits.holdsGameBodies ? Zone.Bodies : Zone.Moving;
     }
 
     private upToDate(zones: Zone): Octrees {
-        for (let tree = 0; tree < Tree.Count; tree++) {
+        while (zones & Zone.Moving && this.staleSets.length > 0) {
+            const { slots, size } = this.staleSets.pop()!;
+            for (let i = 0; i < size; i++) this.trees.put(slots[i], this.treeOf(slots[i]));
+        }
+        for (let tree = 0; tree < TREE_COUNT; tree++) {
             const stale = this.stale[tree];
             while (zones >> tree & 1 && stale.size > 0) {
                 const slot = stale.shift();

@@ -11,7 +11,7 @@ export const enum Flag {
     /** Physics is on: the instance is dynamic, or will be when it gets a body. */
     Simulates = 1,
     Gravity = 2,
-    /** Pending, but lying on something, and as solid as a stored instance meanwhile. */
+    /** Lying still outside the engine's world, and as solid as a stored instance: pending, or at rest in a solver. */
     Grounded = 4,
     /** Asleep because the game said so, which is no proof that anything holds it up. */
     PutToSleep = 8,

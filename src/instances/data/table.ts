@@ -117,7 +117,7 @@ export class InstanceTable {
         this.flags[slot] = on ? this.flags[slot] | flag : this.flags[slot] & ~flag;
     }
 
-    /** Whether the instance lies still with no body, or with only a proxy: stored, frozen, or pending and grounded. */
+    /** Whether the instance lies still, with at most a proxy in the engine's world: stored, frozen or grounded. */
     isResting(slot: Slot): boolean {
         return this.state[slot] >= State.Frozen || this.has(slot, Flag.Grounded);
     }

@@ -6,14 +6,15 @@ import { SlotQueue } from '../../core/slot-queue';
 import { SlotRecords } from '../../core/slot-records';
 import { SlotSet } from '../../core/slot-set';
 import { vector } from '../../core/vector';
+import type { GuestHost } from './backend';
 import { Step } from './backend';
 import type { Budgets } from './budgets';
 import { DEFAULT_BUDGETS } from './budgets';
 import type { GameColliders } from './colliders';
 import type { InstanceReason, MathTypes } from './events';
 import { InstanceEvents } from './events';
-import { ArcField } from './flyers';
-import { SHARED_TRAITS, SimulationGroup } from './group';
+import type { SimulationGroup } from './group';
+import { SharedGroup, SolverGroup } from './group';
 import type { Pool } from './pool';
 import { PoseSnapshots } from './pose-snapshots';
 import { RemovedSupports } from './removed-supports';
@@ -60,11 +61,9 @@ export class World {
         /** Whether the engine has stepped its world, and whether that simulated any time. */
         hasStepped: false,
         hasSimulated: false,
-        /** What has been spent of the budgets that all groups share. */
+        /** What the shared group has spent of its budgets. */
         bodyAdds: 0,
-        commands: 0,
-        /** The index of the group that has the first claim on those budgets. Groups take turns. */
-        firstGroup: 0
+        commands: 0
     };
 
     readonly table = new InstanceTable();
@@ -76,15 +75,17 @@ export class World {
     readonly pools: Pool[] = [];
     readonly poolIds = new IdRegistry();
 
-    /** The group that is in the engine's own physics world. */
-    readonly sharedGroup = new SimulationGroup(SHARED_TRAITS);
-    /** Every group that is in use, the shared one first. */
-    readonly groups = [this.sharedGroup];
-    /** By `workerGroup`. A number whose worker has failed for good gives the shared group. */
-    readonly workerGroups = new Map<number, SimulationGroup>();
-    /** The awake instances and the bodies of all groups. */
+    readonly sharedGroup = new SharedGroup();
+    readonly fastGroup = new SolverGroup<GuestHost>(null);
+    /** The fast group, and then the worker groups that have been asked for. */
+    readonly solverGroups: SolverGroup[] = [this.fastGroup];
+    readonly groups: SimulationGroup[] = [this.sharedGroup, this.fastGroup];
+    /** The awake instances of all groups. */
     readonly awake = new SlotSet();
-    bodyCount = 0;
+    /** See actions/guests.ts. Each has the seconds by which its first body in the solver leads its pose. */
+    readonly guests = new SlotRecords(1);
+    /** The guests that are not grounded. */
+    readonly flyers = new SlotSet();
 
     readonly events: InstanceEvents;
     /** Why the instances whose `preremove` is being fired are going. */
@@ -97,18 +98,13 @@ export class World {
     /** Seconds for which each falling instance has fallen. */
     readonly fallTimes = new SlotRecords(1);
 
-    readonly flight = {
-        flyers: new SlotRecords(ArcField.Stride),
-        /** The flyers that have no weight, and so will never land. */
-        drifters: new SlotSet()
-    };
-
     readonly supports = {
         removed: new RemovedSupports(),
         /** Instances that can move while something may be lying on them, with their poses at the time. */
         watched: new PoseSnapshots(this.table)
     };
 
+    /** For the shared group. A solver keeps its own records. */
     readonly autoStop = {
         /** Sleeping instances whose condition may yet be met, with how long they have slept. */
         sleepers: new SlotRecords(1),
@@ -116,8 +112,6 @@ export class World {
         ready: new SlotRecords(1),
         /** Platforms and their riders, with when the platform last moved. */
         carried: new SlotRecords(1),
-        /** Instances that have come to lie on something without a body. */
-        landed: new SlotQueue(),
         /** Where instances that are not quite slow enough have been staying. */
         jittering: new PoseSnapshots(this.table)
     };

@@ -1,12 +1,9 @@
-// Gives auto-stop's action to the instances that have met its condition for long enough, and have a footing.
+// Gives auto-stop's action to the shared group's instances that have met its condition for long enough, and have a
+// footing. The solver's rules/auto-stop.ts does the same for its own.
 import type { Slot } from '../../core/handles';
 import { deferStopAction } from '../actions/stop';
-import type { SimulationGroup } from '../data/group';
-import type { AutoStopSettings } from '../data/policies';
-import { Flag, State } from '../data/states';
 import type { World } from '../data/world';
-import { groupOf } from '../state/predicates';
-import { stopsAtRest } from '../state/rest';
+import { needsSleep, stopsAtRest } from '../state/rest';
 import { Footing, findFootings, isHeld } from './footing';
 
 /** Jitter is slower than this, in metres a second, and stays within a share of the radius for these seconds. */
@@ -18,32 +15,20 @@ const ROUNDING = 1e-5;
 const RADIANS = Math.PI / 180;
 
 export function stopRestingInstances(world: World): void {
-    const { groups, flight: { drifters }, autoStop: { sleepers, ready } } = world, dt = world.frame.elapsed;
+    const { sharedGroup: { awake }, autoStop: { sleepers, ready } } = world, dt = world.frame.elapsed;
     if (dt === 0) return;
-    for (let i = 0; i < groups.length; i++) checkAwake(world, groups[i], dt);
-    for (let i = 0; i < drifters.size; i++) checkSpeed(world, drifters.slots[i], dt);
+    for (let i = 0; i < awake.size; i++) checkSpeed(world, awake.slots[i], dt);
     for (let i = sleepers.size - 1; i >= 0; i--) checkSleeper(world, i, dt);
-    if (ready.size > 0) {
-        findFootings(world);
-        stopHeld(world);
-    }
-    stopLanded(world);
+    if (ready.size === 0) return;
+    findFootings(world);
+    stopHeld(world);
     world.deferredActions.flush();
-}
-
-function checkAwake(world: World, group: SimulationGroup, dt: number): void {
-    const { awake } = group, elapsed = group.uncheckedTime + dt;
-    // An asynchronous group's velocities change only when its results come back.
-    const isStale = group.traits.isAsync && awake.size > 0 && !group.backend!.steppedLast;
-    group.uncheckedTime = isStale ? elapsed : 0;
-    if (isStale) return;
-    for (let i = 0; i < awake.size; i++) checkSpeed(world, awake.slots[i], elapsed);
 }
 
 /** This runs for everything that moves in every frame, so it keeps to plain numbers. */
 function checkSpeed(world: World, slot: Slot, dt: number): void {
     const { table } = world, { linearVelocity: v, angularVelocity: w, stillTime } = table, at = slot * 3;
-    const { settings: { autoStop: settings }, group: { timeBudget: { stopThresholdScale } } } = table.pool[slot];
+    const settings = table.pool[slot].settings.autoStop, { stopThresholdScale } = world.sharedGroup;
     const maxSpeed = settings.linearSpeed * stopThresholdScale;
     const maxSpin = settings.angularSpeedDegrees * RADIANS * stopThresholdScale;
     const speed = Math.sqrt(v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2]);
@@ -54,8 +39,8 @@ function checkSpeed(world: World, slot: Slot, dt: number): void {
         return;
     }
     stillTime[slot] += dt;
-    // Under load, or with no body to fall asleep, low speed has to stand in for sleep.
-    const goesBySpeed = !needsSleep(settings) || stopThresholdScale > 2 || table.state[slot] === State.Pending;
+    // Under load, low speed has to stand in for sleep.
+    const goesBySpeed = !needsSleep(settings) || stopThresholdScale > 2;
     if (stopsAtRest(settings) && goesBySpeed) markIfReady(world, slot, stillTime[slot]);
 }
 
@@ -79,9 +64,9 @@ function checkSleeper(world: World, index: number, dt: number): void {
 }
 
 /** @param seconds - For which the instance has met its condition. */
-function markIfReady({ table, autoStop }: World, slot: Slot, seconds: number): void {
-    const { group: { timeBudget, commands }, settings } = table.pool[slot];
-    const isLongEnough = seconds * timeBudget.stopThresholdScale + ROUNDING >= settings.autoStop.minStoppedTime;
+function markIfReady({ table, autoStop, sharedGroup }: World, slot: Slot, seconds: number): void {
+    const { commands, stopThresholdScale } = sharedGroup, { settings } = table.pool[slot];
+    const isLongEnough = seconds * stopThresholdScale + ROUNDING >= settings.autoStop.minStoppedTime;
     if (isLongEnough && !commands.has(slot)) autoStop.ready.add(slot);
 }
 
@@ -92,23 +77,9 @@ function stopHeld(world: World): void {
         ready.delete(slot);
         if (isHeld(world, slot, footing)) {
             deferStopAction(world, slot, table.pool[slot].settings.autoStop.action, 'autoStop');
-        } else if (footing === Footing.None && groupOf(world, slot).backend!.knowsContacts(slot)) {
+        } else if (footing === Footing.None) {
             // The game has put it to sleep in mid-air, where it will never find a footing.
             sleepers.delete(slot);
         }
     }
-}
-
-function stopLanded(world: World): void {
-    const { table, autoStop: { landed } } = world;
-    while (landed.size > 0) {
-        const slot = landed.shift();
-        if (table.state[slot] !== State.Pending || !table.has(slot, Flag.Grounded)) continue;
-        const { enabled, action } = table.pool[slot].settings.autoStop;
-        if (enabled && !table.isMoving(slot)) deferStopAction(world, slot, action, 'autoStop');
-    }
-}
-
-function needsSleep({ condition }: AutoStopSettings): boolean {
-    return condition === 'sleep' || condition === 'sleepAndVelocity';
 }

@@ -38,19 +38,28 @@ export function dropUnusedForces({ forces, frame }: World): void {
     if (!frame.hasStepped) forces.clear();
 }
 
-/** Gives a group's bodies their waiting commands, oldest first, within `maxTasksPerFrame`. */
-export function runCommands(world: World, group: SimulationGroup): void {
-    const { budgets, frame, totals } = world, { commands } = group;
-    if (group.backend!.dueTime === 0) return;
-    while (commands.order.size > 0 && remaining(budgets.maxTasksPerFrame, frame.commands) > 0) {
+/** Gives bodies their waiting commands, oldest first. Those in the engine's world keep within `maxTasksPerFrame`. */
+export function runCommands(world: World): void {
+    const { budgets, frame, totals, sharedGroup, solverGroups } = world;
+    const count = runCommandsOf(world, sharedGroup, remaining(budgets.maxTasksPerFrame, frame.commands));
+    frame.commands += count;
+    totals.tasks += count;
+    for (let i = 0; i < solverGroups.length; i++) runCommandsOf(world, solverGroups[i], Infinity);
+}
+
+/** Returns how many bodies had commands. */
+function runCommandsOf(world: World, group: SimulationGroup, limit: number): number {
+    const { commands, backend } = group;
+    let count = 0;
+    while (backend && backend.dueTime > 0 && commands.order.size > 0 && count < limit) {
         const slot = commands.order.shift();
         if (!commands.has(slot)) continue;
-        if (commands.hasSleep(slot)) group.backend!.sleep(slot);
+        if (commands.hasSleep(slot)) backend.sleep(slot);
         else pushBody(world, group, slot);
         commands.records.delete(slot);
-        frame.commands++;
-        totals.tasks++;
+        count++;
     }
+    return count;
 }
 
 function pushBody(world: World, { backend, commands: { records } }: SimulationGroup, slot: Slot): void {

@@ -21,16 +21,13 @@ const contact = new Contact();
 
 /** Writes the footing of each instance in `autoStop.ready` to its record there. */
 export function findFootings(world: World): void {
-    const { groups, autoStop: { ready } } = world;
-    for (let g = 0; g < groups.length; g++) {
-        const contacts = groups[g].backend?.contactsOf(ready);
-        for (let i = 0; contacts && i < contacts.count; i++) {
-            const { slot, normal } = contacts.read(i, contact);
-            const footing = bearsWeight(world, normal) ? footingOn(world, contact) : Footing.None;
-            ready.data[ready.find(slot)] |= Footing.Touching | footing;
-        }
-        contacts?.clear();
+    const { ready } = world.autoStop, contacts = world.sharedGroup.backend!.contactsOf(ready);
+    for (let i = 0; i < contacts.count; i++) {
+        const { slot, normal } = contacts.read(i, contact);
+        const footing = bearsWeight(world, normal) ? footingOn(world, contact) : Footing.None;
+        ready.data[ready.find(slot)] |= Footing.Touching | footing;
     }
+    contacts.clear();
     contact.collider = null;
 }
 

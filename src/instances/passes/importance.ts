@@ -1,26 +1,27 @@
-// Under a time budget, bodies go to the instances that matter most.
+// Under a time budget, the engine's bodies go to the instances that matter most.
 import type { Slot } from '../../core/handles';
 import { IndexedHeap } from '../../core/indexed-heap';
 import { distance, length, load, vector } from '../../core/vector';
 import { apparentSize } from '../../core/viewpoint';
-import type { SimulationGroup } from '../data/group';
 import type { World } from '../data/world';
-import { canHandOver } from './flight/advance';
+import { hasTimeBudget, heightOf } from '../state/predicates';
 
-/** Flyers that are ranked in a frame. */
-const MAX_RANKED = 2048;
+/** Guests whose places in the queue are worked out again in a frame. */
+const MAX_RANKED = 256;
 /** Factors of importance: for what no camera sees, and for what is near one of the game's moving bodies. */
 const OUT_OF_VIEW = 0.1;
 const IN_THE_WAY = 30;
 const MAX_PUSHERS = 8;
+/** Metres of height that one class of importance outweighs: more than a world has. */
+const IMPORTANCE_CLASS = 1e7;
 
 const position = vector();
 const ranking = new IndexedHeap();
 const chosen: Slot[] = [];
 
-/** Roughly its size on screen, and far more if the game is about to push it, which a flyer would not feel. */
-export function importanceOf({ table }: World, { timeBudget }: SimulationGroup, slot: Slot): number {
-    const { viewpoints, pushers } = timeBudget, radius = table.radius[slot];
+/** Roughly its size on screen, and far more if the game is about to push it, since the game would not feel a guest. */
+export function importanceOf({ table, sharedGroup: { timeBudget, pushers } }: World, slot: Slot): number {
+    const { viewpoints } = timeBudget, radius = table.radius[slot];
     load(position, table.position, slot * 3);
     const size = viewpoints.length > 0 ? apparentSize(viewpoints, position, radius, OUT_OF_VIEW) : radius;
     for (let i = 0; i < pushers.length; i++) {
@@ -30,7 +31,7 @@ export function importanceOf({ table }: World, { timeBudget }: SimulationGroup, 
     return size;
 }
 
-export function findPushers({ colliders }: World, { timeBudget: { pushers } }: SimulationGroup): void {
+export function findPushers({ colliders, sharedGroup: { pushers } }: World): void {
     const { movers } = colliders!;
     let count = 0;
     for (let i = 0; i < movers.length && count < MAX_PUSHERS; i++) {
@@ -39,32 +40,36 @@ export function findPushers({ colliders }: World, { timeBudget: { pushers } }: S
     pushers.length = count;
 }
 
-/** The flyers that are most worth a body, best last. The list is reused. */
-export function mostImportantFlyers(world: World, group: SimulationGroup, count: number): Slot[] {
-    const { flyers, timeBudget } = group;
-    for (let n = Math.min(flyers.size, MAX_RANKED); n > 0; n--) {
-        timeBudget.nextFlyer = (timeBudget.nextFlyer + 1) % flyers.size;
-        const slot = flyers.slots[timeBudget.nextFlyer];
-        if (canHandOver(world, slot)) keepHighest(slot, importanceOf(world, group, slot), count);
+/**
+ * Waiting instances get their bodies lowest first, within each class of importance. A new one that stands still may be
+ * part of a stack, so it has no class until the solver knows what it lies on.
+ */
+export function makeWait(world: World, slot: Slot): void {
+    const { table, sharedGroup, fastGroup } = world;
+    const isRanked = hasTimeBudget(world, sharedGroup) && (table.isMoving(slot) || fastGroup.backend?.hasMoved(slot));
+    const rank = isRanked ? Math.round(Math.log2(importanceOf(world, slot)) / 2) : 0;
+    sharedGroup.waiting.set(slot, heightOf(world, slot) - rank * IMPORTANCE_CLASS);
+}
+
+/** Guests move, and so do the cameras. */
+export function rankSomeGuests(world: World): void {
+    const { guests, sharedGroup } = world;
+    for (let n = Math.min(guests.size, MAX_RANKED); n > 0; n--) {
+        sharedGroup.nextGuest = (sharedGroup.nextGuest + 1) % guests.size;
+        const slot = guests.slots[sharedGroup.nextGuest];
+        if (sharedGroup.waiting.has(slot)) makeWait(world, slot);
     }
-    return takeRanking();
 }
 
-/** Worst last, in the same list as `mostImportantFlyers`. */
-export function leastImportantBodies(world: World, group: SimulationGroup, count: number): Slot[] {
-    const { slots, size } = group.awake;
-    for (let i = 0; i < size; i++) keepHighest(slots[i], -importanceOf(world, group, slots[i]), count);
-    return takeRanking();
-}
-
-/** Keeps the `count` highest scores in the ranking. */
-function keepHighest(slot: Slot, score: number, count: number): void {
-    if (ranking.size >= count && score <= ranking.peekKey()) return;
-    ranking.set(slot, score);
-    if (ranking.size > count) ranking.pop();
-}
-
-function takeRanking(): Slot[] {
+/** Worst last. The list is reused. */
+export function leastImportantBodies(world: World, count: number): Slot[] {
+    const { slots, size } = world.sharedGroup.awake;
+    for (let i = 0; i < size; i++) {
+        const score = -importanceOf(world, slots[i]);
+        if (ranking.size >= count && score <= ranking.peekKey()) continue;
+        ranking.set(slots[i], score);
+        if (ranking.size > count) ranking.pop();
+    }
     chosen.length = ranking.size;
     for (let i = 0; i < chosen.length; i++) chosen[i] = ranking.pop();
     return chosen;

@@ -1,6 +1,6 @@
-// The rules that catch runaways: the kill height, the longest fall and the greatest distance.
+// The rules that catch runaways: the kill height, the longest fall and the greatest distance. A solver watches its
+// moving bodies itself, and reports those that are near a limit.
 import type { Slot } from '../../core/handles';
-import type { SlotSet } from '../../core/slot-set';
 import { copy, distance, dot, load, vector } from '../../core/vector';
 import { deferStopAction } from '../actions/stop';
 import type { Pool } from '../data/pool';
@@ -23,8 +23,8 @@ export function applySafetyRules(world: World): void {
         if (limitDistance && followEntity(pools[i])) checkBodiesOf(world, pools[i]);
     }
     if (!hasRules) return;
-    checkAll(world, world.awake);
-    checkAll(world, world.flight.flyers);
+    const { slots, size } = world.sharedGroup.awake;
+    for (let i = 0; i < size; i++) check(world, slots[i]);
     world.deferredActions.flush();
 }
 
@@ -39,24 +39,30 @@ function followEntity({ entity, origin }: Pool): boolean {
 /** An actor that moves can leave its sleeping instances too far behind. */
 function checkBodiesOf(world: World, pool: Pool): void {
     const { index, table } = world;
-    index.forEach(Zone.Bodies, (slot) => {
-        if (table.pool[slot] === pool && table.has(slot, Flag.Simulates)) check(world, slot, 0);
+    index.forEach(Zone.Bodies | Zone.Lying, (slot) => {
+        if (table.pool[slot] === pool && table.has(slot, Flag.Simulates)) checkPlace(world, slot);
     });
 }
 
-function checkAll(world: World, { slots, size }: SlotSet): void {
-    for (let i = 0; i < size; i++) check(world, slots[i], world.frame.elapsed);
-}
-
-function check(world: World, slot: Slot, dt: number): void {
-    const { table } = world, { settings: { safety, autoStop }, origin } = table.pool[slot];
-    if (safety.limitHeight && table.getPivot(slot, pivot).y < safety.killHeight && safety.killAction !== 'none') {
-        deferStopAction(world, slot, safety.killAction, 'killY');
-    } else if (safety.limitDistance && distance(table.getPivot(slot, pivot), origin) > safety.maxDistance) {
-        deferStopAction(world, slot, autoStop.action, 'lost');
-    } else if (safety.limitFallTime && timeFall(world, slot, dt) > safety.maxFallTime) {
+function check(world: World, slot: Slot): void {
+    const { safety, autoStop } = world.table.pool[slot].settings;
+    if (checkPlace(world, slot) || !safety.limitFallTime) return;
+    if (timeFall(world, slot, world.frame.elapsed) > safety.maxFallTime) {
         deferStopAction(world, slot, autoStop.action, 'lost');
     }
+}
+
+/** Defers the action of a limit of height or distance that the instance is past. Returns whether there is one. */
+export function checkPlace(world: World, slot: Slot): boolean {
+    const { table } = world, { settings: { safety, autoStop }, entity } = table.pool[slot];
+    table.getPivot(slot, pivot);
+    if (safety.limitHeight && pivot.y < safety.killHeight && safety.killAction !== 'none') {
+        deferStopAction(world, slot, safety.killAction, 'killY');
+        return true;
+    }
+    const isTooFar = safety.limitDistance && distance(pivot, entity.getPosition()) > safety.maxDistance;
+    if (isTooFar) deferStopAction(world, slot, autoStop.action, 'lost');
+    return isTooFar;
 }
 
 /** Returns the seconds for which the instance has been falling without a break. */

@@ -1,8 +1,6 @@
 // The passes that lead into and out of the engine's step, and the one that closes a frame.
 import type { Vector } from '../../core/vector';
 import { copy, normalize, scale } from '../../core/vector';
-import { launch } from '../actions/launch';
-import type { SimulationGroup } from '../data/group';
 import type { World } from '../data/world';
 
 export function setGravity({ gravity, up }: World, value: Vector): void {
@@ -10,12 +8,8 @@ export function setGravity({ gravity, up }: World, value: Vector): void {
     normalize(scale(up, value, -1));
 }
 
-/** Takes over a change of the engine's gravity, which outdates every flyer's arc. */
 export function followGravity(world: World): void {
-    const { step, flight: { flyers } } = world;
-    if (!step.worldChanged) return;
-    setGravity(world, step.gravity);
-    for (let i = 0; i < flyers.size; i++) launch(world, flyers.slots[i]);
+    if (world.step.worldChanged) setGravity(world, world.step.gravity);
 }
 
 /** Finds out which pools want impact events: listeners come and go. */
@@ -29,14 +23,9 @@ export function findImpactListeners({ pools, events, impacts }: World): void {
     }
 }
 
-export function prepareBackend(_world: World, { backend }: SimulationGroup): void {
-    if (backend!.dueTime > 0) backend!.prepareStep();
-}
-
-/** From here until `leaveStep`, a change to the physics world has to wait. */
-export function beginSteps(world: World): void {
-    const { groups, step } = world;
-    for (let i = 0; i < groups.length; i++) groups[i].backend?.beginStep(step);
+/** From here until `leaveStep`, a change to the engine's world has to wait. */
+export function enterStep(world: World): void {
+    if (world.step.simulated > 0) world.sharedGroup.backend!.prepareStep();
     world.isStepping = true;
 }
 
@@ -49,8 +38,12 @@ export function leaveStep(world: World): void {
     frame.hasSimulated ||= step.simulated > 0;
 }
 
-export function freeRetiredBodies({ groups }: World): void {
-    for (let i = 0; i < groups.length; i++) groups[i].backend?.freeRetired();
+export function stepSolvers({ solverGroups, step }: World): void {
+    for (let i = 0; i < solverGroups.length; i++) solverGroups[i].backend?.beginStep(step);
+}
+
+export function freeRetiredBodies({ sharedGroup }: World): void {
+    sharedGroup.backend?.freeRetired();
 }
 
 /** Events that listeners cause wait for the next frame, so that a frame's work has an end. */
@@ -58,8 +51,7 @@ export function deliverEvents({ events }: World): void {
     events.queue.flush();
 }
 
-export function resetFrame({ frame, groups }: World): void {
+export function resetFrame({ frame }: World): void {
     frame.elapsed = frame.bodyAdds = frame.commands = 0;
     frame.hasStepped = frame.hasSimulated = false;
-    frame.firstGroup = (frame.firstGroup + 1) % groups.length;
 }

@@ -10,28 +10,30 @@ import { groupOf } from './predicates';
 export function setBodyMode(world: World, slot: Slot, mode: BodyMode): void {
     const { table } = world, before = table.body[slot];
     table.body[slot] = mode;
-    changeBody(world, groupOf(world, slot), slot, before, mode);
+    changeBody(groupOf(world, slot), slot, before, mode);
 }
 
 /** As `setBodyMode`, in any group. The table has no record of the bodies that an instance has in other groups. */
-export function changeBody(world: World, group: SimulationGroup, slot: Slot, from: BodyMode, to: BodyMode): void {
+export function changeBody(group: SimulationGroup, slot: Slot, from: BodyMode, to: BodyMode): void {
     if (from === to) return;
-    const added = (to === BodyMode.None ? 0 : 1) - (from === BodyMode.None ? 0 : 1);
-    world.bodyCount += added;
-    group.bodyCount += added;
-    group.backend!.setMode(slot, to);
+    group.bodyCount += (to === BodyMode.None ? 0 : 1) - (from === BodyMode.None ? 0 : 1);
+    group.backend?.setMode(slot, to);
+}
+
+/** Has the instance's body take its mass, surface and gravity again. */
+export function refreshBody(world: World, slot: Slot): void {
+    if (world.table.body[slot] !== BodyMode.None) groupOf(world, slot).backend!.refresh(slot);
+    if (world.guests.has(slot)) world.fastGroup.backend?.refresh(slot);
 }
 
 /** How many more bodies `maxBodies` allows. */
-export function roomForBodies({ budgets, bodyCount }: World): number {
-    return remaining(budgets.maxBodies, bodyCount);
+export function roomForBodies({ budgets, sharedGroup }: World): number {
+    return remaining(budgets.maxBodies, sharedGroup.bodyCount);
 }
 
-/** The static bodies that stand in for resting instances, in all groups. */
-export function countProxies({ groups }: World): number {
-    let count = 0;
-    for (let i = 0; i < groups.length; i++) count += groups[i].backend?.proxyCount ?? 0;
-    return count;
+/** The static bodies that stand in for resting instances in the engine's world. */
+export function countProxies({ sharedGroup }: World): number {
+    return sharedGroup.backend?.proxyCount ?? 0;
 }
 
 export function markAwake(world: World, slot: Slot): void {

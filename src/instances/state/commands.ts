@@ -26,7 +26,7 @@ export function queueVelocity(world: World, slot: Slot, velocity: Vector, isAngu
 
 export function queueSleep(world: World, slot: Slot): void {
     const { backend, commands } = groupOf(world, slot);
-    backend!.holdPose(slot);
+    backend?.holdPose(slot);
     commands.sleep(slot);
 }
 

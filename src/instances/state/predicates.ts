@@ -16,10 +16,10 @@ export function groupOf({ table }: World, slot: Slot): SimulationGroup {
     return table.pool[slot].group;
 }
 
-/** Whether what moves in a group can touch an instance. At rest, that reaches into and out of the game's world. */
+/** Whether what moves in a group can touch an instance. At rest it is solid everywhere, except between workers. */
 export function isVisibleTo({ table }: World, group: SimulationGroup, slot: Slot): boolean {
     const own = table.pool[slot].group;
-    return own === group || ((group.traits.holdsGameBodies || own.traits.holdsGameBodies) && table.isResting(slot));
+    return own === group || (!(group.traits.isAsync && own.traits.isAsync) && table.isResting(slot));
 }
 
 /** Whether an instance, when it moves, can touch another. */
@@ -51,8 +51,18 @@ export function isSettled({ table, awake }: World, slot: Slot): boolean {
     return !awake.has(slot) || table.stillTime[slot] >= SETTLED_TIME;
 }
 
-export function isFlying({ flight }: World, slot: Slot): boolean {
-    return flight.flyers.has(slot);
+/** Whether a solver has the instance as a dynamic body. */
+export function isInSolver({ table, guests }: World, slot: Slot): boolean {
+    return table.state[slot] === State.Dynamic ? !table.pool[slot].group.traits.holdsGameBodies : guests.has(slot);
+}
+
+/** Milliseconds; 0 for none. */
+export function budgetMsOf({ budgets }: World, { traits }: SimulationGroup): number {
+    return budgets[traits.budget];
+}
+
+export function hasTimeBudget(world: World, group: SimulationGroup): boolean {
+    return budgetMsOf(world, group) > 0;
 }
 
 /** Whether the pool's observer lets the instance have a dynamic body. Asking can take one of its budgets. */

@@ -105,8 +105,7 @@ function passes(table: InstanceTable, slot: Slot, { pool, states, ignore }: Quer
 }
 
 function zonesOf({ states }: QueryFilter): Zone {
-    const pending = 1 << State.Pending;
-    return (states & (1 << State.Dynamic | 1 << State.Disabled) ? Zone.Bodies : 0) |
-        (states & (1 << State.Frozen | 1 << State.Stored | pending) ? Zone.Resting : 0) |
-        (states & pending ? Zone.Waiting : 0);
+    const mayBeAnywhereElse = states & (1 << State.Pending | 1 << State.Dynamic | 1 << State.Disabled);
+    return (states & (1 << State.Frozen | 1 << State.Stored) ? Zone.Stored : 0) |
+        (mayBeAnywhereElse ? Zone.All & ~Zone.Stored : 0);
 }

@@ -1,4 +1,5 @@
 import type { Slot } from '../../core/handles';
+import type { Pool } from '../data/pool';
 import { BodyMode, Flag, State } from '../data/states';
 import type { World } from '../data/world';
 import { markAwake, markNotAwake, setBodyMode } from './bodies';
@@ -19,34 +20,20 @@ export function setState(world: World, slot: Slot, to: State, isGrounded = false
     table.counts[to]++;
     table.counts[from]--;
     table.stillTime[slot] = 0;
-    table.setFlag(slot, Flag.Grounded, isGrounded);
+    table.setFlag(slot, Flag.Grounded, isGrounded || (to === State.Disabled && liesInSolver(table.pool[slot])));
     if (isGrounded || !table.has(slot, Flag.Simulates)) table.halt(slot);
     index.refile(slot);
     markUndrawn(world, slot);
     table.pool[slot].observer?.noteChange();
 
-    if (to === State.Pending) groupOf(world, slot).admission.arrivals.add(slot);
+    if (to === State.Pending) groupOf(world, slot).arrivals.add(slot);
     matchBodyToState(world, slot, to);
-}
-
-/** Takes a pending instance out of its group's queues for a body. */
-export function stopWaiting(world: World, slot: Slot): void {
-    const { waiting, refusedSince } = groupOf(world, slot).admission;
-    waiting.delete(slot);
-    refusedSince.delete(slot);
-}
-
-export function stopFlying(world: World, slot: Slot): void {
-    world.flight.flyers.delete(slot);
-    world.flight.drifters.delete(slot);
-    groupOf(world, slot).flyers.delete(slot);
 }
 
 function leaveState(world: World, slot: Slot, from: State, to: State): void {
     const { table, groups } = world;
     if (from === State.Pending) {
         stopWaiting(world, slot);
-        stopFlying(world, slot);
     } else if (from === State.Dynamic) {
         cancelCommands(world, slot);
         markNotAwake(world, slot);
@@ -62,18 +49,35 @@ function leaveState(world: World, slot: Slot, from: State, to: State): void {
     world.supports.watched.delete(slot);
 }
 
+/** Takes a pending instance out of the queues for a body, and out of the solver. */
+function stopWaiting({ sharedGroup: { waiting, blocked }, guests, flyers }: World, slot: Slot): void {
+    waiting.delete(slot);
+    blocked.delete(slot);
+    guests.delete(slot);
+    flyers.delete(slot);
+}
+
+function isKinematic({ settings: { kinematic, simulate } }: Pool): boolean {
+    return kinematic && !simulate;
+}
+
+function liesInSolver(pool: Pool): boolean {
+    return !pool.group.traits.holdsGameBodies && !isKinematic(pool);
+}
+
 function matchBodyToState(world: World, slot: Slot, state: State): void {
-    const { table, groups } = world;
+    const { table, groups } = world, pool = table.pool[slot];
     if (state === State.Dynamic) {
         setBodyMode(world, slot, BodyMode.Dynamic);
         markAwake(world, slot);
+        // A solver never refuses, but the observer has to count it.
+        pool.observer?.mayHaveBodies();
         if (table.has(slot, Flag.PutToSleep)) queueSleep(world, slot);
     } else if (state === State.Disabled) {
-        const { kinematic, simulate } = table.pool[slot].settings;
-        setBodyMode(world, slot, kinematic && !simulate ? BodyMode.Kinematic : BodyMode.Static);
-    } else if (table.isResting(slot)) {
-        for (let i = 0; i < groups.length; i++) groups[i].backend?.addResting(slot);
-    } else {
+        setBodyMode(world, slot, isKinematic(pool) ? BodyMode.Kinematic : BodyMode.Static);
+    } else if (!table.isResting(slot) || !pool.group.traits.holdsGameBodies) {
         setBodyMode(world, slot, BodyMode.None);
     }
+    if (state !== State.Disabled && !table.isResting(slot)) return;
+    for (let i = 0; i < groups.length; i++) groups[i].backend?.addResting(slot);
 }

@@ -10,6 +10,8 @@ import { speedOf } from './velocity';
 
 /** Metres. A support that has moved less than this has not gone. */
 const MAX_CREEP = 0.02;
+/** Metres a second. A body that is slower may fall asleep at any moment, with or without a support. */
+export const SLEEP_SPEED = 0.4;
 
 const solid = new Solid();
 
@@ -29,9 +31,13 @@ export function removeColliderSupport({ supports, table }: World, place: Solid, 
     if (table.handles.alive > 0) supports.removed.push(place, kind);
 }
 
-/** The instance counts as a removed support if, and only if, it goes on to move from where it is now. */
-export function watchSupport({ supports: { watched } }: World, slot: Slot): void {
-    if (!watched.has(slot)) watched.take(slot);
+/**
+ * The instance counts as a removed support if, and only if, it goes on to move from where it is now. A solver sees to
+ * that itself.
+ */
+export function watchSupport(world: World, slot: Slot): void {
+    const { watched } = world.supports;
+    if (groupOf(world, slot) === world.sharedGroup && !watched.has(slot)) watched.take(slot);
 }
 
 /** Call when an instance has moved. */
@@ -47,5 +53,5 @@ export function followSupport({ supports: { watched, removed }, table }: World, 
 /** Asleep, or so slow that its backend may put it to sleep before it has begun to fall. */
 export function isNearlyAsleep(world: World, slot: Slot): boolean {
     const { table } = world;
-    return table.state[slot] === State.Dynamic && speedOf(table, slot) < groupOf(world, slot).backend!.sleepSpeed;
+    return table.state[slot] === State.Dynamic && speedOf(table, slot) < SLEEP_SPEED;
 }

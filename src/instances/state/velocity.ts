@@ -1,8 +1,9 @@
 // Arithmetic on the table's velocities. Nothing here tells a backend or wakes anything.
 import type { Slot } from '../../core/handles';
-import { loadQuaternion, quaternion, rotate } from '../../core/quaternion';
+import { composeRotations, loadQuaternion, quaternion, rotate } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { addScaled, copy, isZero, length, limit, load, save, scale, set, vector } from '../../core/vector';
+import { addScaled, isZero, length, limit, load, save, scale, set, vector } from '../../core/vector';
+import { PrincipalInertia, findPrincipalInertia } from '../../geometry/inertia';
 import { inertiaOf } from '../../geometry/shape';
 import type { InstanceTable } from '../data/table';
 
@@ -12,7 +13,7 @@ export const MAX_SPIN = 1e3;
 
 const sum = vector();
 const size = vector();
-const inertia = vector();
+const inertia = new PrincipalInertia();
 const rotation = quaternion();
 
 export function speedOf({ linearVelocity }: InstanceTable, slot: Slot): number {
@@ -30,12 +31,13 @@ export function toVelocityChanges(table: InstanceTable, slot: Slot, linear: Vect
     scale(linear, linear, 1 / mass);
     if (isZero(angular)) return;
     load(size, table.scale, slot * 3);
-    inertiaOf(inertia, table.shapeOf(slot), size, mass);
     loadQuaternion(rotation, table.rotation, slot * 4);
-    // The inertia is about the shape's own axes.
-    const { x, y, z } = rotate(sum, rotation, angular, -1);
-    set(sum, x / inertia.x, y / inertia.y, z / inertia.z);
-    copy(angular, rotate(sum, rotation, sum));
+    // The engine's world has an inertia of its own, about the shape's axes.
+    if (table.pool[slot].group.traits.holdsGameBodies) inertiaOf(inertia.moments, table.shapeOf(slot), size, 1);
+    else composeRotations(rotation, rotation, findPrincipalInertia(inertia, table.shapeOf(slot), size).frame);
+    const { x, y, z } = rotate(sum, rotation, angular, -1), { moments } = inertia;
+    set(sum, x / moments.x, y / moments.y, z / moments.z);
+    scale(angular, rotate(sum, rotation, sum), 1 / mass);
 }
 
 function addLimited(column: Float32Array, slot: Slot, change: Vector, max: number): void {

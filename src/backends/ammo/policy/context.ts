@@ -1,5 +1,5 @@
 import type { Slot } from '../../../core/handles';
-import type { SimulationGroup } from '../../../instances/data/group';
+import type { SharedGroup } from '../../../instances/data/group';
 import type { World } from '../../../instances/data/world';
 import type { AmmoBodies } from '../bodies';
 import type { AmmoColliders } from '../colliders';
@@ -7,7 +7,7 @@ import type { AmmoColliders } from '../colliders';
 /** What a policy knows of the backend that it serves. */
 export interface PolicyContext {
     readonly world: World;
-    readonly group: SimulationGroup;
+    readonly group: SharedGroup;
     readonly bodies: AmmoBodies;
     readonly colliders: AmmoColliders;
     /** Seconds by which the coming step is expected to take bodies beyond their poses in the table. */

@@ -4,7 +4,7 @@ import { NO_SLOT } from '../../../core/handles';
 import { IndexedHeap } from '../../../core/indexed-heap';
 import type { Vector } from '../../../core/vector';
 import { addScaled, distance, load, vector } from '../../../core/vector';
-import { evictBody } from '../../../instances/actions/launch';
+import { evictBody } from '../../../instances/actions/guests';
 import { collides } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
 import { State } from '../../../instances/data/states';

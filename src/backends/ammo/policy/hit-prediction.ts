@@ -1,25 +1,24 @@
 import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
 import { SlotQueue } from '../../../core/slot-queue';
-import { SlotRecords } from '../../../core/slot-records';
 import type { Vector } from '../../../core/vector';
-import { ZERO, addScaled, dot, length, load, save, scale, vector } from '../../../core/vector';
+import { addScaled, dot, length, load, scale, vector } from '../../../core/vector';
 import { overlaps, sweep } from '../../../geometry/collide';
 import { ShapeKind } from '../../../geometry/shape';
 import { Solid } from '../../../geometry/solid';
+import { tryAddBody } from '../../../instances/actions/add-body';
 import { reviveAlone } from '../../../instances/actions/convert';
-import { launch } from '../../../instances/actions/launch';
+import { becomeGuest, launch } from '../../../instances/actions/guests';
 import type { Collider } from '../../../instances/data/colliders';
 import type { Contact } from '../../../instances/data/contacts';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode, Flag, State } from '../../../instances/data/states';
 import type { World } from '../../../instances/data/world';
-import { tryAddBody } from '../../../instances/passes/add-body';
 import { countProxies } from '../../../instances/state/bodies';
-import { groupOf, isVisibleTo, mayHaveDynamicBody } from '../../../instances/state/predicates';
+import { groupOf, isVisibleTo } from '../../../instances/state/predicates';
+import { noteAwake } from '../../../instances/state/rest';
 import { watchSupport } from '../../../instances/state/supports';
-import { addVelocity } from '../../../instances/state/velocity';
-import type { ContactListener } from '../bodies';
+import type { ContactListener } from '../contacts';
 
 /** A stored instance is tested at this share of its size, so that lying on it or brushing it is no hit. */
 const TARGET_SHARE = 0.9;
@@ -37,13 +36,11 @@ const region = new Bounds();
 
 /**
  * Revives stored instances that are hit hard. A hit is predicted, and the instance revived before the step: afterwards
- * the striker would already have stopped dead against a static proxy. One serves all the groups of a world.
+ * the striker would already have stopped dead against a static proxy. A solver's sleepers are woken likewise.
  */
 export class HitPrediction implements ContactListener {
     listening = false;
     private readonly struck = new SlotQueue();
-    /** The striker's velocity, for those struck instances that may not have a body to take the hit with. */
-    private readonly strikeVelocities = new SlotRecords(3);
     private readonly movedKinematics = new SlotQueue();
 
     constructor(private readonly world: World) {}
@@ -54,8 +51,8 @@ export class HitPrediction implements ContactListener {
      */
     considerInstance(mover: Slot, slot: Slot, slack: number, horizon: number): void {
         const { table } = this.world;
-        // An instance that is revived in another group would let its striker through.
-        if (table.pool[mover].group !== table.pool[slot].group || !this.canRevive(slot)) return;
+        // A worker does not have the striker, which would pass through what it had revived there.
+        if (table.pool[slot].group.traits.isAsync || !this.canRevive(slot)) return;
         const speed = length(load(velocity, table.linearVelocity, mover * 3));
         if (speed < LEAST_SPEED) return;
         const massRatio = table.massOf(mover) / table.massOf(slot);
@@ -73,7 +70,7 @@ export class HitPrediction implements ContactListener {
         } else if (collider.isExact) {
             // Nothing stops a kinematic body, so it is enough to look back along the way that it has come.
             scale(path, collider.velocity, -horizon);
-            if (sweep(collider.solid, path, this.targetOf(slot), normal) <= 1) this.strike(slot, collider.velocity);
+            if (sweep(collider.solid, path, this.targetOf(slot), normal) <= 1) this.struck.add(slot);
         }
     }
 
@@ -90,7 +87,7 @@ export class HitPrediction implements ContactListener {
         const isHit = collider?.mode === BodyMode.Kinematic
             ? collider.moving && !collider.isExact
             : isSideways && impulse > 0 && this.isHard(slot, impulse / this.world.table.massOf(slot));
-        if (isHit) this.strike(slot, collider?.velocity ?? ZERO);
+        if (isHit) this.struck.add(slot);
     }
 
     /** Call before a step, once the movers have been considered. */
@@ -101,31 +98,20 @@ export class HitPrediction implements ContactListener {
         while (struck.size > 0) this.revive(struck.shift());
     }
 
+    /** Whatever body it gets, its proxy must be gone before the step. */
     private revive(slot: Slot): void {
-        const { world, strikeVelocities } = this, { table } = world;
-        const at = strikeVelocities.find(slot);
-        const strikeVelocity = at < 0 ? null : load(vector(), strikeVelocities.data, at);
-        strikeVelocities.delete(slot);
+        const { world } = this, { table } = world;
         if (!this.canRevive(slot)) return;
         if (table.state[slot] === State.Stored && !reviveAlone(world, slot, 'hit')) return;
         watchSupport(world, slot);
-        if (table.state[slot] === State.Pending) tryAddBody(world, slot);
-        if (strikeVelocity && table.state[slot] === State.Pending) this.knockAway(slot, strikeVelocity);
-    }
-
-    private strike(slot: Slot, strikeVelocity: Vector): void {
-        this.struck.add(slot);
-        if (mayHaveDynamicBody(this.world, slot)) return;
-        const at = this.strikeVelocities.obtain(slot);
-        save(this.strikeVelocities.data, at, strikeVelocity);
-    }
-
-    /** Sends an instance flying ahead of its striker, which would otherwise stop dead against it. */
-    private knockAway(slot: Slot, strikeVelocity: Vector): void {
-        const { world } = this;
-        addScaled(strikeVelocity, strikeVelocity, world.up, length(strikeVelocity) / 2);
-        addVelocity(world.table, slot, strikeVelocity, ZERO);
-        launch(world, slot);
+        table.setFlag(slot, Flag.PutToSleep, false);
+        if (table.state[slot] === State.Dynamic) {
+            noteAwake(world, slot);
+            groupOf(world, slot).backend!.push(slot);
+        } else if (!tryAddBody(world, slot)) {
+            if (groupOf(world, slot) === world.sharedGroup) becomeGuest(world, slot);
+            launch(world, slot);
+        }
     }
 
     private anyColliderMoves(): boolean {
@@ -157,14 +143,14 @@ export class HitPrediction implements ContactListener {
         // The ground takes the weight of a hit from above; only its speed can dislodge anything.
         const leverage = dot(normal, up) > FROM_ABOVE ? Math.min(massRatio, 1) : massRatio;
         const closingSpeed = -dot(motion, normal);
-        if (closingSpeed >= LEAST_SPEED && this.isHard(slot, closingSpeed * leverage)) this.strike(slot, motion);
+        if (closingSpeed >= LEAST_SPEED && this.isHard(slot, closingSpeed * leverage)) this.struck.add(slot);
     }
 
     private targetOf(slot: Slot): Solid {
         return this.world.table.loadSolid(slot, target).shrink(TARGET_SHARE);
     }
 
-    /** An instance that lies waiting for a body is in the striker's way just as a stored one is. */
+    /** A grounded instance is in the striker's way just as a stored one is. */
     private canRevive(slot: Slot): boolean {
         const { table } = this.world;
         if (table.has(slot, Flag.Grounded)) return table.has(slot, Flag.Simulates);

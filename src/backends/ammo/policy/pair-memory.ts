@@ -4,13 +4,15 @@ import { NO_SLOT } from '../../../core/handles';
 import { addScaled, distance, load, vector } from '../../../core/vector';
 import { overlaps } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
-import { Reservation } from '../../../instances/data/backend';
 import { collides } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
 import { State } from '../../../instances/data/states';
 import type { InstanceTable } from '../../../instances/data/table';
-import { isSettled, isVisibleTo } from '../../../instances/state/predicates';
+import { isVisibleTo } from '../../../instances/state/predicates';
 import type { PolicyContext } from './context';
+
+/** The answer to a request for a body. */
+export const enum Reservation { Granted, PlaceTaken, Full }
 
 /** Bytes of Ammo's heap for two bodies whose boxes overlap, and for two that touch, with the solver's rows. */
 export const PAIR_BYTES = 1000;
@@ -59,13 +61,11 @@ export class PairMemory {
         this.coincident = 0;
         this.room = hasBody ? bodies.heap.forPairs : bodies.heap.forBodies;
         this.bytes = (hasBody ? 0 : bodies.bytesFor(slot)) + this.countPairsWithGame() * PAIR_BYTES;
-        const last = this.bytes <= this.room
-            ? world.index.searchBox(Zone.Bodies | Zone.Resting, swept, this.addNeighbour)
-            : NO_SLOT;
+        if (this.bytes <= this.room) world.index.searchBox(Zone.Bodies | Zone.Resting, swept, this.addNeighbour);
 
         if (this.isBlocked) {
             totals.overlapDenials++;
-            return isSettled(world, last) ? Reservation.InsideRestingBody : Reservation.InsideMovingBody;
+            return Reservation.PlaceTaken;
         }
         if (this.bytes > this.room) {
             totals.heapDenials++;

@@ -5,8 +5,7 @@ import { SlotRecords } from '../../../core/slot-records';
 import { addScaled, distance, dot, length, load, save, scale, vector } from '../../../core/vector';
 import { gapBetween } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
-import { evictBody } from '../../../instances/actions/launch';
-import { Reservation } from '../../../instances/data/backend';
+import { evictBody } from '../../../instances/actions/guests';
 import { remaining } from '../../../instances/data/budgets';
 import type { Collider } from '../../../instances/data/colliders';
 import { collides } from '../../../instances/data/pool';
@@ -19,6 +18,7 @@ import { speedOf } from '../../../instances/state/velocity';
 import type { PolicyContext } from './context';
 import type { HitPrediction } from './hit-prediction';
 import type { PairMemory } from './pair-memory';
+import { Reservation } from './pair-memory';
 
 /** Steps for which a proxy lasts, and after which a mover renews the proxies around it. */
 const LIFETIME = 16;
@@ -34,8 +34,6 @@ const enum ProxyField { Expiry, NeededByGame, Stride }
 /** Where a mover last searched its surroundings, and the step by which it must again. */
 const enum SearchField { Center = 0, Due = 3, Stride = 4 }
 
-const NO_MOVERS: readonly Collider[] = [];
-
 const position = vector();
 const travel = vector();
 const scratch = vector();
@@ -44,7 +42,7 @@ const moverSolid = new Solid();
 const region = new Bounds();
 
 /**
- * Makes resting instances solid in one of Bullet's worlds. A proxy is a static body that stands in for a resting
+ * Makes resting instances solid in the engine's world. A proxy is a static body that stands in for a resting
  * instance while something moves nearby. All the work is the movers': each renews the proxies around it, and a proxy
  * that is not renewed goes.
  */
@@ -73,8 +71,9 @@ export class StaticProxies {
 
     /** An instance has come to rest. Its body becomes its proxy, if anything may be leaning on it. */
     addResting(slot: Slot): void {
-        const { world, group } = this.context;
-        const anythingMoves = group.awake.size > 0 || this.gameMovers.length > 0;
+        const { world, group, colliders } = this.context;
+        if (!world.table.isResting(slot)) return;
+        const anythingMoves = group.awake.size > 0 || colliders.movers.length > 0;
         if (anythingMoves) this.newlyResting.add(slot);
         if (!this.owns(slot)) return;
         const keepsBody = anythingMoves && world.table.body[slot] !== BodyMode.None && this.roomForProxies > 0;
@@ -104,20 +103,19 @@ export class StaticProxies {
 
     /** Call before a step. */
     update(): void {
-        const { world, group: { awake } } = this.context;
+        const { world, group: { awake }, colliders: { movers } } = this.context;
         this.step++;
         const anyCameToRest = this.newlyResting.size > 0;
         this.alertMoversNearNewlyResting();
-        if (!world.index.hasResting) return;
+        if (!world.index.hasAny(Zone.Resting)) return;
 
-        const movers = this.gameMovers;
         for (let i = 0; i < movers.length; i++) {
             const isParked = movers[i].mode === BodyMode.Kinematic && !movers[i].moving;
             if (!isParked || anyCameToRest || this.step % RENEWAL === 0) this.surroundCollider(movers[i], isParked);
         }
         for (let i = awake.size - 1; i >= 0; i--) {
             const slot = awake.slots[i];
-            // Without a body it lands on rubble all the same, only less exactly.
+            // As a guest it lands on rubble all the same.
             if (this.mustSearch(slot) && !this.surroundInstance(slot)) evictBody(world, slot);
         }
         this.removeExpired();
@@ -126,7 +124,7 @@ export class StaticProxies {
     /** Gives proxies to the resting instances all around a moving one. False if some had to be refused. */
     surroundInstance(mover: Slot): boolean {
         const { world: { table, index, totals }, horizon } = this.context;
-        if (!index.hasResting) return true;
+        if (!index.hasAny(Zone.Resting)) return true;
         const slack = this.slackOf(mover);
         load(position, table.position, mover * 3);
         load(travel, table.linearVelocity, mover * 3);
@@ -159,12 +157,6 @@ export class StaticProxies {
         return Math.min(roomForBodies(this.context.world), this.roomForProxies);
     }
 
-    /** A worker has only copies of the game's bodies, which nothing can block. */
-    private get gameMovers(): readonly Collider[] {
-        const { group, colliders } = this.context;
-        return group.traits.holdsGameBodies ? colliders.movers : NO_MOVERS;
-    }
-
     private owns(slot: Slot): boolean {
         return groupOf(this.context.world, slot) === this.context.group;
     }
@@ -172,7 +164,7 @@ export class StaticProxies {
     private setBody(slot: Slot, from: BodyMode, to: BodyMode): void {
         const { world, group } = this.context;
         if (this.owns(slot)) setBodyMode(world, slot, to);
-        else changeBody(world, group, slot, from, to);
+        else changeBody(group, slot, from, to);
     }
 
     private removeExpired(): void {

@@ -3,7 +3,6 @@ import type { Handle, Slot } from '../../../core/handles';
 import { NO_HANDLE, NO_SLOT } from '../../../core/handles';
 import { addScaled, dot, length, load, save, scale, subtract, vector } from '../../../core/vector';
 import { surfaceHit } from '../../../instances/data/colliders';
-import { queueVelocity } from '../../../instances/state/commands';
 import type { PolicyContext } from './context';
 
 /** A move shorter than this share of a body's inner radius cannot take its centre through a surface. */
@@ -64,12 +63,12 @@ export class TunnelGuard {
 
     /** Casts `path` from `start` to the body. */
     private hasTunnelled(slot: Slot): boolean {
-        const { hit } = this, { world: { table }, bodies, colliders } = this.context;
+        const { hit } = this, { world: { table, step }, colliders } = this.context;
         const clearance = table.innerRadiusOf(slot);
         // The table holds the drawn position, which trails the body by `lag` seconds.
         load(position, table.position, slot * 3);
         load(velocity, table.linearVelocity, slot * 3);
-        addScaled(position, position, velocity, bodies.lag);
+        addScaled(position, position, velocity, step.lag);
         const travel = length(subtract(path, position, start));
         if (travel < (clearance < TINY ? 1e-4 : clearance * SAFE_TRAVEL)) return false;
 
@@ -80,15 +79,13 @@ export class TunnelGuard {
     }
 
     private stopAtHit(slot: Slot): void {
-        const { hit } = this, { world, group, bodies } = this.context, { table } = world;
+        const { hit } = this, { world: { table }, bodies } = this.context;
         addScaled(position, start, path, hit.fraction);
         addScaled(position, position, hit.normal, table.innerRadiusOf(slot));
         save(table.position, slot * 3, position);
 
         const speedIntoSurface = Math.max(-dot(velocity, hit.normal), 0);
         addScaled(velocity, velocity, hit.normal, speedIntoSurface);
-        // A step that is under way would bring the old velocity back.
-        if (group.traits.isAsync) queueVelocity(world, slot, velocity, false);
         save(table.linearVelocity, slot * 3, velocity);
         bodies.teleport(slot, 0);
     }

@@ -1,0 +1,101 @@
+// A coarse body passes through whatever else moves, and still meets colliders and all that is at rest. It is in no tree,
+// so nothing finds it. A body is coarse while it is deep inside several others, where pairs would grow with the square of
+// their number, and while it flies fast and a time budget has no room for it.
+import { Role } from '../../layout';
+import { Body, BodyFlag } from '../data/body';
+import { firstPairOf } from '../data/pair';
+import { awakeBodies, environment } from '../data/world';
+import { lengthSquared } from '../math/vector';
+import { KEY_SET_BYTES, KeySet, cellOf, keyOfCell } from '../store/key-set';
+import { addLeaf, findCollidersNear, findNear, found, removeLeaf, wantsPair } from './neighbours';
+import { addPair, removePair } from './pairs';
+
+/** Bodies are deep inside each other if their centres are nearer than this share of their inner radii. */
+const DEEP_SHARE: f32 = 0.75;
+/** The most bodies that a fine one may start deep inside. */
+const MAX_DEEP = 1;
+
+/** The cubes in which the bodies of this step's batch have been put. */
+const newcomers = changetype<KeySet>(memory.data(KEY_SET_BYTES));
+let count = 0;
+
+export function anyIsCoarse(): bool {
+    return count > 0;
+}
+
+export function forgetNewcomers(): void {
+    newcomers.clear();
+}
+
+/** A quick test, which keeps thousands that are spawned at one point out of the tree. True only for bodies that overlap. */
+export function isInsideNewcomer(body: Body): bool {
+    // The greatest power of two within the inner radius.
+    const bits = reinterpret<i32>(body.innerRadius) & 0x7f800000, cell = cellOf(body.position, reinterpret<f32>(bits));
+    const x = i32x4.extract_lane(cell, 0), y = i32x4.extract_lane(cell, 1), z = i32x4.extract_lane(cell, 2);
+    return !newcomers.add(keyOfCell(x, y, z, bits >> 23));
+}
+
+/** Judges by the bodies in `found`. Gravel inside a boulder does not crowd it. */
+export function isCrowded(body: Body): bool {
+    let deep = 0;
+    for (let i = 0; i < found.size; i++) {
+        const other = found.at(i), reach = (body.innerRadius + other.innerRadius) * DEEP_SHARE;
+        if (lengthSquared(body.offsetTo(other)) >= reach * reach || other.role === Role.Collider) continue;
+        if (other.innerRadius * 2 > body.innerRadius && wantsPair(body, other)) deep++;
+    }
+    return deep > MAX_DEEP;
+}
+
+export function makeCoarse(body: Body): void {
+    body.flags |= BodyFlag.Coarse;
+    count++;
+    removeLeaf(body);
+    for (let pair = firstPairOf(body); pair;) {
+        const next = pair.nextOf(body);
+        if (pair.otherThan(body).isFree) removePair(pair);
+        pair = next;
+    }
+}
+
+export function clearCoarse(body: Body): void {
+    if (body.has(BodyFlag.Coarse)) count--;
+    body.flags &= ~BodyFlag.Coarse;
+}
+
+/** Gives a coarse body all its pairs with the bodies in `found`. */
+export function makeFine(body: Body): void {
+    clearCoarse(body);
+    addLeaf(body);
+    for (let i = 0; i < found.size; i++) addPairIfMissing(body, found.at(i));
+}
+
+/** With the bodies in `found`. */
+export function addCoarsePairs(body: Body): void {
+    body.searchedAt = environment.step;
+    for (let i = 0; i < found.size; i++) {
+        if (!found.at(i).isFree) addPairIfMissing(body, found.at(i));
+    }
+}
+
+/** New bodies and moving colliders cannot find coarse ones, so those search again. */
+export function updateCoarsePairs(collidersChanged: bool): void {
+    for (let i = 0; count > 0 && i < awakeBodies.size; i++) {
+        const body = awakeBodies.at(i), searchedAt = body.searchedAt;
+        if (!body.has(BodyFlag.Coarse)) continue;
+        // Resting instances come in answer to the regions that a search has asked for.
+        const awaitsRegions = <f32>(environment.step - searchedAt) <= environment.leadSteps;
+        if (awaitsRegions) findNear(body);
+        else if (collidersChanged) findCollidersNear(body);
+        else continue;
+        addCoarsePairs(body);
+        body.searchedAt = searchedAt;
+    }
+}
+
+function addPairIfMissing(body: Body, other: Body): void {
+    if (!wantsPair(body, other)) return;
+    for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
+        if (pair.otherThan(body) === other) return;
+    }
+    addPair(body, other);
+}

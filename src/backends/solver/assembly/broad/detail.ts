@@ -1,0 +1,103 @@
+// Decides which bodies are coarse. Under a time budget, a body that looks smaller than a threshold is minor: it is coarse
+// while it is fast, and settles sooner.
+import { MAX_VIEWS } from '../../layout';
+import { Body, BodyFlag } from '../data/body';
+import { awakeBodies, environment } from '../data/world';
+import { add, least, most, sub, wOf, withW } from '../math/simd';
+import { addScaled, dot, length, normalize, reject, scale } from '../math/vector';
+import { addCoarsePairs, anyIsCoarse, isCrowded, makeCoarse, makeFine } from './coarse';
+import { checkFatBox, fatten } from './fat-box';
+import { findNear, found, rebuildWornTrees, wantsPair } from './neighbours';
+import { removeStalePairs } from './pairs';
+import { requestRegionsOf } from './regions';
+
+/** Each awake body is reviewed once in this many steps. It must be a power of two. */
+const REVIEW_INTERVAL = 8;
+/** Metres a second. A body that is slower may be about to lie on another, or to bear one. */
+const FLYING_SPEED: f32 = 1.5;
+/** A flying body stays coarse while it has more moving neighbours than this. */
+const MAX_MOVING_NEIGHBOURS = 6;
+/** The factor of the apparent size of what is outside a camera's view. */
+const OUT_OF_VIEW: f32 = 0.1;
+
+/** A position, and a direction whose W is the cosine of the angle from there to the view's corners. */
+const views = memory.data(MAX_VIEWS * 32, 16);
+let viewCount = 0;
+let threshold: f32 = 0;
+let hasMinorBodies = false;
+
+/** @param leastSize - From 0, for no minor bodies, to 1 for all. */
+export function setDetail(leastSize: f32, cameras: i32): void {
+    threshold = leastSize;
+    viewCount = cameras;
+}
+
+export function setView(index: i32, x: f32, y: f32, z: f32, toX: f32, toY: f32, toZ: f32, cosine: f32): void {
+    v128.store(views + <usize>index * 32, f32x4(x, y, z, 0));
+    v128.store(views + <usize>index * 32, f32x4(toX, toY, toZ, cosine), 16);
+}
+
+/** Call as a step begins. */
+export function reviewDetail(): void {
+    if (threshold === 0 && !anyIsCoarse() && !hasMinorBodies) return;
+    hasMinorBodies = false;
+    for (let i = 0; i < awakeBodies.size; i++) {
+        const body = awakeBodies.at(i), isDue = ((environment.step + body.id) & (REVIEW_INTERVAL - 1)) === 0;
+        if (isDue && body.isDynamic && !body.has(BodyFlag.Unpaired)) review(body);
+        if (body.has(BodyFlag.Minor)) hasMinorBodies = true;
+    }
+}
+
+function review(body: Body): void {
+    const isMinor = apparentSizeOf(body) < threshold, isFlying = length(body.velocity) > FLYING_SPEED;
+    body.setFlag(BodyFlag.Minor, isMinor);
+    if (!body.has(BodyFlag.Coarse)) {
+        if (isMinor && isFlying) makeCoarse(body);
+    } else if (!isMinor || !isFlying) {
+        tryToMakeFine(body, isFlying);
+    }
+}
+
+function tryToMakeFine(body: Body, isFlying: bool): void {
+    rebuildWornTrees();
+    body.flags &= ~BodyFlag.Coarse;
+    fatten(body);
+    body.flags |= BodyFlag.Coarse;
+    removeStalePairs(body);
+    requestRegionsOf(body);
+    findNear(body);
+    if (!isCrowded(body) && !(isFlying && countMovingNeighbours(body) > MAX_MOVING_NEIGHBOURS)) {
+        makeFine(body);
+        return;
+    }
+    addCoarsePairs(body);
+    if (length(body.velocity) < FLYING_SPEED / 3) nudge(body);
+}
+
+function countMovingNeighbours(body: Body): i32 {
+    let count = 0;
+    for (let i = 0; i < found.size; i++) count += <i32>(found.at(i).isFree && wantsPair(body, found.at(i)));
+    return count;
+}
+
+/** Sends a body hopping by about its own size, always the same way, until it has left the crowd. */
+function nudge(body: Body): void {
+    const hash = i32x4.mul(i32x4.splat(body.id + 1), i32x4(-1640531535, -2048144777, -1028477379, 0));
+    const aside = normalize(reject(f32x4.convert_i32x4_s(i32x4.shr_s(hash, 16)), environment.up));
+    const direction = environment.hasGravity ? add(scale(aside, 0.7), environment.up) : aside;
+    body.velocity = withW(addScaled(body.velocity, direction, sqrt(least(body.radius, 0.5) * 20)), 0);
+    body.predictMotion(environment.gravity, environment.dt);
+    checkFatBox(body);
+}
+
+/** Roughly its size on screen, from 0 to 1. With no camera, as from 10 m. */
+function apparentSizeOf(body: Body): f32 {
+    let best: f32 = viewCount === 0 ? body.radius / (10 + body.radius) : 0;
+    for (let i = 0; i < viewCount; i++) {
+        const forward = v128.load(views + <usize>i * 32, 16);
+        const offset = sub(body.position, v128.load(views + <usize>i * 32)), distance = length(offset);
+        const isSeen = dot(offset, forward) + body.radius >= distance * wOf(forward);
+        best = most(best, (isSeen ? <f32>1 : OUT_OF_VIEW) * body.radius / (distance + body.radius));
+    }
+    return best;
+}

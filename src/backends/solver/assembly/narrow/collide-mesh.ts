@@ -1,0 +1,83 @@
+// A convex body against a triangle mesh, one triangle at a time. An edge between two triangles must not act as an edge
+// unless the surface really bends away there, or bodies would trip on a flat floor.
+import { Body, BodyFlag } from '../data/body';
+import { ZERO, least, most, sub } from '../math/simd';
+import { cross, dot, flipIf, length, normalize } from '../math/vector';
+import { LIST_BYTES, List } from '../store/list';
+import { encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
+import { NO_NEIGHBOUR, Triangle } from './mesh';
+import { meshView } from './mesh-view';
+import { findSeparation } from './separation';
+
+/** A triangle whose convex edges all bend by less than this sine is part of a smooth surface, and has only a face. */
+const SMOOTH: f32 = 0.2;
+/** How far a neighbour may rise in front of a contact's plane, as a sine, and still count as behind it. */
+const EDGE_TOLERANCE: f32 = 0.02;
+
+const triangles = changetype<List<usize>>(memory.data(LIST_BYTES));
+
+/** Finds the patches of a mesh and a body. Returns a gap that they have at least. */
+export function collideMesh(collider: Body, body: Body): f32 {
+    let gap = encounter.swing + encounter.margin * 2;
+    meshView.set(collider, body);
+    meshView.findTriangles(body.radius + gap, encounter.motion, triangles);
+    if (triangles.size === 0) return gap;
+    shapeB.setBody(body, ZERO);
+    // Only the triangles under its present place are sure to give it points.
+    if (length(encounter.motion) > body.innerRadius / 2) body.flags |= BodyFlag.Unguarded;
+    for (let i = 0; i < triangles.size; i++) {
+        gap = least(gap, collideTriangle(changetype<Triangle>(triangles.at(i)), body));
+    }
+    return gap;
+}
+
+function collideTriangle(triangle: Triangle, body: Body): f32 {
+    const a = meshView.cornerOf(triangle, 0), b = meshView.cornerOf(triangle, 1), c = meshView.cornerOf(triangle, 2);
+    const front = normalize(cross(sub(b, a), sub(c, a)));
+    const isInFront = dot(a, front) <= 0, normal = flipIf(front, !isInFront);
+    const height = heightOfBOver(a, normal);
+    if (height > encounter.reachAlong(normal)) return height;
+    const beside = most(most(gapBeside(a, b, front), gapBeside(b, c, front)), gapBeside(c, a, front)) - body.radius;
+    if (beside > encounter.reach) return beside;
+
+    shapeA.setTriangle(a, b, c, front);
+    meshView.mesh.findNeighbours(triangle);
+    const bend = isInFront ? triangle.frontBend : triangle.backBend;
+    if (bend < SMOOTH && height > -body.innerRadius) {
+        // Over a convex edge, a round body's lowest point can be beside both triangles.
+        encounter.addFacePoints(normal, body.innerRadius * (bend * <f32>0.6 + <f32>1e-3));
+        return most(height, beside);
+    }
+
+    findSeparation(shapeA, shapeB, normal, encounter.size, encounter.reach, separation);
+    const gap = separation.distance;
+    if (gap > encounter.reachAlong(separation.axis)) return gap;
+    const isOnFace = dot(separation.axis, normal) > 0.999;
+    if (!isOnFace && encounter.closes && encounter.skims(normal, height) && bend >= SMOOTH) {
+        encounter.addSkimmedPoints(normal);
+    } else if (isOnFace || isExposed(triangle, separation.axis)) {
+        encounter.addNearestPoints();
+    } else if (height > gap - encounter.margin) {
+        encounter.addFacePoints(normal, 0);
+    }
+    return gap;
+}
+
+/** How far the origin is outside an edge of a triangle, in the triangle's plane. */
+function gapBeside(from: v128, to: v128, front: v128): f32 {
+    return -dot(from, normalize(cross(sub(to, from), front)));
+}
+
+/** Whether a plane that touches the triangle with this normal clears its neighbours too. If not, the contact is theirs. */
+function isExposed(triangle: Triangle, axis: v128): bool {
+    const top = dot(shapeA.support(axis), axis);
+    for (let edge = 0; edge < 3; edge++) {
+        if (triangle.neighbourAt(edge) === NO_NEIGHBOUR) continue;
+        const from = shapeA.axisAt(edge), to = shapeA.axisAt(edge === 2 ? 0 : edge + 1);
+        const nearer = dot(from, axis) > dot(to, axis) ? from : to;
+        const isAtContact = dot(nearer, axis) > top - encounter.margin / 8;
+        const wing = sub(meshView.vertexAt(triangle.neighbourAt(edge)), nearer);
+        if (isAtContact && dot(wing, axis) > length(wing) * EDGE_TOLERANCE) return false;
+    }
+    return true;
+}

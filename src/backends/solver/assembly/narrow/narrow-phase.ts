@@ -1,0 +1,72 @@
+// Collision is the largest cost of a step, so each pair has a budget of relative motion: its gap, or a small margin
+// while it touches. Only a pair that has spent its budget is collided again.
+import { BodyKind } from '../../layout';
+import { activePairAt, activePairCount } from '../broad/pairs';
+import { Body, BodyFlag } from '../data/body';
+import { NO_MANIFOLD } from '../data/manifold';
+import { ActivePair, NOT_ACTIVE, Pair, SPENT, firstPairOf } from '../data/pair';
+import { activeManifolds } from '../data/world';
+import { add, mul, root, sub, xOf, yOf } from '../math/simd';
+import { collideConvex } from './collide-convex';
+import { collideMesh } from './collide-mesh';
+import { disturb, wakeIfLeft } from './disturb';
+import { encounter } from './encounter';
+import { updateManifolds } from './manifolds';
+import { clearPatches, patchCount } from './patches';
+
+/**
+ * Brings the manifolds of all active pairs up to date, and lists them. Waking a body adds its pairs to the end.
+ * @param isRepeat - Whether this has been done for this step already, so that only new pairs need it.
+ */
+export function collidePairs(isRepeat: bool): void {
+    activeManifolds.size = 0;
+    for (let i = 0; i < activePairCount(); i++) {
+        const active = activePairAt(i);
+        if (isRepeat ? active.budget <= SPENT : spendBudget(active)) collideActive(i);
+        for (let manifold = activePairAt(i).manifold; manifold; manifold = manifold.next) {
+            if ((manifold.a.flags & manifold.b.flags & BodyFlag.Awake) === 0) disturb(manifold);
+            // A sleeper that a moving collider has not woken has nothing to solve.
+            if (manifold.a.isFree || manifold.b.isFree) activeManifolds.push(manifold);
+        }
+    }
+}
+
+/** Finds the contacts of a body that is not awake with the others that are not. */
+export function collidePairsOf(body: Body): void {
+    for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
+        if (pair.activeIndex === NOT_ACTIVE) collide(pair);
+    }
+}
+
+/** Charges the last step's motion. Returns whether what is left would not cover the next step's. */
+function spendBudget(active: ActivePair): bool {
+    const a = active.a, b = active.b;
+    // Moves subtract, and arcs add.
+    const signs = f32x4(1, 1, 1, -1);
+    const last = sub(b.lastMotion, mul(a.lastMotion, signs)), next = sub(b.nextMotion, mul(a.nextMotion, signs));
+    const xy = f32x4.shuffle(last, next, 0, 4, 1, 5), zw = f32x4.shuffle(last, next, 2, 6, 3, 7);
+    const squares = mul(xy, xy);
+    const lengths = root(add(add(squares, f32x4.shuffle(squares, squares, 2, 3, 0, 1)), mul(zw, zw)));
+    const motions = add(lengths, f32x4.shuffle(zw, zw, 2, 3, 0, 1));
+    active.budget -= xOf(motions);
+    return active.budget < yOf(motions);
+}
+
+function collideActive(index: i32): void {
+    const pair = activePairAt(index).pair, wasTouching = pair.manifold !== NO_MANIFOLD;
+    const budget = collide(pair), active = activePairAt(index);
+    active.manifold = pair.manifold;
+    active.budget = budget;
+    if (wasTouching && !pair.manifold) wakeIfLeft(pair.a, pair.b);
+}
+
+/** Returns the pair's new budget. */
+function collide(pair: Pair): f32 {
+    const a = pair.a, b = pair.b;
+    encounter.set(a, b);
+    clearPatches();
+    const gap = a.kind === BodyKind.Mesh ? collideMesh(a, b) : collideConvex(pair, a, b);
+    const isTouching = patchCount() > 0;
+    if (pair.manifold || isTouching) updateManifolds(pair, a, b);
+    return isTouching ? encounter.margin : gap - encounter.margin;
+}

@@ -1,0 +1,94 @@
+// A patch is the points that one test has found with one normal. Each becomes a manifold.
+import { HUGE, sub, wOf } from '../math/simd';
+import { cross, dot, length, lengthSquared, reject } from '../math/vector';
+import { POLYGON_BYTES, Polygon } from './polygon';
+
+/** Patches of one pair. A mesh that has more normals near a body loses those that are farthest from it. */
+const MAX_PATCHES = 6;
+/** Normals that agree to this cosine share a patch. */
+const SAME_NORMAL: f32 = 0.998;
+
+/** Each is a polygon whose vertices are points of B, with their separations in W. The deepest is first. */
+const patches = memory.data(MAX_PATCHES * POLYGON_BYTES, 16);
+let count = 0;
+
+export function clearPatches(): void {
+    count = 0;
+}
+
+export function patchCount(): i32 {
+    return count;
+}
+
+export function patchAt(index: i32): Polygon {
+    return changetype<Polygon>(patches + <usize>index * POLYGON_BYTES);
+}
+
+/** Takes some points, of which there must be one at least. Those of a patch that is nearly the same plane join it. */
+export function addPatch(points: Polygon, normal: v128, tolerance: f32): void {
+    reduceToFour(points, normal);
+    const patch = patchFor(points.at(0), normal, tolerance);
+    if (!patch) return;
+    const isNew = patch.count === 0;
+    if (isNew || wOf(points.at(0)) < wOf(patch.at(0))) patch.normal = normal;
+    for (let i = 0; i < points.count; i++) patch.push(points.at(i));
+    if (!isNew) reduceToFour(patch, patch.normal);
+}
+
+function patchFor(deepest: v128, normal: v128, tolerance: f32): Polygon | null {
+    let farthest = patchAt(0);
+    for (let i = 0; i < count; i++) {
+        const patch = patchAt(i), between = sub(deepest, patch.at(0));
+        // The height of one point of A's surface over the other.
+        const step = dot(between, normal) - wOf(between);
+        if (dot(patch.normal, normal) > SAME_NORMAL && abs(step) < tolerance + length(between) * <f32>0.07) return patch;
+        if (wOf(patch.at(0)) > wOf(farthest.at(0))) farthest = patch;
+    }
+    if (count === MAX_PATCHES && wOf(deepest) >= wOf(farthest.at(0))) return null;
+    const patch = count < MAX_PATCHES ? patchAt(count++) : farthest;
+    patch.count = 0;
+    return patch;
+}
+
+/** Keeps the deepest point, the one farthest from it, and the one farthest to each side of the line between those. */
+function reduceToFour(points: Polygon, normal: v128): void {
+    const first = takeDeepest(points);
+    if (points.count <= 4) return;
+    let second = first, farthest: f32 = 0;
+    for (let i = 1; i < points.count; i++) {
+        const distance = lengthSquared(reject(sub(points.at(i), first), normal));
+        if (distance <= farthest) continue;
+        second = points.at(i);
+        farthest = distance;
+    }
+    const sideways = cross(normal, sub(second, first)), negligible = farthest * <f32>0.01;
+    let left = first, right = first, mostLeft = negligible, mostRight = -negligible;
+    for (let i = 1; i < points.count; i++) {
+        const point = points.at(i), offset = dot(sub(point, first), sideways);
+        if (offset > mostLeft) {
+            left = point;
+            mostLeft = offset;
+        } else if (offset < mostRight) {
+            right = point;
+            mostRight = offset;
+        }
+    }
+    points.count = 1;
+    if (farthest > 0) points.push(second);
+    if (mostLeft > negligible) points.push(left);
+    if (mostRight < -negligible) points.push(right);
+}
+
+/** Moves the deepest point to the front. Of points that are level, a corner is taken. */
+function takeDeepest(points: Polygon): v128 {
+    let best = 0, lowest = HUGE;
+    for (let i = 0; i < points.count; i++) {
+        const score = wOf(points.at(i)) - length(points.at(i)) * <f32>0.002;
+        best = score < lowest ? i : best;
+        lowest = score < lowest ? score : lowest;
+    }
+    const deepest = points.at(best);
+    points.set(best, points.at(0));
+    points.set(0, deepest);
+    return deepest;
+}

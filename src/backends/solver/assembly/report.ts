@@ -1,0 +1,56 @@
+// Writes the rows that TypeScript reads.
+import { Fate } from '../../../instances/data/fate';
+import { PoseRow } from '../../../instances/data/pose-row';
+import { Trait } from '../layout';
+import { Body, BodyFlag } from './data/body';
+import { awakeBodies, changedBodies, poseRows, writeFate } from './data/world';
+import { add, sub, withW } from './math/simd';
+import { addScaled, compose, conjugate, normalizeRotation } from './math/vector';
+
+/** @param lag - How far each pose is taken back toward the one before, as a share of a step. */
+export function writePoses(lag: f32): void {
+    for (let i = 0; i < awakeBodies.size; i++) {
+        const body = awakeBodies.at(i);
+        if (body.isDynamic) writePose(body, lag);
+    }
+}
+
+/** Says what has become of each body that has changed. One that has fallen asleep and woken again is left out. */
+export function writeChanges(): void {
+    for (let i = 0; i < changedBodies.size; i++) {
+        const body = changedBodies.at(i);
+        if (!body.has(BodyFlag.Changed)) continue;
+        writeFatesOf(body);
+        body.flags &= ~(BodyFlag.Changed | BodyFlag.News | BodyFlag.WasAtRest);
+        if (!body.has(BodyFlag.Awake)) body.flags |= BodyFlag.WasAtRest;
+    }
+    changedBodies.size = 0;
+}
+
+function writeFatesOf(body: Body): void {
+    if (body.has(Trait.Foreign)) {
+        writeFate(Fate.Undermined, body);
+        return;
+    }
+    if (body.has(BodyFlag.Struck | BodyFlag.Unsupported)) {
+        writeFate(body.has(BodyFlag.Struck) ? Fate.Struck : Fate.Unsupported, body);
+    } else if (body.has(BodyFlag.Awake) && body.has(BodyFlag.WasAtRest)) {
+        writeFate(Fate.Woke, body);
+    }
+    if (!body.has(BodyFlag.Awake)) {
+        writePose(body, 0);
+        writeFate(body.isDynamic ? Fate.Slept : Fate.Stopped, body);
+    }
+    if (body.has(BodyFlag.NearLimit)) writeFate(Fate.NearLimit, body);
+    if (body.has(BodyFlag.FellTooLong)) writeFate(Fate.FellTooLong, body);
+}
+
+function writePose(body: Body, lag: f32): void {
+    const position = add(body.position, addScaled(body.positionLow, body.lastMotion, -lag));
+    const rotation = normalizeRotation(addScaled(body.rotation, sub(body.previousRotation, body.rotation), lag));
+    const row = poseRows.extend(PoseRow.Words);
+    v128.store(row + PoseRow.Position * 4, withW(position, <f32>body.id));
+    v128.store(row + PoseRow.Rotation * 4, compose(rotation, conjugate(body.frame)));
+    v128.store(row + PoseRow.Velocity * 4, withW(body.velocity, body.has(BodyFlag.Awake) ? 1 : 0));
+    v128.store(row + PoseRow.AngularVelocity * 4, withW(body.angularVelocity, body.stillTime));
+}

@@ -1,0 +1,132 @@
+// Sorts the step's manifolds into batches. Those of one colour share no dynamic body, so any four of them make a batch.
+import { Body, BodyFlag } from '../data/body';
+import { Manifold, NO_POINT } from '../data/manifold';
+import { activeManifolds } from '../data/world';
+import { splat, sub } from '../math/simd';
+import { IDENTITY, UNIT_Y, dot } from '../math/vector';
+import { LIST_BYTES, List } from '../store/list';
+import { Batch, BatchKind } from './batch';
+import { passOnLoad } from './loads';
+
+/** A body's 32 bits of colours, for each kind of batch in turn. */
+const BODY_COLORS: u32 = 0x000fffff;
+const MOVER_COLORS: u32 = 0x00f00000;
+const FIXED_COLORS: u32 = 0xff000000;
+/** Each kind also has a colour for the manifolds that find none free. Those get a batch each. */
+const COLOR_COUNT = 35;
+
+/** By colour: how many manifolds it has, and then where in `sorted` the next one goes. */
+const places = memory.data(COLOR_COUNT * 4);
+const sorted = changetype<List<Manifold>>(memory.data(LIST_BYTES));
+const batches = changetype<List<u8>>(memory.data(LIST_BYTES));
+
+/** What fills the lanes that a batch has left over: a contact that never touches. */
+const spareBody = changetype<Body>(memory.data(<i32>offsetof<Body>(), 16));
+const spareManifold = changetype<Manifold>(memory.data(<i32>offsetof<Manifold>(), 16));
+spareBody.rotation = IDENTITY;
+spareBody.inverseMass = splat(1);
+spareManifold.a = spareManifold.b = spareBody;
+spareManifold.normal = UNIT_Y;
+spareManifold.separations = splat(NO_POINT);
+
+export function firstBatch(): Batch {
+    return changetype<Batch>(batches.data);
+}
+
+/** Where the last batch ends. */
+export function endOfBatches(): Batch {
+    return changetype<Batch>(batches.addressAt(batches.size));
+}
+
+export function makeBatches(): void {
+    memory.fill(places, 0, COLOR_COUNT * 4);
+    for (let i = 0; i < activeManifolds.size; i++) {
+        const manifold = activeManifolds.at(i);
+        openManifold(manifold);
+        manifold.color = takeColor(manifold.a, manifold.b);
+        takePlace(manifold.color);
+    }
+    sortByColor();
+
+    batches.size = 0;
+    for (let color = 0, first = 0; color < COLOR_COUNT; color++) {
+        const end = load<i32>(places + <usize>color * 4), width = isOverflow(color) ? 1 : 4;
+        for (; first < end; first = min(first + width, end)) addBatch(kindOf(color), first, min(first + width, end));
+    }
+}
+
+/** Makes B the body that is sure to be awake and dynamic, and notes what the step changes. */
+function openManifold(manifold: Manifold): void {
+    if (!manifold.b.isFree) manifold.flip();
+    const a = manifold.a, b = manifold.b;
+    if (a.has(BodyFlag.Awake)) a.flags |= BodyFlag.HasContacts;
+    b.flags |= BodyFlag.HasContacts;
+    manifold.closingSpeed = dot(sub(a.velocity, b.velocity), manifold.normal);
+    passOnLoad(manifold);
+}
+
+function takeColor(a: Body, b: Body): i32 {
+    const isBetweenBodies = a.isFree;
+    const kind = isBetweenBodies ? BatchKind.BetweenBodies : a.has(BodyFlag.Awake) ? BatchKind.OnMover : BatchKind.OnFixed;
+    const palette = isBetweenBodies ? BODY_COLORS : kind === BatchKind.OnMover ? MOVER_COLORS : FIXED_COLORS;
+    const free = palette & ~(b.colors | (isBetweenBodies ? a.colors : 0));
+    if (free === 0) return 32 - <i32>clz(palette) + kind;
+    const bit = free & -free;
+    b.colors |= bit;
+    if (isBetweenBodies) a.colors |= bit;
+    return <i32>ctz(bit) + kind;
+}
+
+function kindOf(color: i32): i32 {
+    return color <= 20 ? BatchKind.BetweenBodies : color <= 25 ? BatchKind.OnMover : BatchKind.OnFixed;
+}
+
+function isOverflow(color: i32): bool {
+    return color === COLOR_COUNT - 1 || kindOf(color + 1) !== kindOf(color);
+}
+
+/** Counts one more for a colour, and returns the count before. */
+function takePlace(color: i32): i32 {
+    const address = places + <usize>color * 4, place = load<i32>(address);
+    store<i32>(address, place + 1);
+    return place;
+}
+
+function sortByColor(): void {
+    for (let color = 0, start = 0; color < COLOR_COUNT; color++) {
+        const address = places + <usize>color * 4, count = load<i32>(address);
+        store<i32>(address, start);
+        start += count;
+    }
+    sorted.size = 0;
+    sorted.extend(activeManifolds.size);
+    for (let i = 0; i < activeManifolds.size; i++) {
+        const manifold = activeManifolds.at(i);
+        sorted.set(takePlace(manifold.color), manifold);
+    }
+}
+
+function addBatch(kind: i32, first: i32, end: i32): void {
+    const m0 = sorted.at(first), m1 = manifoldAt(first + 1, end);
+    const m2 = manifoldAt(first + 2, end), m3 = manifoldAt(first + 3, end);
+    const pointCount = max(max(m0.count, m1.count), max(m2.count, m3.count));
+    const batch = changetype<Batch>(batches.extend(Batch.bytesFor(pointCount)));
+    batch.kind = kind;
+    batch.pointCount = pointCount;
+    batch.manifold0 = m0;
+    batch.manifold1 = m1;
+    batch.manifold2 = m2;
+    batch.manifold3 = m3;
+    batch.a0 = m0.a;
+    batch.a1 = m1.a;
+    batch.a2 = m2.a;
+    batch.a3 = m3.a;
+    batch.b0 = m0.b;
+    batch.b1 = m1.b;
+    batch.b2 = m2.b;
+    batch.b3 = m3.b;
+}
+
+function manifoldAt(index: i32, end: i32): Manifold {
+    return index < end ? sorted.at(index) : spareManifold;
+}

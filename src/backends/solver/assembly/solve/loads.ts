@@ -1,0 +1,40 @@
+// An iterative solver cannot hold a heavy body up on a far lighter one. So a body that stands on something fixed, and
+// has a heavy one on top, is given more inertia for as long as that lasts. Its weight stays as it is.
+import { Trait } from '../../layout';
+import { Body, BodyFlag } from '../data/body';
+import { Manifold } from '../data/manifold';
+import { environment } from '../data/world';
+import { least, wOf, withW } from '../math/simd';
+import { dot, scale } from '../math/vector';
+
+/** The most that a body may outweigh the one that it stands on. */
+const MAX_MASS_RATIO: f32 = 6;
+/** One body stands on another if their normal has this much of a vertical part. */
+const BEARING: f32 = 0.4;
+
+/** Call for each manifold. Support spreads upward, and load downward, by a layer in each step. */
+export function passOnLoad(manifold: Manifold): void {
+    const upward = dot(manifold.normal, environment.up);
+    if (abs(upward) < BEARING) return;
+    const lower = upward > 0 ? manifold.a : manifold.b, upper = upward > 0 ? manifold.b : manifold.a;
+    const isFree = lower.isFree;
+    if (isFree && !lower.has(BodyFlag.WasSupported)) return;
+    upper.flags |= BodyFlag.Supported;
+    if (isFree && upper.isFree) {
+        lower.loadedInverseMass = least(lower.loadedInverseMass, wOf(upper.inverseMass) * MAX_MASS_RATIO);
+    }
+}
+
+/** Call for each awake dynamic body, after `passOnLoad`. */
+export function takeLoad(body: Body): void {
+    const wanted = body.loadedInverseMass;
+    body.loadedInverseMass = body.ownInverseMass;
+    const wasSupported = body.has(BodyFlag.Supported) ? BodyFlag.WasSupported : 0;
+    body.flags = body.flags & ~(BodyFlag.Supported | BodyFlag.WasSupported) | wasSupported;
+    if (wanted === wOf(body.inverseMass)) return;
+
+    const factor = sqrt(wanted / wOf(body.inverseMass));
+    body.inverseMass = withW(scale(body.inverseMass, factor), wanted);
+    body.spin = scale(body.spin, 1 / factor);
+    body.gravityScale = body.has(Trait.HasWeight) ? wanted / body.ownInverseMass : 0;
+}

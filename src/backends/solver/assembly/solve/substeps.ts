@@ -1,0 +1,68 @@
+import { Body, BodyFlag } from '../data/body';
+import { awakeBodies, environment } from '../data/world';
+import { ZERO, add, sub } from '../math/simd';
+import { addScaled, scale } from '../math/vector';
+import { LIST_BYTES, List } from '../store/list';
+import { endOfBatches, firstBatch } from './coloring';
+import { setSubstep, solveBatch, storeBatch } from './contacts';
+import { takeLoad } from './loads';
+import { prepareBatch } from './prepare';
+
+const SUBSTEPS = 4;
+
+/** The awake bodies that have contacts. */
+const touchingBodies = changetype<List<Body>>(memory.data(LIST_BYTES));
+
+/** Gives each awake body its velocities at the end of the step, and its `shift` and `turn` in it. */
+export function solveSubsteps(): void {
+    const substep = environment.dt / <f32>SUBSTEPS, end = endOfBatches();
+    setSubstep(substep);
+    startBodies(substep);
+    for (let batch = firstBatch(); batch !== end; batch = batch.next) prepareBatch(batch);
+    for (let n = 1; n <= SUBSTEPS; n++) {
+        for (let batch = firstBatch(); batch !== end; batch = batch.next) solveBatch(batch, false);
+        advanceBodies(substep, n < SUBSTEPS);
+    }
+    for (let batch = firstBatch(); batch !== end; batch = batch.next) {
+        solveBatch(batch, true);
+        storeBatch(batch);
+    }
+}
+
+/** A body that touches nothing takes the step in one go, exactly as it would in the engine's world. */
+function startBodies(substep: f32): void {
+    const gravity = environment.gravity, dt = environment.dt;
+    touchingBodies.size = 0;
+    for (let i = 0; i < awakeBodies.size; i++) {
+        const body = awakeBodies.at(i);
+        if (body.isDynamic) takeLoad(body);
+        if (body.has(BodyFlag.HasContacts)) {
+            touchingBodies.push(body);
+            body.startVelocity = body.velocity;
+            body.startSpin = body.spin;
+            body.velocity = addScaled(body.velocity, gravity, body.gravityScale * substep);
+            body.shift = body.turn = ZERO;
+        } else {
+            body.velocity = addScaled(body.velocity, gravity, body.gravityScale * dt);
+            body.shift = scale(body.velocity, dt);
+            body.turn = scale(body.spin, dt);
+        }
+    }
+}
+
+/**
+ * The next substep's gravity and warm start would change each velocity by just what all of this substep did. So that
+ * change is repeated, and no pass over the contacts is needed for it.
+ */
+function advanceBodies(substep: f32, startsAnother: bool): void {
+    for (let i = 0; i < touchingBodies.size; i++) {
+        const body = touchingBodies.at(i), velocity = body.velocity, spin = body.spin;
+        body.shift = addScaled(body.shift, velocity, substep);
+        body.turn = addScaled(body.turn, spin, substep);
+        if (!startsAnother) continue;
+        body.velocity = add(velocity, sub(velocity, body.startVelocity));
+        body.spin = add(spin, sub(spin, body.startSpin));
+        body.startVelocity = velocity;
+        body.startSpin = spin;
+    }
+}

@@ -1,0 +1,181 @@
+import { IdPool } from '../../core/id-pool';
+import type { Quaternion } from '../../core/quaternion';
+import { composeRotations, quaternion, rotate, setQuaternion, spin, spinBetween } from '../../core/quaternion';
+import type { Vector } from '../../core/vector';
+import { addScaled, copy, distance, length, vector } from '../../core/vector';
+import type { ColliderPart } from '../../geometry/collider-description';
+import { outerRadius } from '../../geometry/shape';
+import { BodyMode } from '../../instances/data/states';
+import type { ColliderSource, ColliderWatcher, SourceCollider } from '../collider-source';
+import type { CommandWriter } from './command-writer';
+import { BodyState } from './command-writer';
+import { Header, Op, Trait } from './layout';
+import type { Materials } from './materials';
+import type { ShapeRegistry } from './shapes/shape-registry';
+import { BodyShape } from './shapes/shape-registry';
+
+/** Metres that a collider's farthest point must move for the solver to hear of it. A dynamic one jitters. */
+const LEAST_MOVE = 1e-5;
+const LEAST_DYNAMIC_MOVE = 2e-4;
+/** A move is a teleport, which pushes nothing aside, if it is this many metres more than the velocity explains. */
+const JUMP = 0.25;
+/** Metres a second. A kinematic collider has no velocity but its moves, and one that is faster has been teleported. */
+const MAX_KINEMATIC_SPEED = 100;
+
+interface MirroredCollider {
+    readonly parts: readonly ColliderPart[];
+    /** For each part, the number of its body and that of its shape. */
+    readonly ids: number[];
+    readonly shapes: number[];
+    readonly material: number;
+    /** Of a sphere about the body's origin that holds the parts. */
+    readonly radius: number;
+    /** Where the solver has it. */
+    readonly position: Vector;
+    readonly rotation: Quaternion;
+}
+
+const state = new BodyState();
+const shape = new BodyShape();
+const position = vector();
+const rotation = quaternion();
+const turn = vector();
+
+/** Keeps copies of the game's colliders in a solver, as they come, change, move and go. Each part is a body. */
+export class ColliderBodies implements ColliderWatcher {
+    private readonly mirrored = new Map<SourceCollider, MirroredCollider>();
+    private readonly ids = new IdPool();
+    private readonly byId: (SourceCollider | null)[] = [];
+    /** To be described afresh, and to be put in a new place. */
+    private readonly outdated = new Set<SourceCollider>();
+    private readonly displaced = new Set<SourceCollider>();
+    private readonly removed: MirroredCollider[] = [];
+
+    constructor(
+        private readonly source: ColliderSource, private readonly commands: CommandWriter,
+        private readonly materials: Materials, private readonly shapes: ShapeRegistry
+    ) {
+        source.watch(this);
+    }
+
+    /** The collider of a body's id. Null if it has gone since. */
+    colliderOf(id: number): SourceCollider | null {
+        return this.byId[-id];
+    }
+
+    onReshaped(collider: SourceCollider): void {
+        this.outdated.add(collider);
+    }
+
+    onDisplaced(collider: SourceCollider): void {
+        this.displaced.add(collider);
+    }
+
+    onRemoved(collider: SourceCollider): void {
+        const entry = this.mirrored.get(collider);
+        this.outdated.delete(collider);
+        this.displaced.delete(collider);
+        if (!entry) return;
+        this.mirrored.delete(collider);
+        this.removed.push(entry);
+        for (const id of entry.ids) this.byId[id] = null;
+    }
+
+    /** Call in place of `writeMoves` while the solver has nothing that the colliders could touch. */
+    skipMoves(): void {
+        const { movers } = this.source;
+        for (let i = 0; i < movers.length; i++) this.displaced.add(movers[i]);
+    }
+
+    /** Adds and removes colliders. */
+    writeChanges(): void {
+        if (this.outdated.size > 0) this.outdated.forEach(collider => this.describeAgain(collider));
+        // After the new ones, so that a mesh which both use is not sent again.
+        while (this.removed.length > 0) this.remove(this.removed.pop()!);
+    }
+
+    /**
+     * @param seconds - That the coming steps simulate.
+     * @param behind - Seconds by which their end trails the game.
+     */
+    writeMoves(seconds: number, behind: number): void {
+        const { movers } = this.source;
+        if (this.displaced.size > 0) this.displaced.forEach(collider => this.putAgain(collider));
+        for (let i = 0; i < movers.length; i++) this.move(movers[i], seconds, behind);
+    }
+
+    destroy(): void {
+        this.source.unwatch(this);
+    }
+
+    private describeAgain(collider: SourceCollider): void {
+        const description = this.source.describe(collider);
+        // A collider outlives a mesh that the game has unloaded.
+        if (!description && this.mirrored.has(collider)) {
+            this.outdated.delete(collider);
+            return;
+        }
+        this.onRemoved(collider);
+        if (!description) return;
+        const { parts } = description;
+        const radius = Math.max(0, ...parts.map(part => length(part.position) + outerRadius(part.shape, part.scale)));
+        const ids = parts.map(() => this.ids.take()), material = this.materials.defineSurface(description);
+        for (const id of ids) this.byId[id] = collider;
+        this.mirrored.set(collider, {
+            parts, ids, shapes: parts.map(() => 0), material, radius, position: vector(), rotation: quaternion()
+        });
+        this.putAgain(collider);
+    }
+
+    private remove({ ids, shapes, material }: MirroredCollider): void {
+        ids.forEach((id, i) => {
+            this.commands.add(Op.Remove, -id, Header.Words);
+            this.shapes.release(shapes[i]);
+            this.ids.give(id);
+        });
+        this.materials.drop(material);
+    }
+
+    private putAgain(collider: SourceCollider): void {
+        const entry = this.mirrored.get(collider);
+        this.displaced.delete(collider);
+        if (!entry) return;
+        collider.readBodyPose(entry.position, entry.rotation);
+        const isDynamic = collider.mode === BodyMode.Dynamic;
+        Object.assign(state, { group: collider.group, mask: collider.mask, material: entry.material });
+        state.traits = isDynamic ? Trait.Blockable | Trait.Foreign | Trait.HasWeight : 0;
+        entry.parts.forEach((part, i) => {
+            this.shapes.acquire(shape, part.shape, part.scale);
+            this.commands.addBody(Op.Put, -entry.ids[i], placePart(entry, part), shape);
+            this.shapes.release(entry.shapes[i]);
+            entry.shapes[i] = shape.id;
+        });
+    }
+
+    private move(collider: SourceCollider, seconds: number, behind: number): void {
+        const entry = this.mirrored.get(collider), isDynamic = collider.mode === BodyMode.Dynamic;
+        if (!entry) return;
+        collider.readBodyPose(position, rotation);
+        if (behind > 0 && collider.moving) {
+            // Its present pose would make it rush, and fling what it touches.
+            addScaled(position, position, collider.velocity, -behind);
+            spin(rotation, collider.spin, -behind);
+        }
+        const travel = distance(position, entry.position);
+        const swing = length(spinBetween(turn, entry.rotation, rotation, 1)) * entry.radius;
+        if (travel + swing < (isDynamic ? LEAST_DYNAMIC_MOVE : LEAST_MOVE)) return;
+        if (travel > JUMP + (isDynamic ? length(collider.velocity) * 2 : MAX_KINEMATIC_SPEED) * seconds) {
+            this.putAgain(collider);
+            return;
+        }
+        copy(entry.position, position);
+        setQuaternion(entry.rotation, rotation.x, rotation.y, rotation.z, rotation.w);
+        for (let i = 0; i < entry.parts.length; i++) this.commands.aim(-entry.ids[i], placePart(entry, entry.parts[i]));
+    }
+}
+
+function placePart(collider: MirroredCollider, part: ColliderPart): BodyState {
+    addScaled(state.position, collider.position, rotate(state.position, collider.rotation, part.position), 1);
+    composeRotations(state.rotation, collider.rotation, part.rotation);
+    return state;
+}

@@ -1,0 +1,163 @@
+import type { Slot } from '../../core/handles';
+import { IntQueue } from '../../core/int-queue';
+import { SlotRecords } from '../../core/slot-records';
+import type { SlotSet } from '../../core/slot-set';
+import type { Vector } from '../../core/vector';
+import { load, save, vector } from '../../core/vector';
+import { findPrincipalInertia } from '../../geometry/inertia';
+import type { SimulationGroup } from '../../instances/data/group';
+import { VELOCITIES_ONLY } from '../../instances/data/pose-row';
+import type { World } from '../../instances/data/world';
+import type { CommandWriter } from './command-writer';
+import { BodyState } from './command-writer';
+import { readMotion, readProperties, wantedHolding } from './describe-instance';
+import { Holding, Holdings, isDynamic } from './holdings';
+import { Header, Op } from './layout';
+import type { Materials } from './materials';
+import type { ShapeRegistry } from './shapes/shape-registry';
+import { BodyShape } from './shapes/shape-registry';
+
+/** What has happened to an instance since the last commands. With none of these, only its kind of body is checked. */
+export const enum Change {
+    None = 0,
+    /** Whatever the solver says of the body is out of date. */
+    Replaced = 1,
+    /** Its pose is, but not its velocities. */
+    Moved = 2,
+    Refreshed = 4,
+    Pushed = 8,
+    Forced = 16
+}
+
+const enum ChangeField { Changes, Force = 1, Torque = 4, Stride = 7 }
+
+const state = new BodyState();
+const shape = new BodyShape();
+const size = vector();
+
+/**
+ * Keeps a solver's bodies in line with the instance table. Changes to one instance are folded into one record, and its
+ * data are read only when the commands are written, so the queue is bounded however long a worker takes.
+ */
+export class InstanceBodies {
+    readonly holdings: Holdings;
+    private readonly changes = new SlotRecords(ChangeField.Stride);
+    /** The instances that are to follow the solver's poses again, once its answer to their commands has come. */
+    private readonly written = new IntQueue();
+
+    /** @param source - The solver's number in the table's `follows`. */
+    constructor(
+        private readonly world: World, private readonly group: SimulationGroup, private readonly source: number,
+        private readonly commands: CommandWriter, private readonly materials: Materials,
+        private readonly shapes: ShapeRegistry
+    ) {
+        this.holdings = new Holdings(materials, shapes);
+    }
+
+    get changed(): SlotSet {
+        return this.changes;
+    }
+
+    changesOf(slot: Slot): Change {
+        const at = this.changes.find(slot);
+        return at < 0 ? Change.None : this.changes.data[at + ChangeField.Changes];
+    }
+
+    isFollowed(slot: Slot): boolean {
+        return (this.world.table.follows[slot] & ~VELOCITIES_ONLY) === this.source;
+    }
+
+    /** Returns where the slot's record starts. */
+    note(slot: Slot, change: Change): number {
+        const at = this.changes.obtain(slot), { follows } = this.world.table;
+        this.changes.data[at + ChangeField.Changes] |= change;
+        if (this.isFollowed(slot)) follows[slot] = this.followsAfter(slot, follows[slot]);
+        return at;
+    }
+
+    noteForce(slot: Slot, force: Vector, torque: Vector): void {
+        const at = this.note(slot, Change.Forced);
+        save(this.changes.data, at + ChangeField.Force, force);
+        save(this.changes.data, at + ChangeField.Torque, torque);
+    }
+
+    /** Call when the solver has run the commands that were written, before its poses are taken. */
+    resumeFollowing(): void {
+        const { written, holdings, world: { table: { follows } } } = this;
+        while (written.size > 0) {
+            const slot = written.shift(), holding = holdings.of(slot);
+            const mayMove = isDynamic(holding) || holding === Holding.Revivable;
+            const next = mayMove ? this.followsAfter(slot, this.source) : 0;
+            if (next !== 0) follows[slot] = next;
+        }
+    }
+
+    writeCommands(): void {
+        const { changes } = this;
+        for (let i = 0; i < changes.size; i++) this.write(changes.slots[i], i * ChangeField.Stride);
+        changes.clear();
+    }
+
+    private followsAfter(slot: Slot, follows: number): number {
+        const changes = this.changesOf(slot);
+        return changes & Change.Replaced ? 0 : changes & Change.Moved ? follows | VELOCITIES_ONLY : follows;
+    }
+
+    private write(slot: Slot, at: number): void {
+        const { holdings, commands, changes: { data } } = this, changes = data[at + ChangeField.Changes];
+        if (holdings.of(slot) === Holding.Revived) holdings.change(slot, Holding.Awake);
+        const held = holdings.of(slot), isStill = (changes & (Change.Replaced | Change.Moved)) === 0;
+        const wanted = wantedHolding(this.world, this.group, slot, held !== Holding.None && isStill);
+        const canBeAimed = wanted === Holding.Kinematic || wanted === Holding.Follower;
+        const isSameKind = wanted === held || (isDynamic(wanted) && isDynamic(held));
+
+        if (wanted === Holding.None) this.remove(slot);
+        else if (!isSameKind || changes & Change.Replaced || !(isStill || canBeAimed)) this.put(slot, wanted);
+        else this.update(slot, held, changes);
+
+        if (changes & Change.Forced && isDynamic(wanted)) {
+            const force = load(state.velocity, data, at + ChangeField.Force);
+            commands.addMotion(Op.Force, slot, force, load(state.angularVelocity, data, at + ChangeField.Torque));
+        }
+    }
+
+    private remove(slot: Slot): void {
+        if (this.holdings.of(slot) === Holding.None) return;
+        if (this.isFollowed(slot)) this.world.table.follows[slot] = 0;
+        this.commands.add(Op.Remove, slot, Header.Words);
+        this.holdings.delete(slot);
+    }
+
+    private put(slot: Slot, holding: Holding): void {
+        const { table, guests } = this.world, material = this.materials.acquire(table.pool[slot]);
+        if (this.isFollowed(slot)) table.follows[slot] = 0;
+        this.shapes.acquire(shape, table.shapeOf(slot), load(size, table.scale, slot * 3));
+        readMotion(state, table, slot, this.leadOf(slot, holding));
+        readProperties(state, table, slot, holding).material = material.id;
+        this.commands.addBody(Op.Put, slot, state, shape);
+        this.holdings.add(slot, holding, material, shape.id);
+        this.written.push(slot);
+        if (guests.has(slot)) guests.data[guests.find(slot)] = 0;
+    }
+
+    private update(slot: Slot, holding: Holding, changes: Change): void {
+        const { commands, world: { table } } = this;
+        readMotion(state, table, slot, this.leadOf(slot, holding));
+        if (changes & Change.Moved) commands.aim(slot, state);
+        if (changes & Change.Refreshed) {
+            findPrincipalInertia(shape, table.shapeOf(slot), load(size, table.scale, slot * 3));
+            commands.addBody(Op.Refresh, slot, readProperties(state, table, slot, holding), shape);
+        }
+        if (changes & Change.Pushed && isDynamic(holding)) {
+            commands.addMotion(Op.Push, slot, state.velocity, state.angularVelocity);
+            this.holdings.change(slot, Holding.Awake);
+        }
+    }
+
+    /** The table has the drawn pose, which trails a body of Ammo's, and one that Ammo has just given up. */
+    private leadOf(slot: Slot, holding: Holding): number {
+        const { guests, step } = this.world;
+        if (holding === Holding.Follower) return step.lag;
+        return guests.has(slot) ? guests.data[guests.find(slot)] : 0;
+    }
+}

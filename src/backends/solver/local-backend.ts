@@ -1,0 +1,113 @@
+import type { Slot } from '../../core/handles';
+import { length, load, vector } from '../../core/vector';
+import type { GuestHost, SolverResults, Step } from '../../instances/data/backend';
+import { Zone } from '../../instances/data/spatial-index';
+import type { World } from '../../instances/data/world';
+import { speedOf } from '../../instances/state/velocity';
+import type { ColliderSource } from '../collider-source';
+import { SimdBackend } from './backend';
+import { Holding } from './holdings';
+import { Change } from './instance-bodies';
+import { Output } from './layout';
+import { OUT_OF_MEMORY, Solver } from './solver';
+
+/** Rounds in which a step may ask for regions. A body that a round revives asks for more. */
+const MAX_ROUNDS = 4;
+/** Metres a second at its rim, below which a body of Ammo's is only jittering. */
+const STILL_SPEED = 0.05;
+
+const position = vector();
+const angularVelocity = vector();
+
+/** The backend of `simulation: 'fast'`, and of the instances that wait for Ammo: the solver, in the frame's own time. */
+export class LocalBackend extends SimdBackend implements GuestHost {
+    private readonly solver: Solver;
+    private hasRun = false;
+
+    constructor(world: World, colliders: ColliderSource, module: WebAssembly.Module) {
+        const solver = new Solver(module);
+        super(world, world.fastGroup, colliders, Zone.Resting | Zone.Bodies);
+        this.solver = solver;
+        for (let i = 0; i < world.guests.size; i++) this.setMode(world.guests.slots[i]);
+    }
+
+    get dueTime(): number {
+        return this.world.step.simulated;
+    }
+
+    get bytes(): number {
+        return this.solver.exports.bytesUsed();
+    }
+
+    hasMoved(guest: Slot): boolean {
+        return this.bodies.isFollowed(guest) && (this.bodies.changesOf(guest) & Change.Moved) === 0;
+    }
+
+    hasMoverBeneath(guest: Slot): boolean {
+        return this.hasMoved(guest) && this.solver.exports.hasMoverBeneath(guest) !== 0;
+    }
+
+    beginStep({ substeps, substepTime, simulated }: Step): void {
+        const { solver } = this;
+        if (substeps === 0 || this.failure) return;
+        if (this.holdings.dynamicCount > 0) this.followAmmo();
+        this.hasRun = this.writeCommands(simulated, 0) || !solver.exports.isIdle();
+        if (!this.hasRun) return;
+        try {
+            solver.configure(this.describeConditions(substeps, substepTime, 0));
+            solver.execute(this.commands.take(), substeps);
+            for (let n = 0; n < substeps && !solver.exports.isIdle(); n++) this.step();
+        } catch (error) {
+            this.fail(error);
+        }
+    }
+
+    endStep({ lag, substepTime }: Step): SolverResults {
+        const { solver, hasRun } = this;
+        this.hasRun = false;
+        if (this.failure || !(hasRun || this.holdings.movingCount > 0)) return this.results;
+        try {
+            solver.exports.report(lag / substepTime);
+        } catch (error) {
+            this.fail(error);
+            return this.results;
+        }
+        const poses = solver.takeFloats(Output.Poses);
+        if (hasRun) this.receive({ poses, fates: solver.takeFates(), impacts: solver.takeFloats(Output.Impacts) }, 1);
+        else this.interpolate(poses, 1);
+        return this.results;
+    }
+
+    private step(): void {
+        const { solver, standIns } = this;
+        solver.exports.collide();
+        for (let n = 0; n < MAX_ROUNDS && standIns.answer(solver.takeFloats(Output.Regions)); n++) {
+            this.bodies.writeCommands();
+            solver.execute(this.commands.take(), 0);
+            solver.exports.collideAgain();
+        }
+        solver.exports.solve();
+        // Only stand-ins that were dropped. The next step may ask for them again.
+        this.takeFates(solver.takeFates());
+    }
+
+    /** Ammo's moving instances push the solver's, and bear them, as the game's bodies do. */
+    private followAmmo(): void {
+        const { bodies, holdings, world: { table, sharedGroup: { awake } } } = this;
+        for (let i = 0; i < awake.size; i++) {
+            const slot = awake.slots[i], radius = table.radius[slot], speed = speedOf(table, slot);
+            if (holdings.of(slot) !== Holding.None) {
+                const rimSpeed = length(load(angularVelocity, table.angularVelocity, slot * 3)) * radius;
+                if (speed + rimSpeed > STILL_SPEED) bodies.note(slot, Change.Moved);
+            } else if (holdings.movingCount > 0) {
+                const { x, y, z } = load(position, table.position, slot * 3), reach = radius + speed * this.dueTime * 2;
+                if (this.solver.exports.isNearMotion(x, y, z, reach)) bodies.note(slot, Change.None);
+            }
+        }
+    }
+
+    private fail(error: unknown): void {
+        if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+        this.failure = OUT_OF_MEMORY;
+    }
+}
