@@ -3,16 +3,19 @@ import { createStage } from '../support/stage.mjs';
 import { MASS, PIECES, crateMaker, placesOf } from './crate.mjs';
 
 /** Crates with the script, their fracture prepared, under the default budgets. */
-export async function createRoom(count, type = 'static') {
-    const stage = await createStage(Math.sqrt(count) + 10), { app } = stage;
-    const sim = InstancedPhysicsSubsystem.get(app);
-    const addCrate = crateMaker(app);
-    const properties = { pieces: PIECES, mass: MASS };
+export async function createRoom(count, { type = 'static', simulation } = {}) {
+    const stage = await createStage(Math.sqrt(count) + 10), addCrate = crateMaker(stage.app);
     const crates = placesOf(count).map(position => addCrate(position, type));
+    return makeBreakable(stage, crates, { pieces: PIECES, mass: MASS, ...(simulation && { simulation }) });
+}
+
+/** Gives each entity the script, and resolves to a room once all are prepared. */
+export async function makeBreakable(stage, entities, properties) {
+    const sim = InstancedPhysicsSubsystem.get(stage.app);
     let props;
     const addScripts = () => {
-        props = crates.map(crate => crate.addComponent('script').create(DestructibleComponent, { properties }));
-        return props[0].prepare();
+        props = entities.map(entity => entity.addComponent('script').create(DestructibleComponent, { properties }));
+        return Promise.all(props.map(prop => prop.prepare()));
     };
     await addScripts();
     const pieces = () => props.flatMap(prop => prop.debris);
@@ -21,7 +24,7 @@ export async function createRoom(count, type = 'static') {
         settings: { ...stage.settings, ...properties },
         blast: (origin, speed) => sim.destruction.applyRadialDamage(origin, 100, 1000, { falloff: 'none', speed }),
         addScripts,
-        removeScripts: () => crates.forEach(crate => crate.removeComponent('script')),
+        removeScripts: () => entities.forEach(entity => entity.removeComponent('script')),
         breakOne: () => props[0].break(),
         resetOne: () => props[0].reset(),
         readHeights: () => pieces().map(id => sim.instances.getPosition(id).y),

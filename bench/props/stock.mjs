@@ -4,9 +4,9 @@ import { createStage } from '../support/stage.mjs';
 import { CRATE_PARTS, MASS, PIECES, crateMaker, meshOf, placesOf } from './crate.mjs';
 
 /** Crates without the script. One that breaks is disabled, and an entity is made for each of its ready pieces. */
-export async function createRoom(count, type = 'static') {
+export async function createRoom(count) {
     const stage = await createStage(Math.sqrt(count) + 10), { app } = stage;
-    const addCrate = crateMaker(app), crates = placesOf(count).map(position => addCrate(position, type));
+    const addCrate = crateMaker(app), crates = placesOf(count).map(position => addCrate(position, 'static'));
     const ready = preparePieces(app), pieces = [];
     const shatter = (crate, velocity) => {
         crate.enabled = false;

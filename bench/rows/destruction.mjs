@@ -1,44 +1,60 @@
-import { atLeast, atMost, check, figure, ratio, ratioWithin } from './targets.mjs';
-
-const NO_TARGET = { text: 'no target', isMet: () => true };
+import { atLeast, atMost, check, figure, NO_TARGET, ratio, ratioWithin } from './targets.mjs';
 
 function allDestroyed(id) {
     return [
-        check(id, `crates left standing, ${id}`, o => o.crates - o.destroyed),
+        check(id, `props left standing, ${id}`, o => o.props - o.destroyed),
         check(id, `pieces under the floor, ${id}`, o => o.underFloor)
     ];
 }
 
-export const DESTRUCTION_ROWS = {
-    break: {
-        measurements: ['plugin break', 'stock break'],
+function breakRow(id) {
+    return {
+        measurements: [id, 'stock break'],
         targets: [
-            ratio('breakMs', 'stock break', 'plugin break', atLeast(10)),
-            ratio('withNextFrameMs', 'stock break', 'plugin break', NO_TARGET),
-            check('plugin break', 'pieces with no body after that frame', o => 30 - o.bodies)
+            ratio('breakMs', 'stock break', id, atLeast(10)),
+            ratio('withNextFrameMs', 'stock break', id, NO_TARGET),
+            check(id, 'pieces with no body after that frame', o => 30 - o.bodies)
         ]
-    },
-    draws: {
+    };
+}
+
+function blastRow(scenario, timesStock) {
+    const [on40, on400] = [`plugin ${scenario}40`, `plugin ${scenario}400`];
+    return {
+        measurements: [on40, 'stock blast40', on400],
+        targets: [
+            ratio('worstFrameMs', 'stock blast40', on40, atLeast(timesStock)),
+            ratio('worstFrameMs', on400, on40, atMost(2)),
+            ...allDestroyed(on40),
+            ...allDestroyed(on400)
+        ]
+    };
+}
+
+export const DESTRUCTION_ROWS = {
+    'break': breakRow('plugin break'),
+    'draws': {
         measurements: ['plugin draws', 'stock draws'],
         targets: [
             figure('plugin draws', 'drawsInAPass', atMost(8)),
             check('plugin draws', 'crates not fractured', o => 24 - o.fractured)
         ]
     },
-    blast: {
-        measurements: ['plugin blast40', 'stock blast40', 'plugin blast400'],
+    'blast': blastRow('blast', 20),
+    'grenade': {
+        measurements: ['plugin grenade', 'plugin shared-grenade'],
         targets: [
-            ratio('worstFrameMs', 'stock blast40', 'plugin blast40', atLeast(4)),
-            ratio('worstFrameMs', 'plugin blast400', 'plugin blast40', atMost(2)),
-            ...allDestroyed('plugin blast40'),
-            ...allDestroyed('plugin blast400')
+            ratio('meanFrameMs', 'plugin shared-grenade', 'plugin grenade', atLeast(8)),
+            ...allDestroyed('plugin grenade')
         ]
     },
-    intact: {
+    'intact': {
         measurements: ['plugin intact', 'plugin sleeping'],
         targets: [
             ratioWithin('plugin intact', 'frameUs', 'frameWithoutScriptUs', atMost(1.05)),
             ratioWithin('plugin sleeping', 'sleepingUs', 'staticUs', NO_TARGET)
         ]
-    }
+    },
+    'shared-break': breakRow('plugin shared-break'),
+    'shared-blast': blastRow('shared-blast', 4)
 };

@@ -1,19 +1,61 @@
-import { atLeast, atMost, check, figure, ratio, ratioWithin, under } from './targets.mjs';
+import { atLeast, atMost, check, figure, NO_TARGET, ratio, ratioWithin, under } from './targets.mjs';
 
 function noneLost(id) {
-    return check(id, 'boxes lost or under the floor', o => o.underFloor);
+    return check(id, `bodies lost or under the floor, ${id}`, o => o.underFloor);
 }
 
 function allSimulated(id) {
     return [
-        check(id, 'boxes with no body after the first frame', o => o.boxes - o.bodiesAtOnce),
-        check(id, 'boxes that never moved', o => o.boxes - o.simulated),
+        check(id, `instances with no body after the first frame, ${id}`, o => o.boxes - o.bodiesAtOnce),
+        check(id, `bodies that never moved, ${id}`, o => o.boxes - o.simulated),
         noneLost(id)
     ];
 }
 
-function againstPeers(scene, timesStock, ...moreTargets) {
-    const id = `plugin ${scene}`;
+function lyingWell(id) {
+    return [
+        check(id, `deepest overlap in cm, ${id}`, o => o.deepestOverlapCm, atMost(2)),
+        check(id, `bodies left in mid-air, ${id}`, o => o.floating)
+    ];
+}
+
+function fewSunk(id) {
+    return check(id, '% of boxes sunk', o => 100 * o.sunk / o.boxes, under(1));
+}
+
+function joinRows(...rows) {
+    return { measurements: rows.flatMap(row => row.measurements), targets: rows.flatMap(row => row.targets) };
+}
+
+function onFast(scene, timesHavok, ...moreTargets) {
+    const id = `plugin ${scene}`, peer = `havok ${scene}`;
+    return {
+        measurements: [id, peer],
+        targets: [
+            ratio('meanFrameMs', peer, id, atLeast(timesHavok)),
+            ratio('awakeFrameMs', peer, id, atLeast(2)),
+            ...moreTargets,
+            ...allSimulated(id),
+            ...lyingWell(id)
+        ]
+    };
+}
+
+function inWorker(scene) {
+    const id = `plugin worker-${scene}`, peer = `havok ${scene}`;
+    return {
+        measurements: [id, peer],
+        targets: [
+            ratio('meanFrameMs', peer, id, atLeast(8)),
+            figure(id, 'droppedMs', atMost(0)),
+            ...allSimulated(id),
+            ...lyingWell(id)
+        ]
+    };
+}
+
+function onShared(scene, timesStock, ...moreTargets) {
+    const id = `plugin shared-${scene}`;
     return {
         measurements: [id, `stock ${scene}`, `bare ${scene}`, `havok ${scene}`],
         targets: [
@@ -25,23 +67,54 @@ function againstPeers(scene, timesStock, ...moreTargets) {
     };
 }
 
-function inWorker(scene) {
-    const id = `plugin worker-${scene}`;
-    return [ratio('meanFrameMs', `havok ${scene}`, id, atLeast(5)), ...allSimulated(id)];
+function burstRow(id, frameGoal) {
+    return {
+        measurements: [id],
+        targets: [
+            figure(id, 'p95FrameMs', frameGoal),
+            figure(id, 'secondsToRest', atMost(20)),
+            check(id, 'boxes not moving by the second frame', o => o.boxes - o.movingBySecondFrame),
+            check(id, 'boxes still moving at the end', o => o.boxes - o.atRest),
+            check(id, 'boxes left in mid-air', o => o.floating),
+            noneLost(id)
+        ]
+    };
+}
+
+function spawnRow(id, name, timesStock) {
+    return {
+        measurements: [id, 'stock spawn'],
+        targets: [ratio(name, 'stock spawn', id, atLeast(timesStock)), noneLost(id)]
+    };
 }
 
 export const INSTANCE_ROWS = {
-    overhead: {
-        measurements: ['plugin overhead', 'bare pile'],
-        targets: [ratio('meanFrameMs', 'plugin overhead', 'bare pile', atMost(1.2)), ...allSimulated('plugin overhead')]
+    'pile': onFast('pile', 4, figure('plugin pile', 'awakeStepMs', NO_TARGET)),
+    'field': onFast('field', 3),
+    'shards': onFast('shards', 4),
+    'terrain': joinRows(onFast('terrain-pile', 3), onFast('terrain-shards', 3)),
+    'churn': {
+        measurements: ['plugin churn', 'havok churn'],
+        targets: [
+            ratio('meanFrameMs', 'havok churn', 'plugin churn', atLeast(2)),
+            check('plugin churn', 'boxes never thrown', o => o.neverThrown),
+            noneLost('plugin churn'),
+            ...lyingWell('plugin churn')
+        ]
     },
-    field: againstPeers('field', 8),
-    pile: againstPeers('pile', 5, check('plugin pile', '% of boxes sunk', o => 100 * o.sunk / o.boxes, under(1))),
-    spawn: {
-        measurements: ['plugin spawn', 'stock spawn'],
-        targets: [ratio('spawnMs', 'stock spawn', 'plugin spawn', atLeast(100)), noneLost('plugin spawn')]
+    'worker': joinRows(inWorker('pile'), inWorker('field')),
+    'burst': burstRow('plugin burst', atMost(8)),
+    'spawn': spawnRow('plugin spawn', 'withNextFrameMs', 20),
+    'memory': {
+        measurements: ['plugin memory'],
+        targets: [
+            figure('plugin memory', 'bytesPerBoxInPile', atMost(1024)),
+            figure('plugin memory', 'bytesPerBoxInField', atMost(1024)),
+            figure('plugin memory', 'bytesPerStoredBox', atMost(300)),
+            check('plugin memory', 'boxes with no body', o => 20000 - o.bodiesInPile - o.bodiesInField)
+        ]
     },
-    rest: {
+    'rest': {
         measurements: ['plugin rest'],
         targets: [
             ratioWithin('plugin rest', 'frameUs', 'frameWith100Us', atMost(1.1)),
@@ -54,19 +127,15 @@ export const INSTANCE_ROWS = {
             check('plugin rest', 'wrong answers to queries', o => o.wrongRays + o.wrongOverlaps)
         ]
     },
-    burst: {
-        measurements: ['plugin burst'],
+    'shared-overhead': {
+        measurements: ['plugin shared-overhead', 'bare pile'],
         targets: [
-            figure('plugin burst', 'p95FrameMs', under(7.5)),
-            figure('plugin burst', 'secondsToRest', atMost(20)),
-            check('plugin burst', 'boxes not moving by the second frame', o => o.boxes - o.movingBySecondFrame),
-            check('plugin burst', 'boxes still moving at the end', o => o.boxes - o.atRest),
-            check('plugin burst', 'boxes left in mid-air', o => o.floating),
-            noneLost('plugin burst')
+            ratio('meanFrameMs', 'plugin shared-overhead', 'bare pile', atMost(1.2)),
+            ...allSimulated('plugin shared-overhead')
         ]
     },
-    worker: {
-        measurements: ['plugin worker-pile', 'havok pile', 'plugin worker-field', 'havok field'],
-        targets: [...inWorker('pile'), ...inWorker('field')]
-    }
+    'shared-pile': onShared('pile', 5, fewSunk('plugin shared-pile')),
+    'shared-field': onShared('field', 8),
+    'shared-spawn': spawnRow('plugin shared-spawn', 'spawnMs', 100),
+    'shared-burst': burstRow('plugin shared-burst', under(7.5))
 };

@@ -8,6 +8,7 @@ import { median } from '../support/timing.mjs';
 export const atMost = limit => ({ text: `at most ${limit}`, isMet: value => value <= limit });
 export const atLeast = limit => ({ text: `at least ${limit}`, isMet: value => value >= limit });
 export const under = limit => ({ text: `under ${limit}`, isMet: value => value < limit });
+export const NO_TARGET = { text: 'no target', isMet: () => true };
 
 const medianOf = (rounds, name) => median(rounds.map(({ figures }) => figures[name]));
 

@@ -12,6 +12,7 @@ export async function createWorld(scene) {
         spawn: () => addBoxes(ammo, world, scene, bodies),
         frame: () => world.stepSimulation(DT, 1, DT),
         readPositions: () => Float32Array.from(bodies.flatMap(centreOf)),
+        readRotations: () => Float32Array.from(bodies.flatMap(rotationOf)),
         describe: () => ({ awake: bodies.filter(body => body.isActive()).length })
     };
 }
@@ -58,6 +59,11 @@ function addBoxes(ammo, world, { size, count, positions: p, rotations: q }, bodi
         world.addRigidBody(body);
         bodies.push(body);
     }
+}
+
+function rotationOf(body) {
+    const rotation = body.getWorldTransform().getRotation();
+    return [rotation.x(), rotation.y(), rotation.z(), rotation.w()];
 }
 
 function centreOf(body) {

@@ -12,6 +12,7 @@ export async function createWorld(scene, { viewRadius }) {
         frame,
         spawn: () => spawnEntities(app, scene, entities),
         readPositions: () => Float32Array.from(entities.flatMap(entity => entity.getPosition().toArray())),
+        readRotations: () => Float32Array.from(entities.flatMap(entity => entity.getRotation().toArray())),
         describe: () => ({
             awake: entities.filter(entity => entity.rigidbody.isActive()).length,
             draws: countDraws()

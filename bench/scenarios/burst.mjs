@@ -1,4 +1,4 @@
-import { AUTO_STOP, burst } from '../../test/support/scenes.mjs';
+import { burst } from '../../test/support/scenes.mjs';
 import { DT, FRAMES } from '../support/constants.mjs';
 import { collectGarbage } from '../support/memory.mjs';
 import { countSimulated, readOutcome } from '../support/outcome.mjs';
@@ -11,16 +11,16 @@ const VIEW_RADIUS = 150;
 const MAX_FRAMES = 30 / DT;
 
 /** Frame figures cover the usual 600 frames. The run goes on after them until everything has stopped. */
-export async function measureBurst(createWorld) {
+export async function measureBurst(createWorld, options) {
     const scene = burst();
     const budgets = { frameBudgetMs: 6 };
-    const world = await createWorld(scene, { viewRadius: VIEW_RADIUS, budgets, autoStop: AUTO_STOP });
+    const world = await createWorld(scene, { ...options, viewRadius: VIEW_RADIUS, budgets });
     await collectGarbage();
 
     const spawnMs = time(world.spawnBatch);
     const frames = [spawnMs + time(world.frame), time(world.frame)];
     const movingBySecondFrame = countSimulated(world, scene);
-    const { busyFrames, mostBodies } = runToRest(world, frames);
+    const { busyFrames, mostBodies } = runToRest(world, frames, options);
     const counted = frames.slice(0, FRAMES);
     return {
         figures: {
@@ -37,12 +37,12 @@ export async function measureBurst(createWorld) {
 }
 
 /** Adds to `frames`. `busyFrames` is the number of them up to the last that began with anything unsettled. */
-function runToRest(world, frames) {
+function runToRest(world, frames, { autoStop }) {
     let busyFrames = frames.length;
     let mostBodies = 0;
     while (frames.length < MAX_FRAMES) {
-        const { states, bodies } = world.sim.getStats();
-        const busy = states.pending + states.dynamic > 0;
+        const { states, awake, bodies } = world.sim.getStats();
+        const busy = states.pending + (autoStop ? states.dynamic : awake) > 0;
         if (!busy && frames.length >= FRAMES) break;
         frames.push(time(world.frame));
         if (busy) busyFrames = frames.length;

@@ -8,7 +8,12 @@ const BREAKS = 200;
 const ORIGIN = new Vec3(0, -2, 0);
 const SPEED = 6;
 
+/** Among the props, just above the floor. */
+const GRENADE_ORIGIN = new Vec3(0, 0.1, 0);
+const GRENADE_SPEED = 8;
+
 const loadRunner = async name => (await import(`../props/${name}.mjs`)).createRoom;
+const loadYard = async () => (await import('../props/grenade.mjs')).createYard;
 
 function countPieces(room) {
     const heights = room.readHeights();
@@ -16,8 +21,8 @@ function countPieces(room) {
 }
 
 /** The plugin makes its bodies in the frame that follows, so the break is also timed with that frame. */
-async function measureBreak(createRoom) {
-    const room = await createRoom(1), calls = [], totals = [];
+async function measureBreak(createRoom, options) {
+    const room = await createRoom(1, options), calls = [], totals = [];
     let outcome;
     repeat(BREAKS, () => {
         repeat(2, room.frame);
@@ -43,14 +48,23 @@ async function measureDraws(createRoom) {
 }
 
 /** It is the first break of the process, as the first of a game is. The first frame includes the call. */
-async function measureBlast(createRoom, { count }) {
-    const room = await createRoom(count);
+async function measureBlast(createRoom, { count, simulation }) {
+    const room = await createRoom(count, { simulation });
+    return followBlast(room, count, () => room.blast(ORIGIN, SPEED), 5);
+}
+
+async function measureGrenade(createYard, { simulation }) {
+    const yard = await createYard(simulation);
+    return followBlast(yard, yard.count, () => yard.blast(GRENADE_ORIGIN, GRENADE_SPEED), 1.5);
+}
+
+async function followBlast(room, props, blast, seconds) {
     repeat(60, room.frame);
     await collectGarbage();
-    const callMs = time(() => room.blast(ORIGIN, SPEED)), frames = [callMs + time(room.frame)];
-    repeat(5 / DT - 1, () => frames.push(time(room.frame)));
+    const callMs = time(blast), frames = [callMs + time(room.frame)];
+    repeat(Math.round(seconds / DT) - 1, () => frames.push(time(room.frame)));
     const figures = { worstFrameMs: Math.max(...frames), firstFrameMs: frames[0], callMs, meanFrameMs: mean(frames) };
-    return { figures, outcome: { crates: count, ...countPieces(room) }, settings: room.settings };
+    return { figures, outcome: { props, ...countPieces(room) }, settings: room.settings };
 }
 
 async function compareFrames(rooms, warmUpFrames) {
@@ -76,16 +90,25 @@ async function measureIntact(createRoom) {
 
 /** Bullet takes two seconds to put a body to sleep. */
 async function measureSleeping(createRoom) {
-    return compareFrames({ sleepingUs: await createRoom(100, 'dynamic'), staticUs: await createRoom(100) }, 4 / DT);
+    const sleepingUs = await createRoom(100, { type: 'dynamic' });
+    return compareFrames({ sleepingUs, staticUs: await createRoom(100) }, 4 / DT);
 }
 
-const BOTH = ['plugin', 'stock'];
+const PLUGIN = { runners: ['plugin'], loadRunner };
+const BOTH = { runners: ['plugin', 'stock'], loadRunner };
+const GRENADE = { runners: ['plugin'], loadRunner: loadYard, measure: measureGrenade };
 
+/** Debris is on 'fast', its default, unless the name says 'shared'. */
 export const DESTRUCTION_SCENARIOS = {
-    break: { runners: BOTH, loadRunner, measure: measureBreak },
-    draws: { runners: BOTH, loadRunner, measure: measureDraws },
-    blast40: { runners: BOTH, loadRunner, measure: measureBlast, options: { count: 40 } },
-    blast400: { runners: ['plugin'], loadRunner, measure: measureBlast, options: { count: 400 } },
-    intact: { runners: ['plugin'], loadRunner, measure: measureIntact },
-    sleeping: { runners: ['plugin'], loadRunner, measure: measureSleeping }
+    'break': { ...BOTH, measure: measureBreak },
+    'draws': { ...BOTH, measure: measureDraws },
+    'blast40': { ...BOTH, measure: measureBlast, options: { count: 40 } },
+    'blast400': { ...PLUGIN, measure: measureBlast, options: { count: 400 } },
+    'grenade': { ...GRENADE, options: { simulation: 'fast' } },
+    'intact': { ...PLUGIN, measure: measureIntact },
+    'sleeping': { ...PLUGIN, measure: measureSleeping },
+    'shared-break': { ...PLUGIN, measure: measureBreak, options: { simulation: 'shared' } },
+    'shared-blast40': { ...PLUGIN, measure: measureBlast, options: { count: 40, simulation: 'shared' } },
+    'shared-blast400': { ...PLUGIN, measure: measureBlast, options: { count: 400, simulation: 'shared' } },
+    'shared-grenade': { ...GRENADE, options: { simulation: 'shared' } }
 };

@@ -1,27 +1,24 @@
-import { FRAMES } from '../support/constants.mjs';
+import { AWAKE_FRAMES, FRAMES } from '../support/constants.mjs';
 import { collectGarbage } from '../support/memory.mjs';
 import { readOutcome } from '../support/outcome.mjs';
-import { mean, percentile, time } from '../support/timing.mjs';
+import { frameFigures, mean, time } from '../support/timing.mjs';
 
-/** Drops the boxes, each with a body from the first frame. Every frame counts, the first included. */
-export async function measureFall(createWorld, { scene: createScene, viewRadius, autoStop }) {
+/** Drops the bodies. Every frame counts, the first included. */
+export async function measureFall(createWorld, { scene: createScene, ...options }) {
     const scene = createScene();
-    const world = await createWorld(scene, { viewRadius, autoStop, budgets: { maxBodyAddsPerFrame: 0 } });
+    const world = await createWorld(scene, options);
     await collectGarbage();
 
     const spawnMs = time(world.spawn);
-    const frames = [time(world.frame)];
-    const bodiesAtOnce = world.countBodies?.() ?? scene.count;
+    const frames = [], steps = [];
+    let bodiesAtOnce;
     while (frames.length < FRAMES) {
         frames.push(time(world.frame));
+        bodiesAtOnce ??= world.countBodies?.() ?? scene.count;
+        if (world.readStepMs && frames.length <= AWAKE_FRAMES) steps.push(world.readStepMs());
     }
     return {
-        figures: {
-            meanFrameMs: mean(frames),
-            p95FrameMs: percentile(frames, 0.95),
-            worstFrameMs: Math.max(...frames),
-            spawnMs
-        },
+        figures: { ...frameFigures(frames), ...(world.readStepMs && { awakeStepMs: mean(steps) }), spawnMs },
         outcome: { ...readOutcome(world, scene), bodiesAtOnce },
         settings: world.settings
     };

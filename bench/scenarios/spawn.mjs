@@ -3,9 +3,9 @@ import { collectGarbage } from '../support/memory.mjs';
 import { time } from '../support/timing.mjs';
 
 /** Times the spawning calls cold, as a game meets them, and then the frame that pays for what they put off. */
-export async function measureSpawn(createWorld, { scene: createScene, viewRadius }) {
+export async function measureSpawn(createWorld, { scene: createScene, ...options }) {
     const scene = createScene();
-    const world = await createWorld(scene, { viewRadius });
+    const world = await createWorld(scene, options);
     await collectGarbage();
 
     const spawnMs = time(world.spawn);
@@ -15,5 +15,6 @@ export async function measureSpawn(createWorld, { scene: createScene, viewRadius
     // The third batch of calls shows how much of the first was the compiler warming up.
     world.spawn();
     const warmSpawnMs = time(world.spawn);
-    return { figures: { spawnMs, nextFrameMs, warmSpawnMs }, outcome, settings: world.settings };
+    const figures = { spawnMs, nextFrameMs, withNextFrameMs: spawnMs + nextFrameMs, warmSpawnMs };
+    return { figures, outcome, settings: world.settings };
 }

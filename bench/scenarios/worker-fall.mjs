@@ -2,15 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DT, FRAMES } from '../support/constants.mjs';
 import { collectGarbage } from '../support/memory.mjs';
 import { readOutcome } from '../support/outcome.mjs';
-import { mean, percentile, time } from '../support/timing.mjs';
-
-/** Nothing is shed, so the worker simulates what the peers do, and falls behind if it must. */
-const BUDGETS = { maxBodyAddsPerFrame: 0, workerBudgetMs: 0 };
+import { frameFigures, mean, time } from '../support/timing.mjs';
 
 /** The fall in a worker, with a frame every 1/60 s of real time. Only the main thread's work is timed. */
-export async function measureWorkerFall(createWorld, { scene: createScene, viewRadius, autoStop }) {
+export async function measureWorkerFall(createWorld, { scene: createScene, ...options }) {
     const scene = createScene();
-    const world = await createWorld(scene, { viewRadius, autoStop, budgets: BUDGETS, simulation: 'worker' });
+    const world = await createWorld(scene, options);
     const readWorker = () => world.sim.getStats().workers[0];
     while (readWorker().state === 'starting') await sleep(10).then(world.frame);
     await collectGarbage();
@@ -26,9 +23,7 @@ export async function measureWorkerFall(createWorld, { scene: createScene, viewR
     }
     return {
         figures: {
-            meanFrameMs: mean(frames),
-            p95FrameMs: percentile(frames, 0.95),
-            worstFrameMs: Math.max(...frames),
+            ...frameFigures(frames),
             meanLagMs: mean(lags),
             worstLagMs: Math.max(...lags),
             droppedMs: readWorker().droppedMs

@@ -4,6 +4,9 @@ export const DT = 1 / 60;
 /** Frames in a scene. */
 export const FRAMES = 600;
 
+/** The first frames of a scene, in which its bodies are awake and a game would drop frames. */
+export const AWAKE_FRAMES = 120;
+
 export const MASS = 1;
 export const FRICTION = 0.5;
 

@@ -6,6 +6,16 @@ import { runInNewContext } from 'node:vm';
 setFlagsFromString('--expose-gc');
 const gc = runInNewContext('gc');
 
+/** Node's `arrayBuffers` leaves WebAssembly memory out, so each memory is noted as it is made. */
+const wasmMemories = [];
+WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(Memory, args) {
+        const memory = new Memory(...args);
+        wasmMemories.push(new WeakRef(memory));
+        return memory;
+    }
+});
+
 /** Collects more than once, because array buffers are freed on another thread after a collection. */
 export async function collectGarbage() {
     for (let i = 0; i < 3; i++) {
@@ -14,9 +24,10 @@ export async function collectGarbage() {
     }
 }
 
-/** Bytes alive on the JavaScript heap and in array buffers. */
+/** Bytes alive on the JavaScript heap, in array buffers and in WebAssembly memories, room to grow included. */
 export async function liveBytes() {
     await collectGarbage();
     const { heapUsed, arrayBuffers } = process.memoryUsage();
-    return heapUsed + arrayBuffers;
+    const wasmBytes = wasmMemories.reduce((sum, memory) => sum + (memory.deref()?.buffer.byteLength ?? 0), 0);
+    return heapUsed + arrayBuffers + wasmBytes;
 }

@@ -1,16 +1,16 @@
 import * as pc from 'playcanvas';
 import { loadWasmAmmo } from '../../test/support/ammo.mjs';
-import { addCamera, addFloor, createHeadlessApp, runFrames } from '../../test/support/headless-app.mjs';
+import { addBody, addCamera, addFloor, createHeadlessApp, runFrames } from '../../test/support/headless-app.mjs';
 import { DT, FLOOR_HALF_SIZE } from './constants.mjs';
 
 /**
- * The app that the plugin and stock share: a floor, a camera that sees everything within `viewRadius`
+ * The app that the plugin and stock share: the ground, a camera that sees everything within `viewRadius`
  * of the origin, and a directional light whose shadows reach as far.
  */
-export async function createStage(viewRadius) {
+export async function createStage(viewRadius, addGround = app => addFloor(app, FLOOR_HALF_SIZE)) {
     globalThis.Ammo ??= await loadWasmAmmo();
     const app = createHeadlessApp();
-    addFloor(app, FLOOR_HALF_SIZE);
+    await addGround(app);
 
     // At this distance the sphere just fits the default 45 degree view.
     const distance = viewRadius / Math.sin(Math.PI / 8);
@@ -25,6 +25,10 @@ export async function createStage(viewRadius) {
         countDraws: () => countDraws(app.graphicsDevice, frame),
         settings: { castShadows: true, shadowDistance: reach, farClip: reach }
     };
+}
+
+export function addMeshCollider(app, renderAsset, position) {
+    addBody(app, { position, collision: { type: 'mesh', renderAsset: renderAsset.id } });
 }
 
 function addSun(app, shadowDistance) {

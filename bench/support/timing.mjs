@@ -1,3 +1,5 @@
+import { AWAKE_FRAMES } from './constants.mjs';
+
 /** Milliseconds that `work` takes. */
 export function time(work) {
     const start = performance.now();
@@ -14,6 +16,15 @@ export function timeInTurns(works, callsInBatch, turns) {
     repeat(turns, takeTurn);
     const times = Array.from({ length: turns }, takeTurn);
     return works.map((_, i) => median(times.map(turn => turn[i])) * 1000 / callsInBatch);
+}
+
+export function frameFigures(frames) {
+    return {
+        meanFrameMs: mean(frames),
+        awakeFrameMs: mean(frames.slice(0, AWAKE_FRAMES)),
+        p95FrameMs: percentile(frames, 0.95),
+        worstFrameMs: Math.max(...frames)
+    };
 }
 
 export function repeat(count, work) {
