@@ -1,16 +1,24 @@
-import { relative } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
 
-/** The modules allocate nothing and cannot fail, so they need no runtime. The caller owns a module's memory. */
+/** The modules need nothing of AssemblyScript's runtime. The caller owns a module's memory. */
 const FLAGS = [
     '--optimizeLevel', '3', '--shrinkLevel', '0', '--converge', '--noAssert', '--enable', 'simd', '--runtime', 'stub',
     '--disableWarning', '112', '--importMemory', '--noExportMemory', '--initialMemory', '1', '--maximumMemory', '16384'
 ];
 
+/** TypeScript allows no decorator on a function, so the sources end a doc comment with `@inline` instead. */
+function readFile(name, folder) {
+    const path = resolve(folder, name);
+    return existsSync(path) ? readFileSync(path, 'utf8').replace(/@inline(\s*\*\/)/g, '$1 @inline') : null;
+}
+
 /** Compiles an AssemblyScript entry to a WebAssembly module. Returns it in hex, which gzips smaller than base64. */
 export async function compileWasm(path) {
     let binary;
     const { error, stderr } = await asc.main([relative('.', path), '--outFile', 'module.wasm', ...FLAGS], {
+        readFile,
         writeFile: (_name, contents) => void (binary = contents)
     });
     if (error) throw new Error(`${path} does not compile.\n${stderr}`);

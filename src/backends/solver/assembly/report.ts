@@ -3,15 +3,19 @@ import { Fate } from '../../../instances/data/fate';
 import { PoseRow } from '../../../instances/data/pose-row';
 import { Trait } from '../layout';
 import { Body, BodyFlag } from './data/body';
-import { awakeBodies, changedBodies, poseRows, writeFate } from './data/world';
-import { add, sub, withW } from './math/simd';
-import { addScaled, compose, conjugate, normalizeRotation } from './math/vector';
+import { MOVING_LISTS, changedBodies, environment, movingList, poseRows, writeFate } from './data/world';
+import { add, withW } from './math/simd';
+import { addScaled, compose, conjugate, scale } from './math/vector';
+
+const MOVES = BodyFlag.Awake | BodyFlag.Paused;
 
 /** @param lag - How far each pose is taken back toward the one before, as a share of a step. */
 export function writePoses(lag: f32): void {
-    for (let i = 0; i < awakeBodies.size; i++) {
-        const body = awakeBodies.at(i);
-        if (body.isDynamic) writePose(body, lag);
+    for (let n = 0; n < MOVING_LISTS; n++) {
+        for (let i = 0, list = movingList(n); i < list.size; i++) {
+            const body = list.at(i), ahead = body.has(BodyFlag.Paused) ? body.dueAt - environment.step : 0;
+            if (body.isDynamic) writePose(body, (lag + <f32>ahead) / body.stride);
+        }
     }
 }
 
@@ -22,7 +26,7 @@ export function writeChanges(): void {
         if (!body.has(BodyFlag.Changed)) continue;
         writeFatesOf(body);
         body.flags &= ~(BodyFlag.Changed | BodyFlag.News | BodyFlag.WasAtRest);
-        if (!body.has(BodyFlag.Awake)) body.flags |= BodyFlag.WasAtRest;
+        if (!body.has(MOVES)) body.flags |= BodyFlag.WasAtRest;
     }
     changedBodies.size = 0;
 }
@@ -34,10 +38,10 @@ function writeFatesOf(body: Body): void {
     }
     if (body.has(BodyFlag.Struck | BodyFlag.Unsupported)) {
         writeFate(body.has(BodyFlag.Struck) ? Fate.Struck : Fate.Unsupported, body);
-    } else if (body.has(BodyFlag.Awake) && body.has(BodyFlag.WasAtRest)) {
+    } else if (body.has(MOVES) && body.has(BodyFlag.WasAtRest)) {
         writeFate(Fate.Woke, body);
     }
-    if (!body.has(BodyFlag.Awake)) {
+    if (!body.has(MOVES)) {
         writePose(body, 0);
         writeFate(body.isDynamic ? Fate.Slept : Fate.Stopped, body);
     }
@@ -47,10 +51,10 @@ function writeFatesOf(body: Body): void {
 
 function writePose(body: Body, lag: f32): void {
     const position = add(body.position, addScaled(body.positionLow, body.lastMotion, -lag));
-    const rotation = normalizeRotation(addScaled(body.rotation, sub(body.previousRotation, body.rotation), lag));
+    const rotation = body.rotationBefore(lag), perStride = <f32>1 / body.stride;
     const row = poseRows.extend(PoseRow.Words);
     v128.store(row + PoseRow.Position * 4, withW(position, <f32>body.id));
     v128.store(row + PoseRow.Rotation * 4, compose(rotation, conjugate(body.frame)));
-    v128.store(row + PoseRow.Velocity * 4, withW(body.velocity, body.has(BodyFlag.Awake) ? 1 : 0));
-    v128.store(row + PoseRow.AngularVelocity * 4, withW(body.angularVelocity, body.stillTime));
+    v128.store(row + PoseRow.Velocity * 4, withW(scale(body.velocity, perStride), body.has(MOVES) ? 1 : 0));
+    v128.store(row + PoseRow.AngularVelocity * 4, withW(scale(body.angularVelocity, perStride), body.stillTime));
 }

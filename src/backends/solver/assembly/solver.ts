@@ -4,11 +4,10 @@ import { updatePairs } from './broad/broad-phase';
 import { reviewDetail } from './broad/detail';
 import { dropUnneededStandIns, freeRemovedBodies } from './broad/lifecycle';
 import { touchesLiveRegion } from './broad/regions';
+import { resumeDueBodies } from './broad/stride';
 import { applyForces, clearForces } from './commands/bodies';
 import { firstPairOf } from './data/pair';
-import {
-    awakeBodies, bodyWithId, drowsyBodies, environment, fateRows, impactRows, poseRows, regionRows
-} from './data/world';
+import { bodyWithId, environment, fateRows, impactRows, poseRows, regionRows } from './data/world';
 import { negate, splat } from './math/simd';
 import { UNIT_Y, dot, lengthSquared, normalize } from './math/vector';
 import { collidePairs } from './narrow/narrow-phase';
@@ -20,7 +19,9 @@ import { moveBodies } from './solve/integrate';
 import { solveSubsteps } from './solve/substeps';
 import { List } from './store/list';
 
+export { setDetail, setView } from './broad/detail';
 export { execute, reserveCommands } from './commands/execute';
+export { isIdle } from './data/world';
 export { bytesUsed } from './store/memory';
 
 /** @param leadSteps - How far ahead bodies ask for regions, which is how late the answers come. */
@@ -33,15 +34,9 @@ export function configure(gravityX: f32, gravityY: f32, gravityZ: f32, dt: f32, 
     environment.leadSteps = leadSteps;
 }
 
-export { setDetail, setView } from './broad/detail';
-
-/** Whether a step would change nothing. Such a step must not be taken, or results would depend on the frame rate. */
-export function isIdle(): bool {
-    return awakeBodies.size === 0 && drowsyBodies.size === 0;
-}
-
 /** The first half of a step. If it asks for regions, and bodies are put in answer, call `collideAgain`. */
 export function collide(): void {
+    resumeDueBodies();
     applyForces();
     reviewDetail();
     updatePairs();
@@ -72,7 +67,6 @@ export function report(lag: f32): void {
     clearForces();
     writePoses(lag);
     writeChanges();
-    if (isIdle()) updatePairs();
     freeRemovedBodies();
 }
 

@@ -4,7 +4,7 @@
 import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';
-import { awakeBodies, environment } from '../data/world';
+import { MAX_STRIDE, MOVING_LISTS, environment, movingList } from '../data/world';
 import { lengthSquared } from '../math/vector';
 import { KEY_SET_BYTES, KeySet, cellOf, keyOfCell } from '../store/key-set';
 import { addLeaf, findCollidersNear, findNear, found, removeLeaf, wantsPair } from './neighbours';
@@ -79,17 +79,22 @@ export function addCoarsePairs(body: Body): void {
 
 /** New bodies and moving colliders cannot find coarse ones, so those search again. */
 export function updateCoarsePairs(collidersChanged: bool): void {
-    for (let i = 0; count > 0 && i < awakeBodies.size; i++) {
-        const body = awakeBodies.at(i), searchedAt = body.searchedAt;
-        if (!body.has(BodyFlag.Coarse)) continue;
-        // Resting instances come in answer to the regions that a search has asked for.
-        const awaitsRegions = <f32>(environment.step - searchedAt) <= environment.leadSteps;
-        if (awaitsRegions) findNear(body);
-        else if (collidersChanged) findCollidersNear(body);
-        else continue;
-        addCoarsePairs(body);
-        body.searchedAt = searchedAt;
+    const missesPaused = !collidersChanged && environment.leadSteps === 0;
+    for (let n = missesPaused ? MAX_STRIDE : 0; count > 0 && n < MOVING_LISTS; n++) {
+        for (let i = 0, list = movingList(n); i < list.size; i++) {
+            if (list.at(i).has(BodyFlag.Coarse)) searchAgain(list.at(i), collidersChanged);
+        }
     }
+}
+
+function searchAgain(body: Body, collidersChanged: bool): void {
+    const searchedAt = body.searchedAt;
+    // Resting instances come in answer to the regions that a search has asked for.
+    if (<f32>(environment.step - searchedAt) <= environment.leadSteps) findNear(body);
+    else if (collidersChanged) findCollidersNear(body);
+    else return;
+    addCoarsePairs(body);
+    body.searchedAt = searchedAt;
 }
 
 function addPairIfMissing(body: Body, other: Body): void {

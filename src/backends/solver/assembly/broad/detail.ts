@@ -1,8 +1,9 @@
 // Decides which bodies are coarse. Under a time budget, a body that looks smaller than a threshold is minor: it is coarse
-// while it is fast, and settles sooner.
-import { MAX_VIEWS } from '../../layout';
+// while it is fast, takes longer strides the smaller it looks, and settles sooner.
+import { MAX_VIEWS, Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
-import { awakeBodies, environment } from '../data/world';
+import { firstPairOf } from '../data/pair';
+import { MAX_STRIDE, awakeBodies, environment, movingColliders } from '../data/world';
 import { add, least, most, sub, wOf, withW } from '../math/simd';
 import { addScaled, dot, length, normalize, reject, scale } from '../math/vector';
 import { addCoarsePairs, anyIsCoarse, isCrowded, makeCoarse, makeFine } from './coarse';
@@ -10,11 +11,13 @@ import { checkFatBox, fatten } from './fat-box';
 import { findNear, found, rebuildWornTrees, wantsPair } from './neighbours';
 import { removeStalePairs } from './pairs';
 import { requestRegionsOf } from './regions';
+import { setStride } from './stride';
 
-/** Each awake body is reviewed once in this many steps. It must be a power of two. */
-const REVIEW_INTERVAL = 8;
-/** Metres a second. A body that is slower may be about to lie on another, or to bear one. */
+/** Each body is reviewed once in this many steps, when any stride of its own has just ended. */
+const REVIEW_INTERVAL = MAX_STRIDE;
+/** Metres a second above which a minor body becomes coarse, and below which it has to find a place among the others. */
 const FLYING_SPEED: f32 = 1.5;
+const SETTLING_SPEED: f32 = 0.6;
 /** A flying body stays coarse while it has more moving neighbours than this. */
 const MAX_MOVING_NEIGHBOURS = 6;
 /** The factor of the apparent size of what is outside a camera's view. */
@@ -49,13 +52,25 @@ export function reviewDetail(): void {
 }
 
 function review(body: Body): void {
-    const isMinor = apparentSizeOf(body) < threshold, isFlying = length(body.velocity) > FLYING_SPEED;
+    const excess = threshold / apparentSizeOf(body), isMinor = excess > 1, isCoarse = body.has(BodyFlag.Coarse);
+    const speed = length(body.velocity) / body.stride;
     body.setFlag(BodyFlag.Minor, isMinor);
-    if (!body.has(BodyFlag.Coarse)) {
-        if (isMinor && isFlying) makeCoarse(body);
-    } else if (!isMinor || !isFlying) {
-        tryToMakeFine(body, isFlying);
+    if (isMinor && speed > (isCoarse ? SETTLING_SPEED : FLYING_SPEED)) {
+        if (!isCoarse) makeCoarse(body);
+        // The greatest power of two within the excess.
+        const stride = reinterpret<f32>(reinterpret<i32>(least(excess, <f32>MAX_STRIDE)) & 0x7f800000);
+        setStride(body, isNearMovingCollider(body) ? 1 : stride);
+    } else if (isCoarse) {
+        setStride(body, 1);
+        tryToMakeFine(body, speed > FLYING_SPEED);
     }
+}
+
+function isNearMovingCollider(body: Body): bool {
+    for (let pair = firstPairOf(body); pair && movingColliders.size > 0; pair = pair.nextOf(body)) {
+        if (pair.a.role === Role.Collider && pair.a.has(BodyFlag.Awake)) return true;
+    }
+    return false;
 }
 
 function tryToMakeFine(body: Body, isFlying: bool): void {
@@ -71,7 +86,7 @@ function tryToMakeFine(body: Body, isFlying: bool): void {
         return;
     }
     addCoarsePairs(body);
-    if (length(body.velocity) < FLYING_SPEED / 3) nudge(body);
+    if (length(body.velocity) < SETTLING_SPEED) nudge(body);
 }
 
 function countMovingNeighbours(body: Body): i32 {

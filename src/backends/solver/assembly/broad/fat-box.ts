@@ -37,6 +37,7 @@ export function fatten(body: Body): void {
     body.fatHalf = add(add(extentOf(body), absolute(ahead)), splat(margin));
 }
 
+/** @inline */
 export function fatShapesMeet(center: v128, half: v128, other: Body): bool {
     const offset = sub(other.fatCenter, center), reach = wOf(center) + wOf(other.fatCenter);
     // As the tree compares them, to the last bit.

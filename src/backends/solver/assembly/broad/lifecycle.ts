@@ -4,8 +4,8 @@ import { Role, StopKind, Trait } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';
 import {
-    awakeBodies, drowsyBodies, enlist, environment, escapedBodies, markChanged, movingColliders, setBodyWithId,
-    standIns, unpairedBodies, writeFate
+    enlist, environment, escapedBodies, isIdle, markChanged, movingColliders, setBodyWithId, standIns, unpairedBodies,
+    writeFate
 } from '../data/world';
 import { splat } from '../math/simd';
 import { LIST_BYTES, List } from '../store/list';
@@ -69,8 +69,7 @@ export function reviveBody(body: Body, why: BodyFlag): void {
 
 /** Call after each step. A level can have a million resting instances, and the solver keeps only those that matter. */
 export function dropUnneededStandIns(): void {
-    const isLastStep = awakeBodies.size === 0 && drowsyBodies.size === 0;
-    if (environment.step % SWEEP_INTERVAL !== 0 && !isLastStep) return;
+    if (environment.step % SWEEP_INTERVAL !== 0 && !isIdle()) return;
     expireRegions();
     dropUnneededOf(standIns);
     dropUnneededOf(movingColliders);

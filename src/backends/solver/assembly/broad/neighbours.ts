@@ -15,6 +15,7 @@ export function canCollide(a: Body, b: Body): bool {
     return (a.filter & b.filter >> 16) !== 0 && (b.filter & a.filter >> 16) !== 0;
 }
 
+/** @inline */
 export function wantsPair(body: Body, other: Body): bool {
     return fatShapesMeet(body.fatCenter, body.fatHalf, other) && other !== body && !other.has(BodyFlag.Unpaired) &&
         (body.isDynamic || other.isDynamic) && canCollide(body, other);

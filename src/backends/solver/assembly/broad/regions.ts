@@ -3,7 +3,7 @@
 // region is live already.
 import { RegionRow } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
-import { awakeBodies, environment, regionRows } from '../data/world';
+import { MOVING_LISTS, environment, movingList, regionRows } from '../data/world';
 import { absolute, add, greatestOf, splat, sub, withW, xOf } from '../math/simd';
 import { scale } from '../math/vector';
 import { KEY_SET_BYTES, KeySet, cellOf, keyOfCell } from '../store/key-set';
@@ -43,9 +43,11 @@ export function requestAllRegions(): void {
 function startAfresh(visit: Visit): void {
     liveRegions.clear();
     liveSizes = 0;
-    for (let i = 0; i < awakeBodies.size; i++) {
-        const body = awakeBodies.at(i);
-        if (body.isDynamic && !body.has(BodyFlag.Unpaired)) visitRegionsOf(body, visit);
+    for (let n = 0; n < MOVING_LISTS; n++) {
+        for (let i = 0, list = movingList(n); i < list.size; i++) {
+            const body = list.at(i);
+            if (body.isDynamic && !body.has(BodyFlag.Unpaired)) visitRegionsOf(body, visit);
+        }
     }
 }
 

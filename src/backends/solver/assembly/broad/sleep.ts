@@ -7,6 +7,7 @@ import { ZERO } from '../math/simd';
 import { length } from '../math/vector';
 import { deactivatePairsOf, refreshPairsOf } from './pairs';
 import { requestRegionsOf } from './regions';
+import { interruptStride } from './stride';
 
 /** Seconds for which a body must have stayed in one place to fall asleep. */
 export const SLEEP_TIME: f32 = 0.4;
@@ -15,6 +16,7 @@ export const LEAVING_SPEED: f32 = 0.25;
 
 /** A body that is woken by a neighbour, and then does not move, soon sleeps again. */
 export function wake(body: Body): void {
+    if (body.stride > 1) interruptStride(body);
     if (body.has(BodyFlag.Awake)) return;
     body.flags = (body.flags & ~Trait.PutToSleep) | BodyFlag.Awake;
     body.restTime = SLEEP_TIME / 2;

@@ -3,6 +3,7 @@ import { BodyRow, Role, Trait } from '../../layout';
 import { checkFatBox } from '../broad/fat-box';
 import { addBody } from '../broad/lifecycle';
 import { fallAsleep, halt, markDisturbed, wake, watchSleeper } from '../broad/sleep';
+import { interruptStride } from '../broad/stride';
 import { Body, BodyFlag, COLLIDER_ROOT_INVERSE_INERTIA, NEVER } from '../data/body';
 import { firstPairOf } from '../data/pair';
 import { bodyWithId, environment, movingColliders } from '../data/world';
@@ -24,6 +25,7 @@ export function putBody(command: Command): void {
     body.id = command.id;
     body.role = command.integerAt(BodyRow.Role);
     body.flags = command.integerAt(BodyRow.Traits);
+    body.stride = 1;
     body.carriedAt = body.stoppedAt = NEVER;
     takeShape(body, command);
     takeMass(body, command);
@@ -38,6 +40,7 @@ export function putBody(command: Command): void {
 }
 
 export function refreshBody(body: Body, command: Command): void {
+    if (body.stride > 1) interruptStride(body);
     const angularVelocity = body.angularVelocity;
     body.flags = (body.flags & ~Trait.HasWeight) | (command.integerAt(BodyRow.Traits) & Trait.HasWeight);
     takeMass(body, command);
@@ -62,7 +65,8 @@ export function addForce(body: Body, command: Command): void {
 export function applyForces(): void {
     for (let at = 0; at < forces.size; at += FORCE_WORDS) {
         const command = changetype<Command>(forces.addressAt(at)), body = bodyWithId(command.id);
-        if (!body || !body.isFree) continue;
+        if (!body || !body.isDynamic) continue;
+        wake(body);
         const force = command.vectorAt(BodyRow.Velocity), torque = command.vectorAt(BodyRow.AngularVelocity);
         body.applyImpulse(scale(force, environment.dt), scale(torque, environment.dt));
         markDisturbed(body);

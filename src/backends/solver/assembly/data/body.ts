@@ -1,6 +1,6 @@
 import { Role } from '../../layout';
 import { add, allW, mul, sub, wOf, withW } from '../math/simd';
-import { addScaled, cross, length, rotate, scale, unrotate } from '../math/vector';
+import { addScaled, cross, length, normalizeRotation, rotate, scale, unrotate } from '../math/vector';
 import { Material } from './material';
 
 /** A body's flags. Its `Trait`s have the bits below these. */
@@ -36,6 +36,8 @@ export const enum BodyFlag {
     Unsupported = 1 << 22,
     NearLimit = 1 << 23,
     FellTooLong = 1 << 24,
+    /** It is between two strides: moving, but not awake. See broad/stride.ts. */
+    Paused = 1 << 25,
     News = Struck | Unsupported | NearLimit | FellTooLong
 }
 
@@ -50,7 +52,8 @@ export const COLLIDER_ROOT_INVERSE_INERTIA: f32 = 1e-9;
 
 /**
  * A rigid body, in its principal frame. Its angular quantities are in that frame, times the root of its inertia: then
- * one row of a constraint both measures a velocity and applies an impulse. Fields that a pass reads together lie together.
+ * one row of a constraint both measures a velocity and applies an impulse. Each paragraph of fields is
+ * a cache line.
  */
 @unmanaged
 export class Body {
@@ -67,13 +70,14 @@ export class Body {
     role: i32;
     /** A bit for each colour that its contacts have taken in this step. */
     colors: u32;
-    /** The inverse mass that the load on it asks for in this step. */
+    /** Its own inverse mass, and the one that the load on it asks for in this step. */
+    ownInverseMass: f32;
     loadedInverseMass: f32;
+    /** The share of gravity's acceleration that it gets. */
+    gravityScale: f32;
     /** Of spheres about its centre: one that holds it, and one that it holds. */
     radius: f32;
     innerRadius: f32;
-    kind: i32;
-    rounding: f32;
 
     /** The sum of the two is the position. */
     position: v128;
@@ -93,37 +97,35 @@ export class Body {
     /** Its collision group in the low 16 bits, and its mask in the high ones. */
     filter: u32;
 
-    /** Its velocities before the last substep's gravity and warm start. */
-    startVelocity: v128;
-    startSpin: v128;
-    /** How far it has moved and turned since it was last restless. */
+    /** How far it has moved and turned since it was last leaving. */
     driftShift: v128;
     driftTurn: v128;
+    /** Seconds for which it has stayed in one place or has slept, and for which it has fallen. */
+    restTime: f32;
+    fallTime: f32;
+    material: Material;
+    /** The steps in which it last rode on a moving collider, searched for pairs while coarse, and stopped. */
+    carriedAt: i32;
+    searchedAt: i32;
+    stoppedAt: i32;
+    leaf: i32;
+    pivotDistance: f32;
 
     previousRotation: v128;
     /** From the principal frame to that of the shape. */
     frame: v128;
-    material: Material;
     /** An instance's slot, or a negative number for a part of one of the game's colliders. */
     id: i32;
-    /** Seconds for which it has stayed in one place, or has slept, and for which it has been slow. */
-    restTime: f32;
+    /** Seconds for which it has been slow. */
     stillTime: f32;
-    /** Its own inverse mass. That in `inverseMass` is less while it bears a heavy load. */
-    ownInverseMass: f32;
-    /** The share of gravity's acceleration that it gets. */
-    gravityScale: f32;
-    /** The steps in which it last rode on a moving collider and, while coarse, last searched for pairs. */
-    carriedAt: i32;
-    searchedAt: i32;
-
-    leaf: i32;
+    /** The steps that it takes in one, and the step in which it takes the next. */
+    stride: f32;
+    dueAt: i32;
     /** The list of bodies that it is in, and its place there. */
     list: usize;
     listIndex: i32;
-    stoppedAt: i32;
-    fallTime: f32;
-    pivotDistance: f32;
+    kind: i32;
+    rounding: f32;
 
     has(flag: i32): bool {
         return (this.flags & flag) !== 0;
@@ -146,13 +148,23 @@ export class Body {
         return this.isDynamic && this.has(BodyFlag.Awake);
     }
 
+    /** Whether it is dynamic, and awake or paused. */
+    get isMoving(): bool {
+        return this.isDynamic && this.has(BodyFlag.Awake | BodyFlag.Paused);
+    }
+
     get isAsleep(): bool {
-        return this.isDynamic && !this.has(BodyFlag.Awake);
+        return this.isDynamic && !this.has(BodyFlag.Awake | BodyFlag.Paused);
     }
 
     /** In radians a second, in the world's frame. */
     get angularVelocity(): v128 {
         return rotate(this.rotation, mul(this.spin, this.inverseMass));
+    }
+
+    /** Its rotation, taken back by a share of its last turn. */
+    rotationBefore(share: f32): v128 {
+        return normalizeRotation(addScaled(this.rotation, sub(this.previousRotation, this.rotation), share));
     }
 
     /** From its centre to another's, with the precision of a short distance wherever they are. */

@@ -46,6 +46,8 @@ export class Manifold {
     rollingResistance: f32;
     /** Which batches it goes into in this step. */
     color: i32;
+    /** Rounds the record up to whole cache lines. */
+    private padding: v128;
 
     anchorAt(index: i32): v128 {
         return v128.load(changetype<usize>(this) + <usize>index * 16);

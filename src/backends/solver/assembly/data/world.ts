@@ -28,8 +28,14 @@ export const colliderTree = changetype<Tree>(memory.data(32));
 const instanceBodies = changetype<List<usize>>(memory.data(LIST_BYTES));
 const colliderBodies = changetype<List<usize>>(memory.data(LIST_BYTES));
 
-/** A body is in one of these at most, and knows its place there. A stand-in that is moving counts as awake. */
-export const awakeBodies = changetype<List<Body>>(memory.data(LIST_BYTES));
+/** The most steps that a body takes in one. It must be a power of two. */
+export const MAX_STRIDE = 8;
+/** The lists of all that moves: the paused bodies, by the step in which they are due, and last the awake ones. */
+export const MOVING_LISTS = MAX_STRIDE + 1;
+const movingLists = memory.data(MOVING_LISTS * LIST_BYTES);
+
+/** A body is in one of those lists or of these at most, and knows its place there. */
+export const awakeBodies = changetype<List<Body>>(movingLists + MAX_STRIDE * LIST_BYTES);
 /** Sleepers that may yet stop. */
 export const drowsyBodies = changetype<List<Body>>(memory.data(LIST_BYTES));
 export const standIns = changetype<List<Body>>(memory.data(LIST_BYTES));
@@ -49,6 +55,17 @@ export const fateRows = changetype<List<u32>>(memory.data(LIST_BYTES));
 export const impactRows = changetype<List<u32>>(memory.data(LIST_BYTES));
 export const regionRows = changetype<List<u32>>(memory.data(LIST_BYTES));
 
+export function movingList(index: i32): List<Body> {
+    return changetype<List<Body>>(movingLists + <usize>index * LIST_BYTES);
+}
+
+/** Whether a step would change nothing. Such a step must not be taken, or results would depend on the frame rate. */
+export function isIdle(): bool {
+    let count = drowsyBodies.size;
+    for (let n = 0; n < MOVING_LISTS; n++) count += movingList(n).size;
+    return count === 0;
+}
+
 export function bodyWithId(id: i32): Body | null {
     const list = id < 0 ? colliderBodies : instanceBodies, index = id < 0 ? ~id : id;
     return changetype<Body | null>(index < list.size ? list.at(index) : 0);
@@ -60,7 +77,7 @@ export function setBodyWithId(id: i32, body: Body | null): void {
     list.set(index, changetype<usize>(body));
 }
 
-/** Moves a body into `awakeBodies`, `drowsyBodies` or `standIns`, or with null into none of them. */
+/** Moves a body into a moving list, `drowsyBodies` or `standIns`, or with null into none of them. */
 export function enlist(body: Body, list: List<Body> | null): void {
     const old = changetype<List<Body> | null>(body.list);
     if (old === list) return;

@@ -1,5 +1,5 @@
 // What a moving body does to one that is not awake: wakes a sleeper, or revives a static body.
-import { Trait } from '../../layout';
+import { Role, Trait } from '../../layout';
 import { reviveBody } from '../broad/lifecycle';
 import { wake, wakeLayers } from '../broad/sleep';
 import { Body, BodyFlag } from '../data/body';
@@ -21,7 +21,8 @@ const MAX_LAYERS = 6;
 export function disturb(manifold: Manifold): void {
     const isB = manifold.b.has(BodyFlag.Awake);
     const mover = isB ? manifold.b : manifold.a, target = isB ? manifold.a : manifold.b;
-    if (!mover.has(BodyFlag.Restless) || mover.has(BodyFlag.Coarse)) return;
+    if (target.has(BodyFlag.Paused) && mover.role === Role.Collider) wake(target);
+    if (target.has(BodyFlag.Coarse) || !mover.has(BodyFlag.Restless) || mover.has(BodyFlag.Coarse)) return;
     if (!target.isDynamic && !target.has(Trait.Revivable | Trait.Foreign)) return;
     // The normal from the target to the mover.
     const sign: f32 = isB ? 1 : -1, upward = dot(manifold.normal, environment.up) * sign;

@@ -3,10 +3,11 @@
 import { BodyKind } from '../../layout';
 import { activePairAt, activePairCount } from '../broad/pairs';
 import { Body, BodyFlag } from '../data/body';
-import { NO_MANIFOLD } from '../data/manifold';
+import { Manifold, NO_MANIFOLD } from '../data/manifold';
 import { ActivePair, NOT_ACTIVE, Pair, SPENT, firstPairOf } from '../data/pair';
 import { activeManifolds } from '../data/world';
-import { add, mul, root, sub, xOf, yOf } from '../math/simd';
+import { add, least, most, mul, root, sub, xOf, yOf } from '../math/simd';
+import { addScaled, dot, lengthSquared } from '../math/vector';
 import { collideConvex } from './collide-convex';
 import { collideMesh } from './collide-mesh';
 import { disturb, wakeIfLeft } from './disturb';
@@ -23,11 +24,19 @@ export function collidePairs(isRepeat: bool): void {
     for (let i = 0; i < activePairCount(); i++) {
         const active = activePairAt(i);
         if (isRepeat ? active.budget <= SPENT : spendBudget(active)) collideActive(i);
-        for (let manifold = activePairAt(i).manifold; manifold; manifold = manifold.next) {
-            if ((manifold.a.flags & manifold.b.flags & BodyFlag.Awake) === 0) disturb(manifold);
-            // A sleeper that a moving collider has not woken has nothing to solve.
-            if (manifold.a.isFree || manifold.b.isFree) activeManifolds.push(manifold);
-        }
+        const first = activePairAt(i).manifold;
+        if (first) listManifolds(first);
+    }
+}
+
+/** Lists the manifolds of one pair, unless they have nothing to solve. @inline */
+function listManifolds(first: Manifold): void {
+    const a = first.a, b = first.b;
+    // The other was at rest when the coarse body found it.
+    if (((a.flags | b.flags) & BodyFlag.Coarse) !== 0 && a.isMoving && b.isMoving) return;
+    for (let manifold = first; manifold; manifold = manifold.next) {
+        if ((a.flags & b.flags & BodyFlag.Awake) === 0) disturb(manifold);
+        if (a.isFree || b.isFree) activeManifolds.push(manifold);
     }
 }
 
@@ -60,12 +69,21 @@ function collideActive(index: i32): void {
     if (wasTouching && !pair.manifold) wakeIfLeft(pair.a, pair.b);
 }
 
+/** Whether the spheres of two fast bodies stay apart through the step. Most of a fast body's pairs do. */
+function passesBy(a: Body, b: Body): bool {
+    const motion = encounter.motion, travelSquared = lengthSquared(motion), reach = a.radius + b.radius + encounter.margin;
+    if (travelSquared * 4 < encounter.size * encounter.size) return false;
+    const toA = b.offsetTo(a), share = least(most(dot(toA, motion) / travelSquared, 0), 1);
+    // Another contact may cut the move short, but hardly turns it aside within the step.
+    return lengthSquared(addScaled(toA, motion, -share)) > reach * reach;
+}
+
 /** Returns the pair's new budget. */
 function collide(pair: Pair): f32 {
     const a = pair.a, b = pair.b;
     encounter.set(a, b);
     clearPatches();
-    const gap = a.kind === BodyKind.Mesh ? collideMesh(a, b) : collideConvex(pair, a, b);
+    const gap = a.kind === BodyKind.Mesh ? collideMesh(a, b) : passesBy(a, b) ? 0 : collideConvex(pair, a, b);
     const isTouching = patchCount() > 0;
     if (pair.manifold || isTouching) updateManifolds(pair, a, b);
     return isTouching ? encounter.margin : gap - encounter.margin;

@@ -10,8 +10,8 @@ const FALLING_SPEED: f32 = 0.1;
 /** Call for each dynamic body that a step has moved, if its material has limits. */
 export function checkLimits(body: Body): void {
     const material = body.material, slack = body.pivotDistance;
-    const isFalling = dot(body.velocity, environment.up) < -FALLING_SPEED;
-    body.fallTime = isFalling ? body.fallTime + environment.dt : 0;
+    const isFalling = dot(body.velocity, environment.up) < -FALLING_SPEED * body.stride;
+    body.fallTime = isFalling ? body.fallTime + environment.dt * body.stride : 0;
     const isNearLimit = yOf(body.position) - slack < material.killHeight ||
         length(sub(body.position, material.origin)) + slack > wOf(material.origin);
     if (isNearLimit) flag(body, BodyFlag.NearLimit);

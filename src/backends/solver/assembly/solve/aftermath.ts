@@ -19,7 +19,7 @@ export function finishContacts(): void {
         if (manifold.totalImpulse <= 0) continue;
         if (movingColliders.size > 0) noteRiders(manifold);
         if (manifold.rollingResistance > 0) resistRolling(manifold);
-        if (manifold.closingSpeed < IMPACT_SPEED) continue;
+        if (manifold.closingSpeed < IMPACT_SPEED * manifold.b.stride) continue;
         if (manifold.restitution > 0) bounce(manifold);
         reportImpact(manifold, manifold.b);
         reportImpact(manifold, a);
@@ -55,13 +55,14 @@ function resistRolling(manifold: Manifold): void {
 
 /** As one of the manifold's bodies feels it. Another world's bodies report their own. */
 function reportImpact(manifold: Manifold, body: Body): void {
-    if (manifold.totalImpulse < body.material.impactThreshold || body.has(Trait.Foreign)) return;
+    const impulse = manifold.totalImpulse / manifold.b.stride;
+    if (impulse < body.material.impactThreshold || body.has(Trait.Foreign)) return;
     const b = manifold.b, other = body === b ? manifold.a : b;
     const point = add(add(b.position, b.shift), centerOfContact(manifold));
     const row = impactRows.extend(ImpactRow.Words);
     v128.store(row + ImpactRow.Point * 4, withW(point, <f32>body.id));
     v128.store(row + ImpactRow.Normal * 4, withW(flipIf(manifold.normal, body !== b), <f32>other.id));
-    store<f32>(row + ImpactRow.Impulse * 4, manifold.totalImpulse);
+    store<f32>(row + ImpactRow.Impulse * 4, impulse);
 }
 
 /** From B's centre to the middle of the points that are nearest to touching. */

@@ -60,7 +60,13 @@ export function setSubstep(substep: f32): void {
 
 /** @param isRelaxing - True for the last pass, which has no spring. */
 export function solveBatch(batch: Batch, isRelaxing: bool): void {
-    const isTwoSided = batch.isTwoSided;
+    // Each call is compiled on its own, with no test of the sides left in it.
+    if (batch.isTwoSided) solveSides(batch, true, isRelaxing);
+    else solveSides(batch, false, isRelaxing);
+}
+
+/** @inline */
+function solveSides(batch: Batch, isTwoSided: bool, isRelaxing: bool): void {
     gatherB(velocityB, batch, VELOCITY);
     gatherB(spinB, batch, SPIN);
     if (isTwoSided) {
@@ -114,7 +120,7 @@ function scatterLanes(batch: Batch, field: usize, values: v128): void {
     v128.store_lane<f32>(addressOf(batch.manifold3) + field, values, 3);
 }
 
-/** Reads how the bodies have turned in the step so far. Returns how far their centres have parted along the normal. */
+/** Reads how the bodies have turned in the step so far. Returns how far their centres have parted along the normal. @inline */
 function loadMoves(batch: Batch, isTwoSided: bool): v128 {
     gatherB(turnB, batch, TURN);
     if (isTwoSided) {
@@ -126,17 +132,18 @@ function loadMoves(batch: Batch, isTwoSided: bool): v128 {
     return scratch.dot(batch.normal);
 }
 
-/** What the bodies' spins, or their turns, add along a row. */
+/** What the bodies' spins, or their turns, add along a row. @inline */
 function along(row: Row, ofA: Wide, ofB: Wide, isTwoSided: bool): v128 {
     return isTwoSided ? sub(row.b.dot(ofB), row.a.dot(ofA)) : row.b.dot(ofB);
 }
 
+/** @inline */
 function applyToSpins(row: Row, change: v128, isTwoSided: bool): void {
     spinB.addScaled(row.b, change);
     if (isTwoSided) spinA.subtractScaled(row.a, change);
 }
 
-/** `scratch` holds the relative velocity. Starts `impulse`, and returns the sum of the points' impulses. */
+/** `scratch` holds the relative velocity. Starts `impulse`, and returns the sum of the points' impulses. @inline */
 function solvePoints(batch: Batch, isTwoSided: bool, softness: Softness, opening: v128, isRelaxing: bool): v128 {
     const inverseMass = add(batch.inverseMassA, batch.inverseMassB);
     let speedOfCenters = scratch.dot(batch.normal), load = ZERO, added = ZERO;
@@ -165,7 +172,7 @@ function solvePoints(batch: Batch, isTwoSided: bool, softness: Softness, opening
     return load;
 }
 
-/** @param limit - The most impulse that friction can give. */
+/** `limit` is the most impulse that friction can give. @inline */
 function solveFriction(batch: Batch, isTwoSided: bool, limit: v128): void {
     if (batch.pointCount > 1) {
         const most = mul(limit, batch.twistRadius), before = batch.twistImpulse;

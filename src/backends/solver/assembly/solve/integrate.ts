@@ -3,6 +3,7 @@ import { Trait } from '../../layout';
 import { checkFatBox } from '../broad/fat-box';
 import { refreshPairsOf } from '../broad/pairs';
 import { LEAVING_SPEED, SLEEP_TIME, fallAsleep } from '../broad/sleep';
+import { pause } from '../broad/stride';
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';
 import { awakeBodies, environment } from '../data/world';
@@ -38,8 +39,13 @@ export function moveBodies(): void {
 }
 
 function applyRules(body: Body, angles: v128, isTouching: bool): void {
-    const speed = length(body.velocity), rimSpeed = wOf(body.nextMotion) / environment.dt;
     if (body.material.hasLimits > 0) checkLimits(body);
+    if (body.stride > 1) {
+        checkFatBox(body);
+        pause(body);
+        return;
+    }
+    const speed = length(body.velocity), rimSpeed = wOf(body.nextMotion) / environment.dt;
     checkSpeed(body, speed, rimSpeed / body.radius);
     if (isAtRest(body, angles, isTouching, speed + rimSpeed > LEAVING_SPEED * body.haste)) fallAsleep(body);
     else checkFatBox(body);
@@ -69,7 +75,7 @@ function move(body: Body): v128 {
 /** By the first terms of the exponential's series. */
 function applyDrag(body: Body): void {
     const material = body.material, one = splat(1);
-    const rates = scale(f32x4(material.linearDrag, material.angularDrag, 0, 0), environment.dt);
+    const rates = scale(f32x4(material.linearDrag, material.angularDrag, 0, 0), environment.dt * body.stride);
     const kept = div(one, mulAdd(one, rates, addScaled(one, rates, 0.5)));
     body.velocity = mul(body.velocity, allX(kept));
     body.spin = mul(body.spin, allY(kept));

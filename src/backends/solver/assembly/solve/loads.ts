@@ -36,5 +36,5 @@ export function takeLoad(body: Body): void {
     const factor = sqrt(wanted / wOf(body.inverseMass));
     body.inverseMass = withW(scale(body.inverseMass, factor), wanted);
     body.spin = scale(body.spin, 1 / factor);
-    body.gravityScale = body.has(Trait.HasWeight) ? wanted / body.ownInverseMass : 0;
+    body.gravityScale = body.has(Trait.HasWeight) ? wanted / body.ownInverseMass * body.stride * body.stride : 0;
 }

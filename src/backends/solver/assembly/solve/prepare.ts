@@ -24,11 +24,18 @@ const spinA = changetype<Wide>(memory.data(WIDE_BYTES, 16));
 const spinB = changetype<Wide>(memory.data(WIDE_BYTES, 16));
 
 export function prepareBatch(batch: Batch): void {
+    // Each call is compiled on its own, with no test of the sides left in it.
+    if (batch.isTwoSided) prepareSides(batch, true);
+    else prepareSides(batch, false);
+}
+
+/** @inline */
+function prepareSides(batch: Batch, isTwoSided: bool): void {
     const m0 = batch.manifold0, m1 = batch.manifold1, m2 = batch.manifold2, m3 = batch.manifold3;
     batch.inverseMassB = loadAxes(axesB, batch.b0, batch.b1, batch.b2, batch.b3);
     batch.inverseMassA = ZERO;
     gatherB(spinB, batch, SPIN);
-    if (batch.isTwoSided) {
+    if (isTwoSided) {
         batch.inverseMassA = loadAxes(axesA, batch.a0, batch.a1, batch.a2, batch.a3);
         gatherA(spinA, batch, SPIN);
         fromAToB.gather(
@@ -41,8 +48,8 @@ export function prepareBatch(batch: Batch): void {
     batch.pushSpeed = negate(f32x4(m0.pushSpeed, m1.pushSpeed, m2.pushSpeed, m3.pushSpeed));
     batch.totalImpulse = ZERO;
 
-    const normalImpulse = preparePoints(batch);
-    prepareFriction(batch);
+    const normalImpulse = preparePoints(batch, isTwoSided);
+    prepareFriction(batch, isTwoSided);
     warmStart(batch, normalImpulse);
 }
 
@@ -65,39 +72,40 @@ function setAxis(axis: Wide, x: v128, y: v128, z: v128, factor: v128): void {
     axis.set(mul(x, factor), mul(y, factor), mul(z, factor));
 }
 
-/** Sets one side of a row to a vector of the world, in that side's scaled axes. */
+/** Sets one side of a row to a vector of the world, in that side's scaled axes. @inline */
 function setSide(side: Wide, axes: usize, x: v128, y: v128, z: v128): void {
     side.set(wideAt(axes, 0).dotWith(x, y, z), wideAt(axes, 1).dotWith(x, y, z), wideAt(axes, 2).dotWith(x, y, z));
 }
 
+/** @inline */
 function setMoment(side: Wide, axes: usize, x: v128, y: v128, z: v128, direction: Wide): void {
     const dx = direction.x, dy = direction.y, dz = direction.z;
     setSide(side, axes, mulSub(mul(y, dz), z, dy), mulSub(mul(z, dx), x, dz), mulSub(mul(x, dy), y, dx));
 }
 
-/** Fills in the row of an impulse along a direction, and applies its angular part. Returns the inverse mass. */
-function prepareRow(batch: Batch, row: Row, arm: Wide, direction: Wide, impulse: v128): v128 {
+/** Fills in the row of an impulse along a direction, and applies its angular part. Returns the inverse mass. @inline */
+function prepareRow(batch: Batch, isTwoSided: bool, row: Row, arm: Wide, direction: Wide, impulse: v128): v128 {
     const x = arm.x, y = arm.y, z = arm.z;
     setMoment(row.b, axesB, x, y, z, direction);
-    if (batch.isTwoSided) setMoment(row.a, axesA, add(x, fromAToB.x), add(y, fromAToB.y), add(z, fromAToB.z), direction);
-    return add(add(batch.inverseMassA, batch.inverseMassB), applyToSpins(batch, row, impulse));
+    if (isTwoSided) setMoment(row.a, axesA, add(x, fromAToB.x), add(y, fromAToB.y), add(z, fromAToB.z), direction);
+    return add(add(batch.inverseMassA, batch.inverseMassB), applyToSpins(isTwoSided, row, impulse));
 }
 
-/** Returns the angular part of the row's inverse mass. */
-function applyToSpins(batch: Batch, row: Row, impulse: v128): v128 {
+/** Returns the angular part of the row's inverse mass. @inline */
+function applyToSpins(isTwoSided: bool, row: Row, impulse: v128): v128 {
     spinB.addScaled(row.b, impulse);
-    if (batch.isTwoSided) spinA.subtractScaled(row.a, impulse);
-    return coupling(batch, row, row);
+    if (isTwoSided) spinA.subtractScaled(row.a, impulse);
+    return coupling(isTwoSided, row, row);
 }
 
-/** The angular velocity along one row that a unit impulse along another causes. */
-function coupling(batch: Batch, row: Row, other: Row): v128 {
+/** The angular velocity along one row that a unit impulse along another causes. @inline */
+function coupling(isTwoSided: bool, row: Row, other: Row): v128 {
     const ofB = row.b.dot(other.b);
-    return batch.isTwoSided ? add(ofB, row.a.dot(other.a)) : ofB;
+    return isTwoSided ? add(ofB, row.a.dot(other.a)) : ofB;
 }
 
-/** Returns the sum of the points' impulses. */
-function preparePoints(batch: Batch): v128 {
+/** Returns the sum of the points' impulses. @inline */
+function preparePoints(batch: Batch, isTwoSided: bool): v128 {
     const m0 = batch.manifold0, m1 = batch.manifold1, m2 = batch.manifold2, m3 = batch.manifold3;
     let total = ZERO;
     for (let i = 0; i < batch.pointCount; i++) {
@@ -106,7 +114,7 @@ function preparePoints(batch: Batch): v128 {
         arm.gather(m0.anchorAt(i), m1.anchorAt(i), m2.anchorAt(i), m3.anchorAt(i));
         point.separation = f32x4(m0.separationAt(i), m1.separationAt(i), m2.separationAt(i), m3.separationAt(i));
         point.impulse = impulse;
-        point.mass = div(ONE, prepareRow(batch, point, arm, batch.normal, impulse));
+        point.mass = div(ONE, prepareRow(batch, isTwoSided, point, arm, batch.normal, impulse));
         total = add(total, impulse);
     }
     return total;
@@ -138,7 +146,8 @@ function findTangents(batch: Batch): void {
     batch.tangent2.set(b, mulAdd(sign, y, mul(y, a)), negate(y));
 }
 
-function prepareFriction(batch: Batch): void {
+/** @inline */
+function prepareFriction(batch: Batch, isTwoSided: bool): void {
     const f0 = batch.manifold0.friction, f1 = batch.manifold1.friction;
     const f2 = batch.manifold2.friction, f3 = batch.manifold3.friction;
     findMiddle(batch);
@@ -146,10 +155,10 @@ function prepareFriction(batch: Batch): void {
     scratch.gather(f0, f1, f2, f3);
     batch.slideImpulse1 = scratch.dot(batch.tangent1);
     batch.slideImpulse2 = scratch.dot(batch.tangent2);
-    const k11 = prepareRow(batch, batch.slideRow1, middle, batch.tangent1, batch.slideImpulse1);
-    const k22 = prepareRow(batch, batch.slideRow2, middle, batch.tangent2, batch.slideImpulse2);
+    const k11 = prepareRow(batch, isTwoSided, batch.slideRow1, middle, batch.tangent1, batch.slideImpulse1);
+    const k22 = prepareRow(batch, isTwoSided, batch.slideRow2, middle, batch.tangent2, batch.slideImpulse2);
     // Divided through by k11, so that no product of two inverse masses leaves the range of a float.
-    const k12 = coupling(batch, batch.slideRow1, batch.slideRow2), ratio = div(k12, k11);
+    const k12 = coupling(isTwoSided, batch.slideRow1, batch.slideRow2), ratio = div(k12, k11);
     batch.slideMass22 = div(ONE, greater(mulSub(k22, ratio, k12), mul(k22, splat(1e-4))));
     batch.slideMass12 = negate(mul(ratio, batch.slideMass22));
     batch.slideMass11 = mul(div(k22, k11), batch.slideMass22);
@@ -159,8 +168,8 @@ function prepareFriction(batch: Batch): void {
     const normal = batch.normal;
     batch.twistImpulse = everyW(f0, f1, f2, f3);
     setSide(batch.twistRow.b, axesB, normal.x, normal.y, normal.z);
-    if (batch.isTwoSided) setSide(batch.twistRow.a, axesA, normal.x, normal.y, normal.z);
-    batch.twistMass = div(ONE, applyToSpins(batch, batch.twistRow, batch.twistImpulse));
+    if (isTwoSided) setSide(batch.twistRow.a, axesA, normal.x, normal.y, normal.z);
+    batch.twistMass = div(ONE, applyToSpins(isTwoSided, batch.twistRow, batch.twistImpulse));
 }
 
 function warmStart(batch: Batch, normalImpulse: v128): void {

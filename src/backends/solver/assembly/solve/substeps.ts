@@ -10,8 +10,16 @@ import { prepareBatch } from './prepare';
 
 const SUBSTEPS = 4;
 
-/** The awake bodies that have contacts. */
-const touchingBodies = changetype<List<Body>>(memory.data(LIST_BYTES));
+/** An awake body that has contacts, with its velocities before the last substep's gravity and warm start. */
+@unmanaged
+class TouchingBody {
+    velocity: v128;
+    spin: v128;
+    body: Body;
+}
+
+const TOUCHING_BYTES = <i32>offsetof<TouchingBody>();
+const touchingBodies = changetype<List<u8>>(memory.data(LIST_BYTES));
 
 /** Gives each awake body its velocities at the end of the step, and its `shift` and `turn` in it. */
 export function solveSubsteps(): void {
@@ -37,9 +45,10 @@ function startBodies(substep: f32): void {
         const body = awakeBodies.at(i);
         if (body.isDynamic) takeLoad(body);
         if (body.has(BodyFlag.HasContacts)) {
-            touchingBodies.push(body);
-            body.startVelocity = body.velocity;
-            body.startSpin = body.spin;
+            const start = changetype<TouchingBody>(touchingBodies.extend(TOUCHING_BYTES));
+            start.body = body;
+            start.velocity = body.velocity;
+            start.spin = body.spin;
             body.velocity = addScaled(body.velocity, gravity, body.gravityScale * substep);
             body.shift = body.turn = ZERO;
         } else {
@@ -55,14 +64,15 @@ function startBodies(substep: f32): void {
  * change is repeated, and no pass over the contacts is needed for it.
  */
 function advanceBodies(substep: f32, startsAnother: bool): void {
-    for (let i = 0; i < touchingBodies.size; i++) {
-        const body = touchingBodies.at(i), velocity = body.velocity, spin = body.spin;
+    for (let at = 0; at < touchingBodies.size; at += TOUCHING_BYTES) {
+        const start = changetype<TouchingBody>(touchingBodies.addressAt(at)), body = start.body;
+        const velocity = body.velocity, spin = body.spin;
         body.shift = addScaled(body.shift, velocity, substep);
         body.turn = addScaled(body.turn, spin, substep);
         if (!startsAnother) continue;
-        body.velocity = add(velocity, sub(velocity, body.startVelocity));
-        body.spin = add(spin, sub(spin, body.startSpin));
-        body.startVelocity = velocity;
-        body.startSpin = spin;
+        body.velocity = add(velocity, sub(velocity, start.velocity));
+        body.spin = add(spin, sub(spin, start.spin));
+        start.velocity = velocity;
+        start.spin = spin;
     }
 }

@@ -25,7 +25,7 @@ export class List<T> {
         return this.at(--this.size);
     }
 
-    /** Adds elements that are not cleared, and returns the address of the first. This may move the data. */
+    /** Adds elements that are not cleared, and returns the address of the first. This may move the data. @inline */
     extend(count: i32): usize {
         const start = this.size;
         if (start + count > this.capacity) this.grow(start + count);
@@ -60,7 +60,7 @@ export class List<T> {
     }
 
     private grow(needed: i32): void {
-        const capacity = needed + needed / 2 + 16, data = allocate(capacity * <i32>sizeof<T>());
+        const capacity = needed + needed / 4 + 16, data = allocate(capacity * <i32>sizeof<T>());
         memory.copy(data, this.data, <usize>this.size * sizeof<T>());
         free(this.data, this.capacity * <i32>sizeof<T>());
         this.data = data;

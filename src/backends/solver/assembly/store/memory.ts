@@ -1,22 +1,32 @@
-// The allocator. Blocks come in classes of size, and a freed block waits for the next request of its class.
+// The allocator. A small block that is freed waits for the next request of its size. A large one, such as a list that has
+// grown, is joined to its free neighbours and can become anything.
 
 /** Up to this size, classes are 16 bytes apart, and their blocks are cut from slabs so that like lies with like. */
 const SMALL = 512;
-const BLOCKS_IN_SLAB = 64;
-const CACHE_LINE: usize = 64;
+const LARGE = 8192;
+const SLAB_BYTES = 32768;
+const CACHE_LINE = 64;
 const PAGE_BITS = 16;
 
+/** Free memory, in a list by address. */
+@unmanaged
+class Span {
+    next: Span;
+    bytes: i32;
+}
+
 /** By class, the first free block, which holds the address of the next. */
-const freeBlocks = memory.data(4 * 128);
+const freeBlocks = memory.data(4 * 64);
+/** Its `next` is the first span. */
+const spans = changetype<Span>(memory.data(8));
 let top: usize = 0;
 
 /** Traps if the memory cannot grow, which leaves the solver unusable. The block is not cleared. */
 export function allocate(bytes: i32): usize {
-    const head = headOf(bytes), size = roundUp(bytes);
-    if (load<usize>(head) === 0) {
-        const count = size <= SMALL ? BLOCKS_IN_SLAB : 1, slab = takeFromTop(size * count);
-        for (let i = count - 1; i >= 0; i--) free(slab + <usize>(i * size), size);
-    }
+    const size = roundUp(bytes);
+    if (size > LARGE) return takeSpan(size);
+    const head = headOf(size);
+    if (load<usize>(head) === 0) cutSlab(size);
     const block = load<usize>(head);
     store<usize>(head, load<usize>(block));
     return block;
@@ -24,10 +34,10 @@ export function allocate(bytes: i32): usize {
 
 /** @param bytes - As it was allocated. */
 export function free(block: usize, bytes: i32): void {
+    const size = roundUp(bytes);
     if (block === 0) return;
-    const head = headOf(bytes);
-    store<usize>(block, load<usize>(head));
-    store<usize>(head, block);
+    if (size > LARGE) giveSpan(block, size);
+    else pushBlock(block, headOf(size));
 }
 
 /** A record of zeros. */
@@ -50,9 +60,9 @@ export function addressOf<T>(record: T): usize {
     return changetype<usize>(record);
 }
 
-/** Above `SMALL`, each doubling of size has four classes. */
+/** From `SMALL` to `LARGE`, each doubling of size has four classes. */
 function stepOf(bytes: i32): i32 {
-    return bytes <= SMALL ? 16 : 1 << (29 - clz(bytes - 1));
+    return bytes <= SMALL ? 16 : bytes > LARGE ? CACHE_LINE : 1 << (29 - clz(bytes - 1));
 }
 
 function roundUp(bytes: i32): i32 {
@@ -60,14 +70,56 @@ function roundUp(bytes: i32): i32 {
     return (max(bytes, 1) + step - 1) & -step;
 }
 
-function headOf(bytes: i32): usize {
-    const size = roundUp(bytes), step = stepOf(size);
-    const index = size <= SMALL ? size >> 4 : (ctz(step) - 7) * 4 + size / step + 28;
+function headOf(size: i32): usize {
+    const step = stepOf(size), index = size <= SMALL ? size >> 4 : (ctz(step) - 7) * 4 + size / step + 28;
     return freeBlocks + <usize>index * 4;
 }
 
+function pushBlock(block: usize, head: usize): void {
+    store<usize>(block, load<usize>(head));
+    store<usize>(head, block);
+}
+
+function cutSlab(size: i32): void {
+    const slab = takeSpan(SLAB_BYTES), head = headOf(size);
+    for (let i = SLAB_BYTES / size - 1; i >= 0; i--) pushBlock(slab + <usize>(i * size), head);
+}
+
+/** From the start of the first span that has room, so that slabs follow each other. */
+function takeSpan(bytes: i32): usize {
+    let before = spans;
+    while (before.next && before.next.bytes < bytes) before = before.next;
+    const span = before.next;
+    if (!span) return takeFromTop(bytes);
+    before.next = span.next;
+    if (span.bytes > bytes) insertSpan(before, addressOf(span) + <usize>bytes, span.bytes - bytes);
+    return addressOf(span);
+}
+
+function giveSpan(block: usize, bytes: i32): void {
+    let before = spans;
+    while (before.next && addressOf(before.next) < block) before = before.next;
+    insertSpan(before, block, bytes);
+    joinWithNext(before.next);
+    joinWithNext(before);
+}
+
+function insertSpan(before: Span, address: usize, bytes: i32): void {
+    const span = changetype<Span>(address);
+    span.next = before.next;
+    span.bytes = bytes;
+    before.next = span;
+}
+
+function joinWithNext(span: Span): void {
+    const next = span.next;
+    if (addressOf(span) + <usize>span.bytes !== addressOf(next)) return;
+    span.bytes += next.bytes;
+    span.next = next.next;
+}
+
 function takeFromTop(bytes: i32): usize {
-    const start = (max(top, __heap_base) + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
+    const start = (max(top, __heap_base) + CACHE_LINE - 1) & -CACHE_LINE;
     top = start + <usize>bytes;
     const missing = <i32>(top >> PAGE_BITS) + 1 - memory.size();
     // Growing is slow, so it takes a quarter more than is there, if it can.
