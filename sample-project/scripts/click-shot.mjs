@@ -2,7 +2,7 @@ import { Script } from 'playcanvas';
 import { listenForClicks } from './page.mjs';
 
 /** The layer is named since the flock's own is hidden while entities stand in for it. */
-const FALL = { lifetime: 30, lifetimeAction: 'remove', settings: { layers: ['World'] } };
+const FALL = { lifetime: 30, lifetimeAction: 'remove', settings: { simulation: 'fast', layers: ['World'] } };
 
 /** Fires into a flock where the player clicks or taps. It goes on the camera's entity. */
 export class ClickShot extends Script {

@@ -73,12 +73,11 @@ function describe(stats, birds, device) {
     return [...parts, `${stats.time.total.toFixed(1)} ms`, device.isWebGPU ? 'WebGPU' : 'WebGL2'].join(' · ');
 }
 
-function describeInstances({ instances, bodies, flying, states, flocks }, birds) {
+function describeInstances({ instances, awake, flying, states, flocks }, birds) {
     return [
         ...flocks.count > 0 ? [`${formatCount(birds)} birds`] : [],
         `${formatCount(instances)} instances`,
-        `${formatCount(bodies)} with bodies`,
-        `${formatCount(flying)} in ballistic flight`,
+        `${formatCount(awake + flying)} moving`,
         `${formatCount(states.stored)} stored`
     ];
 }
