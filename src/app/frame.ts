@@ -19,7 +19,7 @@ import { loosenUnsupported } from '../instances/passes/supports';
 import { enforceTimeBudget } from '../instances/passes/time-budget';
 import {
     advanceFlocks, closeFrameTimes, drawDebugLines, drawFlocks, dropEmptyPools, hasSolvers, hasWorkerGroups,
-    observeWorkerTimes, readViewpoints, superviseSolvers, uploadBatches, waitForPhysics
+    observeWorkerTimes, prepareExpectedHulls, readViewpoints, superviseSolvers, uploadBatches, waitForPhysics
 } from './passes';
 import { phase, untimed } from './stage';
 
@@ -92,6 +92,7 @@ export const ON_UPDATE = [
         'settleNewProps',
         'pollPropLoads',
         'advanceFractureJobs',
+        prepareExpectedHulls,
         'reviewDebris',
         'applyFallDamage',
         'updateSenders',

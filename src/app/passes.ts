@@ -1,4 +1,5 @@
 // The passes of frame.ts that need more of the runtime than its world.
+import { prepareHull } from '../backends/solver/shapes/shape-registry';
 import { logWarning } from '../core/log';
 import type { Viewpoint } from '../core/viewpoint';
 import { explainMissingWorld, physicsTimeScale } from '../engine/physics-world';
@@ -8,6 +9,8 @@ import { steerDetail } from '../instances/passes/detail';
 import { observeTime, scaleStopThresholds } from '../instances/passes/time-budget';
 import { hasTimeBudget } from '../instances/state/predicates';
 import type { Runtime } from './runtime';
+
+const HULLS_PER_FRAME = 4;
 
 export function hasWorkerGroups({ solverGroups }: World): boolean {
     return solverGroups.length > 1;
@@ -19,6 +22,13 @@ export function hasSolvers(world: World): boolean {
 
 export function superviseSolvers(_world: World, { solvers, sharedBackend }: Runtime): void {
     solvers.startAndReplace(sharedBackend!.colliders);
+}
+
+export function prepareExpectedHulls(world: World): void {
+    const { expectedHulls, solverGroups } = world;
+    if (expectedHulls.length === 0) return;
+    if (solverGroups.some(({ isWanted }) => isWanted)) expectedHulls.splice(0, HULLS_PER_FRAME).forEach(prepareHull);
+    else expectedHulls.length = 0;
 }
 
 export function observeWorkerTimes(_world: World, { solvers }: Runtime): void {

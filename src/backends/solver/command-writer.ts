@@ -1,7 +1,9 @@
 import { resized } from '../../core/arrays';
+import type { Slot } from '../../core/handles';
 import { quaternion, saveQuaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { save, vector } from '../../core/vector';
+import type { InstanceTable } from '../../instances/data/table';
 import { BodyRow, Header, Op, Role } from './layout';
 import type { BodyShape } from './shapes/shape-registry';
 
@@ -76,6 +78,18 @@ export class CommandWriter {
         words[at + BodyRow.Traits] = state.traits;
         words[at + BodyRow.Material] = state.material;
         words[at + BodyRow.Filter] = state.group & 0xffff | state.mask << 16;
+    }
+
+    /** This runs for each body of a large spawn, mostly before it has been compiled, so it keeps to plain numbers. */
+    putAnother(slot: Slot, { position, rotation, linearVelocity, angularVelocity }: InstanceTable): void {
+        const at = this.add(Op.PutAnother, slot, BodyRow.Frame), { floats } = this;
+        for (let k = 0, from = slot * 3; k < 3; k++, from++) {
+            floats[at + BodyRow.Velocity + k] = linearVelocity[from];
+            floats[at + BodyRow.AngularVelocity + k] = angularVelocity[from];
+            floats[at + BodyRow.Position + k] = position[from];
+            floats[at + BodyRow.PositionLow + k] = 0;
+        }
+        for (let k = 0; k < 4; k++) floats[at + BodyRow.Rotation + k] = rotation[slot * 4 + k];
     }
 
     /** Empties the stream. The words are valid until the next command. */

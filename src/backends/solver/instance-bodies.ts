@@ -1,4 +1,5 @@
 import type { Slot } from '../../core/handles';
+import { NO_SLOT } from '../../core/handles';
 import { IntQueue } from '../../core/int-queue';
 import { SlotRecords } from '../../core/slot-records';
 import type { SlotSet } from '../../core/slot-set';
@@ -44,6 +45,8 @@ export class InstanceBodies {
     private readonly changes = new SlotRecords(ChangeField.Stride);
     /** The instances that are to follow the solver's poses again, once its answer to their commands has come. */
     private readonly written = new IntQueue();
+    /** The last full `Put` of the commands that are being written. `shape` still describes it. */
+    private lastPut = NO_SLOT;
 
     /** @param source - The solver's number in the table's `follows`. */
     constructor(
@@ -94,6 +97,7 @@ export class InstanceBodies {
 
     writeCommands(): void {
         const { changes } = this;
+        this.lastPut = NO_SLOT;
         for (let i = 0; i < changes.size; i++) this.write(changes.slots[i], i * ChangeField.Stride);
         changes.clear();
     }
@@ -131,13 +135,27 @@ export class InstanceBodies {
     private put(slot: Slot, holding: Holding): void {
         const { table, guests } = this.world, material = this.materials.acquire(table.pool[slot]);
         if (this.isFollowed(slot)) table.follows[slot] = 0;
-        this.shapes.acquire(shape, table.shapeOf(slot), load(size, table.scale, slot * 3));
-        readMotion(state, table, slot, this.leadOf(slot, holding));
-        readProperties(state, table, slot, holding).material = material.id;
-        this.commands.addBody(Op.Put, slot, state, shape);
+        const lead = this.leadOf(slot, holding);
+        if (lead === 0 && this.isLikeLastPut(slot, holding)) {
+            this.shapes.retain(shape.id);
+            this.commands.putAnother(slot, table);
+        } else {
+            this.shapes.acquire(shape, table.shapeOf(slot), load(size, table.scale, slot * 3));
+            readMotion(state, table, slot, lead);
+            readProperties(state, table, slot, holding).material = material.id;
+            this.commands.addBody(Op.Put, slot, state, shape);
+            this.lastPut = slot;
+        }
         this.holdings.add(slot, holding, material, shape.id);
         this.written.push(slot);
         if (guests.has(slot)) guests.data[guests.find(slot)] = 0;
+    }
+
+    private isLikeLastPut(slot: Slot, holding: Holding): boolean {
+        const last = this.lastPut, { pool, piece, flags, scale } = this.world.table, a = slot * 3, b = last * 3;
+        return last !== NO_SLOT && pool[slot] === pool[last] && piece[slot] === piece[last] &&
+            flags[slot] === flags[last] && holding === this.holdings.of(last) &&
+            scale[a] === scale[b] && scale[a + 1] === scale[b + 1] && scale[a + 2] === scale[b + 2];
     }
 
     private update(slot: Slot, holding: Holding, changes: Change): void {
@@ -145,6 +163,7 @@ export class InstanceBodies {
         readMotion(state, table, slot, this.leadOf(slot, holding));
         if (changes & Change.Moved) commands.aim(slot, state);
         if (changes & Change.Refreshed) {
+            this.lastPut = NO_SLOT;
             findPrincipalInertia(shape, table.shapeOf(slot), load(size, table.scale, slot * 3));
             commands.addBody(Op.Refresh, slot, readProperties(state, table, slot, holding), shape);
         }

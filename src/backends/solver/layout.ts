@@ -8,6 +8,8 @@ export const enum Op {
     DropMaterial, DropHull, DropMesh,
     /** Makes a body, in place of any that has its id. The rest of the body commands take part of a `BodyRow`. */
     Put,
+    /** As the last `Put` of the stream, with another pose and other velocities. */
+    PutAnother,
     Remove,
     /** Takes the mass and the weight again, and the material's surface. */
     Refresh,

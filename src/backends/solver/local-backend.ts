@@ -10,6 +10,7 @@ import { Holding } from './holdings';
 import { Change } from './instance-bodies';
 import { Output } from './layout';
 import { OUT_OF_MEMORY, Solver } from './solver';
+import { warmUp } from './warm-up';
 
 /** Rounds in which a step may ask for regions. A body that a round revives asks for more. */
 const MAX_ROUNDS = 4;
@@ -28,6 +29,8 @@ export class LocalBackend extends SimdBackend implements GuestHost {
         const solver = new Solver(module);
         super(world, world.fastGroup, colliders, Zone.Resting | Zone.Bodies);
         this.solver = solver;
+        // With instances waiting there is no time to gain.
+        if (world.guests.size + world.fastGroup.arrivals.size === 0) warmUp(module);
         for (let i = 0; i < world.guests.size; i++) this.setMode(world.guests.slots[i]);
     }
 

@@ -38,13 +38,14 @@ export interface Conditions {
 /** The failure of a solver that has been refused memory. */
 export const OUT_OF_MEMORY = 'it ran out of memory';
 
-/** A gigabyte, as tools/compile-wasm.mjs declares it. */
+/** Of 64 KB: enough for a few breaks, since growing is slow, and the gigabyte that tools/compile-wasm.mjs allows. */
+const FIRST_PAGES = 48;
 const MAX_PAGES = 16384;
 
 /** One world of the solver. A call that needs more memory than it can get throws, and leaves it unusable. */
 export class Solver {
     readonly exports: SolverExports;
-    private readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES });
+    private readonly memory = new WebAssembly.Memory({ initial: FIRST_PAGES, maximum: MAX_PAGES });
 
     constructor(module: WebAssembly.Module) {
         const instance = new WebAssembly.Instance(module, { env: { memory: this.memory } });

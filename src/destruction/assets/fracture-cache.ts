@@ -2,6 +2,7 @@ import type { AppBase, Asset, Entity } from 'playcanvas';
 import type { Lease } from '../../core/ref-cache';
 import { RefCache } from '../../core/ref-cache';
 import { instantiate } from '../../engine/resources';
+import type { Shape } from '../../geometry/shape';
 import type { Renderer } from '../../render/renderer';
 import type { FractureJobs } from '../fracture/jobs';
 import type { FractureReply, FractureRequest } from '../fracture/request';
@@ -25,7 +26,11 @@ export class FractureCache {
     /** By the resource that each is an instance of. */
     private readonly instances = new Map<object, Entity>();
 
-    constructor(private readonly app: AppBase, private readonly renderer: Renderer, readonly jobs: FractureJobs) {}
+    /** @param expectedHulls - The world's list, which gets the pieces of each set. */
+    constructor(
+        private readonly app: AppBase, private readonly renderer: Renderer, readonly jobs: FractureJobs,
+        private readonly expectedHulls: Shape[]
+    ) {}
 
     leaseModel(parts: ModelParts): Lease<IntactModel> {
         return this.models.lease(parts.key, () => new IntactModel(parts));
@@ -36,7 +41,7 @@ export class FractureCache {
         return this.sets.lease(key, () => {
             const set = new PieceSet(this.renderer, style);
             const created = this.recentFractures.get(key) ?? tryCreate(create);
-            if (typeof created === 'string' || 'surfaces' in created) set.finish(created);
+            if (typeof created === 'string' || 'surfaces' in created) this.finish(set, created);
             else set.cancelJob = this.startJob(key, created, set);
             return set;
         });
@@ -60,6 +65,11 @@ export class FractureCache {
         for (const instance of this.instances.values()) instance.destroy();
     }
 
+    private finish(set: PieceSet, result: FractureReply): void {
+        set.finish(result);
+        this.expectedHulls.push(...set.pieces?.shapes ?? []);
+    }
+
     /** Returns a function that cancels the job. */
     private startJob(key: string, request: FractureRequest, set: PieceSet): () => void {
         return this.jobs.add(request, (result) => {
@@ -69,7 +79,7 @@ export class FractureCache {
                 const [oldestKey] = recentFractures.keys();
                 recentFractures.delete(oldestKey);
             }
-            set.finish(result);
+            this.finish(set, result);
         });
     }
 }

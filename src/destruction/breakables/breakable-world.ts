@@ -57,7 +57,7 @@ export class BreakableWorld {
         this.pluginRoot = pluginRoot;
         this.budgets = new EffectBudgets(world.budgets);
         this.debris = new DebrisTracker(world);
-        this.cache = new FractureCache(app, renderer, fractureJobs);
+        this.cache = new FractureCache(app, renderer, fractureJobs, this.world.expectedHulls);
         this.effects = new Effects(app, renderer, pluginRoot, world);
     }
 }

@@ -6,6 +6,7 @@ import { SlotQueue } from '../../core/slot-queue';
 import { SlotRecords } from '../../core/slot-records';
 import { SlotSet } from '../../core/slot-set';
 import { vector } from '../../core/vector';
+import type { Shape } from '../../geometry/shape';
 import type { GuestHost } from './backend';
 import { Step } from './backend';
 import type { Budgets } from './budgets';
@@ -74,6 +75,8 @@ export class World {
 
     readonly pools: Pool[] = [];
     readonly poolIds = new IdRegistry();
+    /** Hulls that may soon get bodies, such as the pieces of a prop. A solver gets a few of them ready in each frame. */
+    readonly expectedHulls: Shape[] = [];
 
     readonly sharedGroup = new SharedGroup();
     readonly fastGroup = new SolverGroup<GuestHost>(null);

@@ -73,6 +73,11 @@ export class ShapeRegistry {
         return out;
     }
 
+    /** Adds a user to a shape that has one. */
+    retain(id: number): void {
+        if (id !== 0) this.byId[id]!.users++;
+    }
+
     /** Call once the commands have removed the body. */
     release(id: number): void {
         const entry = this.byId[id];

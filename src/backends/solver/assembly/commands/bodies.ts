@@ -20,20 +20,21 @@ const FORCE_WORDS = BodyRow.Position;
 /** Copies of the `Force` commands since the last report. */
 const forces = changetype<List<u32>>(memory.data(LIST_BYTES));
 
-export function putBody(command: Command): void {
+/** @param model - The command that has all but the id, the pose and the velocities. */
+export function putBody(command: Command, model: Command): void {
     const body = create<Body>();
     body.id = command.id;
-    body.role = command.integerAt(BodyRow.Role);
-    body.flags = command.integerAt(BodyRow.Traits);
+    body.role = model.integerAt(BodyRow.Role);
+    body.flags = model.integerAt(BodyRow.Traits);
     body.stride = 1;
     body.carriedAt = body.stoppedAt = NEVER;
-    takeShape(body, command);
-    takeMass(body, command);
+    takeShape(body, model);
+    takeMass(body, model);
     body.position = command.vectorAt(BodyRow.Position);
     body.positionLow = command.vectorAt(BodyRow.PositionLow);
     body.rotation = body.previousRotation = rotationOf(body, command);
-    body.material = materialWithId(command.integerAt(BodyRow.Material));
-    body.filter = command.integerAt(BodyRow.Filter);
+    body.material = materialWithId(model.integerAt(BodyRow.Material));
+    body.filter = model.integerAt(BodyRow.Filter);
     addBody(body);
     if (body.has(Trait.PutToSleep)) fallAsleep(body);
     else if (body.isDynamic) start(body, command);

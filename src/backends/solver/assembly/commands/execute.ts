@@ -20,25 +20,27 @@ export function reserveCommands(words: i32): usize {
 
 /** @param steps - That the aimed colliders have for their moves. With 0, those that are moving carry on. */
 export function execute(steps: i32): void {
+    let lastPut = changetype<Command>(0);
     for (let at = 0; at < stream.size;) {
         const command = changetype<Command>(stream.addressAt(at));
         at += command.length;
+        if (command.op === Op.Put) lastPut = command;
         if (command.op < Op.Put) define(command);
         else if (command.op === Op.ForgetRegions) requestAllRegions();
-        else runBodyCommand(command, steps);
+        else runBodyCommand(command, lastPut, steps);
     }
     stream.size = 0;
     if (stream.capacity > MAX_KEPT) stream.release();
     if (steps > 0) stopUnaimedColliders();
 }
 
-function runBodyCommand(command: Command, steps: i32): void {
+function runBodyCommand(command: Command, lastPut: Command, steps: i32): void {
     const op = command.op, body = bodyWithId(command.id);
-    if (body && (op === Op.Put || op === Op.Remove)) {
+    if (body && op <= Op.Remove) {
         wakeNeighbours(body);
         removeBody(body);
     }
-    if (op === Op.Put) putBody(command);
+    if (op < Op.Remove) putBody(command, lastPut);
     if (!body) return;
     if (op === Op.Refresh) refreshBody(body, command);
     else if (op === Op.Push) pushBody(body, command);
