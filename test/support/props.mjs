@@ -24,7 +24,7 @@ export function loadProps() {
 }
 
 /** One part for each primitive, in the scene's space. */
-function readProp(path) {
+export function readProp(path) {
     const bytes = readFileSync(path);
     const jsonEnd = 20 + bytes.readUInt32LE(12);
     const gltf = JSON.parse(bytes.toString('utf8', 20, jsonEnd));
