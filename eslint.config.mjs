@@ -72,6 +72,11 @@ export default ts.config(
         '^(?!\\./|\\.\\./layout$|\\.\\./\\.\\./pose-row$)',
         'AssemblyScript may import only its own folder, ../layout and the table\'s pose-row.'
     ),
+    ...[['*', '\\./|\\.\\./layout$'], ['*/*', '\\./|\\.\\./\\w|\\.\\./\\.\\./layout$']].map(([files, own]) => forbidImports(
+        [`src/backends/solver/assembly/${files}.ts`],
+        `^(?!${own}|[./]+/instances/data/(fate|pose-row)$)`,
+        'The solver may import only its own folders, its layout, and the instances\' fate and pose-row.'
+    )),
     {
         files: ['**/*.mjs'],
         languageOptions: { globals: { ...globals.node, ...globals.browser, ...globals.mocha } }

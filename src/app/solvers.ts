@@ -32,7 +32,7 @@ export interface WorkerStats {
     heapBytes: number;
 }
 
-/** A worker that had been running is replaced this many times, before its instances move to this thread. */
+/** A solver that had been running is replaced this many times. Then 'worker' falls back to 'fast', and that to Ammo. */
 const MAX_RESTARTS = 1;
 /** The share of its moving bodies that a solver is allowed, once it has been refused memory. */
 const SHARE_THAT_FITS = 0.5;
@@ -116,17 +116,19 @@ export class Solvers {
     }
 
     private recover(group: SolverGroup, why: string): void {
-        const { world } = this, restarts = this.restarts.get(group) ?? 0;
-        if (why === OUT_OF_MEMORY) {
+        // A browser puts words of its own before the message of a worker's exception.
+        if (why.endsWith(OUT_OF_MEMORY)) {
             this.restartSmaller(group);
             return;
         }
-        const isForGood = !workerOf(group)?.hasStarted || restarts >= MAX_RESTARTS;
+        const { world } = this, { isAsync } = group.traits, restarts = this.restarts.get(group) ?? 0;
+        const isForGood = workerOf(group)?.hasStarted === false || restarts >= MAX_RESTARTS;
+        const name = isAsync ? `physics worker of group ${group.workerGroup}` : 'solver of the main thread';
+        const where = !isForGood ? 'in a new one' : isAsync ? 'on the main thread' : 'as \'shared\'';
         this.restarts.set(group, restarts + 1);
-        logWarning(`The physics worker of group ${group.workerGroup} failed: ${why.replace(/\.$/, '')}. ` +
-            `Its instances carry on ${isForGood ? 'on the main thread' : 'in a new one'}.`);
+        logWarning(`The ${name} failed: ${why.replace(/\.$/, '')}. Its instances carry on ${where}.`);
         stop(group);
-        if (isForGood) this.giveUp(group, obtainGroup(world, FAST));
+        if (isForGood) this.giveUp(group, isAsync ? obtainGroup(world, FAST) : world.sharedGroup);
         else evacuateGroup(world, group, group);
     }
 
@@ -149,7 +151,8 @@ export class Solvers {
     private warnOfNoSimd(): void {
         if (this.hasWarnedOfNoSimd) return;
         this.hasWarnedOfNoSimd = true;
-        logWarning('WebAssembly SIMD is refused here, so \'fast\' and \'worker\' instances are simulated as \'shared\'.');
+        logWarning('WebAssembly SIMD is refused here, so \'fast\' and \'worker\' instances are simulated as ' +
+            '\'shared\'.');
     }
 }
 

@@ -5,7 +5,6 @@ import { weighHeap } from '../support/ammo-census.mjs';
 import { loadFixedAmmo, loadWasmAmmo } from '../support/ammo.mjs';
 import { addEntity, addProp, addScript, tableMeshes } from '../support/destructibles.mjs';
 import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
-import { FIXED_AMMO } from '../support/lockstep.mjs';
 
 // Only the WebAssembly Ammo can scale a mesh that colliders share. The fixed-heap one is like PlayCanvas's own.
 for (const [build, load] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', loadFixedAmmo]]) {
@@ -92,14 +91,5 @@ describe('what the engine and Bullet allow a game', () => {
         expect(hooks[2]).to.have.ordered.members(hooks[0]);
         addScript(entity, FlockManager, { count: 7, workers: 0 });
         expect(entity.clone().script.flockManager.count).to.equal(7);
-    });
-
-    test('a wasm config with no wasm file means its fallback', (game) => {
-        game.sim.ammoSource = null;
-        pc.WasmModule.setConfig('Ammo', { glueUrl: 'unused.js', fallbackUrl: FIXED_AMMO.glueUrl });
-        game.addActor({ simulation: 'worker' });
-        game.frames(3);
-        pc.WasmModule.setConfig('Ammo', {});
-        expect(game.stats.workers[0].state).to.equal('running');
     });
 });

@@ -7,6 +7,8 @@ import { addAssets, readFixture } from './fixtures.mjs';
 // Under 'Every attribute', each script has every attribute set to a value other than its default. The entities under
 // 'Other choices' have the remaining values of each drop-down.
 const SCENE = 'scene-0.1.0.json';
+/** Attributes that have since been removed. A scene that still has them must load with nothing logged. */
+const REMOVED = ['ammoGlueUrl', 'ammoWasmUrl'];
 
 /** The value of an attribute as a scene stores it. Of a group, only the fields that `saved` has. */
 function asSaved(value, saved) {
@@ -47,8 +49,15 @@ describe('a scene saved with release 0.1.0', () => {
         const { root } = open(game);
         for (const { entity, scriptName, attributes } of savedScripts()) {
             const script = root.findByGuid(entity.resource_id).script[scriptName];
-            expect(asSaved(script, attributes), entity.name).to.deep.equal(attributes);
+            const kept = Object.fromEntries(Object.entries(attributes).filter(([name]) => !REMOVED.includes(name)));
+            expect(asSaved(script, kept), entity.name).to.deep.equal(kept);
         }
+    });
+
+    test('loads in silence with the attributes that have been removed', (game, logs) => {
+        open(game);
+        expect(savedAttributesOf('instancedPhysicsSettings')).to.include.keys(REMOVED);
+        expect(logs).to.deep.equal([]);
     });
 
     test('applies its budgets', (game) => {

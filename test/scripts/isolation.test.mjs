@@ -4,11 +4,10 @@ import { Vec3 } from 'playcanvas';
 import { loadWasmAmmo } from '../support/ammo.mjs';
 import { addEntity, addScript } from '../support/destructibles.mjs';
 import { addCamera, addFloor, createHeadlessApp, runFrames } from '../support/headless-app.mjs';
-import { WASM_AMMO } from '../support/lockstep.mjs';
 
 const COMPILERS = ['Module', 'compile', 'compileStreaming', 'instantiate', 'instantiateStreaming', 'validate'];
 /** For each kind of worker, text that only its source has. */
-const WORKER_MARKS = { physics: 'stepSimulation', fracture: 'fractured', flock: '.steer(' };
+const WORKER_MARKS = { physics: 'reserveCommands', fracture: 'fractured', flock: '.steer(' };
 
 let copies = 0;
 
@@ -38,7 +37,7 @@ async function costOf(scriptType, properties, play = () => {}) {
     try {
         // A fresh copy of the bundle, which has compiled nothing yet.
         const bundle = await import(`../../dist/instanced-physics.mjs?alone=${copies++}`);
-        const sim = Object.assign(bundle.InstancedPhysicsSubsystem.get(app), { ammoSource: WASM_AMMO });
+        const sim = bundle.InstancedPhysicsSubsystem.get(app);
         addFloor(app);
         addCamera(app).addComponent('script').create(bundle.InstancedPhysicsSettings);
         const script = addScript(addEntity(app), bundle[scriptType], properties);
@@ -64,14 +63,19 @@ describe('a game that uses one script', () => {
         expect(await costOf('InstancedPhysicsActor', { spawnMode: 'grid' })).to.deep.equal({ workers: [], wasm: 0 });
     });
 
-    it('starts only a physics worker for an actor that asks for one', async () => {
-        const cost = await costOf('InstancedPhysicsActor', { spawnMode: 'grid', simulation: 'worker' });
-        expect(cost).to.deep.equal({ workers: ['physics'], wasm: 0 });
+    it('compiles only the solver and the pose kernel for a fast actor', async () => {
+        const cost = await costOf('InstancedPhysicsActor', { spawnMode: 'grid', simulation: 'fast' });
+        expect(cost).to.deep.equal({ workers: [], wasm: 2 });
     });
 
-    it('starts only the fracture worker for a prop', async () => {
+    it('starts only a physics worker for an actor that asks for one', async () => {
+        const cost = await costOf('InstancedPhysicsActor', { spawnMode: 'grid', simulation: 'worker' });
+        expect(cost).to.deep.equal({ workers: ['physics'], wasm: 2 });
+    });
+
+    it('starts only the fracture worker, and the solver for its debris, for a prop', async () => {
         const cost = await costOf('DestructibleComponent', {}, prop => prop.prepare());
-        expect(cost).to.deep.equal({ workers: ['fracture'], wasm: 0 });
+        expect(cost).to.deep.equal({ workers: ['fracture'], wasm: 2 });
     });
 
     it('compiles only its kernel for a small flock, even one that drops bodies', async () => {

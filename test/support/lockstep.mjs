@@ -14,6 +14,9 @@ const PRELUDE = `{
     process.on('uncaughtException', error => signal({ error: { message: String(error?.message ?? error) } }));
 }`;
 
+/** What a test adds to the physics workers that start from now on: source to run first. */
+export const physicsWorkers = { prelude: '' };
+
 /** A real worker thread, whose replies are fetched by blocking rather than through the event loop. */
 class LockstepWorker extends Worker {
     sent = 0;
@@ -21,7 +24,9 @@ class LockstepWorker extends Worker {
 
     constructor(source, options) {
         const { port1, port2 } = new MessageChannel(), counter = new Int32Array(new SharedArrayBuffer(4));
-        super(PRELUDE + source, { ...options, workerData: { port: port2, counter }, transferList: [port2] });
+        super(PRELUDE + physicsWorkers.prelude + source, {
+            ...options, workerData: { port: port2, counter }, transferList: [port2]
+        });
         Object.assign(this, { port: port1, counter });
         running.add(this);
     }

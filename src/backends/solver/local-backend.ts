@@ -9,7 +9,7 @@ import { SimdBackend } from './backend';
 import { Holding } from './holdings';
 import { Change } from './instance-bodies';
 import { Output } from './layout';
-import { OUT_OF_MEMORY, Solver } from './solver';
+import { Solver } from './solver';
 import { warmUp } from './warm-up';
 
 /** Rounds in which a step may ask for regions. A body that a round revives asks for more. */
@@ -20,7 +20,7 @@ const STILL_SPEED = 0.05;
 const position = vector();
 const angularVelocity = vector();
 
-/** The backend of `simulation: 'fast'`, and of the instances that wait for Ammo: the solver, in the frame's own time. */
+/** The backend of `simulation: 'fast'`, and of the instances that wait for Ammo: the solver, within the frame. */
 export class LocalBackend extends SimdBackend implements GuestHost {
     private readonly solver: Solver;
     private hasRun = false;
@@ -61,7 +61,7 @@ export class LocalBackend extends SimdBackend implements GuestHost {
             solver.execute(this.commands.take(), substeps);
             for (let n = 0; n < substeps && !solver.exports.isIdle(); n++) this.step();
         } catch (error) {
-            this.fail(error);
+            this.failure = solver.explainTrap(error);
         }
     }
 
@@ -72,7 +72,7 @@ export class LocalBackend extends SimdBackend implements GuestHost {
         try {
             solver.exports.report(lag / substepTime);
         } catch (error) {
-            this.fail(error);
+            this.failure = solver.explainTrap(error);
             return this.results;
         }
         const poses = solver.takeFloats(Output.Poses);
@@ -107,10 +107,5 @@ export class LocalBackend extends SimdBackend implements GuestHost {
                 if (this.solver.exports.isNearMotion(x, y, z, reach)) bodies.note(slot, Change.None);
             }
         }
-    }
-
-    private fail(error: unknown): void {
-        if (!(error instanceof WebAssembly.RuntimeError)) throw error;
-        this.failure = OUT_OF_MEMORY;
     }
 }

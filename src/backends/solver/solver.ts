@@ -42,7 +42,7 @@ export const OUT_OF_MEMORY = 'it ran out of memory';
 const FIRST_PAGES = 48;
 const MAX_PAGES = 16384;
 
-/** One world of the solver. A call that needs more memory than it can get throws, and leaves it unusable. */
+/** One world of the solver. A call that traps, as it does when it is refused memory, leaves it unusable. */
 export class Solver {
     readonly exports: SolverExports;
     private readonly memory = new WebAssembly.Memory({ initial: FIRST_PAGES, maximum: MAX_PAGES });
@@ -71,11 +71,19 @@ export class Solver {
 
     /** Empties an output. The view is valid until the solver next runs. */
     takeFloats(output: Output): Float32Array {
-        return new Float32Array(this.memory.buffer, this.exports.addressOfOutput(output), this.exports.takeOutput(output));
+        const { exports, memory } = this;
+        return new Float32Array(memory.buffer, exports.addressOfOutput(output), exports.takeOutput(output));
     }
 
     takeFates(): Int32Array {
-        const { exports } = this;
-        return new Int32Array(this.memory.buffer, exports.addressOfOutput(Output.Fates), exports.takeOutput(Output.Fates));
+        const { exports, memory } = this;
+        return new Int32Array(memory.buffer, exports.addressOfOutput(Output.Fates), exports.takeOutput(Output.Fates));
+    }
+
+    /** Says why a call has trapped. Any other exception is thrown on. */
+    explainTrap(error: unknown): string {
+        if (!(error instanceof WebAssembly.RuntimeError)) throw error;
+        const wasRefused = this.exports.bytesUsed() >= this.memory.buffer.byteLength;
+        return wasRefused ? OUT_OF_MEMORY : `a bug in the solver (${error.message})`;
     }
 }

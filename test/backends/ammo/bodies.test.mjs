@@ -2,7 +2,6 @@ import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { loadFixedAmmo } from '../../support/ammo.mjs';
 import { describeOnEachBackend, range, useGame, v3 } from '../../support/game.mjs';
-import { FIXED_AMMO } from '../../support/lockstep.mjs';
 import { pyramidMesh, rockMesh, verticesOf } from '../../support/meshes.mjs';
 
 function fireAtWall(game, launch) {
@@ -15,11 +14,12 @@ function fireAtWall(game, launch) {
 
 const BUILDS = [
     ['WebAssembly', {}],
-    ['fixed-heap JavaScript', { loadAmmo: once(loadFixedAmmo), ammoSource: FIXED_AMMO }]
+    ['fixed-heap JavaScript', { loadAmmo: once(loadFixedAmmo) }]
 ];
 
 for (const [build, options] of BUILDS) {
-    describeOnEachBackend(`bodies on the ${build} Ammo`, () => {
+    // The solver is the same with either.
+    (options.loadAmmo ? describe : describeOnEachBackend)(`bodies on the ${build} Ammo`, () => {
         // Bullet's float32 contact search makes a hull tremble on a box some ten thousand times its size.
         const test = useGame({ floorSize: 100, ...options });
 
@@ -79,7 +79,7 @@ for (const [build, options] of BUILDS) {
             game.instances.setLinearVelocity(id, v3(0, 6, 0));
             game.step();
             expect(
-                (game.latency ? game.queries : game.physics).raycastFirst(v3(0, 9, 0), v3(0, -1, 0)).point.y
+                (game.simulation === 'shared' ? game.physics : game.queries).raycastFirst(v3(0, 9, 0), v3(0, -1, 0)).point.y
             ).to.be.above(1.08);
         });
 
@@ -112,7 +112,7 @@ for (const [build, options] of BUILDS) {
             [{ mode: 'off' }, true], [{ mode: 'simulating' }, false], [{ mode: 'all' }, false],
             [{ minSpeed: 150 }, true], [{ maxSpeed: 50 }, true], [{ maxSpeed: 150 }, false]
         ]) {
-            test(`CCD ${JSON.stringify(ccd)} ${passes ? 'lets bullets through' : 'stops bullets'}`, (game) => {
+            test.sharedOnly(`CCD ${JSON.stringify(ccd)} ${passes ? 'lets bullets through' : 'stops bullets'}`, (game) => {
                 const actor = game.addActor({ ccd }, { type: 'sphere', size: 0.1 });
                 const through = fireAtWall(game, (position, linearVelocity) =>
                     actor.spawn({ position, linearVelocity })
@@ -166,7 +166,7 @@ for (const [build, options] of BUILDS) {
             game.seconds(5);
             expect(game.at(id).x).to.be.closeTo(0.5, 0.01);
         });
-    }, { isSlowInWorker: options.ammoSource === FIXED_AMMO });
+    });
 }
 
 function once(load) {

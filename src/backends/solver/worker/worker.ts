@@ -1,21 +1,21 @@
 import { serve } from '../../../threads/serve';
 import { Output } from '../layout';
-import { OUT_OF_MEMORY, Solver } from '../solver';
+import { Solver } from '../solver';
 import type { StepReply, StepRequest } from './protocol';
 
 let solver: Solver;
 
 serve<StepRequest, StepReply>((request, respond) => {
+    solver ??= new Solver(request.module!);
     try {
         const reply = run(request);
         respond(reply, [reply.poses.buffer]);
     } catch (error) {
-        throw error instanceof WebAssembly.RuntimeError ? new Error(OUT_OF_MEMORY) : error;
+        throw new Error(solver.explainTrap(error));
     }
 });
 
-function run({ module, conditions, commands, spare }: StepRequest): StepReply {
-    solver ??= new Solver(module!);
+function run({ conditions, commands, spare }: StepRequest): StepReply {
     const { exports } = solver, start = performance.now();
     solver.configure(conditions);
     solver.execute(commands, conditions.steps);

@@ -51,7 +51,7 @@ export function destroy<T>(record: T): void {
     free(changetype<usize>(record), <i32>offsetof<T>());
 }
 
-/** The bytes that have ever been in use at once. */
+/** The bytes that have ever been in use at once. Only a refused request takes them to the memory's size or past it. */
 export function bytesUsed(): usize {
     return top;
 }

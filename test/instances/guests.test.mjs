@@ -1,9 +1,10 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { STORE_WHEN_SLOW, describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
+import { STORE_WHEN_SLOW, range, useGame, v3 } from '../support/game.mjs';
+import { duringStep } from '../support/engine.mjs';
 import { addBody } from '../support/headless-app.mjs';
 import { GROUNDS, boxMesh, renderAsset, rockMesh, verticesOf } from '../support/meshes.mjs';
-import { burst, countCloseBoxes } from '../support/scenes.mjs';
+import { burst, countCloseBoxes, rest } from '../support/scenes.mjs';
 
 /** Spends the whole budget of bodies, and returns a function that frees it. */
 function takeEveryBody(game) {
@@ -21,36 +22,57 @@ function throwPieces(actor, count, { speed = 1, height = 1 } = {}) {
     })];
 }
 
-describeOnEachBackend('ballistic flight', () => {
+describe('an instance that waits for an Ammo body', () => {
     const test = useGame();
 
     for (const hz of [30, 60, 144]) {
-        test(`starts at once, and follows the same parabola at ${hz} Hz`, (game) => {
-            takeEveryBody(game);
-            const id = game
-                .addActor()
-                .spawn({ position: v3(0, 1, 0), linearVelocity: v3(3, 10, 0), angularVelocity: v3(0, 2, 0) });
-            game.frames(1, 1 / hz);
-            expect(game.at(id).x).to.be.closeTo(3 / hz, 1e-6);
-            game.frames(hz - 1, 1 / hz);
-            expect(game.at(id).distance(v3(3, 11 - 9.81 / 2, 0))).to.be.below(1e-3);
-            expect(game.instances.getRotation(id).y).to.be.closeTo(Math.sin(1), 1e-3);
-            expect([game.state(id), game.stats.flying]).to.deep.equal(['pending', 1]);
+        const thrown = z => ({ position: v3(0, 50, z), linearVelocity: v3(20, 5, 0), angularVelocity: v3(0, 3, 0) });
+
+        /** Runs a second, in which a guest must keep level with an instance that has had a body all along. */
+        function flyBeside(game, body, guest, onFrame) {
+            for (let frame = 1; frame <= hz; frame++) {
+                onFrame(frame);
+                game.frames(1, 1 / hz);
+                const [ours, theirs] = [guest, body].map(id => game.at(id));
+                expect(ours.x).to.be.closeTo(theirs.x, 2e-3);
+                // Bullet's one step takes a falling body 8 cm a second further than the solver's substeps do.
+                expect(ours.y).to.be.closeTo(theirs.y, 2e-3 + 0.082 * frame / hz);
+                expect(game.instances.getRotation(guest).y).to.be.closeTo(game.instances.getRotation(body).y, 2e-3);
+            }
+            expect(game.at(guest).x).to.be.closeTo(20, 0.4);
+        }
+
+        test(`starts at once, and flies as a body does at ${hz} Hz`, (game) => {
+            game.sim.configureBudgets({ maxBodies: 1 });
+            const actor = game.addActor(), ids = [0, 5].map(z => actor.spawn(thrown(z)));
+            flyBeside(game, ...ids, () => {});
+            expect([...ids.map(id => game.state(id)), game.stats.flying]).to.deep.equal(['dynamic', 'pending', 1]);
         });
 
-        test(`hands over to a body without a jump at ${hz} Hz`, (game) => {
-            const free = takeEveryBody(game);
-            const id = game
-                .addActor()
-                .spawn({ position: v3(0, 50, 0), linearVelocity: v3(20, 0, 0), angularVelocity: v3(0, 3, 0) });
-            for (let frame = 1; frame <= hz; frame++) {
-                if (frame === Math.round(hz / 3)) free();
+        test(`is handed over without a jump at ${hz} Hz`, (game) => {
+            game.sim.configureBudgets({ maxBodies: 1 });
+            const actor = game.addActor(), ids = [0, 5].map(z => actor.spawn(thrown(z)));
+            flyBeside(game, ...ids, (frame) => {
+                if (frame === hz / 3) game.sim.configureBudgets({ maxBodies: 0 });
+            });
+            expect([game.state(ids[1]), game.stats.flying]).to.deep.equal(['dynamic', 0]);
+        });
+
+        test(`loses its body to the time budget, and gets it back, without a jump at ${hz} Hz`, (game) => {
+            let now = 0, stepMs = 50;
+            game.sim.clock = () => now;
+            duringStep(game, () => (now += stepMs));
+            const actor = game.addActor({ gravity: false }), ids = range(40).map(i => actor.spawn(thrown(i * 2)));
+            game.frames(5, 1 / hz);
+            game.sim.configureBudgets({ frameBudgetMs: 5 });
+            const flying = range(hz).map((frame) => {
+                if (frame === hz / 2) game.sim.configureBudgets({ frameBudgetMs: stepMs = 0 });
+                const before = ids.map(id => game.at(id).x);
                 game.frames(1, 1 / hz);
-                expect(game.at(id).x).to.be.closeTo(20 * frame / hz, 1e-3);
-                expect(game.at(id).y).to.be.closeTo(50 - 9.81 / 2 * (frame / hz) ** 2, 0.07);
-                expect(game.instances.getRotation(id).y).to.be.closeTo(Math.sin(1.5 * frame / hz), 2e-3);
-            }
-            expect(game.state(id)).to.equal('dynamic');
+                ids.forEach((id, i) => expect(game.at(id).x - before[i]).to.be.closeTo(20 / hz, 2e-3));
+                return game.stats.flying;
+            });
+            expect([Math.max(...flying), flying.at(-1)]).to.deep.equal([24, 0]);
         });
     }
 
@@ -71,7 +93,7 @@ describeOnEachBackend('ballistic flight', () => {
         expect(game.queries.raycastFirst(v3(2, 9, 0), v3(2, 0, 0)).id).to.equal(id);
         game.instances.applyImpulse(id, v3(-8, 4, 0));
         game.seconds(0.5);
-        expect(removed.map(([, reason, position]) => [reason, position.distance(v3(2, 6, 0)) < 1e-3])).to.deep.equal([
+        expect(removed.map(([, reason, position]) => [reason, position.distance(v3(2, 6, 0)) < 0.02])).to.deep.equal([
             ['expired', true]
         ]);
     });
@@ -86,16 +108,6 @@ describeOnEachBackend('ballistic flight', () => {
         ]);
         expect(impacts[0][1].point.distance(v3(3, 0, 0))).to.be.below(0.01);
         expect(impacts[0][1].impulse).to.be.within(20, 30);
-    });
-
-    test('casts rays for arcs, not for frames', (game) => {
-        takeEveryBody(game);
-        const { colliders } = game.sim.runtime.sharedBackend, { raycast } = colliders;
-        let rays = 0;
-        colliders.raycast = (...args) => ++rays && raycast.apply(colliders, args);
-        throwPieces(game.addActor({}, { size: 0.2 }), 100, { height: 200 });
-        game.seconds(2);
-        expect(rays / 100).to.be.within(8, 10);
     });
 
     for (const type of ['box', 'mesh']) {
@@ -188,10 +200,48 @@ describeOnEachBackend('ballistic flight', () => {
             ids.forEach((id, i) => expect(game.at(id).y).to.be.closeTo(heights[i] + 0.5, 0.01));
         }
     });
+
+    for (const [name, columns, rows] of [['wall', 40, 8], ['row of stacks', 30, 10]]) {
+        test(`a ${name} that gets its bodies over several frames stays standing`, (game) => {
+            const isWall = name === 'wall', places = range(columns * rows).map((i) => {
+                const row = Math.floor(i / columns), x = i % columns * (isWall ? 1.02 : 2);
+                return v3(isWall ? x + row % 2 * 0.25 : x, 0.25 + row * 0.5, 0);
+            }).reverse();
+            const actor = game.addActor({ mass: 2 }), ids = places.map(position =>
+                actor.spawn({ position, scale: v3(1, 0.5, 1) }));
+            game.frames();
+            expect(game.stats.states).to.include({ dynamic: 64 });
+            game.seconds(2);
+            expect(game.stats.states).to.include({ dynamic: ids.length });
+            expect(Math.max(...ids.map((id, i) => game.at(id).distance(places[i])))).to.be.below(0.05);
+        });
+    }
+
+    test('does not hang in the air while sleepers keep every body', (game) => {
+        game.sim.configureBudgets({ maxBodies: 164 });
+        const actor = game.addActor({}, { size: 0.5 }), { positions } = rest(180);
+        for (let i = 164; i < 180; i++) positions[i * 3 + 1] = 5;
+        const ids = actor.spawnBatch({ positions });
+        game.until(() => game.stats.awake + game.stats.flying === 0, 5);
+        expect(game.stats.states).to.include({ dynamic: 164, pending: 16 });
+        for (const id of ids) expect(game.at(id).y).to.be.closeTo(0.25, 0.01);
+    });
+
+    test('lands on an instance that has a body, and falls when that is pushed away', (game) => {
+        game.sim.configureBudgets({ maxBodies: 1 });
+        const actor = game.addActor({ friction: 1 });
+        const [lower, upper] = [0.5, 3].map(y => actor.spawn({ position: v3(0, y, 0) }));
+        game.seconds(1.5);
+        expect([game.state(lower), game.state(upper)]).to.deep.equal(['dynamic', 'pending']);
+        expect(game.at(upper).y).to.be.closeTo(1.5, 0.02);
+        game.instances.setLinearVelocity(lower, v3(30, 0, 0));
+        game.seconds(1);
+        expect(game.at(upper).y).to.be.below(0.8);
+    });
 });
 
 for (const [name, ground] of Object.entries(GROUNDS)) {
-    describeOnEachBackend(`ballistic flight over ${name}`, () => {
+    describe(`an instance that waits for an Ammo body over ${name}`, () => {
         const test = useGame({ floor: false });
 
         for (const shape of ['box', 'cylinder', 'convexHull']) {

@@ -1,11 +1,12 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { addEntity } from '../../support/destructibles.mjs';
-import { STORE_WHEN_SLOW, range, useGame, v3 } from '../../support/game.mjs';
+import { STORE_WHEN_SLOW, describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
 import { boxMesh, renderAsset } from '../../support/meshes.mjs';
+import { backendOf, countCalls } from '../../support/solver.mjs';
 
-describe('a worker\'s mirror of the game\'s colliders', () => {
-    const test = useGame({ simulation: 'worker' });
+describeOnSolver('the mirror of the game\'s colliders', () => {
+    const test = useGame();
 
     /** The heights at which small boxes that are dropped on a place are, a second later. */
     function dropOn(game, places, properties) {
@@ -170,15 +171,14 @@ describe('a worker\'s mirror of the game\'s colliders', () => {
         expect(game.at(id).distance(v3(0, 0.5, 0))).to.be.below(0.05);
     });
 
-    test('lets a worker rest while nothing moves, though bodies lie beside its sleeping instances', (game) => {
-        const { commandBuffer } = game.sim.runtime.world.groups[1].backend.bodies;
+    test('lets the solver rest while nothing moves, though bodies lie beside its sleeping instances', (game) => {
         const actor = game.addActor({ autoStop: STORE_WHEN_SLOW });
         game.addBox([0, 0.5, 0], [2, 0.5, 2], { type: 'kinematic' });
         range(3).forEach(i => actor.spawn({ position: v3(i - 1, 1.6, 0) }));
         game.addActor().spawn({ position: v3(0, 1.6, 1.2) });
         game.seconds(5);
-        const { serial } = commandBuffer;
+        const runs = countCalls(backendOf(game).commands, 'take');
         game.frames(30);
-        expect([game.stats.states.stored, game.stats.awake, commandBuffer.serial]).to.eql([3, 0, serial]);
+        expect([game.stats.states.stored, game.stats.awake, runs.count]).to.eql([3, 0, 0]);
     });
 });

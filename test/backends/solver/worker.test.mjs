@@ -1,17 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
-import * as pc from 'playcanvas';
-import { InstancedPhysicsSettings } from '../../../dist/instanced-physics.mjs';
-import { addEntity, addPrepared, addScript } from '../../support/destructibles.mjs';
+import { addPrepared } from '../../support/destructibles.mjs';
 import { physicsClockOf } from '../../support/engine.mjs';
 import { STORE_WHEN_SLOW, range, useGame, v3 } from '../../support/game.mjs';
 import { runFrames } from '../../support/headless-app.mjs';
-import { FIXED_AMMO, WASM_AMMO } from '../../support/lockstep.mjs';
+import { backendOf, countCalls } from '../../support/solver.mjs';
 
 const column = (count, y = 1) =>
     range(count).flatMap(i => [(i % 10) * 1.1, y + Math.floor(i / 100) * 1.1, (Math.floor(i / 10) % 10) * 1.1]);
-const backendOf = game => game.sim.runtime.world.groups[1].backend.bodies;
 
 describe('instances in a worker', () => {
     const test = useGame({ simulation: 'worker' });
@@ -34,10 +31,10 @@ describe('instances in a worker', () => {
         const actor = game.addActor({ autoStop: STORE_WHEN_SLOW }), id = actor.spawn({ position: v3(0, 0.5, 0) });
         game.until(() => game.state(id) === 'stored');
         game.seconds(1);
-        const { commandBuffer } = backendOf(game), { serial } = commandBuffer;
+        const { materials } = backendOf(game), requests = countCalls(backendOf(game).thread, 'post');
         actor.entity.destroy();
         game.frames(10);
-        expect([commandBuffer.serial - serial, commandBuffer.pools.size]).to.eql([1, 0]);
+        expect([requests.count, materials.ofPools.length]).to.eql([1, 0]);
     });
 
     test('land on the shared world\'s rubble, and pass through those of another group', (game) => {
@@ -150,16 +147,13 @@ describe('instances in a worker', () => {
         expect(game.stats.workers[0]).to.include({ droppedMs: 0 }).and.satisfy(stats => stats.lagMs < 40);
     });
 
-    test('fly ballistically when their worker cannot keep up, and all come to rest', (game) => {
-        game.sim.configureBudgets({ maxBodyAddsPerFrame: 0 });
+    test('keep their bodies when their worker cannot keep up, and all come to rest on the floor', (game) => {
         const ids = game.addActor({ autoStop: STORE_WHEN_SLOW }).spawnBatch({ positions: column(300, 3) });
-        game.frames(5);
-        expect(game.stats.workers[0].awake).to.equal(300);
         // No machine takes a step in a microsecond.
         game.sim.configureBudgets({ workerBudgetMs: 0.001 });
         game.frames(15);
-        expect(game.stats.workers[0]).to.include({ awake: 16, bodyAllowance: 16 });
-        expect(game.stats.flying).to.equal(284);
+        expect(game.stats.workers[0]).to.include({ awake: 300 });
+        expect(backendOf(game).group.leastSize, 'the size below which bodies are coarse').to.equal(1);
         game.until(() => game.stats.states.stored === 300);
         expect(Math.min(...[...ids].map(id => game.at(id).y))).to.be.above(0.45);
     });
@@ -200,13 +194,13 @@ describe('a physics worker that fails', () => {
         expect(game.state(shelf)).to.equal('disabled');
     }
 
-    test('in mid-flight is replaced, and the second time gives way to the shared world', async (game, logs) => {
+    test('in mid-flight is replaced, and the second time gives way to the main thread', async (game, logs) => {
         game.sim.configureBudgets({ workerBudgetMs: 0 });
         const rain = addRain(game), [id] = rain.ids;
-        for (const [height, heir] of [[38, 'a new one'], [0, 'the shared world']]) {
+        for (const [height, heir] of [[38, 'a new one'], [0, 'the main thread']]) {
             await play(game, () => game.state(id) === 'dynamic' && (!height || game.at(id).y < height), 30);
             const { y } = game.at(id), speed = game.instances.getLinearVelocity(id).y;
-            const backend = backendOf(game);
+            const backend = backendOf(game, 'worker');
             backend.thread.worker.stop();
             while (!backend.failure) await setTimeout(2);
             runFrames(game.app, 2);
@@ -220,66 +214,18 @@ describe('a physics worker that fails', () => {
         expect(game.stats.workers[0]).to.include({ state: 'failed', bodies: 0 });
     });
 
-    for (const [title, arrange, message] of [
-        ['because it is refused', () => {
-            globalThis.Worker = function () {
-                delete globalThis.Worker;
-                throw new Error('refused');
-            };
-        }, 'refused'],
-        ['to find Ammo', sim => (sim.ammoSource = { glueUrl: 'no-such-ammo.js' }), 'no-such-ammo.js'],
-        ['to compile Ammo', sim => (sim.ammoSource = { ...WASM_AMMO, wasmUrl: WASM_AMMO.glueUrl }), 'WebAssembly'],
-        ['for want of a config', sim => (sim.ammoSource = null), 'sim.ammoSource is not set']
-    ]) {
-        test(`${title} loses nothing, and warns once`, async (game, logs) => {
-            arrange(game.sim);
-            await expectToLand(game, addRain(game));
-            expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes(message));
-        });
-    }
-
-    test('by running out of heap leaves the game\'s Ammo unharmed', (game, logs) => {
-        Object.assign(game.sim, { ammoSource: FIXED_AMMO, ammoHeapMegabytes: 4096 });
-        game.sim.configureBudgets({ maxBodyAddsPerFrame: 0, maxBodies: 0, workerBudgetMs: 0 });
-        const positions = range(8000).flatMap(i => [
-            (i % 20) * 0.9,
-            1 + Math.floor(i / 400) * 0.9,
-            (Math.floor(i / 20) % 20) * 0.9
-        ]);
-        const actor = game.addActor({ simulation: 'worker' }), ids = actor.spawnBatch({ positions });
-        game.until(() => logs.length > 0, 1);
-        expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes('a new one'));
-        expect([...ids].every(id => game.at(id).y > 0)).to.equal(true);
-        actor.clear();
-        const ball = game.addBall([-9, 2, 0], 0.5);
-        game.seconds(1);
-        expect(ball.getPosition().y).to.be.closeTo(0.5, 0.02);
+    test('because it is refused loses nothing, and warns once', async (game, logs) => {
+        globalThis.Worker = function () {
+            delete globalThis.Worker;
+            throw new Error('refused');
+        };
+        await expectToLand(game, addRain(game));
+        expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => /refused.*on the main thread/.test(line));
+        expect(game.stats.totals.bodyAdds, 'bodies of Ammo\'s').to.equal(0);
     });
 });
 
-describe('a physics worker\'s Ammo', () => {
-    const test = useGame();
-    const startWorker = (game) => {
-        game.addActor({ simulation: 'worker' });
-        game.frames(2);
-        return game.stats.workers[0].state;
-    };
-
-    test('is found through the engine\'s wasm module config', (game) => {
-        game.sim.ammoSource = null;
-        pc.WasmModule.setConfig('Ammo', WASM_AMMO);
-        const state = startWorker(game);
-        pc.WasmModule.setConfig('Ammo', {});
-        expect(state).to.equal('running');
-    });
-
-    test('can be named by the settings script, and a bad source is refused', (game) => {
-        expect(() => (game.sim.ammoSource = { wasmUrl: 'a' })).to.throw(/ammoSource.glueUrl must be a string/);
-        game.sim.ammoSource = null;
-        addScript(addEntity(game.app), InstancedPhysicsSettings, { ammoGlueUrl: FIXED_AMMO.glueUrl });
-        expect(startWorker(game)).to.equal('running');
-    });
-
+describe('a physics worker', () => {
     it('does not keep a Node process alive', () => {
         const program = `
             import { loadWasmAmmo } from '${import.meta.resolve('../../support/ammo.mjs')}';
