@@ -40,13 +40,19 @@ const SHARE_THAT_FITS = 0.5;
 /** Gives each solver group of an app its backend, and sees to those that fail. */
 export class Solvers {
     private readonly restarts = new Map<SolverGroup, number>();
-    private hasWarnedOfNoSimd = false;
+    /** Why no solver can start. It is said once a pool wants one: a game with only 'shared' loses little. */
+    private refusal: string | null = null;
+    private hasWarnedOfRefusal = false;
 
     constructor(private readonly world: World) {}
 
     /** The workers that are running. */
     get workers(): WorkerBackend[] {
-        return this.world.solverGroups.map(workerOf).filter(worker => !!worker);
+        return this.world.solverGroups.map(group => this.workerOf(group)).filter(worker => !!worker);
+    }
+
+    workerOf({ traits, backend }: SolverGroup): WorkerBackend | null {
+        return traits.isAsync ? backend as WorkerBackend | null : null;
     }
 
     startAndReplace(colliders: ColliderSource): void {
@@ -58,7 +64,7 @@ export class Solvers {
             if (failure) this.recover(group, failure);
             const isNeeded = group.isWanted || (group === fastGroup && guests.size > 0);
             if (isNeeded && !group.backend && !group.successor) this.start(group, colliders);
-            if (group.isWanted && group.successor && !solverModule()) this.warnOfNoSimd();
+            if (group.isWanted && group.successor && this.refusal) this.warnOfRefusal();
         }
     }
 
@@ -66,7 +72,7 @@ export class Solvers {
     observeWorkerTimes(): void {
         const { world } = this;
         for (let i = 0; i < world.solverGroups.length; i++) {
-            const group = world.solverGroups[i], ms = workerOf(group)?.newStepMs ?? null;
+            const group = world.solverGroups[i], ms = this.workerOf(group)?.newStepMs ?? null;
             if (ms === null) continue;
             observeTime(world, group, ms, 0);
             steerDetail(world, group, ms);
@@ -75,7 +81,7 @@ export class Solvers {
 
     getWorkerStats(): WorkerStats[] {
         return this.world.solverGroups.filter(({ traits }) => traits.isAsync).map((group) => {
-            const worker = workerOf(group);
+            const worker = this.workerOf(group);
             return {
                 group: group.workerGroup!,
                 state: group.successor ? 'failed' : worker?.hasStarted ? 'running' : 'starting',
@@ -102,6 +108,7 @@ export class Solvers {
     private start(group: SolverGroup, colliders: ColliderSource): void {
         const { world } = this, module = solverModule();
         if (!module || !installPoseKernel(world.table)) {
+            this.refusal = module ? 'Memory for the solver is refused' : 'WebAssembly SIMD is refused here';
             this.giveUp(group, world.sharedGroup);
         } else if (group.traits.isAsync) {
             group.backend = new WorkerBackend(world, group, colliders, module);
@@ -122,7 +129,7 @@ export class Solvers {
             return;
         }
         const { world } = this, { isAsync } = group.traits, restarts = this.restarts.get(group) ?? 0;
-        const isForGood = workerOf(group)?.hasStarted === false || restarts >= MAX_RESTARTS;
+        const isForGood = this.workerOf(group)?.hasStarted === false || restarts >= MAX_RESTARTS;
         const name = isAsync ? `physics worker of group ${group.workerGroup}` : 'solver of the main thread';
         const where = !isForGood ? 'in a new one' : isAsync ? 'on the main thread' : 'as \'shared\'';
         this.restarts.set(group, restarts + 1);
@@ -148,16 +155,11 @@ export class Solvers {
         evacuateGroup(this.world, group, successor);
     }
 
-    private warnOfNoSimd(): void {
-        if (this.hasWarnedOfNoSimd) return;
-        this.hasWarnedOfNoSimd = true;
-        logWarning('WebAssembly SIMD is refused here, so \'fast\' and \'worker\' instances are simulated as ' +
-            '\'shared\'.');
+    private warnOfRefusal(): void {
+        if (this.hasWarnedOfRefusal) return;
+        this.hasWarnedOfRefusal = true;
+        logWarning(`${this.refusal}, so 'fast' and 'worker' instances are simulated as 'shared'.`);
     }
-}
-
-export function workerOf({ traits, backend }: SolverGroup): WorkerBackend | null {
-    return traits.isAsync ? backend as WorkerBackend | null : null;
 }
 
 function stop(group: SolverGroup): void {

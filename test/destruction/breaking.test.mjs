@@ -108,7 +108,9 @@ describeOnEachBackend('a fracture', () => {
         expect(prop.debris.length).to.be.within(80, 100);
         expect(Math.min(...prop.debris.map(id => game.instances.getMass(id)))).to.be.above(12 / 100 / 100);
         game.until(() => game.stats.destruction.activeFractures === 0, 9);
-        for (const id of prop.debris) expect(game.at(id).y).to.be.within(0, 0.25);
+        // Bullet lets a shard that has others on it sink by a few millimetres.
+        const lowest = game.simulation === 'shared' ? -0.0025 : 0;
+        for (const id of prop.debris) expect(game.at(id).y).to.be.within(lowest, 0.25);
     });
 
     test('does not blow itself apart', async (game) => {

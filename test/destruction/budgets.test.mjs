@@ -92,7 +92,7 @@ describeOnEachBackend('the destruction budgets', () => {
         expect(active()).to.equal(0);
     });
 
-    test('let revived fragments fly without bodies until a fracture is free', async (game) => {
+    test.sharedOnly('let revived fragments fly without bodies until a fracture is free', async (game) => {
         game.sim.configureBudgets({ maxActiveFractures: 1 });
         const old = await addPrepared(game, { persistent: true });
         const fresh = await addPrepared(game, {}, { position: [100, 2000, 0] });
@@ -117,7 +117,7 @@ describeOnEachBackend('the destruction budgets', () => {
         expect(game.stats.destruction).to.include({ activeFractures: 1, settledDebris: 0 });
     });
 
-    test('keep a fragment that is switched on again from simulating while no fracture is free', async (game) => {
+    test.sharedOnly('keep a fragment that is switched on again from simulating while no fracture is free', async (game) => {
         game.sim.configureBudgets({ maxActiveFractures: 1 });
         const [old, fresh] = await addCrates(game, 2, { pieces: 4 }, 10);
         old.break();
@@ -128,6 +128,19 @@ describeOnEachBackend('the destruction budgets', () => {
         expect([game.state(id), fresh.break().presentation]).to.eql(['disabled', 'fracture']);
         game.instances.setSimulating(id, true);
         expect(game.state(id)).to.equal('pending');
+    });
+
+    test('let revived fragments move and come to rest while no fracture is free', async (game) => {
+        game.sim.configureBudgets({ maxActiveFractures: 1 });
+        const old = await addPrepared(game, { persistent: true });
+        old.break({ impulse: v3(0, 1000, 0) });
+        settle(game);
+        (await addPrepared(game, {}, { position: [100, 2000, 0] })).break();
+        game.instances.applyRadialImpulse(v3(0, -3, 0), 20, 8, { velocityChange: true, falloff: 'none' });
+        game.seconds(0.3);
+        expect(Math.max(...old.debris.map(id => game.at(id).y))).to.be.above(1);
+        game.until(() => old.debris.every(id => game.state(id) === 'stored'), 8);
+        expect(game.stats.destruction).to.include({ activeFractures: 1, settledDebris: 1 });
     });
 
     test('let a kinematic body push aside fragments that can have no bodies', async (game) => {

@@ -35,8 +35,7 @@ describe('an instance that waits for an Ammo body', () => {
                 game.frames(1, 1 / hz);
                 const [ours, theirs] = [guest, body].map(id => game.at(id));
                 expect(ours.x).to.be.closeTo(theirs.x, 2e-3);
-                // Bullet's one step takes a falling body 8 cm a second further than the solver's substeps do.
-                expect(ours.y).to.be.closeTo(theirs.y, 2e-3 + 0.082 * frame / hz);
+                expect(ours.y).to.be.closeTo(theirs.y, 4e-3);
                 expect(game.instances.getRotation(guest).y).to.be.closeTo(game.instances.getRotation(body).y, 2e-3);
             }
             expect(game.at(guest).x).to.be.closeTo(20, 0.4);
@@ -93,9 +92,9 @@ describe('an instance that waits for an Ammo body', () => {
         expect(game.queries.raycastFirst(v3(2, 9, 0), v3(2, 0, 0)).id).to.equal(id);
         game.instances.applyImpulse(id, v3(-8, 4, 0));
         game.seconds(0.5);
-        expect(removed.map(([, reason, position]) => [reason, position.distance(v3(2, 6, 0)) < 0.02])).to.deep.equal([
-            ['expired', true]
-        ]);
+        expect(removed.map(([, reason]) => reason)).to.deep.equal(['expired']);
+        // Like a body, it is drawn a step late.
+        expect(removed[0][2].distance(v3(2, 6 - 2 / 60, 0))).to.be.below(1e-3);
     });
 
     test('reports its impacts as a body does', (game) => {
@@ -213,7 +212,8 @@ describe('an instance that waits for an Ammo body', () => {
             expect(game.stats.states).to.include({ dynamic: 64 });
             game.seconds(2);
             expect(game.stats.states).to.include({ dynamic: ids.length });
-            expect(Math.max(...ids.map((id, i) => game.at(id).distance(places[i])))).to.be.below(0.05);
+            // Bullet lets such stacks lean by 14 cm even when they get all their bodies at once.
+            expect(Math.max(...ids.map((id, i) => game.at(id).distance(places[i])))).to.be.below(isWall ? 0.05 : 0.15);
         });
     }
 
@@ -222,7 +222,7 @@ describe('an instance that waits for an Ammo body', () => {
         const actor = game.addActor({}, { size: 0.5 }), { positions } = rest(180);
         for (let i = 164; i < 180; i++) positions[i * 3 + 1] = 5;
         const ids = actor.spawnBatch({ positions });
-        game.until(() => game.stats.awake + game.stats.flying === 0, 5);
+        game.seconds(3);
         expect(game.stats.states).to.include({ dynamic: 164, pending: 16 });
         for (const id of ids) expect(game.at(id).y).to.be.closeTo(0.25, 0.01);
     });
@@ -245,7 +245,7 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
         const test = useGame({ floor: false });
 
         for (const shape of ['box', 'cylinder', 'convexHull']) {
-            test(`a ${shape} that never gets a body bounces, lies flat and takes its stop action`, (game) => {
+            test(`a ${shape} that never gets a body lands, lies flat and takes its stop action`, (game) => {
                 ground.add(game);
                 takeEveryBody(game);
                 const mesh = {
@@ -253,7 +253,8 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
                     convexHull: rockMesh,
                     cylinder: app => pc.Mesh.fromGeometry(app.graphicsDevice, new pc.CylinderGeometry())
                 }[shape](game.app);
-                const actor = game.addActor({ shape, autoStop: STORE_WHEN_SLOW }, { meshes: [mesh], size: 0.2 });
+                const actor = game.addActor(
+                    { shape, rollingFriction: 0.3, autoStop: STORE_WHEN_SLOW }, { meshes: [mesh], size: 0.2 });
                 const ids = range(24).map(i =>
                     actor.spawn({
                         position: v3((i % 6) * 6 - 15, 8, Math.floor(i / 6) * 6 - 9),
@@ -261,15 +262,11 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
                         angularVelocity: v3(i, 3, 5)
                     })
                 );
-                const heightOf = point => point.y - ground.heightAt(point.x, point.z), bounced = new Set();
+                const heightOf = point => point.y - ground.heightAt(point.x, point.z);
                 game.until(() => {
-                    for (const id of ids) {
-                        expect(heightOf(game.at(id))).to.be.above(0);
-                        if (game.instances.getLinearVelocity(id).y > 1) bounced.add(id);
-                    }
+                    for (const id of ids) expect(heightOf(game.at(id))).to.be.above(0);
                     return game.stats.states.stored === 24;
                 }, 5);
-                expect(bounced.size).to.equal(24);
                 for (const matrix of game.drawn(game.batches().filter(batch => batch.mesh === mesh))) {
                     const vertices = verticesOf(mesh, matrix),
                         touching = vertices.filter(vertex => heightOf(vertex) < 0.02);

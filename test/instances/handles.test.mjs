@@ -77,7 +77,8 @@ describeOnEachBackend('handles and states', () => {
             game.frames(2);
             const before = game.at(id).y;
             game.frames();
-            const hasBody = game.stats.workers[0]?.bodies > 0 || !!game.physics.raycastFirst(v3(0, 40, 0), v3(0, 1, 0));
+            const isShared = game.simulation === 'shared';
+            const hasBody = isShared ? !!game.physics.raycastFirst(v3(0, 40, 0), v3(0, 1, 0)) : game.stats.bodies > 0;
             return [game.state(id), hasBody, game.at(id).y < before];
         };
         expect([game.state(id), instances.getOwner(id)]).to.deep.equal(['pending', actor]);

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { physicsClockOf } from '../support/engine.mjs';
-import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
+import { describeOnEachBackend, describeOnSolver, range, useGame, v3 } from '../support/game.mjs';
 
 describeOnEachBackend('forces and impulses', () => {
     const test = useGame();
@@ -113,12 +113,12 @@ describeOnEachBackend('budgets', () => {
         expect(sim.getBudgets().maxBodyAddsPerFrame).to.equal(64);
     });
 
-    test('maxBodyAddsPerFrame spreads admission over frames', (game) => {
+    test.sharedOnly('maxBodyAddsPerFrame spreads admission over frames', (game) => {
         game.addActor().spawnBatch({ positions: row(150) });
         expect(range(3).map(() => game.frames() ?? game.stats.bodies)).to.deep.equal([64, 128, 150]);
     });
 
-    test('maxBodies makes the rest wait until a body comes free', (game) => {
+    test.sharedOnly('maxBodies makes the rest wait until a body comes free', (game) => {
         game.sim.configureBudgets({ maxBodies: 3 });
         const ids = [...game.addActor().spawnBatch({ positions: row(5) })];
         game.frames(5);
@@ -128,7 +128,7 @@ describeOnEachBackend('budgets', () => {
         expect(game.stats.states).to.include({ dynamic: 3, pending: 1 });
     });
 
-    test('maxTasksPerFrame defers commands, loses none, and keeps their order', (game) => {
+    test.sharedOnly('maxTasksPerFrame defers commands, loses none, and keeps their order', (game) => {
         const { instances } = game,
             ids = [...game.addActor({ gravity: false, mass: 1 }).spawnBatch({ positions: row(30) })];
         game.step();
@@ -163,19 +163,37 @@ describeOnEachBackend('budgets', () => {
         game.addActor().spawnBatch({ positions: row(5) });
         game.frames(2);
         expect(game.stats.time).to.deep.equal({
-            commit: 1, step: 1, poses: 1, flight: 1, rules: 1, draw: 1, flocks: 0, total: 6
+            commit: 2, step: 1, poses: 1, flight: 0, rules: 1, draw: 1, flocks: 0, total: 6
         });
         expect(game.stats.totals).to.include({ spawned: 5, bodyAdds: 5 });
         game.sim.resetStats();
         expect([game.stats.totals.spawned, game.stats.uploadedBytes, game.stats.bodies]).to.deep.equal([0, 0, 5]);
     });
 
-    test('instances on top of each other get their bodies apart, and none waits for ever', (game) => {
+    test('instances on top of each other part, and none waits for ever', (game) => {
         const ids = [...game.addActor().spawnBatch({ positions: range(12).flatMap(() => [0, 0.5, 0]) })];
         game.until(() => {
             const placed = ids.filter(id => game.state(id) === 'dynamic').map(id => game.at(id));
-            placed.forEach((a, i) => placed.slice(i + 1).forEach(b => expect(a.distance(b)).to.be.above(0.7)));
-            return placed.length === ids.length;
+            const areApart = placed.every((a, i) => placed.slice(i + 1).every(b => a.distance(b) > 0.7));
+            // Ammo would blow them apart, so they part as the solver's guests.
+            if (game.simulation === 'shared') expect(areApart).to.equal(true);
+            return areApart && placed.length === ids.length;
         });
+    });
+});
+
+describeOnSolver('the budgets for Ammo\'s bodies', () => {
+    const test = useGame();
+
+    test('limit nothing, and are left whole for \'shared\'', (game) => {
+        game.sim.configureBudgets({ maxBodies: 1, maxBodyAddsPerFrame: 1, maxTasksPerFrame: 1, maxSolidBodies: 1 });
+        const positions = range(100).flatMap(i => [i * 2, 5, 0]);
+        const ids = [...game.addActor({ gravity: false, mass: 1 }).spawnBatch({ positions })];
+        ids.push(game.addActor({ simulation: 'shared', gravity: false, mass: 1 }).spawn({ position: v3(0, 5, 9) }));
+        game.frames();
+        expect(game.stats.states.dynamic).to.equal(101);
+        for (const id of ids) game.instances.applyImpulse(id, v3(0, 6, 0));
+        game.frames(2);
+        for (const id of ids) expect(game.at(id).y).to.be.closeTo(5.1, 1e-3);
     });
 });

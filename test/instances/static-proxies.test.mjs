@@ -70,7 +70,8 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
                 states: { pending: 0, dynamic: 0, disabled: 0, frozen: 0, stored: 150 }
             });
             expect([unheld, ids.filter(id => !isHeld(game, id)).length]).to.deep.equal([0, 0]);
-            expect(mostLoans, 'stopped boxes that went on holding others up').to.be.above(20);
+            // The solver holds its own heaps up, with no proxy in Ammo.
+            expect(mostLoans).to.be.within(...game.simulation === 'shared' ? [21, 150] : [0, 0]);
             expect(countCloseBoxes(Float32Array.from(points.flatMap(point => point.toArray())), 0.45)).to.equal(0);
             expect(Math.min(...points.map(heightOf))).to.be.above(0.2);
             expect(Math.max(...points.map(heightOf))).to.be.above(0.7);

@@ -13,14 +13,16 @@ describeOnEachBackend('auto-stop', () => {
         expect(game.state(id)).to.equal('dynamic');
     });
 
-    // Bullet puts a body to sleep after it has been still for two seconds.
-    for (const [condition, seconds] of [
-        [undefined, 2.5],
-        ['velocity', 0.5],
-        ['sleepOrVelocity', 0.5],
-        ['sleepAndVelocity', 2.5]
+    for (const [condition, needsSleep] of [
+        [undefined, true],
+        ['velocity', false],
+        ['sleepOrVelocity', false],
+        ['sleepAndVelocity', true]
     ]) {
-        test(`condition ${condition ?? 'by default'} freezes a still instance after ${seconds} s`, (game) => {
+        const when = needsSleep ? 'it has slept' : 'it has been still';
+        test(`condition ${condition ?? 'by default'} freezes an instance when ${when} for 0.5 s`, (game) => {
+            // Bullet puts a body to sleep after it has been still for 2 s, and the solver after 0.4 s.
+            const seconds = 0.5 + (!needsSleep ? 0 : game.simulation === 'shared' ? 2 : 0.4);
             const id = game.addActor({ autoStop: { enabled: true, condition } }).spawn(ON_FLOOR);
             expect(game.until(() => game.state(id) === 'frozen')).to.be.closeTo(seconds, 0.1);
         });
@@ -60,7 +62,8 @@ describeOnEachBackend('auto-stop', () => {
         expect(game.until(() => game.state(id) === 'stored')).to.be.within(1, 1.3);
     });
 
-    test('stops an instance that only trembles in one place', (game) => {
+    // The solver goes by where a body is, and never reads the table's velocities.
+    test.sharedOnly('stops an instance that only trembles in one place', (game) => {
         const id = game.addActor({ autoStop: STORE_WHEN_SLOW }).spawn(ON_FLOOR);
         const { linearVelocity } = game.sim.runtime.world.table;
         // Imitates a wedged body, which reports a velocity on every frame without going anywhere.

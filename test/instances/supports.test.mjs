@@ -132,7 +132,7 @@ describeOnEachBackend('supports', () => {
         expect(game.at(far).y).to.equal(5);
     });
 
-    test('static proxies keep to maxSolidBodies, and the game\'s bodies are served first', (game) => {
+    test.sharedOnly('static proxies keep to maxSolidBodies, and the game\'s bodies are served first', (game) => {
         game.sim.configureBudgets({ maxSolidBodies: 12 });
         const actor = game.addActor({ mass: 1 });
         actor.spawnBatch({ positions: range(400).flatMap(i => [i % 20, 0.5, Math.floor(i / 20)]), stored: true });

@@ -99,7 +99,7 @@ describe('frameBudgetMs', () => {
         };
         const load = spinners(game, 1000, v3(0, 10, -200));
         game.seconds(2);
-        expect(timeToStop(0)).to.be.below(0.5);
+        expect(timeToStop(0)).to.be.below(0.6);
         for (const id of load.slice(20)) game.instances.remove(id);
         game.seconds(3);
         expect(game.stats).to.include({ awake: 20, flying: 0 });

@@ -73,7 +73,8 @@ describe('in the Editor', () => {
             expect(game.until(() => prop.state === 'destroyed')).to.be.below(1);
             game.seconds(4);
             expect(prop.debris).to.have.length(30);
-            const pieces = boundsOf(drawnVertices(game));
+            // A piece may skid off the plane's edge.
+            const pieces = boundsOf(drawnVertices(game).filter(({ x, z }) => Math.max(Math.abs(x), Math.abs(z)) < 3.9));
             expect(pieces.getMin().y, 'on the plane').to.be.closeTo(0, 0.03);
             expect(pieces.halfExtents.x, 'spread out').to.be.above(0.8);
         });

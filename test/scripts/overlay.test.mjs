@@ -150,17 +150,17 @@ describe('the figures that the overlay shows', () => {
         expect(meter.peaks.frameBudgetMs.refused).to.equal(refused);
     });
 
-    test('show instances that wait for a worker\'s time', (game) => {
+    test('show instances that are coarsened for a worker\'s time', (game) => {
         game.sim.configureBudgets({ workerBudgetMs: 0, maxBodyAddsPerFrame: 0 });
         game.addActor({ ...HUNDRED, simulation: 'worker' }, { position: v3(0, 50, 0) });
         game.frames(5);
         expect(useOf(game, 'workerBudgetMs').refused).to.equal(0);
-        // No machine takes a step in a microsecond, so the worker keeps the least number of bodies, 16.
+        // No machine takes a step in a microsecond.
         game.sim.configureBudgets({ workerBudgetMs: 0.001 });
         game.frames(15);
         const { used, refused, fate } = useOf(game, 'workerBudgetMs');
         expect(used).to.equal(game.stats.workers[0].stepMs).and.be.above(0.001);
-        expect([refused, fate]).to.deep.equal([84, 'waiting']);
+        expect([refused, fate]).to.deep.equal([100, 'coarsened']);
         expect(useOf(game, 'frameBudgetMs').refused).to.equal(0);
     });
 

@@ -1,21 +1,21 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { BroadcastChannel, Worker } from 'node:worker_threads';
 import { EventHandler, NullGraphicsDevice } from 'playcanvas';
 import { weighHeap } from '../support/ammo-census.mjs';
-import { FIXED_AMMO } from '../support/lockstep.mjs';
+import { physicsWorkers } from '../support/lockstep.mjs';
 import { weighLiveHeap } from './live-heap.mjs';
 
 /**
  * How far each gauge may rise above its first reading, however long the soak. Arrays keep the largest size that they
- * have needed, and an idle worker hears late of the colliders that have gone. The size of a heap also takes in what
+ * have needed, and so does a solver's memory. The size of a heap also takes in what
  * V8 goes on compiling for many minutes, and two bounded caches; the live gauges leave those out.
  */
 const SLACK = {
     heapKB: 12000, ammoObjects: 16, ammoKB: 500, gpuBuffers: 16, listeners: 24, workers: 0,
-    workerHeapKB: 8000, workerAmmoObjects: 300, workerAmmoKB: 500,
+    solverObjects: 0, solverKB: 2000, workerHeapKB: 8000,
     liveObjects: 1500, liveKB: 600, workerLiveObjects: 500, workerLiveKB: 200
 };
 
@@ -41,7 +41,7 @@ export class Gauges {
     constructor(ammo) {
         this.weighAmmo = weighHeap(ammo);
         this.folder = makeScratchFolder();
-        this.ammoSource = writeReportingAmmo(this.folder);
+        physicsWorkers.prelude = answerGauges(this.folder);
         // The last 32 fractures, and the wrapper that Ammo keeps for each address in its heap that has been read.
         const { btVector3: Type } = ammo;
         this.caches = ['remembered', Object.keys(Type).find(name => Type[name] === ammo.getCache(Type))];
@@ -57,6 +57,7 @@ export class Gauges {
         await Promise.all(this.stopping.splice(0));
         await this.letGo();
         const heapKB = weighJavaScript(), { blocks, bytes } = this.weighAmmo();
+        const solvers = game?.sim.runtime.world.solverGroups.flatMap(({ backend }) => backend ?? []) ?? [];
         return {
             heapKB,
             ammoObjects: blocks,
@@ -64,9 +65,9 @@ export class Gauges {
             gpuBuffers: game ? countGpuBuffers(game.app.graphicsDevice, linesOf(game.app)) : 0,
             listeners: this.countListeners(),
             workers: this.threads.size,
+            solverObjects: solvers.reduce((sum, solver) => sum + countObjects(solver), 0),
+            solverKB: Math.round(sumOf(solvers, 'bytes') / 1024),
             workerHeapKB: sumOf(workers, 'heapKB'),
-            workerAmmoObjects: sumOf(workers, 'blocks'),
-            workerAmmoKB: Math.round(sumOf(workers, 'bytes') / 1024),
             deadApps: this.buried.filter(app => app.deref()).length,
             deadBuffers: this.deadBuffers
         };
@@ -146,6 +147,11 @@ function sumOf(readings, name) {
     return readings.reduce((sum, reading) => sum + reading[name], 0);
 }
 
+/** The bodies, shapes and materials that a solver has. */
+function countObjects({ holdings, colliders, materials, shapeCount }) {
+    return holdings.records.size + colliders.mirrored.size + materials.ofPools.length + shapeCount;
+}
+
 /** Kilobytes of this thread's objects and buffers, without machine code. Workers run it too. */
 function weighJavaScript() {
     globalThis.gc();
@@ -186,14 +192,13 @@ function makeScratchFolder() {
     return folder;
 }
 
-/** The 64 MB Ammo for physics workers, with the answers to `askWorkers` added. */
-function writeReportingAmmo(folder) {
-    const glueUrl = join(folder, 'ammo.js');
-    writeFileSync(glueUrl, `${readFileSync(new URL(FIXED_AMMO.glueUrl), 'utf8')};
-        const weigh = (${weighHeap})(module.exports), channel = new BroadcastChannel('gauges');
+/** Source for physics workers, which answers `askWorkers`. */
+function answerGauges(folder) {
+    return `{
+        const channel = new BroadcastChannel('gauges');
         channel.onmessage = ({ data }) => {
-            if (data === 'weigh') channel.postMessage({ ...weigh(), heapKB: (${weighJavaScript})() });
+            if (data === 'weigh') channel.postMessage({ heapKB: (${weighJavaScript})() });
             if (data === 'snapshot') channel.postMessage((${writeSnapshot})(${JSON.stringify(folder)}));
-        };`);
-    return { glueUrl };
+        };
+    }`;
 }

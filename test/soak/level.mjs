@@ -40,8 +40,8 @@ export class Level {
             profile: loadedAsset(app, 'profile', 'json', { version: 1, preset: 'wood', pieces: 6 })
         };
         this.residents = {
-            actor: [this.makeActor({}), this.makeActor({ simulation: 'worker' })],
-            prop: [this.makeProp({ persistent: true }), this.makeProp({ simulation: 'worker' })],
+            actor: ['shared', 'fast', 'worker'].map(simulation => this.makeActor({ simulation })),
+            prop: ['shared', 'fast', 'worker'].map((simulation, i) => this.makeProp({ simulation, persistent: i < 2 })),
             flock: [this.makeFlock({ workers: 1 })]
         };
     }
@@ -189,7 +189,8 @@ export class Level {
     }
 
     pickWorld() {
-        return this.dice.pick([{}, { simulation: 'worker' }, {}, { simulation: 'worker', workerGroup: 1 }, {}]);
+        const simulation = this.dice.pick(['shared', 'fast', 'worker']);
+        return simulation === 'worker' ? { simulation, workerGroup: this.dice.pick([0, 1]) } : { simulation };
     }
 
     makeActor(properties) {

@@ -3,6 +3,7 @@ import * as pc from 'playcanvas';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { range } from '../support/game.mjs';
 import { createHeadlessApp } from '../support/headless-app.mjs';
+import { physicsWorkers } from '../support/lockstep.mjs';
 import { boxMesh } from '../support/meshes.mjs';
 import { Gauges } from './gauges.mjs';
 import { Soak } from './soak.mjs';
@@ -19,9 +20,10 @@ function leak() {
     }
     new pc.Texture(other.graphicsDevice);
     gauges.bury(other);
-    // Each of these colliders is mirrored in a worker that nothing else uses.
+    // A worker that nothing else uses. Each collider is mirrored in every solver.
+    physicsWorkers.prelude += 'globalThis.kept = new Array(2e6).fill(0.5);';
     game.addActor({ simulation: 'worker', workerGroup: 2 }).spawn();
-    for (const i of range(200)) game.addBox([i * 2, -50, 0], [0.5, 0.5, 0.5]);
+    for (const i of range(2000)) game.addBox([i * 2, -50, 0], [0.5, 0.5, 0.5]);
     game.frames(4);
 }
 

@@ -84,7 +84,7 @@ export class Soak {
     }
 
     startApp() {
-        const game = this.game = new Game({ floor: false, ammoSource: this.gauges.ammoSource });
+        const game = this.game = new Game({ floor: false });
         game.camera.destroy();
         let time = 0;
         // A clock that ticks by calls keeps the frame budget in play, and the run repeatable.

@@ -26,7 +26,7 @@ describe(slow('the soak'), function () {
         expect(status).to.equal(1);
         expect([...new Set(stderr.match(/\w+(?= went from)/g))], stderr).to.have.members([
             'heapKB', 'ammoObjects', 'ammoKB', 'gpuBuffers', 'listeners', 'workers',
-            'workerHeapKB', 'workerAmmoObjects', 'workerAmmoKB', 'deadApps', 'deadBuffers',
+            'workerHeapKB', 'solverObjects', 'solverKB', 'deadApps', 'deadBuffers',
             'liveObjects', 'liveKB', 'workerLiveObjects', 'workerLiveKB'
         ]);
     });

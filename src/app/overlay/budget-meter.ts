@@ -6,15 +6,14 @@ import { roomInTimeBudget } from '../../instances/passes/time-budget';
 import { countProxies } from '../../instances/state/bodies';
 import { countOverdueTimers } from '../../instances/state/timers';
 import type { Runtime } from '../runtime';
-import { workerOf } from '../solvers';
 
 /** The most that a frame has used of a budget, and the most that the budget has held back. */
 export class BudgetUse {
     used = 0;
-    /** The work that is waiting for a later frame, or the total that has been denied, as `fate` says. */
+    /** As `fate` says: the work that waits, the total that has been denied, or the bodies that may be made coarse. */
     refused = 0;
 
-    constructor(readonly fate: 'waiting' | 'denied') {}
+    constructor(readonly fate: 'waiting' | 'denied' | 'coarsened') {}
 
     note(used: number, refused: number): void {
         if (used > this.used) this.used = used;
@@ -33,7 +32,7 @@ export class BudgetMeter {
     /** The peaks since `clear`. A mean would hide a blast, which spends its budgets in one frame. */
     readonly peaks: Record<keyof Budgets, BudgetUse> = {
         frameBudgetMs: defers(),
-        workerBudgetMs: defers(),
+        workerBudgetMs: new BudgetUse('coarsened'),
         maxBodyAddsPerFrame: defers(),
         maxTasksPerFrame: defers(),
         maxExpirationsPerFrame: defers(),
@@ -71,13 +70,13 @@ export class BudgetMeter {
 
     private sampleTime(): void {
         const { peaks, pending } = this;
-        const { world, timer } = this.runtime;
+        const { world, timer, solvers } = this.runtime;
         const { commit, step, poses, flight, rules, draw } = timer.last;
         const frameMs = commit + step + poses + flight + rules + draw;
         peaks.frameBudgetMs.note(frameMs, ifSpent(frameMs, world.budgets.frameBudgetMs, pending));
         peaks.frameBudgetMs.note(0, roomInTimeBudget(world) > 0 ? 0 : pending);
         for (let i = 0; i < world.solverGroups.length; i++) {
-            const group = world.solverGroups[i], worker = workerOf(group);
+            const group = world.solverGroups[i], worker = solvers.workerOf(group);
             if (worker) peaks.workerBudgetMs.note(worker.stepMs, group.leastSize > 0 ? group.awake.size : 0);
         }
     }

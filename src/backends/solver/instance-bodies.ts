@@ -95,10 +95,13 @@ export class InstanceBodies {
         }
     }
 
+    /** In the order of the slots. That in which the changes were noted depends on where frames have ended. */
     writeCommands(): void {
         const { changes } = this;
+        if (changes.size === 0) return;
+        const order = changes.slots.slice(0, changes.size).sort();
         this.lastPut = NO_SLOT;
-        for (let i = 0; i < changes.size; i++) this.write(changes.slots[i], i * ChangeField.Stride);
+        for (let i = 0; i < order.length; i++) this.write(order[i], changes.find(order[i]));
         changes.clear();
     }
 

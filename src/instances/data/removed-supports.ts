@@ -10,7 +10,9 @@ export const enum SupportKind {
     /** A body that can move, and so may have been passing through instances that are not solid. */
     Mobile,
     /** Something somewhere inside the box that stands for it. */
-    Inexact
+    Inexact,
+    /** A solver's sleeper that has woken. It is no longer solid to Ammo, and the solver sees to its other loads. */
+    Woken
 }
 
 const enum SupportField { Position = 0, Rotation = 3, Scale = 7, Kind = 10, Stride = 11 }

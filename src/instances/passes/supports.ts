@@ -26,7 +26,7 @@ export function loosenUnsupported(world: World): void {
         const kind = removed.shift(support);
         support.addTo(region.clear(), CONTACT_GAP);
         colliders.wake(region);
-        index.searchBox(Zone.Resting | Zone.Bodies, region, collectLoad, world);
+        index.searchBox(kind === SupportKind.Woken ? Zone.Bodies : Zone.Resting | Zone.Bodies, region, collectLoad, world);
         while (loads.length > 0) {
             const slot = table.handles.slotOf(loads.pop()!);
             if (slot === NO_SLOT || !canBeLoosened(world, slot)) continue;

@@ -1,5 +1,5 @@
-// Steers the time that the engine's bodies cost toward the frame's budget, by solving a model of that time for the number
-// of bodies that fit. With no integrator in the loop there is nothing to wind up or ring.
+// Steers the time that the engine's bodies cost toward the frame's budget, by solving a model of that time for the
+// number of bodies that fit. With no integrator in the loop there is nothing to wind up or ring.
 import type { Slot } from '../../core/handles';
 import { clamp } from '../../core/vector';
 import { evictBody } from '../actions/guests';
@@ -51,7 +51,8 @@ export function observeTime(world: World, group: SimulationGroup, bodyMs: number
 /** Evicts the bodies that no longer fit, and those that are worth far less than a guest. */
 export function enforceTimeBudget(world: World): void {
     const { sharedGroup } = world;
-    if (!hasTimeBudget(world, sharedGroup)) return;
+    // A guest moves only once the solver has taken a step.
+    if (!hasTimeBudget(world, sharedGroup) || world.step.substeps === 0) return;
     findPushers(world);
     rankSomeGuests(world);
     const room = roomInTimeBudget(world);

@@ -4,6 +4,7 @@ import type { World } from '../data/world';
 import { setBodyMode } from './bodies';
 import { markUndrawn } from './changes';
 import { groupOf } from './predicates';
+import { withdrawFromAmmo } from './supports';
 
 /** A body has fallen asleep in its solver, or has woken. While it lies there it is solid in the other groups too. */
 export function setGrounded(world: World, slot: Slot, isGrounded: boolean): void {
@@ -18,6 +19,7 @@ export function setGrounded(world: World, slot: Slot, isGrounded: boolean): void
         if (isGrounded) groups[i].backend?.addResting(slot);
         else groups[i].backend?.forget(slot);
     }
+    if (!isGrounded) withdrawFromAmmo(world, slot);
     if (!isGuest) return;
     if (isGrounded) {
         flyers.delete(slot);

@@ -2,7 +2,7 @@
 // whatever lies on that copy.
 import type { Slot } from '../../core/handles';
 import { Solid } from '../../geometry/solid';
-import type { SupportKind } from '../data/removed-supports';
+import { SupportKind } from '../data/removed-supports';
 import { State } from '../data/states';
 import type { World } from '../data/world';
 import { groupOf, isSettled } from './predicates';
@@ -24,6 +24,12 @@ export function vacateSupport(world: World, slot: Slot): void {
 /** Whatever rests on the instance, where it is now, is to be loosened. */
 export function removeSupport({ supports, table }: World, slot: Slot): void {
     supports.removed.push(table.loadSolid(slot, solid));
+}
+
+/** Call when a solver's sleeper wakes, in case one of Ammo's sleeps on it. */
+export function withdrawFromAmmo({ supports, table, colliders, sharedGroup }: World, slot: Slot): void {
+    const mayBearSleeper = colliders?.hasSleepers || sharedGroup.bodyCount > sharedGroup.awake.size;
+    if (mayBearSleeper) supports.removed.push(table.loadSolid(slot, solid), SupportKind.Woken);
 }
 
 /** One of the game's colliders has left a place. */

@@ -77,10 +77,11 @@ for (const [build, options] of BUILDS) {
             const id = game.addActor().spawn({ position: v3(0, 0.5, 0) });
             game.until(() => game.instances.isSleeping(id));
             game.instances.setLinearVelocity(id, v3(0, 6, 0));
-            game.step();
-            expect(
-                (game.simulation === 'shared' ? game.physics : game.queries).raycastFirst(v3(0, 9, 0), v3(0, -1, 0)).point.y
-            ).to.be.above(1.08);
+            // Each is drawn a step late. Only Ammo's rays can see the body itself.
+            const isShared = game.simulation === 'shared';
+            game.frames(isShared ? 1 : 2);
+            const hit = (isShared ? game.physics : game.queries).raycastFirst(v3(0, 9, 0), v3(0, -1, 0));
+            expect(hit.point.y).to.be.above(1.08);
         });
 
         for (const shape of ['sphere', 'box', 'convexHull']) {
@@ -135,7 +136,8 @@ for (const [build, options] of BUILDS) {
             });
         }
 
-        test('shares a shape between bodies of one size, and frees it with the last', (game) => {
+        // The solver needs no shape for a box.
+        test.sharedOnly('shares a shape between bodies of one size, and frees it with the last', (game) => {
             const [a, b] = [game.addActor(), game.addActor()];
             const ids = [a.spawn({ position: v3(0, 1, 0) }), b.spawn({ position: v3(3, 1, 0) })];
             const large = a.spawn({ position: v3(6, 1, 0), scale: v3(2, 2, 2) });

@@ -29,6 +29,7 @@ describeOnSolver('the solver\'s costs', () => {
             const scales = range(60).flatMap(i => [1 + i % 5 / 10, 1, 1]);
             actors[round % 2].spawnBatch({ positions, rotations, scales });
             game.seconds(round % 4 < 2 ? 0.2 : 2);
+            expect(backendOf(game).shapeCount).to.be.above(0);
             for (const entity of [ground, ...actors.map(actor => actor.entity)]) entity.destroy();
             game.frames(4);
             const { holdings, materials, bytes: used } = backendOf(game);

@@ -45,7 +45,11 @@ describeOnSolver('a solver that is full', () => {
             const ids = rain(game, 100, { autoStop });
             game.step();
             expect(game.stats.states).to.include({ dynamic: 30, pending: 70 });
-            game.until(() => expect(game.stats.awake).to.be.at.most(30) && game.stats.awake + game.stats.states.pending === 0);
+            game.until(() => {
+                const { awake, states } = game.stats;
+                expect(awake).to.be.at.most(30);
+                return awake + states.pending === 0;
+            });
             expectAllOnFloor(game, ids);
             expectWarning(logs, /30 instances can move at once/);
         });
@@ -62,10 +66,11 @@ describe('a solver that is refused memory', () => {
     for (const simulation of ['fast', 'worker', 'shared']) {
         test(`makes '${simulation}' instances wait, warns once, and loses none`, (game, logs) => {
             game.sim.configureBudgets({ workerBudgetMs: 0, maxBodies: 1 });
-            limitMemories(16);
-            physicsWorkers.prelude = `(${limitMemories})(16);`;
+            limitMemories(36);
+            physicsWorkers.prelude = `(${limitMemories})(36);`;
             const ids = rain(game, 2000, { simulation });
-            game.frames(10);
+            game.until(() => logs.length > 0, 2);
+            game.frames(3);
             expect(game.stats.awake + game.stats.flying).to.be.within(100, 1001);
             game.until(() => game.stats.states.stored === 2000, 60);
             expectAllOnFloor(game, ids);
@@ -80,7 +85,7 @@ describe('a solver that is refused memory', () => {
         const ids = rain(game, 100, { simulation: 'fast' });
         game.until(() => game.stats.states.stored === 100);
         expectAllOnFloor(game, ids);
-        expectWarning(logs, /memory/);
+        expectWarning(logs, /Memory for the solver is refused/);
     });
 });
 

@@ -153,7 +153,9 @@ describeOnSolver('the mirror of the game\'s colliders', () => {
 
     test('pushes instances with the game\'s bodies, which are not pushed back and get no events', (game) => {
         game.physics.gravity.set(0, 0, 0);
-        const id = game.addActor({ mass: 1000 }).spawn({ position: v3(0, 5, 0) }), ball = game.addBall([-3, 5, 0], 0.5);
+        // It spins, or it would fall asleep and be solid.
+        const id = game.addActor({ mass: 1000 }).spawn({ position: v3(0, 5, 0), angularVelocity: v3(1, 0, 0) });
+        const ball = game.addBall([-3, 5, 0], 0.5);
         const contacts = game.record('collisionstart', ball.collision);
         ball.rigidbody.linearVelocity = v3(4, 0, 0);
         game.seconds(1.5);

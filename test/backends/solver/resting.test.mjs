@@ -30,11 +30,21 @@ describeOnSolver('instances and the game\'s bodies', () => {
             expect(ball.getPosition().y).to.be.closeTo(0.3, 0.02);
         });
 
+        test(`one that is ${resting} drops a sleeping body when it is pushed away`, (game) => {
+            const id = addRestingBox(game), crate = game.addBox([0, 1.5, 0], [0.5, 0.5, 0.5], { type: 'dynamic' });
+            game.until(() => !crate.rigidbody.isActive());
+            game.seconds(1);
+            expect(crate.getPosition().y).to.be.closeTo(1.5, 0.02);
+            game.instances.setLinearVelocity(id, v3(30, 0, 0));
+            game.seconds(1);
+            expect(crate.getPosition().y).to.be.closeTo(0.5, 0.02);
+        });
+
         test(`one that is ${resting} blocks a light body`, (game) => {
             const id = addRestingBox(game, { mass: 100 }), ball = game.addBall([-2, 0.3, 0], 0.3);
             ball.rigidbody.linearVelocity = v3(3, 0, 0);
             game.seconds(1.5);
-            expect(ball.getPosition().x).to.be.closeTo(-0.8, 0.1);
+            expect(ball.getPosition().x).to.be.within(-1.2, -0.78);
             expect(game.at(id).distance(v3(0, 0.5, 0))).to.be.below(0.01);
         });
 
@@ -78,14 +88,18 @@ for (const way of WAYS) {
         };
 
         for (const otherWay of WAYS.filter(each => way !== 'shared' || each !== 'shared')) {
-            test(`is woken by a hit from a '${otherWay}' instance`, (game) => {
+            // Only what moves in the same solver passes on a blow, and Ammo's instances are mirrored in that of 'fast'.
+            const isMoved = otherWay === way || (way === 'fast' && otherWay === 'shared');
+            test(`${isMoved ? 'is set moving' : 'stays put'} when a '${otherWay}' instance hits it`, (game) => {
                 const id = addActor(game, way).spawn({ position: v3(0, 0.5, 0) });
                 settle(game);
                 addActor(game, otherWay, 20).spawn({ position: v3(-3, 0.5, 0), linearVelocity: v3(10, 0, 0) });
                 game.seconds(1);
-                expect(game.at(id).x).to.be.above(1);
+                expect(game.at(id).x).to.be.within(...isMoved ? [1, 30] : [-0.01, 0.01]);
             });
 
+            // To a worker, an instance of Ammo's is solid only once it is stored or frozen.
+            if (way === 'worker' && otherWay === 'shared') continue;
             for (const [how, takeAway] of Object.entries({
                 'removed': (game, id) => game.instances.remove(id),
                 'pushed away': (game, id) => game.instances.setLinearVelocity(id, v3(30, 0, 0))

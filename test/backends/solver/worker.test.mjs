@@ -197,8 +197,8 @@ describe('a physics worker that fails', () => {
     test('in mid-flight is replaced, and the second time gives way to the main thread', async (game, logs) => {
         game.sim.configureBudgets({ workerBudgetMs: 0 });
         const rain = addRain(game), [id] = rain.ids;
-        for (const [height, heir] of [[38, 'a new one'], [0, 'the main thread']]) {
-            await play(game, () => game.state(id) === 'dynamic' && (!height || game.at(id).y < height), 30);
+        for (const [height, heir] of [[38, 'a new one'], [30, 'the main thread']]) {
+            await play(game, () => game.stats.workers[0]?.state === 'running' && game.at(id).y < height, 30);
             const { y } = game.at(id), speed = game.instances.getLinearVelocity(id).y;
             const backend = backendOf(game, 'worker');
             backend.thread.worker.stop();
@@ -207,8 +207,6 @@ describe('a physics worker that fails', () => {
             expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes(heir));
             expect(game.at(id).y).to.be.closeTo(y + speed * 2 / 60, 0.5);
             expect(game.instances.getLinearVelocity(id).y).to.be.closeTo(speed, 1);
-            // High enough to be in flight still when the new worker has started.
-            if (height) rain.ids.forEach(each => game.instances.teleport(each, game.at(each).add(v3(0, 300, 0))));
         }
         await expectToLand(game, rain);
         expect(game.stats.workers[0]).to.include({ state: 'failed', bodies: 0 });
@@ -233,7 +231,7 @@ describe('a physics worker', () => {
             globalThis.Ammo = await loadWasmAmmo();
             const game = new Game();
             game.addActor({ simulation: 'worker' }).spawn();
-            while (game.stats.states.dynamic === 0) {
+            while (game.stats.workers[0].state === 'starting') {
                 await new Promise(resolve => setTimeout(resolve, 5, game.app.update(1 / 60)));
             }
             console.log(game.stats.workers[0].state);`;
