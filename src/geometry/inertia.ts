@@ -3,7 +3,7 @@ import { loadQuaternion, quaternion, rotate, setQuaternion, spin } from '../core
 import type { Vector } from '../core/vector';
 import { AXES, addScaled, copy, cross, distance, dot, load, multiply, scale, set, vector } from '../core/vector';
 import type { Shape } from './shape';
-import { ShapeKind, along, inertiaOf, largestFactor, radiusAbout, scaledHalfExtents } from './shape';
+import { MIN_HALF_EXTENT, ShapeKind, along, inertiaOf, largestFactor, radiusAbout, scaledHalfExtents } from './shape';
 
 /** For a kilogram. */
 export class PrincipalInertia {
@@ -14,6 +14,8 @@ export class PrincipalInertia {
 
 /** The least moment, as a share of the greatest. A needle with less would spin too fast to be stepped. */
 const LEAST_SHARE = 1 / 400;
+/** That of the smallest ball. */
+const LEAST_MOMENT = 0.4 * MIN_HALF_EXTENT ** 2;
 const JACOBI_SWEEPS = 6;
 const { SQRT1_2 } = Math;
 /** By axis, the rotation that takes Y there. */
@@ -31,7 +33,7 @@ export function findPrincipalInertia(out: PrincipalInertia, shape: Shape, size: 
     if (isRound) roundMoments(moments, shape, size);
     else if (kind !== ShapeKind.Hull || !takeHullInertia(out, shape, size)) inertiaOf(moments, shape, size, 1);
 
-    const least = Math.max(moments.x, moments.y, moments.z) * LEAST_SHARE;
+    const least = Math.max(Math.max(moments.x, moments.y, moments.z) * LEAST_SHARE, LEAST_MOMENT);
     set(moments, Math.max(moments.x, least), Math.max(moments.y, least), Math.max(moments.z, least));
     return out;
 }

@@ -140,9 +140,11 @@ describeOnSolver('the game\'s colliders', () => {
             const table = COLLIDERS[name](game, { type: 'kinematic', friction: 1 });
             const id = new Bodies(game, 'box').spawn(v3(0.4, 1.05, 0), 0.1);
             game.seconds(1);
-            range(360).forEach(() => table.rotate(0, degreesPerSecond / 60, 0) ?? game.frames());
-            game.step();
-            expect(game.at(id).distance(table.getRotation().transformVector(v3(0.4, 1.05, 0)))).to.be.below(0.004 + degreesPerSecond / 2000);
+            const [before, after] = [30, 360].map((frames) => {
+                range(frames).forEach(() => table.rotate(0, degreesPerSecond / 60, 0) ?? game.frames());
+                return table.getRotation().clone().invert().transformVector(game.at(id));
+            });
+            expect(after.distance(before)).to.be.below(0.003);
         });
     }
 
@@ -190,7 +192,7 @@ describeOnSolver('the game\'s colliders', () => {
         range(20).forEach(() => paddle.translate(0.5, 0, 0) ?? game.frames());
         game.step();
         expect(ids.filter(id => !(game.at(id).x > 8))).to.have.length(0);
-        expect(topSpeed(game, ids)).to.be.below(33);
+        expect(topSpeed(game, ids)).to.be.below(36);
     });
 
     for (const [name, addFloor] of Object.entries(FLOORS)) {

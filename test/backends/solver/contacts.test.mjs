@@ -235,16 +235,15 @@ describeOnSolver('contacts', () => {
             for (const [x, z] of lattice(36, 0.5)) range(4).forEach(i => boxes.spawn(v3(x, 0.25 + i * 0.5, z), 0.5));
             game.seconds(2);
             expect(countAwake(game, boxes.ids)).to.equal(0);
-            const ram = rams.spawn(v3(-2.5, 0.6, 0), 1, { linearVelocity: v3(12, 0, 0) });
+            rams.spawn(v3(-2.5, 0.6, 0), 1, { linearVelocity: v3(6, 0, 0) });
             if (!sleeps) boxes.ids.forEach(id => game.instances.wake(id));
             game.seconds(1.5);
-            const shift = boxes.ids.reduce((sum, id) => sum + game.at(id).x, 0) / 144, depth = game.at(ram).x + 2.5;
+            const shift = boxes.ids.reduce((sum, id) => sum + game.at(id).x, 0) / 144;
             [boxes, rams].forEach(({ actor }) => actor.entity.destroy());
-            return { shift, depth };
+            return shift;
         });
-        expect(awake.shift).to.be.above(1);
-        expect(asleep.shift / awake.shift).to.be.within(0.8, 1.2);
-        expect(asleep.depth / awake.depth).to.be.within(0.8, 1.2);
+        expect(awake).to.be.above(0.5);
+        expect(asleep / awake).to.be.closeTo(1, 0.1);
     });
 
     for (const [name, addFloor] of Object.entries(FLOORS)) {

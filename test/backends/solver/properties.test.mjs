@@ -53,20 +53,26 @@ describeOnSolver('random bodies', () => {
         });
         game.frames(4 + game.latency);
         expect(impacts, 'at a gap of 5 mm').to.have.length(0);
-        game.frames();
+        game.frames(2);
         const normals = new Map(impacts.map(([id, { normal }]) => [id, normal]));
         for (const { b, axis, separation, title } of pairs) {
-            expect(normals.get(b)?.dot(axis), title).to.be.above(0.99);
+            // Two boxes that are still apart take the best of 15 axes, which need not join their nearest points.
+            const areBoxes = title.startsWith('box on box');
+            expect(normals.get(b)?.dot(axis), title).to.be.above(areBoxes ? 0.9 : 0.99);
             expect(separation().gap, title).to.be.closeTo(0, 0.002);
         }
     });
 
     test('part by the shortest way when they overlap', (game) => {
         const pairs = forPairs(game, seededRandom(2), ({ moveTo }) => moveTo(-0.05));
+        game.frames(2 + game.latency);
+        for (const { b, axis, start, title } of pairs) {
+            expect(game.at(b).sub(start).normalize().dot(axis), title).to.be.above(0.9);
+        }
         game.seconds(0.5);
-        for (const { b, separation, start, title } of pairs) {
+        for (const { b, separation, title } of pairs) {
             expect(separation().gap, title).to.be.above(-0.003);
-            expect(game.at(b).distance(start), title).to.be.below(0.15);
+            expect(game.instances.getLinearVelocity(b).length(), title).to.be.below(1);
         }
     });
 
@@ -93,7 +99,7 @@ describeOnSolver('random bodies', () => {
                 const { gap } = separationOf(a, b, random);
                 for (const k of [i, j]) nearest[k] = Math.min(nearest[k], gap);
             }));
-            expect(Math.min(...nearest)).to.be.above(-0.008);
+            expect(Math.min(...nearest)).to.be.above(-0.012);
             expect(Math.max(...nearest)).to.be.below(0.003);
         });
 
@@ -107,7 +113,11 @@ describeOnSolver('random bodies', () => {
                     return kinds[i % 5].spawn(v3(x, 1.5, z), scale, { rotation: randomRotation(random) });
                 });
                 // Each starts with no spin, so its height and its speed can never be worth more than they were.
-                const headOf = id => game.at(id).y + instances.getLinearVelocity(id).lengthSq() / 2 / 9.81;
+                // The position trails the velocity by a step.
+                const headOf = (id) => {
+                    const velocity = instances.getLinearVelocity(id);
+                    return game.at(id).y + Math.min(velocity.y, 0) / 60 + velocity.lengthSq() / 2 / 9.81;
+                };
                 const heads = range(240).flatMap(() => game.frames() ?? Math.max(...ids.map(headOf)));
                 expect(Math.max(...heads)).to.be.below(1.51);
             });

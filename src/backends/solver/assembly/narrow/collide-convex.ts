@@ -9,9 +9,6 @@ import { encounter, heightOfBOver, separation, shapeA, shapeB } from './encounte
 import { POLYGON_BYTES, Polygon } from './polygon';
 import { findSeparation } from './separation';
 
-/** An axis with less of an upward part than this is against the side of a floor, not its top. */
-const SIDEWAYS: f32 = 0.7;
-
 const top = changetype<Polygon>(memory.data(POLYGON_BYTES, 16));
 
 /** Finds the patch of two convex bodies, if they could touch in the step. Returns a gap that they have at least. */
@@ -52,10 +49,10 @@ function guessAxis(pair: Pair, a: Body): v128 {
 
 /** Returns whether B is only skimming the top of A, though their nearest points say that it will hit A's side. */
 function addPointsIfSkimming(): bool {
-    const up = environment.up;
-    if (dot(separation.axis, up) > SIDEWAYS || !encounter.closes) return false;
-    shapeA.supportingFace(up, top);
-    if (top.count < 3 || !encounter.skims(top.normal, heightOfBOver(top.at(0), top.normal))) return false;
+    if (!encounter.obstructs(environment.up)) return false;
+    shapeA.supportingFace(environment.up, top);
+    if (top.count < 3 || !encounter.obstructs(top.normal)) return false;
+    if (!encounter.skims(top.normal, heightOfBOver(top.at(0), top.normal))) return false;
     encounter.addSkimmedPoints(top.normal);
     return true;
 }

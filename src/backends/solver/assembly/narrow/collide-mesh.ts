@@ -1,10 +1,11 @@
 // A convex body against a triangle mesh, one triangle at a time. An edge between two triangles must not act as an edge
 // unless the surface really bends away there, or bodies would trip on a flat floor.
 import { Body, BodyFlag } from '../data/body';
-import { ZERO, least, most, sub } from '../math/simd';
+import { environment } from '../data/world';
+import { ZERO, least, most, sub, wOf } from '../math/simd';
 import { cross, dot, flipIf, length, normalize } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
-import { encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
+import { SIDEWAYS, encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
 import { NO_NEIGHBOUR, Triangle } from './mesh';
 import { meshView } from './mesh-view';
 import { findSeparation } from './separation';
@@ -24,7 +25,7 @@ export function collideMesh(collider: Body, body: Body): f32 {
     if (triangles.size === 0) return gap;
     shapeB.setBody(body, ZERO);
     // Only the triangles under its present place are sure to give it points.
-    if (length(encounter.motion) > body.innerRadius / 2) body.flags |= BodyFlag.Unguarded;
+    if (length(encounter.motion) + wOf(collider.nextMotion) > body.innerRadius / 2) body.flags |= BodyFlag.Unguarded;
     for (let i = 0; i < triangles.size; i++) {
         gap = least(gap, collideTriangle(changetype<Triangle>(triangles.at(i)), body));
     }
@@ -43,17 +44,19 @@ function collideTriangle(triangle: Triangle, body: Body): f32 {
     shapeA.setTriangle(a, b, c, front);
     meshView.mesh.findNeighbours(triangle);
     const bend = isInFront ? triangle.frontBend : triangle.backBend;
+    const isBelow = dot(normal, environment.up) < SIDEWAYS && passesOver(meshView.up);
     if (bend < SMOOTH && height > -body.innerRadius) {
         // Over a convex edge, a round body's lowest point can be beside both triangles.
-        encounter.addFacePoints(normal, body.innerRadius * (bend * <f32>0.6 + <f32>1e-3));
+        if (!isBelow) encounter.addFacePoints(normal, body.innerRadius * (bend * <f32>0.6 + <f32>1e-3));
         return most(height, beside);
     }
 
-    findSeparation(shapeA, shapeB, normal, encounter.size, encounter.reach, separation);
+    findSeparation(shapeA, shapeB, isBelow ? meshView.up : normal, encounter.size, encounter.reach, separation);
     const gap = separation.distance;
     if (gap > encounter.reachAlong(separation.axis)) return gap;
+    if (isBelow && encounter.obstructs(meshView.up)) return gap;
     const isOnFace = dot(separation.axis, normal) > 0.999;
-    if (!isOnFace && encounter.closes && encounter.skims(normal, height) && bend >= SMOOTH) {
+    if (!isOnFace && bend >= SMOOTH && encounter.obstructs(normal) && encounter.skims(normal, height)) {
         encounter.addSkimmedPoints(normal);
     } else if (isOnFace || isExposed(triangle, separation.axis)) {
         encounter.addNearestPoints();
@@ -61,6 +64,11 @@ function collideTriangle(triangle: Triangle, body: Body): f32 {
         encounter.addFacePoints(normal, 0);
     }
     return gap;
+}
+
+/** Whether B stays above all of the triangle in `shapeA`, as it does above the side of the next floor tile. */
+function passesOver(up: v128): bool {
+    return encounter.skims(up, heightOfBOver(shapeA.support(up), up));
 }
 
 /** How far the origin is outside an edge of a triangle, in the triangle's plane. */

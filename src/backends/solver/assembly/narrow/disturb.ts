@@ -5,7 +5,7 @@ import { wake, wakeLayers } from '../broad/sleep';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
 import { environment, markChanged } from '../data/world';
-import { least, leastOf, xOf } from '../math/simd';
+import { least, leastOf, most, xOf } from '../math/simd';
 import { dot } from '../math/vector';
 import { marginOf } from './encounter';
 
@@ -38,7 +38,10 @@ export function disturb(manifold: Manifold): void {
         // In Ammo the sleeper blocks this body, unless it rides on it, or has not been able to.
         if (isBeneath || gap < -target.innerRadius / 4) wake(target);
     } else {
-        wakeLayers(target, min(32 - clz(<i32>(speed / 2)), MAX_LAYERS));
+        // A heavy body is hardly slowed, and so drives its hit further in.
+        const massRatio = mover.isDynamic ? most(target.ownInverseMass / mover.ownInverseMass, 1) : <f32>1;
+        const leverage = most(approach, 0) / environment.dt * massRatio;
+        wakeLayers(target, min(32 - clz(<i32>least(leverage / 2, 1e6)), MAX_LAYERS));
     }
 }
 

@@ -11,6 +11,8 @@ import { SEPARATION_BYTES, Separation } from './separation';
 /** Metres, and a share of the smaller body's radius: the gap within which bodies have contact points at rest. */
 const MAX_MARGIN: f32 = 0.02;
 const MARGIN_SHARE: f32 = 0.06;
+/** An axis that agrees with a floor's normal to less than this cosine is against the floor's side, not its top. */
+export const SIDEWAYS: f32 = 0.7;
 
 export const shapeA = changetype<Convex>(memory.data(CONVEX_BYTES, 16));
 export const shapeB = changetype<Convex>(memory.data(CONVEX_BYTES, 16));
@@ -53,6 +55,12 @@ export class Encounter {
     /** Whether the straight move alone closes the gap that `separation` holds. */
     get closes(): bool {
         return separation.distance + dot(this.motion, separation.axis) < 0;
+    }
+
+    /** Whether a contact along the axis in `separation` would stand in the way of B's move along a floor. */
+    obstructs(normal: v128): bool {
+        const axis = separation.axis;
+        return dot(axis, normal) < SIDEWAYS || dot(reject(this.motion, normal), axis) < -this.margin / 20;
     }
 
     /**

@@ -1,6 +1,7 @@
 import { Body } from '../data/body';
-import { absolute, add, splat, sub } from '../math/simd';
-import { UNIT_X, UNIT_Y, addScaled, combine, cross, rotate, scale, unrotate } from '../math/vector';
+import { environment } from '../data/world';
+import { absolute, add, greatestOf, laneEqualTo, splat, sub, timesSign, withW } from '../math/simd';
+import { UNIT_X, UNIT_Y, addScaled, allDot, combine, cross, rotate, scale, unrotate } from '../math/vector';
 import { List } from '../store/list';
 import { Mesh, Triangle } from './mesh';
 
@@ -38,6 +39,14 @@ export class MeshView {
         const half = addScaled(add(absolute(halfway), splat(radius)), absolute(center), 3e-7);
         found.size = 0;
         this.mesh.query(scale(sub(center, half), 1 / this.scale), scale(add(center, half), 1 / this.scale), found);
+    }
+
+    /** Of the collider's own six directions, the one that is most nearly against gravity. */
+    get up(): v128 {
+        const local = unrotate(this.rotation, environment.up), sizes = withW(absolute(local), -1);
+        const lane = laneEqualTo(sizes, greatestOf(sizes));
+        const axis = lane === 0 ? this.axisX : lane === 1 ? this.axisY : this.axisZ;
+        return timesSign(axis, allDot(axis, environment.up));
     }
 
     vertexAt(index: i32): v128 {

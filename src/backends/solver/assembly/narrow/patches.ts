@@ -61,7 +61,7 @@ function reduceToFour(points: Polygon, normal: v128): void {
         second = points.at(i);
         farthest = distance;
     }
-    const sideways = cross(normal, sub(second, first)), negligible = farthest * <f32>0.01;
+    const sideways = cross(normal, sub(second, first)), negligible = farthest * <f32>5e-4;
     let left = first, right = first, mostLeft = negligible, mostRight = -negligible;
     for (let i = 1; i < points.count; i++) {
         const point = points.at(i), offset = dot(sub(point, first), sideways);

@@ -1,131 +1,104 @@
 // Contacts are soft, and are made from a guess at each body's motion, so on their own they can fail: under a crushing
 // load, or when a hit sends a body off within the step. These two checks keep a body's centre out of every collider
 // all the same. From there its contacts always push it back to the right side.
-import { BodyKind } from '../../layout';
 import { canCollide } from '../broad/neighbours';
 import { refreshPairsOf } from '../broad/pairs';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
-import { colliderTree, environment } from '../data/world';
-import { ZERO, absolute, add, least, most, negate, splat, sub, withW } from '../math/simd';
-import { addScaled, cross, dot, flipIf, length, lengthSquared, normalize, scale } from '../math/vector';
-import { marginOf, separation, shapeA, shapeB } from '../narrow/encounter';
-import { Triangle } from '../narrow/mesh';
-import { meshView } from '../narrow/mesh-view';
-import { findSeparation } from '../narrow/separation';
+import { colliderTree, movingColliders } from '../data/world';
+import { absolute, add, least, most, mul, splat, sub, wOf, withW } from '../math/simd';
+import {
+    addScaled, compose, conjugate, dot, lengthSquared, rotate, scale, turnLocally, unrotate
+} from '../math/vector';
+import { marginOf } from '../narrow/encounter';
 import { LIST_BYTES, List } from '../store/list';
+import { SKIN_SHARE, sweepCenter, sweepHit } from './sweep';
 
-/** The centre stays this share of the body's inner radius away from a surface. */
-const SKIN_SHARE: f32 = 0.5;
-const MAX_ADVANCES = 8;
+/** Times that a body's move is turned aside along a collider, before it is simply cut short. */
+const MAX_SLIDES = 2;
+/** Radii a second at which a body leaves a collider that has crushed it. A floor pushes harder, and so wins. */
+const CRUSHED_PUSH_RATE: f32 = 0.3;
 
 const colliders = changetype<List<usize>>(memory.data(LIST_BYTES));
-const triangles = changetype<List<usize>>(memory.data(LIST_BYTES));
 
 /** For a manifold whose A is not dynamic. If the step has pressed B's centre too near to A, it is lifted back. */
 export function keepCenterAbove(manifold: Manifold): void {
-    const a = manifold.a, b = manifold.b, normal = manifold.normal;
-    const height = manifold.height + dot(sub(b.shift, a.shift), normal);
-    const lowest = least(manifold.height, b.innerRadius * SKIN_SHARE);
-    manifold.height = most(height, lowest);
-    if (height >= lowest) return;
-    b.shift = addScaled(b.shift, normal, lowest - height);
-    stopAgainst(b, a, normal);
-    // The lift may take it into another collider.
-    b.flags |= BodyFlag.Unguarded;
+    const a = manifold.a, b = manifold.b, normal = manifold.normal, skin = b.innerRadius * SKIN_SHARE;
+    const height = manifold.height + dot(sub(b.shift, a.shift), normal), lowest = least(manifold.height, skin);
+    manifold.height = height;
+    if (a.has(BodyFlag.Awake)) {
+        // The sweep allows for A's turn, and for a floor on B's other side.
+        if (height < skin || wOf(a.nextMotion) > skin / 2) b.flags |= BodyFlag.Unguarded;
+        if (height < 0) manifold.pushSpeed = b.radius * CRUSHED_PUSH_RATE;
+    } else if (height < lowest && lowest > 0) {
+        manifold.height = lowest;
+        b.shift = addScaled(b.shift, normal, lowest - height);
+        stopAgainst(b, a, normal);
+        // The lift may take it into another collider.
+        b.flags |= BodyFlag.Unguarded;
+    }
 }
 
-/** Stops a body where its centre would meet a collider, if its contacts do not already rule that out. */
+/** Keeps a body's centre from meeting a collider, if its contacts do not already rule that out. */
 export function sweepIfUnguarded(body: Body): void {
     if (!body.has(BodyFlag.Unguarded) && !(body.has(BodyFlag.HasContacts) && hasStrayed(body))) return;
-    const halfway = scale(body.shift, 0.5), center = add(body.position, halfway);
-    const half = addScaled(add(absolute(halfway), splat(body.innerRadius)), absolute(center), 3e-7);
-    colliders.size = 0;
-    colliderTree.query(sub(center, half), add(center, half), colliders);
-    // Those that stand still have the last word, so that nothing is pushed through a floor.
-    for (let pass = 0; pass < 2; pass++) {
-        for (let i = 0; i < colliders.size; i++) {
-            const collider = changetype<Body>(colliders.at(i));
-            if (collider.has(BodyFlag.Awake) !== (pass === 0) || !canCollide(body, collider)) continue;
-            if (collider.kind === BodyKind.Mesh) sweepAgainstMesh(body, collider);
-            else sweepAgainstConvex(body, collider);
-        }
+    for (let slides = MAX_SLIDES; slides >= 0; slides--) {
+        const metMover = movingColliders.size > 0 && sweepAgainstAll(body, true, slides > 0);
+        // Those that stand still have the last word, so that nothing is pushed through a floor.
+        if (!sweepAgainstAll(body, false, slides > 0) && !metMover) return;
     }
 }
 
 /** Whether a body has ended far from every point of the path that its contacts were made for. */
 function hasStrayed(body: Body): bool {
     const path = body.nextMotion, allowed = marginOf(body.radius) + body.innerRadius * SKIN_SHARE;
+    // A collider that follows a body catches up with it, if it stops short.
+    if (movingColliders.size > 0) return lengthSquared(sub(body.shift, path)) > allowed * allowed;
     if (lengthSquared(body.shift) < allowed * allowed) return false;
     const along = least(most(dot(body.shift, path) / (lengthSquared(path) + <f32>1e-20), 0), 1);
     return lengthSquared(addScaled(body.shift, path, -along)) > allowed * allowed;
 }
 
+/** Returns whether the body has met any. */
+function sweepAgainstAll(body: Body, areMoving: bool, slides: bool): bool {
+    const halfway = scale(body.shift, 0.5), center = add(body.position, halfway);
+    const half = addScaled(add(absolute(halfway), splat(body.innerRadius)), absolute(center), 3e-7);
+    colliders.size = 0;
+    colliderTree.query(sub(center, half), add(center, half), colliders);
+    let hasMet = false;
+    for (let i = 0; i < colliders.size; i++) {
+        const collider = changetype<Body>(colliders.at(i));
+        if (collider.has(BodyFlag.Awake) !== areMoving || !canCollide(body, collider)) continue;
+        if (areMoving ? sweepAgainstMover(body, collider, slides) : sweepAgainstStill(body, collider, slides)) hasMet = true;
+    }
+    return hasMet;
+}
+
+function sweepAgainstStill(body: Body, collider: Body, slides: bool): bool {
+    if (!sweepCenter(body, collider, body.shift)) return false;
+    body.shift = safePartOf(body.shift, slides);
+    stopAgainst(body, collider, sweepHit.normal);
+    return true;
+}
+
+/** Works in the collider's frame, as that was before the step. */
+function sweepAgainstMover(body: Body, collider: Body, slides: bool): bool {
+    const rotation = collider.rotation, arm = collider.offsetTo(body);
+    const turn = compose(turnLocally(rotation, mul(collider.turn, collider.inverseMass)), conjugate(rotation));
+    const path = sub(unrotate(turn, add(arm, sub(body.shift, collider.shift))), arm);
+    if (!sweepCenter(body, collider, path)) return false;
+    body.shift = withW(add(sub(rotate(turn, add(arm, safePartOf(path, slides))), arm), collider.shift), 0);
+    stopAgainst(body, collider, sweepHit.normal);
+    return true;
+}
+
+/** The path that has given `sweepHit`, turned aside or cut short. */
+function safePartOf(path: v128, slides: bool): v128 {
+    return withW(slides ? addScaled(path, sweepHit.normal, sweepHit.depth) : scale(path, sweepHit.share), 0);
+}
+
 function stopAgainst(body: Body, surface: Body, normal: v128): void {
-    const speedInto = dot(sub(surface.velocity, body.velocity), normal);
+    const speedInto = dot(sub(surface.velocityAt(surface.offsetTo(body)), body.velocity), normal);
     body.velocity = withW(addScaled(body.velocity, normal, most(speedInto, 0)), 0);
     refreshPairsOf(body);
-}
-
-/** Ends the body's move at a share of its way against the collider. */
-function stopAt(body: Body, collider: Body, share: f32, normal: v128): void {
-    body.shift = addScaled(collider.shift, sub(body.shift, collider.shift), share);
-    stopAgainst(body, collider, normal);
-}
-
-/** How near a centre may come that starts at some distance. One that is already too near may creep on a little. */
-function skinOf(body: Body, distance: f32): f32 {
-    return least(body.innerRadius * SKIN_SHARE * <f32>0.9, distance * <f32>0.9);
-}
-
-/** By conservative advancement: the centre goes as far as the plane of the nearest point allows, again and again. */
-function sweepAgainstConvex(body: Body, collider: Body): void {
-    const path = sub(body.shift, collider.shift);
-    shapeA.setBody(collider, body.offsetTo(collider));
-    if (collider.kind === BodyKind.Box) shapeA.cropBox((length(path) + body.radius) * 2);
-    shapeB.setBody(body, ZERO);
-    shapeB.kind = BodyKind.Capsule;
-    shapeB.half = ZERO;
-    shapeB.rounding = 0;
-
-    let share: f32 = 0, skin: f32 = 0, axis = lengthSquared(path) > 0 ? normalize(negate(path)) : environment.up;
-    for (let i = 0; i < MAX_ADVANCES; i++) {
-        shapeB.center = scale(path, share);
-        findSeparation(shapeA, shapeB, axis, body.innerRadius, Infinity, separation);
-        axis = separation.axis;
-        const distance = separation.distance, closing = -dot(path, axis);
-        if (i === 0) skin = skinOf(body, distance);
-        if (skin <= 0 || distance - closing * (1 - share) >= skin) return;
-        share += most(distance - skin, 0) / closing;
-        if (distance < skin * <f32>1.2) break;
-    }
-    stopAt(body, collider, least(share, 1), axis);
-}
-
-function sweepAgainstMesh(body: Body, collider: Body): void {
-    const path = sub(body.shift, collider.shift);
-    meshView.set(collider, body);
-    meshView.findTriangles(body.innerRadius, path, triangles);
-    let first: f32 = 1, firstNormal = ZERO;
-    for (let i = 0; i < triangles.size; i++) {
-        const triangle = changetype<Triangle>(triangles.at(i));
-        const a = meshView.cornerOf(triangle, 0), b = meshView.cornerOf(triangle, 1), c = meshView.cornerOf(triangle, 2);
-        const front = normalize(cross(sub(b, a), sub(c, a))), normal = flipIf(front, dot(a, front) > 0);
-        const height = -dot(a, normal), closing = -dot(path, normal), skin = skinOf(body, height);
-        if (height - closing >= skin) continue;
-
-        const share = (height - skin) / closing;
-        // Where the path meets the plane, or ends, must be over the triangle.
-        const point = scale(path, least(height / closing, 1)), tolerance = body.innerRadius * <f32>0.05;
-        const isOver = isInside(point, a, b, front, tolerance) && isInside(point, b, c, front, tolerance) &&
-            isInside(point, c, a, front, tolerance);
-        if (!isOver || share >= first) continue;
-        first = share;
-        firstNormal = normal;
-    }
-    if (first < 1) stopAt(body, collider, first, firstNormal);
-}
-
-function isInside(point: v128, from: v128, to: v128, front: v128, tolerance: f32): bool {
-    return dot(sub(point, from), normalize(cross(sub(to, from), front))) <= tolerance;
 }

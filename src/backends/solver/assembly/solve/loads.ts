@@ -3,12 +3,15 @@
 import { Trait } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
+import { firstPairOf } from '../data/pair';
 import { environment } from '../data/world';
 import { least, wOf, withW } from '../math/simd';
 import { dot, scale } from '../math/vector';
 
 /** The most that a body may outweigh the one that it stands on. */
 const MAX_MASS_RATIO: f32 = 6;
+/** The same for a body that is loaded itself, and so hands on the whole of a heavy weight. Above 1, so that loops die out. */
+const LOADED_MASS_RATIO: f32 = 1.5;
 /** One body stands on another if their normal has this much of a vertical part. */
 const BEARING: f32 = 0.4;
 
@@ -20,9 +23,9 @@ export function passOnLoad(manifold: Manifold): void {
     const isFree = lower.isFree;
     if (isFree && !lower.has(BodyFlag.WasSupported)) return;
     upper.flags |= BodyFlag.Supported;
-    if (isFree && upper.isFree) {
-        lower.loadedInverseMass = least(lower.loadedInverseMass, wOf(upper.inverseMass) * MAX_MASS_RATIO);
-    }
+    if (!isFree || !upper.isFree) return;
+    const inverseMass = wOf(upper.inverseMass), ratio = inverseMass < upper.ownInverseMass ? LOADED_MASS_RATIO : MAX_MASS_RATIO;
+    lower.loadedInverseMass = least(lower.loadedInverseMass, inverseMass * ratio);
 }
 
 /** Call for each awake dynamic body, after `passOnLoad`. */
@@ -34,7 +37,18 @@ export function takeLoad(body: Body): void {
     if (wanted === wOf(body.inverseMass)) return;
 
     const factor = sqrt(wanted / wOf(body.inverseMass));
+    if (factor > 1.5) scaleImpulsesOf(body, 1 / (factor * factor));
     body.inverseMass = withW(scale(body.inverseMass, factor), wanted);
     body.spin = scale(body.spin, 1 / factor);
     body.gravityScale = body.has(Trait.HasWeight) ? wanted / body.ownInverseMass * body.stride * body.stride : 0;
+}
+
+/** The impulses that held a heavy load would fire a body off once it is light again. */
+function scaleImpulsesOf(body: Body, factor: f32): void {
+    for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
+        for (let manifold = pair.manifold; manifold; manifold = manifold.next) {
+            manifold.impulses = scale(manifold.impulses, factor);
+            manifold.friction = scale(manifold.friction, factor);
+        }
+    }
 }
