@@ -42,7 +42,7 @@ export class SimulationSwitch extends Script {
         const { simulation } = this.entity.script.instancedPhysicsActor;
         for (const button of this.buttons) button.ariaCurrent = button.value === simulation;
         this.frames = [];
-        this.readout.textContent = '… ms a frame';
+        this.readout.textContent = '… ms/frame';
     }
 
     timeFrames() {
@@ -57,6 +57,6 @@ export class SimulationSwitch extends Script {
     record(milliseconds) {
         if (this.frames.push(milliseconds) < WINDOW) return;
         const mean = this.frames.splice(0).reduce((sum, ms) => sum + ms) / WINDOW;
-        this.readout.textContent = `${mean.toFixed(1)} ms a frame`;
+        this.readout.textContent = `${mean.toFixed(1)} ms/frame`;
     }
 }

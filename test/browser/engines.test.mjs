@@ -19,10 +19,12 @@ function countDraws({ app: { graphicsDevice: device } }) {
     };
 }
 
-/** Drops boxes that are red by their instance colour, and not by their material. */
-function dropRedBoxes({ kept, addActor, spawnOptions }, simulation) {
-    kept.actor = addActor({ simulation, autoStop: { enabled: true, condition: 'velocity', action: 'store' } });
-    for (const z of [-2, 0, 2]) kept.actor.spawn(spawnOptions({ position: [-3, 2, z], color: [1, 0, 0] }));
+/** Drops a box on each simulation. They are red by their instance colour, and not by their material. */
+function dropRedBoxes({ addActor, spawnOptions }) {
+    ['shared', 'fast', 'worker'].forEach((simulation, i) => {
+        const actor = addActor({ simulation, autoStop: { enabled: true, condition: 'velocity', action: 'store' } });
+        actor.spawn(spawnOptions({ position: [-3, 2, 2 * i - 2], color: [1, 0, 0] }));
+    });
 }
 
 async function addGreenProp({ kept, addEntity, makeMaterial }) {
@@ -46,11 +48,11 @@ for (const { query, version } of ENGINES) {
             await tab.run(countDraws);
             const bare = await tab.look(({ addFloor }) => void addFloor());
 
-            const falling = await tab.look(dropRedBoxes, 'shared');
-            const landed = await tab.look(({ step }) => step(120));
+            const falling = await tab.look(dropRedBoxes);
+            const landed = await tab.look(({ sim, playUntil }) => playUntil(() => sim.getStats().states.stored === 3));
             expect(await tab.run(({ sim }) => sim.getStats().states.stored)).to.equal(3);
             expect(landed.count(isRed)).to.be.above(1000);
-            expect(landed.drawCalls).to.equal(bare.drawCalls + 2);
+            expect(landed.drawCalls).to.equal(bare.drawCalls + 3 * 2);
             expectUnlike(landed, falling);
 
             const whole = await tab.look(addGreenProp);

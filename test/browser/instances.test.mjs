@@ -18,6 +18,32 @@ function addBatchAndEntity({ kept, addActor, addEntity, addFloor, makeMaterial, 
 
 const fill = ({ kept }, count) => kept.fill(count);
 
+/** Three tumbling boxes in a layer of their own, and a hidden entity for each. */
+function addBoxesAndTwins(stage, simulation) {
+    const { pc, app, camera, sun, kept, addActor, addEntity, addFloor, makeMaterial, spawnOptions } = stage;
+    const material = makeMaterial({ diffuse: [1, 0, 0] }), layer = kept.layer = new pc.Layer({ name: 'Boxes' });
+    app.scene.layers.pushOpaque(layer);
+    for (const component of [camera.camera, sun.light]) component.layers = [...component.layers, layer.id];
+    addFloor().enabled = false;
+    const actor = addActor({ simulation, materials: [material], layers: ['Boxes'], castShadows: false });
+    kept.ids = [-3, 0, 3].map(x => actor.spawn(spawnOptions({ position: [x, 2, 0], rotation: [20, 10 * x, 30] })));
+    kept.twins = kept.ids.map(() => addEntity({}, { render: { type: 'box', material, castShadows: false } }));
+    for (const twin of kept.twins) twin.enabled = false;
+}
+
+/** Draws the entities at the instances' poses in place of the instances, or the instances again. */
+function showTwins({ sim: { instances }, kept }, isShown) {
+    kept.layer.enabled = !isShown;
+    kept.twins.forEach((twin, i) => {
+        twin.enabled = isShown;
+        twin.setPosition(instances.getPosition(kept.ids[i]));
+        twin.setRotation(instances.getRotation(kept.ids[i]));
+    });
+}
+
+/** Ends on the very frame in which this many are awake, which is when rows change batch. */
+const playUntilAwake = ({ sim, playUntil }, count) => playUntil(() => sim.getStats().awake === count);
+
 async function loseAndRestoreContext({ app: { graphicsDevice: device } }) {
     const extension = device.gl.getExtension('WEBGL_lose_context');
     const fired = name => new Promise(resolve => device.once(name, () => setTimeout(resolve)));
@@ -58,6 +84,33 @@ describeOnEachDevice('instanced drawing', (test, device) => {
             expect(isRed(afterMove.at(onScreen))).to.equal(true);
         }
     });
+
+    for (const simulation of ['fast', 'worker']) {
+        test(`'${simulation}' instances are drawn where they are as they fall, sleep and wake`, async (tab) => {
+            const lookAfter = async (play, argument) => {
+                expect(await tab.run(play, argument), 'that the moment came').to.equal(true);
+                const instances = await tab.look();
+                expectAlike(instances, await tab.look(showTwins, true));
+                await tab.run(showTwins, false);
+                return instances;
+            };
+            await tab.openStage();
+            await tab.run(addBoxesAndTwins, simulation);
+            const falling = await lookAfter(({ sim, kept, playUntil }) =>
+                playUntil(() => sim.instances.getPosition(kept.ids[0]).y < 1.5));
+            const { heapBytes, workers } = await tab.run(({ sim }) => sim.getStats());
+            expect(heapBytes, 'bytes in Ammo').to.equal(0);
+            expect(workers.map(({ bodies }) => bodies)).to.deep.equal(simulation === 'worker' ? [3] : []);
+
+            const asleep = await lookAfter(playUntilAwake, 0);
+            await tab.run(({ pc, sim, kept }) => sim.instances.setLinearVelocity(kept.ids[1], new pc.Vec3(0, 6, 2)));
+            await lookAfter(playUntilAwake, 1);
+            const thrown = await lookAfter(({ sim, kept, playUntil }) =>
+                playUntil(() => sim.instances.getPosition(kept.ids[1]).y > 1.5));
+            const asleepAgain = await lookAfter(playUntilAwake, 0);
+            for (const picture of [falling, thrown, asleepAgain]) expectUnlike(picture, asleep);
+        });
+    }
 
     for (const [kind, color] of [['plain', [1, 1, 1]], ['tinted', [1, 0.5, 0.5]]]) {
         test(`three ${kind} instances, one off screen, and an entity cast four shadows`, async (tab) => {

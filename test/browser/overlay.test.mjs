@@ -141,23 +141,19 @@ describeOnEachDevice('the overlay', (test, device) => {
         expect(painted, 'the graph').to.equal(true);
     });
 
-    test('shows the instances that wait for a worker\'s time', async (tab) => {
+    test('counts the instances of a worker that is over its budget', async (tab) => {
         await tab.openStage();
         await tab.run(addOverlay, {});
-        await tab.run(async ({ sim, addActor, addEntity, step }) => {
-            // No machine takes a step in a microsecond, so the worker keeps the least number of bodies, 16.
+        await tab.run(async ({ sim, addActor, addEntity, playUntil }) => {
+            // No machine takes a step in a microsecond. The worker keeps its bodies, and simulates them coarsely.
             sim.configureBudgets({ workerBudgetMs: 0.001 });
-            const grid = { rows: 10, columns: 10 };
-            addActor({ spawnMode: 'grid', grid, simulation: 'worker' }, addEntity({ position: [0, 500, 0] }));
-            const isShed = ([worker]) => worker?.bodyAllowance === 16 && worker.awake === 16;
-            for (let i = 0; i < 3000 && !isShed(sim.getStats().workers); i++) {
-                step();
-                await new Promise(resolve => window.setTimeout(resolve, 10));
-            }
+            const grid = { rows: 10, columns: 10 }, entity = addEntity({ position: [0, 500, 0] });
+            const actor = addActor({ spawnMode: 'grid', grid, simulation: 'worker' }, entity);
+            await playUntil(() => actor.getHandles().some(id => sim.instances.getPosition(id).y < 490));
         });
         // The first refresh still shows the peak of the period before it.
         for (let i = 0; i < 2; i++) await refresh(tab);
-        expect(await readRow(tab, 'workerBudgetMs')).to.match(/^[\d.]+ \/ 0\.001 \| 84 waiting$/);
+        expect(await readRow(tab, 'workerBudgetMs')).to.match(/^[\d.]+ \/ 0\.001 \| 100 waiting$/);
     });
 
     test('takes a snapshot of the statistics only to rewrite the panel', async (tab) => {

@@ -72,7 +72,15 @@ async function connect() {
         app.render();
         return { ...sim.getStats(), spied: window.spied };
     };
-    return { app, playUntil };
+    return { app, sim, playUntil };
+}
+
+async function rainFifty({ app, sim, playUntil }) {
+    const { shower, instancedPhysicsActor: actor } = app.root.findByName('Boxes').script;
+    shower.count = 50;
+    const falling = await playUntil(({ awake }) => awake === 50);
+    const landed = await playUntil(({ states }) => states.stored === 50);
+    return { falling, landed, heights: Array.from(actor.getHandles(), id => sim.instances.getPosition(id).y) };
 }
 
 describe('the sample, bundled again and minified, on a plain static host', () => {
@@ -150,17 +158,18 @@ describe('the sample, bundled again and minified, on a plain static host', () =>
         expect(spied[0].replies, 'one for each model').to.be.at.least(6);
     });
 
-    it('runs Ammo in a worker', async () => {
-        await open('rain');
-        await tab.useOption('Physics in a worker', box => box.check());
-        const { workers: [worker], states, spied } = await tab.run(({ app, playUntil }) => {
-            app.root.findByName('Boxes').script.shower.count = 50;
-            return playUntil(stats => stats.workers[0]?.bodies === 50 && window.spied[0].replies > 20);
+    for (const [label, thread, workers] of [['Fast', 'on the main thread', 0], ['Worker', 'in a worker', 1]]) {
+        it(`runs the solver ${thread}`, async () => {
+            await open('rain');
+            await tab.page.getByRole('button', { name: label }).click();
+            const { falling, landed, heights } = await tab.run(rainFifty);
+            expect(falling).to.include({ awake: 50, heapBytes: 0 });
+            expect(falling.workers.map(({ bodies }) => bodies)).to.deep.equal(Array(workers).fill(50));
+            expect(landed.states.stored).to.equal(50);
+            expect(Math.min(...heights)).to.be.closeTo(0.2, 0.01);
+            expect(landed.spied.map(({ wasmCalls }) => wasmCalls > 100)).to.deep.equal(Array(workers).fill(true));
         });
-        expect(worker).to.include({ state: 'running', bodies: 50 });
-        expect(states.dynamic).to.equal(50);
-        expect(spied[0].replies).to.be.above(20);
-    });
+    }
 
     it('steers the flock in a worker, with WebAssembly', async () => {
         await open('flock');

@@ -142,6 +142,33 @@ describeOnEachDevice('the sample\'s options', (test, device) => {
         expect(await pressSpace(), 'after a tab').to.deep.equal({ blasts: 0, isChecked: true });
     });
 
+    test('the rain\'s switch has the frame time beside it, and both fit a narrow phone', async (tab) => {
+        const { page } = tab, usual = page.viewportSize();
+        await resize(tab, { width: 320, height: 520 });
+        try {
+            await tab.openSample('rain');
+            await tab.run(({ app }) => {
+                app.autoRender = false;
+                for (let frame = 1; frame <= 20; frame++) app.tick(frame * 16);
+            });
+            expect(await page.locator('#actions button').allTextContents()).to.deep.equal(['Shared', 'Fast', 'Worker']);
+            expect(await page.textContent('#actions span')).to.match(/^\d+\.\d ms\/frame$/);
+            expect(await page.locator('#actions').evaluate(row => row.scrollWidth - row.clientWidth)).to.equal(0);
+        } finally {
+            await resize(tab, usual);
+        }
+    });
+
+    test('the rain on \'shared\' gives Ammo what its budget allows, and the rest move in the solver', async (tab) => {
+        await tab.openSample('rain');
+        await tab.page.getByRole('button', { name: 'Shared' }).click();
+        const { instances, bodies, flying, heapBytes, states } = await tab.run(statsAfter, 8 * 60);
+        expect(instances).to.be.closeTo(8000, 1);
+        expect(bodies).to.be.within(16, 1000);
+        expect(Math.min(flying, states.stored)).to.be.above(1000);
+        expect(heapBytes).to.be.within(1, 16 * 2 ** 20);
+    });
+
     test('the flock\'s line counts the birds that its slider does', async (tab) => {
         await tab.openSample('flock');
         await tab.useOption('Birds', slider => slider.fill('300'));

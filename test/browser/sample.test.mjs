@@ -21,15 +21,16 @@ const heightsOf = ({ positionsOf }, name) => positionsOf(name).map(({ y }) => y)
 const countAbove = (heights, height) => heights.filter(y => y > height).length;
 
 describeOnEachDevice('the sample', (test) => {
-    test('rain: 10,000 boxes fall, settle into storage and fly again when clicked', async (tab) => {
+    test('rain: 20,000 boxes fall, settle into storage and fly again when clicked', async (tab) => {
         await tab.openSample();
         const empty = await tab.look();
         await tab.run(statsAfter, 240);
         expect(countAbove(await tab.run(heightsOf, 'Boxes'), 5)).to.be.above(1000);
+        expect((await tab.run(statsAfter, 0)).heapBytes, 'bytes in Ammo').to.equal(0);
         const falling = await tab.look();
         expectUnlike(falling, empty);
 
-        const settled = await tab.run(settle, 10000), heights = await tab.run(heightsOf, 'Boxes');
+        const settled = await tab.run(settle, 20000), heights = await tab.run(heightsOf, 'Boxes');
         expect(Math.min(...heights)).to.be.above(0.15);
         expect(Math.max(...heights)).to.be.below(4);
         const resting = await tab.look(statsAfter, 30);
@@ -40,48 +41,38 @@ describeOnEachDevice('the sample', (test) => {
 
         await tab.page.mouse.click(240, 230);
         const { states } = await tab.run(statsAfter, 40);
-        expect(settled.states.stored - states.stored).to.be.within(100, 2000);
+        expect(settled.states.stored - states.stored).to.be.within(100, 4000);
         expect(countAbove(await tab.run(heightsOf, 'Boxes'), 4)).to.be.above(20);
         expectUnlike(await tab.look(), resting);
-        expectAllStored(settled, 10000);
+        expectAllStored(settled, 20000);
     });
 
-    test('rain: a switch moves its physics to a worker, on a page that is not isolated', async (tab) => {
-        const play = async ({ sim, step }, frames) => {
-            for (let i = 0; i < frames; i++) {
-                step();
-                // Yields to the event loop, which delivers the worker's reply.
-                await new Promise(resolve => setTimeout(resolve, 16));
-            }
-            return sim.getStats();
+    test('rain: the switch starts it again on each simulation, on a page that is not isolated', async (tab) => {
+        const rainOn = async (label) => {
+            await tab.page.getByRole('button', { name: label }).click();
+            expect(await tab.page.textContent('#actions [aria-current=true]')).to.equal(label);
+            const falling = await tab.run(async ({ sim, playUntil }) => {
+                await playUntil(() => sim.getStats().awake > 100);
+                return sim.getStats();
+            });
+            await tab.run(({ sim, playUntil }) => playUntil(() => sim.getStats().states.stored === 300));
+            expectAllStored(await tab.run(statsAfter, 0), 300);
+            expect(Math.min(...await tab.run(heightsOf, 'Boxes')), label).to.be.within(0.15, 0.25);
+            expectUnlike(await tab.look(), empty);
+            return { inAmmo: falling.heapBytes > 0, inWorker: falling.workers[0]?.bodies > 0 };
         };
         await tab.openSample();
         expect(await tab.run(() => window.crossOriginIsolated)).to.equal(false);
+        expect(await tab.page.textContent('#actions [aria-current=true]')).to.equal('Fast');
         const empty = await tab.look();
-        await tab.useOption('Physics in a worker', box => box.check());
-        await tab.run(({ app }) => (app.root.findByName('Boxes').script.shower.count = 500));
-        let stats = await tab.run(play, 90);
-        expect(stats.workers).to.have.length(1);
-        expect(stats.workers[0].state).to.equal('running');
-        expect(stats.workers[0].bodies).to.be.above(0).and.equal(stats.bodies);
-        expect(await tab.page.textContent('#controls output')).to.match(/^main thread \d+\.\d ms$/);
+        await tab.run(({ app }) => (app.root.findByName('Boxes').script.shower.count = 300));
 
-        for (let i = 0; i < 20 && stats.states.stored < 500; i++) stats = await tab.run(play, 60);
-        expectAllStored(stats, 500);
-        expect(Math.min(...await tab.run(heightsOf, 'Boxes'))).to.be.within(0.15, 0.25);
-        expectUnlike(await tab.look(), empty);
-
-        await tab.useOption('Physics in a worker', box => box.uncheck());
-        const { bodies, workers } = await tab.run(play, 60);
-        expect([bodies > 0, workers[0].bodies]).to.deep.equal([true, 0]);
+        expect(await rainOn('Worker')).to.deep.equal({ inAmmo: false, inWorker: true });
+        expect(await rainOn('Fast')).to.deep.equal({ inAmmo: false, inWorker: false });
+        expect(await rainOn('Shared')).to.deep.equal({ inAmmo: true, inWorker: false });
     });
 
-    test('explosion: 20,000 pieces leave one point at once, and the slider shares them out', async (tab) => {
-        const explodeWithBudget = async (milliseconds) => {
-            await tab.useOption('Frame budget', slider => slider.fill(String(milliseconds)));
-            await tab.page.getByRole('button', { name: 'Explode' }).click();
-            return tab.run(statsAfter, 90);
-        };
+    test('explosion: 20,000 pieces leave one point at once, and come to rest over budget too', async (tab) => {
         await tab.openSample('explosion');
         const start = await tab.look();
         await tab.run(statsAfter, 30);
@@ -92,11 +83,16 @@ describeOnEachDevice('the sample', (test) => {
         expect(burst.differenceFrom(start)).to.be.above(2000);
         expect(burst.drawCalls).to.be.at.most(SCENERY_DRAWS + 2 * PASSES);
 
-        const generous = await explodeWithBudget(12), tight = await explodeWithBudget(1);
-        expect([tight.instances, generous.instances]).to.deep.equal([20000, 20000]);
-        expect(generous.bodies).to.be.above(tight.bodies * 2);
-        expect(tight.flying).to.be.above(15000);
-        expect(await tab.page.textContent('#stats')).to.match(/\d with bodies · 1\d,\d{3} in ballistic flight/);
+        await tab.useOption('Frame budget', slider => slider.fill('1'));
+        await tab.page.getByRole('button', { name: 'Explode' }).click();
+        await tab.run(({ sim }) => {
+            // Each phase of a frame seems to take a millisecond, so the solver is as coarse as it gets.
+            let now = 0;
+            sim.clock = () => now++;
+        });
+        expect(await tab.run(statsAfter, 30)).to.include({ instances: 20000, awake: 20000 });
+        expect(await tab.run(({ sim }) => sim.getBudgets().frameBudgetMs)).to.equal(1);
+        expect(await tab.page.textContent('#stats')).to.include('20,000 moving');
 
         const settled = await tab.run(settle, 20000);
         expectUnlike(await tab.look(), burst);
@@ -150,6 +146,8 @@ describeOnEachDevice('the sample', (test) => {
         expect(await use('Bomb', [-3.7, 0.5, -2.7])).to.include('Crate');
         expectUnlike(await tab.look(), whole);
         expect((await tab.run(statsAfter, 0)).destruction.totals.unpreparedFallbacks).to.equal(0);
+        const simulations = ({ app }) => app.root.findScripts('destructibleComponent').map(prop => prop.simulation);
+        expect([...new Set(await tab.run(simulations))]).to.deep.equal(['fast']);
 
         await tab.page.getByRole('button', { name: 'Reset' }).click();
         expect(await tab.run(broken)).to.deep.equal([]);
@@ -186,7 +184,7 @@ describeOnEachDevice('the sample', (test) => {
         await tab.page.locator('[aria-current=true]', { hasText: 'Rain' }).waitFor();
         const { instances, bodies, pools, batches } = await tab.run(statsAfter, 0);
         expect({ instances, bodies, pools, batches }).to.deep.equal({ instances: 0, bodies: 0, pools: 1, batches: 0 });
-        expect(await tab.page.locator('header button, #controls > *, #actions > *').count()).to.equal(4 + 3 + 1);
+        expect(await tab.page.locator('header button, #controls > *, #actions > *').count()).to.equal(4 + 3 + 4);
         await tab.look();
         expect((await tab.look()).drawCalls).to.equal(SCENERY_DRAWS);
         expect((await tab.run(statsAfter, 60)).instances).to.be.closeTo(1000, 1);

@@ -46,7 +46,8 @@ function compile(folder, resolution) {
 function expectToPlay(folder, engine) {
     const withAmmo = new URL('game/with-ammo.mjs', import.meta.url).href;
     expect(JSON.parse(run(folder, process.execPath, '--import', withAmmo, 'main.js'))).to.deep.equal({
-        engine, box: 'stored', presentation: 'fracture', pieces: 8, agents: 50, flying: true
+        engine, boxes: ['stored', 'stored', 'stored'], workers: ['running'],
+        presentation: 'fracture', pieces: 8, agents: 50, flying: true
     });
     const installed = join(folder, 'node_modules/playcanvas-instanced-physics');
     expect(readdirSync(installed)).to.include('CHANGELOG.md');

@@ -29,6 +29,17 @@ describe('the sample\'s export', () => {
 
     after(() => rm(folder, { recursive: true }));
 
+    it(slow('has every actor on \'fast\', and leaves every prop\'s debris to the default'), async () => {
+        const { scenes } = await readJson('config.json');
+        const entities = (await Promise.all(scenes.map(({ url }) => readJson(url))))
+            .flatMap(scene => Object.values(scene.entities));
+        const simulationsOf = name => new Set(entities
+            .flatMap(({ components }) => components.script?.scripts[name] ?? [])
+            .map(({ attributes }) => attributes.simulation));
+        expect([...simulationsOf('instancedPhysicsActor')]).to.deep.equal(['fast']);
+        expect([...simulationsOf('destructibleComponent')]).to.deep.equal([undefined]);
+    });
+
     it(slow('has scenes whose script attributes fit the parsed schemas'), async () => {
         const { scenes, assets } = await readJson('config.json');
         const schemas = Object.assign({}, ...Object.values(assets).map(({ data }) => data.scripts));

@@ -11,6 +11,15 @@ export function stepUntil(condition, maxFrames) {
     return condition();
 }
 
+/** As `stepUntil`, but yields to the event loop after each frame, which delivers the workers' replies. */
+export async function playUntil(condition, maxFrames = 3000) {
+    for (let i = 0; i < maxFrames && !condition(); i++) {
+        step();
+        await new Promise(resolve => setTimeout(resolve, 5));
+    }
+    return condition();
+}
+
 /** Draws a frame, and returns it as a PNG with the count of draw calls in all passes. */
 export async function draw() {
     const app = AppBase.getApplication(), device = app.graphicsDevice;

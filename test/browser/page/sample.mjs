@@ -8,6 +8,7 @@ const MS_FOR_A_BODY = 0.02;
 export function connect() {
     const app = pc.AppBase.getApplication(), sim = InstancedPhysicsSubsystem.get(app);
     // Time by the work done, so that a frame budget makes the same choices on a slow computer as on a fast one.
+    // Only Ammo's step takes any time, so the solver is never coarse.
     sim.clock = clockOfWork(sim);
     const actorOf = name => app.root.findByName(name).script.instancedPhysicsActor;
     const positionsOf = name => actorOf(name).getHandles().map(id => sim.instances.getPosition(id));

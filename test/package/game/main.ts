@@ -39,12 +39,19 @@ const floor = addBox(0, -0.5);
 floor.addComponent('collision', { halfExtents: new pc.Vec3(20, 0.5, 20) });
 floor.addComponent('rigidbody');
 
-const actor: InstancedPhysicsActor = addScript(addBox(-5, 2), InstancedPhysicsActor);
-actor.autoStop = { ...actor.autoStop, enabled: true, condition: 'velocity', action: 'store' };
-const box: Handle = actor.spawn({ position: new pc.Vec3(-10, 2, 10) });
+const actors = (['shared', 'fast', 'worker'] as const).map((simulation) => {
+    const actor: InstancedPhysicsActor = addScript(addBox(-5, 2), InstancedPhysicsActor);
+    actor.simulation = simulation;
+    actor.autoStop = { ...actor.autoStop, enabled: true, condition: 'velocity', action: 'store' };
+    return actor;
+});
+const [actor] = actors;
+const boxes: Handle[] = actors.map((each, i) => each.spawn({ position: new pc.Vec3(-10, 2, 10 + 3 * i) }));
+const statesOfBoxes = () => boxes.map(box => sim.instances.getState(box));
 
 const prop: DestructibleComponent = addScript(addBox(5, 0.5), DestructibleComponent);
 prop.pieces = 8;
+prop.persistent = true;
 await prop.prepare();
 const result: DamageResult = prop.applyDamage(100);
 
@@ -53,9 +60,16 @@ flock.count = 50;
 
 for (let frame = 0; frame < 180; frame++) app.update(1 / 60);
 
+// The worker's replies come only while this thread waits.
+for (let frame = 0; frame < 3000 && statesOfBoxes().some(state => state !== 'stored'); frame++) {
+    await new Promise(resolve => setTimeout(resolve, 5));
+    app.update(1 / 60);
+}
+
 console.log(JSON.stringify({
     engine: pc.version,
-    box: sim.instances.getState(box),
+    boxes: statesOfBoxes(),
+    workers: sim.getStats().workers.map(({ state }) => state),
     presentation: result.presentation,
     pieces: prop.debris.length,
     agents: flock.agentCount,
@@ -77,6 +91,8 @@ export function mistakes(): void {
     sim.instances.remove(flock.getAgents()[0]);
     // @ts-expect-error There is no such shape.
     actor.shape = 'cube';
+    // @ts-expect-error There is no such simulation.
+    actor.simulation = 'slow';
     // @ts-expect-error A group has only its own fields.
     Object.assign(actor, { lifetime: { seconds: 1 } } satisfies ScriptProperties<InstancedPhysicsActor>);
     // @ts-expect-error A point is a Vec3.
