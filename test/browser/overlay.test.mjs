@@ -133,7 +133,7 @@ describeOnEachDevice('the overlay', (test, device) => {
         }
         for (const [label, text] of Object.entries(expected)) expect(await readRow(tab, label), label).to.equal(text);
         for (const name of Object.keys(await tab.run(({ sim }) => sim.getBudgets()))) {
-            expect(await readRow(tab, name), name).to.match(/^[\d.]+ \/ [\d,∞]+ \| \d+ (waiting|denied)$/);
+            expect(await readRow(tab, name), name).to.match(/^[\d.]+ \/ [\d,∞]+ \| \d+ (waiting|denied|coarsened)$/);
         }
         expect(await tab.page.locator('img').count()).to.equal(0);
         const painted = await tab.page.locator(`${PANEL} canvas`).evaluate(canvas =>
@@ -153,7 +153,7 @@ describeOnEachDevice('the overlay', (test, device) => {
         });
         // The first refresh still shows the peak of the period before it.
         for (let i = 0; i < 2; i++) await refresh(tab);
-        expect(await readRow(tab, 'workerBudgetMs')).to.match(/^[\d.]+ \/ 0\.001 \| 100 waiting$/);
+        expect(await readRow(tab, 'workerBudgetMs')).to.match(/^[\d.]+ \/ 0\.001 \| 100 coarsened$/);
     });
 
     test('takes a snapshot of the statistics only to rewrite the panel', async (tab) => {

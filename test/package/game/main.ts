@@ -47,7 +47,7 @@ const actors = (['shared', 'fast', 'worker'] as const).map((simulation) => {
 });
 const [actor] = actors;
 const boxes: Handle[] = actors.map((each, i) => each.spawn({ position: new pc.Vec3(-10, 2, 10 + 3 * i) }));
-const statesOfBoxes = () => boxes.map(box => sim.instances.getState(box));
+const statesOfBoxes = (): (string | null)[] => boxes.map(box => sim.instances.getState(box));
 
 const prop: DestructibleComponent = addScript(addBox(5, 0.5), DestructibleComponent);
 prop.pieces = 8;
