@@ -37,6 +37,15 @@ function forbidImports(files, regex, message) {
     return { files, rules: { 'no-restricted-imports': ['error', { patterns: [{ regex, message }] }] } };
 }
 
+/** @param own - Matches the paths from those files to the solver's own. */
+function forbidSolverImports(files, own) {
+    return forbidImports(
+        [`src/backends/solver/assembly/${files}`],
+        `^(?!${own}|[./]+/instances/data/(fate|pose-row)$)`,
+        'The solver may import only its own folders, its layout, and the instances\' fate and pose-row.'
+    );
+}
+
 export default ts.config(
     { ignores: ['dist', '**/node_modules', 'sample-project/build', 'docs/reference'] },
     js.configs.recommended,
@@ -72,11 +81,17 @@ export default ts.config(
         '^(?!\\./|\\.\\./layout$|\\.\\./\\.\\./pose-row$)',
         'AssemblyScript may import only its own folder, ../layout and the table\'s pose-row.'
     ),
-    ...[['*', '\\./|\\.\\./layout$'], ['*/*', '\\./|\\.\\./\\w|\\.\\./\\.\\./layout$']].map(([files, own]) => forbidImports(
-        [`src/backends/solver/assembly/${files}.ts`],
-        `^(?!${own}|[./]+/instances/data/(fate|pose-row)$)`,
-        'The solver may import only its own folders, its layout, and the instances\' fate and pose-row.'
-    )),
+    forbidSolverImports('*.ts', '\\./|\\.\\./layout$'),
+    forbidSolverImports('*/*.ts', '\\./|\\.\\./\\w|\\.\\./\\.\\./layout$'),
+    {
+        // AssemblyScript has no `import type`, has 64-bit literals, and casts with `<T>`.
+        files: ['src/**/assembly/**'],
+        rules: {
+            '@stylistic/keyword-spacing': 'off',
+            '@typescript-eslint/consistent-type-imports': 'off',
+            'no-loss-of-precision': 'off'
+        }
+    },
     {
         files: ['**/*.mjs'],
         languageOptions: { globals: { ...globals.node, ...globals.browser, ...globals.mocha } }

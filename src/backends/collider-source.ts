@@ -6,7 +6,7 @@ import type { Collider } from '../instances/data/colliders';
 
 /** One of the game's colliders, with what a copy of it needs. */
 export interface SourceCollider extends Collider {
-    /** Its body's pose at the end of the engine's last step. Its `solid` is about the middle of its shape, and older. */
+    /** Its body's pose after the engine's last step. Its `solid` is about the middle of its shape, and older. */
     readBodyPose(position: Vector, rotation: Quaternion): void;
 }
 

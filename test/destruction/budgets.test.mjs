@@ -117,7 +117,7 @@ describeOnEachBackend('the destruction budgets', () => {
         expect(game.stats.destruction).to.include({ activeFractures: 1, settledDebris: 0 });
     });
 
-    test.sharedOnly('keep a fragment that is switched on again from simulating while no fracture is free', async (game) => {
+    test.sharedOnly('keep a fragment that is switched on again waiting while no fracture is free', async (game) => {
         game.sim.configureBudgets({ maxActiveFractures: 1 });
         const [old, fresh] = await addCrates(game, 2, { pieces: 4 }, 10);
         old.break();

@@ -60,6 +60,14 @@ describe('a scene saved with release 0.1.0', () => {
         expect(logs).to.deep.equal([]);
     });
 
+    test('keeps a destructible\'s saved simulation, and gives \'fast\' to one that has none', (game) => {
+        const { root } = open(game);
+        const props = savedScripts().filter(({ scriptName }) => scriptName === 'destructibleComponent');
+        for (const { entity, attributes: { simulation = 'fast' } } of props) {
+            expect(root.findByGuid(entity.resource_id).script.destructibleComponent.simulation).to.equal(simulation);
+        }
+    });
+
     test('applies its budgets', (game) => {
         open(game);
         const saved = savedAttributesOf('instancedPhysicsSettings');

@@ -26,7 +26,7 @@ export function checkInvariants(sim) {
         check(!state || !hasProxy || sharedBackend.proxies.has(slot), 'its proxy is not on record');
         check(!world.awake.has(slot) || state === 'dynamic', 'awake but not dynamic');
         check(!world.guests.has(slot) || state === 'pending', 'a guest but not pending');
-        check(world.flyers.has(slot) === (world.guests.has(slot) && !table.isResting(slot)), 'wrongly counted as flying');
+        check(world.flyers.has(slot) === (world.guests.has(slot) && !table.isResting(slot)), 'miscounted as flying');
         check(!world.awake.has(slot) || !table.isResting(slot), 'awake but resting');
         check(state || !world.lifetimes.expiries.has(slot), 'dead with a timer');
         check(

@@ -75,7 +75,7 @@ export class AmmoBodies {
         return this.stepHook.step;
     }
 
-    /** The most seconds by which the bodies are ahead of the table right now, which in a step is more than its `lag`. */
+    /** The most seconds by which the bodies are ahead of the table now, which in a step is more than its `lag`. */
     get lead(): number {
         const { step, stepping } = this.stepHook;
         return step.lag + (stepping ? step.simulated : 0);

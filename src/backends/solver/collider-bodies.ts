@@ -12,8 +12,8 @@ import type { CommandWriter } from './command-writer';
 import { BodyState } from './command-writer';
 import { Header, Op, Trait } from './layout';
 import type { Materials } from './materials';
+import { BodyShape } from './shapes/body-shape';
 import type { ShapeRegistry } from './shapes/shape-registry';
-import { BodyShape } from './shapes/shape-registry';
 
 /** Metres that a collider's farthest point must move for the solver to hear of it. A dynamic one jitters. */
 const LEAST_MOVE = 1e-5;

@@ -5,7 +5,7 @@ import type { Vector } from '../../core/vector';
 import { save, vector } from '../../core/vector';
 import type { InstanceTable } from '../../instances/data/table';
 import { BodyRow, Header, Op, Role } from './layout';
-import type { BodyShape } from './shapes/shape-registry';
+import type { BodyShape } from './shapes/body-shape';
 
 /** Words. A buffer that has grown past this, as for a mesh or a large spawn, is dropped once it has been read. */
 const MAX_KEPT = 1 << 16;

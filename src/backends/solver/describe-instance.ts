@@ -39,7 +39,8 @@ export function wantedHolding(world: World, group: SimulationGroup, slot: Slot, 
     }
     if (isOwn && table.body[slot] === BodyMode.Kinematic) return Holding.Kinematic;
     if (servesAmmo && (state === State.Dynamic || state === State.Disabled)) return Holding.Follower;
-    if (!table.isResting(slot) || !isVisibleTo(world, group, slot) || !(isHeld || table.isSolid(slot))) return Holding.None;
+    const isObstacle = table.isResting(slot) && isVisibleTo(world, group, slot) && (isHeld || table.isSolid(slot));
+    if (!isObstacle) return Holding.None;
     if (!pool.canSimulate || !(state === State.Stored || table.has(slot, Flag.Simulates))) return Holding.Fixed;
     return state === State.Stored && (isOwn || servesAmmo) ? Holding.Revivable : Holding.Foreign;
 }

@@ -15,8 +15,8 @@ import { readMotion, readProperties, wantedHolding } from './describe-instance';
 import { Holding, Holdings, isDynamic } from './holdings';
 import { Header, Op } from './layout';
 import type { Materials } from './materials';
+import { BodyShape } from './shapes/body-shape';
 import type { ShapeRegistry } from './shapes/shape-registry';
-import { BodyShape } from './shapes/shape-registry';
 
 /** What has happened to an instance since the last commands. With none of these, only its kind of body is checked. */
 export const enum Change {

@@ -6,7 +6,8 @@ import { ShapeKind } from '../../geometry/shape';
 import { BodyState, CommandWriter } from './command-writer';
 import { Op, Role, Trait } from './layout';
 import { Materials } from './materials';
-import { BodyShape, ShapeRegistry } from './shapes/shape-registry';
+import { BodyShape } from './shapes/body-shape';
+import { ShapeRegistry } from './shapes/shape-registry';
 import { Solver } from './solver';
 
 const BODIES = 48;

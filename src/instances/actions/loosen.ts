@@ -65,7 +65,8 @@ export function canBeLoosened(world: World, slot: Slot): boolean {
     const { table } = world;
     if (!hasWeight(world, slot) || !table.pool[slot].canSimulate) return false;
     if (table.state[slot] === State.Stored || isNearlyAsleep(world, slot)) return true;
-    return table.has(slot, Flag.Grounded) && table.has(slot, Flag.Simulates) && (world.guests.has(slot) || !world.supports.watched.has(slot));
+    if (!table.has(slot, Flag.Grounded) || !table.has(slot, Flag.Simulates)) return false;
+    return world.guests.has(slot) || !world.supports.watched.has(slot);
 }
 
 /** Whether the instance stands on one of the game's colliders, or on an instance that is staying put. */

@@ -75,7 +75,7 @@ export class World {
 
     readonly pools: Pool[] = [];
     readonly poolIds = new IdRegistry();
-    /** Hulls that may soon get bodies, such as the pieces of a prop. A solver gets a few of them ready in each frame. */
+    /** Hulls that may soon get bodies, such as the pieces of a prop. A solver gets a few ready in each frame. */
     readonly expectedHulls: Shape[] = [];
 
     readonly sharedGroup = new SharedGroup();

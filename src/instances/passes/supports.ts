@@ -26,7 +26,8 @@ export function loosenUnsupported(world: World): void {
         const kind = removed.shift(support);
         support.addTo(region.clear(), CONTACT_GAP);
         colliders.wake(region);
-        index.searchBox(kind === SupportKind.Woken ? Zone.Bodies : Zone.Resting | Zone.Bodies, region, collectLoad, world);
+        const zones = kind === SupportKind.Woken ? Zone.Bodies : Zone.Resting | Zone.Bodies;
+        index.searchBox(zones, region, collectLoad, world);
         while (loads.length > 0) {
             const slot = table.handles.slotOf(loads.pop()!);
             if (slot === NO_SLOT || !canBeLoosened(world, slot)) continue;

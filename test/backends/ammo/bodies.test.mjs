@@ -113,7 +113,7 @@ for (const [build, options] of BUILDS) {
             [{ mode: 'off' }, true], [{ mode: 'simulating' }, false], [{ mode: 'all' }, false],
             [{ minSpeed: 150 }, true], [{ maxSpeed: 50 }, true], [{ maxSpeed: 150 }, false]
         ]) {
-            test.sharedOnly(`CCD ${JSON.stringify(ccd)} ${passes ? 'lets bullets through' : 'stops bullets'}`, (game) => {
+            test.sharedOnly(`CCD ${JSON.stringify(ccd)} ${passes ? 'misses' : 'stops'} bullets`, (game) => {
                 const actor = game.addActor({ ccd }, { type: 'sphere', size: 0.1 });
                 const through = fireAtWall(game, (position, linearVelocity) =>
                     actor.spawn({ position, linearVelocity })

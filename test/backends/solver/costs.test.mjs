@@ -54,18 +54,19 @@ describe('a time budget on \'fast\'', () => {
         game.camera.setPosition(0, 10, 30);
         game.camera.lookAt(0, 10, 0);
         overload(game, 0.005);
-        const shelf = game.addBox([0, 2, -100], [60, 0.01, 140]);
+        game.addBox([0, 2, -100], [60, 0.01, 140]);
         const kinds = { 'small and far': [0.2, -150], 'small and near': [0.2, 25], 'large and far': [3, -170] };
         const pairs = Object.entries(kinds).map(([name, [size, z]]) => {
             const actor = game.addActor({ autoStop: STORE_WHEN_SLOW }, { size }), start = size / 2 + 1.5;
             // Enough bodies for a slow frame to be theirs.
             if (name === 'small and far') range(70).forEach(i => actor.spawn({ position: v3(i - 35, 20, -200) }));
-            return [-1, 1].map(side => actor.spawn({ position: v3(side * start, 12, z), linearVelocity: v3(side * -3, 0, 0) }));
+            return [-1, 1].map(side =>
+                actor.spawn({ position: v3(side * start, 12, z), linearVelocity: v3(side * -3, 0, 0) }));
         });
         game.seconds(0.8);
         expect(pairs.map(([left, right]) => game.at(left).x > game.at(right).x)).to.deep.equal([true, false, false]);
         game.until(() => game.stats.states.stored === 76);
-        for (const id of game.queries.overlapSphere(v3(), 1e4)) expect(game.at(id).y).to.be.above(shelf.getPosition().y);
+        for (const id of game.queries.overlapSphere(v3(), 1e4)) expect(game.at(id).y).to.be.above(2);
     });
 });
 

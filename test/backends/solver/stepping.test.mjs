@@ -39,7 +39,8 @@ describe('the fixed step of \'fast\'', () => {
     for (const hz of [45, 144]) {
         test(`is interpolated at ${hz} Hz, in step with the game's bodies`, (game) => {
             game.physics.gravity.set(0, 0, 0);
-            const ball = game.addBall([0, 9, 5], 0.5), motion = { linearVelocity: v3(6, 0, 0), angularVelocity: v3(0, 2, 0) };
+            const ball = game.addBall([0, 9, 5], 0.5);
+            const motion = { linearVelocity: v3(6, 0, 0), angularVelocity: v3(0, 2, 0) };
             const id = game.addActor().spawn({ position: v3(0, 9, 0), ...motion });
             Object.assign(ball.rigidbody, motion);
             game.frames(3, 1 / hz);

@@ -10,21 +10,10 @@ import {
 } from '../../../geometry/shape';
 import type { CommandWriter } from '../command-writer';
 import { BodyKind, Header, Op } from '../layout';
+import type { BodyShape } from './body-shape';
 import type { PackedShape } from './pack-hull';
 import { packHull } from './pack-hull';
 import { packMesh } from './pack-mesh';
-
-/** A shape at a scale, as the words of a `BodyRow` describe it. */
-export class BodyShape extends PrincipalInertia {
-    kind = BodyKind.Box;
-    /** The number of its hull or mesh; 0 for a primitive. */
-    id = 0;
-    readonly half = vector();
-    scale = 1;
-    radius = 0;
-    innerRadius = 0;
-    rounding = 0;
-}
 
 interface Registered {
     readonly id: number;

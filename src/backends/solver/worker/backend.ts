@@ -15,8 +15,8 @@ const TIMEOUT_MS = 20_000;
 const NO_POSES = new Float32Array(0);
 
 /**
- * The backend of `simulation: 'worker'`: the solver on another thread. To the frame a request is one long step. Commands
- * that come meanwhile take effect after it, and overrule what it says of their bodies.
+ * The backend of `simulation: 'worker'`: the solver on another thread. To the frame a request is one long step.
+ * Commands that come meanwhile take effect after it, and overrule what it says of their bodies.
  */
 export class WorkerBackend extends SimdBackend {
     readonly clock = new WorkerClock();
@@ -36,7 +36,9 @@ export class WorkerBackend extends SimdBackend {
     private poses: Float32Array = NO_POSES;
     private spare: ArrayBuffer | null = null;
 
-    constructor(world: World, group: SolverGroup, colliders: ColliderSource, private readonly module: WebAssembly.Module) {
+    constructor(
+        world: World, group: SolverGroup, colliders: ColliderSource, private readonly module: WebAssembly.Module
+    ) {
         super(world, group, colliders, Zone.Resting);
         // Kept for the next frame: nothing may change between frames.
         this.thread = new Thread(workerSource, reply => (this.reply = reply), why => (this.failure = why));
