@@ -44,7 +44,7 @@ export class Gauges {
         physicsWorkers.prelude = answerGauges(this.folder);
         // The last 32 fractures, and the wrapper that Ammo keeps for each address in its heap that has been read.
         const { btVector3: Type } = ammo;
-        this.caches = ['remembered', Object.keys(Type).find(name => Type[name] === ammo.getCache(Type))];
+        this.caches = ['recentFractures', Object.keys(Type).find(name => Type[name] === ammo.getCache(Type))];
         this.channel.unref();
         this.watchEmitters();
         this.watchThreads();

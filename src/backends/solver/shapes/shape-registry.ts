@@ -48,7 +48,8 @@ export class ShapeRegistry {
     /** Describes a shape at a scale. The caller has to release `out.id`. */
     acquire(out: BodyShape, shape: Shape, factors: Vector): BodyShape {
         findPrincipalInertia(out, shape, factors);
-        const isSpeck = shape.kind === ShapeKind.Hull && shape.outerRadius * largestFactor(factors) < MIN_HALF_EXTENT * 2;
+        const isSpeck = shape.kind === ShapeKind.Hull &&
+            shape.outerRadius * largestFactor(factors) < MIN_HALF_EXTENT * 2;
         const entry = shape.points.length > 0 && !isSpeck ? this.obtain(shape, factors, out.frame) : null;
         if (!entry) return describePrimitive(out, shape, factors);
         const { half, radius, innerRadius } = entry.packed;
