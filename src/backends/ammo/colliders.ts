@@ -15,6 +15,7 @@ import { ColliderRays } from './collider-rays';
 import { LargeColliders } from './large-colliders';
 import type { Memory } from './memory';
 import { isTrigger } from './native-body';
+import { traceCollider } from './shape-tracer';
 import type { NativeBody } from './types';
 
 /** Metres. A collider that has moved less than this still supports what lies on it. */
@@ -74,8 +75,8 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         return this.rays.hasMeshes;
     }
 
-    describe({ entity }: SourceCollider): ColliderDescription | null {
-        return describeCollider(entity);
+    describe(collider: SourceCollider): ColliderDescription | null {
+        return describeCollider(collider.entity) ?? traceCollider(this.memory, (collider as AmmoCollider).native);
     }
 
     watch(watcher: ColliderWatcher): void {

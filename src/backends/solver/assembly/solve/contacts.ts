@@ -12,8 +12,8 @@ import {
 } from './batch';
 
 const DAMPING_RATIO: f32 = 10;
-/** The spring's frequency, as a share of the rate of substeps. Against something that does not yield, it is doubled. */
-const STIFFNESS: f32 = 0.125;
+/** The spring's frequency, as a share of the rate of substeps. Against something that does not yield, it is higher. */
+const STIFFNESS: f32 = 0.25;
 
 @unmanaged
 export class Softness {
@@ -54,7 +54,7 @@ const impulse = changetype<Wide>(memory.data(WIDE_BYTES, 16));
 
 export function setSubstep(substep: f32): void {
     betweenBodies.setSpring(STIFFNESS, substep);
-    againstFixed.setSpring(STIFFNESS * 2, substep);
+    againstFixed.setSpring(STIFFNESS * 1.5, substep);
     rigid.setRigid(substep);
 }
 
