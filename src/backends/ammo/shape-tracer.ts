@@ -42,9 +42,10 @@ const tracedParts = new WeakMap<NativeBody, ColliderPart[] | null>();
 
 /** Null, with a warning, if the shape cannot be read. */
 export function traceCollider(memory: Memory, native: NativeBody): ColliderDescription | null {
+    const body = native as ReadableBody, known = tracedParts.get(body);
     // An entity's compound may have changed since.
-    if (native.entity || !tracedParts.has(native)) tracedParts.set(native, traceParts(memory, native as ReadableBody));
-    const parts = tracedParts.get(native), body = native as ReadableBody;
+    const parts = known === undefined || (known && body.entity) ? traceParts(memory, body) : known;
+    tracedParts.set(body, parts);
     if (!parts) return null;
     return {
         parts,

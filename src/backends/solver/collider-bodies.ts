@@ -1,5 +1,4 @@
 import { IdPool } from '../../core/id-pool';
-import { logWarning } from '../../core/log';
 import type { Quaternion } from '../../core/quaternion';
 import { composeRotations, quaternion, rotate, setQuaternion, spin, spinBetween } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
@@ -51,8 +50,6 @@ export class ColliderBodies implements ColliderWatcher {
     private readonly outdated = new Set<SourceCollider>();
     private readonly displaced = new Set<SourceCollider>();
     private readonly removed: MirroredCollider[] = [];
-    /** Those that cannot be described. Null once that has been said. */
-    private unreadable: Set<SourceCollider> | null = new Set();
 
     constructor(
         private readonly source: ColliderSource, private readonly commands: CommandWriter,
@@ -78,7 +75,6 @@ export class ColliderBodies implements ColliderWatcher {
         const entry = this.mirrored.get(collider);
         this.outdated.delete(collider);
         this.displaced.delete(collider);
-        this.unreadable?.delete(collider);
         if (!entry) return;
         this.mirrored.delete(collider);
         this.removed.push(entry);
@@ -104,19 +100,12 @@ export class ColliderBodies implements ColliderWatcher {
      */
     writeMoves(seconds: number, behind: number): void {
         const { movers } = this.source;
-        if (this.unreadable?.size) this.warnOfUnreadable();
         if (this.displaced.size > 0) this.displaced.forEach(collider => this.putAgain(collider));
         for (let i = 0; i < movers.length; i++) this.move(movers[i], seconds, behind);
     }
 
     destroy(): void {
         this.source.unwatch(this);
-    }
-
-    private warnOfUnreadable(): void {
-        this.unreadable = null;
-        logWarning('Instances in the solver pass through a body that was made directly in Ammo, or whose mesh has ' +
-            'gone. Only \'shared\' instances that have their bodies collide with it.');
     }
 
     private describeAgain(collider: SourceCollider): void {
@@ -127,10 +116,7 @@ export class ColliderBodies implements ColliderWatcher {
             return;
         }
         this.onRemoved(collider);
-        if (!description) {
-            this.unreadable?.add(collider);
-            return;
-        }
+        if (!description) return;
         const { parts } = description;
         const radius = Math.max(0, ...parts.map(part => length(part.position) + outerRadius(part.shape, part.scale)));
         const ids = parts.map(() => this.ids.take()), material = this.materials.defineSurface(description);

@@ -20,15 +20,6 @@ describeOnSolver('the mirror of the game\'s colliders', () => {
 
     const cube = game => renderAsset(game.app, [boxMesh(game.app, [-1, 0, -1], [1, 1, 1])]).id;
 
-    test('leaves out a mesh that it cannot read, with one warning', (game, logs) => {
-        const mesh = boxMesh(game.app, [-1, 0, -1], [1, 1, 1]);
-        const collision = { type: 'mesh', renderAsset: renderAsset(game.app, [mesh]).id };
-        game.addBody({ position: [0, 0, 0], collision });
-        mesh.destroy();
-        expect(dropOn(game, [[0, 0]])).to.eql([0]);
-        expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes('mesh has gone'));
-    });
-
     test('drops a destroyed collider from each of two worker groups', (game) => {
         const shelf = game.addBox([0, 0, 0], [1, 1, 1]);
         const dropInBoth = () => [0, 1].flatMap(workerGroup => dropOn(game, [[0, 0]], { workerGroup }));

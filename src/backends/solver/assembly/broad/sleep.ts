@@ -24,6 +24,7 @@ export function wake(body: Body): void {
     body.predictMotion(environment.gravity, environment.dt);
     refreshPairsOf(body);
     if (!body.isDynamic || body.has(BodyFlag.Unpaired)) return;
+    body.flags |= BodyFlag.Woken | BodyFlag.WasSupported;
     requestRegionsOf(body);
     markChanged(body);
 }

@@ -38,6 +38,8 @@ export const enum BodyFlag {
     FellTooLong = 1 << 24,
     /** It is between two strides: moving, but not awake. See broad/stride.ts. */
     Paused = 1 << 25,
+    /** It has not been stepped since it woke. */
+    Woken = 1 << 26,
     News = Struck | Unsupported | NearLimit | FellTooLong
 }
 

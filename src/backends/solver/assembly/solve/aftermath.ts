@@ -42,7 +42,7 @@ function followTurn(manifold: Manifold): void {
 function finishImpact(manifold: Manifold): void {
     const a = manifold.a, b = manifold.b, normal = manifold.normal;
     if (manifold.restitution === 0 && least(a.material.impactThreshold, b.material.impactThreshold) === Infinity) return;
-    const armB = centerOfContact(manifold, manifold.closingSpeed * environment.dt * SLAP_SHARE), armA = add(armB, a.offsetTo(b));
+    const armB = centerOfImpact(manifold), armA = add(armB, a.offsetTo(b));
     const parting = dot(sub(b.velocityAt(armB), a.velocityAt(armA)), normal);
     const inverseMass = b.inverseMassAt(armB, normal) + (a.isFree ? a.inverseMassAt(armA, normal) : 0);
     // Bodies that meet just as the step ends have only been slowed so far.
@@ -79,7 +79,7 @@ function resistRolling(manifold: Manifold): void {
  * @param shareOfSpin - That the resistance would take, if the centre did not have to be slowed as well.
  */
 function brakeWheel(manifold: Manifold, spin: v128, shareOfSpin: f32, inverseInertia: f32): bool {
-    const body = manifold.b, arm = centerOfContact(manifold, 0), rolling = cross(arm, spin);
+    const body = manifold.b, arm = centerOfLoad(manifold), rolling = cross(arm, spin);
     if (!(lengthSquared(sub(body.velocity, rolling)) < lengthSquared(rolling) * MAX_SLIP * MAX_SLIP)) return false;
     const centerShare = lengthSquared(rolling) / lengthSquared(spin) * inverseInertia / wOf(body.inverseMass);
     const share = least(shareOfSpin / (1 + centerShare), 1);
@@ -104,7 +104,8 @@ function reportImpact(manifold: Manifold, body: Body, armB: v128, impulse: f32):
 }
 
 /** From B's centre to the middle of the points that are nearest to touching. */
-function centerOfContact(manifold: Manifold, slack: f32): v128 {
+function centerOfImpact(manifold: Manifold): v128 {
+    const slack = manifold.closingSpeed * environment.dt * SLAP_SHARE;
     const limit = xOf(leastOf(manifold.separations)) + marginOf(manifold.b.radius) / 4 + slack;
     let sum = ZERO, count: f32 = 0;
     for (let i = 0; i < manifold.count; i++) {
@@ -113,4 +114,14 @@ function centerOfContact(manifold: Manifold, slack: f32): v128 {
         count++;
     }
     return scale(sum, 1 / count);
+}
+
+/** From B's centre to the point through which its contacts push. */
+function centerOfLoad(manifold: Manifold): v128 {
+    let sum = ZERO, total: f32 = 0;
+    for (let i = 0; i < manifold.count; i++) {
+        sum = addScaled(sum, manifold.anchorAt(i), manifold.impulseAt(i));
+        total += manifold.impulseAt(i);
+    }
+    return total > 0 ? scale(sum, 1 / total) : manifold.anchor0;
 }

@@ -1,6 +1,6 @@
 // An iterative solver cannot hold a heavy body up on a far lighter one. So a body that stands on something fixed, and
 // has a heavy one on top, is given more inertia for as long as that lasts. Its weight stays as it is.
-import { Trait } from '../../layout';
+import { Role, Trait } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
 import { firstPairOf } from '../data/pair';
@@ -30,25 +30,33 @@ export function passOnLoad(manifold: Manifold): void {
 
 /** Call for each awake dynamic body, after `passOnLoad`. */
 export function takeLoad(body: Body): void {
-    const wanted = body.loadedInverseMass;
+    const wanted = body.loadedInverseMass, isWoken = body.has(BodyFlag.Woken);
     body.loadedInverseMass = body.ownInverseMass;
     const wasSupported = body.has(BodyFlag.Supported) ? BodyFlag.WasSupported : 0;
-    body.flags = body.flags & ~(BodyFlag.Supported | BodyFlag.WasSupported) | wasSupported;
-    if (wanted === wOf(body.inverseMass)) return;
+    body.flags = body.flags & ~(BodyFlag.Supported | BodyFlag.WasSupported | BodyFlag.Woken) | wasSupported;
+    if (wanted !== wOf(body.inverseMass)) setInverseMass(body, wanted);
+    if (isWoken) relieve(body, 1);
+}
 
-    const factor = sqrt(wanted / wOf(body.inverseMass));
-    if (factor > 1.5) scaleImpulsesOf(body, 1 / (factor * factor));
+function setInverseMass(body: Body, wanted: f32): void {
+    const lightening = wanted / wOf(body.inverseMass), factor = sqrt(lightening);
     body.inverseMass = withW(scale(body.inverseMass, factor), wanted);
     body.spin = scale(body.spin, 1 / factor);
     body.gravityScale = body.has(Trait.HasWeight) ? wanted / body.ownInverseMass * body.stride * body.stride : 0;
+    if (lightening > 2) relieve(body, 1 / lightening);
 }
 
-/** The impulses that held a heavy load would fire a body off once it is light again. */
-function scaleImpulsesOf(body: Body, factor: f32): void {
+/**
+ * The impulses with which a body held a heavy one, while it was loaded or asleep, would fire it off once it is light.
+ * @param share - The most that it keeps of them.
+ */
+function relieve(body: Body, share: f32): void {
     for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
-        for (let manifold = pair.manifold; manifold; manifold = manifold.next) {
-            manifold.impulses = scale(manifold.impulses, factor);
-            manifold.friction = scale(manifold.friction, factor);
+        const other = pair.otherThan(body), bearable = wOf(other.inverseMass) * MAX_MASS_RATIO / wOf(body.inverseMass);
+        const kept = other.role === Role.Collider ? share : least(share, bearable);
+        for (let manifold = pair.manifold; kept < 1 && manifold; manifold = manifold.next) {
+            manifold.impulses = scale(manifold.impulses, kept);
+            manifold.friction = scale(manifold.friction, kept);
         }
     }
 }
