@@ -1,6 +1,6 @@
-// A coarse body passes through whatever else moves, and still meets colliders and all that is at rest. It is in no tree,
-// so nothing finds it. A body is coarse while it is deep inside several others, where pairs would grow with the square of
-// their number, and while it flies fast and a time budget has no room for it.
+// A coarse body passes through other coarse ones and through all that flies. The rest is fixed to it, and does not feel
+// it. It is in no tree, so nothing finds it. A body is coarse while it is deep inside several others, where pairs would
+// grow with the square of their number, and while it flies and a time budget has no room for it.
 import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';
@@ -10,6 +10,8 @@ import { KEY_SET_BYTES, KeySet, cellOf, keyOfCell } from '../store/key-set';
 import { addLeaf, findCollidersNear, findNear, found, removeLeaf, wantsPair } from './neighbours';
 import { addPair, removePair } from './pairs';
 
+/** Metres a second. A body that is slower may be about to lie on another, or to bear one. */
+export const FLYING_SPEED: f32 = 1.5;
 /** Bodies are deep inside each other if their centres are nearer than this share of their inner radii. */
 const DEEP_SHARE: f32 = 0.75;
 /** The most bodies that a fine one may start deep inside. */
@@ -52,7 +54,7 @@ export function makeCoarse(body: Body): void {
     removeLeaf(body);
     for (let pair = firstPairOf(body); pair;) {
         const next = pair.nextOf(body);
-        if (pair.otherThan(body).isFree) removePair(pair);
+        if (!blocksCoarse(pair.otherThan(body))) removePair(pair);
         pair = next;
     }
 }
@@ -73,7 +75,7 @@ export function makeFine(body: Body): void {
 export function addCoarsePairs(body: Body): void {
     body.searchedAt = environment.step;
     for (let i = 0; i < found.size; i++) {
-        if (!found.at(i).isFree) addPairIfMissing(body, found.at(i));
+        if (blocksCoarse(found.at(i))) addPairIfMissing(body, found.at(i));
     }
 }
 
@@ -95,6 +97,10 @@ function searchAgain(body: Body, collidersChanged: bool): void {
     else return;
     addCoarsePairs(body);
     body.searchedAt = searchedAt;
+}
+
+function blocksCoarse(body: Body): bool {
+    return !body.isDynamic || (!body.has(BodyFlag.Coarse) && lengthSquared(body.velocity) < FLYING_SPEED * FLYING_SPEED);
 }
 
 function addPairIfMissing(body: Body, other: Body): void {

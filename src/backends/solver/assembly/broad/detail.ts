@@ -6,7 +6,7 @@ import { firstPairOf } from '../data/pair';
 import { MAX_STRIDE, awakeBodies, environment, movingColliders } from '../data/world';
 import { add, least, most, sub, wOf, withW } from '../math/simd';
 import { addScaled, dot, length, normalize, reject, scale } from '../math/vector';
-import { addCoarsePairs, anyIsCoarse, isCrowded, makeCoarse, makeFine } from './coarse';
+import { FLYING_SPEED, addCoarsePairs, anyIsCoarse, isCrowded, makeCoarse, makeFine } from './coarse';
 import { checkFatBox, fatten } from './fat-box';
 import { findNear, found, rebuildWornTrees, wantsPair } from './neighbours';
 import { removeStalePairs } from './pairs';
@@ -15,8 +15,7 @@ import { setStride } from './stride';
 
 /** Each body is reviewed once in this many steps, when any stride of its own has just ended. */
 const REVIEW_INTERVAL = MAX_STRIDE;
-/** Metres a second above which a minor body becomes coarse, and below which it has to find a place among the others. */
-const FLYING_SPEED: f32 = 1.5;
+/** Metres a second below which a coarse body has to find a place among the others. */
 const SETTLING_SPEED: f32 = 0.6;
 /** A flying body stays coarse while it has more moving neighbours than this. */
 const MAX_MOVING_NEIGHBOURS = 6;

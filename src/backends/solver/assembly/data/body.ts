@@ -150,11 +150,6 @@ export class Body {
         return this.isDynamic && this.has(BodyFlag.Awake);
     }
 
-    /** Whether it is dynamic, and awake or paused. */
-    get isMoving(): bool {
-        return this.isDynamic && this.has(BodyFlag.Awake | BodyFlag.Paused);
-    }
-
     get isAsleep(): bool {
         return this.isDynamic && !this.has(BodyFlag.Awake | BodyFlag.Paused);
     }

@@ -1,6 +1,6 @@
 import { add, negate, wOf, withW } from '../math/simd';
 import { dot } from '../math/vector';
-import { Body } from './body';
+import { Body, BodyFlag } from './body';
 
 /** The separation of a point that a manifold does not have. */
 export const NO_POINT: f32 = 1e6;
@@ -48,6 +48,11 @@ export class Manifold {
     color: i32;
     /** Rounds the record up to whole cache lines. */
     private padding: v128;
+
+    /** Whether B, which is free, can move A too. A coarse body moves nothing. */
+    get isMutual(): bool {
+        return this.a.isFree && !this.b.has(BodyFlag.Coarse);
+    }
 
     anchorAt(index: i32): v128 {
         return v128.load(changetype<usize>(this) + <usize>index * 16);

@@ -32,8 +32,7 @@ export function collidePairs(isRepeat: bool): void {
 /** Lists the manifolds of one pair, unless they have nothing to solve. @inline */
 function listManifolds(first: Manifold): void {
     const a = first.a, b = first.b;
-    // The other was at rest when the coarse body found it.
-    if (((a.flags | b.flags) & BodyFlag.Coarse) !== 0 && a.isMoving && b.isMoving) return;
+    if (((a.flags | b.flags) & BodyFlag.Paused) !== 0 && a.isDynamic && b.isDynamic) return;
     for (let manifold = first; manifold; manifold = manifold.next) {
         if ((a.flags & b.flags & BodyFlag.Awake) === 0) disturb(manifold);
         if (a.isFree || b.isFree) activeManifolds.push(manifold);

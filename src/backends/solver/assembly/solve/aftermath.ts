@@ -44,7 +44,7 @@ function finishImpact(manifold: Manifold): void {
     if (manifold.restitution === 0 && least(a.material.impactThreshold, b.material.impactThreshold) === Infinity) return;
     const armB = centerOfImpact(manifold), armA = add(armB, a.offsetTo(b));
     const parting = dot(sub(b.velocityAt(armB), a.velocityAt(armA)), normal);
-    const inverseMass = b.inverseMassAt(armB, normal) + (a.isFree ? a.inverseMassAt(armA, normal) : 0);
+    const inverseMass = b.inverseMassAt(armB, normal) + (manifold.isMutual ? a.inverseMassAt(armA, normal) : 0);
     // Bodies that meet just as the step ends have only been slowed so far.
     const unfinished = most(-parting, 0) / inverseMass;
     let added = unfinished;
@@ -54,7 +54,7 @@ function finishImpact(manifold: Manifold): void {
         added = most(least(needed, unfinished + manifold.restitution * (manifold.totalImpulse + unfinished)), 0);
         const impulse = scale(normal, added);
         b.applyImpulse(impulse, cross(armB, impulse));
-        if (a.isFree) a.applyImpulse(negate(impulse), cross(impulse, armA));
+        if (manifold.isMutual) a.applyImpulse(negate(impulse), cross(impulse, armA));
     }
     const felt = (manifold.totalImpulse + added) / b.stride;
     reportImpact(manifold, b, armB, felt);
@@ -66,11 +66,11 @@ function resistRolling(manifold: Manifold): void {
     const spin = sub(b.angularVelocity, a.angularVelocity), speed = length(spin);
     if (speed < 1e-6) return;
     const axis = scale(spin, 1 / speed), limit = manifold.rollingResistance * manifold.totalImpulse;
-    const inverseInertia = lengthSquared(b.spinFrom(axis)) + (a.isFree ? lengthSquared(a.spinFrom(axis)) : 0);
+    const inverseInertia = lengthSquared(b.spinFrom(axis)) + (manifold.isMutual ? lengthSquared(a.spinFrom(axis)) : 0);
     if (!a.has(BodyFlag.Awake) && brakeWheel(manifold, spin, limit * inverseInertia / speed, inverseInertia)) return;
     const impulse = scale(axis, least(speed / inverseInertia, limit));
     b.applyImpulse(ZERO, negate(impulse));
-    if (a.isFree) a.applyImpulse(ZERO, impulse);
+    if (manifold.isMutual) a.applyImpulse(ZERO, impulse);
 }
 
 /**

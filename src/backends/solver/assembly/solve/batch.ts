@@ -9,7 +9,7 @@ export const enum BatchKind {
     BetweenBodies,
     /** A is a moving collider. */
     OnMover,
-    /** A is a sleeper or does not move at all, and is left out of the sums. */
+    /** A does not move, or B is coarse. A is left out of the sums. */
     OnFixed
 }
 

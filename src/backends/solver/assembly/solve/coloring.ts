@@ -1,4 +1,5 @@
 // Sorts the step's manifolds into batches. Those of one colour share no dynamic body, so any four of them make a batch.
+import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold, NO_POINT } from '../data/manifold';
 import { activeManifolds } from '../data/world';
@@ -43,7 +44,7 @@ export function makeBatches(): void {
     for (let i = 0; i < activeManifolds.size; i++) {
         const manifold = activeManifolds.at(i);
         openManifold(manifold);
-        manifold.color = takeColor(manifold.a, manifold.b);
+        manifold.color = takeColor(manifold);
         takePlace(manifold.color);
     }
     sortByColor();
@@ -55,19 +56,23 @@ export function makeBatches(): void {
     }
 }
 
-/** Makes B the body that is sure to be awake and dynamic, and notes what the step changes. */
+/** Makes B the body that is sure to be moved, and notes what the step changes. */
 function openManifold(manifold: Manifold): void {
-    if (!manifold.b.isFree) manifold.flip();
+    if (!manifold.b.isFree || manifold.a.has(BodyFlag.Coarse)) manifold.flip();
     const a = manifold.a, b = manifold.b;
-    if (a.has(BodyFlag.Awake)) a.flags |= BodyFlag.HasContacts;
+    if (kindOfManifold(manifold) !== BatchKind.OnFixed) a.flags |= BodyFlag.HasContacts;
     b.flags |= BodyFlag.HasContacts;
     manifold.closingSpeed = dot(sub(a.velocity, b.velocity), manifold.normal);
-    passOnLoad(manifold);
+    if (!b.has(BodyFlag.Coarse)) passOnLoad(manifold);
 }
 
-function takeColor(a: Body, b: Body): i32 {
-    const isBetweenBodies = a.isFree;
-    const kind = isBetweenBodies ? BatchKind.BetweenBodies : a.has(BodyFlag.Awake) ? BatchKind.OnMover : BatchKind.OnFixed;
+function kindOfManifold(manifold: Manifold): BatchKind {
+    if (manifold.isMutual) return BatchKind.BetweenBodies;
+    return manifold.a.role === Role.Collider && manifold.a.has(BodyFlag.Awake) ? BatchKind.OnMover : BatchKind.OnFixed;
+}
+
+function takeColor(manifold: Manifold): i32 {
+    const a = manifold.a, b = manifold.b, kind = kindOfManifold(manifold), isBetweenBodies = manifold.isMutual;
     const palette = isBetweenBodies ? BODY_COLORS : kind === BatchKind.OnMover ? MOVER_COLORS : FIXED_COLORS;
     const free = palette & ~(b.colors | (isBetweenBodies ? a.colors : 0));
     if (free === 0) return 32 - <i32>clz(palette) + kind;
