@@ -85,11 +85,11 @@ describeOnEachBackend('events', () => {
             actor.entity.destroy();
             return impacts.length;
         };
-        const bounces = countWith({});
+        const bounces = countWith({ impactInterval: 0 });
         expect(bounces).to.be.above(2);
         expect(countWith({ impactThreshold: 50 })).to.equal(0);
         expect(countWith({ impactInterval: 5 })).to.equal(1);
-        expect(countWith({ maxImpactsPerFrame: 3 }, 20)).to.equal(bounces * 3);
+        expect(countWith({ impactInterval: 0, maxImpactsPerFrame: 3 }, 20)).to.equal(bounces * 3);
     });
 
     const mischief = {

@@ -253,8 +253,10 @@ for (const [name, ground] of Object.entries(GROUNDS)) {
                     convexHull: rockMesh,
                     cylinder: app => pc.Mesh.fromGeometry(app.graphicsDevice, new pc.CylinderGeometry())
                 }[shape](game.app);
+                // A cylinder would roll on for ever.
+                const rollingFriction = shape === 'cylinder' ? 0.3 : 0;
                 const actor = game.addActor(
-                    { shape, rollingFriction: 0.3, autoStop: STORE_WHEN_SLOW }, { meshes: [mesh], size: 0.2 });
+                    { shape, rollingFriction, autoStop: STORE_WHEN_SLOW }, { meshes: [mesh], size: 0.2 });
                 const ids = range(24).map(i =>
                     actor.spawn({
                         position: v3((i % 6) * 6 - 15, 8, Math.floor(i / 6) * 6 - 9),
