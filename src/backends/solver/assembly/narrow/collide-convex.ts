@@ -29,7 +29,7 @@ export function collideConvex(pair: Pair, a: Body, b: Body): f32 {
     if (a.role === Role.Collider && addPointsIfSkimming()) return gap;
 
     if (areBoxes) {
-        if (encounter.addFacePoints(separation.axis, 0) || !encounter.closes) return gap;
+        if (encounter.addFacePoints(separation.axis, 0) < Infinity || !encounter.closes) return gap;
         // Corner to corner, where the nearest points are on no pair of faces.
         findSeparation(shapeA, shapeB, separation.axis, encounter.size, Infinity, separation);
     }

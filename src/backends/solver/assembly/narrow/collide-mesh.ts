@@ -8,12 +8,14 @@ import { LIST_BYTES, List } from '../store/list';
 import { SIDEWAYS, encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
 import { NO_NEIGHBOUR, Triangle } from './mesh';
 import { meshView } from './mesh-view';
-import { findSeparation } from './separation';
+import { findGap, findSeparation } from './separation';
 
 /** A triangle whose convex edges all bend by less than this sine is part of a smooth surface, and has only a face. */
 const SMOOTH: f32 = 0.2;
 /** How far a neighbour may rise in front of a contact's plane, as a sine, and still count as behind it. */
 const EDGE_TOLERANCE: f32 = 0.02;
+/** A point that is deeper behind a triangle than this share of the margin may not have got there through it. */
+const SHALLOW: f32 = 0.2;
 
 const triangles = changetype<List<usize>>(memory.data(LIST_BYTES));
 
@@ -45,13 +47,15 @@ function collideTriangle(triangle: Triangle, body: Body): f32 {
     meshView.mesh.findNeighbours(triangle);
     const bend = isInFront ? triangle.frontBend : triangle.backBend;
     const isBelow = dot(normal, environment.up) < SIDEWAYS && passesOver(meshView.up);
-    if (bend < SMOOTH && height > -body.innerRadius) {
+    const shallow = encounter.margin * SHALLOW;
+    if (bend < SMOOTH) {
         // Over a convex edge, a round body's lowest point can be beside both triangles.
-        if (!isBelow) encounter.addFacePoints(normal, body.innerRadius * (bend * <f32>0.6 + <f32>1e-3));
-        return most(height, beside);
+        const slack = body.innerRadius * (bend * <f32>0.6 + <f32>1e-3);
+        if (isBelow || encounter.addFacePoints(normal, slack, shallow) >= -shallow) return most(height, beside);
     }
 
-    findSeparation(shapeA, shapeB, isBelow ? meshView.up : normal, encounter.size, encounter.reach, separation);
+    const guess = isBelow ? meshView.up : height > -shallow ? normal : guessAxis(body, normal);
+    findSeparation(shapeA, shapeB, guess, encounter.size, encounter.reach, separation);
     const gap = separation.distance;
     if (gap > encounter.reachAlong(separation.axis)) return gap;
     if (isBelow && encounter.obstructs(meshView.up)) return gap;
@@ -64,6 +68,20 @@ function collideTriangle(triangle: Triangle, body: Body): f32 {
         encounter.addFacePoints(normal, 0);
     }
     return gap;
+}
+
+/**
+ * A body that reaches through a triangle's plane may be doing so beside the triangle, and only graze an edge or miss it.
+ * The nearest points of a smaller copy of the body tell.
+ */
+function guessAxis(body: Body, normal: v128): v128 {
+    separation.axis = normal;
+    for (let share: f32 = 0.8; share > 0; share -= 0.35) {
+        shapeB.resize(body, share);
+        if (findGap(shapeA, shapeB, normal, encounter.size * share, separation)) break;
+    }
+    shapeB.resize(body, 1);
+    return separation.axis;
 }
 
 /** Whether B stays above all of the triangle in `shapeA`, as it does above the side of the next floor tile. */

@@ -70,6 +70,13 @@ export class Convex {
         this.center = this.toWorld(scale(add(high, low), 0.5));
     }
 
+    /** Makes it a share of its body's size, about its centre. */
+    resize(body: Body, share: f32): void {
+        this.half = scale(body.half, share);
+        this.rounding = body.rounding * share;
+        this.scale = body.scale * share;
+    }
+
     toLocal(direction: v128): v128 {
         return combine(this.inverseX, this.inverseY, this.inverseZ, direction);
     }

@@ -74,11 +74,11 @@ export class Encounter {
         return least(height, height + dot(this.motion, normal) + fall) > -this.margin / 2;
     }
 
-    /** Adds the points of B over a face of A. Returns whether there were any. */
-    addFacePoints(normal: v128, slack: f32): bool {
-        clipFaces(shapeA, shapeB, normal, this.reachAlong(normal) + this.margin, slack, points);
-        if (points.count > 0) addPatch(points, points.normal, this.margin);
-        return points.count > 0;
+    /** Adds the points of B over a face of A, unless one is deeper than `depth`. Returns their least separation. */
+    addFacePoints(normal: v128, slack: f32, depth: f32 = Infinity): f32 {
+        const lowest = clipFaces(shapeA, shapeB, normal, this.reachAlong(normal) + this.margin, slack, points);
+        if (points.count > 0 && lowest >= -depth) addPatch(points, points.normal, this.margin);
+        return points.count > 0 ? lowest : Infinity;
     }
 
     /** As `addFacePoints`, for a face that B may only reach in the course of the step. */

@@ -37,9 +37,7 @@ function sweepAgainstConvex(body: Body, collider: Body, path: v128): bool {
     shapeA.setBody(collider, body.offsetTo(collider));
     if (collider.kind === BodyKind.Box) shapeA.cropBox((length(path) + body.radius) * 2);
     shapeB.setBody(body, ZERO);
-    shapeB.kind = BodyKind.Capsule;
-    shapeB.half = ZERO;
-    shapeB.rounding = 0;
+    shapeB.resize(body, 0);
 
     const nearest = body.innerRadius * NEAREST_SHARE;
     sweepHit.normal = normalize(negate(path));
