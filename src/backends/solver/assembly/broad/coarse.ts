@@ -5,6 +5,7 @@ import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';
 import { MAX_STRIDE, MOVING_LISTS, environment, movingList } from '../data/world';
+import { powerOfTwoWithin } from '../math/simd';
 import { lengthSquared } from '../math/vector';
 import { KEY_SET_BYTES, KeySet, cellOf, keyOfCell } from '../store/key-set';
 import { addLeaf, findCollidersNear, findNear, found, removeLeaf, wantsPair } from './neighbours';
@@ -31,10 +32,9 @@ export function forgetNewcomers(): void {
 
 /** A quick test, which keeps thousands that are spawned at one point out of the tree. True only for bodies that overlap. */
 export function isInsideNewcomer(body: Body): bool {
-    // The greatest power of two within the inner radius.
-    const bits = reinterpret<i32>(body.innerRadius) & 0x7f800000, cell = cellOf(body.position, reinterpret<f32>(bits));
+    const side = powerOfTwoWithin(body.innerRadius), cell = cellOf(body.position, side);
     const x = i32x4.extract_lane(cell, 0), y = i32x4.extract_lane(cell, 1), z = i32x4.extract_lane(cell, 2);
-    return !newcomers.add(keyOfCell(x, y, z, bits >> 23));
+    return !newcomers.add(keyOfCell(x, y, z, reinterpret<i32>(side) >> 23));
 }
 
 /** Judges by the bodies in `found`. Gravel inside a boulder does not crowd it. */
@@ -99,7 +99,7 @@ function searchAgain(body: Body, collidersChanged: bool): void {
     body.searchedAt = searchedAt;
 }
 
-function blocksCoarse(body: Body): bool {
+export function blocksCoarse(body: Body): bool {
     return !body.isDynamic || (!body.has(BodyFlag.Coarse) && lengthSquared(body.velocity) < FLYING_SPEED * FLYING_SPEED);
 }
 

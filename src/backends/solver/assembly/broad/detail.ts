@@ -3,10 +3,10 @@
 import { MAX_VIEWS, Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';
-import { MAX_STRIDE, awakeBodies, environment, movingColliders } from '../data/world';
-import { add, least, most, sub, wOf, withW } from '../math/simd';
+import { MAX_STRIDE, awakeBodies, environment } from '../data/world';
+import { add, least, most, powerOfTwoWithin, sub, wOf, withW } from '../math/simd';
 import { addScaled, dot, length, normalize, reject, scale } from '../math/vector';
-import { FLYING_SPEED, addCoarsePairs, anyIsCoarse, isCrowded, makeCoarse, makeFine } from './coarse';
+import { FLYING_SPEED, addCoarsePairs, anyIsCoarse, blocksCoarse, isCrowded, makeCoarse, makeFine } from './coarse';
 import { checkFatBox, fatten } from './fat-box';
 import { findNear, found, rebuildWornTrees, wantsPair } from './neighbours';
 import { removeStalePairs } from './pairs';
@@ -17,8 +17,10 @@ import { setStride } from './stride';
 const REVIEW_INTERVAL = MAX_STRIDE;
 /** Metres a second below which a coarse body has to find a place among the others. */
 const SETTLING_SPEED: f32 = 0.6;
-/** A flying body stays coarse while it has more moving neighbours than this. */
-const MAX_MOVING_NEIGHBOURS = 6;
+/** The pairs that a stride is sized to have. */
+const MAX_OBSTACLES: f32 = 12;
+/** A flying body stays coarse while it has more flying neighbours than this. */
+const MAX_FLYING_NEIGHBOURS = 6;
 /** The factor of the apparent size of what is outside a camera's view. */
 const OUT_OF_VIEW: f32 = 0.1;
 
@@ -53,34 +55,37 @@ export function reviewDetail(): void {
 function review(body: Body): void {
     const excess = threshold / apparentSizeOf(body), isMinor = excess > 1, isCoarse = body.has(BodyFlag.Coarse);
     const speed = length(body.velocity) / body.stride;
+    const mayBeCoarse = isMinor && speed > (isCoarse ? SETTLING_SPEED : FLYING_SPEED);
+    const stride = mayBeCoarse ? least(least(excess, <f32>MAX_STRIDE), worthwhileStride(body)) : <f32>0;
     body.setFlag(BodyFlag.Minor, isMinor);
-    if (isMinor && speed > (isCoarse ? SETTLING_SPEED : FLYING_SPEED)) {
+    if (stride >= 1) {
         if (!isCoarse) makeCoarse(body);
-        // The greatest power of two within the excess.
-        const stride = reinterpret<f32>(reinterpret<i32>(least(excess, <f32>MAX_STRIDE)) & 0x7f800000);
-        setStride(body, isNearMovingCollider(body) ? 1 : stride);
+        setStride(body, powerOfTwoWithin(stride));
     } else if (isCoarse) {
         setStride(body, 1);
         tryToMakeFine(body, speed > FLYING_SPEED);
     }
 }
 
-function isNearMovingCollider(body: Body): bool {
-    for (let pair = firstPairOf(body); pair && movingColliders.size > 0; pair = pair.nextOf(body)) {
-        if (pair.a.role === Role.Collider && pair.a.has(BodyFlag.Awake)) return true;
+/** A longer stride has more in its way. Below 1, the body is among so many that being coarse would save nothing. */
+function worthwhileStride(body: Body): f32 {
+    let obstacles: f32 = 0, longest = <f32>MAX_STRIDE;
+    for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
+        const other = pair.otherThan(body);
+        if (blocksCoarse(other)) obstacles++;
+        // Its velocities would be at the wrong scale.
+        if (other.role === Role.Collider && other.has(BodyFlag.Awake)) longest = 1;
     }
-    return false;
+    return least(body.stride * MAX_OBSTACLES / obstacles, longest);
 }
 
 function tryToMakeFine(body: Body, isFlying: bool): void {
     rebuildWornTrees();
-    body.flags &= ~BodyFlag.Coarse;
     fatten(body);
-    body.flags |= BodyFlag.Coarse;
     removeStalePairs(body);
     requestRegionsOf(body);
     findNear(body);
-    if (!isCrowded(body) && !(isFlying && countMovingNeighbours(body) > MAX_MOVING_NEIGHBOURS)) {
+    if (!isCrowded(body) && !(isFlying && countFlyingNeighbours(body) > MAX_FLYING_NEIGHBOURS)) {
         makeFine(body);
         return;
     }
@@ -88,9 +93,9 @@ function tryToMakeFine(body: Body, isFlying: bool): void {
     if (length(body.velocity) < SETTLING_SPEED) nudge(body);
 }
 
-function countMovingNeighbours(body: Body): i32 {
+function countFlyingNeighbours(body: Body): i32 {
     let count = 0;
-    for (let i = 0; i < found.size; i++) count += <i32>(found.at(i).isFree && wantsPair(body, found.at(i)));
+    for (let i = 0; i < found.size; i++) count += <i32>(!blocksCoarse(found.at(i)) && wantsPair(body, found.at(i)));
     return count;
 }
 

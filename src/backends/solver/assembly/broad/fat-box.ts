@@ -11,8 +11,6 @@ const RESERVED_SHARE: f32 = 0.03;
 /** Steps of motion that a fat box holds, unless that is more than some of the body's radii. */
 const FAT_STEPS: f32 = 4;
 const FAT_RADII: f32 = 4;
-/** A coarse body meets little, so its box can be far larger. */
-const COARSE_FACTOR: f32 = 3;
 
 /** Call when a body has moved, or has a new `nextMotion`. */
 export function checkFatBox(body: Body): void {
@@ -27,12 +25,12 @@ export function markEscaped(body: Body): void {
 }
 
 export function fatten(body: Body): void {
-    const travel = length(body.nextMotion), factor: f32 = body.has(BodyFlag.Coarse) ? COARSE_FACTOR : 1;
-    const steps = most(least(FAT_STEPS, body.radius * FAT_RADII / (travel + <f32>1e-9)) * factor, 1.1);
+    const travel = length(body.nextMotion);
+    const steps = most(least(FAT_STEPS, body.radius * FAT_RADII / (travel + <f32>1e-9)), 1.1);
     const ahead = scale(body.nextMotion, steps / 2);
     // Far from the origin, the box itself is rounded.
     const rounding = xOf(greatestOf(withW(absolute(body.position), 0))) * <f32>3e-7;
-    const margin = least(body.radius, 1) * FAT_SHARE * factor + rounding;
+    const margin = least(body.radius, 1) * FAT_SHARE + rounding;
     body.fatCenter = withW(add(body.position, ahead), body.radius + margin + travel * steps / 2);
     body.fatHalf = add(add(extentOf(body), absolute(ahead)), splat(margin));
 }

@@ -63,6 +63,11 @@ export function most(a: f32, b: f32): f32 {
     return xOf(greater(splat(a), splat(b)));
 }
 
+/** The greatest one that is not above a positive number. */
+export function powerOfTwoWithin(value: f32): f32 {
+    return reinterpret<f32>(reinterpret<i32>(value) & 0x7f800000);
+}
+
 export function choose(mask: v128, ifSet: v128, ifClear: v128): v128 {
     return v128.bitselect(ifSet, ifClear, mask);
 }

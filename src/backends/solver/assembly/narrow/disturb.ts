@@ -37,6 +37,9 @@ export function disturb(manifold: Manifold): void {
     } else if (mover.has(Trait.Blockable)) {
         // In Ammo the sleeper blocks this body, unless it rides on it, or has not been able to.
         if (isBeneath || gap < -target.innerRadius / 4) wake(target);
+    } else if (mover.has(BodyFlag.Minor) && target.has(BodyFlag.Minor)) {
+        // Under a time budget a heap does not give way to what lands on it.
+        if (isBeneath && mover.has(BodyFlag.Leaving) && approach < 0) wake(target);
     } else {
         // A heavy body is hardly slowed, and so drives its hit further in.
         const massRatio = mover.isDynamic ? most(target.ownInverseMass / mover.ownInverseMass, 1) : <f32>1;
