@@ -15,6 +15,8 @@ const IMPACT_SPEED: f32 = 0.5;
 const SLAP_SHARE: f32 = 0.15;
 /** A body rolls, and does not slide, while its point of contact moves at less than this share of its speed. */
 const MAX_SLIP: f32 = 0.6;
+/** A body that gains its speed evenly over the substeps moves as far as it would in this share of a step at that speed. */
+const RAMP_SHARE: f32 = 0.625;
 
 export function finishContacts(): void {
     for (let i = 0; i < activeManifolds.size; i++) {
@@ -83,12 +85,13 @@ function brakeWheel(manifold: Manifold, spin: v128, shareOfSpin: f32, inverseIne
     if (!(lengthSquared(sub(body.velocity, rolling)) < lengthSquared(rolling) * MAX_SLIP * MAX_SLIP)) return false;
     const centerShare = lengthSquared(rolling) / lengthSquared(spin) * inverseInertia / wOf(body.inverseMass);
     const share = least(shareOfSpin / (1 + centerShare), 1);
+    if (share === 1) {
+        const seconds = environment.dt * RAMP_SHARE;
+        body.shift = withW(addScaled(body.shift, body.velocity, -seconds), 0);
+        body.turn = addScaled(body.turn, body.spin, -seconds);
+    }
     body.velocity = share < 1 ? withW(addScaled(body.velocity, rolling, -share), 0) : ZERO;
     body.spin = scale(body.spin, 1 - share);
-    if (share < 1) return true;
-    const angles = rotate(body.rotation, mul(body.turn, body.inverseMass));
-    body.shift = withW(scale(manifold.normal, dot(sub(body.shift, cross(arm, angles)), manifold.normal)), 0);
-    body.turn = ZERO;
     return true;
 }
 
