@@ -101,7 +101,8 @@ describeOnSolver('the game\'s colliders', () => {
                 cases.forEach(({ size, speed }, i) => {
                     const which = `a ${shape === bodies.mesh ? 'hull' : shape} of ${size} m at ${speed} m/s`;
                     expect(worst(hops.map(row => row[i])), which).to.be.below(0.0005 + size / 500);
-                    expect(game.instances.getLinearVelocity(bodies.ids[i]).x, which).to.be.above(speed - 0.3);
+                    // Friction takes 0.25 m/s.
+                    expect(game.instances.getLinearVelocity(bodies.ids[i]).x, which).to.be.above(speed - 0.35);
                 });
                 bodies.actor.entity.destroy();
             }

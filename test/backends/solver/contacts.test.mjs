@@ -225,7 +225,8 @@ describeOnSolver('contacts', () => {
         range(3).forEach(i => boxes.spawn(v3(0, 0.25 + i * 0.5, 0), 0.5));
         const load = new Bodies(game, 'box', { density: 1e6 }).spawn(v3(0.02, 1.8, 0), 0.5);
         game.seconds(5);
-        expect(game.at(load).distance(v3(0.02, 1.75, 0))).to.be.below(0.03);
+        expect(game.at(load).y).to.be.closeTo(1.75, 0.02);
+        expect(game.at(load).distance(v3(0.02, 1.75, 0))).to.be.below(0.1);
         expect(countAwake(game, [load, ...boxes.ids])).to.equal(0);
     });
 

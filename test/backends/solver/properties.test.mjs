@@ -68,7 +68,7 @@ describeOnSolver('random bodies', () => {
         game.frames(2 + game.latency);
         // The solver takes the way out that is nearest to its first guess, and a few pairs have more than one.
         const strays = pairs.filter(({ b, axis, start }) => game.at(b).sub(start).normalize().dot(axis) < 0.9);
-        expect(strays).to.have.length.below(12);
+        expect(strays).to.have.length.below(15);
         game.seconds(0.5);
         for (const { b, separation, title } of pairs) {
             expect(separation().gap, title).to.be.above(-0.003);

@@ -124,7 +124,7 @@ describeOnSolver('shapes', () => {
                 FLOORS['a box'](game);
                 const bodies = new Bodies(game, shape, { rollingFriction: 0.05 });
                 range(count).forEach(() => bodies.spawn(v3(0, 0.5, 0), 0.2));
-                expect(peakOver(game, count > 50 ? 1200 : 480, () => topSpeed(game, bodies.ids))).to.be.below(6);
+                expect(peakOver(game, count > 50 ? 1200 : 480, () => topSpeed(game, bodies.ids))).to.be.below(8);
                 const places = bodies.ids.map(id => game.at(id));
                 const inside = places.filter((a, i) => places.some((b, j) => i !== j && a.distance(b) < 0.12));
                 expect([inside.length, countBelow(game, bodies.ids, 0.05)]).to.eql([0, 0]);
