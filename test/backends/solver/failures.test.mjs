@@ -66,13 +66,13 @@ describe('a solver that is refused memory', () => {
     for (const simulation of ['fast', 'worker', 'shared']) {
         test(`makes '${simulation}' instances wait, warns once, and loses none`, (game, logs) => {
             game.sim.configureBudgets({ workerBudgetMs: 0, maxBodies: 1 });
-            limitMemories(36);
-            physicsWorkers.prelude = `(${limitMemories})(36);`;
-            const ids = rain(game, 2000, { simulation });
+            limitMemories(60);
+            physicsWorkers.prelude = `(${limitMemories})(60);`;
+            const ids = rain(game, 4000, { simulation });
             game.until(() => logs.length > 0, 2);
             game.frames(3);
-            expect(game.stats.awake + game.stats.flying).to.be.within(100, 1001);
-            game.until(() => game.stats.states.stored === 2000, 60);
+            expect(game.stats.awake + game.stats.flying).to.be.within(100, 2001);
+            game.until(() => game.stats.states.stored === 4000, 60);
             expectAllOnFloor(game, ids);
             expectWarning(logs, /refused more memory/);
         });
