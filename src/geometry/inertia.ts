@@ -66,7 +66,7 @@ function takeHullInertia(out: PrincipalInertia, shape: Shape, size: Vector): boo
     return true;
 }
 
-/** The means of the products of coordinates over the volume, as three rows. Each face and the centre are a tetrahedron. */
+/** The means of the products of coordinates over the volume, as three rows. Each face gives a tetrahedron. */
 function secondMomentsOf({ points, triangles }: Shape, size: Vector): Vector[] {
     const rows = [vector(), vector(), vector()], corners = [vector(), vector(), vector(), vector()];
     const [a, b, c, sum] = corners;
@@ -86,7 +86,8 @@ function secondMomentsOf({ points, triangles }: Shape, size: Vector): Vector[] {
 /** By Jacobi's method: turns the frame about each of its axes in turn, until no product of two coordinates is left. */
 function diagonalize(rows: Vector[]): PrincipalInertia {
     const inertia = new PrincipalInertia(), { frame } = inertia, u = vector(), v = vector(), turn = vector();
-    const mean = (a: Vector, b: Vector): number => a.x * dot(rows[0], b) + a.y * dot(rows[1], b) + a.z * dot(rows[2], b);
+    const mean = (a: Vector, b: Vector): number =>
+        a.x * dot(rows[0], b) + a.y * dot(rows[1], b) + a.z * dot(rows[2], b);
     for (let n = 0; n < JACOBI_SWEEPS * 3; n++) {
         rotate(u, frame, AXES[(n + 1) % 3]);
         rotate(v, frame, AXES[(n + 2) % 3]);

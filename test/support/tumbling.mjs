@@ -5,6 +5,8 @@ import { makeMesh, renderAsset, rockMesh, verticesOf } from './meshes.mjs';
 
 export const UP = v3(0, 1, 0);
 export const DOWN = v3(0, -1, 0);
+/** Settings with which instances pass through each other. */
+export const LONERS = Object.freeze({ collisionGroup: 64, collisionMask: 0xffff - 64 });
 
 const largest = ({ x, y, z }) => Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
 const radiusOf = ({ x, z }) => Math.max(Math.abs(x), Math.abs(z)) / 2;

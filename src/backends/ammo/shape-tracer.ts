@@ -1,5 +1,5 @@
 // Reads a shape that no component describes, such as a heightfield that the game made in Ammo. The bindings give no
-// access to a shape's geometry, but Bullet's debug drawing traces all of it: each triangle, and the edges of each solid.
+// access to a shape's geometry, but Bullet's debug drawing traces it: each triangle, and the edges of each solid.
 import { logWarning } from '../../core/log';
 import { IDENTITY } from '../../core/quaternion';
 import { ONE, ZERO, vector } from '../../core/vector';
@@ -59,8 +59,9 @@ function traceParts(memory: Memory, body: ReadableBody): ColliderPart[] | null {
     const outlines = traceOutlines(memory, body.getCollisionShape());
     if (typeof outlines !== 'string') return outlines.filter(lines => lines.length > 0).map(partOf);
     const name = (body.entity as { name?: string } | undefined)?.name;
-    logWarning(`Instances on 'fast' and 'worker' will pass through ${name ? `'${name}'` : 'a body that was made in Ammo'}, ` +
-        `because ${outlines}. Give it a collision component with a loaded mesh, or use simulation 'shared'.`);
+    const subject = name ? `'${name}'` : 'a body that was made in Ammo';
+    logWarning(`Instances on 'fast' and 'worker' will pass through ${subject}, because ${outlines}. ` +
+        'Give it a collision component with a loaded mesh, or use simulation \'shared\'.');
     return null;
 }
 
@@ -69,8 +70,8 @@ function traceOutlines(memory: Memory, shape: Native): number[][] | string {
     const ammo = memory.ammo as AmmoModule & { DebugDrawer?: new () => Drawer };
     if (!ammo.DebugDrawer) return 'this build of Ammo cannot show its shape';
     // A world of its own leaves the game's debug drawer alone.
-    const world = new ammo.btDiscreteDynamicsWorld(0, 0, 0, 0) as Native as DrawingWorld, drawer = new ammo.DebugDrawer();
-    const outlines: number[][] = [[]];
+    const world = new ammo.btDiscreteDynamicsWorld(0, 0, 0, 0) as Native as DrawingWorld;
+    const drawer = new ammo.DebugDrawer(), outlines: number[][] = [[]];
     let count = 0;
     drawer.getDebugMode = () => DRAW_FRAMES;
     drawer.drawLine = (from, to, color) => {

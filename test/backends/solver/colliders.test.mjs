@@ -5,30 +5,37 @@ import { describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
 import { boxMesh, makeMesh, renderAsset, terrainHeight, terrainMesh } from '../../support/meshes.mjs';
 import { seededRandom } from '../../support/scenes.mjs';
 import {
-    Bodies, FLOORS, SHAPES, addMeshCollider, countAwake, countBelow, gridMesh, lattice, peakOver, randomDirection,
-    randomRotation, topSpeed
+    Bodies, FLOORS, LONERS, SHAPES, addMeshCollider, countAwake, countBelow, gridMesh, lattice, peakOver,
+    randomDirection, randomRotation, topSpeed
 } from '../../support/tumbling.mjs';
+
+const UPSIDE_DOWN = new pc.Quat(1, 0, 0, 0);
 
 const worst = values => Math.max(...values.map(Math.abs));
 
 function addCompound(game, boxes, options) {
     const root = game.addBody({ collision: { type: 'compound' }, ...options });
     for (const [position, half, linearOffset = v3()] of boxes) {
-        addEntity(game.app, { parent: root, position, type: null, components: { collision: { halfExtents: v3(...half), linearOffset } } });
+        const collision = { halfExtents: v3(...half), linearOffset };
+        addEntity(game.app, { parent: root, position, type: null, components: { collision } });
     }
     return root;
 }
 
 /** Colliders whose tops are level at y = 1 above their origins, or nearly so within 5 cm of the middle. */
 const COLLIDERS = {
-    'box': (game, options) => game.addBody({ collision: { halfExtents: v3(1, 0.5, 1), linearOffset: v3(0, 0.5, 0) }, ...options }),
+    'box': (game, options) =>
+        game.addBody({ collision: { halfExtents: v3(1, 0.5, 1), linearOffset: v3(0, 0.5, 0) }, ...options }),
     'sphere': (game, options) => game.addBody({ collision: { type: 'sphere', radius: 1 }, ...options }),
-    'capsule': (game, options) => game.addBody({ collision: { type: 'capsule', axis: 0, radius: 1, height: 4 }, ...options }),
+    'capsule': (game, options) =>
+        game.addBody({ collision: { type: 'capsule', axis: 0, radius: 1, height: 4 }, ...options }),
     'cylinder': (game, options) => game.addBody({ collision: { type: 'cylinder', radius: 1, height: 2 }, ...options }),
     'cone': (game, options) =>
-        game.addBody({ collision: { type: 'cone', radius: 1, height: 2, angularOffset: new pc.Quat(1, 0, 0, 0) }, ...options }),
-    'convex mesh': (game, options) => addMeshCollider(game, boxMesh(game.app, [-1, 0, -1], [1, 1, 1]), { convexHull: true, ...options }),
-    'concave mesh': (game, options) => addMeshCollider(game, gridMesh(game.app, 4, 0.5, (x, z) => 1 + Math.floor(Math.hypot(x, z))), options),
+        game.addBody({ collision: { type: 'cone', radius: 1, height: 2, angularOffset: UPSIDE_DOWN }, ...options }),
+    'convex mesh': (game, options) =>
+        addMeshCollider(game, boxMesh(game.app, [-1, 0, -1], [1, 1, 1]), { convexHull: true, ...options }),
+    'concave mesh': (game, options) =>
+        addMeshCollider(game, gridMesh(game.app, 4, 0.5, (x, z) => 1 + Math.floor(Math.hypot(x, z))), options),
     'compound': (game, options) =>
         addCompound(game, [[[-1, 0.5, 0], [1, 0.5, 1]], [[0, 0.5, 0], [1, 0.5, 1], v3(1, 0, 0)]], options)
 };
@@ -90,12 +97,13 @@ describeOnSolver('the game\'s colliders', () => {
             addFloor(game);
             const shapes = [...SHAPES.slice(0, 4), boxMesh(game.app)], random = seededRandom(1);
             for (const shape of shapes) {
-                const bodies = new Bodies(game, shape, { friction: 0.05, collisionGroup: 64, collisionMask: 0xffff - 64 });
+                const bodies = new Bodies(game, shape, { friction: 0.05, ...LONERS });
                 const rotation = new pc.Quat().setFromEulerAngles(shape === 'capsule' ? 90 : 0, 0, 0);
                 const cases = [0.02, 0.1, 0.5, 2].flatMap(size => [0.7, 3, 12].map(speed => ({ size, speed })));
                 for (const { size, speed } of cases) {
                     const linearVelocity = v3(speed, 0, speed * random() * 0.3);
-                    bodies.spawn(v3(-6.3 - random() * 0.2, size / 2, random() * 4 - 4), size, { rotation, linearVelocity });
+                    const position = v3(-6.3 - random() * 0.2, size / 2, random() * 4 - 4);
+                    bodies.spawn(position, size, { rotation, linearVelocity });
                 }
                 const hops = range(60).map(() => game.frames() ?? bodies.bottoms());
                 cases.forEach(({ size, speed }, i) => {
@@ -112,8 +120,10 @@ describeOnSolver('the game\'s colliders', () => {
     test('bodies of every shape come to rest on hills', (game) => {
         addMeshCollider(game, terrainMesh(game.app, 20), { friction: 1 });
         const random = seededRandom(2), kinds = SHAPES.map(shape => new Bodies(game, shape, { rollingFriction: 0.1 }));
-        lattice(200, 2).forEach(([x, z], i) =>
-            kinds[i % 5].spawn(v3(x + random(), 2, z + random()), 0.02 * 50 ** random(), { rotation: randomRotation(random) }));
+        lattice(200, 2).forEach(([x, z], i) => {
+            const position = v3(x + random(), 2, z + random());
+            kinds[i % 5].spawn(position, 0.02 * 50 ** random(), { rotation: randomRotation(random) });
+        });
         game.seconds(12);
         const ids = kinds.flatMap(bodies => bodies.ids);
         expect(ids.map(id => game.at(id)).filter(({ x, y, z }) => !(y > terrainHeight(x, z) - 0.012))).to.eql([]);
@@ -124,7 +134,8 @@ describeOnSolver('the game\'s colliders', () => {
         test(`a collider carries and pushes at ${speed} m/s`, (game) => {
             FLOORS['a box'](game);
             const platform = game.addBox([0, 0.5, 0], [1, 0.5, 1], { type: 'kinematic', friction: 2 });
-            const boxes = new Bodies(game, 'box'), places = [v3(0, 1.1, 0), v3(0, 1.3, 0), v3(1.1, 0.1, 0), v3(1.3, 0.1, 0)];
+            const boxes = new Bodies(game, 'box');
+            const places = [v3(0, 1.1, 0), v3(0, 1.3, 0), v3(1.1, 0.1, 0), v3(1.3, 0.1, 0)];
             places.forEach(place => boxes.spawn(place, 0.2));
             game.seconds(1.5);
             const drive = frames => range(frames).forEach(i =>
@@ -132,11 +143,13 @@ describeOnSolver('the game\'s colliders', () => {
             drive(90);
             const before = boxes.ids.map(id => game.at(id).x);
             drive(300);
-            boxes.ids.forEach((id, i) => expect((game.at(id).x - before[i]) / (speed * 5), `box ${i}`).to.be.closeTo(1, 0.03));
+            boxes.ids.forEach((id, i) =>
+                expect((game.at(id).x - before[i]) / (speed * 5), `box ${i}`).to.be.closeTo(1, 0.03));
         });
     }
 
-    for (const [name, degreesPerSecond] of [['cylinder', 1], ['cylinder', 60], ['concave mesh', 60], ['compound', 60]]) {
+    const turntables = [['cylinder', 1], ['cylinder', 60], ['concave mesh', 60], ['compound', 60]];
+    for (const [name, degreesPerSecond] of turntables) {
         test(`a ${name} that turns by ${degreesPerSecond} degrees a second is a turntable`, (game) => {
             const table = COLLIDERS[name](game, { type: 'kinematic', friction: 1 });
             const id = new Bodies(game, 'box').spawn(v3(0.4, 1.05, 0), 0.1);
@@ -168,7 +181,8 @@ describeOnSolver('the game\'s colliders', () => {
 
     for (const [name, addRoom] of Object.entries(ROOMS)) {
         test(`nothing leaves a room of ${name} at up to 1,000 m/s`, (game) => {
-            const countOutside = fill(game, addRoom(game, { angles: [10, 20, 30], restitution: 1 }), random => 1000 ** random());
+            const room = addRoom(game, { angles: [10, 20, 30], restitution: 1 });
+            const countOutside = fill(game, room, random => 1000 ** random());
             expect(peakOver(game, 180, () => countOutside(0.005))).to.equal(0);
         });
 
@@ -188,7 +202,8 @@ describeOnSolver('the game\'s colliders', () => {
         game.physics.gravity.set(0, 0, 0);
         const paddle = game.addBox([-2, 0, 0], [0.005, 5, 5], { type: 'kinematic' }), random = seededRandom(4);
         const kinds = SHAPES.map(shape => new Bodies(game, shape));
-        const ids = lattice(100, 0.5).map(([y, z], i) => kinds[i % 5].spawn(v3(random() * 3, y, z), 0.005 * 40 ** random()));
+        const ids = lattice(100, 0.5).map(([y, z], i) =>
+            kinds[i % 5].spawn(v3(random() * 3, y, z), 0.005 * 40 ** random()));
         game.seconds(1);
         range(20).forEach(() => paddle.translate(0.5, 0, 0) ?? game.frames());
         game.step();

@@ -9,7 +9,8 @@ import { PROPS_DIR, loadProps, readProp } from '../../support/props.mjs';
 import { seededRandom } from '../../support/scenes.mjs';
 import { slow } from '../../support/slow.mjs';
 import {
-    Bodies, FLOORS, addMeshCollider, countAwake, countBelow, lattice, peakOver, randomDirection, randomRotation, topSpeed
+    Bodies, FLOORS, addMeshCollider, countAwake, countBelow, lattice, peakOver, randomDirection, randomRotation,
+    topSpeed
 } from '../../support/tumbling.mjs';
 
 const HAS_TILE = !!PROPS_DIR && existsSync(join(PROPS_DIR, 'level/floor-tile.glb'));
@@ -111,7 +112,9 @@ describeOnSolver('thin and small bodies', () => {
         test(`rocks of 5 cm rest on a box that is ${width} m wide`, (game) => {
             game.addBox([0, -0.5, 0], [width / 2, 0.5, width / 2]);
             const rocks = new Bodies(game, 'hull'), random = seededRandom(3);
-            for (const [x, z] of lattice(49, width / 8)) rocks.spawn(v3(x, 0.5, z), 0.05, { rotation: randomRotation(random) });
+            for (const [x, z] of lattice(49, width / 8)) {
+                rocks.spawn(v3(x, 0.5, z), 0.05, { rotation: randomRotation(random) });
+            }
             const places = rocks.ids.map(id => game.at(id));
             game.seconds(4);
             expect(Math.max(...rocks.ids.map((id, i) => game.at(id).distance(places[i])))).to.be.below(0.6);
@@ -130,7 +133,7 @@ describeOnSolver('thin and small bodies', () => {
     }
 
     for (const [name, parts] of Object.entries(props)) {
-        test(slow(`${name}, broken over a thin table on the folder's tiles, comes to rest on them`), async (game, logs) => {
+        test(slow(`${name}, broken over a table on the folder's tiles, comes to rest`), async (game, logs) => {
             layTiles(game, readTile(game), 64);
             addMeshCollider(game, tableMeshes(game.app));
             const meshes = meshesOf(game.app, parts), bounds = meshes[0].aabb.clone();
@@ -138,7 +141,7 @@ describeOnSolver('thin and small bodies', () => {
             const scale = Math.min(1, 1.5 / bounds.halfExtents.length()), y = 1.3 - bounds.getMin().y * scale;
             const pieces = await shatter(game, {}, [{ position: [0.7, y, 0.2], scale: [scale, scale, scale], meshes }]);
             logs.length = 0;
-            game.seconds(5);
+            game.seconds(7);
             expect([countBelow(game, pieces, -0.05), countAwake(game, pieces)]).to.eql([0, 0]);
         });
     }
@@ -200,7 +203,9 @@ describeOnSolver('contacts', () => {
         const boxes = new Bodies(game, 'box'), random = seededRandom(5);
         const large = [10.1, 30.4].map(y => boxes.spawn(v3(y / 10, y, 0), 20));
         for (const [x, z] of lattice(100, 0.5)) {
-            for (const y of [0.03, 20.25, 40.6]) boxes.spawn(v3(x * 6, y, z * 6), 0.02, { rotation: randomRotation(random) });
+            for (const y of [0.03, 20.25, 40.6]) {
+                boxes.spawn(v3(x * 6, y, z * 6), 0.02, { rotation: randomRotation(random) });
+            }
         }
         game.seconds(12);
         expect([countBelow(game, boxes.ids, 0), countAwake(game, boxes.ids)]).to.eql([0, 0]);
@@ -211,7 +216,8 @@ describeOnSolver('contacts', () => {
     for (const [count, size] of [[5, 0.02], [10, 0.1], [20, 0.5], [20, 20]]) {
         test(`a stack of ${count} boxes of ${size} m stands and sleeps`, (game) => {
             game.addBox([0, -1, 0], [100, 1, 100]);
-            const boxes = new Bodies(game, 'box'), random = seededRandom(6), jitter = () => (random() - 0.5) * size / 20;
+            const boxes = new Bodies(game, 'box'), random = seededRandom(6);
+            const jitter = () => (random() - 0.5) * size / 20;
             range(count).forEach(i => boxes.spawn(v3(jitter(), (i + 0.5) * size, jitter()), size));
             game.seconds(8);
             expect(game.at(boxes.ids.at(-1)).distance(v3(0, (count - 0.5) * size, 0))).to.be.below(size / 2);

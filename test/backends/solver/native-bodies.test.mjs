@@ -28,7 +28,8 @@ function addNativeBody(game, shape, position = [0, 0, 0], mass = 0) {
 /** `terrainHeight`, at points half a metre apart. */
 function heightfield(side) {
     const { Ammo } = globalThis, data = Ammo._malloc(side * side * 4), place = i => (i - (side - 1) / 2) / 2;
-    Ammo.HEAPF32.set(range(side * side).map(i => terrainHeight(place(i % side), place(Math.floor(i / side)))), data >> 2);
+    const heights = range(side * side).map(i => terrainHeight(place(i % side), place(Math.floor(i / side))));
+    Ammo.HEAPF32.set(heights, data >> 2);
     const shape = new Ammo.btHeightfieldTerrainShape(side, side, data, 1, -1, 1, 1, 'PHY_FLOAT', false);
     shape.setLocalScaling(vector(0.5, 1, 0.5));
     return shape;

@@ -54,15 +54,16 @@ describeOnSolver('shapes', () => {
         FLOORS['a mesh'](game, { position: [10000, 0, -10000], angles: [0, 30, 0] });
         const rocks = new Bodies(game, 'hull'), random = seededRandom(3);
         for (const [x, z] of lattice(16, 0.12)) {
-            range(6).forEach(i => rocks.spawn(v3(10000 + x, 0.1 + i * 0.12, z - 10000), 0.1, { rotation: randomRotation(random) }));
+            range(6).forEach(i =>
+                rocks.spawn(v3(10000 + x, 0.1 + i * 0.12, z - 10000), 0.1, { rotation: randomRotation(random) }));
         }
         game.seconds(5);
         expect(Math.min(...rocks.bottoms())).to.be.above(-0.002);
         expect(countAwake(game, rocks.ids)).to.equal(0);
     });
 
-    const capsuleAcross = (r, h) => (h * (r * r / 4 + h * h / 12) + 4 * r / 3 * (0.4 * r * r + h * h / 4 + 3 * h * r / 8)) /
-        (h + 4 * r / 3);
+    const capsuleAcross = (r, h) =>
+        (h * (r * r / 4 + h * h / 12) + 4 * r / 3 * (0.4 * r * r + h * h / 4 + 3 * h * r / 8)) / (h + 4 * r / 3);
     const capsuleAlong = (r, h) => r * r * (h / 2 + 4 * r / 3 * 0.4) / (h + 4 * r / 3);
 
     // The moments of a kilogram about X, Y and Z.
@@ -79,7 +80,8 @@ describeOnSolver('shapes', () => {
             const ids = axes.map((_, i) => bodies.spawn(v3(i * 10, 0, 0), v3(...scale), { rotation }));
             game.step();
             range(30).forEach(() => {
-                ids.forEach((id, i) => game.instances.applyTorque(id, axes[i].clone().mulScalar(game.instances.getMass(id))));
+                ids.forEach((id, i) =>
+                    game.instances.applyTorque(id, axes[i].clone().mulScalar(game.instances.getMass(id))));
                 game.frames();
             });
             game.step();
@@ -110,7 +112,9 @@ describeOnSolver('shapes', () => {
         test(`the hull of ${name} lands and rests`, (game) => {
             FLOORS['a mesh'](game);
             const bodies = new Bodies(game, makeMesh(game.app, positions, indices)), random = seededRandom(4);
-            for (const [x, z] of lattice(16, 0.5)) bodies.spawn(v3(x, 1 + random(), z), 0.2, { rotation: randomRotation(random) });
+            for (const [x, z] of lattice(16, 0.5)) {
+                bodies.spawn(v3(x, 1 + random(), z), 0.2, { rotation: randomRotation(random) });
+            }
             game.seconds(5);
             expect(Math.min(...bodies.bottoms())).to.be.above(-0.003);
             expect(Math.max(...bodies.bottoms())).to.be.below(0.05);
@@ -120,7 +124,7 @@ describeOnSolver('shapes', () => {
 
     for (const shape of SHAPES) {
         for (const count of shape === 'box' ? [2, 50, 2000] : [2, 50]) {
-            test(slow(`${count} of a ${shape} that are spawned at one point part without exploding`, count > 50), (game) => {
+            test(slow(`${count} of a ${shape} at one point part without exploding`, count > 50), (game) => {
                 FLOORS['a box'](game);
                 const bodies = new Bodies(game, shape, { rollingFriction: 0.05 });
                 range(count).forEach(() => bodies.spawn(v3(0, 0.5, 0), 0.2));
@@ -139,7 +143,8 @@ describeOnSolver('surfaces and forces', () => {
 
     test('friction is the product of both surfaces\', at any size', (game) => {
         for (const [friction, size] of [[0.4, 0.01], [1, 0.3], [0.6, 10]]) {
-            const id = new Bodies(game, 'box', { friction }).spawn(v3(0, size / 2, size * 3), size, { linearVelocity: v3(4, 0, 0) });
+            const id = new Bodies(game, 'box', { friction })
+                .spawn(v3(0, size / 2, size * 3), size, { linearVelocity: v3(4, 0, 0) });
             game.seconds(3);
             expect(game.at(id).x / (16 / (friction * G)), `${size} m`).to.be.closeTo(1, 0.04);
         }
@@ -194,10 +199,12 @@ describeOnSolver('surfaces and forces', () => {
         game.floor.destroy();
         const random = seededRandom(5);
         for (const tilt of [euler(180, 0, 0), euler(0, 0, 90), randomRotation(random)]) {
-            const up = tilt.transformVector(v3(0, 1, 0)), floor = FLOORS['a mesh'](game), boxes = new Bodies(game, 'box');
+            const up = tilt.transformVector(v3(0, 1, 0)), floor = FLOORS['a mesh'](game);
+            const boxes = new Bodies(game, 'box');
             floor.rigidbody.teleport(v3(), tilt);
             game.physics.gravity.copy(up).mulScalar(-G);
-            range(40).forEach(i => boxes.spawn(tilt.transformVector(randomDirection(random).mulScalar(0.1).add(v3(0, 0.5 + i * 0.3, 0))), 0.2));
+            const places = range(40).map(i => randomDirection(random).mulScalar(0.1).add(v3(0, 0.5 + i * 0.3, 0)));
+            places.forEach(place => boxes.spawn(tilt.transformVector(place), 0.2));
             game.seconds(6);
             const depths = boxes.ids.map(id => boxes.extentOf(id)(up.clone().mulScalar(-1)));
             expect(Math.max(...depths)).to.be.closeTo(0, 0.002);
@@ -207,16 +214,17 @@ describeOnSolver('surfaces and forces', () => {
     });
 
     for (const [name, properties, meshOf] of [
-        ['a disabled box', { simulate: false }, app => boxMesh(app, [-2, -0.02, -2], [2, 0, 2])],
-        ['a kinematic box', { kinematic: true, simulate: false }, app => boxMesh(app, [-2, -0.02, -2], [2, 0, 2])],
-        ['a triangle mesh', { shape: 'triangleMesh', simulate: false }, app => gridMesh(app, 4, 1)],
-        ['a kinematic triangle mesh', { shape: 'triangleMesh', kinematic: true, simulate: false }, app => gridMesh(app, 4, 1)]
+        ['a disabled box', {}, app => boxMesh(app, [-2, -0.02, -2], [2, 0, 2])],
+        ['a kinematic box', { kinematic: true }, app => boxMesh(app, [-2, -0.02, -2], [2, 0, 2])],
+        ['a triangle mesh', { shape: 'triangleMesh' }, app => gridMesh(app, 4, 1)],
+        ['a kinematic triangle mesh', { shape: 'triangleMesh', kinematic: true }, app => gridMesh(app, 4, 1)]
     ]) {
         test(`an instance that is ${name} bears what is dropped or shot at it`, (game) => {
-            const shelf = game.addActor(properties, { meshes: [meshOf(game.app)] })
+            const shelf = game.addActor({ simulate: false, ...properties }, { meshes: [meshOf(game.app)] })
                 .spawn({ position: v3(0, 3, 0), scale: v3(-20, 1, 15) });
             const boxes = new Bodies(game, 'box');
-            lattice(16, 1.5).forEach(([x, z], i) => boxes.spawn(v3(x * 1.5, 9, z), 0.05, { linearVelocity: v3(0, -i * 10, 0) }));
+            lattice(16, 1.5).forEach(([x, z], i) =>
+                boxes.spawn(v3(x * 1.5, 9, z), 0.05, { linearVelocity: v3(0, -i * 10, 0) }));
             game.seconds(7);
             expect(worst(boxes.bottoms().map(y => y - 3))).to.be.below(0.002);
             expect(game.at(shelf).y).to.be.closeTo(3, 1e-5);

@@ -71,7 +71,7 @@ function collideTriangle(triangle: Triangle, body: Body): f32 {
 }
 
 /**
- * A body that reaches through a triangle's plane may be doing so beside the triangle, and only graze an edge or miss it.
+ * A body that reaches through a triangle's plane may do so beside the triangle, and only graze an edge or miss it.
  * The nearest points of a smaller copy of the body tell.
  */
 function guessAxis(body: Body, normal: v128): v128 {
@@ -94,7 +94,7 @@ function gapBeside(from: v128, to: v128, front: v128): f32 {
     return -dot(from, normalize(cross(sub(to, from), front)));
 }
 
-/** Whether a plane that touches the triangle with this normal clears its neighbours too. If not, the contact is theirs. */
+/** Whether a plane that touches the triangle with this normal clears its neighbours. If not, the contact is theirs. */
 function isExposed(triangle: Triangle, axis: v128): bool {
     const top = dot(shapeA.support(axis), axis);
     for (let edge = 0; edge < 3; edge++) {

@@ -59,12 +59,13 @@ export class Mesh {
         mesh.tree = create<Tree>();
         memory.copy(mesh.vertices, vertices, mesh.vertexCount * 12);
         for (let i = 0, corners = vertices + <usize>mesh.vertexCount * 12; i < mesh.triangleCount; i++, corners += 12) {
-            v128.store(mesh.triangles + <usize>(i * TRIANGLE_BYTES), i32x4.replace_lane(v128.load(corners), 3, UNKNOWN));
+            const triangle = mesh.triangles + <usize>(i * TRIANGLE_BYTES);
+            v128.store(triangle, i32x4.replace_lane(v128.load(corners), 3, UNKNOWN));
         }
         return mesh;
     }
 
-    /** Adds to `found` the triangles whose boxes meet a box. Most of a level's meshes are never asked, and get no tree. */
+    /** Adds to `found` the triangles whose boxes meet a box. Most meshes are never asked, and get no tree. */
     query(min: v128, max: v128, found: List<usize>): void {
         if (this.tree.capacity === 0) this.buildTree();
         this.tree.query(min, max, found);

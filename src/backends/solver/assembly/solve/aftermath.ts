@@ -15,7 +15,7 @@ const IMPACT_SPEED: f32 = 0.5;
 const SLAP_SHARE: f32 = 0.15;
 /** A body rolls, and does not slide, while its point of contact moves at less than this share of its speed. */
 const MAX_SLIP: f32 = 0.6;
-/** A body that gains its speed evenly over the substeps moves as far as it would in this share of a step at that speed. */
+/** A body that gains its speed evenly over the substeps goes as far as in this share of a step at that speed. */
 const RAMP_SHARE: f32 = 0.625;
 
 export function finishContacts(): void {
@@ -43,7 +43,8 @@ function followTurn(manifold: Manifold): void {
 
 function finishImpact(manifold: Manifold): void {
     const a = manifold.a, b = manifold.b, normal = manifold.normal;
-    if (manifold.restitution === 0 && least(a.material.impactThreshold, b.material.impactThreshold) === Infinity) return;
+    const isReported = least(a.material.impactThreshold, b.material.impactThreshold) < Infinity;
+    if (manifold.restitution === 0 && !isReported) return;
     const armB = centerOfImpact(manifold), armA = add(armB, a.offsetTo(b));
     const parting = dot(sub(b.velocityAt(armB), a.velocityAt(armA)), normal);
     const inverseMass = b.inverseMassAt(armB, normal) + (manifold.isMutual ? a.inverseMassAt(armA, normal) : 0);

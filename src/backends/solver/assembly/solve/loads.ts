@@ -10,7 +10,7 @@ import { dot, scale } from '../math/vector';
 
 /** The most that a body may outweigh the one that it stands on. */
 const MAX_MASS_RATIO: f32 = 6;
-/** The same for a body that is loaded itself, and so hands on the whole of a heavy weight. Above 1, so that loops die out. */
+/** The same for a body that is loaded itself, and hands on a heavy weight. Above 1, so that loops die out. */
 const LOADED_MASS_RATIO: f32 = 1.5;
 /** One body stands on another if their normal has this much of a vertical part. */
 const BEARING: f32 = 0.4;
@@ -24,7 +24,8 @@ export function passOnLoad(manifold: Manifold): void {
     if (isFree && !lower.has(BodyFlag.WasSupported)) return;
     upper.flags |= BodyFlag.Supported;
     if (!isFree || !upper.isFree) return;
-    const inverseMass = wOf(upper.inverseMass), ratio = inverseMass < upper.ownInverseMass ? LOADED_MASS_RATIO : MAX_MASS_RATIO;
+    const inverseMass = wOf(upper.inverseMass);
+    const ratio = inverseMass < upper.ownInverseMass ? LOADED_MASS_RATIO : MAX_MASS_RATIO;
     lower.loadedInverseMass = least(lower.loadedInverseMass, inverseMass * ratio);
 }
 

@@ -29,7 +29,8 @@ const triangles = changetype<List<usize>>(memory.data(LIST_BYTES));
 /** Whether a path takes a body's centre too near to a collider. If so, `sweepHit` says where. */
 export function sweepCenter(body: Body, collider: Body, path: v128): bool {
     if (!(lengthSquared(path) > 0)) return false;
-    return collider.kind === BodyKind.Mesh ? sweepAgainstMesh(body, collider, path) : sweepAgainstConvex(body, collider, path);
+    if (collider.kind === BodyKind.Mesh) return sweepAgainstMesh(body, collider, path);
+    return sweepAgainstConvex(body, collider, path);
 }
 
 /** By conservative advancement: the centre goes as far as the plane of the nearest point allows, again and again. */
@@ -64,7 +65,8 @@ function sweepAgainstMesh(body: Body, collider: Body, path: v128): bool {
     sweepHit.share = 1;
     for (let i = 0; i < triangles.size; i++) {
         const triangle = changetype<Triangle>(triangles.at(i));
-        const a = meshView.cornerOf(triangle, 0), b = meshView.cornerOf(triangle, 1), c = meshView.cornerOf(triangle, 2);
+        const a = meshView.cornerOf(triangle, 0), b = meshView.cornerOf(triangle, 1);
+        const c = meshView.cornerOf(triangle, 2);
         const front = normalize(cross(sub(b, a), sub(c, a))), normal = flipIf(front, dot(a, front) > 0);
         const height = -dot(a, normal), closing = -dot(path, normal);
         if (closing <= 0 || height - closing >= nearest) continue;
