@@ -8,7 +8,7 @@ export interface HullFace {
     readonly corners: number[];
 }
 
-/** A triangle is part of a face only if their normals agree to this cosine, which tells the two sides of a sheet apart. */
+/** A triangle joins a face only if their normals agree to this cosine, which tells a sheet's two sides apart. */
 const SAME_SIDE = 0.9;
 
 const edge = vector();

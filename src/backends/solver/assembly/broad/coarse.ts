@@ -30,7 +30,7 @@ export function forgetNewcomers(): void {
     newcomers.clear();
 }
 
-/** A quick test, which keeps thousands that are spawned at one point out of the tree. True only for bodies that overlap. */
+/** A quick test, which keeps thousands that are spawned at one point out of the tree. True only for an overlap. */
 export function isInsideNewcomer(body: Body): bool {
     const side = powerOfTwoWithin(body.innerRadius), cell = cellOf(body.position, side);
     const x = i32x4.extract_lane(cell, 0), y = i32x4.extract_lane(cell, 1), z = i32x4.extract_lane(cell, 2);
@@ -100,7 +100,8 @@ function searchAgain(body: Body, collidersChanged: bool): void {
 }
 
 export function blocksCoarse(body: Body): bool {
-    return !body.isDynamic || (!body.has(BodyFlag.Coarse) && lengthSquared(body.velocity) < FLYING_SPEED * FLYING_SPEED);
+    if (!body.isDynamic) return true;
+    return !body.has(BodyFlag.Coarse) && lengthSquared(body.velocity) < FLYING_SPEED * FLYING_SPEED;
 }
 
 function addPairIfMissing(body: Body, other: Body): void {

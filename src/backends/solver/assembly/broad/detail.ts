@@ -1,5 +1,5 @@
-// Decides which bodies are coarse. Under a time budget, a body that looks smaller than a threshold is minor: it is coarse
-// while it is fast, takes longer strides the smaller it looks, and settles sooner.
+// Decides which bodies are coarse. Under a time budget, a body that looks smaller than a threshold is minor: it is
+// coarse while it is fast, takes longer strides the smaller it looks, and settles sooner.
 import { MAX_VIEWS, Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';

@@ -78,7 +78,8 @@ export function dropUnneededStandIns(): void {
 function dropUnneededOf(list: List<Body>): void {
     for (let i = list.size - 1; i >= 0; i--) {
         const body = list.at(i), isYoung = environment.step - body.stoppedAt < SWEEP_INTERVAL;
-        if (!body.has(Trait.StandIn) || body.has(BodyFlag.Changed | BodyFlag.Unpaired) || isYoung || isNeeded(body)) continue;
+        const mayGo = body.has(Trait.StandIn) && !body.has(BodyFlag.Changed | BodyFlag.Unpaired) && !isYoung;
+        if (!mayGo || isNeeded(body)) continue;
         writeFate(Fate.Dropped, body);
         removeBody(body);
     }

@@ -9,8 +9,8 @@ export const NO_POINT: f32 = 1e6;
 export const NO_MANIFOLD = changetype<Manifold>(0);
 
 /**
- * Up to four points at which two bodies touch or soon may, with one normal. It is in the world's axes, and is used again
- * in step after step until its bodies have moved too far: only the separations are kept up to date.
+ * Up to four points at which two bodies touch or soon may, with one normal. It is in the world's axes, and is used
+ * again in step after step until its bodies have moved too far: only the separations are kept up to date.
  */
 @unmanaged
 export class Manifold {

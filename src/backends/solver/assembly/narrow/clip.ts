@@ -19,8 +19,8 @@ const spare = changetype<Polygon>(memory.data(POLYGON_BYTES, 16));
 const heights = memory.data(POLYGON_BYTES / 4, 16);
 
 /**
- * Writes the points of B that are within `range` of A, with their separations in W, and as the normal the axis from A to
- * B. Returns the least separation of the clipped faces, in range or not; Infinity if they miss each other.
+ * Writes the points of B that are within `range` of A, with their separations in W, and as the normal the axis from A
+ * to B. Returns the least separation of the clipped faces, in range or not; Infinity if they miss each other.
  * @param slack - Metres by which A's face is taken to be wider than it is.
  */
 export function clipFaces(a: Convex, b: Convex, axis: v128, range: f32, slack: f32, out: Polygon): f32 {

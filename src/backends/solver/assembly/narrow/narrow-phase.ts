@@ -74,9 +74,10 @@ function collideActive(index: i32): void {
 
 /** Whether the spheres of two fast bodies stay apart through the step. Most of a fast body's pairs do. */
 function passesBy(a: Body, b: Body): bool {
-    const motion = encounter.motion, travelSquared = lengthSquared(motion), reach = a.radius + b.radius + encounter.margin;
+    const motion = encounter.motion, travelSquared = lengthSquared(motion);
     if (travelSquared * 4 < encounter.size * encounter.size) return false;
     const toA = b.offsetTo(a), share = least(most(dot(toA, motion) / travelSquared, 0), 1);
+    const reach = a.radius + b.radius + encounter.margin;
     // Another contact may cut the move short, but hardly turns it aside within the step.
     return lengthSquared(addScaled(toA, motion, -share)) > reach * reach;
 }

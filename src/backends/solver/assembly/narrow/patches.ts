@@ -41,7 +41,8 @@ function patchFor(deepest: v128, normal: v128, tolerance: f32): Polygon | null {
         const patch = patchAt(i), between = sub(deepest, patch.at(0));
         // The height of one point of A's surface over the other.
         const step = dot(between, normal) - wOf(between);
-        if (dot(patch.normal, normal) > SAME_NORMAL && abs(step) < tolerance + length(between) * <f32>0.07) return patch;
+        const isLevel = abs(step) < tolerance + length(between) * <f32>0.07;
+        if (isLevel && dot(patch.normal, normal) > SAME_NORMAL) return patch;
         if (wOf(patch.at(0)) > wOf(farthest.at(0))) farthest = patch;
     }
     if (count === MAX_PATCHES && wOf(deepest) >= wOf(farthest.at(0))) return null;

@@ -1,4 +1,4 @@
-// A body that a moving collider pushes or carries must not sleep or stop, however slowly it goes, and nor must its load.
+// A body that a moving collider pushes or carries must not sleep or stop, however slow it is. Nor must its load.
 import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';

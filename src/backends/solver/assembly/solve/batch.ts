@@ -44,7 +44,7 @@ const ROW_BYTES = 2 * WIDE_BYTES;
 const POINT_BYTES = ROW_BYTES + 48;
 
 /**
- * Four manifolds that share no dynamic body, one in each lane. Friction acts once for each, at the middle of its points.
+ * Four manifolds that share no dynamic body, one in each lane. Friction acts once for each, amid its points.
  * Three vectors, three rows for friction, and a row for each point follow these fields.
  */
 @unmanaged
@@ -140,8 +140,8 @@ export function gatherB(out: Wide, batch: Batch, field: usize): void {
 /** Reads the differences of one vector, B's less A's. */
 export function gatherRelative(out: Wide, batch: Batch, field: usize): void {
     out.gather(
-        sub(fieldOf(batch.b0, field), fieldOf(batch.a0, field)), sub(fieldOf(batch.b1, field), fieldOf(batch.a1, field)),
-        sub(fieldOf(batch.b2, field), fieldOf(batch.a2, field)), sub(fieldOf(batch.b3, field), fieldOf(batch.a3, field))
+        differenceOf(batch.b0, batch.a0, field), differenceOf(batch.b1, batch.a1, field),
+        differenceOf(batch.b2, batch.a2, field), differenceOf(batch.b3, batch.a3, field)
     );
 }
 
@@ -153,6 +153,10 @@ export function scatterA(from: Wide, batch: Batch, field: usize): void {
 export function scatterB(from: Wide, batch: Batch, field: usize): void {
     const b0 = addressOf(batch.b0), b1 = addressOf(batch.b1), b2 = addressOf(batch.b2), b3 = addressOf(batch.b3);
     from.scatter(b0 + field, b1 + field, b2 + field, b3 + field);
+}
+
+function differenceOf(b: Body, a: Body, field: usize): v128 {
+    return sub(fieldOf(b, field), fieldOf(a, field));
 }
 
 function fieldOf(body: Body, field: usize): v128 {

@@ -19,7 +19,7 @@ const STIFFNESS: f32 = 0.25;
 export class Softness {
     /** Metres a second of pushing, for each metre of overlap. */
     rate: v128;
-    /** The share of the velocity's error that a pass removes, which is also that of the impulse so far that it keeps. */
+    /** The share of the velocity's error that a pass removes, and of the impulse so far that it keeps. */
     massScale: v128;
     /** 1 over the length of a substep. */
     perSubstep: v128;
@@ -120,7 +120,7 @@ function scatterLanes(batch: Batch, field: usize, values: v128): void {
     v128.store_lane<f32>(addressOf(batch.manifold3) + field, values, 3);
 }
 
-/** Reads how the bodies have turned in the step so far. Returns how far their centres have parted along the normal. @inline */
+/** Reads the bodies' turns in the step so far. Returns how far their centres have parted along the normal. @inline */
 function loadMoves(batch: Batch, isTwoSided: bool): v128 {
     gatherB(turnB, batch, TURN);
     if (isTwoSided) {

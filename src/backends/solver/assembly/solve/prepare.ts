@@ -56,7 +56,8 @@ function prepareSides(batch: Batch, isTwoSided: bool): void {
 /** Returns the inverse masses. */
 function loadAxes(axes: usize, b0: Body, b1: Body, b2: Body, b3: Body): v128 {
     const q0 = b0.rotation, q1 = b1.rotation, q2 = b2.rotation, q3 = b3.rotation;
-    const x = everyX(q0, q1, q2, q3), y = everyY(q0, q1, q2, q3), z = everyZ(q0, q1, q2, q3), w = everyW(q0, q1, q2, q3);
+    const x = everyX(q0, q1, q2, q3), y = everyY(q0, q1, q2, q3);
+    const z = everyZ(q0, q1, q2, q3), w = everyW(q0, q1, q2, q3);
     const x2 = add(x, x), y2 = add(y, y), z2 = add(z, z);
     const xx = mul(x, x2), yy = mul(y, y2), zz = mul(z, z2);
     const xy = mul(x, y2), xz = mul(x, z2), yz = mul(y, z2), wx = mul(w, x2), wy = mul(w, y2), wz = mul(w, z2);

@@ -1,5 +1,5 @@
-// The allocator. A small block that is freed waits for the next request of its size. A large one, such as a list that has
-// grown, is joined to its free neighbours and can become anything.
+// The allocator. A small block that is freed waits for the next request of its size. A large one, such as a list that
+// has grown, is joined to its free neighbours and can become anything.
 
 /** Up to this size, classes are 16 bytes apart, and their blocks are cut from slabs so that like lies with like. */
 const SMALL = 512;
