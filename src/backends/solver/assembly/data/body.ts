@@ -40,6 +40,11 @@ export const enum BodyFlag {
     Paused = 1 << 25,
     /** It has not been stepped since it woke. */
     Woken = 1 << 26,
+    /** In this step: it starts deep inside another body, and another is closing on it. */
+    Overlapping = 1 << 27,
+    Hit = 1 << 28,
+    /** See solve/bracing.ts. */
+    Braced = 1 << 29,
     News = Struck | Unsupported | NearLimit | FellTooLong
 }
 

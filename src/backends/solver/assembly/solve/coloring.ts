@@ -7,7 +7,9 @@ import { splat, sub } from '../math/simd';
 import { IDENTITY, UNIT_Y, dot } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
 import { Batch, BatchKind } from './batch';
+import { noteBlow } from './bracing';
 import { passOnLoad } from './loads';
+import { noteOverlap } from './parting';
 
 /** A body's 32 bits of colours, for each kind of batch in turn. */
 const BODY_COLORS: u32 = 0x000fffff;
@@ -63,7 +65,10 @@ function openManifold(manifold: Manifold): void {
     if (kindOfManifold(manifold) !== BatchKind.OnFixed) a.flags |= BodyFlag.HasContacts;
     b.flags |= BodyFlag.HasContacts;
     manifold.closingSpeed = dot(sub(a.velocity, b.velocity), manifold.normal);
-    if (!b.has(BodyFlag.Coarse)) passOnLoad(manifold);
+    if (b.has(BodyFlag.Coarse)) return;
+    passOnLoad(manifold);
+    noteBlow(manifold);
+    noteOverlap(manifold);
 }
 
 function kindOfManifold(manifold: Manifold): BatchKind {

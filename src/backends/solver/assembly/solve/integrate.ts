@@ -14,21 +14,21 @@ import { checkSpeed } from '../rules/auto-stop';
 import { checkLimits } from '../rules/limits';
 import { isCarried } from '../rules/riders';
 import { sweepIfUnguarded } from './guard';
+import { limitParting } from './parting';
 
 /** Metres a second, and radians in a step. Nothing goes faster, so no sum can overflow. */
 const MAX_SPEED: f32 = 1e4;
 const MAX_TURN: f32 = 1.5;
 /** Metres that a body which touches nothing and has no weight may drift in `SLEEP_TIME`, and yet fall asleep. */
 const WEIGHTLESS_DRIFT: f32 = 0.004;
-/** Metres a second, which is enough to part an overlap. */
-const MAX_COARSE_GAIN: f32 = 2;
 
 export function moveBodies(): void {
     // Sweeps need all the poses from before the step.
     for (let i = 0; i < awakeBodies.size; i++) {
         const body = awakeBodies.at(i);
-        if (body.has(BodyFlag.Coarse) && !isCarried(body)) forbidGain(body);
-        if (body.isDynamic) sweepIfUnguarded(body);
+        if (!body.isDynamic) continue;
+        limitParting(body);
+        sweepIfUnguarded(body);
     }
     // From the end, since the last body takes the place of one that falls asleep.
     for (let i = awakeBodies.size - 1; i >= 0; i--) {
@@ -39,14 +39,6 @@ export function moveBodies(): void {
         if (body.isDynamic) applyRules(body, angles, isTouching);
         else checkFatBox(body);
     }
-}
-
-/** All that a coarse body meets is fixed, so none of it can speed the body up. Two such things could, as a wedge. */
-function forbidGain(body: Body): void {
-    const most = length(body.nextMotion) + wOf(body.nextMotion) + MAX_COARSE_GAIN * body.stride * environment.dt;
-    const travel = length(body.shift), nextTravel = length(body.velocity) * environment.dt;
-    if (travel > most) body.shift = scale(body.shift, most / travel);
-    if (nextTravel > most) body.velocity = scale(body.velocity, most / nextTravel);
 }
 
 function applyRules(body: Body, angles: v128, isTouching: bool): void {

@@ -3,6 +3,7 @@ import { awakeBodies, environment } from '../data/world';
 import { ZERO, add, sub } from '../math/simd';
 import { addScaled, scale } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
+import { braceIfStruck, unbraceAll } from './bracing';
 import { endOfBatches, firstBatch } from './coloring';
 import { setSubstep, solveBatch, storeBatch } from './contacts';
 import { takeLoad } from './loads';
@@ -35,6 +36,7 @@ export function solveSubsteps(): void {
         solveBatch(batch, true);
         storeBatch(batch);
     }
+    unbraceAll();
 }
 
 /** A body that touches nothing takes the step in one go, exactly as it would in the engine's world. */
@@ -44,6 +46,7 @@ function startBodies(substep: f32): void {
     for (let i = 0; i < awakeBodies.size; i++) {
         const body = awakeBodies.at(i);
         if (body.isDynamic) takeLoad(body);
+        braceIfStruck(body);
         if (body.has(BodyFlag.HasContacts)) {
             const start = changetype<TouchingBody>(touchingBodies.extend(TOUCHING_BYTES));
             start.body = body;
