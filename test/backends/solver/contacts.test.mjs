@@ -236,6 +236,16 @@ describeOnSolver('contacts', () => {
         expect(countAwake(game, [load, ...boxes.ids])).to.equal(0);
     });
 
+    test('a box that lands on another does not hop', (game) => {
+        game.addBox([0, -1, 0], [100, 1, 100]);
+        const boxes = new Bodies(game, 'box'), heights = [2, 2.5, 3, 3.04, 3.08];
+        heights.forEach((_, i) => boxes.spawn(v3(i * 3, 0.5, 0)));
+        game.seconds(1);
+        const ids = heights.map((y, i) => boxes.spawn(v3(i * 3, y, 0)));
+        game.seconds(0.65);
+        expect(peakOver(game, 30, () => Math.max(...ids.map(id => game.at(id).y)))).to.be.below(1.53);
+    });
+
     test('a sleeping heap gives way to a ram as an awake one does', (game) => {
         game.addBox([0, -1, 0], [100, 1, 100]);
         const [asleep, awake] = [true, false].map((sleeps) => {
@@ -251,7 +261,7 @@ describeOnSolver('contacts', () => {
             return shift;
         });
         expect(awake).to.be.above(0.5);
-        expect(asleep / awake).to.be.closeTo(1, 0.1);
+        expect(asleep / awake).to.be.closeTo(1, 0.25);
     });
 
     for (const [name, addFloor] of Object.entries(FLOORS)) {

@@ -3,14 +3,16 @@ import { ImpactRow, Role, Trait } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
 import { activeManifolds, environment, impactRows, movingColliders } from '../data/world';
-import { ZERO, add, least, leastOf, most, mul, negate, sub, wOf, withW, xOf } from '../math/simd';
+import { ZERO, add, least, leastOf, most, mul, negate, splat, sub, wOf, withW, xOf } from '../math/simd';
 import { addScaled, cross, dot, flipIf, length, lengthSquared, reject, rotate, scale } from '../math/vector';
 import { marginOf } from '../narrow/encounter';
 import { noteRiders } from '../rules/riders';
 import { keepCenterAbove } from './guard';
+import { relieve } from './loads';
 
 /** Metres a second. Bodies that were closing more slowly are resting or sliding: they neither bounce nor report. */
 const IMPACT_SPEED: f32 = 0.5;
+const HARD_HIT_SPEED: f32 = 2;
 /** Points that are within this share of a step's approach of the lowest one all take part in an impact. */
 const SLAP_SHARE: f32 = 0.15;
 /** A body rolls, and does not slide, while its point of contact moves at less than this share of its speed. */
@@ -43,6 +45,10 @@ function followTurn(manifold: Manifold): void {
 
 function finishImpact(manifold: Manifold): void {
     const a = manifold.a, b = manifold.b, normal = manifold.normal;
+    if (manifold.isMutual && isLateHit(manifold)) {
+        relieve(a, 0);
+        relieve(b, 0);
+    }
     const isReported = least(a.material.impactThreshold, b.material.impactThreshold) < Infinity;
     if (manifold.restitution === 0 && !isReported) return;
     const armB = centerOfImpact(manifold), armA = add(armB, a.offsetTo(b));
@@ -62,6 +68,12 @@ function finishImpact(manifold: Manifold): void {
     const felt = (manifold.totalImpulse + added) / b.stride;
     reportImpact(manifold, b, armB, felt);
     reportImpact(manifold, a, armB, felt);
+}
+
+/** The next step starts from the last substep's impulses. Those of a hard hit would throw the bodies apart again. */
+function isLateHit(manifold: Manifold): bool {
+    if (manifold.closingSpeed < HARD_HIT_SPEED) return false;
+    return (dot(manifold.impulses, splat(1)) + wOf(manifold.impulses)) * 3 > manifold.totalImpulse;
 }
 
 function resistRolling(manifold: Manifold): void {

@@ -51,7 +51,7 @@ function setInverseMass(body: Body, wanted: f32): void {
  * The impulses with which a body held a heavy one, while it was loaded or asleep, would fire it off once it is light.
  * @param share - The most that it keeps of them.
  */
-function relieve(body: Body, share: f32): void {
+export function relieve(body: Body, share: f32): void {
     for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
         const other = pair.otherThan(body), bearable = wOf(other.inverseMass) * MAX_MASS_RATIO / wOf(body.inverseMass);
         const kept = other.role === Role.Collider ? share : least(share, bearable);
