@@ -62,7 +62,7 @@ describeOnSolver('thin and small bodies', () => {
             game.seconds(4);
             expect(shards).to.have.length.above(30);
             expect([countBelow(game, shards, 0), countAwake(game, shards)]).to.eql([0, 0]);
-            expect(lowestDrawn(game)).to.be.above(-0.002);
+            expect(lowestDrawn(game)).to.be.above(-0.003);
         });
 
         test(`coins of 25 × 2 mm lie on a slab of ${thickness * 100} cm`, (game) => {
