@@ -53,13 +53,14 @@ describeOnSolver('random bodies', () => {
         });
         game.frames(4 + game.latency);
         expect(impacts, 'at a gap of 5 mm').to.have.length(0);
-        game.frames(2);
+        // On the main thread the pose trails the step by a frame. That of a worker has had its delay already.
+        game.frames(2 - game.latency);
         const normals = new Map(impacts.map(([id, { normal }]) => [id, normal]));
         for (const { b, axis, separation, title } of pairs) {
             // Two boxes that are still apart take the best of 15 axes, which need not join their nearest points.
             const areBoxes = title.startsWith('box on box');
             expect(normals.get(b)?.dot(axis), title).to.be.above(areBoxes ? 0.9 : 0.99);
-            expect(separation().gap, title).to.be.closeTo(0, 0.005);
+            expect(separation().gap, title).to.be.closeTo(0, 0.003);
         }
     });
 
