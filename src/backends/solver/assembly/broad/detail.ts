@@ -58,7 +58,9 @@ function review(body: Body): void {
     const mayBeCoarse = isMinor && speed > (isCoarse ? SETTLING_SPEED : FLYING_SPEED);
     const stride = mayBeCoarse ? least(least(excess, <f32>MAX_STRIDE), worthwhileStride(body)) : <f32>0;
     body.setFlag(BodyFlag.Minor, isMinor);
-    if (stride >= 1) {
+    if (body.has(BodyFlag.Buried)) {
+        setStride(body, 1);
+    } else if (stride >= 1) {
         if (!isCoarse) makeCoarse(body);
         setStride(body, powerOfTwoWithin(stride));
     } else if (isCoarse) {

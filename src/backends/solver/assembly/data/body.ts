@@ -45,6 +45,9 @@ export const enum BodyFlag {
     Hit = 1 << 28,
     /** See solve/bracing.ts. */
     Braced = 1 << 29,
+    /** It is deep inside an instance in this step, and was stuck there in the last. See broad/burial.ts. */
+    Inside = 1 << 30,
+    Buried = 1 << 31,
     News = Struck | Unsupported | NearLimit | FellTooLong
 }
 

@@ -1,6 +1,7 @@
 // Collision is the largest cost of a step, so each pair has a budget of relative motion: its gap, or a small margin
 // while it touches. Only a pair that has spent its budget is collided again.
 import { BodyKind } from '../../layout';
+import { passesThrough } from '../broad/burial';
 import { activePairAt, activePairCount } from '../broad/pairs';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold, NO_MANIFOLD } from '../data/manifold';
@@ -33,10 +34,7 @@ export function collidePairs(isRepeat: bool): void {
 function listManifolds(first: Manifold): void {
     const a = first.a, b = first.b;
     if (((a.flags | b.flags) & BodyFlag.Paused) !== 0 && a.isDynamic && b.isDynamic) return;
-    // A coarse body would be shot out from between others that it is inside, since those do not yield to it.
-    const isCoarseInside = ((a.flags | b.flags) & BodyFlag.Coarse) !== 0 && a.isFree && b.isFree &&
-        first.separationAt(0) < -least(a.innerRadius, b.innerRadius) / 4;
-    if (isCoarseInside) return;
+    if (((a.flags | b.flags) & BodyFlag.Coarse) !== 0 && passesThrough(first)) return;
     for (let manifold = first; manifold; manifold = manifold.next) {
         if ((a.flags & b.flags & BodyFlag.Awake) === 0) disturb(manifold);
         if (a.isFree || b.isFree) activeManifolds.push(manifold);

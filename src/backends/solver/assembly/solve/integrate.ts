@@ -1,5 +1,6 @@
 // Ends a step: moves the awake bodies, and puts those to sleep that have stayed in one place.
 import { Trait } from '../../layout';
+import { riseIfBuried } from '../broad/burial';
 import { checkFatBox } from '../broad/fat-box';
 import { refreshPairsOf } from '../broad/pairs';
 import { LEAVING_SPEED, SLEEP_TIME, fallAsleep } from '../broad/sleep';
@@ -28,6 +29,7 @@ export function moveBodies(): void {
         const body = awakeBodies.at(i);
         if (!body.isDynamic) continue;
         limitParting(body);
+        riseIfBuried(body);
         sweepIfUnguarded(body);
     }
     // From the end, since the last body takes the place of one that falls asleep.
@@ -123,5 +125,6 @@ function isAtRest(body: Body, angles: v128, isTouching: bool, isFast: bool): boo
     }
     body.restTime += environment.dt;
     const isFalling = !isTouching && body.has(Trait.HasWeight) && environment.hasGravity;
-    return body.restTime * body.haste >= SLEEP_TIME && !(isFast || isFalling || isRiding || body.has(BodyFlag.Coarse));
+    const mayRest = !(isFast || isFalling || isRiding || body.has(BodyFlag.Coarse));
+    return mayRest && body.restTime * body.haste >= SLEEP_TIME;
 }

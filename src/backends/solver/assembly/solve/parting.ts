@@ -1,23 +1,23 @@
 // Each overlap is pushed apart gently, but along a chain of them the speeds add up, and a wedge multiplies them. So a
 // body that nothing is hitting has a limit on the speed that it may gain.
+import { isDeep, noteInside } from '../broad/burial';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
 import { environment } from '../data/world';
-import { least, most } from '../math/simd';
+import { most } from '../math/simd';
 import { length, scale } from '../math/vector';
 import { isCarried } from '../rules/riders';
 
 /** Metres a second. */
 const MAX_PARTING_SPEED: f32 = 2;
 const HIT_SPEED: f32 = 2;
-/** An overlap of more than this share of the thinner body's inner radius is no ordinary contact. */
-const DEEP_SHARE: f32 = 0.25;
 
 /** Call for each manifold as a step begins. @inline */
 export function noteOverlap(manifold: Manifold): void {
     const a = manifold.a, b = manifold.b;
-    const isDeep = manifold.separationAt(0) < -least(a.innerRadius, b.innerRadius) * DEEP_SHARE;
-    const flags = (isDeep ? BodyFlag.Overlapping : 0) | (manifold.closingSpeed > HIT_SPEED ? BodyFlag.Hit : 0);
+    const overlaps = isDeep(manifold), isHit = manifold.closingSpeed > HIT_SPEED;
+    const flags = (overlaps ? BodyFlag.Overlapping : 0) | (isHit ? BodyFlag.Hit : 0);
+    if (overlaps) noteInside(manifold);
     b.flags |= flags;
     if (a.isFree) a.flags |= flags;
 }

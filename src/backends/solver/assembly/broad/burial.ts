@@ -1,0 +1,56 @@
+// A body can end up deep inside a heap, wedged so that its contacts cannot push it out. Under a time budget, where the
+// heap does not yield, that is common. It becomes coarse and rises, through what is above it, until it is clear.
+import { Role } from '../../layout';
+import { Body, BodyFlag } from '../data/body';
+import { Manifold } from '../data/manifold';
+import { environment } from '../data/world';
+import { least, withW } from '../math/simd';
+import { dot, flipIf, length, scale } from '../math/vector';
+import { makeCoarse } from './coarse';
+
+/** As shares of the thinner body's inner radius: an overlap that is no ordinary contact, and one that no load makes. */
+const DEEP_SHARE: f32 = 0.25;
+const HOPELESS_SHARE: f32 = 1;
+/** Metres a second. A body that is faster than the first is still on its way out, or through. */
+const WEDGED_SPEED: f32 = 0.15;
+const RISING_SPEED: f32 = 1.5;
+
+/** @inline */
+export function isDeep(manifold: Manifold): bool {
+    return depthOf(manifold) > DEEP_SHARE;
+}
+
+/** For a deep manifold of two fine bodies. Only B is marked, since one of them is enough to move. */
+export function noteInside(manifold: Manifold): void {
+    const b = manifold.b, isInside = b.has(BodyFlag.Minor) || depthOf(manifold) > HOPELESS_SHARE;
+    if (isInside && manifold.a.role !== Role.Collider) b.flags |= BodyFlag.Inside;
+}
+
+/** For a manifold that has a coarse body. Whether that body ignores it. */
+export function passesThrough(manifold: Manifold): bool {
+    const isB = manifold.b.has(BodyFlag.Coarse), body = isB ? manifold.b : manifold.a;
+    if ((isB ? manifold.a : manifold.b).role === Role.Collider) return false;
+    if (!isDeep(manifold)) {
+        return body.has(BodyFlag.Buried) && dot(flipIf(manifold.normal, !isB), environment.up) < 0.5;
+    }
+    if (body.has(BodyFlag.Minor | BodyFlag.Buried)) body.flags |= BodyFlag.Inside;
+    return true;
+}
+
+/** Call for each free body after the substeps. @inline */
+export function riseIfBuried(body: Body): void {
+    const isBuried = body.has(BodyFlag.Inside) && (body.has(BodyFlag.Buried) || length(body.velocity) < WEDGED_SPEED);
+    body.flags &= ~(BodyFlag.Inside | BodyFlag.Buried);
+    if (isBuried) rise(body);
+}
+
+function rise(body: Body): void {
+    if (!body.has(BodyFlag.Coarse)) makeCoarse(body);
+    body.flags |= BodyFlag.Buried;
+    body.velocity = withW(scale(environment.up, RISING_SPEED * body.stride), 0);
+}
+
+/** @inline */
+function depthOf(manifold: Manifold): f32 {
+    return -manifold.separationAt(0) / least(manifold.a.innerRadius, manifold.b.innerRadius);
+}
