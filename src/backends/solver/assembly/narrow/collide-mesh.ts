@@ -2,12 +2,14 @@
 // unless the surface really bends away there, or bodies would trip on a flat floor.
 import { Body, BodyFlag } from '../data/body';
 import { environment } from '../data/world';
-import { ZERO, least, most, sub, wOf } from '../math/simd';
+import { ZERO, least, sub, wOf } from '../math/simd';
 import { cross, dot, flipIf, length, normalize } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
+import { culling } from './culling';
 import { SIDEWAYS, encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
 import { NO_NEIGHBOUR, Triangle } from './mesh';
 import { meshView } from './mesh-view';
+import { patchCount } from './patches';
 import { findGap, findSeparation } from './separation';
 
 /** A triangle whose convex edges all bend by less than this sine is part of a smooth surface, and has only a face. */
@@ -18,49 +20,71 @@ const EDGE_TOLERANCE: f32 = 0.02;
 const SHALLOW: f32 = 0.2;
 
 const triangles = changetype<List<usize>>(memory.data(LIST_BYTES));
+/** The steep triangles that the body passes over, such as the sides of paving stones. */
+const trianglesBelow = changetype<List<Triangle>>(memory.data(LIST_BYTES));
 
 /** Finds the patches of a mesh and a body. Returns a gap that they have at least. */
 export function collideMesh(collider: Body, body: Body): f32 {
-    let gap = encounter.swing + encounter.margin * 2;
+    let gap = wOf(collider.nextMotion) + encounter.margin * 3;
     meshView.set(collider, body);
     meshView.findTriangles(body.radius + gap, encounter.motion, triangles);
     if (triangles.size === 0) return gap;
     shapeB.setBody(body, ZERO);
+    culling.set(body);
     // Only the triangles under its present place are sure to give it points.
     if (length(encounter.motion) + wOf(collider.nextMotion) > body.innerRadius / 2) body.flags |= BodyFlag.Unguarded;
+    trianglesBelow.size = 0;
     for (let i = 0; i < triangles.size; i++) {
-        gap = least(gap, collideTriangle(changetype<Triangle>(triangles.at(i)), body));
+        gap = least(gap, collideTriangle(changetype<Triangle>(triangles.at(i)), body, false));
     }
+    // Their top edges matter only to a body that no face holds up, as on a ridge.
+    const needsEdges = patchCount() === 0;
+    for (let i = 0; needsEdges && i < trianglesBelow.size; i++) collideTriangle(trianglesBelow.at(i), body, true);
     return gap;
 }
 
-function collideTriangle(triangle: Triangle, body: Body): f32 {
+/** @param isBelow - True for a triangle that has been put off to `trianglesBelow`. */
+function collideTriangle(triangle: Triangle, body: Body, isBelow: bool): f32 {
     const a = meshView.cornerOf(triangle, 0), b = meshView.cornerOf(triangle, 1), c = meshView.cornerOf(triangle, 2);
+    const clearance = culling.clearanceOver(a, b, c);
+    if (clearance > culling.reachDown) return clearance;
     const front = normalize(cross(sub(b, a), sub(c, a)));
+    if (culling.staysBeside(a, b, c, front)) return culling.gap;
     const isInFront = dot(a, front) <= 0, normal = flipIf(front, !isInFront);
-    const height = heightOfBOver(a, normal);
-    if (height > encounter.reachAlong(normal)) return height;
-    const beside = most(most(gapBeside(a, b, front), gapBeside(b, c, front)), gapBeside(c, a, front)) - body.radius;
-    if (beside > encounter.reach) return beside;
 
-    shapeA.setTriangle(a, b, c, front);
     meshView.mesh.findNeighbours(triangle);
     const bend = isInFront ? triangle.frontBend : triangle.backBend;
-    const isBelow = dot(normal, environment.up) < SIDEWAYS && passesOver(meshView.up);
-    const shallow = encounter.margin * SHALLOW;
-    if (bend < SMOOTH) {
-        // Over a convex edge, a round body's lowest point can be beside both triangles.
-        const slack = body.innerRadius * (bend * <f32>0.6 + <f32>1e-3);
-        if (isBelow || encounter.addFacePoints(normal, slack, shallow) >= -shallow) return most(height, beside);
+    if (!isBelow && dot(normal, environment.up) < SIDEWAYS && encounter.skims(culling.up, clearance)) {
+        if (bend >= SMOOTH) trianglesBelow.push(triangle);
+        return clearance;
     }
+    const height = heightOfBOver(a, normal);
+    if (height > encounter.reachAlong(normal)) return height;
+    shapeA.setTriangle(a, b, c, front);
+    return !isBelow && touchesFaceOnly(body, normal, height, bend)
+        ? height
+        : collideNearest(triangle, body, normal, height, isBelow);
+}
 
-    const guess = isBelow ? meshView.up : height > -shallow ? normal : guessAxis(body, normal);
+/** Adds the points over the triangle in `shapeA`, and returns true, if its edges cannot matter. */
+function touchesFaceOnly(body: Body, normal: v128, height: f32, bend: f32): bool {
+    const shallow = encounter.margin * SHALLOW;
+    if (bend >= SMOOTH && !(height > -shallow && encounter.skims(normal, height))) return false;
+    // Over a convex edge, a round body's lowest point can be beside both triangles.
+    const slack = body.innerRadius * (least(bend, SMOOTH) * <f32>0.6 + <f32>1e-3);
+    return encounter.addFacePoints(normal, slack, shallow) >= -shallow;
+}
+
+/** For the triangle in `shapeA`, over whose plane the body's lowest point has some height. Returns their gap. */
+function collideNearest(triangle: Triangle, body: Body, normal: v128, height: f32, isBelow: bool): f32 {
+    const shallow = encounter.margin * SHALLOW;
+    const guess = isBelow ? culling.up : height > -shallow ? normal : guessAxis(body, normal);
     findSeparation(shapeA, shapeB, guess, encounter.size, encounter.reach, separation);
     const gap = separation.distance;
     if (gap > encounter.reachAlong(separation.axis)) return gap;
-    if (isBelow && encounter.obstructs(meshView.up)) return gap;
+    if (isBelow && encounter.obstructs(culling.up)) return gap;
     const isOnFace = dot(separation.axis, normal) > 0.999;
-    if (!isOnFace && bend >= SMOOTH && encounter.obstructs(normal) && encounter.skims(normal, height)) {
+    if (!isOnFace && encounter.obstructs(normal) && encounter.skims(normal, height)) {
         encounter.addSkimmedPoints(normal);
     } else if (isOnFace || isExposed(triangle, separation.axis)) {
         encounter.addNearestPoints();
@@ -82,16 +106,6 @@ function guessAxis(body: Body, normal: v128): v128 {
     }
     shapeB.resize(body, 1);
     return separation.axis;
-}
-
-/** Whether B stays above all of the triangle in `shapeA`, as it does above the side of the next floor tile. */
-function passesOver(up: v128): bool {
-    return encounter.skims(up, heightOfBOver(shapeA.support(up), up));
-}
-
-/** How far the origin is outside an edge of a triangle, in the triangle's plane. */
-function gapBeside(from: v128, to: v128, front: v128): f32 {
-    return -dot(from, normalize(cross(sub(to, from), front)));
 }
 
 /** Whether a plane that touches the triangle with this normal clears its neighbours. If not, the contact is theirs. */
