@@ -10,7 +10,7 @@ import { observeTime, scaleStopThresholds } from '../instances/passes/time-budge
 import { hasTimeBudget } from '../instances/state/predicates';
 import type { Runtime } from './runtime';
 
-const HULLS_PER_FRAME = 4;
+const HULLS_PER_FRAME = 16;
 
 export function hasWorkerGroups({ solverGroups }: World): boolean {
     return solverGroups.length > 1;

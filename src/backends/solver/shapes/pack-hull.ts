@@ -1,7 +1,7 @@
 import type { Quaternion } from '../../../core/quaternion';
 import { rotate } from '../../../core/quaternion';
 import type { Vector } from '../../../core/vector';
-import { dot, length, load, multiply, vector } from '../../../core/vector';
+import { dot, length, load, multiply, save, vector } from '../../../core/vector';
 import type { HullFace } from '../../../geometry/hull-faces';
 import { mergeFaces } from '../../../geometry/hull-faces';
 import type { Shape } from '../../../geometry/shape';
@@ -44,43 +44,51 @@ export function packHull(shape: Shape, ratio: Vector, frame: Quaternion): Packed
     return { words: layOut(points, faces), half, radius, innerRadius: Math.max(depth, thickness * THIN_SHARE) };
 }
 
+/** A prop has dozens of hulls, and a level hundreds of props, so this keeps to plain loops. */
 function layOut(allPoints: Vector[], faces: HullFace[]): Int32Array {
     // A point in the middle of a face or of an edge is left out.
-    const used = [...new Set(faces.flatMap(({ corners }) => corners))], points = used.map(i => allPoints[i]);
-    const outlines = faces.map(({ corners }) => thinOut(corners).map(i => used.indexOf(i)));
-    const facesAround = used.map((): number[] => []);
-    faces.forEach(({ corners }, face) => corners.forEach(i => facesAround[used.indexOf(i)].push(face)));
+    const points: Vector[] = [], numbers: number[] = [], facesAround: number[][] = [];
+    const outlines = faces.map(({ corners }, face) => thinOut(corners.map((corner) => {
+        const number = numbers[corner] ??= points.push(allPoints[corner]) - 1;
+        (facesAround[number] ??= []).push(face);
+        return number;
+    })));
 
-    const groupCount = Math.ceil(points.length / 4);
-    const sections = [
-        Float32Array.from({ length: groupCount * 12 }, (_, i) =>
-            along(points[Math.floor(i / 12) * 4 + i % 4] ?? points[0], Math.floor(i / 4) % 3)),
-        Float32Array.from(points.flatMap(({ x, y, z }) => [x, y, z, 0])),
-        Float32Array.from(faces.flatMap(({ normal: { x, y, z } }) => [x, y, z, 0])),
-        ...indexLists(outlines),
-        ...indexLists(facesAround)
-    ];
-    const bytes = sections.reduce((sum, { byteLength }) => sum + byteLength, HullHeader.Words * 4);
-    const words = new Int32Array(Math.ceil(bytes / 4));
-    words[HullHeader.GroupCount] = groupCount;
-    words[HullHeader.Bytes] = bytes;
-    let offset = HullHeader.Words * 4;
-    sections.forEach((section, i) => {
-        words[HullHeader.Groups + i] = offset;
-        new Uint8Array(words.buffer, offset).set(new Uint8Array(section.buffer));
-        offset += section.byteLength;
-    });
+    const groupCount = Math.ceil(points.length / 4), indexCount = (list: number[][]): number =>
+        list.reduce((sum, { length }) => sum + length + 1, 1);
+    const vertices = HullHeader.Words + groupCount * 12, normals = vertices + points.length * 4;
+    const lists = (normals + faces.length * 4) * 2, end = lists + indexCount(outlines) + indexCount(facesAround);
+    const words = new Int32Array(Math.ceil(end / 2)), floats = new Float32Array(words.buffer);
+    for (let i = 0; i < groupCount * 4; i++) {
+        const { x, y, z } = points[i] ?? points[0], at = HullHeader.Words + (i >> 2) * 12 + i % 4;
+        floats[at] = x;
+        floats[at + 4] = y;
+        floats[at + 8] = z;
+    }
+    points.forEach((point, i) => save(floats, vertices + i * 4, point));
+    faces.forEach(({ normal }, i) => save(floats, normals + i * 4, normal));
+    words.set([groupCount, HullHeader.Words * 4, vertices * 4, normals * 4]);
+    writeLists(words, HullHeader.FaceStarts, lists, outlines);
+    writeLists(words, HullHeader.VertexStarts, lists + indexCount(outlines), facesAround);
+    words[HullHeader.Bytes] = end * 2;
     return words;
 }
 
 function thinOut(corners: number[]): number[] {
-    const count = Math.min(corners.length, MAX_FACE_VERTICES);
-    return Array.from({ length: count }, (_, i) => corners[Math.floor(i * corners.length / count)]);
+    const step = corners.length / MAX_FACE_VERTICES;
+    return step > 1 ? Array.from({ length: MAX_FACE_VERTICES }, (_, i) => corners[Math.floor(i * step)]) : corners;
 }
 
-/** Where each list starts, and then all their members. */
-function indexLists(lists: number[][]): Uint16Array<ArrayBuffer>[] {
-    const starts = new Uint16Array(lists.length + 1);
-    lists.forEach((list, i) => (starts[i + 1] = starts[i] + list.length));
-    return [starts, Uint16Array.from(lists.flat())];
+/**
+ * Writes where each list starts, and then all their members, and points two words of the header at those.
+ * @param starts - In 16-bit numbers.
+ */
+function writeLists(words: Int32Array, header: HullHeader, starts: number, lists: number[][]): void {
+    const indices = new Uint16Array(words.buffer), members = starts + lists.length + 1;
+    words[header] = starts * 2;
+    words[header + 1] = members * 2;
+    lists.forEach((list, i) => {
+        indices.set(list, members + indices[starts + i]);
+        indices[starts + i + 1] = indices[starts + i] + list.length;
+    });
 }

@@ -20,7 +20,7 @@ const EDGE_TOLERANCE: f32 = 0.02;
 const SHALLOW: f32 = 0.2;
 
 const triangles = changetype<List<usize>>(memory.data(LIST_BYTES));
-/** The steep triangles that the body passes over, such as the sides of paving stones. */
+/** Those that the body passes over, and could touch only at an edge, such as the sides of paving stones. */
 const trianglesBelow = changetype<List<Triangle>>(memory.data(LIST_BYTES));
 
 /** Finds the patches of a mesh and a body. Returns a gap that they have at least. */
@@ -43,8 +43,8 @@ export function collideMesh(collider: Body, body: Body): f32 {
     return gap;
 }
 
-/** @param isBelow - True for a triangle that has been put off to `trianglesBelow`. */
-function collideTriangle(triangle: Triangle, body: Body, isBelow: bool): f32 {
+/** @param isPutOff - True for one of `trianglesBelow`. */
+function collideTriangle(triangle: Triangle, body: Body, isPutOff: bool): f32 {
     const a = meshView.cornerOf(triangle, 0), b = meshView.cornerOf(triangle, 1), c = meshView.cornerOf(triangle, 2);
     const clearance = culling.clearanceOver(a, b, c);
     if (clearance > culling.reachDown) return clearance;
@@ -54,16 +54,19 @@ function collideTriangle(triangle: Triangle, body: Body, isBelow: bool): f32 {
 
     meshView.mesh.findNeighbours(triangle);
     const bend = isInFront ? triangle.frontBend : triangle.backBend;
-    if (!isBelow && dot(normal, environment.up) < SIDEWAYS && encounter.skims(culling.up, clearance)) {
+    const passesOver = encounter.skims(culling.up, clearance);
+    const isBelow = passesOver && dot(normal, environment.up) < SIDEWAYS;
+    if (isBelow && !isPutOff) {
         if (bend >= SMOOTH) trianglesBelow.push(triangle);
         return clearance;
     }
     const height = heightOfBOver(a, normal);
     if (height > encounter.reachAlong(normal)) return height;
     shapeA.setTriangle(a, b, c, front);
-    return !isBelow && touchesFaceOnly(body, normal, height, bend)
-        ? height
-        : collideNearest(triangle, body, normal, height, isBelow);
+    if (!isPutOff && touchesFaceOnly(body, normal, height, bend)) return height;
+    if (isPutOff || !passesOver) return collideNearest(triangle, body, normal, height, isBelow);
+    trianglesBelow.push(triangle);
+    return clearance;
 }
 
 /** Adds the points over the triangle in `shapeA`, and returns true, if its edges cannot matter. */
@@ -77,9 +80,12 @@ function touchesFaceOnly(body: Body, normal: v128, height: f32, bend: f32): bool
 
 /** For the triangle in `shapeA`, over whose plane the body's lowest point has some height. Returns their gap. */
 function collideNearest(triangle: Triangle, body: Body, normal: v128, height: f32, isBelow: bool): f32 {
-    const shallow = encounter.margin * SHALLOW;
-    const guess = isBelow ? culling.up : height > -shallow ? normal : guessAxis(body, normal);
-    findSeparation(shapeA, shapeB, guess, encounter.size, encounter.reach, separation);
+    const size = encounter.size, reach = encounter.reach;
+    if (isBelow || height > -encounter.margin * SHALLOW) {
+        findSeparation(shapeA, shapeB, isBelow ? culling.up : normal, size, reach, separation);
+    } else if (!findGap(shapeA, shapeB, normal, size, reach, separation)) {
+        findSeparation(shapeA, shapeB, guessAxis(body, normal), size, reach, separation);
+    }
     const gap = separation.distance;
     if (gap > encounter.reachAlong(separation.axis)) return gap;
     if (isBelow && encounter.obstructs(culling.up)) return gap;
@@ -102,7 +108,7 @@ function guessAxis(body: Body, normal: v128): v128 {
     separation.axis = normal;
     for (let share: f32 = 0.8; share > 0; share -= 0.35) {
         shapeB.resize(body, share);
-        if (findGap(shapeA, shapeB, normal, encounter.size * share, separation)) break;
+        if (findGap(shapeA, shapeB, normal, encounter.size * share, Infinity, separation)) break;
     }
     shapeB.resize(body, 1);
     return separation.axis;

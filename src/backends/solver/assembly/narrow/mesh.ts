@@ -62,12 +62,12 @@ export class Mesh {
             const triangle = mesh.triangles + <usize>(i * TRIANGLE_BYTES);
             v128.store(triangle, i32x4.replace_lane(v128.load(corners), 3, UNKNOWN));
         }
+        mesh.buildTree();
         return mesh;
     }
 
-    /** Adds to `found` the triangles whose boxes meet a box. Most meshes are never asked, and get no tree. */
+    /** Adds to `found` the triangles whose boxes meet a box. */
     query(min: v128, max: v128, found: List<usize>): void {
-        if (this.tree.capacity === 0) this.buildTree();
         this.tree.query(min, max, found);
     }
 

@@ -49,8 +49,8 @@ export function findSeparation(a: Convex, b: Convex, guess: v128, size: f32, ran
 }
 
 /** As `findSeparation`, only for shapes whose cores are apart. False for others. */
-export function findGap(a: Convex, b: Convex, guess: v128, size: f32, out: Separation): bool {
-    return findNearest(a, b, ZERO, a.support(guess), b.support(negate(guess)), size, Infinity, out);
+export function findGap(a: Convex, b: Convex, guess: v128, size: f32, range: f32, out: Separation): bool {
+    return findNearest(a, b, ZERO, a.support(guess), b.support(negate(guess)), size, range, out);
 }
 
 /** GJK, with B moved by `lift`, from two points of the cores. False, with `out` unchanged, if the cores overlap. */
