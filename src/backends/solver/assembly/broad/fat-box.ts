@@ -6,11 +6,11 @@ import { absolute, add, greatestOf, lanesBelow, least, most, splat, sub, wOf, wi
 import { UNIT_X, UNIT_Y, UNIT_Z, combine, length, lengthSquared, rotate, scale } from '../math/vector';
 
 /** The room around a body, as a share of its radius, and the share of that which contacts need. */
-const FAT_SHARE: f32 = 0.15;
+const FAT_SHARE: f32 = 0.1;
 const RESERVED_SHARE: f32 = 0.03;
 /** Steps of motion that a fat box holds, unless that is more than some of the body's radii. */
-const FAT_STEPS: f32 = 4;
-const FAT_RADII: f32 = 4;
+const FAT_STEPS: f32 = 6;
+const FAT_RADII: f32 = 5;
 
 /** Call when a body has moved, or has a new `nextMotion`. */
 export function checkFatBox(body: Body): void {
