@@ -1,6 +1,5 @@
 // Two bodies have a pair exactly while their fat shapes meet. So only a body that escapes from its own has to look for
 // others, and no table of pairs is needed. coarse.ts has the exception.
-import { Role } from '../../layout';
 import { Body, BodyFlag, NO_LEAF } from '../data/body';
 import { firstPairOf } from '../data/pair';
 import { escapedBodies, unpairedBodies } from '../data/world';
@@ -48,7 +47,7 @@ export function updatePairs(): void {
         const body = escapedBodies.at(i);
         if (!body.has(BodyFlag.Escaped)) continue;
         moveFatBox(body);
-        if (body.role === Role.Collider) collidersChanged = true;
+        if (body.isLevel) collidersChanged = true;
     }
     for (let i = 0; i < unpairedBodies.size; i++) {
         const body = unpairedBodies.at(i);
@@ -68,7 +67,7 @@ function placeNewBodies(): bool {
         if (!body.has(BodyFlag.Unpaired)) continue;
         fatten(body);
         if (!body.isFree || !isInsideNewcomer(body)) addLeaf(body);
-        if (body.role === Role.Collider) anyIsCollider = true;
+        if (body.isLevel) anyIsCollider = true;
     }
     return anyIsCollider;
 }

@@ -1,6 +1,5 @@
 // A body can end up deep inside a heap, wedged so that its contacts cannot push it out. Under a time budget, where the
 // heap does not yield, that is common. It becomes coarse and rises, through what is above it, until it is clear.
-import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
 import { environment } from '../data/world';
@@ -23,13 +22,13 @@ export function isDeep(manifold: Manifold): bool {
 /** For a deep manifold of two fine bodies. Only B is marked, since one of them is enough to move. */
 export function noteInside(manifold: Manifold): void {
     const b = manifold.b, isInside = b.has(BodyFlag.Minor) || depthOf(manifold) > HOPELESS_SHARE;
-    if (isInside && manifold.a.role !== Role.Collider) b.flags |= BodyFlag.Inside;
+    if (isInside && !manifold.a.isLevel) b.flags |= BodyFlag.Inside;
 }
 
 /** For a manifold that has a coarse body. Whether that body ignores it. */
 export function passesThrough(manifold: Manifold): bool {
     const isB = manifold.b.has(BodyFlag.Coarse), body = isB ? manifold.b : manifold.a;
-    if ((isB ? manifold.a : manifold.b).role === Role.Collider) return false;
+    if ((isB ? manifold.a : manifold.b).isLevel) return false;
     if (!isDeep(manifold)) {
         return body.has(BodyFlag.Buried) && dot(flipIf(manifold.normal, !isB), environment.up) < 0.5;
     }

@@ -1,7 +1,6 @@
 // A coarse body passes through other coarse ones and through all that flies. The rest is fixed to it, and does not feel
 // it. It is in no tree, so nothing finds it. A body is coarse while it is deep inside several others, where pairs would
 // grow with the square of their number, and while it flies and a time budget has no room for it.
-import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';
 import { MAX_STRIDE, MOVING_LISTS, environment, movingList } from '../data/world';
@@ -42,7 +41,7 @@ export function isCrowded(body: Body): bool {
     let deep = 0;
     for (let i = 0; i < found.size; i++) {
         const other = found.at(i), reach = (body.innerRadius + other.innerRadius) * DEEP_SHARE;
-        if (lengthSquared(body.offsetTo(other)) >= reach * reach || other.role === Role.Collider) continue;
+        if (lengthSquared(body.offsetTo(other)) >= reach * reach || other.isLevel) continue;
         if (other.innerRadius * 2 > body.innerRadius && wantsPair(body, other)) deep++;
     }
     return deep > MAX_DEEP;
@@ -100,7 +99,7 @@ function searchAgain(body: Body, collidersChanged: bool): void {
 }
 
 export function blocksCoarse(body: Body): bool {
-    if (!body.isDynamic) return true;
+    if (body.isLevel) return true;
     return !body.has(BodyFlag.Coarse) && lengthSquared(body.velocity) < FLYING_SPEED * FLYING_SPEED;
 }
 

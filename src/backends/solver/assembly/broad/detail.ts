@@ -46,7 +46,8 @@ export function reviewDetail(): void {
     if (threshold === 0 && !anyIsCoarse() && !hasMinorBodies) return;
     hasMinorBodies = false;
     for (let i = 0; i < awakeBodies.size; i++) {
-        const body = awakeBodies.at(i), isDue = ((environment.step + body.id) & (REVIEW_INTERVAL - 1)) === 0;
+        // Neighbours in memory take their turn together.
+        const body = awakeBodies.at(i), isDue = ((environment.step + (body.id >> 6)) & (REVIEW_INTERVAL - 1)) === 0;
         if (isDue && body.isDynamic && !body.has(BodyFlag.Unpaired)) review(body);
         if (body.has(BodyFlag.Minor)) hasMinorBodies = true;
     }

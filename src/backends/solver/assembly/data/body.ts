@@ -1,4 +1,4 @@
-import { Role } from '../../layout';
+import { Role, Trait } from '../../layout';
 import { add, allW, mul, sub, wOf, withW } from '../math/simd';
 import { addScaled, cross, length, normalizeRotation, rotate, scale, unrotate } from '../math/vector';
 import { Material } from './material';
@@ -151,6 +151,11 @@ export class Body {
 
     get isDynamic(): bool {
         return this.role === Role.Dynamic;
+    }
+
+    /** Whether it is a collider that even a coarse body must not pass. A copy of an instance of Ammo's is none. */
+    get isLevel(): bool {
+        return this.role === Role.Collider && !(this.has(Trait.StandIn) && this.has(Trait.Blockable));
     }
 
     /** Whether contacts can move it in this step. */

@@ -69,6 +69,7 @@ function sweepAgainstAll(body: Body, areMoving: bool, slides: bool): bool {
     for (let i = 0; i < colliders.size; i++) {
         const collider = changetype<Body>(colliders.at(i));
         if (collider.has(BodyFlag.Awake) !== areMoving || !canCollide(body, collider)) continue;
+        if (body.has(BodyFlag.Coarse) && !collider.isLevel) continue;
         const meets = areMoving ? sweepAgainstMover(body, collider, slides) : sweepAgainstStill(body, collider, slides);
         if (meets) hasMet = true;
     }
