@@ -51,7 +51,7 @@ export function readMotion(out: BodyState, table: InstanceTable, slot: Slot, lea
     loadQuaternion(out.rotation, table.rotation, slot * 4);
     load(out.velocity, table.linearVelocity, slot * 3);
     load(out.angularVelocity, table.angularVelocity, slot * 3);
-    if (lead > 0) {
+    if (lead !== 0) {
         addScaled(out.position, out.position, out.velocity, lead);
         spin(out.rotation, out.angularVelocity, lead);
     }

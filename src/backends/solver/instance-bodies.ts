@@ -138,7 +138,9 @@ export class InstanceBodies {
     private put(slot: Slot, holding: Holding): void {
         const { table, guests } = this.world, material = this.materials.acquire(table.pool[slot]);
         if (this.isFollowed(slot)) table.follows[slot] = 0;
-        const lead = this.leadOf(slot, holding);
+        // A follower that moves starts where it was before Ammo's step, or it would be a wall for one of the solver's.
+        const follows = holding === Holding.Follower && this.world.awake.has(slot) && table.isMoving(slot);
+        const lead = this.leadOf(slot, holding) - (follows ? this.world.step.simulated : 0);
         if (lead === 0 && this.isLikeLastPut(slot, holding)) {
             this.shapes.retain(shape.id);
             this.commands.putAnother(slot, table);
@@ -151,6 +153,7 @@ export class InstanceBodies {
         }
         this.holdings.add(slot, holding, material, shape.id);
         this.written.push(slot);
+        if (follows) this.update(slot, holding, Change.Moved);
         if (guests.has(slot)) guests.data[guests.find(slot)] = 0;
     }
 

@@ -93,11 +93,12 @@ export function aimCollider(collider: Body, command: Command, seconds: f32): voi
     checkFatBox(collider);
 }
 
-export function stopUnaimedColliders(): void {
+/** @param stopsOthers - Whether the colliders that have not been aimed are to stop. */
+export function finishAiming(stopsOthers: bool): void {
     let kept = 0;
     for (let i = 0; i < movingColliders.size; i++) {
         const collider = movingColliders.at(i);
-        if (collider.has(BodyFlag.Aimed)) movingColliders.set(kept++, collider);
+        if (collider.has(BodyFlag.Aimed) || !stopsOthers) movingColliders.set(kept++, collider);
         else halt(collider);
         collider.flags &= ~BodyFlag.Aimed;
     }

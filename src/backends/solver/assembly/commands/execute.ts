@@ -5,13 +5,15 @@ import { requestAllRegions } from '../broad/regions';
 import { wakeNeighbours } from '../broad/sleep';
 import { bodyWithId, environment } from '../data/world';
 import { LIST_BYTES, List } from '../store/list';
-import { addForce, aimCollider, pushBody, putBody, refreshBody, stopUnaimedColliders } from './bodies';
+import { addForce, aimCollider, finishAiming, pushBody, putBody, refreshBody } from './bodies';
 import { Command } from './command';
 import { define } from './definitions';
 
 const stream = changetype<List<u32>>(memory.data(LIST_BYTES));
 /** Words. A stream that has grown past this, as for a mesh, is freed once it has run. */
 const MAX_KEPT = 1 << 16;
+/** That colliders have for their moves. */
+let aimSeconds: f32 = 0;
 
 /** Where TypeScript is to write the next commands. */
 export function reserveCommands(words: i32): usize {
@@ -20,6 +22,7 @@ export function reserveCommands(words: i32): usize {
 
 /** @param steps - That the aimed colliders have for their moves. With 0, those that are moving carry on. */
 export function execute(steps: i32): void {
+    if (steps > 0) aimSeconds = <f32>steps * environment.dt;
     let lastPut = changetype<Command>(0);
     for (let at = 0; at < stream.size;) {
         const command = changetype<Command>(stream.addressAt(at));
@@ -27,14 +30,14 @@ export function execute(steps: i32): void {
         if (command.op === Op.Put) lastPut = command;
         if (command.op < Op.Put) define(command);
         else if (command.op === Op.ForgetRegions) requestAllRegions();
-        else runBodyCommand(command, lastPut, steps);
+        else runBodyCommand(command, lastPut);
     }
     stream.size = 0;
     if (stream.capacity > MAX_KEPT) stream.release();
-    if (steps > 0) stopUnaimedColliders();
+    finishAiming(steps > 0);
 }
 
-function runBodyCommand(command: Command, lastPut: Command, steps: i32): void {
+function runBodyCommand(command: Command, lastPut: Command): void {
     const op = command.op, body = bodyWithId(command.id);
     if (body && op <= Op.Remove) {
         wakeNeighbours(body);
@@ -45,5 +48,5 @@ function runBodyCommand(command: Command, lastPut: Command, steps: i32): void {
     if (op === Op.Refresh) refreshBody(body, command);
     else if (op === Op.Push) pushBody(body, command);
     else if (op === Op.Force) addForce(body, command);
-    else if (op === Op.Aim) aimCollider(body, command, <f32>steps * environment.dt);
+    else if (op === Op.Aim) aimCollider(body, command, aimSeconds);
 }
