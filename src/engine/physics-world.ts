@@ -1,4 +1,4 @@
-import type { AppBase, Entity, EventHandler, RigidBodyComponent } from 'playcanvas';
+import type { AppBase, Entity, EventHandler } from 'playcanvas';
 import type { BodyDescription } from '../geometry/collider-description';
 import { describeBody } from './describe-body';
 
@@ -13,8 +13,6 @@ export interface EngineWorld {
     /** Whether the game listens to every contact there is. */
     hearsAllContacts(): boolean;
     hearsContactsOf(entity: object | undefined): boolean;
-    /** The bodies of the game's entities and triggers that are in the world now. */
-    listBodies(): object[];
     describe(entity: object | undefined): BodyDescription;
 }
 
@@ -27,9 +25,6 @@ interface LoadedAmmo {
 interface PhysicsSystem extends EventHandler {
     dynamicsWorld?: { stepSimulation?: unknown } | null;
     dispatcher?: object | null;
-    store: Record<string, { entity: Entity }>;
-    /** Newer engines wrap the body. */
-    _triggers: { body: { nativeBody?: object } }[];
     timeScale?: number;
     /** Newer engines keep their Ammo code in a back end, which may be another library's. */
     physicsWorld?: { _walkContacts?(): void } | null;
@@ -66,11 +61,6 @@ export function findEngineWorld(app: AppBase): EngineWorld | null {
         hearsAllContacts: () => system.hasEvent('contact'),
         hearsContactsOf: entity =>
             hears((entity as Entity | undefined)?.collision) || hears((entity as Entity | undefined)?.rigidbody),
-        listBodies: () => [
-            ...Object.values(system.store).map(({ entity }) => entity.rigidbody!).filter(isInWorld)
-                .map(({ body }) => body),
-            ...system._triggers.map(({ body }) => body.nativeBody ?? body)
-        ],
         describe: entity => describeBody(entity as Entity | undefined)
     };
 }
@@ -97,8 +87,4 @@ function hears(component: EventHandler | undefined): boolean {
         if (component.hasEvent(CONTACT_EVENTS[i])) return true;
     }
     return false;
-}
-
-function isInWorld(component: RigidBodyComponent): boolean {
-    return !!component.body && (component as unknown as { _simulationEnabled: boolean })._simulationEnabled;
 }

@@ -20,8 +20,8 @@ let declaredSimulation = 'shared';
 
 /** A headless app with the built bundle in it, and short ways to do what most tests do. */
 export class Game {
-    constructor({ floor = true, floorSize = 600, simulation = 'shared' } = {}) {
-        this.app = createHeadlessApp();
+    constructor({ floor = true, floorSize = 600, simulation = 'shared', app = createHeadlessApp() } = {}) {
+        this.app = app;
         this.floor = floor ? addFloor(this.app, floorSize / 2) : null;
         this.camera = addCamera(this.app);
         this.sim = InstancedPhysicsSubsystem.get(this.app);
@@ -171,6 +171,7 @@ export function useGame({ loadAmmo = () => (sharedAmmo ??= loadWasmAmmo()), ...o
     test.sharedOnly = simulation === 'shared' ? test : () => {};
     // The apps of the oldest engine share Ammo objects, so the fixture's has to go before another is made.
     test.withOwnGames = (title, body) => test(title, game => game.destroy() ?? body());
+    test.simulation = simulation;
     return test;
 }
 

@@ -10,7 +10,14 @@ export const BudgetPreset = { Desktop: 'desktop', Mobile: 'mobile', Custom: 'cus
 export type BudgetPreset = typeof BudgetPreset[keyof typeof BudgetPreset];
 
 export const BUDGET_PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = {
-    desktop: { ...DEFAULT_BUDGETS, maxBodyAddsPerFrame: 128, frameBudgetMs: 6 },
+    desktop: {
+        ...DEFAULT_BUDGETS,
+        maxBodyAddsPerFrame: 128,
+        frameBudgetMs: 6,
+        maxActiveFractures: 64,
+        maxDestructionEventsPerFrame: 64,
+        maxSettledDebris: 160
+    },
     mobile: {
         maxBodyAddsPerFrame: 32,
         maxTasksPerFrame: 1024,
@@ -19,11 +26,11 @@ export const BUDGET_PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = 
         maxSolidBodies: 1024,
         frameBudgetMs: 4,
         workerBudgetMs: 12,
-        maxActiveFractures: 8,
-        maxDestructionEventsPerFrame: 12,
+        maxActiveFractures: 20,
+        maxDestructionEventsPerFrame: 24,
         maxSoundsPerFrame: 8,
         maxEffectsPerFrame: 16,
-        maxSettledDebris: 20
+        maxSettledDebris: 50
     }
 };
 

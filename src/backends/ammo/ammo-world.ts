@@ -13,9 +13,20 @@ export interface AmmoWorld {
     /** Whether the game listens to every contact there is. */
     hearsAllContacts(): boolean;
     hearsContactsOf(entity: object | undefined): boolean;
-    /** The bodies of the game's entities and triggers that are in the world now. */
+    /** The rigid bodies that are in the world now: those of entities and triggers, and those made directly in Ammo. */
     listBodies(): NativeBody[];
     describe(entity: object | undefined): BodyDescription;
+}
+
+/** In words. Ammo has no binding for a world's array of objects, which in Bullet 2 is its first member. */
+const OBJECT_COUNT = 2;
+const OBJECT_ARRAY = 4;
+
+/** Ammo keeps the wrapper of each body that JavaScript has made. Other objects, such as ghosts, have none there. */
+function listBodies(ammo: AmmoModule, worldAddress: number): NativeBody[] {
+    const { HEAP32: heap } = ammo, wrappers = ammo.getCache(ammo.btRigidBody), word = worldAddress >> 2;
+    const first = heap[word + OBJECT_ARRAY] >> 2, addresses = heap.subarray(first, first + heap[word + OBJECT_COUNT]);
+    return Array.from(addresses, address => wrappers[address] as NativeBody | undefined).filter(body => !!body);
 }
 
 /** Gives the engine's objects their types in Ammo. */
@@ -29,6 +40,6 @@ export function ammoWorldOf(engine: EngineWorld): AmmoWorld {
         world,
         dispatchers: [...new Set([engine.dispatcher as NativeDispatcher | null ?? dispatcher, dispatcher])],
         reportContacts: canReport ? () => walkContacts(address) : null,
-        listBodies: () => engine.listBodies() as NativeBody[]
+        listBodies: () => listBodies(ammo, address)
     };
 }

@@ -6,6 +6,7 @@ import type { World } from '../data/world';
 import { roomForBodies } from '../state/bodies';
 import { groupOf, isDeniedBody } from '../state/predicates';
 import { setState } from '../state/set-state';
+import { watchSupport } from '../state/supports';
 
 /** Gives a pending instance a body, whatever the budgets of the frame say. False if it cannot have one now. */
 export function tryAddBody(world: World, slot: Slot): boolean {
@@ -22,6 +23,8 @@ function addEngineBody(world: World, slot: Slot): boolean {
 
     // A guest's body is ahead of its drawn pose. The new one starts there too, so that nothing jumps.
     const hasMoved = guests.has(slot) && !!fastGroup.backend?.hasMoved(slot);
+    // The solver may have stored others on it.
+    if (simulates && table.has(slot, Flag.Grounded)) watchSupport(world, slot);
     setState(world, slot, simulates ? State.Dynamic : State.Disabled);
     if (hasMoved && world.step.lag > 0) backend.teleport(slot, world.step.lag);
     world.frame.bodyAdds++;

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { loadFixedAmmo } from '../../support/ammo.mjs';
-import { describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
+import { Game, describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
+import { createHeadlessApp } from '../../support/headless-app.mjs';
 import { boxMesh, terrainHeight } from '../../support/meshes.mjs';
 import { slow } from '../../support/slow.mjs';
 import { Bodies, addMeshCollider, lattice } from '../../support/tumbling.mjs';
@@ -54,6 +55,17 @@ describeOnSolver('a collider that no component describes', () => {
     const test = useGame();
 
     test('is solid if it is a heightfield', expectTerrainToBear);
+
+    test.withOwnGames('is solid if it was in the world before the plugin', () => {
+        const { Ammo } = globalThis, app = createHeadlessApp();
+        const state = new Ammo.btDefaultMotionState(transformAt([0, 1, 0]));
+        const shape = new Ammo.btBoxShape(vector(2, 1, 2));
+        const info = new Ammo.btRigidBodyConstructionInfo(0, state, shape, vector(0, 0, 0));
+        app.systems.rigidbody.dynamicsWorld.addRigidBody(new Ammo.btRigidBody(info));
+        const game = new Game({ app, simulation: test.simulation });
+        expect(heightsOn(game, [[0, 0], [4, 0]])).to.eql([2, 0]);
+        game.destroy();
+    });
 
     test('is solid if it is an endless plane', (game) => {
         addNativeBody(game, new globalThis.Ammo.btStaticPlaneShape(vector(0, 1, 0), 1), [0, 1, 0]);
