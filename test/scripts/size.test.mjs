@@ -18,9 +18,9 @@ describe('the download, minified and gzipped', () => {
     // 250 KB is the bundle's limit. The others are close to the actual sizes, so that a loss of tree-shaking shows.
     const LIMITS = {
         '*': 250,
-        '{ InstancedPhysicsActor }': 116,
-        '{ FlockManager }': 148,
-        '{ DestructibleComponent }': 170,
+        '{ InstancedPhysicsActor }': 122,
+        '{ FlockManager }': 154,
+        '{ DestructibleComponent }': 176,
         '{ fractureGeometry }': 20
     };
     for (const [names, limit] of Object.entries(LIMITS)) {

@@ -3,13 +3,13 @@
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
 import { environment } from '../data/world';
-import { least, withW } from '../math/simd';
+import { least, most, withW } from '../math/simd';
 import { dot, flipIf, length, scale } from '../math/vector';
 import { makeCoarse } from './coarse';
 
-/** As shares of the thinner body's inner radius: an overlap that is no ordinary contact, and one that no load makes. */
+/** As shares of the smaller body's bulk: an overlap that is no ordinary contact, and one that no load makes. */
 const DEEP_SHARE: f32 = 0.25;
-const HOPELESS_SHARE: f32 = 1;
+const HOPELESS_SHARE: f32 = 0.6;
 /** Metres a second. A body that is faster than the first is still on its way out, or through. */
 const WEDGED_SPEED: f32 = 0.15;
 const RISING_SPEED: f32 = 1.5;
@@ -51,5 +51,10 @@ function rise(body: Body): void {
 
 /** @inline */
 function depthOf(manifold: Manifold): f32 {
-    return -manifold.separationAt(0) / least(manifold.a.innerRadius, manifold.b.innerRadius);
+    return -manifold.separationAt(0) / least(bulkOf(manifold.a), bulkOf(manifold.b));
+}
+
+/** Its inner radius, unless it is a sheet or a rod, which ordinary contacts let sink by more than that. @inline */
+function bulkOf(body: Body): f32 {
+    return most(body.innerRadius, body.radius * <f32>0.4);
 }

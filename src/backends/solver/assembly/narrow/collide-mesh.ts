@@ -18,6 +18,8 @@ const SMOOTH: f32 = 0.2;
 const EDGE_TOLERANCE: f32 = 0.02;
 /** A point that is deeper behind a triangle than this share of the margin may not have got there through it. */
 const SHALLOW: f32 = 0.2;
+/** In margins. A body that can reach no farther in a step is settling. */
+const SETTLING_REACH: f32 = 2.5;
 
 const triangles = changetype<List<usize>>(memory.data(LIST_BYTES));
 /** Those that the body passes over, and could touch only at an edge, such as the sides of paving stones. */
@@ -37,8 +39,8 @@ export function collideMesh(collider: Body, body: Body): f32 {
     for (let i = 0; i < triangles.size; i++) {
         gap = least(gap, collideTriangle(changetype<Triangle>(triangles.at(i)), body, false));
     }
-    // Their top edges matter only to a body that no face holds up, as on a ridge.
-    const needsEdges = patchCount() === 0;
+    // Their top edges matter only to a body that no face holds up, as on a ridge, or that is about to rest.
+    const needsEdges = patchCount() === 0 || encounter.reach < encounter.margin * SETTLING_REACH;
     for (let i = 0; needsEdges && i < trianglesBelow.size; i++) collideTriangle(trianglesBelow.at(i), body, true);
     return gap;
 }
