@@ -13,6 +13,8 @@ const HOPELESS_SHARE: f32 = 0.6;
 /** Metres a second. A body that is faster than the first is still on its way out, or through. */
 const WEDGED_SPEED: f32 = 0.15;
 const RISING_SPEED: f32 = 1.5;
+/** Seconds in one place after which a coarse body has failed to hop out of a crowd. */
+const TRAPPED_TIME: f32 = 0.3;
 
 /** @inline */
 export function isDeep(manifold: Manifold): bool {
@@ -32,7 +34,7 @@ export function passesThrough(manifold: Manifold): bool {
     if (!isDeep(manifold)) {
         return body.has(BodyFlag.Buried) && dot(flipIf(manifold.normal, !isB), environment.up) < 0.5;
     }
-    if (body.has(BodyFlag.Minor | BodyFlag.Buried)) body.flags |= BodyFlag.Inside;
+    if (body.has(BodyFlag.Minor | BodyFlag.Buried) || body.restTime > TRAPPED_TIME) body.flags |= BodyFlag.Inside;
     return true;
 }
 
