@@ -3,6 +3,7 @@ import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import type { EngineWorld } from '../../engine/physics-world';
 import type { EngineBackend, EngineResults } from '../../instances/data/backend';
+import { Displacement } from '../../instances/data/backend';
 import { MovedSlots } from '../../instances/data/backend';
 import type { Contact } from '../../instances/data/contacts';
 import { ContactList, ImpactList } from '../../instances/data/contacts';
@@ -108,9 +109,9 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.proxies.forget(slot);
     }
 
-    displace(slot: Slot, isGone: boolean): void {
+    displace(slot: Slot, how: Displacement): void {
         const { table } = this.world;
-        if (isGone) return;
+        if (how === Displacement.Gone) return;
         if (table.body[slot] === BodyMode.Kinematic) this.hits.noteKinematicMove(slot);
         if (table.pool[slot].group === this.group || !table.isResting(slot)) return;
         this.proxies.forget(slot);

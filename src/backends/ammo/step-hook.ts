@@ -61,6 +61,7 @@ export class StepHook {
         const wanted = Math.trunc(fround(fround(this.localTime + fround(dt)) / fixed));
         const substeps = Math.min(wanted, maxSubSteps);
         step.simulated = maxSubSteps > 0 ? substeps * fixedTimeStep : dt;
+        step.leftOver = maxSubSteps > 0 ? Math.max(this.localTime + dt - wanted * fixed, 0) : 0;
         // Bullet drops the time that it has no substeps for, and so do timers.
         step.dt = maxSubSteps > 0 ? dt - (wanted - substeps) * fixedTimeStep : dt;
         step.worldChanged = this.readGravity() || (maxSubSteps > 0 && fixedTimeStep !== step.substepTime);

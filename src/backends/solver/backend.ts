@@ -4,7 +4,7 @@ import { NO_SLOT } from '../../core/handles';
 import type { Vector } from '../../core/vector';
 import { load } from '../../core/vector';
 import type { SolverBackend, SolverResults, Step } from '../../instances/data/backend';
-import { FateList } from '../../instances/data/backend';
+import { Displacement, FateList } from '../../instances/data/backend';
 import { Contact, ImpactList } from '../../instances/data/contacts';
 import { Fate } from '../../instances/data/fate';
 import type { SolverGroup } from '../../instances/data/group';
@@ -16,7 +16,7 @@ import type { ColliderSource, SourceCollider } from '../collider-source';
 import { ColliderBodies } from './collider-bodies';
 import { CommandWriter } from './command-writer';
 import type { Holdings } from './holdings';
-import { Holding } from './holdings';
+import { Holding, canBeAimed } from './holdings';
 import { Change, InstanceBodies } from './instance-bodies';
 import { ImpactRow, StopKind } from './layout';
 import { Materials, stopKindOf } from './materials';
@@ -78,8 +78,11 @@ export abstract class SimdBackend implements SolverBackend {
         this.bodies.note(slot, isOverruled ? Change.Replaced : Change.None);
     }
 
-    displace(slot: Slot, isGone: boolean): void {
-        if (this.holdings.of(slot) !== Holding.None) this.bodies.note(slot, isGone ? Change.Replaced : Change.Moved);
+    displace(slot: Slot, how: Displacement): void {
+        const holding = this.holdings.of(slot), isGone = how === Displacement.Gone;
+        // A body that is aimed at its new place would sweep through all that lies between.
+        const isReplaced = isGone || (how === Displacement.Jumped && canBeAimed(holding));
+        if (holding !== Holding.None) this.bodies.note(slot, isReplaced ? Change.Replaced : Change.Moved);
         if (!isGone && this.world.table.isResting(slot)) this.standIns.noteResting(slot);
     }
 
@@ -131,18 +134,20 @@ export abstract class SimdBackend implements SolverBackend {
 
     /**
      * Writes all that has changed since the last steps. Returns whether the solver has anything to do.
-     * @param behind - Seconds by which the end of the coming steps trails the game.
+     * @param behind - Seconds by which the end of the coming steps trails the engine's world.
      */
     protected writeCommands(seconds: number, behind: number): boolean {
-        const { holdings, colliders, commands } = this;
-        this.bodies.writeCommands();
+        const { holdings, colliders, commands, world: { step } } = this;
+        // A body that is refreshed reads its material.
         this.materials.updatePools();
+        this.bodies.writeCommands();
+        this.materials.dropUnused();
         colliders.writeChanges();
         if (holdings.dynamicCount === 0) {
             colliders.skipMoves();
         } else {
             this.standIns.writeCommands(commands);
-            colliders.writeMoves(seconds, behind);
+            colliders.writeMoves(seconds, behind, step.leftOver);
         }
         return commands.size > 0 || holdings.movingCount > 0;
     }

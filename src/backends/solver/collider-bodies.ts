@@ -1,8 +1,8 @@
 import { IdPool } from '../../core/id-pool';
 import type { Quaternion } from '../../core/quaternion';
-import { composeRotations, quaternion, rotate, setQuaternion, spin, spinBetween } from '../../core/quaternion';
+import { blend, composeRotations, quaternion, rotate, spin, spinBetween } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { addScaled, copy, distance, length, vector } from '../../core/vector';
+import { addScaled, clamp, distance, length, subtract, vector } from '../../core/vector';
 import type { ColliderPart } from '../../geometry/collider-description';
 import { outerRadius } from '../../geometry/shape';
 import { BodyMode } from '../../instances/data/states';
@@ -19,8 +19,9 @@ const LEAST_MOVE = 1e-5;
 const LEAST_DYNAMIC_MOVE = 2e-4;
 /** A move is a teleport, which pushes nothing aside, if it is this many metres more than the velocity explains. */
 const JUMP = 0.25;
-/** Metres a second. A kinematic collider has no velocity but its moves, and one that is faster has been teleported. */
-const MAX_KINEMATIC_SPEED = 100;
+/** Metres a second. A kinematic collider's velocity is that of its last move, but at least and at most this. */
+const MIN_DRIVEN_SPEED = 2.5;
+const MAX_DRIVEN_SPEED = 50;
 
 interface MirroredCollider {
     readonly parts: readonly ColliderPart[];
@@ -33,6 +34,8 @@ interface MirroredCollider {
     /** Where the solver has it. */
     readonly position: Vector;
     readonly rotation: Quaternion;
+    /** Metres a second, of its last move. */
+    speed: number;
 }
 
 const state = new BodyState();
@@ -96,12 +99,15 @@ export class ColliderBodies implements ColliderWatcher {
 
     /**
      * @param seconds - That the coming steps simulate.
-     * @param behind - Seconds by which their end trails the game.
+     * @param behind - Seconds by which their end trails the engine's world.
+     * @param leftOver - Seconds by which that trails the frame, for which the game has placed its kinematic colliders.
      */
-    writeMoves(seconds: number, behind: number): void {
+    writeMoves(seconds: number, behind: number, leftOver: number): void {
         const { movers } = this.source;
         if (this.displaced.size > 0) this.displaced.forEach(collider => this.putAgain(collider));
-        for (let i = 0; i < movers.length; i++) this.move(movers[i], seconds, behind);
+        for (let i = 0; i < movers.length; i++) {
+            this.move(movers[i], seconds, movers[i].mode === BodyMode.Dynamic ? behind : behind + leftOver);
+        }
     }
 
     destroy(): void {
@@ -122,7 +128,8 @@ export class ColliderBodies implements ColliderWatcher {
         const ids = parts.map(() => this.ids.take()), material = this.materials.defineSurface(description);
         for (const id of ids) this.byId[id] = collider;
         this.mirrored.set(collider, {
-            parts, ids, shapes: parts.map(() => 0), material, radius, position: vector(), rotation: quaternion()
+            parts, ids, shapes: parts.map(() => 0), material, radius,
+            position: vector(), rotation: quaternion(), speed: 0
         });
         this.putAgain(collider);
     }
@@ -156,21 +163,26 @@ export class ColliderBodies implements ColliderWatcher {
         const entry = this.mirrored.get(collider), isDynamic = collider.mode === BodyMode.Dynamic;
         if (!entry) return;
         collider.readBodyPose(position, rotation);
-        if (behind > 0 && collider.moving) {
+        if (isDynamic && behind > 0 && collider.moving) {
             // Its present pose would make it rush, and fling what it touches.
             addScaled(position, position, collider.velocity, -behind);
             spin(rotation, collider.spin, -behind);
         }
         const travel = distance(position, entry.position);
         const swing = length(spinBetween(turn, entry.rotation, rotation, 1)) * entry.radius;
+        const span = isDynamic ? seconds : seconds + behind;
+        const speed = isDynamic ? length(collider.velocity) : clamp(entry.speed, MIN_DRIVEN_SPEED, MAX_DRIVEN_SPEED);
+        entry.speed = travel / span;
         if (travel + swing < (isDynamic ? LEAST_DYNAMIC_MOVE : LEAST_MOVE)) return;
-        if (travel > JUMP + (isDynamic ? length(collider.velocity) * 2 : MAX_KINEMATIC_SPEED) * seconds) {
-            this.putAgain(collider);
-            return;
-        }
-        copy(entry.position, position);
-        setQuaternion(entry.rotation, rotation.x, rotation.y, rotation.z, rotation.w);
+        if (travel > JUMP + 2 * speed * span) this.putAgain(collider);
+        else this.aim(entry, seconds / span);
+    }
+
+    /** At a pose that is a share of the way to `position` and `rotation`. */
+    private aim(entry: MirroredCollider, share: number): void {
         const { parts, ids } = entry;
+        addScaled(entry.position, entry.position, subtract(position, position, entry.position), share);
+        blend(entry.rotation, rotation, share);
         for (let i = 0; i < parts.length; i++) this.commands.aim(-ids[i], placePart(entry, parts[i]));
     }
 }

@@ -10,10 +10,15 @@ export const enum Holding {
     Awake, Asleep, Revived,
     /** A kinematic instance of the solver's own. */
     Kinematic,
-    /** The rest are stand-ins, which the solver has only while something is near. This one copies a body of Ammo's. */
+    // The kinds below are stand-ins, which the solver has only while something is near.
+    /** Copies a body of Ammo's. */
     Follower,
     /** Static: stored and free to move here; stored or asleep, and to move elsewhere; frozen or disabled. */
     Revivable, Foreign, Fixed
+}
+
+export function canBeAimed(holding: Holding): boolean {
+    return holding === Holding.Kinematic || holding === Holding.Follower;
 }
 
 export function isDynamic(holding: Holding): boolean {

@@ -12,7 +12,7 @@ import type { World } from '../../instances/data/world';
 import type { CommandWriter } from './command-writer';
 import { BodyState } from './command-writer';
 import { readMotion, readProperties, wantedHolding } from './describe-instance';
-import { Holding, Holdings, isDynamic } from './holdings';
+import { Holding, Holdings, canBeAimed, isDynamic } from './holdings';
 import { Header, Op } from './layout';
 import type { Materials } from './materials';
 import { BodyShape } from './shapes/body-shape';
@@ -105,6 +105,13 @@ export class InstanceBodies {
         changes.clear();
     }
 
+    remove(slot: Slot): void {
+        if (this.holdings.of(slot) === Holding.None) return;
+        if (this.isFollowed(slot)) this.world.table.follows[slot] = 0;
+        this.commands.add(Op.Remove, slot, Header.Words);
+        this.holdings.delete(slot);
+    }
+
     private followsAfter(slot: Slot, follows: number): number {
         const changes = this.changesOf(slot);
         return changes & Change.Replaced ? 0 : changes & Change.Moved ? follows | VELOCITIES_ONLY : follows;
@@ -115,24 +122,16 @@ export class InstanceBodies {
         if (holdings.of(slot) === Holding.Revived) holdings.change(slot, Holding.Awake);
         const held = holdings.of(slot), isStill = (changes & (Change.Replaced | Change.Moved)) === 0;
         const wanted = wantedHolding(this.world, this.group, slot, held !== Holding.None && isStill);
-        const canBeAimed = wanted === Holding.Kinematic || wanted === Holding.Follower;
         const isSameKind = wanted === held || (isDynamic(wanted) && isDynamic(held));
 
         if (wanted === Holding.None) this.remove(slot);
-        else if (!isSameKind || changes & Change.Replaced || !(isStill || canBeAimed)) this.put(slot, wanted);
+        else if (!isSameKind || changes & Change.Replaced || !(isStill || canBeAimed(wanted))) this.put(slot, wanted);
         else this.update(slot, held, changes);
 
         if (changes & Change.Forced && isDynamic(wanted)) {
             const force = load(state.velocity, data, at + ChangeField.Force);
             commands.addMotion(Op.Force, slot, force, load(state.angularVelocity, data, at + ChangeField.Torque));
         }
-    }
-
-    private remove(slot: Slot): void {
-        if (this.holdings.of(slot) === Holding.None) return;
-        if (this.isFollowed(slot)) this.world.table.follows[slot] = 0;
-        this.commands.add(Op.Remove, slot, Header.Words);
-        this.holdings.delete(slot);
     }
 
     private put(slot: Slot, holding: Holding): void {

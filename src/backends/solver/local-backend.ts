@@ -54,6 +54,7 @@ export class LocalBackend extends SimdBackend implements GuestHost {
         const { solver } = this;
         if (substeps === 0 || this.failure) return;
         if (this.holdings.dynamicCount > 0) this.followAmmo();
+        else this.dropFollowers();
         this.hasRun = this.writeCommands(simulated, 0) || !solver.exports.isIdle();
         if (!this.hasRun) return;
         try {
@@ -92,6 +93,14 @@ export class LocalBackend extends SimdBackend implements GuestHost {
         solver.exports.solve();
         // Only stand-ins that were dropped. The next step may ask for them again.
         this.takeFates(solver.takeFates());
+    }
+
+    /** With nothing to push they are not kept up to date, and would stand where Ammo's bodies no longer are. */
+    private dropFollowers(): void {
+        const { bodies, holdings, world: { sharedGroup: { awake } } } = this;
+        for (let i = 0; i < awake.size; i++) {
+            if (holdings.of(awake.slots[i]) === Holding.Follower) bodies.remove(awake.slots[i]);
+        }
     }
 
     /** Ammo's moving instances push the solver's, and bear them, as the game's bodies do. */

@@ -53,15 +53,17 @@ export class Materials {
         return material;
     }
 
-    /** Sends the settings that have changed, and drops the materials that have no bodies left. */
+    /** Sends the settings that have changed. */
     updatePools(): void {
+        for (let i = 0; i < this.ofPools.length; i++) this.update(this.ofPools[i]);
+    }
+
+    /** Drops the materials of the pools that have no bodies left. */
+    dropUnused(): void {
         const { ofPools } = this;
         for (let i = ofPools.length - 1; i >= 0; i--) {
             const material = ofPools[i];
-            if (material.bodies > 0) {
-                this.update(material);
-                continue;
-            }
+            if (material.bodies > 0) continue;
             ofPools.splice(i, 1);
             this.byPool.delete(material.pool);
             this.byId[material.id] = null;

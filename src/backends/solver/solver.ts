@@ -38,8 +38,9 @@ export interface Conditions {
 /** The failure of a solver that has been refused memory. */
 export const OUT_OF_MEMORY = 'it ran out of memory';
 
-/** Of 64 KB: enough for a few breaks, since growing is slow, and the gigabyte that tools/compile-wasm.mjs allows. */
+/** Pages of 64 KB to start with: enough for a few breaks, since growing is slow. */
 const FIRST_PAGES = 48;
+/** The gigabyte that tools/compile-wasm.mjs allows. */
 const MAX_PAGES = 16384;
 
 /** One world of the solver. A call that traps, as it does when it is refused memory, leaves it unusable. */

@@ -23,7 +23,7 @@ function addEngineBody(world: World, slot: Slot): boolean {
 
     // A guest's body is ahead of its drawn pose. The new one starts there too, so that nothing jumps.
     const hasMoved = guests.has(slot) && !!fastGroup.backend?.hasMoved(slot);
-    // The solver may have stored others on it.
+    // While it lay in the solver, other instances may have been stored on top of it.
     if (simulates && table.has(slot, Flag.Grounded)) watchSupport(world, slot);
     setState(world, slot, simulates ? State.Dynamic : State.Disabled);
     if (hasMoved && world.step.lag > 0) backend.teleport(slot, world.step.lag);

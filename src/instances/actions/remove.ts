@@ -1,4 +1,5 @@
 import type { Slot } from '../../core/handles';
+import { Displacement } from '../data/backend';
 import type { InstanceReason } from '../data/events';
 import { Flag, State } from '../data/states';
 import type { World } from '../data/world';
@@ -22,7 +23,7 @@ export function removeInstance(world: World, slot: Slot, reason: InstanceReason)
     vacateSupport(world, slot);
     cancelTimer(world, slot);
     pool.sink?.erase(slot);
-    for (let i = 0; i < groups.length; i++) groups[i].backend?.displace(slot, true);
+    for (let i = 0; i < groups.length; i++) groups[i].backend?.displace(slot, Displacement.Gone);
     setState(world, slot, State.Free);
     table.release(slot);
     world.totals.removed++;

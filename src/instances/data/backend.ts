@@ -7,6 +7,14 @@ import type { ContactList, ImpactList } from './contacts';
 import type { Fate } from './fate';
 import type { BodyMode } from './states';
 
+export const enum Displacement {
+    /** A kinematic instance has been moved a short way, and pushes what is in between. */
+    Slid,
+    Jumped,
+    /** It is about to be removed. */
+    Gone
+}
+
 /** One call of the engine to step its physics world. */
 export class Step {
     /** Seconds of simulation time that pass. */
@@ -15,6 +23,8 @@ export class Step {
     simulated = 0;
     substeps = 0;
     substepTime = 1 / 60;
+    /** Seconds that have passed, and are left for a later step to simulate. */
+    leftOver = 0;
     /** Seconds by which drawn poses trail their bodies. It changes as the step ends. */
     lag = 0;
     readonly gravity: Vector = vector();
@@ -75,8 +85,8 @@ export interface BodyBackend {
     addResting(slot: Slot): void;
     /** An instance of any group is leaving its state, or its rest. If it is this group's, it keeps its body. */
     forget(slot: Slot): void;
-    /** An instance of any group has been teleported, or is about to be removed. */
-    displace(slot: Slot, isGone: boolean): void;
+    /** For an instance of any group. */
+    displace(slot: Slot, how: Displacement): void;
 
     /** Makes, converts or removes the slot's body, which ends up at the table's pose and velocity. */
     setMode(slot: Slot, mode: BodyMode): void;

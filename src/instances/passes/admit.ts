@@ -15,7 +15,7 @@ import { roomInTimeBudget } from './time-budget';
 /** Refusals that a frame spends on waiting instances. */
 const MAX_REFUSALS = 256;
 
-/** Queues the shared group's new pending instances. One that has been thrown is then no support any more. */
+/** Queues the shared group's new pending instances, and lets the solver move them while they wait. */
 export function queueArrivals(world: World): void {
     const { table, sharedGroup } = world, { arrivals } = sharedGroup;
     while (arrivals.size > 0) {

@@ -49,7 +49,7 @@ function applyFate(world: World, fate: Fate, handle: Handle): void {
     } else if (isInSolver(world, slot)) {
         applyFateOfBody(world, fate, slot);
     } else if (fate === Fate.Stopped) {
-        // It has been revived and has stopped again.
+        // A stored instance was hit and came to rest again within one frame: only its pose is new.
         markMoved(world, slot);
     }
 }

@@ -25,7 +25,7 @@ export function setGrounded(world: World, slot: Slot, isGrounded: boolean): void
         flyers.delete(slot);
     } else {
         flyers.add(slot);
-        // Its proxy.
+        // In flight it needs no static proxy.
         setBodyMode(world, slot, BodyMode.None);
     }
 }
