@@ -21,6 +21,15 @@ describeOnSolver('the solver\'s costs', () => {
         expect([game.stats.states.dynamic, runs.count, game.stats.uploadedBytes]).to.deep.equal([300, 0, 0]);
     });
 
+    test('2,000 that all rush at one point do not all become pairs', (game) => {
+        const positions = range(2000).flatMap(i => [i % 13 - 6, 20 + Math.floor(i / 169), Math.floor(i / 13) % 13 - 6]);
+        const ids = game.addActor({ gravity: false }, { size: 0.1 }).spawnBatch({ positions });
+        game.frames(2);
+        for (const id of ids) game.instances.setLinearVelocity(id, v3(0, 26, 0).sub(game.at(id)).mulScalar(20));
+        game.frames(6);
+        expect(backendOf(game).bytes).to.be.below(150e6);
+    });
+
     test('shapes, materials and bodies go with their pools and colliders', (game) => {
         const bytes = range(24).map((round) => {
             const { positions, rotations } = field(60), ground = Object.values(GROUNDS).at(-1).add(game);

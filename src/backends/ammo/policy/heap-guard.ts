@@ -2,8 +2,8 @@ import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
 import { NO_SLOT } from '../../../core/handles';
 import { IndexedHeap } from '../../../core/indexed-heap';
-import type { Vector } from '../../../core/vector';
-import { addScaled, distance, load, vector } from '../../../core/vector';
+import type { Floats, Vector } from '../../../core/vector';
+import { addScaled, clamp, dot, length, load, subtract, vector } from '../../../core/vector';
 import { evictBody } from '../../../instances/actions/guests';
 import { collides } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
@@ -19,6 +19,7 @@ import type { StaticProxies } from './static-proxies';
 const end = vector();
 const otherEnd = vector();
 const scratch = vector();
+const gap = vector();
 const swept = new Bounds();
 const otherSwept = new Bounds();
 const region = new Bounds();
@@ -39,6 +40,11 @@ export class HeapGuard {
         this.reserveForLargeColliders();
         if (this.context.bodies.heap.forPairs < 0) this.evictFromTop();
         this.reserveForFastBodies();
+    }
+
+    /** Seconds from the table's poses, which trail the bodies, to the end of the coming step. */
+    private get reach(): number {
+        return this.context.horizon + this.context.world.step.lag;
     }
 
     /** A large trigger that arrives, or a sheet of bodies that falls into one. */
@@ -70,16 +76,16 @@ export class HeapGuard {
 
     /** Bullet pairs a body with everything along its path, so speed multiplies pairs in a single step. */
     private reserveForFastBodies(): void {
-        const { world, group: { awake }, bodies: { heap }, horizon } = this.context;
+        const { world, group: { awake }, bodies: { heap }, horizon } = this.context, { reach } = this;
         const { linearVelocity: v, radius } = world.table;
         for (let i = awake.size - 1; i >= 0; i--) {
             const slot = awake.slots[i], at = slot * 3;
-            const travel = Math.sqrt(v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2]) * horizon;
-            if (travel <= radius[slot]) continue;
+            const speed = Math.sqrt(v[at] * v[at] + v[at + 1] * v[at + 1] + v[at + 2] * v[at + 2]);
+            if (speed * horizon <= radius[slot]) continue;
             this.subject = slot;
             this.bytes = 0;
             this.sweep(slot, swept, end);
-            region.clear().addSphere(swept.min, travel).addSphere(swept.max, travel);
+            region.clear().addSphere(swept.min, speed * reach).addSphere(swept.max, speed * reach);
             world.index.searchBox(Zone.Bodies, region, this.addPairOnPath);
             if (this.bytes <= Math.max(heap.forPairs, 0)) heap.promise(this.bytes);
             else evictBody(world, slot);
@@ -90,7 +96,8 @@ export class HeapGuard {
         const { world, bodies, horizon } = this.context, { subject } = this, { radius } = world.table;
         if (other === subject || !canTouch(world, subject, other)) return true;
         if (!this.sweep(other, otherSwept, otherEnd).intersects(swept)) return true;
-        const willTouch = distance(end, otherEnd) < (radius[subject] + radius[other]) * INSIDE_SHARE;
+        const gapLeft = closestApproach(world.table.position, subject, other);
+        const willTouch = gapLeft < (radius[subject] + radius[other]) * INSIDE_SHARE;
         const cost = willTouch ? TOUCHING_BYTES : PAIR_BYTES;
         // A pair of fast bodies is met from both sides.
         const isFast = speedOf(world.table, other) * horizon > radius[other];
@@ -104,7 +111,7 @@ export class HeapGuard {
         load(to, position, slot * 3);
         out.clear().addSphere(to, radius[slot]);
         load(scratch, linearVelocity, slot * 3);
-        addScaled(to, to, scratch, this.context.horizon);
+        addScaled(to, to, scratch, this.reach);
         return out.addSphere(to, radius[slot]);
     }
 
@@ -125,4 +132,11 @@ export class HeapGuard {
         }
         bodies.freeRetired(true);
     }
+}
+
+/** The least distance between two bodies on their ways to `end` and `otherEnd`. */
+function closestApproach(positions: Floats, slot: Slot, other: Slot): number {
+    subtract(gap, load(gap, positions, slot * 3), load(scratch, positions, other * 3));
+    const change = subtract(scratch, subtract(scratch, end, otherEnd), gap), squared = dot(change, change);
+    return length(addScaled(gap, gap, change, squared > 0 ? clamp(-dot(gap, change) / squared, 0, 1) : 0));
 }

@@ -4,7 +4,7 @@ import { Body, BodyFlag, NO_LEAF } from '../data/body';
 import { firstPairOf } from '../data/pair';
 import { escapedBodies, unpairedBodies } from '../data/world';
 import {
-    addCoarsePairs, clearCoarse, forgetNewcomers, isCrowded, isInsideNewcomer, makeCoarse, updateCoarsePairs
+    addCoarsePairs, clearCoarse, forgetNewcomers, isCrowded, isInSwarm, isInsideNewcomer, makeCoarse, updateCoarsePairs
 } from './coarse';
 import { fatShapesMeet, fatten } from './fat-box';
 import {
@@ -79,6 +79,7 @@ function moveFatBox(body: Body): void {
     removeStalePairs(body);
     findNear(body);
     if (body.isDynamic) requestRegionsOf(body);
+    if (!body.has(BodyFlag.Coarse) && isInSwarm(body)) makeCoarse(body);
     if (body.has(BodyFlag.Coarse)) {
         addCoarsePairs(body);
         return;
@@ -95,7 +96,7 @@ function findFirstPairs(body: Body): void {
     findNear(body);
     body.flags &= ~BodyFlag.Unpaired;
     if (body.isDynamic) requestRegionsOf(body);
-    if (body.isFree && isCrowded(body)) {
+    if ((body.isFree && isCrowded(body)) || isInSwarm(body)) {
         makeCoarse(body);
         addCoarsePairs(body);
         return;

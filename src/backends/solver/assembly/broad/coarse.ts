@@ -1,6 +1,6 @@
 // A coarse body passes through other coarse ones and through all that flies. The rest is fixed to it, and does not feel
-// it. It is in no tree, so nothing finds it. A body is coarse while it is deep inside several others, where pairs would
-// grow with the square of their number, and while it flies and a time budget has no room for it.
+// it. It is in no tree, so nothing finds it. A body is coarse while it is deep inside several others or flies in a
+// swarm, where pairs would grow with the square of their number, and while it flies and a time budget has no room.
 import { Body, BodyFlag } from '../data/body';
 import { firstPairOf } from '../data/pair';
 import { MAX_STRIDE, MOVING_LISTS, environment, movingList } from '../data/world';
@@ -16,6 +16,8 @@ export const FLYING_SPEED: f32 = 1.5;
 const DEEP_SHARE: f32 = 0.75;
 /** The most bodies that a fine one may start deep inside. */
 const MAX_DEEP = 1;
+/** The most flying bodies, of about its own size or more, that may be near the path of a fine one. */
+const MAX_SWARM = 256;
 
 /** The cubes in which the bodies of this step's batch have been put. */
 const newcomers = changetype<KeySet>(memory.data(KEY_SET_BYTES));
@@ -45,6 +47,20 @@ export function isCrowded(body: Body): bool {
         if (other.innerRadius * 2 > body.innerRadius && wantsPair(body, other)) deep++;
     }
     return deep > MAX_DEEP;
+}
+
+/** Judges by the bodies in `found`. @inline */
+export function isInSwarm(body: Body): bool {
+    return found.size > MAX_SWARM && body.isFree && !blocksCoarse(body) && countFlyingPeers(body) > MAX_SWARM;
+}
+
+function countFlyingPeers(body: Body): i32 {
+    let peers = 0;
+    for (let i = 0; i < found.size; i++) {
+        const other = found.at(i);
+        if (!blocksCoarse(other) && other.innerRadius * 2 > body.innerRadius && wantsPair(body, other)) peers++;
+    }
+    return peers;
 }
 
 export function makeCoarse(body: Body): void {
