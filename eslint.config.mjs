@@ -41,8 +41,8 @@ function forbidImports(files, regex, message) {
 function forbidSolverImports(files, own) {
     return forbidImports(
         [`src/backends/solver/assembly/${files}`],
-        `^(?!${own}|[./]+/instances/data/(fate|pose-row)$)`,
-        'The solver may import only its own folders, its layout, and the instances\' fate and pose-row.'
+        `^(?!${own}|[./]+/(core/assembly/\\w+|instances/data/(fate|pose-row))$)`,
+        'The solver may import only its own folders, its layout, core/assembly, and the instances\' fate and pose-row.'
     );
 }
 
@@ -78,8 +78,8 @@ export default ts.config(
     ),
     forbidImports(
         ['src/**/assembly/**'],
-        '^(?!\\./|\\.\\./layout$|\\.\\./\\.\\./pose-row$)',
-        'AssemblyScript may import only its own folder, ../layout and the table\'s pose-row.'
+        '^(?!\\./|\\.\\./layout$|\\.\\./\\.\\./pose-row$|[./]+/core/assembly/\\w+$)',
+        'AssemblyScript may import only its own folder, ../layout, core/assembly and the table\'s pose-row.'
     ),
     forbidSolverImports('*.ts', '\\./|\\.\\./layout$'),
     forbidSolverImports('*/*.ts', '\\./|\\.\\./\\w|\\.\\./\\.\\./layout$'),

@@ -1,6 +1,9 @@
 // Arithmetic on four agents at once, one in each SIMD lane, and access to the memory that ../layout.ts describes.
 // Addresses in this folder are in bytes; the layout's are in words.
+import { add, mul, sub } from '../../../core/assembly/arithmetic';
 import { Agent, Register, SLICES } from '../layout';
+
+export { add, mul, sub };
 
 export const ROW_BYTES = Agent.Words * 4;
 
@@ -20,18 +23,6 @@ export function scalar(param: i32): f32 {
 /** A parameter in every lane. */
 export function all(param: i32): v128 {
     return v128.load32_splat(param << 2);
-}
-
-export function add(a: v128, b: v128): v128 {
-    return f32x4.add(a, b);
-}
-
-export function sub(a: v128, b: v128): v128 {
-    return f32x4.sub(a, b);
-}
-
-export function mul(a: v128, b: v128): v128 {
-    return f32x4.mul(a, b);
 }
 
 export function addScaled(a: v128, b: v128, factor: v128): v128 {

@@ -1,4 +1,7 @@
 // Arithmetic on the four floats of a v128, lane by lane.
+import { add, mul, sub } from '../../../../core/assembly/arithmetic';
+
+export { add, mul, sub };
 
 export const ZERO = f32x4(0, 0, 0, 0);
 /** Larger than any length or speed, and small enough to be squared. */
@@ -6,18 +9,6 @@ export const HUGE: f32 = 1e18;
 
 export function splat(value: f32): v128 {
     return f32x4.splat(value);
-}
-
-export function add(a: v128, b: v128): v128 {
-    return f32x4.add(a, b);
-}
-
-export function sub(a: v128, b: v128): v128 {
-    return f32x4.sub(a, b);
-}
-
-export function mul(a: v128, b: v128): v128 {
-    return f32x4.mul(a, b);
 }
 
 export function div(a: v128, b: v128): v128 {

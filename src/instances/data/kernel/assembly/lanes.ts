@@ -1,16 +1,7 @@
 // Arithmetic on four floats, and transposition between four vectors and one component of each.
+import { add, mul, sub } from '../../../../core/assembly/arithmetic';
 
-export function add(a: v128, b: v128): v128 {
-    return f32x4.add(a, b);
-}
-
-export function sub(a: v128, b: v128): v128 {
-    return f32x4.sub(a, b);
-}
-
-export function mul(a: v128, b: v128): v128 {
-    return f32x4.mul(a, b);
-}
+export { add, mul, sub };
 
 export function lerp(from: v128, to: v128, share: v128): v128 {
     return add(from, mul(sub(to, from), share));
