@@ -1,10 +1,10 @@
-import type { AppBase, Entity } from 'playcanvas';
-import { Script } from 'playcanvas';
+import type { Entity } from 'playcanvas';
 import { SenderControl } from '../src/app/destruction/sender-control';
 import { checkLifetime } from '../src/app/spawn-options';
 import type { CollisionConfig, ImpactMeasure } from '../src/destruction/senders/collision-damage';
 import { COLLISION_SCHEMA, CollisionDamage } from '../src/destruction/senders/collision-damage';
 import { HIT_EVENT } from '../src/destruction/senders/sender';
+import { PluginScript } from './plugin-script';
 
 /**
  * Makes a rigid body damage the props that it runs into, while its window is open.
@@ -13,7 +13,7 @@ import { HIT_EVENT } from '../src/destruction/senders/sender';
  * barrel.rigidbody.applyImpulse(impulse);
  * barrel.script.collisionHitSender.open(2);
  */
-export class CollisionHitSender extends Script {
+export class CollisionHitSender extends PluginScript {
     static override scriptName = 'collisionHitSender';
 
     /** `(entity, point, result)` */
@@ -80,12 +80,7 @@ export class CollisionHitSender extends Script {
     damageSelf = false;
 
     private control: SenderControl<CollisionConfig, CollisionDamage> =
-        new SenderControl(this, CollisionHitSender.scriptName, COLLISION_SCHEMA, CollisionDamage);
-
-    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
-        super(args);
-        this.on('enable', this.initialize, this);
-    }
+        new SenderControl(this, COLLISION_SCHEMA, CollisionDamage);
 
     get isOpen(): boolean {
         return this.control.running?.isOpen ?? false;
@@ -103,7 +98,9 @@ export class CollisionHitSender extends Script {
 
     /** @internal */
     initialize(): void {
-        if (this.control.config.openOnStart) this.open();
+        this.control.initialize(() => {
+            if (this.control.config.openOnStart) this.open();
+        });
     }
 
     /** @internal */

@@ -1,5 +1,5 @@
 import type { Asset, Entity, Material, Mesh, Sound } from 'playcanvas';
-import { Color, Script } from 'playcanvas';
+import { Color } from 'playcanvas';
 import { PropControl } from '../src/app/destruction/prop-control';
 import type { Handle } from '../src/core/handles';
 import { checkNonNegative } from '../src/core/validate';
@@ -11,6 +11,7 @@ import type { IntactPhysics, LootEntry, ProfileSource } from '../src/destruction
 import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity } from '../src/destruction/profiles/profile';
 import { FallDamageSettings } from '../src/destruction/profiles/profile';
 import type { Simulation } from '../src/instances/data/choices';
+import { PluginScript } from './plugin-script';
 
 /**
  * Gives an entity health, and shatters its model when that runs out. Budgets change how a break looks,
@@ -21,7 +22,7 @@ import type { Simulation } from '../src/instances/data/choices';
  * prop.on('break', () => score++);
  * prop.applyDamage(40, { point: hit.point, impulse });
  */
-export class DestructibleComponent extends Script {
+export class DestructibleComponent extends PluginScript {
     static override scriptName = 'destructibleComponent';
 
     /** `(damage)`, for each hit that counts. */

@@ -1,8 +1,7 @@
 import type { Asset, Entity, Material } from 'playcanvas';
-import { Color, Script, Vec3 } from 'playcanvas';
+import { Color, Vec3 } from 'playcanvas';
 import type { KnockDownOptions } from '../src/app/knock-down';
 import { knockDown } from '../src/app/knock-down';
-import { InstancedPhysicsSubsystem } from '../src/app/subsystem';
 import type { Handle } from '../src/core/handles';
 import type { BeatStyle, FlockPreset } from '../src/flock/config';
 import type { AgentHit } from '../src/flock/control';
@@ -11,6 +10,7 @@ import type { FlockObstacle } from '../src/flock/obstacle-options';
 import type { BoundsMode, BoundsShape } from '../src/flock/sim/settings';
 import type { Creature } from '../src/flock/view/creatures';
 import type { ForwardAxis } from '../src/flock/view/flock-view';
+import { PluginScript } from './plugin-script';
 
 /**
  * Simulates and draws a flock, with no entity for each agent, and needs no physics. Its agents last for as long as
@@ -23,7 +23,7 @@ import type { ForwardAxis } from '../src/flock/view/flock-view';
  * const hit = flock.raycastFirst(muzzle, target);
  * if (hit) flock.knockDown(hit.id, { lifetime: 20 });
  */
-export class FlockManager extends Script {
+export class FlockManager extends PluginScript {
     static override scriptName = 'flockManager';
 
     /**
@@ -371,8 +371,7 @@ export class FlockManager extends Script {
      */
     workers = -1;
 
-    private control: FlockControl =
-        new FlockControl(this, FlockManager.scriptName, app => InstancedPhysicsSubsystem.get(app).runtime);
+    private control: FlockControl = new FlockControl(this, () => this.sim.runtime);
 
     /** The agents that there are now: `count`, with those added and without those removed. */
     get agentCount(): number {
@@ -457,8 +456,7 @@ export class FlockManager extends Script {
 
     /** @internal */
     initialize(): void {
-        this.on('enable', () => this.control.upToDate());
-        this.control.upToDate();
+        this.control.initialize(() => this.control.upToDate());
     }
 
     /** @internal */

@@ -1,5 +1,5 @@
 import type { Asset, Entity, Material } from 'playcanvas';
-import { Script, Vec3 } from 'playcanvas';
+import { Vec3 } from 'playcanvas';
 import type { InstanceTransform, SpawnMode } from '../src/app/actor/config';
 import { GridLayout } from '../src/app/actor/config';
 import { ActorControl } from '../src/app/actor/control';
@@ -13,6 +13,7 @@ import { EVENTS } from '../src/instances/data/events';
 import {
     AutoStopSettings, CcdSettings, EventSettings, LifetimeSettings, RubbleSettings, SafetySettings
 } from '../src/instances/data/policies';
+import { PluginScript } from './plugin-script';
 
 /**
  * Simulates and draws many copies of one model, with no entity for each. Its instances last for as
@@ -24,7 +25,7 @@ import {
  * } });
  * const id = actor.spawn({ position: new Vec3(0, 5, 0) });
  */
-export class InstancedPhysicsActor extends Script {
+export class InstancedPhysicsActor extends PluginScript {
     static override scriptName = 'instancedPhysicsActor';
 
     /** `(id, reason, position, rotation)`, while the handle is still valid. */
@@ -333,7 +334,7 @@ export class InstancedPhysicsActor extends Script {
      */
     events: EventSettings = new EventSettings();
 
-    private control: ActorControl = new ActorControl(this, InstancedPhysicsActor.scriptName);
+    private control: ActorControl = new ActorControl(this);
 
     get instanceCount(): number {
         return this.control.running?.instanceCount ?? 0;
@@ -376,8 +377,7 @@ export class InstancedPhysicsActor extends Script {
 
     /** @internal */
     initialize(): void {
-        this.on('enable', () => this.control.begin());
-        this.control.begin();
+        this.control.initialize(() => this.control.begin());
     }
 
     /** @internal */

@@ -1,6 +1,6 @@
-import { Script } from 'playcanvas';
 import type { OverlayCorner } from '../src/app/overlay/config';
 import { OverlayControl } from '../src/app/overlay/control';
+import { PluginScript } from './plugin-script';
 
 /**
  * Shows what instances cost, over the game's canvas, for as long as it is enabled.
@@ -8,7 +8,7 @@ import { OverlayControl } from '../src/app/overlay/control';
  * @example
  * entity.script.create(InstancedPhysicsOverlay, { properties: { colorByState: true } });
  */
-export class InstancedPhysicsOverlay extends Script {
+export class InstancedPhysicsOverlay extends PluginScript {
     static override scriptName = 'instancedPhysicsOverlay';
 
     /**
@@ -49,7 +49,7 @@ export class InstancedPhysicsOverlay extends Script {
      */
     colorByState = false;
 
-    private control: OverlayControl = new OverlayControl(this, InstancedPhysicsOverlay.scriptName);
+    private control: OverlayControl = new OverlayControl(this);
 
     /** @internal */
     initialize(): void {

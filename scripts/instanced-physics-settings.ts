@@ -1,12 +1,12 @@
-import { Script } from 'playcanvas';
 import type { BudgetPreset } from '../src/app/settings/config';
 import { SettingsControl } from '../src/app/settings/control';
+import { PluginScript } from './plugin-script';
 
 /**
  * Sets the subsystem's budgets for as long as it is enabled, and then puts the earlier ones back,
  * so that a level can have its own.
  */
-export class InstancedPhysicsSettings extends Script {
+export class InstancedPhysicsSettings extends PluginScript {
     static override scriptName = 'instancedPhysicsSettings';
 
     /**
@@ -141,12 +141,11 @@ export class InstancedPhysicsSettings extends Script {
      */
     ammoHeapMegabytes = 64;
 
-    private control: SettingsControl = new SettingsControl(this, InstancedPhysicsSettings.scriptName);
+    private control: SettingsControl = new SettingsControl(this);
 
     /** @internal */
     initialize(): void {
-        this.on('enable', () => this.control.apply());
-        this.control.apply();
+        this.control.initialize(() => this.control.apply());
     }
 
     /** @internal */

@@ -1,10 +1,11 @@
 import type { Entity } from 'playcanvas';
-import { Script, Vec3 } from 'playcanvas';
+import { Vec3 } from 'playcanvas';
 import { SenderControl } from '../src/app/destruction/sender-control';
 import { checkLifetime } from '../src/app/spawn-options';
 import type { MeleeConfig } from '../src/destruction/senders/melee-sweep';
 import { MELEE_SCHEMA, MeleeSweep } from '../src/destruction/senders/melee-sweep';
 import { HIT_EVENT } from '../src/destruction/senders/sender';
+import { PluginScript } from './plugin-script';
 
 /**
  * A blade that damages the props it passes through during a swing, each once. Its path is swept from
@@ -13,7 +14,7 @@ import { HIT_EVENT } from '../src/destruction/senders/sender';
  * @example
  * sword.script.meleeHitSender.beginSwing(0.3);
  */
-export class MeleeHitSender extends Script {
+export class MeleeHitSender extends PluginScript {
     static override scriptName = 'meleeHitSender';
 
     /** `(entity, point, result)` */
@@ -65,8 +66,7 @@ export class MeleeHitSender extends Script {
      */
     radius = 0.1;
 
-    private control: SenderControl<MeleeConfig, MeleeSweep> =
-        new SenderControl(this, MeleeHitSender.scriptName, MELEE_SCHEMA, MeleeSweep);
+    private control: SenderControl<MeleeConfig, MeleeSweep> = new SenderControl(this, MELEE_SCHEMA, MeleeSweep);
 
     get isSwinging(): boolean {
         return this.control.running?.isSwinging ?? false;

@@ -1,10 +1,10 @@
-import type { AppBase, Entity, Vec3 } from 'playcanvas';
-import { Script } from 'playcanvas';
+import type { Entity, Vec3 } from 'playcanvas';
 import { SenderControl } from '../src/app/destruction/sender-control';
 import { checkVector } from '../src/core/validate';
 import type { AfterHit, ProjectileConfig } from '../src/destruction/senders/projectile';
 import { PROJECTILE_SCHEMA, Projectile } from '../src/destruction/senders/projectile';
 import { HIT_EVENT } from '../src/destruction/senders/sender';
+import { PluginScript } from './plugin-script';
 
 /**
  * Damages the first prop in its way, at any speed, and is stopped by any solid collider. It flies by
@@ -16,7 +16,7 @@ import { HIT_EVENT } from '../src/destruction/senders/sender';
  * bullet.setPosition(gun.getPosition());
  * bullet.setRotation(gun.getRotation());
  */
-export class ProjectileHitSender extends Script {
+export class ProjectileHitSender extends PluginScript {
     static override scriptName = 'projectileHitSender';
 
     /** `(entity, point, result)`. `result` is null if the entity is no prop. */
@@ -92,12 +92,7 @@ export class ProjectileHitSender extends Script {
     afterHit: AfterHit = 'destroy';
 
     private control: SenderControl<ProjectileConfig, Projectile> =
-        new SenderControl(this, ProjectileHitSender.scriptName, PROJECTILE_SCHEMA, Projectile);
-
-    constructor(args: { app: AppBase; entity: Entity; enabled?: boolean }) {
-        super(args);
-        this.on('enable', this.initialize, this);
-    }
+        new SenderControl(this, PROJECTILE_SCHEMA, Projectile);
 
     get isFlying(): boolean {
         return this.control.running?.isFlying ?? false;
@@ -111,7 +106,9 @@ export class ProjectileHitSender extends Script {
 
     /** @internal */
     initialize(): void {
-        if (this.control.config.launchOnStart && !this.isFlying) this.control.start()?.arm();
+        this.control.initialize(() => {
+            if (this.control.config.launchOnStart && !this.isFlying) this.control.start()?.arm();
+        });
     }
 
     /** @internal */

@@ -1,4 +1,4 @@
-import type { AppBase, Script } from 'playcanvas';
+import type { Script } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { checkNonNegative, checkPosition, checkVector, numberIn, recordOf } from '../core/validate';
 import type { CloneOf } from '../engine/cloning';
@@ -32,8 +32,8 @@ const checkNearestOptions = recordOf<{ maxDistance?: number }>({ maxDistance: nu
 export class FlockControl extends WhileEnabledControl<RunningFlock> {
     private readonly attributes = new FlockAttributes(this.reader);
 
-    constructor(script: Script, scriptName: string, private readonly runtimeOf: (app: AppBase) => FlockRuntime) {
-        super(script, scriptName, FLOCK_SCHEMA);
+    constructor(script: Script, private readonly getRuntime: () => FlockRuntime) {
+        super(script, FLOCK_SCHEMA);
     }
 
     /** The running flock, with the attributes as they are now. Null if the script is disabled. */
@@ -156,7 +156,7 @@ export class FlockControl extends WhileEnabledControl<RunningFlock> {
     }
 
     protected create(): RunningFlock | null {
-        const runtime = this.runtimeOf(this.script.app);
+        const runtime = this.getRuntime();
         return runtime.destroyed ? null : new RunningFlock(runtime, this.attributes);
     }
 

@@ -27,9 +27,9 @@ export class ActorControl extends WhileEnabledControl<RunningActor> {
     private isBuilding = false;
     private isFromScene: boolean;
 
-    constructor(script: Script, scriptName: string) {
-        super(script, scriptName, ACTOR_SCHEMA);
-        this.isFromScene = isFromScene(script, scriptName);
+    constructor(script: Script) {
+        super(script, ACTOR_SCHEMA);
+        this.isFromScene = isFromScene(script, this.reader.scriptName);
     }
 
     /** Call when the script is enabled. Builds, if `buildOnStart` is set. */

@@ -6,10 +6,11 @@ import { checkDamageOptions, unharmedResult } from '../../destruction/breakables
 import { createProp, removeProp, restoreInClone, setPropActive } from '../../destruction/hosts/entity/lifecycle';
 import { prepareProp } from '../../destruction/hosts/entity/loading';
 import type { Prop, PropOwner } from '../../destruction/hosts/entity/prop';
-import { PROP_SCRIPT } from '../../destruction/hosts/entity/prop';
+import { IS_PROP_SCRIPT, propScriptOf } from '../../destruction/hosts/entity/prop';
 import { refreshConfig } from '../../destruction/hosts/entity/sync-prop';
 import { PROP_SCHEMA, PropConfig } from '../../destruction/profiles/config';
 import type { CloneOf } from '../../engine/cloning';
+import { isAttached } from '../../engine/scripts/names';
 import { ScriptControl } from '../../engine/scripts/script-control';
 import { handlesOf } from '../../instances/actions/pools';
 import { InstancedPhysicsSubsystem } from '../subsystem';
@@ -21,7 +22,8 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
     private hasBegunCreating = false;
 
     constructor(script: Script) {
-        super(script, PROP_SCRIPT, PROP_SCHEMA);
+        super(script, PROP_SCHEMA);
+        Object.assign(script, { [IS_PROP_SCRIPT]: true });
     }
 
     get health(): number {
@@ -74,8 +76,11 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
     }
 
     protected override canStart(): boolean {
-        const { script } = this;
-        return !this.hasBegunCreating && script.entity.script?.get(PROP_SCRIPT) === script;
+        const { script, reader } = this;
+        if (this.hasBegunCreating || !isAttached(script)) return false;
+        const isOnly = propScriptOf(script.entity) === script;
+        if (!isOnly) reader.report('another script has made its entity a prop. Remove one of the two.');
+        return isOnly;
     }
 
     protected create(): Prop {

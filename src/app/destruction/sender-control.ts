@@ -13,10 +13,10 @@ export class SenderControl<Config extends SenderConfig, Running extends Sender<C
     private readonly liveConfig = new LiveConfig<Config>(this.reader);
 
     constructor(
-        script: Script, scriptName: string, schema: Schema,
+        script: Script, schema: Schema,
         private readonly SenderType: new (registry: SenderRegistry, owner: SenderOwner<Config>) => Running
     ) {
-        super(script, scriptName, schema);
+        super(script, schema);
     }
 
     get config(): Config {

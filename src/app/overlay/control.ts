@@ -9,8 +9,8 @@ import { RunningOverlay } from './running-overlay';
 export class OverlayControl extends WhileEnabledControl<RunningOverlay> {
     private readonly config = new LiveConfig<OverlayConfig>(this.reader);
 
-    constructor(script: Script, scriptName: string) {
-        super(script, scriptName, OVERLAY_SCHEMA);
+    constructor(script: Script) {
+        super(script, OVERLAY_SCHEMA);
     }
 
     update(): void {

@@ -6,8 +6,8 @@ import { RunningSettings } from './running-settings';
 
 /** Keeps the attributes of a settings script in force while the script is enabled. */
 export class SettingsControl extends WhileEnabledControl<RunningSettings> {
-    constructor(script: Script, scriptName: string) {
-        super(script, scriptName, SETTINGS_SCRIPT_SCHEMA);
+    constructor(script: Script) {
+        super(script, SETTINGS_SCRIPT_SCHEMA);
     }
 
     apply(): void {

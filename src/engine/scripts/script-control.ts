@@ -4,6 +4,7 @@ import type { CloneOf } from '../cloning';
 import { whenCloned } from '../cloning';
 import { isBeingEnabled } from '../entities';
 import { AttributeReader, copyAttributes } from './attributes';
+import { answerToClassName, scriptNameOf } from './names';
 
 /**
  * Joins a script to the object that does the script's work, called `running` here. A hot swap replaces the script
@@ -17,18 +18,28 @@ export abstract class ScriptControl<Running extends object> {
     running: Running | null = null;
     /** Whether the script has been enabled at some time. No call after that time is early. */
     protected hasRun = false;
+    private onEnable: (() => void) | null = null;
 
-    constructor(script: Script, scriptName: string, schema: Schema) {
+    constructor(script: Script, schema: Schema) {
+        const scriptName = scriptNameOf(script);
         this.reader = new AttributeReader(script, scriptName, schema);
         whenCloned(script, scriptName, (original, cloneOf) => {
             copyAttributes(script, original, schema, cloneOf);
             this.onClone?.((original as Script & { control: never }).control, cloneOf);
         });
+        answerToClassName(script);
         this.listenTo(script);
     }
 
     get script(): Script {
         return this.reader.script;
+    }
+
+    /** Calls `onEnable` now, and each time that the script is enabled again. Only the first call counts. */
+    initialize(onEnable: () => void): void {
+        if (this.onEnable) return;
+        this.onEnable = onEnable;
+        onEnable();
     }
 
     /** Returns `running`, and makes it first if need be: other scripts may call before `initialize()` has run. */
@@ -44,6 +55,7 @@ export abstract class ScriptControl<Running extends object> {
      */
     passTo(script: Script, events: readonly string[] = []): this {
         const old = this.script;
+        if (script === old) return this;
         copyAttributes(script, old, this.reader.schema);
         for (const name of events) script.on(name, (...args) => old.fire(name, ...args));
         this.reader.script = script;
@@ -89,6 +101,7 @@ export abstract class ScriptControl<Running extends object> {
      * skips it. The first call comes before a subclass's fields are set.
      */
     protected listenTo(script: Script): void {
+        script.on('enable', () => this.onEnable?.());
         script.on('disable', () => this.onDisable());
     }
 }

@@ -1,6 +1,7 @@
-import type { Entity, EventHandle, GraphNode } from 'playcanvas';
+import type { Entity, EventHandle, GraphNode, Script } from 'playcanvas';
 import { Mat4 } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
+import { isAttached } from '../../../engine/scripts/names';
 import type { Emitter } from '../../../instances/data/events';
 import { subtreeOf } from '../../assets/model-parts';
 import type { PieceSet } from '../../assets/piece-set';
@@ -12,7 +13,8 @@ import type { DecalMesh } from '../../view/decal-mesh';
 import { IntactBody } from './intact-body';
 import { IntactView } from './intact-view';
 
-export const PROP_SCRIPT = 'destructibleComponent';
+/** Marks a prop's script, which has no fixed name or class: a game may subclass it, and a hot swap replaces it. */
+export const IS_PROP_SCRIPT = Symbol.for('playcanvas-instanced-physics prop');
 
 /** A prop's script, as far as this folder knows it. */
 export interface PropOwner {
@@ -105,5 +107,9 @@ export function propsNear({ breakables }: PropRegistry, point: Vector, range: nu
 
 /** A prop's entity, and the descendants that break with it: not its damaged stand-in, and not other props. */
 export function entitiesOf({ entity, config }: Prop): Entity[] {
-    return subtreeOf(entity, each => each === config.damagedEntity || !!each.script?.has(PROP_SCRIPT));
+    return subtreeOf(entity, each => each === config.damagedEntity || !!propScriptOf(each));
+}
+
+export function propScriptOf({ script }: Entity): Script | undefined {
+    return script?.scripts.find(each => IS_PROP_SCRIPT in each && isAttached(each));
 }
