@@ -124,7 +124,16 @@ function isAtRest(body: Body, angles: v128, isTouching: bool, isFast: bool): boo
         return false;
     }
     body.restTime += environment.dt;
-    const isFalling = !isTouching && body.has(Trait.HasWeight) && environment.hasGravity;
-    const mayRest = !(isFast || isFalling || isRiding || body.has(BodyFlag.Coarse));
-    return mayRest && body.restTime * body.haste >= SLEEP_TIME;
+    const mayRest = !(isFast || isRiding || body.has(BodyFlag.Coarse));
+    return mayRest && body.restTime * body.haste >= SLEEP_TIME && !isInFreeFall(body);
+}
+
+/** At the top of its arc a body is slow, and may have contacts that it has not reached. */
+function isInFreeFall(body: Body): bool {
+    for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
+        for (let manifold = pair.manifold; manifold; manifold = manifold.next) {
+            if (manifold.totalImpulse > 0 && !pair.otherThan(body).has(BodyFlag.Coarse)) return false;
+        }
+    }
+    return body.has(Trait.HasWeight) && environment.hasGravity;
 }
