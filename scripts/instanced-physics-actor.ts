@@ -21,7 +21,7 @@ import { PluginScript } from './plugin-script';
  *
  * @example
  * const actor = entity.script.create(InstancedPhysicsActor, { properties: {
- *     autoStop: { enabled: true, condition: 'velocity', action: 'store' }
+ *     autoStop: { enabled: true }
  * } });
  * const id = actor.spawn({ position: new Vec3(0, 5, 0) });
  */

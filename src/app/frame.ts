@@ -10,7 +10,7 @@ import { drawChangedInstances } from '../instances/passes/draw';
 import { applyFastResults, applyWorkerResults } from '../instances/passes/fates';
 import { expireLifetimes, shrinkExpiring } from '../instances/passes/lifetimes';
 import { applyEngineResults } from '../instances/passes/results';
-import { applySafetyRules } from '../instances/passes/safety';
+import { applySafetyRules, findLostHeight } from '../instances/passes/safety';
 import {
     deliverEvents, enterStep, findImpactListeners, followGravity, freeRetiredBodies, leaveStep, resetFrame,
     stepSolvers
@@ -29,6 +29,7 @@ export const BEFORE_STEP = [
         'settleNewProps',
         'prepareSenders',
         followGravity,
+        findLostHeight,
         findImpactListeners,
         superviseSolvers
     ]),

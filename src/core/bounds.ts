@@ -28,6 +28,18 @@ export class Bounds {
         return this.add(center.x, center.y, center.z, radius);
     }
 
+    /** Grows to hold another box, unless that is empty. */
+    addBounds({ min, max }: Bounds): this {
+        return min.x > max.x ? this : this.addSphere(min).addSphere(max);
+    }
+
+    /** The height of its lowest corner along a unit vector. Infinity if it is empty. */
+    lowestAlong({ x, y, z }: Vector): number {
+        const { min, max } = this;
+        if (min.x > max.x) return Infinity;
+        return x * (x > 0 ? min : max).x + y * (y > 0 ? min : max).y + z * (z > 0 ? min : max).z;
+    }
+
     intersects(other: Bounds): boolean {
         const { min, max } = this;
         return min.x <= other.max.x && max.x >= other.min.x &&

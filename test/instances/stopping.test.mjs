@@ -14,17 +14,18 @@ describeOnEachBackend('auto-stop', () => {
     });
 
     for (const [condition, needsSleep] of [
-        [undefined, true],
+        [undefined, false],
         ['velocity', false],
         ['sleepOrVelocity', false],
+        ['sleep', true],
         ['sleepAndVelocity', true]
     ]) {
         const when = needsSleep ? 'it has slept' : 'it has been still';
-        test(`condition ${condition ?? 'by default'} freezes an instance when ${when} for 0.5 s`, (game) => {
+        test(`condition ${condition ?? 'by default'} stores an instance when ${when} for 0.5 s`, (game) => {
             // Bullet puts a body to sleep after it has been still for 2 s, and the solver after 0.4 s.
             const seconds = 0.5 + (!needsSleep ? 0 : game.simulation === 'shared' ? 2 : 0.4);
             const id = game.addActor({ autoStop: { enabled: true, condition } }).spawn(ON_FLOOR);
-            expect(game.until(() => game.state(id) === 'frozen')).to.be.closeTo(seconds, 0.1);
+            expect(game.until(() => game.state(id) === 'stored')).to.be.closeTo(seconds, 0.1);
         });
     }
 
@@ -52,7 +53,7 @@ describeOnEachBackend('auto-stop', () => {
             position: v3(0, 5, i * 3), linearVelocity: v3(speed, 0, 0), angularVelocity: v3(0, spin, 0)
         }));
         game.step();
-        expect(ids.map(id => game.state(id))).to.deep.equal(['frozen', 'dynamic', 'dynamic']);
+        expect(ids.map(id => game.state(id))).to.deep.equal(['stored', 'dynamic', 'dynamic']);
     });
 
     test('starts its wait again when the instance is disturbed', (game) => {
@@ -114,7 +115,7 @@ describeOnEachBackend('safety rules', () => {
         const id = game.addActor({ safety: { limitFallTime: true, maxFallTime: 1 } }).spawn();
         game.seconds(0.8);
         game.instances.setLinearVelocity(id, v3(0, 0.98, 0));
-        expect(game.until(() => game.state(id) === 'frozen')).to.be.closeTo(1.1, 0.05);
+        expect(game.until(() => game.state(id) === 'stored')).to.be.closeTo(1.1, 0.05);
         expect(converted[0][1]).to.equal('lost');
     });
 

@@ -276,13 +276,13 @@ describe('InstancedPhysicsActor: attributes', () => {
             ['<b>%c', 'friction'],
             ['<b>%c', 'autoStop.condition']
         ]);
-        expect([game.state(id), game.instances.getMass(id)]).to.deep.equal(['frozen', 5]);
+        expect([game.state(id), game.instances.getMass(id)]).to.deep.equal(['stored', 5]);
     });
 
     test('a group given in part keeps its other defaults', (game) => {
         expect(game.addActor({ autoStop: { enabled: true } }).autoStop).to.include({
             enabled: true,
-            action: 'freeze',
+            action: 'store',
             minStoppedTime: 0.5
         });
     });
@@ -296,7 +296,7 @@ describe('InstancedPhysicsActor: attributes', () => {
         expect(game.at(id).y).to.be.closeTo(0.5, 0.01);
         actor.autoStop.enabled = true;
         game.seconds(1);
-        expect(game.state(id)).to.equal('frozen');
+        expect(game.state(id)).to.equal('stored');
     });
 
     test('what code sets just before a spawn applies to it', (game) => {

@@ -11,6 +11,7 @@ import { BodyMode } from '../../instances/data/states';
 import type { ColliderSource, ColliderWatcher, SourceCollider } from '../collider-source';
 import type { AmmoWorld } from './ammo-world';
 import { AmmoCollider } from './collider';
+import { ColliderExtent } from './collider-extent';
 import { ColliderRays } from './collider-rays';
 import { LargeColliders } from './large-colliders';
 import type { Memory } from './memory';
@@ -36,6 +37,7 @@ interface TrackedCollider {
 export class AmmoColliders implements GameColliders, ColliderSource {
     readonly movers: AmmoCollider[] = [];
     readonly large: LargeColliders;
+    readonly extent = new ColliderExtent();
     /** Set while the plugin adds a body of its own. */
     ignoring = false;
     private readonly entries = new Map<number, TrackedCollider>();
@@ -100,6 +102,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
     /** `dt` is the time that the step will simulate; above 0. */
     beforeStep(dt: number): void {
         this.large.beforeStep();
+        this.extent.beforeStep();
         let movers = 0, sleepers = 0;
         for (let i = 0; i < this.mobile.length; i++) {
             const collider = this.mobile[i];
@@ -149,8 +152,14 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         const collider = new AmmoCollider(this.memory, native, () => this.engine.describe(native.entity));
         this.entries.set(collider.word, { collider, hooks: this.hook(collider) });
         if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
-        this.rays.put(collider);
+        this.file(collider);
         for (const watcher of this.watchers) watcher.onReshaped(collider);
+    }
+
+    /** Call when a collider comes, moves or changes its shape. */
+    private file(collider: AmmoCollider): void {
+        this.rays.put(collider);
+        this.extent.put(collider);
     }
 
     /** Static bodies and the parts of compounds are many and seldom change, so they are not polled. */
@@ -178,7 +187,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         // Bullet's rays would not find a new part until the next step.
         this.engine.world.updateSingleAabb(collider.native);
         collider.measure();
-        this.rays.put(collider);
+        this.file(collider);
         this.large.noteMoved(collider.native);
         for (const watcher of this.watchers) watcher.onReshaped(collider);
     }
@@ -196,12 +205,13 @@ export class AmmoColliders implements GameColliders, ColliderSource {
             if (collider.mode !== BodyMode.Static && list.includes(collider)) list.splice(list.indexOf(collider), 1);
         }
         this.rays.remove(collider);
+        this.extent.remove(collider);
         this.onSupportRemoved(collider.solid, supportKindOf(collider));
     }
 
     private follow(collider: AmmoCollider, dt: number): void {
         collider.refresh(dt);
-        if (collider.mode === BodyMode.Static || collider.moving) this.rays.put(collider);
+        if (collider.mode === BodyMode.Static || collider.moving) this.file(collider);
         if (collider.movedFrom(collider.restPose) <= MAX_CREEP) {
             collider.stepsAtRestPose++;
             return;

@@ -60,7 +60,9 @@ export abstract class SimdBackend implements SolverBackend {
         this.holdings = this.bodies.holdings;
         this.standIns = new StandIns(world, group, this.bodies, zones);
         this.colliders = new ColliderBodies(source, commands, materials, shapes);
-        this.conditions = { steps: 0, dt: 0, gravity: world.gravity, leadSteps: 0, leastSize: 0, viewpoints: [] };
+        this.conditions = {
+            steps: 0, dt: 0, gravity: world.gravity, lostHeight: -Infinity, leadSteps: 0, leastSize: 0, viewpoints: []
+        };
     }
 
     get shapeCount(): number {
@@ -126,6 +128,7 @@ export abstract class SimdBackend implements SolverBackend {
         const { conditions, group } = this;
         conditions.steps = steps;
         conditions.dt = dt;
+        conditions.lostHeight = this.world.ground.lostHeight;
         conditions.leadSteps = leadSteps;
         conditions.leastSize = group.leastSize;
         conditions.viewpoints = group.timeBudget.viewpoints;

@@ -8,6 +8,7 @@ interface SolverExports {
     reserveCommands(words: number): number;
     execute(steps: number): void;
     configure(gravityX: number, gravityY: number, gravityZ: number, dt: number, leadSteps: number): void;
+    setLostHeight(height: number): void;
     setDetail(leastSize: number, cameras: number): void;
     setView(index: number, ...view: number[]): void;
     isIdle(): number;
@@ -28,6 +29,8 @@ export interface Conditions {
     /** Seconds in each. */
     dt: number;
     gravity: Vector;
+    /** Against gravity. A body that is falling below this height is reported. */
+    lostHeight: number;
     /** The steps by which the answers to requests for regions are late. */
     leadSteps: number;
     /** The apparent size below which a body is simulated coarsely, and the cameras that it is judged from. */
@@ -53,9 +56,10 @@ export class Solver {
         this.exports = instance.exports as unknown as SolverExports;
     }
 
-    configure({ dt, gravity, leadSteps, leastSize, viewpoints }: Conditions): void {
+    configure({ dt, gravity, lostHeight, leadSteps, leastSize, viewpoints }: Conditions): void {
         const { exports } = this, cameras = leastSize > 0 ? Math.min(viewpoints.length, MAX_VIEWS) : 0;
         exports.configure(gravity.x, gravity.y, gravity.z, dt, leadSteps);
+        exports.setLostHeight(lostHeight);
         exports.setDetail(leastSize, cameras);
         for (let i = 0; i < cameras; i++) {
             const { position: { x, y, z }, forward, cosHalfAngle } = viewpoints[i];

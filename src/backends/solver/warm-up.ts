@@ -23,7 +23,10 @@ export function warmUp(module: WebAssembly.Module): void {
     if (warmModules.has(module)) return;
     warmModules.add(module);
     const solver = new Solver(module), { exports } = solver;
-    solver.configure({ steps: 1, dt: 1 / 60, gravity: vector(0, -10, 0), leadSteps: 0, leastSize: 0, viewpoints: [] });
+    solver.configure({
+        steps: 1, dt: 1 / 60, gravity: vector(0, -10, 0), lostHeight: -Infinity, leadSteps: 0, leastSize: 0,
+        viewpoints: []
+    });
     solver.execute(describeHeap(), 1);
     for (let n = 0; n < STEPS; n++) {
         exports.collide();

@@ -58,6 +58,7 @@ export function spawnInstance(world: World, pool: Pool, spawn: SpawnDescription)
 
     setState(world, slot, spawn.stored ? State.Stored : State.Pending);
     if (spawn.lifetime !== Infinity) startTimer(world, slot, spawn.lifetime, spawn.lifetimeAction);
+    world.ground.spawns.addSphere(spawn.position);
     world.totals.spawned++;
     return slot;
 }

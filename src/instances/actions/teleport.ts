@@ -27,6 +27,7 @@ export function teleportInstance(world: World, slot: Slot, pivot: Vector, rotati
     const how = displacementOf(world, slot);
     table.setFlag(slot, Flag.PutToSleep, false);
     table.stillTime[slot] = 0;
+    if (state === State.Disabled) table.addTo(world.ground.fixed, slot);
     markMoved(world, slot);
     for (let i = 0; i < groups.length; i++) groups[i].backend?.displace(slot, how);
     if (state === State.Dynamic || state === State.Disabled) moveBody(world, slot);

@@ -8,17 +8,17 @@ export class AutoStopSettings {
     enabled = false;
 
     /**
-     * What counts as rest: the physics engine's sleep, which piles never reach, or low speed.
+     * What counts as rest: the physics engine's sleep, which Ammo's piles never reach, or low speed.
      * @type {StopCondition}
      * @visibleif {enabled}
      */
-    condition: StopCondition = 'sleep';
+    condition: StopCondition = 'sleepOrVelocity';
 
     /**
      * What becomes of an instance that has come to rest, or that a safety rule has found lost.
      * @type {StopAction}
      */
-    action: StopAction = 'freeze';
+    action: StopAction = 'store';
 
     /**
      * The speed below which an instance is at rest, in metres a second.

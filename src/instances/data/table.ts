@@ -1,4 +1,5 @@
 import { capacityFor } from '../../core/arrays';
+import type { Bounds } from '../../core/bounds';
 import type { Slot } from '../../core/handles';
 import { HandleAllocator, NO_SLOT } from '../../core/handles';
 import type { Quaternion } from '../../core/quaternion';
@@ -159,6 +160,12 @@ export class InstanceTable {
     isMoving(slot: Slot): boolean {
         const { linearVelocity, angularVelocity } = this;
         return !isZero(load(size, linearVelocity, slot * 3)) || !isZero(load(size, angularVelocity, slot * 3));
+    }
+
+    /** Grows `bounds` to hold the instance. */
+    addTo(bounds: Bounds, slot: Slot): void {
+        const { position } = this;
+        bounds.add(position[slot * 3], position[slot * 3 + 1], position[slot * 3 + 2], this.radius[slot]);
     }
 
     halt(slot: Slot): void {

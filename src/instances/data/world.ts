@@ -1,3 +1,4 @@
+import { Bounds } from '../../core/bounds';
 import type { Slot } from '../../core/handles';
 import { IdRegistry } from '../../core/id-registry';
 import { IndexedHeap } from '../../core/indexed-heap';
@@ -5,7 +6,7 @@ import { JobQueue } from '../../core/job-queue';
 import { SlotQueue } from '../../core/slot-queue';
 import { SlotRecords } from '../../core/slot-records';
 import { SlotSet } from '../../core/slot-set';
-import { vector } from '../../core/vector';
+import { ZERO, vector } from '../../core/vector';
 import type { Shape } from '../../geometry/shape';
 import type { GuestHost } from './backend';
 import { Step } from './backend';
@@ -100,6 +101,16 @@ export class World {
     readonly forces = new SlotRecords(6);
     /** Seconds for which each falling instance has fallen. */
     readonly fallTimes = new SlotRecords(1);
+
+    /** See `findLostHeight`. */
+    readonly ground = {
+        /** Around every place where an instance has stood still with its physics off. */
+        fixed: new Bounds(),
+        /** Around the origin, and every place where an instance has been spawned. */
+        spawns: new Bounds().addSphere(ZERO),
+        /** Along `up`. What is falling below this height is lost. */
+        lostHeight: -Infinity
+    };
 
     readonly supports = {
         removed: new RemovedSupports(),

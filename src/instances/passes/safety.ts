@@ -1,28 +1,34 @@
-// The rules that catch runaways: the kill height, the longest fall and the greatest distance. A solver watches its
-// moving bodies itself, and reports those that are near a limit.
+// The rules that catch runaways: the kill height, the longest fall, the greatest distance, and a fall far below all that
+// could end it. A solver watches its moving bodies itself, and reports those that are near a limit.
 import type { Slot } from '../../core/handles';
-import { copy, distance, dot, load, vector } from '../../core/vector';
+import { copy, distance, dot, length, load, vector } from '../../core/vector';
 import { deferStopAction } from '../actions/stop';
 import type { Pool } from '../data/pool';
 import { Zone } from '../data/spatial-index';
 import { Flag } from '../data/states';
 import type { World } from '../data/world';
+import { heightOf } from '../state/predicates';
 
 /** Metres a second downward. Slower than this is not a fall. */
 const FALLING_SPEED = 0.1;
+/** Metres below the lowest thing to land on. */
+const LOST_DEPTH = 1000;
 
 const pivot = vector();
 const velocity = vector();
 
+/** Instances land on the game's colliders and on fixed instances. With neither, depth counts from where they began. */
+export function findLostHeight({ ground, colliders, gravity, up }: World): void {
+    const lowest = Math.min(colliders!.extent.bounds.lowestAlong(up), ground.fixed.lowestAlong(up));
+    const level = lowest < Infinity ? lowest : ground.spawns.lowestAlong(up);
+    ground.lostHeight = length(gravity) > 0 ? level - LOST_DEPTH : -Infinity;
+}
+
 export function applySafetyRules(world: World): void {
     const { pools } = world;
-    let hasRules = false;
     for (let i = 0; i < pools.length; i++) {
-        const { limitFallTime, limitDistance, limitHeight } = pools[i].settings.safety;
-        hasRules ||= limitFallTime || limitDistance || limitHeight;
-        if (limitDistance && followEntity(pools[i])) checkBodiesOf(world, pools[i]);
+        if (pools[i].settings.safety.limitDistance && followEntity(pools[i])) checkBodiesOf(world, pools[i]);
     }
-    if (!hasRules) return;
     const { slots, size } = world.sharedGroup.awake;
     for (let i = 0; i < size; i++) check(world, slots[i]);
     world.deferredActions.flush();
@@ -46,7 +52,8 @@ function checkBodiesOf(world: World, pool: Pool): void {
 
 function check(world: World, slot: Slot): void {
     const { safety, autoStop } = world.table.pool[slot].settings;
-    if (checkPlace(world, slot) || !safety.limitFallTime) return;
+    const mayBePast = safety.limitHeight || safety.limitDistance || heightOf(world, slot) < world.ground.lostHeight;
+    if ((mayBePast && checkPlace(world, slot)) || !safety.limitFallTime) return;
     if (timeFall(world, slot, world.frame.elapsed) > safety.maxFallTime) {
         deferStopAction(world, slot, autoStop.action, 'lost');
     }
@@ -60,15 +67,23 @@ export function checkPlace(world: World, slot: Slot): boolean {
         deferStopAction(world, slot, safety.killAction, 'killY');
         return true;
     }
+    if (heightOf(world, slot) < world.ground.lostHeight && table.has(slot, Flag.Gravity) && isFalling(world, slot)) {
+        deferStopAction(world, slot, 'remove', 'lost');
+        return true;
+    }
     const isTooFar = safety.limitDistance && distance(pivot, entity.getPosition()) > safety.maxDistance;
     if (isTooFar) deferStopAction(world, slot, autoStop.action, 'lost');
     return isTooFar;
 }
 
+function isFalling({ table, up }: World, slot: Slot): boolean {
+    return dot(load(velocity, table.linearVelocity, slot * 3), up) <= -FALLING_SPEED;
+}
+
 /** Returns the seconds for which the instance has been falling without a break. */
-function timeFall({ table, up, fallTimes }: World, slot: Slot, dt: number): number {
-    load(velocity, table.linearVelocity, slot * 3);
-    if (dot(velocity, up) > -FALLING_SPEED) {
+function timeFall(world: World, slot: Slot, dt: number): number {
+    const { fallTimes } = world;
+    if (!isFalling(world, slot)) {
         fallTimes.delete(slot);
         return 0;
     }

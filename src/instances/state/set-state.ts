@@ -22,6 +22,7 @@ export function setState(world: World, slot: Slot, to: State, isGrounded = false
     table.stillTime[slot] = 0;
     table.setFlag(slot, Flag.Grounded, isGrounded || (to === State.Disabled && liesInSolver(table.pool[slot])));
     if (isGrounded || !table.has(slot, Flag.Simulates)) table.halt(slot);
+    if (!table.has(slot, Flag.Simulates)) table.addTo(world.ground.fixed, slot);
     index.refile(slot);
     markUndrawn(world, slot);
     table.pool[slot].observer?.noteChange();

@@ -74,6 +74,6 @@ describeOnEachBackend('Bullet\'s islands', () => {
         const ids = ['sleep', 'velocity'].map((condition, i) =>
             game.addActor({ autoStop: { enabled: true, condition } }).spawn({ position: v3(i * 2, 2, 0) }));
         game.seconds(6);
-        expect(ids.map(id => game.state(id))).to.deep.equal(['dynamic', 'frozen']);
+        expect(ids.map(id => game.state(id))).to.deep.equal(['dynamic', 'stored']);
     });
 });

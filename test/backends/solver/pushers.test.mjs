@@ -81,6 +81,6 @@ describeOnSolver('attributes that change while instances have bodies', () => {
         game.seconds(3);
         actor.autoStop.enabled = true;
         game.seconds(3);
-        expect(game.state(id)).to.equal('frozen');
+        expect(game.state(id)).to.equal('stored');
     });
 });

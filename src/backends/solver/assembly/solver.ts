@@ -13,6 +13,7 @@ import { UNIT_Y, dot, lengthSquared, normalize } from './math/vector';
 import { collidePairs } from './narrow/narrow-phase';
 import { writeChanges, writePoses } from './report';
 import { stopRestingBodies } from './rules/auto-stop';
+import { findLostBodies } from './rules/limits';
 import { finishContacts } from './solve/aftermath';
 import { makeBatches } from './solve/coloring';
 import { moveBodies } from './solve/integrate';
@@ -22,6 +23,7 @@ import { List } from './store/list';
 export { setDetail, setView } from './broad/detail';
 export { execute, reserveCommands } from './commands/execute';
 export { isIdle } from './data/world';
+export { setLostHeight } from './rules/limits';
 export { bytesUsed } from './store/memory';
 
 /** @param leadSteps - How far ahead bodies ask for regions, which is how late the answers come. */
@@ -55,6 +57,7 @@ export function solve(): void {
     finishContacts();
     moveBodies();
     stopRestingBodies();
+    findLostBodies();
     environment.step++;
     dropUnneededStandIns();
 }
