@@ -7,7 +7,7 @@ import type { Runtime } from './runtime';
 type Pass = (world: World, runtime: Runtime) => void;
 
 /** Passes whose time counts toward one figure of the statistics. */
-export interface Phase {
+interface Phase {
     readonly name: TimedPhase | null;
     readonly passes: readonly (Pass | FeaturePass)[];
     /** If there is one, the phase is skipped while it is false. */

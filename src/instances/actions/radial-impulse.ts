@@ -9,7 +9,7 @@ import type { World } from '../data/world';
 import type { StoredPolicy } from './push';
 import { applyImpulse, changeVelocity, reachWithPush } from './push';
 
-export interface RadialImpulse {
+interface RadialImpulse {
     readonly origin: Vector;
     readonly radius: number;
     readonly strength: number;

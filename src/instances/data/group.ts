@@ -7,7 +7,7 @@ import { BodyCommands } from './body-commands';
 import type { Collider } from './colliders';
 
 /** What sets one way to simulate apart from another. These hold even before a group has its backend. */
-export interface GroupTraits {
+interface GroupTraits {
     /** Whether the game's own bodies are in the same physics world. The budgets for bodies count only that world's. */
     readonly holdsGameBodies: boolean;
     /** Whether the results of a step come in a later frame. */
@@ -21,10 +21,10 @@ const FAST_TRAITS: GroupTraits = { holdsGameBodies: false, isAsync: false, budge
 const WORKER_TRAITS: GroupTraits = { holdsGameBodies: false, isAsync: true, budget: 'workerBudgetMs' };
 
 /** The bodies that may move at once in one solver. */
-export const MAX_MOVING_BODIES = 250_000;
+const MAX_MOVING_BODIES = 250_000;
 
 /** A model of the time that a group takes in a frame: a fixed cost, and a cost for each awake body. */
-export class TimeBudget {
+class TimeBudget {
     /** Running means. The bodies' time and their number, counted in awake ones, start from a guess. */
     fixedMs = 0;
     bodyMs = 0.2;

@@ -28,7 +28,7 @@ export function marginOf(radius: f32): f32 {
  * the solver lets them close the gap and no more. That is why speed does not take a body through another.
  */
 @unmanaged
-export class Encounter {
+class Encounter {
     /** B's expected move against A. */
     motion: v128;
     /** The radius of the smaller body. */

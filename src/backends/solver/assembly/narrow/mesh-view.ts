@@ -7,7 +7,7 @@ import { Mesh, Triangle } from './mesh';
 
 /** A mesh collider as seen from the centre of a body, in the world's axes. */
 @unmanaged
-export class MeshView {
+class MeshView {
     private axisX: v128;
     private axisY: v128;
     private axisZ: v128;

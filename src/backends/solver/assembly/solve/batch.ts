@@ -33,7 +33,7 @@ export class Row {
 }
 
 @unmanaged
-export class PointRow extends Row {
+class PointRow extends Row {
     mass: v128;
     /** As the step began. */
     separation: v128;

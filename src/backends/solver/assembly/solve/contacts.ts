@@ -16,7 +16,7 @@ const DAMPING_RATIO: f32 = 10;
 const STIFFNESS: f32 = 0.25;
 
 @unmanaged
-export class Softness {
+class Softness {
     /** Metres a second of pushing, for each metre of overlap. */
     rate: v128;
     /** The share of the velocity's error that a pass removes, and of the impulse so far that it keeps. */
