@@ -53,6 +53,7 @@ export class DrawnPool {
             name: this.name,
             meshes: drawn.meshes,
             materials: model.materials,
+            parameters: model.parameters,
             layers: layers.length > 0 ? layers : model.layers,
             castShadows: model.castShadows && settings.castShadows,
             receiveShadows: model.receiveShadows && settings.receiveShadows,

@@ -14,6 +14,7 @@ import type { InstanceOwner } from './actor-link';
 import { checkActor } from './actor-link';
 import type { SpawnOptions } from './spawn-options';
 import { SPAWN_CHECKS } from './spawn-options';
+import { AT_ORIGIN, spawnOne } from './spawning';
 import { InstancedPhysicsSubsystem } from './subsystem';
 
 /** How an agent falls. Its pose, size, velocity and colour are its own, unless they are given. */
@@ -51,14 +52,15 @@ export function knockDown(flock: FlockControl, id: number, options: KnockDownOpt
 }
 
 function spawnFallen(app: AppBase, agent: DrawnAgent, options: KnockDownOptions): Handle {
-    const { instances } = InstancedPhysicsSubsystem.get(app);
+    const { instances, runtime } = InstancedPhysicsSubsystem.get(app);
     const { model, position, rotation, scale, linearVelocity, color } = agent;
     const angularVelocity = rotation.transformVector(TUMBLE);
     const start = { position, rotation, linearVelocity, color, angularVelocity, ...definedFields(options) };
     if (options.pool) return instances.spawn(start);
 
     const settings = poolSettingsFor(app, model, options.settings);
-    return instances.spawn({ scale, ...start, mesh: model.meshes, materials: model.materials, settings });
+    const pool = runtime.loosePools.obtain(model.meshes, model.materials, settings, true, model.parameters);
+    return spawnOne(runtime.world, pool, AT_ORIGIN, { scale, ...start });
 }
 
 function poolSettingsFor(app: AppBase, model: Model, given?: PoolSettings): PoolSettings {

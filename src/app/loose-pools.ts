@@ -2,6 +2,8 @@ import type { Material, Mesh } from 'playcanvas';
 import { assignValid, checkKeys } from '../core/schema';
 import { layerIdOf } from '../engine/layers';
 import { modelOfMeshes } from '../engine/model';
+import type { ParameterSet } from '../engine/parameters';
+import { keyOfParameters } from '../engine/parameters';
 import type { PluginRoot } from '../engine/plugin-root';
 import { Pool } from '../instances/data/pool';
 import type { PoolSettings } from '../instances/data/settings';
@@ -29,11 +31,11 @@ export class LoosePools {
 
     /** Throws, having changed nothing, if the settings or the meshes are unusable. */
     obtain(
-        meshes: readonly Mesh[], materials: readonly Material[], given: PoolSettings | undefined, shared: boolean
+        meshes: readonly Mesh[], materials: readonly Material[], given: PoolSettings | undefined, shared: boolean,
+        parameters: readonly ParameterSet[] = []
     ): Pool {
-        const key = shared
-            ? JSON.stringify([meshes.map(({ id }) => id), materials.map(({ id }) => id), given ?? {}], inKeyOrder)
-            : `new ${this.unshared++}`;
+        const looks = [meshes.map(({ id }) => id), materials.map(({ id }) => id), keyOfParameters(parameters)];
+        const key = shared ? JSON.stringify([looks, given ?? {}], inKeyOrder) : `new ${this.unshared++}`;
         const found = this.byKey.get(key);
         if (found) return found.pool;
 
@@ -46,7 +48,7 @@ export class LoosePools {
 
         const drawn = new DrawnPool(this.context, new Pool(settings, this.pluginRoot.entity, null), 'Instances');
         this.byKey.set(key, drawn);
-        drawn.equip(modelOfMeshes(app, meshes, materials), shape, layers);
+        drawn.equip({ ...modelOfMeshes(app, meshes, materials), parameters }, shape, layers);
         return drawn.pool;
     }
 

@@ -1,4 +1,4 @@
-import type { AppBase, Asset, Mesh, RenderComponent } from 'playcanvas';
+import type { AppBase, Asset, Mesh, ModelComponent, RenderComponent } from 'playcanvas';
 
 /** Returns an asset's resource, or null until it has loaded. Starts the load if nothing else has. */
 export function loadResource<T>(app: AppBase, asset: Asset): T | null {
@@ -25,18 +25,25 @@ export function loadMeshes(app: AppBase, asset: Asset): Mesh[] | null {
 }
 
 /**
- * Whether every asset of a render component has loaded or failed. Starts all the loads too, since a disabled component
- * starts none of its own.
+ * Whether every asset of a render or model component has loaded or failed. Starts all the loads too, since a disabled
+ * component starts none of its own.
  */
-export function isLoaded(app: AppBase, render: RenderComponent): boolean {
-    let areMaterialsDone = true;
-    for (const reference of render.materialAssets as (Asset | number | null)[]) {
-        const material = findAsset(app, reference);
-        if (material && !loadResource(app, material) && !material.loaded) areMaterialsDone = false;
-    }
-    const asset = render.type === 'asset' ? findAsset(app, render.asset) : undefined;
-    const areMeshesDone = !asset || !!loadMeshes(app, asset) || cannotLoad(app, asset);
-    return areMeshesDone && areMaterialsDone;
+export function isLoaded(app: AppBase, component: RenderComponent | ModelComponent): boolean {
+    const asset = component.type === 'asset' ? findAsset(app, component.asset) : undefined;
+    const materials = materialAssetsOf(component, asset).map(reference => findAsset(app, reference));
+    return [asset, ...materials].map(each => !each || hasArrived(app, each)).every(Boolean);
+}
+
+/** Whether an asset has loaded or failed. Starts the load if nothing else has. */
+export function hasArrived(app: AppBase, asset: Asset): boolean {
+    return !!(asset.type === 'render' ? loadMeshes(app, asset) : loadResource(app, asset)) || cannotLoad(app, asset);
+}
+
+function materialAssetsOf(component: RenderComponent | ModelComponent, model?: Asset): (Asset | number | null)[] {
+    if ('materialAssets' in component) return component.materialAssets;
+    const defaults = (model?.data as { mapping?: { material?: number }[] } | null)?.mapping ?? [];
+    const mapping = { ...defaults.map(each => each?.material ?? null), ...component.mapping };
+    return [component.materialAsset, ...Object.values(mapping) as (number | null)[]];
 }
 
 export function findAsset(app: AppBase, reference: Asset | number | null): Asset | undefined {

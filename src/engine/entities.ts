@@ -15,8 +15,9 @@ export function isBeingEnabled(entity: Entity): boolean {
     return !node && !entity.enabled;
 }
 
+/** The nodes of a model component hang under its entity too, but are no children of the game's. */
 export function enabledChildren(entity: Entity): Entity[] {
-    return (entity.children as Entity[]).filter(isSelfEnabled);
+    return (entity.children as Entity[]).filter(child => isSelfEnabled(child) && child !== entity.model?.model?.graph);
 }
 
 /** Whether an entity, or an ancestor of it, is being destroyed. */

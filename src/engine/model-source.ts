@@ -1,13 +1,17 @@
-import type { AppBase, Entity, Mesh, RenderComponent } from 'playcanvas';
+import type { AppBase, Entity, Mesh, MeshInstance } from 'playcanvas';
 import { Asset, Material } from 'playcanvas';
 import type { Checks } from '../core/validate';
 import { arrayOf, checkBoolean, oneOf } from '../core/validate';
 import { assetOf } from './asset-checks';
 import { hasFailed, loadMeshes, loadResource } from './assets';
-import { enabledChildren } from './entities';
 import type { HiddenOriginals } from './hidden-originals';
 import type { Model } from './model';
-import { modelOfMeshes, modelOfRenders, primitiveMesh } from './model';
+import { modelOfMeshes, modelOfParts, modelOfPoses, primitiveMesh } from './model';
+import type { MeshComponent } from './model-reader';
+import {
+    componentsOf, drawSettingsOf, drawsMeshes, haveLoaded, meshInstancesOf, readModel, restPoseOf, shownComponents,
+    shownMeshInstances, subtreeOf
+} from './model-reader';
 
 /** @enum {string} */
 export const MeshSource = { 'This entity': 'entity', 'Render asset': 'asset', 'Primitive': 'primitive' } as const;
@@ -42,8 +46,10 @@ export const MODEL_CHOICE_CHECKS: Checks<ModelChoice> = {
 export class ModelSource {
     /** The entity whose space the model is in. */
     private readonly root: Entity;
-    /** The entities whose render components make up the model. */
-    private readonly parts: Entity[];
+    /** The entities whose components make up the model. */
+    private readonly entities: Entity[];
+    /** Those of their components that were shown before `hidePreview`. */
+    private readonly components: MeshComponent[];
     private readonly lacksModel: boolean;
 
     /**
@@ -59,25 +65,31 @@ export class ModelSource {
         private readonly makeFallback = (type: PrimitiveType): Model => modelOfMeshes(app, [primitiveMesh(app, type)])
     ) {
         this.root = this.findRoot();
-        this.parts = this.findParts(this.root);
-        this.lacksModel = choice.meshSource === 'entity' && this.renders.length === 0;
+        this.entities = this.findEntities(this.root);
+        this.components = shownComponents(this.entities);
+        this.lacksModel = choice.meshSource === 'entity' && this.components.length === 0;
     }
 
-    /** Whether the entity had no render component to take the model from, and has one now. */
+    /** Whether the entity had no component to take the model from, and has one now. */
     get hasLateModel(): boolean {
         const { entity } = this;
-        if (!this.lacksModel || (!entity.render && entity.children.length === 0)) return false;
-        return this.findParts(this.findRoot()).some(part => part.render);
+        if (!this.lacksModel || (!drawsMeshes(entity) && entity.children.length === 0)) return false;
+        return this.findEntities(this.findRoot()).some(drawsMeshes);
     }
 
     get hasChildren(): boolean {
-        return this.root === this.entity && this.renders.some(render => render.entity !== this.entity);
+        return !this.isFirstChild && this.components.some(({ entity }) => entity !== this.entity);
+    }
+
+    /** Whether the model is that of the first of the children that become instances. */
+    get isFirstChild(): boolean {
+        return this.root !== this.entity;
     }
 
     /** Hides the components that the model is taken from, which were its preview in the Editor. */
     hidePreview(hidden: HiddenOriginals): void {
-        if (this.root !== this.entity || this.renders.length === 0) return;
-        for (const part of this.parts) hidden.hideComponents(part);
+        if (this.isFirstChild || this.components.length === 0) return;
+        for (const entity of this.entities) hidden.hideComponents(entity);
     }
 
     /** Null while an asset is loading. `collision` is the meshes to fit the collision shape to. */
@@ -87,39 +99,45 @@ export class ModelSource {
         const collision = collisionMesh && this.loadMeshes('collisionMesh', collisionMesh);
         if (overrides.includes(undefined) || (collisionMesh && !collision && !hasFailed(collisionMesh))) return null;
 
-        const model = this.loadModel();
+        const shown = this.loadShown();
+        const model = shown && this.loadModel(shown);
         if (!model) return null;
-        const overridden = model.materials.map((own, i) => overrides[i] ?? own);
+        // A sub-mesh keeps its slot in `materials`, whichever others are hidden.
+        const all = meshInstancesOf(componentsOf(this.entities));
+        const overridden = model.materials.map((own, i) => overrides[shown[i] ? all.indexOf(shown[i]) : i] ?? own);
         return { model: { ...model, materials: overridden }, collision: collision ?? model.meshes };
-    }
-
-    private get renders(): RenderComponent[] {
-        return this.parts.flatMap(part => part.render ?? []);
     }
 
     /** If each child is to become an instance, and the entity has no mesh, the first child is the model for all. */
     private findRoot(): Entity {
         const { entity } = this;
-        if (!this.childrenBecomeInstances || entity.render) return entity;
+        if (!this.childrenBecomeInstances || drawsMeshes(entity)) return entity;
         return entity.children[0] as Entity | undefined ?? entity;
     }
 
-    private findParts(root: Entity): Entity[] {
+    private findEntities(root: Entity): Entity[] {
         const { meshSource, includeChildren } = this.choice;
         if (meshSource !== 'entity') return [];
         const addsChildren = includeChildren && !this.childrenBecomeInstances;
-        const takesSubtree = !root.render || root !== this.entity || addsChildren;
-        return takesSubtree ? enabledSubtree(root) : [root];
+        const takesSubtree = !drawsMeshes(root) || root !== this.entity || addsChildren;
+        return takesSubtree ? subtreeOf(root) : [root];
     }
 
-    private loadModel(): Model | null {
-        const { app, choice: { meshSource, renderAsset, primitive }, renders } = this;
-        if (renders.length > 0) return modelOfRenders(app, this.root, renders);
+    /** The mesh instances of the components, if there are components. Null until they have some, and have loaded. */
+    private loadShown(): MeshInstance[] | null {
+        const { app, components } = this;
+        const shown = haveLoaded(app, components) ? shownMeshInstances(components) : [];
+        return shown.length > 0 || components.length === 0 ? shown : null;
+    }
+
+    private loadModel(shown: MeshInstance[]): Model | null {
+        const { app, choice: { meshSource, renderAsset, primitive } } = this;
+        if (shown.length > 0) return modelOfParts(app, readModel(this.root, shown), drawSettingsOf(this.components[0]));
         if (meshSource !== 'asset') return this.makeFallback(meshSource === 'entity' ? 'box' : primitive);
 
         if (!renderAsset) this.report('renderAsset must be set when meshSource is \'asset\'. Boxes are drawn instead.');
         const meshes = renderAsset && this.loadMeshes('renderAsset', renderAsset);
-        if (meshes) return modelOfMeshes(app, meshes);
+        if (meshes) return modelOfPoses(app, meshes.map(restPoseOf));
         return renderAsset && !hasFailed(renderAsset) ? null : this.makeFallback('box');
     }
 
@@ -137,8 +155,4 @@ export class ModelSource {
         this.report(`materials has '${asset.name}', which failed to load.`);
         return null;
     }
-}
-
-function enabledSubtree(entity: Entity): Entity[] {
-    return [entity, ...enabledChildren(entity).flatMap(enabledSubtree)];
 }

@@ -1,17 +1,18 @@
-import type { AppBase, GraphNode, Material, Mesh, RenderComponent } from 'playcanvas';
-import { Entity, LAYERID_WORLD, Mat4, SEMANTIC_TANGENT } from 'playcanvas';
-import { isLoaded } from './assets';
-import { bakeTransform } from './meshes';
+import type { AppBase, Material, Mesh, RenderComponent } from 'playcanvas';
+import { Entity, SEMANTIC_TANGENT } from 'playcanvas';
+import type { DrawSettings, ModelPart, PosedMesh } from './model-reader';
+import { drawSettingsOf, restPoseOf } from './model-reader';
+import { ParameterSet } from './parameters';
+import { bakeMesh, isUnposed } from './vertices';
 
-/** What a pool draws: sub-meshes in one space, and a material for each. */
-export interface Model {
+/** What a pool or a flock draws: sub-meshes in one space, and a material for each. */
+export interface Model extends DrawSettings {
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
+    /** For each sub-mesh, if the model was read from entities. Otherwise empty. */
+    readonly parameters: readonly ParameterSet[];
     /** The meshes that were made for this model, and are destroyed with it. */
     readonly baked: readonly Mesh[];
-    readonly layers: readonly number[];
-    readonly castShadows: boolean;
-    readonly receiveShadows: boolean;
 }
 
 /** Meshes that had no references when a pool first used them. The game made these, and destroys them itself. */
@@ -21,10 +22,9 @@ export function modelOfMeshes(app: AppBase, meshes: readonly Mesh[], materials: 
     return {
         meshes,
         materials: meshes.map((_, i) => materials[i] ?? materials.at(-1) ?? defaultMaterial(app)),
+        parameters: [],
         baked: [],
-        layers: [LAYERID_WORLD],
-        castShadows: true,
-        receiveShadows: true
+        ...drawSettingsOf()
     };
 }
 
@@ -37,32 +37,21 @@ export function primitiveMesh(app: AppBase, type: RenderComponent['type']): Mesh
     return mesh!;
 }
 
-/** The model that render components make up, in the space of `root`. Null while any of it is loading. */
-export function modelOfRenders(app: AppBase, root: Entity, renders: readonly RenderComponent[]): Model | null {
-    // Every component is asked, since asking starts its loads.
-    const loaded = renders.map(render => isLoaded(app, render));
-    if (loaded.includes(false)) return null;
-    const meshInstances = renders.flatMap(render => render.meshInstances);
-    if (meshInstances.length === 0) return null;
+export function modelOfPoses(app: AppBase, poses: readonly PosedMesh[], materials?: readonly Material[]): Model {
+    const meshes = poses.map(posed => (isUnposed(posed) ? posed.mesh : bakeMesh(posed)));
+    return { ...modelOfMeshes(app, meshes, materials), baked: meshes.filter((mesh, i) => mesh !== poses[i].mesh) };
+}
 
-    const baked: Mesh[] = [];
-    const meshes = renders.flatMap(render => render.meshInstances.map(({ mesh }) => {
-        const transform = transformWithin(root, render.entity);
-        if (transform.isIdentity()) return mesh!;
-        const copy = bakeTransform(mesh!, transform);
-        baked.push(copy);
-        return copy;
-    }));
-    const { layers, castShadows, receiveShadows } = renders[0];
-    const materials = meshInstances.map(({ material }) => material ?? defaultMaterial(app));
-    return { meshes, materials, baked, layers: [...layers], castShadows, receiveShadows };
+export function modelOfParts(app: AppBase, parts: readonly ModelPart[], settings: DrawSettings): Model {
+    const materials = parts.map(({ source }) => source.material ?? defaultMaterial(app));
+    const parameters = parts.map(({ source }) => ParameterSet.following(source));
+    return { ...modelOfPoses(app, parts, materials), parameters, ...settings };
 }
 
 /** The model with each mesh that has tangents replaced by a copy without. Normal maps are then oriented by UVs. */
 export function withoutTangents(model: Model): Model {
-    const meshes = model.meshes.map(mesh => (
-        mesh.vertexBuffer.format.hasTangents ? bakeTransform(mesh, Mat4.IDENTITY, SEMANTIC_TANGENT) : mesh
-    ));
+    const strip = (mesh: Mesh): Mesh => bakeMesh({ ...restPoseOf(mesh), weights: [] }, SEMANTIC_TANGENT);
+    const meshes = model.meshes.map(mesh => (mesh.vertexBuffer.format.hasTangents ? strip(mesh) : mesh));
     const copies = meshes.filter(mesh => !model.meshes.includes(mesh));
     return { ...model, meshes, baked: [...model.baked, ...copies] };
 }
@@ -88,13 +77,4 @@ export function retainModel({ meshes, baked }: Model): () => void {
 
 export function defaultMaterial(app: AppBase): Material {
     return app.systems.render!.defaultMaterial;
-}
-
-/** An entity's transform in the space of `root`. Built from local transforms, so that an identity stays exact. */
-export function transformWithin(root: GraphNode, entity: GraphNode): Mat4 {
-    const transform = new Mat4();
-    for (let node = entity; node !== root; node = node.parent!) {
-        transform.mul2(node.getLocalTransform(), transform);
-    }
-    return transform;
 }

@@ -3,6 +3,7 @@ import { HiddenOriginals } from '../engine/hidden-originals';
 import { layerIdOf } from '../engine/layers';
 import type { Model } from '../engine/model';
 import { modelOfMeshes } from '../engine/model';
+import { drawsMeshes } from '../engine/model-reader';
 import { ModelSource } from '../engine/model-source';
 import type { AttributeReader } from '../engine/scripts/attributes';
 import type { FlockConfig } from './config';
@@ -54,7 +55,7 @@ export class Appearance {
 
     private findSource(): void {
         const { entity, config, config: { renderAsset, includeChildren }, attributes } = this;
-        const entityOrBuiltIn = entity.render || includeChildren ? 'entity' : 'primitive';
+        const entityOrBuiltIn = drawsMeshes(entity) || includeChildren ? 'entity' : 'primitive';
         const meshSource = renderAsset ? 'asset' : entityOrBuiltIn;
         const choice = { ...config, meshSource, primitive: 'box', collisionMesh: null } as const;
         const report = (message: string): void => attributes.report(message);

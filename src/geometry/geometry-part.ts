@@ -4,6 +4,8 @@ export interface GeometryPart {
     positions: ArrayLike<number>;
     /** Three numbers for each vertex. Without them, faces are shaded flat. */
     normals?: ArrayLike<number>;
+    /** Four numbers for each vertex, as the engine has them. */
+    tangents?: ArrayLike<number>;
     /** Two numbers for each vertex. */
     uvs?: ArrayLike<number>;
     /** A second set of texture coordinates. */

@@ -8,8 +8,8 @@ import { InstanceRow } from '../instances/data/kernel/layout';
 import type { MeshSphere } from '../instances/data/kernel/pose-kernel';
 import { FULL_SIZE } from '../instances/data/table';
 import { ROW_FEED } from './instance-feed';
-import type { ShadowFlags } from './mesh-instances';
-import { setBounds, setMaterials, setShadows } from './mesh-instances';
+import type { MeshParameters, ShadowFlags } from './mesh-instances';
+import { destroyMeshInstances, setBounds, setMaterials, setShadows } from './mesh-instances';
 import type { Drawable, Renderer } from './renderer';
 import type { RowList } from './row-index';
 import { STATE_COLORS } from './state-view';
@@ -19,6 +19,7 @@ export interface BatchStyle extends ShadowFlags, MeshSphere {
     readonly name: string;
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
+    readonly parameters: readonly MeshParameters[];
     readonly layers: readonly number[];
 }
 
@@ -53,6 +54,7 @@ export class Batch implements Drawable, RowList {
             const meshInstance = new MeshInstance(mesh, stateMaterial ?? style.materials[i], node);
             // Mirroring reverses the winding of triangles, and face culling is set for a whole draw.
             meshInstance.flipFacesFactor = mirrored ? -1 : 1;
+            style.parameters[i]?.attach(meshInstance);
             return setShadows(meshInstance, style);
         });
         renderer.attach(this);
@@ -116,7 +118,7 @@ export class Batch implements Drawable, RowList {
     destroy(): void {
         this.renderer.detach(this);
         this.renderer.rows.forgetBatch(this);
-        for (const meshInstance of this.meshInstances) meshInstance.destroy();
+        destroyMeshInstances(this.meshInstances, this.style.parameters);
         this.buffer?.destroy();
     }
 

@@ -1,7 +1,7 @@
 import type { GraphicsDevice, Material } from 'playcanvas';
 import { SHADERLANGUAGE_GLSL, SHADERLANGUAGE_WGSL, ShaderChunks, ShaderMaterial, StandardMaterial } from 'playcanvas';
 import { RefCache } from '../core/ref-cache';
-import { followMaterial } from './follow-material';
+import { copyKeepingShader, followMaterial } from './follow-material';
 import type { ChunkCode, InstanceFeed } from './instance-feed';
 import { LIT_GLSL, LIT_WGSL, ROW_FEED, matrixOverlapsTangents } from './instance-feed';
 
@@ -36,14 +36,24 @@ export class InstanceMaterials {
 
     private derive(source: Material): DerivedMaterial {
         const copy = source instanceof StandardMaterial ? new StandardMaterial() : new ShaderMaterial();
-        this.refresh(copy, source);
-        const stopFollowing = followMaterial(source, copy, () => this.refresh(copy, source));
+        this.refresh(copy, source, true);
+        const stopFollowing = followMaterial(source, copy, isNew => this.refresh(copy, source, isNew));
         return { copy, stopFollowing };
     }
 
     /** Makes `copy` equal to `source`, plus the feed's shader code. */
-    private refresh(copy: Material, source: Material): void {
-        const { attributes, glsl, wgsl } = this.feed;
+    private refresh(copy: Material, source: Material, hasShaderChanged: boolean): void {
+        if (hasShaderChanged || copy.blendType !== source.blendType) this.copyWithShader(copy, source);
+        else copyKeepingShader(copy, source);
+        if (copy instanceof StandardMaterial) {
+            copy.onUpdateShader = (source as StandardMaterial).onUpdateShader;
+            for (const [name, semantic] of Object.entries(this.feed.attributes)) copy.setAttribute(name, semantic);
+        }
+        copy.update();
+    }
+
+    private copyWithShader(copy: Material, source: Material): void {
+        const { glsl, wgsl } = this.feed;
         copy.copy(source);
         // On WebGPU, the engine translates a material whose custom chunks are all GLSL. Adding WGSL would stop that.
         const usesWgsl = copy.getShaderChunks(SHADERLANGUAGE_GLSL).size === 0 ||
@@ -53,13 +63,7 @@ export class InstanceMaterials {
             for (const chunks of [LIT_WGSL, wgsl]) this.addChunks(copy, SHADERLANGUAGE_WGSL, chunks);
         }
         copy.shaderChunksVersion ||= '2.8';
-        if (copy instanceof StandardMaterial) {
-            copy.onUpdateShader = (source as StandardMaterial).onUpdateShader;
-            for (const [name, semantic] of Object.entries(attributes)) copy.setAttribute(name, semantic);
-        } else {
-            (copy as ShaderMaterial).shaderDesc = withFeed((source as ShaderMaterial).shaderDesc!, this.feed);
-        }
-        copy.update();
+        if (copy instanceof ShaderMaterial) copy.shaderDesc = withFeed(copy.shaderDesc!, this.feed);
     }
 
     private addChunks(material: Material, language: string, additions: ChunkCode): void {

@@ -7,6 +7,12 @@ export interface ShadowFlags {
     readonly receiveShadows: boolean;
 }
 
+/** Uniforms that override a material's, for the mesh instances that are attached. */
+export interface MeshParameters {
+    attach(target: MeshInstance): void;
+    detach(target: MeshInstance): void;
+}
+
 /** Mesh instances that no component owns. Unless they have a node in the scene, their matrices are in world space. */
 export interface Layered {
     readonly style: { readonly layers: readonly number[] };
@@ -28,6 +34,14 @@ export function setMaterials(meshInstances: MeshInstance[], own: readonly Materi
         const material = override ?? own[i];
         // The setter drops the compiled shaders even if nothing changes.
         if (meshInstance.material !== material) meshInstance.material = material;
+    });
+}
+
+/** @param parameters - Those that the mesh instances were attached to, in turn. */
+export function destroyMeshInstances(meshInstances: MeshInstance[], parameters: readonly MeshParameters[]): void {
+    meshInstances.forEach((meshInstance, i) => {
+        parameters[i]?.detach(meshInstance);
+        meshInstance.destroy();
     });
 }
 

@@ -13,9 +13,10 @@ export function createHeadlessApp() {
     const options = new pc.AppOptions();
     options.graphicsDevice = new pc.NullGraphicsDevice(canvas);
     options.componentSystems = [
-        pc.RigidBodyComponentSystem, pc.CollisionComponentSystem, pc.RenderComponentSystem,
+        pc.RigidBodyComponentSystem, pc.CollisionComponentSystem, pc.RenderComponentSystem, pc.ModelComponentSystem,
         pc.CameraComponentSystem, pc.LightComponentSystem, pc.ScriptComponentSystem
     ];
+    options.batchManager = pc.BatchManager;
     options.resourceHandlers = [pc.RenderHandler, pc.MaterialHandler, pc.TextureHandler, pc.ContainerHandler];
 
     const app = new pc.AppBase(canvas);

@@ -2,14 +2,16 @@ import type { Entity } from 'playcanvas';
 import { Mat4 } from 'playcanvas';
 import type { Handle } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';
+import { logWarning } from '../../core/log';
 import { checkScale } from '../../core/validate';
 import type { CloneOf } from '../../engine/cloning';
 import { enabledChildren } from '../../engine/entities';
 import { HiddenOriginals } from '../../engine/hidden-originals';
 import { layerIdOf } from '../../engine/layers';
+import type { Model } from '../../engine/model';
 import { ModelSource } from '../../engine/model-source';
 import type { AttributeReader } from '../../engine/scripts/attributes';
-import { Transform, worldTransformOf } from '../../engine/transforms';
+import { Transform, isSheared, worldTransformOf } from '../../engine/transforms';
 import { clearPool, handlesOf, reconfigurePool } from '../../instances/actions/pools';
 import { removeInstance } from '../../instances/actions/remove';
 import { Pool } from '../../instances/data/pool';
@@ -24,6 +26,7 @@ import type { SpawnLayout } from './layouts';
 import { gridLayout, layoutOfEntities, manualLayout, spacedGridLayout } from './layouts';
 import type { RegisterOptions } from './registration';
 import { Registration } from './registration';
+import { colorsOfTints } from './tints';
 
 const ENTITY_SCALE = 'The scale of the actor\'s entity';
 
@@ -39,6 +42,8 @@ export class RunningActor {
     private readonly entity: Entity;
     private readonly source: ModelSource;
     private isLoading = true;
+    private model: Model | null = null;
+    private hasWarnedOfShear = false;
     /** The components that the model is taken from. */
     private readonly preview = new HiddenOriginals();
     /** The entities that instances have replaced. */
@@ -92,6 +97,7 @@ export class RunningActor {
         if (!matrix.equals(this.placedAt)) {
             worldTransformOf(this.transform, this.entity);
             checkScale(ENTITY_SCALE, this.transform.scale);
+            this.warnOfShear([this.entity]);
             this.placedAt.copy(matrix);
         }
         return this.transform;
@@ -143,6 +149,8 @@ export class RunningActor {
         checkScale(ENTITY_SCALE, this.entity.getWorldTransform().getScale());
         const children = this.config.spawnMode === 'children' ? enabledChildren(this.entity) : [];
         const layout = this.layoutToBuild(children, isFromScene);
+        if (layout.count > 0) this.warnOfShear([this.entity]);
+        this.takeLooks(layout, children);
         const registration = new Registration(layout, { perFrame: 0 }, children);
         registration.advance(this.runtime.world, this.pool, this.replacedByBuild);
         this.built = registration.handles;
@@ -151,6 +159,7 @@ export class RunningActor {
 
     register(layout: SpawnLayout, options: RegisterOptions, replaced?: readonly Entity[]): Promise<HandleArray> {
         checkStart(this.pool, options);
+        this.takeLooks(layout, replaced ?? []);
         const registration = new Registration(layout, options, replaced);
         const hasMore = registration.advance(this.runtime.world, this.pool, this.replacedByRegister);
         if (hasMore) this.registrations.push(registration);
@@ -184,6 +193,20 @@ export class RunningActor {
         return showsGrid ? spacedGridLayout(entity, grid, this.pool.shape) : manualLayout(entity, transforms);
     }
 
+    /** Has a layout's instances look like the entities that they replace, as far as instances can. */
+    private takeLooks(layout: SpawnLayout, replaced: readonly Entity[]): void {
+        const mayBrighten = this.source.isFirstChild && this.instanceCount === 0;
+        if (this.model) layout.colors ??= colorsOfTints(this.model, replaced, mayBrighten);
+        this.warnOfShear(replaced);
+    }
+
+    private warnOfShear(entities: readonly Entity[]): void {
+        const sheared = !this.hasWarnedOfShear && entities.find(each => isSheared(each.getWorldTransform()));
+        if (!sheared) return;
+        this.hasWarnedOfShear = true;
+        logWarning(`'${sheared.path}' is turned under an uneven scale, which shears it. Instances cannot be sheared.`);
+    }
+
     private readConfig(): ActorConfig {
         const config = this.attributes.read(new ActorConfig());
         if (config.shape === 'triangleMesh' && config.simulate) {
@@ -197,6 +220,7 @@ export class RunningActor {
         const loaded = this.source.load();
         if (!loaded) return;
         this.isLoading = false;
+        this.model = loaded.model;
         const layers = this.config.layers.flatMap(name => this.orReport(() => layerIdOf(this.runtime.app, name)) ?? []);
         this.orReport(() => this.drawn.equip(loaded.model, shapeFor(loaded.collision, this.config), layers));
     }

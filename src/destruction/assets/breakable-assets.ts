@@ -1,41 +1,40 @@
 import type { AppBase, Entity, Material, Mesh } from 'playcanvas';
-import { Asset, LAYERID_WORLD, Mat4 } from 'playcanvas';
+import { Asset } from 'playcanvas';
 import type { Lease } from '../../core/ref-cache';
 import { loadMeshes } from '../../engine/assets';
-import { readPart } from '../../engine/meshes';
+import { defaultMaterial } from '../../engine/model';
+import type { MeshComponent, ModelPart } from '../../engine/model-reader';
+import {
+    componentsOf, drawSettingsOf, haveLoaded, meshInstancesOf, restPoseOf, shownComponents, subtreeOf
+} from '../../engine/model-reader';
+import { ParameterSet } from '../../engine/parameters';
 import { resourceOf } from '../../engine/resources';
+import { readPart } from '../../engine/vertices';
 import { largestFactor } from '../../geometry/shape';
 import { packSteps } from '../fracture/pack';
 import type { FractureReply } from '../fracture/request';
 import { runToEnd } from '../fracture/steps';
 import type { PropConfig } from '../profiles/config';
 import { pieceCountOf } from '../profiles/profile';
-import type { PieceStyle } from '../view/piece-view';
+import type { PartLook, PieceStyle } from '../view/piece-draws';
 import type { BakedTransform } from './baked-transform';
 import { makeChunks, spreadMeshes } from './chunks';
 import type { FractureCache, PieceFactory } from './fracture-cache';
 import type { IntactModel } from './intact-model';
 import { checkTriangleCount } from './intact-model';
-import { ModelParts, haveLoaded, meshInstancesOf, subtreeOf } from './model-parts';
+import { countPartTriangles, keyOfParts, readBakedParts } from './model-parts';
 import type { PieceSet } from './piece-set';
 
 /** One way in which a breakable can come apart: as a fracture, or as scattered chunks. */
 export interface DebrisSource {
     readonly set: Lease<PieceSet>;
-    /** How to draw the pieces, going by the materials that the model has at the time of the call. */
+    /** How to draw the pieces, going by how the model looks at the time of the call. */
     style(): PieceStyle;
-}
-
-/** What debris takes over from a render or model component. */
-interface DrawSettings {
-    readonly layers: readonly number[];
-    readonly castShadows: boolean;
-    readonly receiveShadows: boolean;
 }
 
 /** A breakable's leases on the shared model and pieces. They hold for one config, and one state of the meshes. */
 export class BreakableAssets {
-    readonly parts: ModelParts;
+    readonly parts: readonly ModelPart[];
     readonly model: Lease<IntactModel>;
     /** Each is null if the config has no use for it. The fracture is also null while a model for it is loading. */
     readonly fracture: DebrisSource | null = null;
@@ -43,18 +42,17 @@ export class BreakableAssets {
     readonly isModelLoading: boolean;
     /** The entities of the config's `fracturedModel`. */
     prefracturedEntities: readonly Entity[] = [];
-    private readonly drawSettings: DrawSettings;
+    private readonly firstComponent: MeshComponent | undefined;
 
     /** @param entities - The entities that draw the model, with their root first. */
     constructor(
         private readonly app: AppBase, private readonly cache: FractureCache, entities: readonly Entity[],
         private readonly config: PropConfig, private readonly transform: BakedTransform
     ) {
-        this.isModelLoading = !haveLoaded(app, entities);
-        this.parts = new ModelParts(entities[0], this.isModelLoading ? [] : entities, transform.bake);
+        this.isModelLoading = !haveLoaded(app, componentsOf(entities));
+        this.parts = readBakedParts(entities[0], this.isModelLoading ? [] : entities, transform.bake);
         this.model = cache.leaseModel(this.parts);
-        const firstComponent = entities.map(({ render, model }) => render ?? model).find(Boolean);
-        this.drawSettings = firstComponent ?? { layers: [LAYERID_WORLD], castShadows: true, receiveShadows: true };
+        this.firstComponent = shownComponents(entities)[0];
 
         const { mode, fallback, maxDebrisPieces } = config;
         if (mode === 'fracture' && !this.isModelLoading) this.fracture = this.leaseFracture();
@@ -63,7 +61,7 @@ export class BreakableAssets {
     }
 
     get layers(): readonly number[] {
-        return this.drawSettings.layers;
+        return drawSettingsOf(this.firstComponent).layers;
     }
 
     release(): void {
@@ -81,7 +79,7 @@ export class BreakableAssets {
 
     private leaseComputed(): DebrisSource {
         const { config, model } = this;
-        const { geometry, problem, materialOf } = model.value;
+        const { geometry, problem } = model.value;
         const options = {
             pieces: pieceCountOf(config),
             seed: config.seed,
@@ -90,8 +88,8 @@ export class BreakableAssets {
             minFragmentSize: config.minFragmentSize * unitsPerMetre(this.transform)
         };
         const key = `${model.key} computed ${Object.values(options)}`;
-        return this.lease(key, () => this.parts.materials(this.app), () =>
-            problem ?? { models: [geometry], isPrefractured: false, materialOf, options });
+        return this.lease(key, this.parts, () =>
+            problem ?? { models: [geometry], isPrefractured: false, options });
     }
 
     /** Each entity under `root` that draws something is one piece. */
@@ -99,29 +97,27 @@ export class BreakableAssets {
         const { app, config: { maxHullVertices } } = this;
         const entities = subtreeOf(root);
         this.prefracturedEntities = entities;
-        if (!haveLoaded(app, entities)) return null;
-        const parts = new ModelParts(root, entities, this.transform.bake);
-        return this.lease(`${parts.key} prefractured ${maxHullVertices}`, () => parts.materials(app), () => {
-            const problem = checkTriangleCount(parts.triangleCount);
+        if (!haveLoaded(app, componentsOf(entities))) return null;
+        const parts = readBakedParts(root, entities, this.transform.bake);
+        return this.lease(`${keyOfParts(parts)} prefractured ${maxHullVertices}`, parts, () => {
+            const problem = checkTriangleCount(countPartTriangles(parts));
             if (problem) return problem;
-            const geometry = parts.read();
+            const geometry = new Map(parts.map(part => [part.source, readPart(part)]));
             const models = entities
-                .map(entity => geometry.splice(0, meshInstancesOf([entity]).length))
+                .map(entity => meshInstancesOf(componentsOf([entity])).flatMap(each => geometry.get(each) ?? []))
                 .filter(model => model.length > 0);
-            return { models, isPrefractured: true, materialOf: parts.materialOf, options: { maxHullVertices } };
+            return { models, isPrefractured: true, options: { maxHullVertices } };
         });
     }
 
     private leaseScatter(): DebrisSource {
-        const { app, config, model } = this;
+        const { config, model } = this;
         const meshes = this.loadedDebrisMeshes();
         const meshIds = meshes.map(list => list.map(({ id }) => id).join('+'));
         const key = `${model.key} scatter ${config.maxDebrisPieces} ${meshIds} ${config.maxHullVertices}`;
-        const materials = (): Material[] => {
-            const override = resourceOf<Material>(config.debrisMaterial);
-            return this.parts.materials(app).map(own => override ?? own);
-        };
-        return this.lease(key, materials, () => packScatter(model.value, meshes, config));
+        // The game's debris meshes are all drawn as the model's first part is.
+        const parts = meshes.length > 0 ? this.parts.slice(0, 1) : this.parts;
+        return this.lease(key, parts, () => packScatter(model.value, meshes, config), config.debrisMaterial);
     }
 
     /** One list of meshes for each of the config's `debrisMeshes` that has loaded. */
@@ -132,16 +128,26 @@ export class BreakableAssets {
         });
     }
 
-    private lease(key: string, materials: () => Material[], create: PieceFactory): DebrisSource {
+    /** @param override - A material in place of the parts' own. */
+    private lease(
+        key: string, parts: readonly ModelPart[], create: PieceFactory, override?: Asset | Material | null
+    ): DebrisSource {
         const style = (): PieceStyle => ({
-            materials: materials(),
+            ...drawSettingsOf(this.firstComponent),
+            looks: this.looksOf(parts, resourceOf<Material>(override)),
             innerMaterial: resourceOf<Material>(this.config.innerMaterial),
-            layers: [...this.drawSettings.layers],
-            castShadows: this.drawSettings.castShadows,
-            receiveShadows: this.drawSettings.receiveShadows,
             mirrored: this.transform.scale.x < 0
         });
-        return { set: this.cache.leasePieces(key, style(), create), style };
+        return { set: this.cache.leasePieces(key, style, create), style };
+    }
+
+    private looksOf(parts: readonly ModelPart[], override: Material | null): PartLook[] {
+        const material = override ?? defaultMaterial(this.app);
+        if (override || parts.length === 0) return [{ material, parameters: new ParameterSet() }];
+        return parts.map(({ source }) => ({
+            material: source.material ?? material,
+            parameters: ParameterSet.copyOf(source)
+        }));
     }
 }
 
@@ -152,10 +158,9 @@ function unitsPerMetre({ scale }: BakedTransform): number {
 }
 
 /** The pieces of a scatter: the game's debris meshes if there are any, and otherwise generic chunks. */
-function packScatter({ geometry, box, materialOf }: IntactModel, meshes: Mesh[][], config: PropConfig): FractureReply {
+function packScatter({ geometry, box }: IntactModel, meshes: Mesh[][], config: PropConfig): FractureReply {
     const count = config.maxDebrisPieces;
-    if (meshes.length === 0) return runToEnd(packSteps(makeChunks(geometry, box, count), [...materialOf, 0]));
-    const models = meshes.map(list => list.map(mesh => readPart(mesh, Mat4.IDENTITY)));
-    const fragments = spreadMeshes(models, box, count, config.maxHullVertices);
-    return runToEnd(packSteps(fragments, meshes.flat().map(() => 0)));
+    if (meshes.length === 0) return runToEnd(packSteps(makeChunks(geometry, box, count)));
+    const models = meshes.map(list => list.map(mesh => readPart(restPoseOf(mesh))));
+    return runToEnd(packSteps(spreadMeshes(models, box, count, config.maxHullVertices)));
 }

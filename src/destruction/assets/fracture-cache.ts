@@ -1,14 +1,15 @@
 import type { AppBase, Asset, Entity } from 'playcanvas';
 import type { Lease } from '../../core/ref-cache';
 import { RefCache } from '../../core/ref-cache';
+import type { ModelPart } from '../../engine/model-reader';
 import { instantiate } from '../../engine/resources';
 import type { Shape } from '../../geometry/shape';
 import type { Renderer } from '../../render/renderer';
 import type { FractureJobs } from '../fracture/jobs';
 import type { FractureReply, FractureRequest } from '../fracture/request';
-import type { PieceStyle } from '../view/piece-view';
+import type { PieceStyle } from '../view/piece-draws';
 import { IntactModel } from './intact-model';
-import type { ModelParts } from './model-parts';
+import { keyOfParts } from './model-parts';
 import { PieceSet } from './piece-set';
 
 /** Gives the pieces of a set, or the reason why there are none, or a request for a fracture job to compute them. */
@@ -32,14 +33,14 @@ export class FractureCache {
         private readonly expectedHulls: Shape[]
     ) {}
 
-    leaseModel(parts: ModelParts): Lease<IntactModel> {
-        return this.models.lease(parts.key, () => new IntactModel(parts));
+    leaseModel(parts: readonly ModelPart[]): Lease<IntactModel> {
+        return this.models.lease(keyOfParts(parts), () => new IntactModel(parts));
     }
 
     /** `style` and `create` are used only if the key is new. */
-    leasePieces(key: string, style: PieceStyle, create: PieceFactory): Lease<PieceSet> {
+    leasePieces(key: string, style: () => PieceStyle, create: PieceFactory): Lease<PieceSet> {
         return this.sets.lease(key, () => {
-            const set = new PieceSet(this.renderer, style);
+            const set = new PieceSet(this.renderer, style());
             const created = this.recentFractures.get(key) ?? tryCreate(create);
             if (typeof created === 'string' || 'surfaces' in created) this.finish(set, created);
             else set.cancelJob = this.startJob(key, created, set);

@@ -5,6 +5,8 @@ import { RefCache } from '../../core/ref-cache';
 import type { Vector } from '../../core/vector';
 import { ONE, ZERO, clamp, cross, dot, length, load, set, subtract, vector } from '../../core/vector';
 import type { ColliderMesh } from '../../engine/collider-mesh';
+import type { ModelPart } from '../../engine/model-reader';
+import { readPart } from '../../engine/vertices';
 import type { TriangleSoup } from '../../geometry/fit-shape';
 import { fitShape } from '../../geometry/fit-shape';
 import type { GeometryPart } from '../../geometry/geometry-part';
@@ -12,7 +14,7 @@ import type { Shape } from '../../geometry/shape';
 import { ShapeKind, primitiveShape, volumeOf } from '../../geometry/shape';
 import { MAX_TRIANGLES } from '../fracture/options';
 import type { ModelBox } from './chunks';
-import type { ModelParts } from './model-parts';
+import { countPartTriangles, readBounds } from './model-parts';
 
 /** The convex shape around a model, and an estimate of the volume of the model itself. */
 export interface FittedSolid {
@@ -34,19 +36,17 @@ export class IntactModel {
     readonly geometry: GeometryPart[] = [];
     /** Why the model cannot be fractured, or null if it can. */
     readonly problem: string | null;
-    readonly materialOf: readonly number[];
     readonly box: ModelBox;
     readonly colliderMeshes = new RefCache<string, ColliderMesh>(mesh => mesh.destroy());
     private fitted: FittedSolid | null = null;
 
-    constructor(parts: ModelParts) {
-        this.materialOf = parts.materialOf;
-        this.problem = checkTriangleCount(parts.triangleCount);
-        const geometry = this.problem ? [] : parts.read();
+    constructor(parts: readonly ModelPart[]) {
+        this.problem = checkTriangleCount(countPartTriangles(parts));
+        const geometry = this.problem ? [] : parts.map(readPart);
         const isFinite = geometry.every(({ positions }) => (positions as Float32Array).every(Number.isFinite));
         if (isFinite) this.geometry = geometry;
         else this.problem = 'A mesh has a vertex that is not finite.';
-        this.box = boxAround(this.problem ? [parts.readBounds()] : geometry.map(({ positions }) => positions));
+        this.box = boxAround(this.problem ? [readBounds(parts)] : geometry.map(({ positions }) => positions));
     }
 
     /** The shape is a primitive if the model is one, and otherwise the model's hull. It is fitted on first use. */

@@ -1,7 +1,12 @@
+import type { Slot } from '../../core/handles';
+import { RefCache } from '../../core/ref-cache';
 import type { Renderer } from '../../render/renderer';
+import type { PackedFracture } from '../fracture/pack';
 import type { FractureReply } from '../fracture/request';
+import type { PieceDraw, PieceStyle } from '../view/piece-draws';
+import { planDraws } from '../view/piece-draws';
 import { PieceMeshes } from '../view/piece-meshes';
-import type { PieceStyle } from '../view/piece-view';
+import type { PieceSink } from '../view/piece-page';
 import { PieceView } from '../view/piece-view';
 import { PieceShapes } from './piece-shapes';
 
@@ -16,8 +21,10 @@ export class PieceSet {
     /** Resolves when the set is ready, has failed, or has been destroyed. */
     readonly finished: Promise<void>;
     cancelJob = (): void => {};
-    private meshes: PieceMeshes | null = null;
-    /** One for each style in which the pieces are drawn. */
+    private packed: PackedFracture | null = null;
+    /** One for each way in which the surfaces are gathered into draws. */
+    private readonly meshes = new RefCache<string, PieceMeshes>(meshes => meshes.destroy());
+    /** One for each style in which the pieces are drawn, leaving aside its parameters. */
     private readonly views = new Map<string, PieceView>();
     private isDestroyed = false;
     private resolveFinished!: () => void;
@@ -36,29 +43,37 @@ export class PieceSet {
             this.failure = result;
         } else {
             this.pieces = new PieceShapes(result);
-            this.meshes = new PieceMeshes(this.renderer.device, result);
-            this.viewFor(this.firstStyle!).warmUp();
+            this.packed = result;
+            this.viewFor(this.firstStyle!, planDraws(result.surfaces, this.firstStyle!)).warmUp();
         }
         this.firstStyle = null;
         this.resolveFinished();
     }
 
-    /** The set must be ready. */
-    viewFor(style: PieceStyle): PieceView {
-        const key = keyOf(style);
-        if (!this.views.has(key)) {
-            if (this.views.size >= MAX_VIEWS) this.destroyViews(view => view.isEmpty);
-            this.views.set(key, new PieceView(this.renderer, this.meshes!, style));
-        }
-        return this.views.get(key)!;
+    /** Starts to draw a broken copy. The set must be ready. See `PiecePage.open`. */
+    open(style: PieceStyle, slots: readonly Slot[]): { view: PieceView; sink: PieceSink } {
+        const draws = planDraws(this.packed!.surfaces, style);
+        const view = this.viewFor(style, draws);
+        return { view, sink: view.open(slots, draws.map(draw => draw.parameters)) };
     }
 
     destroy(): void {
         this.isDestroyed = true;
         this.cancelJob();
         this.destroyViews(() => true);
-        this.meshes?.destroy();
         this.resolveFinished();
+    }
+
+    private viewFor(style: PieceStyle, draws: readonly PieceDraw[]): PieceView {
+        const { renderer } = this;
+        const groups = draws.map(draw => draw.surfaces), groupsKey = groups.join(';');
+        const key = `${groupsKey} ${keyOf(style, draws)}`;
+        if (!this.views.has(key)) {
+            const meshes = this.meshes.lease(groupsKey, () => new PieceMeshes(renderer.device, this.packed!, groups));
+            if (this.views.size >= MAX_VIEWS) this.destroyViews(view => view.isEmpty);
+            this.views.set(key, new PieceView(renderer, meshes, style, draws));
+        }
+        return this.views.get(key)!;
     }
 
     private destroyViews(shouldDestroy: (view: PieceView) => boolean): void {
@@ -70,6 +85,7 @@ export class PieceSet {
     }
 }
 
-function keyOf({ materials, innerMaterial, layers, castShadows, receiveShadows, mirrored }: PieceStyle): string {
-    return [materials.map(({ id }) => id), innerMaterial?.id, layers, castShadows, receiveShadows, mirrored].join(' ');
+function keyOf({ layers, castShadows, receiveShadows, mirrored }: PieceStyle, draws: readonly PieceDraw[]): string {
+    const materials = draws.map(({ material, isInside }) => [material.id, isInside]);
+    return [materials, layers, castShadows, receiveShadows, mirrored].join(' ');
 }

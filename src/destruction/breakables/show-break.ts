@@ -79,9 +79,8 @@ function createGroup(
 ): DebrisGroup {
     // Debris may outlive its breakable, so it takes a lease of its own.
     const lease = breakables.cache.retain(source.set);
-    const view = lease.value.viewFor(source.style());
     const pool = new Pool(debrisSettings(config, density, transform.position.y), breakables.pluginRoot.entity, null);
-    const sink = view.open(pool.members);
+    const { view, sink } = lease.value.open(source.style(), pool.members);
     pool.sink = sink;
     pool.pieces = lease.value.pieces!.shapes;
     return new DebrisGroup(breakables.debris, pool, source === assets.fracture, config.persistent, () => {

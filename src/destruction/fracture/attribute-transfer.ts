@@ -1,13 +1,13 @@
 import { clamp } from '../../core/vector';
 import type { Island } from './cells';
-import { COLOR, NORMAL, PartBuilder, UV, UV1, blankVertex, hasSameAttributes } from './part-builder';
+import type { CutPaint, PaintedPart, PartMarks } from './cut-paint';
+import { COLOR, NORMAL, PartBuilder, UV, UV1, blankVertex, colorWidthOf, hasSameAttributes } from './part-builder';
 import type { Sites } from './sites';
 import type { SourceMesh } from './source-mesh';
 import type { Steps } from './steps';
 import { shouldYield } from './steps';
 import type { TaggedMesh } from './tagged-mesh';
 import { areaNormal } from './tagged-mesh';
-import type { FragmentPart } from './types';
 import type { Vec } from './vec';
 import { cross, dot, dotAt, minus, pointAt, tangents, times, unit } from './vec';
 
@@ -46,21 +46,28 @@ export class AttributeTransfer {
         return isAlike;
     }
 
-    /** One part for each input part that the islands use, in the input's units and relative to `centroid`. */
-    * buildParts(islands: Island[], centroid: Vec): Steps<FragmentPart[]> {
+    /**
+     * One part for each input part that the islands use, in the input's units and relative to `centroid`.
+     * @param paints - One for each island. With them, faces whose marks differ make separate parts.
+     */
+    * buildParts(islands: Island[], centroid: Vec, paints?: CutPaint[]): Steps<PaintedPart[]> {
         const { source } = this;
-        const builders = new Map<number, PartBuilder>();
+        const builders = new Map<string, { builder: PartBuilder; marks?: PartMarks }>();
         const pointCount = islands.reduce((count, { points }) => count + points.length / 3, 0);
         /** Two numbers for each point: the face that last used the point, and the vertex that the face made there. */
         const lastUse = new Int32Array(pointCount * 2);
         let base = 0, face = 0;
-        for (const { points, corners, tags, cell } of islands) {
+        for (const [i, { points, corners, tags, cell }] of islands.entries()) {
             // The triangles of a face are next to each other.
             for (let h = 0; h < corners.length;) {
                 const tag = tags[h / 3];
                 const part = tag < 0 ? -1 : this.partOf(tag);
-                if (!builders.has(part)) builders.set(part, new PartBuilder(pointCount, part, source.parts[part]));
-                const builder = builders.get(part)!;
+                const marks = paints && this.marksOf(tag, paints[i]);
+                const key = `${part} ${marks?.paint?.part} ${marks?.isEdge}`;
+                if (!builders.has(key)) {
+                    builders.set(key, { builder: new PartBuilder(pointCount, part, source.parts[part]), marks });
+                }
+                const { builder } = builders.get(key)!;
                 const { vertex } = builder;
                 const write = tag < 0 ? this.cutWriter(cell, ~tag) : this.surfaceWriter(tag, this.isMerged[tag] > 0);
                 face++;
@@ -79,10 +86,14 @@ export class AttributeTransfer {
             }
             base += points.length / 3;
         }
-        const parts: FragmentPart[] = [];
-        for (const builder of builders.values()) parts.push(yield* builder.finish());
+        const parts: PaintedPart[] = [];
+        for (const { builder, marks } of builders.values()) parts.push({ ...yield* builder.finish(), ...marks });
         // As an unsigned number, the -1 of the cut faces sorts last.
         return parts.sort((a, b) => (a.source >>> 0) - (b.source >>> 0));
+    }
+
+    private marksOf(tag: number, paint: CutPaint): PartMarks {
+        return tag < 0 ? { paint, isEdge: paint.isSheet } : { isEdge: paint.isSheet && this.solid.tags[tag] < 0 };
     }
 
     private sourceTriangleOf(face: number): number {
@@ -157,7 +168,11 @@ export class AttributeTransfer {
             }
             interpolate(vertex, UV, 2, input.uvs);
             if (input.uvs1) interpolate(vertex, UV1, 2, input.uvs1);
-            if (input.colors) interpolate(vertex, COLOR, vertex.length - COLOR, input.colors);
+            if (input.colors) interpolate(vertex, COLOR, colorWidthOf(input), input.colors);
+            if (!input.tangents) return;
+            interpolate(vertex, vertex.length - 4, 4, input.tangents);
+            // The handedness flips with the normal, so that the bitangent stays.
+            if (isFlipped) vertex[vertex.length - 1] *= -1;
         };
     }
 }

@@ -4,6 +4,7 @@ import type { Axes } from './axes';
 import { findAxes } from './axes';
 import { cutCell } from './cells';
 import { Clipper } from './clipper';
+import type { CutPainter } from './cut-paint';
 import { toEdgeMesh } from './edge-mesh';
 import { makeHull, separateHulls } from './hulls';
 import { sampleForSites, sampleInterior } from './interior';
@@ -38,8 +39,13 @@ export function fractureGeometry(parts: readonly GeometryPart[], options?: Fract
     return runToEnd(fractureSteps(parts, options));
 }
 
-/** The work of `fractureGeometry`, in short steps. The input must not change until the last. */
-export function* fractureSteps(parts: readonly GeometryPart[], options: FractureOptions = {}): Steps<FractureResult> {
+/**
+ * The work of `fractureGeometry`, in short steps. The input must not change until the last.
+ * @param Painter - Given, it chooses the colours of the cut faces.
+ */
+export function* fractureSteps(
+    parts: readonly GeometryPart[], options: FractureOptions = {}, Painter?: typeof CutPainter
+): Steps<FractureResult> {
     yield* checkInputSteps(parts, options);
     const source = yield* readSource(parts);
     const { center, scale } = source;
@@ -63,14 +69,16 @@ export function* fractureSteps(parts: readonly GeometryPart[], options: Fracture
     yield* separateHulls(pieces, sites);
 
     const hasOverlaps = interior.summedLength > interior.length * (1 + 1e-6);
+    const painter = Painter && new Painter(source, solid);
     const fragments: Fragment[] = [];
     for (const piece of pieces) {
         const centroid = centroidOf(piece);
         const volume = hasOverlaps || piece.islands.length > 1 ? yield* unionVolume(piece, axes) : piece.volume;
+        const paints = painter && (yield* painter.paint(piece.islands));
         fragments.push({
             centroid: plus(center, centroid, scale),
             volume: volume * scale ** 3,
-            parts: yield* attributes.buildParts(piece.islands, centroid),
+            parts: yield* attributes.buildParts(piece.islands, centroid, paints),
             hull: makeHull(piece.hullPoints, centroid, settings.maxHullVertices, scale)
         });
         if (shouldYield(piece.hullPoints.length * 20)) yield;

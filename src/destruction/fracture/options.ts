@@ -17,9 +17,9 @@ const checkOptions = recordOf<FractureOptions>({
 });
 
 /** How many numbers a vertex may have in each stream. */
-const WIDTHS = { positions: [3], normals: [3], uvs: [2], uvs1: [2], colors: [4, 3] };
+const WIDTHS = { positions: [3], normals: [3], tangents: [4], uvs: [2], uvs1: [2], colors: [4, 3] };
 /** The fields of a part that are read. A part may have others too, as the engine's `Geometry` does. */
-const STREAMS = ['positions', 'normals', 'uvs', 'uvs1', 'colors', 'indices'] as const;
+const STREAMS = ['positions', 'normals', 'tangents', 'uvs', 'uvs1', 'colors', 'indices'] as const;
 
 export function withDefaults(options: FractureOptions): Required<FractureOptions> {
     const { pieces = 30, seed = 1, pattern = 'uniform', minFragmentSize = 0, maxHullVertices = 20 } = options;

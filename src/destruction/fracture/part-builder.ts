@@ -3,15 +3,18 @@ import type { Steps } from './steps';
 import { shouldYield } from './steps';
 import type { FragmentPart } from './types';
 
-/** The offset of each attribute in a vertex, after the position. Colours come last, since their width varies. */
+/** The offset of each attribute in a vertex, after the position. Colours vary in width, and a tangent comes last. */
 export const NORMAL = 3, UV = 6, UV1 = 8, COLOR = 10;
 
 /** An array for one vertex of a part. Cut faces have no input part. */
 export function blankVertex(input?: GeometryPart): number[] {
-    const colors = input?.colors ? input.colors.length * 3 / input.positions.length : 0;
-    const length = colors || input?.uvs1 ? COLOR + colors : UV1;
+    const length = input?.colors || input?.uvs1 ? COLOR + colorWidthOf(input) : UV1;
     // A fraction makes V8 store the array as doubles from the start.
-    return new Array<number>(length).fill(0.5);
+    return new Array<number>(length + (input?.tangents ? 4 : 0)).fill(0.5);
+}
+
+export function colorWidthOf({ colors, positions }: GeometryPart): number {
+    return colors ? colors.length * 3 / positions.length : 0;
 }
 
 /** Whether `vertex` has the attributes of the one at `vertices[at]`. */
@@ -57,9 +60,10 @@ export class PartBuilder {
             source,
             positions: yield* this.stream(0, 3),
             normals: yield* this.stream(NORMAL, 3),
+            tangents: input?.tangents ? yield* this.stream(this.vertex.length - 4, 4) : undefined,
             uvs: yield* this.stream(UV, 2),
             uvs1: input?.uvs1 ? yield* this.stream(UV1, 2) : undefined,
-            colors: input?.colors ? yield* this.stream(COLOR, this.vertex.length - COLOR) : undefined,
+            colors: input?.colors ? yield* this.stream(COLOR, colorWidthOf(input)) : undefined,
             indices: this.earlier.length < 0xffff ? new Uint16Array(indices) : new Uint32Array(indices)
         };
     }

@@ -50,6 +50,7 @@ function* copyPart(part: GeometryPart, source: number, centroid: Vec): Steps<Fra
         source,
         positions,
         normals: part.normals ? new Float32Array(part.normals) : yield* deriveNormals(positions, indices),
+        tangents: part.tangents ? new Float32Array(part.tangents) : undefined,
         uvs: part.uvs ? new Float32Array(part.uvs) : new Float32Array(count * 2),
         uvs1: part.uvs1 ? new Float32Array(part.uvs1) : undefined,
         colors: part.colors ? new Float32Array(part.colors) : undefined,

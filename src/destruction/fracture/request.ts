@@ -1,4 +1,5 @@
 import type { GeometryPart } from '../../geometry/geometry-part';
+import { CutPainter } from './cut-paint';
 import { fractureSteps } from './fracture';
 import type { PackedFracture } from './pack';
 import { packSteps } from './pack';
@@ -11,8 +12,6 @@ export interface FractureRequest {
     /** One model to cut up or, with `isPrefractured`, the pieces of a model that is broken already. */
     readonly models: GeometryPart[][];
     readonly isPrefractured: boolean;
-    /** The material of each part, model after model. */
-    readonly materialOf: readonly number[];
     readonly options: FractureOptions;
 }
 
@@ -20,14 +19,14 @@ export interface FractureRequest {
 export type FractureReply = PackedFracture | string;
 
 export function* requestSteps(request: FractureRequest): Steps<FractureReply> {
-    const { models, isPrefractured, materialOf, options } = request;
+    const { models, isPrefractured, options } = request;
     try {
         const { maxHullVertices } = options;
         const steps = isPrefractured
             ? prefracturedSteps(models, { maxHullVertices })
-            : fractureSteps(models[0], options);
+            : fractureSteps(models[0], options, CutPainter);
         const { fragments } = yield* steps;
-        return yield* packSteps(fragments, materialOf);
+        return yield* packSteps(fragments);
     } catch (error) {
         return (error as Error).message;
     }

@@ -28,6 +28,8 @@ export interface FragmentPart {
     /** Relative to the fragment's centroid. */
     positions: Float32Array;
     normals: Float32Array;
+    /** Present if the input part had them. */
+    tangents: Float32Array | undefined;
     /** All zero if the input part had none. */
     uvs: Float32Array;
     /** Present if the input part had them. */

@@ -1,11 +1,12 @@
 import type { GraphicsDevice } from 'playcanvas';
 import {
     BUFFER_STATIC, INDEXFORMAT_UINT32, IndexBuffer, Mesh, PRIMITIVE_TRIANGLES, SEMANTIC_COLOR, SEMANTIC_NORMAL,
-    SEMANTIC_POSITION, SEMANTIC_TEXCOORD0, SEMANTIC_TEXCOORD1, TYPE_FLOAT32, VertexBuffer, VertexFormat
+    SEMANTIC_POSITION, SEMANTIC_TANGENT, SEMANTIC_TEXCOORD0, SEMANTIC_TEXCOORD1, TYPE_FLOAT32, VertexBuffer,
+    VertexFormat
 } from 'playcanvas';
 import { retainMesh } from '../../engine/retain-mesh';
 import type { PackedFracture, PackedSurface } from '../fracture/pack';
-import { VERTEX_FLOATS } from '../fracture/pack';
+import { floatsPerVertex } from '../fracture/pack';
 import { COPY_SEMANTIC, PIECE_SEMANTIC } from './piece-feed';
 
 /** These bound the size of a `PiecePage`, which is uploaded whole, culled whole, and must fit the kernel's chunk. */
@@ -24,7 +25,7 @@ const VERTEX_LAYOUT = {
 
 /** The pieces of a model on the GPU. All the model's broken copies are drawn from these buffers. */
 export class PieceMeshes {
-    /** One for each surface: the outer faces of one material, or its cut faces. */
+    /** One for each group of surfaces. */
     readonly meshes: Mesh[];
     /** Of each piece, about its centroid. */
     readonly radii: Float32Array;
@@ -32,8 +33,9 @@ export class PieceMeshes {
     /** The instancing buffer of every page: 0, 1, 2 and so on. */
     readonly copyIndices: VertexBuffer;
 
-    constructor(device: GraphicsDevice, readonly packed: PackedFracture) {
-        this.meshes = packed.surfaces.map(surface => createMesh(device, surface));
+    /** @param groups - The indices of the surfaces that each mesh joins. */
+    constructor(device: GraphicsDevice, readonly packed: PackedFracture, groups: readonly number[][]) {
+        this.meshes = groups.map(group => createMesh(device, group.map(i => packed.surfaces[i])));
         this.radii = Float32Array.from(packed.pieces, piece => piece.radius);
         const copiesThatFit = Math.floor(MAX_PIECES_PER_PAGE / packed.pieces.length);
         this.copiesPerPage = Math.min(copiesThatFit, MAX_COPIES_PER_PAGE) || 1;
@@ -57,11 +59,28 @@ function formatOf(device: GraphicsDevice, layout: Record<string, number>): Verte
     return new VertexFormat(device, elements);
 }
 
-function createMesh(device: GraphicsDevice, { vertices, indices }: PackedSurface): Mesh {
+/** The surfaces must all have tangents, or all have none. */
+function join(surfaces: readonly PackedSurface[]): PackedSurface {
+    const [first] = surfaces;
+    if (surfaces.length === 1) return first;
+    const total = (name: 'vertices' | 'indices'): number => surfaces.reduce((n, each) => n + each[name].length, 0);
+    const vertices = new Float32Array(total('vertices')), indices = new Uint32Array(total('indices'));
+    let at = 0, next = 0;
+    for (const surface of surfaces) {
+        const base = at / floatsPerVertex(first.hasTangents);
+        for (let i = 0; i < surface.indices.length; i++) indices[next++] = base + surface.indices[i];
+        vertices.set(surface.vertices, at);
+        at += surface.vertices.length;
+    }
+    return { ...first, vertices, indices };
+}
+
+function createMesh(device: GraphicsDevice, surfaces: readonly PackedSurface[]): Mesh {
+    const { vertices, indices, hasTangents } = join(surfaces);
     const mesh = new Mesh(device);
-    const format = formatOf(device, VERTEX_LAYOUT);
+    const format = formatOf(device, hasTangents ? { ...VERTEX_LAYOUT, [SEMANTIC_TANGENT]: 4 } : VERTEX_LAYOUT);
     const data = vertices.buffer as ArrayBuffer;
-    mesh.vertexBuffer = new VertexBuffer(device, format, vertices.length / VERTEX_FLOATS, { data });
+    mesh.vertexBuffer = new VertexBuffer(device, format, vertices.length / floatsPerVertex(hasTangents), { data });
     mesh.indexBuffer[0] =
         new IndexBuffer(device, INDEXFORMAT_UINT32, indices.length, BUFFER_STATIC, indices.buffer as ArrayBuffer);
     Object.assign(mesh.primitive[0], { type: PRIMITIVE_TRIANGLES, base: 0, count: indices.length, indexed: true });

@@ -3,19 +3,21 @@ import { FILTER_NEAREST, GraphNode, MeshInstance, PIXELFORMAT_RGBA32F, Texture }
 import { Bounds } from '../../core/bounds';
 import type { Slot } from '../../core/handles';
 import { setMirrored } from '../../engine/mirroring';
+import type { ParameterSet } from '../../engine/parameters';
+import { keyOfParameters } from '../../engine/parameters';
 import { PiecePose } from '../../instances/data/kernel/layout';
 import type { PieceCopy } from '../../instances/data/kernel/pose-kernel';
 import type { PoseSink } from '../../instances/data/pool';
 import { FULL_SIZE } from '../../instances/data/table';
 import type { ShadowFlags } from '../../render/mesh-instances';
-import { setBounds, setMaterials, setShadows } from '../../render/mesh-instances';
+import { destroyMeshInstances, setBounds, setMaterials, setShadows } from '../../render/mesh-instances';
 import type { Drawable, Renderer } from '../../render/renderer';
 import { STATE_COLORS } from '../../render/state-view';
 import { PIECE_FEED, POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
 
 export interface PageStyle extends ShadowFlags {
-    /** One for each surface. */
+    /** One for each mesh. */
     readonly materials: readonly Material[];
     readonly layers: readonly number[];
     readonly mirrored: boolean;
@@ -49,16 +51,22 @@ export class PieceSink implements PoseSink, PieceCopy {
     }
 }
 
-/** Broken copies of one model that are drawn together: one texture of poses, and one draw for each surface. */
+/** Broken copies of one model that are drawn together: one texture of poses, and one draw for each mesh. */
 export class PiecePage implements Drawable {
     readonly meshInstances: MeshInstance[];
     queued = false;
     readonly sinks: PieceSink[] = [];
+    readonly parametersKey: string;
     private readonly poses: Float32Array;
     private readonly texture: Texture;
     private isWarmingUp = false;
 
-    constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, readonly style: PageStyle) {
+    /** @param parameters - One set for each mesh. */
+    constructor(
+        private readonly renderer: Renderer, private readonly meshes: PieceMeshes, readonly style: PageStyle,
+        private readonly parameters: readonly ParameterSet[]
+    ) {
+        this.parametersKey = keyOfParameters(parameters);
         const width = meshes.copiesPerPage * POSE_TEXELS;
         const height = meshes.packed.pieces.length;
         this.poses = new Float32Array(width * height * 4);
@@ -72,6 +80,7 @@ export class PiecePage implements Drawable {
             setMirrored(meshInstance, style.mirrored);
             meshInstance.setInstancing(meshes.copyIndices, true);
             meshInstance.setParameter(POSE_TEXTURE, this.texture);
+            parameters[i].attach(meshInstance);
             return setShadows(meshInstance, style);
         });
     }
@@ -145,7 +154,7 @@ export class PiecePage implements Drawable {
 
     destroy(): void {
         this.renderer.detach(this);
-        for (const meshInstance of this.meshInstances) meshInstance.destroy();
+        destroyMeshInstances(this.meshInstances, this.parameters);
         this.texture.destroy();
     }
 

@@ -1,19 +1,15 @@
 import type { Material } from 'playcanvas';
 import { ShaderMaterial, StandardMaterial } from 'playcanvas';
 import type { Slot } from '../../core/handles';
+import type { Lease } from '../../core/ref-cache';
+import type { ParameterSet } from '../../engine/parameters';
+import { keyOfParameters } from '../../engine/parameters';
+import type { Renderer } from '../../render/renderer';
+import type { PieceDraw, PieceStyle } from './piece-draws';
 import { PIECE_FEED } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
 import type { PageStyle, PieceSink } from './piece-page';
 import { PiecePage } from './piece-page';
-import type { Renderer } from '../../render/renderer';
-
-/** How the pieces of one breakable are to be drawn. */
-export interface PieceStyle extends PageStyle {
-    /** One for each material of the model. `PageStyle` has one for each surface instead. */
-    readonly materials: readonly Material[];
-    /** For cut faces. If null, a material is made to go with the outside. */
-    readonly innerMaterial: Material | null;
-}
 
 /** The properties that a cut face's material takes from the outer material. */
 const INHERITED_PROPERTIES = [
@@ -25,25 +21,27 @@ const INNER_SHADE = 0.85;
 
 /** Draws one set of pieces in one style, for any number of broken copies, on as many pages as they need. */
 export class PieceView {
-    private readonly pages: PiecePage[];
+    private readonly pages: PiecePage[] = [];
     private readonly pageStyle: PageStyle;
-    /** For each surface, the material of which the pages use an instanced variant. */
+    /** For each draw, the material of which the pages use an instanced variant. */
     private readonly sourceMaterials: Material[];
     /** The source materials that were created here, and must be destroyed here. */
     private readonly ownMaterials: Material[] = [];
 
-    constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, style: PieceStyle) {
-        this.sourceMaterials = meshes.packed.surfaces.map(({ material, isCut }) => {
-            const outer = style.materials[material] ?? style.materials[0];
-            const wanted = isCut ? style.innerMaterial : outer;
-            if (wanted && supportsInstancing(wanted)) return wanted;
-            const created = createInnerMaterial(outer);
+    /** @param meshes - One mesh for each of `draws`. The view releases them. */
+    constructor(
+        private readonly renderer: Renderer, private readonly meshes: Lease<PieceMeshes>,
+        { layers, castShadows, receiveShadows, mirrored }: PieceStyle, draws: readonly PieceDraw[]
+    ) {
+        this.sourceMaterials = draws.map(({ material, isInside }) => {
+            if (!isInside && supportsInstancing(material)) return material;
+            const created = createInnerMaterial(material);
             this.ownMaterials.push(created);
             return created;
         });
-        const variants = renderer.materialsFor(PIECE_FEED);
-        this.pageStyle = { ...style, materials: this.sourceMaterials.map(source => variants.acquire(source)) };
-        this.pages = [new PiecePage(renderer, meshes, this.pageStyle)];
+        const materials = this.sourceMaterials.map(source => renderer.materialsFor(PIECE_FEED).acquire(source));
+        this.pageStyle = { layers, castShadows, receiveShadows, mirrored, materials };
+        this.addPage(draws.map(draw => draw.parameters));
     }
 
     get isEmpty(): boolean {
@@ -54,11 +52,11 @@ export class PieceView {
         this.pages[0].warmUp();
     }
 
-    /** Adds a broken copy. See `PiecePage.open`. */
-    open(slots: readonly Slot[]): PieceSink {
-        const { pages } = this;
-        if (pages.every(page => page.isFull)) pages.push(new PiecePage(this.renderer, this.meshes, this.pageStyle));
-        return pages.find(page => !page.isFull)!.open(slots);
+    /** Adds a broken copy, to a page of copies with equal parameters. See `PiecePage.open`. */
+    open(slots: readonly Slot[], parameters: readonly ParameterSet[]): PieceSink {
+        const key = keyOfParameters(parameters);
+        const page = this.pages.find(each => !each.isFull && each.parametersKey === key) ?? this.addPage(parameters);
+        return page.open(slots);
     }
 
     /** A page that this leaves empty is destroyed, unless it is the first. */
@@ -76,6 +74,13 @@ export class PieceView {
         for (const page of this.pages) page.destroy();
         for (const source of this.sourceMaterials) variants.release(source);
         for (const material of this.ownMaterials) material.destroy();
+        this.meshes.release();
+    }
+
+    private addPage(parameters: readonly ParameterSet[]): PiecePage {
+        const page = new PiecePage(this.renderer, this.meshes.value, this.pageStyle, parameters);
+        this.pages.push(page);
+        return page;
     }
 }
 

@@ -2,7 +2,7 @@ import type { AppBase, EventHandle, LayerComposition } from 'playcanvas';
 import { BUFFER_DYNAMIC, GraphNode, MeshInstance, TYPE_FLOAT32, VertexBuffer, VertexFormat } from 'playcanvas';
 import type { BatchStyle } from '../../render/batch';
 import { InstanceMaterials } from '../../render/instance-materials';
-import { addToLayers, removeFromLayers, setShadows } from '../../render/mesh-instances';
+import { addToLayers, destroyMeshInstances, removeFromLayers, setShadows } from '../../render/mesh-instances';
 import { FLOCK_FEED } from './flock-feed';
 
 type FlockStyle = Omit<BatchStyle, 'center' | 'radius'>;
@@ -37,6 +37,7 @@ export class FlockBatch {
         this.meshInstances = style.meshes.map((mesh, i) => {
             const meshInstance = new MeshInstance(mesh, this.materials.acquire(style.materials[i]), node);
             for (const [name, data] of Object.entries(this.uniforms)) meshInstance.setParameter(`flock_${name}`, data);
+            style.parameters[i]?.attach(meshInstance);
             meshInstance.visible = false;
             return setShadows(meshInstance, style);
         });
@@ -66,7 +67,7 @@ export class FlockBatch {
     destroy(): void {
         this.layersChanged.off();
         removeFromLayers(this, this.app.scene.layers);
-        for (const meshInstance of this.meshInstances) meshInstance.destroy();
+        destroyMeshInstances(this.meshInstances, this.style.parameters);
         for (const material of this.style.materials) this.materials.release(material);
         this.buffer?.destroy();
     }

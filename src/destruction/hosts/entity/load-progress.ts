@@ -1,7 +1,7 @@
 import { Asset } from 'playcanvas';
 import { logWarning } from '../../../core/log';
-import { cannotLoad, loadMeshes, loadResource } from '../../../engine/assets';
-import { haveLoaded } from '../../assets/model-parts';
+import { cannotLoad, hasArrived } from '../../../engine/assets';
+import { componentsOf, haveLoaded } from '../../../engine/model-reader';
 import type { PieceSet } from '../../assets/piece-set';
 import { assetsOf } from '../../profiles/config';
 import type { Prop } from './prop';
@@ -11,7 +11,8 @@ import { entitiesOf } from './prop';
 export function checkLoads(prop: Prop): boolean[] {
     const { app } = prop.registry.breakables;
     const attributes = assetsOf(prop.config).map(([name, value]) => checkAttribute(prop, name, value));
-    return [haveLoaded(app, entitiesOf(prop)), haveLoaded(app, prop.assets.prefracturedEntities), ...attributes];
+    const models = [entitiesOf(prop), prop.assets.prefracturedEntities];
+    return [...models.map(entities => haveLoaded(app, componentsOf(entities))), ...attributes];
 }
 
 /** Puts a prop on the registry's `loading` list if it lacks assets, and otherwise takes it off. */
@@ -41,8 +42,7 @@ function checkAttribute({ registry, owner }: Prop, name: string, value: unknown)
     if (!(value instanceof Asset)) return true;
     const { app } = registry.breakables;
     if (cannotLoad(app, value)) owner.report(`${name} '${value.name}' failed to load.`);
-    const resource = value.type === 'render' ? loadMeshes(app, value) : loadResource(app, value);
-    return !!resource || cannotLoad(app, value);
+    return hasArrived(app, value);
 }
 
 function warnOfFailure({ registry, entity }: Prop, set: PieceSet, consequence: string): void {

@@ -2,10 +2,12 @@
 // catch up with such changes, and are called when the prop is next used.
 import type { AppBase } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
+import { sameItems } from '../../../core/lists';
 import { ONE, copy, multiply, vector } from '../../../core/vector';
+import { weightsOf } from '../../../engine/model-reader';
 import { ShapeKind, primitiveShape } from '../../../geometry/shape';
 import { BreakableAssets } from '../../assets/breakable-assets';
-import { meshInstancesOf } from '../../assets/model-parts';
+import { breakableMeshInstances } from '../../assets/model-parts';
 import { runOutsideStep } from '../../breakables/deferred';
 import { prepareToBreak } from '../../breakables/lifecycle';
 import { applyProfile, profileDataOf } from '../../profiles/apply-profile';
@@ -51,18 +53,19 @@ export function syncTransform(prop: Prop): boolean {
 }
 
 /**
- * Rebuilds a prop if the game has given its entities other meshes.
- * @param ignoresAdded - True at a break, where a mesh that has only been added, such as an arrow that sticks in the
- * prop, is no reason to give up a fracture that is ready.
+ * Rebuilds a prop if the game has given its entities other meshes, or other weights to their morph targets.
+ * @param isBreaking - At a break, a new weight is no reason to give up a fracture that is ready. Nor is a mesh that has
+ * only been added, such as an arrow that sticks in the prop.
  */
-export function syncMeshes(prop: Prop, ignoresAdded: boolean): void {
+export function syncMeshes(prop: Prop, isBreaking: boolean): void {
     if (prop.health.state === 'damaged' && prop.config.damagedEntity) return;
-    const { meshInstances, meshes } = prop.assets.parts;
-    const current = meshInstancesOf(entitiesOf(prop));
-    const areAllKept = meshInstances.every(
-        (each, i) => each.mesh === meshes[i] && (each === current[i] || current.includes(each))
+    const { parts } = prop.assets;
+    const current = breakableMeshInstances(entitiesOf(prop));
+    const areAllKept = parts.every(({ source, mesh, weights }, i) =>
+        source.mesh === mesh && (source === current[i] || current.includes(source)) &&
+        (isBreaking || sameItems(weights, weightsOf(source)))
     );
-    const hasGrown = current.length > meshes.length && (!ignoresAdded || meshes.length === 0);
+    const hasGrown = current.length > parts.length && (!isBreaking || parts.length === 0);
     if (!areAllKept || hasGrown) rebuildProp(prop);
 }
 
@@ -74,7 +77,7 @@ export function rebuildProp(prop: Prop): void {
     const oldAssets = prop.assets as BreakableAssets | undefined;
 
     // The assets are read from the model as the game made it, not as it is shown when damaged.
-    view.restore();
+    view.showOriginal();
     prop.syncedMatrix.copy(prop.entity.getWorldTransform());
     transform.rebake(prop.syncedMatrix);
     prop.assets = new BreakableAssets(breakables.app, breakables.cache, entities, config, transform);
@@ -82,7 +85,7 @@ export function rebuildProp(prop: Prop): void {
     view.show(prop.health.state, config, entities);
 
     trackLoads(prop);
-    if (prop.assets.parts.meshes.length > 0) warnOfFailedDebris(prop);
+    if (prop.assets.parts.length > 0) warnOfFailedDebris(prop);
     prepareToBreak(breakables, prop);
     registry.wantsPhysics ||= prop.config.physics === 'simulated';
     syncStanding(prop);
@@ -101,7 +104,7 @@ export function syncStanding(prop: Prop): void {
 function fitBody(prop: Prop): void {
     const { assets, config, transform, body, owner } = prop;
     prop.fittedVolumeFactor = transform.volumeFactor;
-    const hasNoShape = assets.parts.meshes.length === 0 && !prop.entity.collision;
+    const hasNoShape = assets.parts.length === 0 && !prop.entity.collision;
     if (assets.isModelLoading || hasNoShape) return;
     runOutsideStep(prop.registry.breakables, () => {
         if (prop.assets !== assets || prop.isRemoved || prop.health.state === 'destroyed') return;

@@ -1,0 +1,50 @@
+// Decides which surfaces of a fracture are drawn together, from how the model looks when it breaks.
+import type { Material, StandardMaterial } from 'playcanvas';
+import type { DrawSettings } from '../../engine/model-reader';
+import { ParameterSet } from '../../engine/parameters';
+import type { PackedSurface } from '../fracture/pack';
+
+export interface PartLook {
+    readonly material: Material;
+    readonly parameters: ParameterSet;
+}
+
+/** How the pieces of one breakable are to be drawn. */
+export interface PieceStyle extends DrawSettings {
+    /** One for each part of the model, and at least one. */
+    readonly looks: readonly PartLook[];
+    /** For cut faces. If null, a material is made to go with the outside. */
+    readonly innerMaterial: Material | null;
+    readonly mirrored: boolean;
+}
+
+/** Surfaces that look alike. */
+export interface PieceDraw extends PartLook {
+    /** Whether to draw with an inner material made from `material`, and not with that itself. */
+    readonly isInside: boolean;
+    /** Indices into the fracture's surfaces. */
+    readonly surfaces: number[];
+}
+
+export function planDraws(surfaces: readonly PackedSurface[], { looks, innerMaterial }: PieceStyle): PieceDraw[] {
+    const innerLook = innerMaterial && { material: innerMaterial, parameters: new ParameterSet() };
+    const draws = new Map<string, PieceDraw>();
+    surfaces.forEach(({ part, isCut, isEdge, hasTangents }, i) => {
+        const outerLook = looks[part] ?? looks[0];
+        // The edges of a leaf's pieces would cross its clear part too.
+        if (isEdge && isCutOut(outerLook.material)) return;
+        const look = (isCut && innerLook) || outerLook;
+        const isInside = isCut && !innerLook;
+        const key = [look.material.id, look.parameters.key, isInside, hasTangents].join();
+        if (!draws.has(key)) draws.set(key, { ...look, isInside, surfaces: [] });
+        draws.get(key)!.surfaces.push(i);
+    });
+    return [...draws.values()];
+}
+
+/** Whether a material may be clear in some places and not in others. */
+function isCutOut(material: Material): boolean {
+    const { opacityMap, opacityVertexColor, opacityDither } = material as StandardMaterial;
+    const usesOpacity = material.alphaTest > 0 || material.alphaToCoverage || material.transparent;
+    return (!!opacityMap || opacityVertexColor) && (usesOpacity || opacityDither !== 'none');
+}
