@@ -1,7 +1,6 @@
 /** One interface to a browser's worker and to Node's. */
 interface WorkerAdapter {
     post(message: unknown, transfer: Transferable[]): void;
-    keepProcessAlive(keep: boolean): void;
     stop(): void;
 }
 
@@ -10,7 +9,6 @@ type ThreadListener = (replyOrError: unknown) => void;
 interface NodeWorker {
     on(event: string, listener: (value: never) => void): void;
     postMessage(message: unknown, transfer: Transferable[]): void;
-    ref(): void;
     unref(): void;
     terminate(): void;
 }
@@ -30,7 +28,7 @@ export function nodeThreads(): NodeThreads | undefined {
     return nodeModule('worker_threads');
 }
 
-/** A worker that runs inlined source, in a browser or in Node. */
+/** A worker that runs inlined source, in a browser or in Node, where it never keeps the process alive. */
 export class Thread<Request, Reply> {
     private worker: WorkerAdapter | null = null;
     private stopped = false;
@@ -59,11 +57,6 @@ export class Thread<Request, Reply> {
         }
     }
 
-    /** Sets whether the worker keeps a Node process alive. It should do so only while a promise awaits its reply. */
-    keepProcessAlive(keep: boolean): void {
-        this.worker?.keepProcessAlive(keep);
-    }
-
     stop(): void {
         this.stopped = true;
         this.worker?.stop();
@@ -79,12 +72,16 @@ export class Thread<Request, Reply> {
 
 function startInBrowser(source: string, receive: ThreadListener, fail: ThreadListener): WorkerAdapter {
     const url = URL.createObjectURL(new Blob([source], { type: 'text/javascript' }));
+    // Some versions of Safari read the URL after the constructor has returned, so it is kept until the worker answers.
+    const revoke = (): void => URL.revokeObjectURL(url);
     let worker: Worker;
     try {
         worker = new Worker(url);
-    } finally {
-        URL.revokeObjectURL(url);
+    } catch (error) {
+        revoke();
+        throw error;
     }
+    worker.addEventListener('message', revoke, { once: true });
     worker.onmessage = ({ data }) => receive(data);
     worker.onmessageerror = fail;
     worker.onerror = (event) => {
@@ -94,8 +91,10 @@ function startInBrowser(source: string, receive: ThreadListener, fail: ThreadLis
     };
     return {
         post: (message, transfer) => worker.postMessage(message, transfer),
-        keepProcessAlive: () => {},
-        stop: () => worker.terminate()
+        stop: () => {
+            worker.terminate();
+            revoke();
+        }
     };
 }
 
@@ -109,7 +108,6 @@ function startInNode(source: string, receive: ThreadListener, fail: ThreadListen
     worker.unref();
     return {
         post: (message, transfer) => worker.postMessage(message, transfer),
-        keepProcessAlive: keep => (keep ? worker.ref() : worker.unref()),
         stop: () => worker.terminate()
     };
 }

@@ -1,24 +1,25 @@
-/** Frames that must pass in silence before the clock starts. */
-const GRACE_FRAMES = 60;
+/** The most milliseconds that count between two checks. A longer gap means that the page itself stood still. */
+const MAX_GAP_MS = 100;
 
 /**
- * Notices a worker that has hung, or that the browser has killed without saying so. It counts frames as well as time,
- * so that a page which was paused or stopped in a debugger does not blame its workers.
+ * Notices a worker that has hung, or that the browser has killed without saying so. It counts only the time in which
+ * the page runs, so that one which was in the background or stopped in a debugger does not blame its workers.
  */
 export class Watchdog {
-    private silentFrames = 0;
-    private silentSince = 0;
+    private silentMs = 0;
+    private lastCheckMs = 0;
 
     constructor(private readonly timeoutMs: number) {}
 
-    /** Call when a request goes to the worker. */
+    /** Call when a request goes to the worker, or the worker shows that it is alive. */
     reset(): void {
-        this.silentFrames = 0;
+        this.silentMs = 0;
     }
 
-    /** Call in each frame that finds no reply. Returns whether to give the worker up. */
+    /** Call often while there is no reply. Returns whether to give the worker up. */
     hasTimedOut(nowMs: number): boolean {
-        if (++this.silentFrames <= GRACE_FRAMES) this.silentSince = nowMs;
-        return nowMs - this.silentSince > this.timeoutMs;
+        this.silentMs += Math.min(Math.max(nowMs - this.lastCheckMs, 0), MAX_GAP_MS);
+        this.lastCheckMs = nowMs;
+        return this.silentMs > this.timeoutMs;
     }
 }

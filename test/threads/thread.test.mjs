@@ -15,7 +15,6 @@ describe('a thread', () => {
                 thread.stop();
                 resolve({ reply });
             }, failure => resolve({ failure }));
-            thread.keepProcessAlive(true);
             thread.post(request, transfer);
         });
     }

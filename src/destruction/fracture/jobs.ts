@@ -1,5 +1,6 @@
 import { logWarning } from '../../core/log';
 import { Thread } from '../../threads/thread';
+import { Watchdog } from '../../threads/watchdog';
 import type { FractureReply, FractureRequest } from './request';
 import { requestSteps } from './request';
 import type { Steps } from './steps';
@@ -8,6 +9,7 @@ import type { Steps } from './steps';
 const SLICE_MS = 2;
 /** After this many milliseconds without a frame, as on a loading screen, slices run on a timer. */
 const IDLE_MS = 100;
+const TIMEOUT_MS = 20_000;
 
 interface FractureJob {
     readonly request: FractureRequest;
@@ -19,7 +21,8 @@ interface FractureJob {
 export class FractureJobs {
     /** The first job is the one under way. */
     private jobs: FractureJob[] = [];
-    private thread: Thread<FractureRequest, FractureReply> | null = null;
+    private thread: Thread<FractureRequest, FractureReply | null> | null = null;
+    private readonly watchdog = new Watchdog(TIMEOUT_MS);
     private isOnMainThread = false;
     private timer: ReturnType<typeof setTimeout> | undefined;
     private lastFrame = -Infinity;
@@ -55,15 +58,16 @@ export class FractureJobs {
     }
 
     private startFirst(): void {
-        if (this.isOnMainThread) {
-            this.setTimer(0);
-            return;
-        }
-        this.thread ??= new Thread(
-            this.workerSource, reply => this.complete(reply), reason => this.fallBack(reason)
-        );
-        this.thread.keepProcessAlive(this.jobs.length > 0);
-        if (this.jobs.length > 0) this.thread.post(this.jobs[0].request);
+        this.setTimer(0);
+        if (this.isOnMainThread || this.jobs.length === 0) return;
+        this.thread ??= new Thread(this.workerSource, reply => this.receive(reply), reason => this.fallBack(reason));
+        this.thread.post(this.jobs[0].request);
+    }
+
+    /** Null is a heartbeat. */
+    private receive(reply: FractureReply | null): void {
+        this.watchdog.reset();
+        if (reply !== null) this.complete(reply);
     }
 
     private complete(reply: FractureReply): void {
@@ -74,6 +78,7 @@ export class FractureJobs {
 
     private fallBack(reason: string): void {
         logWarning(`Fractures are computed in slices on the main thread, because their worker failed: ${reason}`);
+        this.thread!.stop();
         this.isOnMainThread = true;
         this.startFirst();
     }
@@ -88,13 +93,18 @@ export class FractureJobs {
         }
     }
 
+    /** The timer runs while there are jobs, frames or no frames. It also keeps a Node process alive for them. */
     private setTimer(delay: number): void {
         clearTimeout(this.timer);
         if (this.jobs.length === 0) return;
-        this.timer = setTimeout(() => {
-            const isIdle = performance.now() - this.lastFrame > IDLE_MS;
-            if (isIdle) this.runSlice();
-            this.setTimer(isIdle ? 0 : IDLE_MS);
-        }, delay);
+        this.timer = setTimeout(() => this.onTimer(), delay);
+    }
+
+    private onTimer(): void {
+        const now = performance.now();
+        if (!this.isOnMainThread && this.watchdog.hasTimedOut(now)) this.fallBack('it went silent');
+        const runsSlice = this.isOnMainThread && now - this.lastFrame > IDLE_MS;
+        if (runsSlice) this.runSlice();
+        this.setTimer(runsSlice ? 0 : IDLE_MS);
     }
 }

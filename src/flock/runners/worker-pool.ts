@@ -10,8 +10,7 @@ import source from './worker?worker';
 const AGENTS_FOR_A_WORKER = 4096;
 const MAX_AUTOMATIC_WORKERS = 6;
 
-/** With the watchdog's grace of 60 frames, workers are given up after about ten seconds of silence. */
-const TIMEOUT_MS = 9000;
+const TIMEOUT_MS = 10_000;
 
 type FlockThread = Thread<InitMessage | StepJob, StepJob | null>;
 
