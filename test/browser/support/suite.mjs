@@ -21,10 +21,11 @@ after(async () => {
 /**
  * A suite for each back end. `define(test, device)` declares its tests with `test(title, async (tab) => {})`.
  * Each fails if it leaves a warning or an error in the console. Each has an app of its own, unless
- * `shareApp` lets them save the time that it takes to compile shaders.
+ * `shareApp` lets them save the time that it takes to compile shaders. A suite that looks at no
+ * picture needs only one of the `devices`.
  */
-export function describeOnEachDevice(title, define, { shareApp = false } = {}) {
-    for (const device of DEVICES) {
+export function describeOnEachDevice(title, define, { shareApp = false, devices = DEVICES } = {}) {
+    for (const device of devices) {
         const test = (name, body) => it(name, async () => {
             tab.begin(device, `${title} ${device} ${name}`);
             try {
