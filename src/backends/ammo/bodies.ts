@@ -229,6 +229,7 @@ export class AmmoBodies {
         this.engine.world.addRigidBody(body.native, settings.collisionGroup, settings.collisionMask);
         this.colliders.ignoring = false;
         if (body.mode === BodyMode.None) this.applyMode(slot, body);
+        else this.setup.keepWeightless(slot, body);
     }
 
     private applyMode(slot: Slot, body: Body): void {

@@ -74,13 +74,18 @@ export class BodySetup {
         inertiaOf(inertia, shape, size, mass);
         native.setMassProps(mass, memory.vector(inertia));
         native.updateInertiaTensor();
-        native.setFlags(OWN_GRAVITY);
+        native.setFlags?.(OWN_GRAVITY);
         native.setGravity(memory.vector(gravity));
         native.setDamping(settings.linearDamping, settings.angularDamping);
         if (isZero(gravity)) native.setSleepingThresholds(WEIGHTLESS_SLEEP, WEIGHTLESS_SLEEP);
         else native.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
         native.setCcdSweptSphereRadius(sweptRadiusOf(table, slot));
         this.applyCcd(slot, body, true);
+    }
+
+    /** Call once a dynamic body has entered the world, which gives it the world's gravity if Ammo has no `setFlags`. */
+    keepWeightless(slot: Slot, { native }: Body): void {
+        if (!this.table.has(slot, Flag.Gravity)) native.setGravity(this.memory.vector(ZERO));
     }
 
     /** Bullet itself compares each substep's motion with the threshold, so a speed gained in a collision counts too. */

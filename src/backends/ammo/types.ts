@@ -36,7 +36,8 @@ export interface NativeBody extends Native {
     getBroadphaseHandle(): NativeProxy;
     getCollisionFlags(): number;
     setCollisionFlags(flags: number): void;
-    setFlags(flags: number): void;
+    /** Builds from before March 2023 lack it. */
+    setFlags?(flags: number): void;
     setGravity(gravity: Native): void;
     setMassProps(mass: number, inertia: Native): void;
     setFriction(friction: number): void;
