@@ -11,6 +11,8 @@ import { hasTimeBudget } from '../instances/state/predicates';
 import type { Runtime } from './runtime';
 
 const HULLS_PER_FRAME = 16;
+/** Seconds that Ammo may take to load before it is missed. A game may start first, as @playcanvas/react does. */
+const AMMO_LOAD_TIME = 5;
 
 export function hasWorkerGroups({ solverGroups }: World): boolean {
     return solverGroups.length > 1;
@@ -56,8 +58,9 @@ export function waitForPhysics(world: World, runtime: Runtime): void {
     world.supports.removed.clear();
     const hasPending = world.table.counts[State.Pending] > 0;
     const hasSimulatedProps = runtime.destructionSystem?.props.wantsPhysics;
-    if (runtime.hasWarnedOfNoPhysics || !(hasPending || hasSimulatedProps)) return;
-    runtime.hasWarnedOfNoPhysics = true;
+    if (runtime.timeWithoutPhysics > AMMO_LOAD_TIME || !(hasPending || hasSimulatedProps)) return;
+    runtime.timeWithoutPhysics += dt;
+    if (runtime.timeWithoutPhysics <= AMMO_LOAD_TIME) return;
     const what = hasPending ? 'Instances' : 'Simulated props';
     logWarning(`${what} are drawn but wait for physics, because ${explainMissingWorld(app)}`);
 }

@@ -49,7 +49,8 @@ export class Runtime implements PoolContext {
     /** Seconds of the app's last update, and since it last drew. */
     dt = 0;
     undrawnTime = 0;
-    hasWarnedOfNoPhysics = false;
+    /** Seconds for which something has been waiting for a physics world. */
+    timeWithoutPhysics = 0;
     destroyed = false;
 
     constructor(readonly app: AppBase) {

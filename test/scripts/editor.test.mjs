@@ -103,14 +103,14 @@ describe('in the Editor', () => {
 
         test('an actor shows its grid, and says what is missing', (game, logs) => {
             launch(game, 'instancedPhysicsActor');
-            game.frames(3);
+            game.seconds(6, 10);
             expect(game.drawn()).to.have.length(25);
             expectAdvice(logs);
         });
 
         test('a crate that should fall says why it does not', (game, logs) => {
             launch(game, 'destructibleComponent', { changes: FALLING });
-            game.frames(3);
+            game.seconds(6, 10);
             expectAdvice(logs);
         });
     });

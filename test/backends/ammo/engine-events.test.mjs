@@ -168,7 +168,7 @@ describe('without Ammo', () => {
     test('instances are drawn and wait, one message says what to do, and Ammo may come late', async (game, logs) => {
         const id = game.addActor({ mass: 1 }).spawn({ position: v3(0, 5, 0) });
         game.instances.applyImpulse(id, v3(2, 0, 0));
-        game.frames(30);
+        game.seconds(12, 10);
         expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes('Import Ammo'));
         expect([game.state(id), game.drawn().length]).to.deep.equal(['pending', 1]);
         expect(game.queries.findNearest(v3())).to.equal(id);
@@ -183,7 +183,7 @@ describe('without Ammo', () => {
     (IS_OLDEST ? it.skip : test)('another physics engine gets one message that names the cause', (game, logs) => {
         game.physics.setPhysicsWorld(new pc.NullPhysicsWorld());
         game.addActor().spawn();
-        game.frames(30);
+        game.seconds(6, 10);
         expect(logs.splice(0)).to.have.length(1).and.satisfy(([line]) => line.includes('other than Ammo'));
     });
 });

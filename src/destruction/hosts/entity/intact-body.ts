@@ -1,5 +1,6 @@
 import type { AppBase, Entity, GraphNode, RigidBodyComponent } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
+import { overrideMethod } from '../../../core/method-hooks';
 import type { CloneOf } from '../../../engine/cloning';
 import { HiddenOriginals } from '../../../engine/hidden-originals';
 import type { BakedTransform } from '../../assets/baked-transform';
@@ -19,6 +20,8 @@ export interface BodyFitInput {
 }
 
 const COMPONENTS = ['rigidbody', 'collision'] as const;
+type ComponentType = typeof COMPONENTS[number];
+
 /** Kilograms. */
 const MIN_MASS = 1e-3;
 /** Metres from where a prop broke beyond which the game is taken to have moved it. */
@@ -34,7 +37,7 @@ export class IntactBody {
     private readonly added = { collision: false, rigidbody: false };
     /** Identifies the size, body type and model that an added collider was fitted to. */
     private colliderKey = '';
-    /** Each undoes a change to a rigidbody of the game's own. */
+    /** Each undoes a change to the entity, or to a rigidbody of the game's own. */
     private readonly undoSteps: (() => void)[] = [];
     /** The last rigidbody that was made to ignore debris. */
     private filteredBody: RigidBodyComponent | null = null;
@@ -42,7 +45,13 @@ export class IntactBody {
     private readonly resetPose = { position: new Vec3(), rotation: new Quat() };
     private breakPosition: Vec3 | null = null;
 
-    constructor(private readonly app: AppBase, private readonly entity: Entity) {}
+    constructor(private readonly app: AppBase, private readonly entity: Entity) {
+        // The engine refuses a second component of a type, and the game's own must win however late it comes.
+        this.undoSteps.push(overrideMethod(entity, 'addComponent', add => ((type: ComponentType, data?: object) => {
+            if (this.added[type] && entity[type]) this.giveWay();
+            return add(type, data);
+        }) as typeof add));
+    }
 
     /** The prop's rigidbody, if it is dynamic. */
     get dynamic(): RigidBodyComponent | null {
@@ -62,6 +71,17 @@ export class IntactBody {
     /** The game knows nothing of added components, so the plugin has to keep them in place. */
     get hasAddedComponents(): boolean {
         return this.added.collision || this.added.rigidbody;
+    }
+
+    hasAdded(type: ComponentType): boolean {
+        return this.added[type];
+    }
+
+    /** Removes the added components until the next `fit`, and returns whether there were any. */
+    giveWay(): boolean {
+        const { hasAddedComponents } = this;
+        this.removeAdded(this.entity);
+        return hasAddedComponents;
     }
 
     /** Adds, changes or removes components, as the config's `physics` demands. */

@@ -6,6 +6,7 @@ import { runOutsideStep } from '../../breakables/deferred';
 import { addBreakable, removeBreakable } from '../../breakables/lifecycle';
 import { profileDataOf } from '../../profiles/apply-profile';
 import { ENTITY_HOST } from './entity-host';
+import { listenForComponents } from './late-physics';
 import { stopTrackingLoads } from './load-progress';
 import { addNewProp, listenForAssets } from './loading';
 import type { PropOwner } from './prop';
@@ -15,13 +16,13 @@ import { readConfig, rebuildProp, syncStanding } from './sync-prop';
 
 export function createPropRegistry(breakables: BreakableWorld, emitter: Emitter): PropRegistry {
     const registry = new PropRegistry(breakables, emitter);
-    listenForAssets(registry);
+    registry.listeners.push(...listenForAssets(registry), ...listenForComponents(registry));
     return registry;
 }
 
 export function destroyPropRegistry(registry: PropRegistry): void {
     for (const prop of [...registry.byEntity.values()]) removeProp(prop);
-    for (const listener of registry.assetListeners) listener.off();
+    for (const listener of registry.listeners) listener.off();
 }
 
 /** Makes a script's entity a prop, and starts its loads and its fracture. The prop is inactive at first. */

@@ -1,7 +1,8 @@
 // Sees props through from their creation until their assets have loaded and their fractures are ready.
-import type { Mat4 } from 'playcanvas';
+import type { EventHandle, Mat4 } from 'playcanvas';
 import { skipIdleUpdates } from '../../../engine/idle-scripts';
 import type { BreakableAssets } from '../../assets/breakable-assets';
+import { refitProps } from './late-physics';
 import { checkLoads, warnOfFailedDebris } from './load-progress';
 import type { Prop, PropRegistry } from './prop';
 import { rebuildProp, refreshConfig, syncMeshes, syncTransform } from './sync-prop';
@@ -14,8 +15,10 @@ export function addNewProp(prop: Prop): void {
     prop.body.saveResetPose();
 }
 
-/** A pass. Takes in the places, models and attributes that the game gave its new props after enabling them. */
-export function settleNewProps({ newProps }: PropRegistry): void {
+/** A pass. Takes in the places, models, attributes and physics that the game gave its props after enabling them. */
+export function settleNewProps(registry: PropRegistry): void {
+    const { newProps } = registry;
+    refitProps(registry);
     if (newProps.size === 0) return;
     for (const [prop, firstMatrix] of newProps) {
         newProps.delete(prop);
@@ -34,13 +37,13 @@ export function pollPropLoads({ loading }: PropRegistry): void {
 }
 
 /** Polls whenever an asset arrives, too, because a game may await `prepare()` before it runs any frame. */
-export function listenForAssets(registry: PropRegistry): void {
+export function listenForAssets(registry: PropRegistry): EventHandle[] {
     const { assets } = registry.breakables.app;
     // A render asset gets its meshes in another listener, which may come after this one, so the poll is put off.
     const pollSoon = (): void => {
         if (registry.loading.size > 0) queueMicrotask(() => pollPropLoads(registry));
     };
-    registry.assetListeners.push(assets.on('load', pollSoon), assets.on('error', pollSoon));
+    return [assets.on('load', pollSoon), assets.on('error', pollSoon)];
 }
 
 /** Waits for a prop's assets and fracture. Resolves to whether it will break as its mode says, budgets allowing. */

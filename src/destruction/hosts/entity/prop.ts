@@ -75,8 +75,11 @@ export class PropRegistry {
      * still be placing them, or giving them their models.
      */
     readonly newProps = new Map<Prop, Mat4>();
+    /** See late-physics.ts. */
+    readonly propsToRefit = new Set<Prop>();
+    hasPhysics = false;
     readonly loading = new Map<Prop, PendingLoads>();
-    readonly assetListeners: EventHandle[] = [];
+    readonly listeners: EventHandle[] = [];
     /** The piece sets whose failure is reported already, or will be if they fail. */
     readonly watchedSets = new WeakSet<PieceSet>();
     readonly falls = new FallRecords();
