@@ -11,9 +11,9 @@ export class ParameterSet {
     private readonly targets = new Set<MeshInstance>();
 
     /** The parameters as they are now, whatever becomes of them. */
-    static copyOf(source: MeshInstance): ParameterSet {
+    static copyOf(source?: MeshInstance): ParameterSet {
         const set = new ParameterSet();
-        for (const [name, data] of entriesOf(source)) set.set(name, isList(data) ? data.slice() : data);
+        for (const [name, data] of source ? entriesOf(source) : []) set.set(name, isList(data) ? data.slice() : data);
         return set;
     }
 
@@ -21,9 +21,7 @@ export class ParameterSet {
     static following(source: MeshInstance): ParameterSet {
         const set = new ParameterSet();
         for (const [name, data] of entriesOf(source)) set.set(name, data);
-        for (const method of ['setParameter', 'deleteParameter'] as const) {
-            afterCallByKey('parameters', source, method, (name, data) => set.set(name, data));
-        }
+        afterParameterChange('model', source, (name, data) => set.set(name, data));
         return set;
     }
 
@@ -51,7 +49,16 @@ export class ParameterSet {
 
     detach(target: MeshInstance): void {
         this.targets.delete(target);
+        for (const name of this.values.keys()) target.deleteParameter(name);
     }
+}
+
+/** Calls `listener` when a parameter is set, or with no data when it is deleted. See `afterCallByKey`. */
+export function afterParameterChange(
+    key: string, source: MeshInstance, listener: (name: string, data?: Data) => void
+): void {
+    afterCallByKey(key, source, 'setParameter', listener);
+    afterCallByKey(key, source, 'deleteParameter', listener);
 }
 
 export function keyOfParameters(sets: readonly ParameterSet[]): string {

@@ -191,9 +191,9 @@ async function loadProp({ camera, kept, addEntity, loadContainer }, file) {
     kept.prop = await makeProp(entity, { persistent: true });
 }
 
-function isSubtle({ kept: { prop } }) {
+function isTransparent({ kept: { prop } }) {
     return prop.entity.findComponents('render').flatMap(render => render.meshInstances)
-        .some(({ material }) => material.transparent || material.normalMap);
+        .some(({ material }) => material.transparent);
 }
 
 function fallToRest({ sim, kept: { prop }, stepUntil }) {
@@ -214,8 +214,8 @@ async function expectToShatter(tab, file) {
         });
     }
     const whole = await tab.look(loadProp, file), broken = await tab.look(breakProp);
-    // Cut faces show through glass, and a normal map without its tangents is lit a little differently.
-    expectAlike(broken, whole, await tab.run(isSubtle) ? 1000 : 200);
+    // Cut faces show through glass.
+    expectAlike(broken, whole, await tab.run(isTransparent) ? 1000 : 200);
     expectUnlike(await tab.look(explodeProp, 1.4), whole);
     const { rests, count, lowest, lightest } = await tab.run(fallToRest);
     await tab.look();

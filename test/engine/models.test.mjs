@@ -115,6 +115,22 @@ describe('a mesh instance\'s parameters', () => {
         expect(new Set(draws.map(({ mesh }) => mesh)).size).to.equal(2);
     });
 
+    test('are followed by pieces, so that a flash ends, and its copy joins the others again', async (game) => {
+        const props = await Promise.all([0, 2].map(x => addPrepared(game, {}, { position: [x, 0.5, 0] })));
+        const [flashing] = props[0].entity.render.meshInstances;
+        const drawsAfter = (change) => {
+            change();
+            game.frames(2);
+            return new Set(drawsOf(game).map(each => `${tintOf(each) ?? 'plain'} × ${each.instancingCount}`));
+        };
+        flashing.setParameter(TINT, [9, 9, 9]);
+        expect(drawsAfter(() => props.forEach(prop => prop.break()))).to.have.keys('9,9,9 × 1', 'plain × 1');
+        const before = drawsOf(game);
+        expect(drawsAfter(() => flashing.setParameter(TINT, [4, 4, 4]))).to.have.keys('4,4,4 × 1', 'plain × 1');
+        expect(drawsOf(game)).to.have.members(before);
+        expect(drawsAfter(() => flashing.deleteParameter(TINT))).to.have.keys('plain × 2');
+    });
+
     test('may be set on one part of a prop after its fracture is ready', async (game) => {
         const meshes = [boxMesh(game.app), boxMesh(game.app, [1, -0.5, -0.5], [2, 0.5, 0.5])];
         const materials = Array(2).fill(new pc.StandardMaterial());

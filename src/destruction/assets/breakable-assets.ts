@@ -146,7 +146,8 @@ export class BreakableAssets {
         if (override || parts.length === 0) return [{ material, parameters: new ParameterSet() }];
         return parts.map(({ source }) => ({
             material: source.material ?? material,
-            parameters: ParameterSet.copyOf(source)
+            parameters: ParameterSet.copyOf(source),
+            source
         }));
     }
 }

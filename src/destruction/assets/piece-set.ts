@@ -1,12 +1,11 @@
-import type { Slot } from '../../core/handles';
 import { RefCache } from '../../core/ref-cache';
+import type { Pool } from '../../instances/data/pool';
 import type { Renderer } from '../../render/renderer';
 import type { PackedFracture } from '../fracture/pack';
 import type { FractureReply } from '../fracture/request';
 import type { PieceDraw, PieceStyle } from '../view/piece-draws';
 import { planDraws } from '../view/piece-draws';
 import { PieceMeshes } from '../view/piece-meshes';
-import type { PieceSink } from '../view/piece-page';
 import { PieceView } from '../view/piece-view';
 import { PieceShapes } from './piece-shapes';
 
@@ -50,11 +49,13 @@ export class PieceSet {
         this.resolveFinished();
     }
 
-    /** Starts to draw a broken copy. The set must be ready. See `PiecePage.open`. */
-    open(style: PieceStyle, slots: readonly Slot[]): { view: PieceView; sink: PieceSink } {
+    /** Draws a pool as one broken copy, and returns a function to stop. The set must be ready. */
+    draw(style: PieceStyle, pool: Pool): () => void {
         const draws = planDraws(this.packed!.surfaces, style);
         const view = this.viewFor(style, draws);
-        return { view, sink: view.open(slots, draws.map(draw => draw.parameters)) };
+        const sink = view.open(pool.members, draws.map(draw => draw.parameters));
+        pool.sink = sink;
+        return () => view.close(sink);
     }
 
     destroy(): void {

@@ -7,6 +7,7 @@ import type { Breakable } from './breakable';
 import type { BreakableWorld } from './breakable-world';
 import type { DamageEvent, DamageInput, DamageResult } from './damage';
 import { DebrisGroup, addDebrisGroup, hasRoomForFracture } from './debris';
+import { drawDebris } from './draw-debris';
 import { showBreakEffects } from './show-effects';
 import { debrisSettings, spawnPieces } from './spawn-pieces';
 
@@ -80,11 +81,10 @@ function createGroup(
     // Debris may outlive its breakable, so it takes a lease of its own.
     const lease = breakables.cache.retain(source.set);
     const pool = new Pool(debrisSettings(config, density, transform.position.y), breakables.pluginRoot.entity, null);
-    const { view, sink } = lease.value.open(source.style(), pool.members);
-    pool.sink = sink;
+    const stopDrawing = drawDebris(breakables.app, lease.value, source.style(), pool);
     pool.pieces = lease.value.pieces!.shapes;
     return new DebrisGroup(breakables.debris, pool, source === assets.fracture, config.persistent, () => {
-        view.close(sink);
+        stopDrawing();
         lease.release();
     });
 }

@@ -1,5 +1,5 @@
 // Decides which surfaces of a fracture are drawn together, from how the model looks when it breaks.
-import type { Material, StandardMaterial } from 'playcanvas';
+import type { Material, MeshInstance, StandardMaterial } from 'playcanvas';
 import type { DrawSettings } from '../../engine/model-reader';
 import { ParameterSet } from '../../engine/parameters';
 import type { PackedSurface } from '../fracture/pack';
@@ -7,6 +7,8 @@ import type { PackedSurface } from '../fracture/pack';
 export interface PartLook {
     readonly material: Material;
     readonly parameters: ParameterSet;
+    /** The mesh instance that the parameters were copied from, if any. */
+    readonly source?: MeshInstance;
 }
 
 /** How the pieces of one breakable are to be drawn. */

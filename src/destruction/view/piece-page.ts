@@ -56,17 +56,13 @@ export class PiecePage implements Drawable {
     readonly meshInstances: MeshInstance[];
     queued = false;
     readonly sinks: PieceSink[] = [];
-    readonly parametersKey: string;
+    parametersKey = '';
+    private parameters: readonly ParameterSet[] = [];
     private readonly poses: Float32Array;
     private readonly texture: Texture;
     private isWarmingUp = false;
 
-    /** @param parameters - One set for each mesh. */
-    constructor(
-        private readonly renderer: Renderer, private readonly meshes: PieceMeshes, readonly style: PageStyle,
-        private readonly parameters: readonly ParameterSet[]
-    ) {
-        this.parametersKey = keyOfParameters(parameters);
+    constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, readonly style: PageStyle) {
         const width = meshes.copiesPerPage * POSE_TEXELS;
         const height = meshes.packed.pieces.length;
         this.poses = new Float32Array(width * height * 4);
@@ -80,13 +76,27 @@ export class PiecePage implements Drawable {
             setMirrored(meshInstance, style.mirrored);
             meshInstance.setInstancing(meshes.copyIndices, true);
             meshInstance.setParameter(POSE_TEXTURE, this.texture);
-            parameters[i].attach(meshInstance);
             return setShadows(meshInstance, style);
         });
     }
 
     get isFull(): boolean {
         return this.sinks.length === this.meshes.copiesPerPage;
+    }
+
+    get isEmpty(): boolean {
+        return this.sinks.length === 0;
+    }
+
+    /** @param parameters - One set for each mesh. */
+    setParameters(parameters: readonly ParameterSet[]): this {
+        this.meshInstances.forEach((meshInstance, i) => {
+            this.parameters[i]?.detach(meshInstance);
+            parameters[i].attach(meshInstance);
+        });
+        this.parameters = parameters;
+        this.parametersKey = keyOfParameters(parameters);
+        return this;
     }
 
     /** Draws the page once while it is empty, so that the first break does not wait for shaders to compile. */

@@ -14,7 +14,9 @@ import { PiecePage } from './piece-page';
 /** The properties that a cut face's material takes from the outer material. */
 const INHERITED_PROPERTIES = [
     'diffuseMap', 'diffuseMapTiling', 'diffuseMapOffset', 'diffuseMapRotation', 'diffuseMapChannel',
-    'diffuseVertexColor', 'vertexColorGamma', 'useSkybox', 'useFog', 'useTonemap', 'ambient'
+    'diffuseVertexColor', 'vertexColorGamma', 'useSkybox', 'useFog', 'useTonemap', 'ambient',
+    // A cut face whose spot is in the clear part of a cut-out is clear too, and not whatever colour is hidden there.
+    'alphaTest', 'opacityMap', 'opacityMapTiling', 'opacityMapOffset', 'opacityMapRotation', 'opacityMapChannel'
 ] as const;
 /** The factor on the outer material's diffuse colour. */
 const INNER_SHADE = 0.85;
@@ -41,11 +43,11 @@ export class PieceView {
         });
         const materials = this.sourceMaterials.map(source => renderer.materialsFor(PIECE_FEED).acquire(source));
         this.pageStyle = { layers, castShadows, receiveShadows, mirrored, materials };
-        this.addPage(draws.map(draw => draw.parameters));
+        this.emptyPage().setParameters(draws.map(draw => draw.parameters));
     }
 
     get isEmpty(): boolean {
-        return this.pages.every(page => page.sinks.length === 0);
+        return this.pages.every(page => page.isEmpty);
     }
 
     warmUp(): void {
@@ -55,17 +57,16 @@ export class PieceView {
     /** Adds a broken copy, to a page of copies with equal parameters. See `PiecePage.open`. */
     open(slots: readonly Slot[], parameters: readonly ParameterSet[]): PieceSink {
         const key = keyOfParameters(parameters);
-        const page = this.pages.find(each => !each.isFull && each.parametersKey === key) ?? this.addPage(parameters);
-        return page.open(slots);
+        const page = this.pages.find(each => !each.isFull && each.parametersKey === key);
+        return (page ?? this.emptyPage().setParameters(parameters)).open(slots);
     }
 
-    /** A page that this leaves empty is destroyed, unless it is the first. */
+    /** A page that this leaves empty is destroyed, unless no other is empty. */
     close(sink: PieceSink): void {
         const { page } = sink;
-        const index = this.pages.indexOf(page);
         page.close(sink);
-        if (index <= 0 || page.sinks.length > 0) return;
-        this.pages.splice(index, 1);
+        if (!page.isEmpty || !this.pages.some(other => other !== page && other.isEmpty)) return;
+        this.pages.splice(this.pages.indexOf(page), 1);
         page.destroy();
     }
 
@@ -77,10 +78,10 @@ export class PieceView {
         this.meshes.release();
     }
 
-    private addPage(parameters: readonly ParameterSet[]): PiecePage {
-        const page = new PiecePage(this.renderer, this.meshes.value, this.pageStyle, parameters);
-        this.pages.push(page);
-        return page;
+    private emptyPage(): PiecePage {
+        const { pages, renderer, meshes, pageStyle } = this;
+        if (!pages.some(page => page.isEmpty)) pages.push(new PiecePage(renderer, meshes.value, pageStyle));
+        return pages.find(page => page.isEmpty)!;
     }
 }
 

@@ -1,0 +1,33 @@
+import type { AppBase } from 'playcanvas';
+import { ParameterSet, afterParameterChange } from '../../engine/parameters';
+import type { Pool } from '../../instances/data/pool';
+import type { PieceSet } from '../assets/piece-set';
+import type { PieceStyle } from '../view/piece-draws';
+
+/**
+ * Draws a pool as the pieces of a set, and returns a function to stop. The pieces follow the parameters that the model
+ * had as it broke, or else a flash from the last hit would stay on them for good.
+ */
+export function drawDebris(app: AppBase, set: PieceSet, style: PieceStyle, pool: Pool): () => void {
+    let close: (() => void) | null = set.draw(style, pool);
+    let isStale = false;
+    const redraw = (): void => {
+        isStale = false;
+        if (!close) return;
+        close();
+        const looks = style.looks.map(look => ({ ...look, parameters: ParameterSet.copyOf(look.source) }));
+        close = set.draw({ ...style, looks }, pool);
+    };
+    // A game changes one part after another, so the pieces wait for the end of its scripts.
+    const markStale = (): void => {
+        if (close && !isStale) app.once('update', redraw);
+        isStale = true;
+    };
+    for (const { source, parameters } of style.looks) {
+        if (parameters.values.size > 0) afterParameterChange('debris', source!, markStale);
+    }
+    return () => {
+        close?.();
+        close = null;
+    };
+}
