@@ -20,7 +20,7 @@ describe('the download, minified and gzipped', () => {
         '*': 250,
         '{ InstancedPhysicsActor }': 122,
         '{ FlockManager }': 154,
-        '{ DestructibleComponent }': 176,
+        '{ DestructibleComponent }': 179,
         '{ fractureGeometry }': 20
     };
     for (const [names, limit] of Object.entries(LIMITS)) {

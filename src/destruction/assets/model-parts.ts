@@ -3,8 +3,6 @@ import { countTriangles } from '../../engine/meshes';
 import type { ModelPart } from '../../engine/model-reader';
 import { readModel, shownComponents, shownMeshInstances } from '../../engine/model-reader';
 
-export { subtreeOf } from '../../engine/model-reader';
-
 /** The mesh instances of a model that can break: those that draw triangles. */
 export function breakableMeshInstances(entities: readonly Entity[]): MeshInstance[] {
     return shownMeshInstances(shownComponents(entities)).filter(({ mesh }) => countTriangles(mesh!) > 0);
