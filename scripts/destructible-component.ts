@@ -37,7 +37,7 @@ export class DestructibleComponent extends PluginScript {
     static readonly EVENT_RESET = BREAKABLE_EVENTS.reset;
 
     /**
-     * What the prop is made of: these fields, a preset, or a JSON asset that many props share.
+     * What the prop is made of: a preset, or a JSON asset that many props share. It fills in the fields that you leave.
      * @attribute
      * @type {ProfileSource}
      */
@@ -56,7 +56,6 @@ export class DestructibleComponent extends PluginScript {
      * The points of damage that it takes to break.
      * @attribute
      * @range [1, 10000]
-     * @visibleif {profile === 'inspector'}
      */
     maxHealth = 100;
 
@@ -64,7 +63,6 @@ export class DestructibleComponent extends PluginScript {
      * Damage of fewer points than this, after its multiplier, is ignored.
      * @attribute
      * @range [0, 1000]
-     * @visibleif {profile === 'inspector'}
      */
     damageThreshold = 0;
 
@@ -72,7 +70,6 @@ export class DestructibleComponent extends PluginScript {
      * How much each type of damage counts; a type that is not listed counts in full.
      * @attribute
      * @type {DamageMultiplier[]}
-     * @visibleif {profile === 'inspector'}
      */
     multipliers: Partial<DamageMultiplier>[] = [];
 
@@ -116,7 +113,7 @@ export class DestructibleComponent extends PluginScript {
      * The density, in kilograms a cubic metre.
      * @attribute
      * @range [1, 20000]
-     * @visibleif {profile === 'inspector' && mass === 0}
+     * @visibleif {mass === 0}
      */
     density = 600;
 
@@ -124,7 +121,6 @@ export class DestructibleComponent extends PluginScript {
      * The coefficient of friction of its debris, and of a rigidbody that is made for it.
      * @attribute
      * @range [0, 2]
-     * @visibleif {profile === 'inspector'}
      */
     friction = 0.5;
 
@@ -132,7 +128,6 @@ export class DestructibleComponent extends PluginScript {
      * The fraction of its speed that a bounce keeps, for the same two.
      * @attribute
      * @range [0, 1]
-     * @visibleif {profile === 'inspector'}
      */
     restitution = 0;
 
@@ -166,7 +161,7 @@ export class DestructibleComponent extends PluginScript {
      * @range [1, 1000]
      * @precision 0
      * @step 1
-     * @visibleif {profile === 'inspector' && mode === 'fracture' && !fracturedModel}
+     * @visibleif {mode === 'fracture' && !fracturedModel}
      */
     pieces = 30;
 
@@ -182,7 +177,7 @@ export class DestructibleComponent extends PluginScript {
      * The shape of the fragments: even lumps, long splinters, or the shards of a pane.
      * @attribute
      * @type {FracturePattern}
-     * @visibleif {profile === 'inspector' && mode === 'fracture' && !fracturedModel}
+     * @visibleif {mode === 'fracture' && !fracturedModel}
      */
     pattern: FracturePattern = 'uniform';
 
@@ -262,7 +257,7 @@ export class DestructibleComponent extends PluginScript {
      * How fast the outermost pieces leave the middle, in metres a second, whatever hit the prop.
      * @attribute
      * @range [0, 20]
-     * @visibleif {profile === 'inspector' && mode !== 'none'}
+     * @visibleif {mode !== 'none'}
      */
     burstSpeed = 0.4;
 
@@ -324,7 +319,6 @@ export class DestructibleComponent extends PluginScript {
      * The built-in sounds of its hits and of its break.
      * @attribute
      * @type {BuiltInSound}
-     * @visibleif {profile === 'inspector'}
      */
     sound: BuiltInSound = 'wood';
 
@@ -362,7 +356,7 @@ export class DestructibleComponent extends PluginScript {
     /**
      * The colour of the built-in particles.
      * @attribute
-     * @visibleif {profile === 'inspector' && particles}
+     * @visibleif {particles}
      */
     effectColor = new Color(0.6, 0.55, 0.5, 1);
 

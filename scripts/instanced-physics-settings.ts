@@ -10,7 +10,7 @@ export class InstancedPhysicsSettings extends PluginScript {
     static override scriptName = 'instancedPhysicsSettings';
 
     /**
-     * Budgets for a desktop (6 ms a frame), for a phone (4 ms), or of your own.
+     * Fills in the budgets that you leave: for a desktop (6 ms a frame), for a phone (4 ms), or not at all.
      * @attribute
      * @type {BudgetPreset}
      */
@@ -20,7 +20,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * The time that instance physics steers toward, in milliseconds a frame; 0 means no limit.
      * @attribute
      * @range [0, 33]
-     * @visibleif {preset === 'custom'}
      */
     frameBudgetMs = 0;
 
@@ -28,7 +27,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * The time that each physics worker may take for a step, in milliseconds; 0 means no limit.
      * @attribute
      * @range [0, 33]
-     * @visibleif {preset === 'custom'}
      */
     workerBudgetMs = 16;
 
@@ -38,7 +36,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 4096]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxBodyAddsPerFrame = 64;
 
@@ -48,7 +45,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 65536]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxTasksPerFrame = 4096;
 
@@ -58,7 +54,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 65536]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxExpirationsPerFrame = 4096;
 
@@ -68,7 +63,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 65536]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxBodies = 16384;
 
@@ -78,7 +72,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 65536]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxSolidBodies = 4096;
 
@@ -88,7 +81,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 256]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxActiveFractures = 24;
 
@@ -98,7 +90,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 256]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxDestructionEventsPerFrame = 32;
 
@@ -108,7 +99,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 256]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxSoundsPerFrame = 32;
 
@@ -118,7 +108,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 256]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxEffectsPerFrame = 64;
 
@@ -128,7 +117,6 @@ export class InstancedPhysicsSettings extends PluginScript {
      * @range [0, 1000]
      * @precision 0
      * @step 1
-     * @visibleif {preset === 'custom'}
      */
     maxSettledDebris = 60;
 

@@ -1,4 +1,4 @@
-import { Vec3 } from 'playcanvas';
+import { switchPreset } from '../engine/scripts/presets';
 import type { FlockPreset } from './config';
 import { FlockConfig } from './config';
 
@@ -25,25 +25,12 @@ const PRESETS: Record<FlockPreset, Partial<FlockConfig>> = {
     }
 };
 
-/**
- * Gives a preset's values to the attributes that still have the values of the `last` preset. They stay ordinary
- * attributes, which the game can read and change.
- */
+/** Gives a preset's values to the attributes that still have the values of the `last` preset. */
 export function applyPreset(attributes: object, preset: FlockPreset, last: FlockPreset): void {
-    type Values = Record<string, unknown>;
     const defaults = new FlockConfig();
-    const values = attributes as Values;
-    const before: Values = { ...defaults, ...PRESETS[last] };
-    const after: Values = { ...defaults, ...PRESETS[preset] };
-    for (const key in { ...PRESETS[last], ...PRESETS[preset] }) {
-        const isVector = typeof before[key] === 'object';
-        const isUnchanged = isVector ? isAt(values[key], before[key]) : values[key] === before[key];
-        if (isUnchanged) values[key] = isVector ? new Vec3().copy(after[key] as Vec3) : after[key];
-    }
-}
-
-function isAt(value: unknown, point: unknown): boolean {
-    return !!value && new Vec3().copy(value as Vec3).equals(point as Vec3);
+    const changing = Object.keys({ ...PRESETS[last], ...PRESETS[preset] }) as (keyof FlockConfig)[];
+    const after = Object.fromEntries(changing.map(key => [key, PRESETS[preset][key] ?? defaults[key]]));
+    switchPreset(attributes, { ...defaults, ...PRESETS[last] }, after);
 }
 
 export function isPreset(value: unknown): value is FlockPreset {

@@ -13,7 +13,7 @@ describe('a profile', () => {
     const PRESETS = [['wood', 60, 600], ['stone', 300, 2400], ['glass', 10, 2500], ['ceramic', 20, 2000]];
     for (const [profile, health, density] of PRESETS) {
         test(`'${profile}' decides the substance, and leaves the other attributes alone`, async (game) => {
-            const prop = await addPrepared(game, { profile, maxHealth: 1, debrisLifetime: 3 });
+            const prop = await addPrepared(game, { profile, debrisLifetime: 3 });
             expect([prop.health, prop.healthFraction]).to.deep.equal([health, 1]);
             prop.applyDamage(health * 0.75);
             expect(prop.healthFraction).to.equal(0.25);

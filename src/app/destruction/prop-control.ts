@@ -8,9 +8,13 @@ import { prepareProp } from '../../destruction/hosts/entity/loading';
 import type { Prop, PropOwner } from '../../destruction/hosts/entity/prop';
 import { IS_PROP_SCRIPT, propScriptOf } from '../../destruction/hosts/entity/prop';
 import { refreshConfig } from '../../destruction/hosts/entity/sync-prop';
+import { presetFieldsOf } from '../../destruction/profiles/apply-profile';
 import { PROP_SCHEMA, PropConfig } from '../../destruction/profiles/config';
+import { PresetFields } from '../../destruction/profiles/profile';
 import type { CloneOf } from '../../engine/cloning';
+import { whenAssignedFromScene } from '../../engine/scene-attributes';
 import { isAttached } from '../../engine/scripts/names';
+import { switchPreset } from '../../engine/scripts/presets';
 import { ScriptControl } from '../../engine/scripts/script-control';
 import { handlesOf } from '../../instances/actions/pools';
 import { InstancedPhysicsSubsystem } from '../subsystem';
@@ -20,6 +24,8 @@ import { destructionOf } from './install';
 export class PropControl extends ScriptControl<Prop> implements PropOwner {
     /** Creating a prop can run the game's code, which must not start a second one. */
     private hasBegunCreating = false;
+    /** The values that the profile last gave the attributes. */
+    private presetFields = new PresetFields();
 
     constructor(script: Script) {
         super(script, PROP_SCHEMA);
@@ -67,8 +73,15 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
         return this.reader.changed();
     }
 
+    /** Also writes the profile's values into the attributes that the game has left alone. */
     readAttributes(): PropConfig {
-        return this.reader.read(new PropConfig());
+        const { reader, script } = this, config = reader.read(new PropConfig());
+        const fields = presetFieldsOf(script.app, config, message => reader.report(message));
+        for (const attributes of [script, config]) switchPreset(attributes, this.presetFields, fields);
+        this.presetFields = fields;
+        // These writes are no change of the game's.
+        reader.changed();
+        return config;
     }
 
     report(message: string): void {
@@ -93,12 +106,16 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
         if (this.running) setPropActive(this.running, false);
     }
 
-    protected override onClone({ running }: this, cloneOf: CloneOf): void {
+    protected override onClone({ running, presetFields }: this, cloneOf: CloneOf): void {
+        this.presetFields = presetFields;
         if (running) restoreInClone(running, cloneOf);
     }
 
     protected override listenTo(script: Script): void {
         super.listenTo(script);
+        // A scene has the defaults wherever the profile had filled in.
+        const refill = (): void => switchPreset(script, new PresetFields(), this.presetFields);
+        whenAssignedFromScene(script, this.reader.scriptName, refill);
         script.on('enable', () => {
             if (this.running) setPropActive(this.running, true);
         });

@@ -1,3 +1,5 @@
+import { switchPreset } from '../../engine/scripts/presets';
+import { DEFAULT_BUDGETS } from '../../instances/data/budgets';
 import type { SavedSettings } from '../runtime';
 import type { InstancedPhysicsSubsystem } from '../subsystem';
 import type { SettingsConfig } from './config';
@@ -16,11 +18,9 @@ export class RunningSettings {
     }
 
     apply(config: SettingsConfig): void {
-        const { preset, ammoHeapMegabytes, ...customBudgets } = config;
-        this.set({
-            budgets: preset === 'custom' ? customBudgets : BUDGET_PRESETS[preset],
-            heapMegabytes: ammoHeapMegabytes
-        });
+        const { preset, ammoHeapMegabytes, ...budgets } = config;
+        if (preset !== 'custom') switchPreset(budgets, DEFAULT_BUDGETS, BUDGET_PRESETS[preset]);
+        this.set({ budgets, heapMegabytes: ammoHeapMegabytes });
     }
 
     stop(): void {

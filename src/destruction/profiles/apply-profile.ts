@@ -16,15 +16,23 @@ export function profileDataOf({ profile, profileAsset }: PropConfig): unknown {
     return (profileAsset instanceof Asset ? profileAsset.resource : profileAsset) ?? undefined;
 }
 
-/** Overwrites the fields of a config that its preset or its JSON profile decides, and returns the config. */
+/** The values that a config's preset or JSON profile has for the attributes that the game leaves alone. */
+export function presetFieldsOf(app: AppBase, config: PropConfig, report: Report): PresetFields {
+    const { profile } = config, fields = new PresetFields();
+    if (profile === 'inspector') return fields;
+    if (profile !== 'asset') return Object.assign(fields, PROFILE_PRESETS[profile]);
+    const json = jsonProfileOf(app, config, report);
+    const given = Object.entries(json).filter(([key]) => key in fields);
+    return Object.assign(fields, json.preset && PROFILE_PRESETS[json.preset], Object.fromEntries(given));
+}
+
+/** Overwrites the fields of a config that its JSON profile sets, and returns the config. */
 export function applyProfile(app: AppBase, config: PropConfig, report: Report): PropConfig {
-    const { profile } = config;
-    if (profile === 'inspector') return config;
-    if (profile !== 'asset') return Object.assign(config, new PresetFields(), PROFILE_PRESETS[profile]);
+    if (config.profile !== 'asset') return config;
     if (!config.profileAsset) report('profileAsset must be set when profile is \'asset\'. The defaults are used.');
-    const { preset, fallDamage, ...fields } = jsonProfileOf(app, config, report);
+    const { fallDamage, ...fields } = jsonProfileOf(app, config, report);
     Object.assign(config.fallDamage, fallDamage);
-    return Object.assign(config, new PresetFields(), preset && PROFILE_PRESETS[preset], fields);
+    return Object.assign(config, fields);
 }
 
 function jsonProfileOf(app: AppBase, config: PropConfig, report: Report): JsonProfile {

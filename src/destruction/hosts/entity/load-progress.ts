@@ -4,7 +4,8 @@ import { cannotLoad, hasArrived } from '../../../engine/assets';
 import { componentsOf, haveLoaded } from '../../../engine/model-reader';
 import type { PieceSet } from '../../assets/piece-set';
 import { assetsOf } from '../../profiles/config';
-import type { Prop } from './prop';
+import { explainJsonFailure } from '../../profiles/load-failure';
+import type { Prop, PropOwner } from './prop';
 import { entitiesOf } from './prop';
 
 /** Starts the loads that a prop lacks. Returns, for each thing that it needs, whether the load has finished. */
@@ -41,8 +42,14 @@ export function warnOfFailedDebris(prop: Prop): void {
 function checkAttribute({ registry, owner }: Prop, name: string, value: unknown): boolean {
     if (!(value instanceof Asset)) return true;
     const { app } = registry.breakables;
-    if (cannotLoad(app, value)) owner.report(`${name} '${value.name}' failed to load.`);
+    if (cannotLoad(app, value)) reportFailure(owner, name, value);
     return hasArrived(app, value);
+}
+
+function reportFailure(owner: PropOwner, name: string, asset: Asset): void {
+    const message = `${name} '${asset.name}' failed to load.`;
+    if (asset.type !== 'json' || !asset.file) owner.report(message);
+    else explainJsonFailure(asset).then(reason => owner.report(`${message} ${reason}`.trim()));
 }
 
 function warnOfFailure({ registry, entity }: Prop, set: PieceSet, consequence: string): void {
