@@ -381,11 +381,6 @@ export class InstancedPhysicsActor extends PluginScript {
     }
 
     /** @internal */
-    update(): void {
-        this.control.update();
-    }
-
-    /** @internal */
     swap(old: InstancedPhysicsActor): void {
         this.control = old.control.passTo(this);
     }

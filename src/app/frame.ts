@@ -19,12 +19,16 @@ import { loosenUnsupported } from '../instances/passes/supports';
 import { enforceTimeBudget } from '../instances/passes/time-budget';
 import {
     advanceFlocks, closeFrameTimes, drawDebugLines, drawFlocks, dropEmptyPools, hasSolvers, hasWorkerGroups,
-    observeWorkerTimes, prepareExpectedHulls, readViewpoints, superviseSolvers, uploadBatches, waitForPhysics
+    observeWorkerTimes, prepareExpectedHulls, readViewpoints, reviewActors, superviseSolvers, uploadBatches,
+    waitForPhysics
 } from './passes';
 import { phase, untimed } from './stage';
 
 /** Follows the scripts' `update`, so that what they have asked for takes effect in the same frame's step. */
 export const BEFORE_STEP = [
+    untimed([
+        reviewActors
+    ]),
     phase('commit', [
         'settleNewProps',
         'prepareSenders',
@@ -81,6 +85,7 @@ export const AFTER_STEP = [
 /** On the app's `update` event, which follows the step and fires even while physics is paused. */
 export const ON_UPDATE = [
     untimed([
+        reviewActors, // Only in a frame that has had no step.
         advanceFlocks,
         waitForPhysics
     ]),

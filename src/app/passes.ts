@@ -8,11 +8,13 @@ import type { World } from '../instances/data/world';
 import { steerDetail } from '../instances/passes/detail';
 import { observeTime, scaleStopThresholds } from '../instances/passes/time-budget';
 import { hasTimeBudget } from '../instances/state/predicates';
-import type { Runtime } from './runtime';
+import type { ReviewedActor, Runtime } from './runtime';
 
 const HULLS_PER_FRAME = 16;
 /** Seconds that Ammo may take to load before it is missed. A game may start first, as @playcanvas/react does. */
 const AMMO_LOAD_TIME = 5;
+/** The actors that are reviewed in a frame with no sign of a change. */
+const ACTOR_TURNS = 8;
 
 export function hasWorkerGroups({ solverGroups }: World): boolean {
     return solverGroups.length > 1;
@@ -20,6 +22,20 @@ export function hasWorkerGroups({ solverGroups }: World): boolean {
 
 export function hasSolvers(world: World): boolean {
     return !!world.fastGroup.backend || hasWorkerGroups(world);
+}
+
+/**
+ * Actors have no update, so that an idle one costs nothing. One is reviewed while it loads or registers, once its
+ * attributes have been used, and in its turn, for a change through a reference that the game has kept.
+ */
+export function reviewActors(world: World, { actorRota }: Runtime): void {
+    if (world.frame.hasStepped) return;
+    actorRota.takeTurns(ACTOR_TURNS);
+    actorRota.visitDue(review);
+}
+
+function review(actor: ReviewedActor): boolean {
+    return actor.review();
 }
 
 export function superviseSolvers(_world: World, { solvers, sharedBackend }: Runtime): void {

@@ -2,6 +2,8 @@ import type { AppBase } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
 import type { AmmoBackend } from '../backends/ammo/backend';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
+import type { RotaMember } from '../core/rota';
+import { Rota } from '../core/rota';
 import { PluginRoot } from '../engine/plugin-root';
 import { Viewpoints } from '../engine/viewpoints';
 import { Flocks } from '../flock/flocks';
@@ -24,6 +26,10 @@ export interface SavedSettings {
     heapMegabytes: number;
 }
 
+export interface ReviewedActor extends RotaMember {
+    review(): boolean;
+}
+
 /** Everything that one app's subsystem owns. frame-loop.ts runs it. */
 export class Runtime implements PoolContext {
     readonly world = new World({ vector: () => new Vec3(), quaternion: () => new Quat() });
@@ -44,6 +50,8 @@ export class Runtime implements PoolContext {
     readonly flocks = new Flocks(() => this.timer.clock());
     /** The running actors. */
     readonly actors = new Set<{ stop(): void }>();
+    /** Their controls. See `reviewActors`. */
+    readonly actorRota = new Rota<ReviewedActor>();
     /** One for each running settings script, oldest first. */
     readonly savedSettings: SavedSettings[] = [];
     /** Seconds of the app's last update, and since it last drew. */

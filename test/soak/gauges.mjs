@@ -149,7 +149,7 @@ function sumOf(readings, name) {
 
 /** The bodies, shapes and materials that a solver has. */
 function countObjects({ holdings, colliders, materials, shapeCount }) {
-    return holdings.records.size + colliders.mirrored.size + materials.ofPools.length + shapeCount;
+    return holdings.records.size + colliders.mirrored.size + materials.byPool.size + shapeCount;
 }
 
 /** Kilobytes of this thread's objects and buffers, without machine code. Workers run it too. */

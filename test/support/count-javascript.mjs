@@ -1,21 +1,10 @@
 // A program: prints how many functions and blocks of the bundle's JavaScript run in some frames of flying boxes.
-// Arguments: the way to simulate, then any numbers of boxes. V8 counts only in code that it compiles after being asked.
-import { Session } from 'node:inspector/promises';
+// Arguments: the way to simulate, then any numbers of boxes.
+import { countBlocks } from './count-blocks.mjs';
 
-const session = new Session();
-session.connect();
-await session.post('Profiler.enable');
-await session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
 const { loadWasmAmmo } = await import('./ammo.mjs');
 const { Game, STORE_WHEN_SLOW, range } = await import('./game.mjs');
 globalThis.Ammo = await loadWasmAmmo();
-
-/** The runs of each block since the last call. */
-async function takeCounts() {
-    const { result } = await session.post('Profiler.takePreciseCoverage');
-    const bundle = result.find(({ url }) => url.endsWith('instanced-physics.mjs'));
-    return bundle.functions.flatMap(({ ranges }) => ranges.map(({ count }) => count));
-}
 
 const [simulation, ...counts] = process.argv.slice(2), totals = [];
 for (const count of counts.map(Number)) {
@@ -27,9 +16,7 @@ for (const count of counts.map(Number)) {
         linearVelocities: range(count).flatMap(() => [5, 5, 0])
     });
     game.frames(5);
-    await takeCounts();
-    game.frames(20, 1 / 90);
-    totals.push((await takeCounts()).reduce((sum, runs) => sum + runs));
+    totals.push(await countBlocks(() => game.frames(20, 1 / 90)));
     game.destroy();
 }
 console.log(JSON.stringify(totals));

@@ -2,12 +2,17 @@ import type { Script } from 'playcanvas';
 import { Entity } from 'playcanvas';
 import type { Handle } from '../../core/handles';
 import { NO_HANDLE } from '../../core/handles';
+import { afterCall } from '../../core/method-hooks';
 import { recordOf, reject } from '../../core/validate';
 import type { CloneOf } from '../../engine/cloning';
 import { enabledChildren } from '../../engine/entities';
+import { skipIdleUpdates } from '../../engine/idle-scripts';
 import { isFromScene } from '../../engine/scene-attributes';
+import { watchAttributeUse } from '../../engine/scripts/attribute-use';
 import { WhileEnabledControl } from '../../engine/scripts/script-control';
 import { EVENTS } from '../../instances/data/events';
+import { notePoolChanged } from '../../instances/state/pool-changes';
+import type { Runtime } from '../runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../spawn-options';
 import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray } from '../spawn-options';
 import { InstancedPhysicsSubsystem } from '../subsystem';
@@ -23,6 +28,10 @@ const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
 
 /** Starts, restarts and stops an actor, and checks the calls of `InstancedPhysicsActor`, which documents them. */
 export class ActorControl extends WhileEnabledControl<RunningActor> {
+    isDue = false;
+    /** Null unless the actor is on the runtime's rota. */
+    private runtime: Runtime | null = null;
+    private watched: Script | null = null;
     private lastSpawnFrame = -1;
     private isBuilding = false;
     private isFromScene: boolean;
@@ -41,8 +50,17 @@ export class ActorControl extends WhileEnabledControl<RunningActor> {
         }
     }
 
-    update(): void {
-        this.upToDate()?.update();
+    /** In place of an update: see `reviewActors`. Returns whether there is more to do in the next frame. */
+    review(): boolean {
+        try {
+            const isBusy = !!this.upToDate()?.update();
+            this.followListeners();
+            if (this.running) skipIdleUpdates(this.script.entity.script!);
+            return isBusy;
+        } catch (error) {
+            this.reader.report((error as Error).message);
+            return false;
+        }
     }
 
     spawn(options: SpawnOptions): Handle {
@@ -87,18 +105,48 @@ export class ActorControl extends WhileEnabledControl<RunningActor> {
         // Forwarding adds a listener, and an event that has no listener must go on costing nothing.
         const events = Object.values(EVENTS).filter(name => this.script.hasEvent(name));
         if (this.running) this.running.pool.owner = script;
-        return super.passTo(script, events);
+        super.passTo(script, events);
+        if (this.runtime) this.watchScript();
+        return this;
     }
 
     /** @param childrenBecomeInstances - Whatever the spawn mode, the entity's children are not parts of the model. */
     protected create(childrenBecomeInstances = false): RunningActor | null {
         const { runtime } = InstancedPhysicsSubsystem.get(this.script.app);
-        return runtime.destroyed ? null : new RunningActor(runtime, this.reader, childrenBecomeInstances);
+        if (runtime.destroyed) return null;
+        if (!this.runtime) runtime.actorRota.add(this);
+        this.runtime = runtime;
+        this.watchScript();
+        return new RunningActor(runtime, this.reader, childrenBecomeInstances);
+    }
+
+    protected override onDisable(): void {
+        this.runtime?.actorRota.delete(this);
+        this.runtime = null;
+        super.onDisable();
     }
 
     protected override onClone(original: this, cloneOf: CloneOf): void {
         this.isFromScene = original.isFromScene;
         original.running?.restoreInClone(cloneOf);
+    }
+
+    /** Not from the constructor, after which a subclass's fields would replace the watched ones. */
+    private watchScript(): void {
+        const { script } = this;
+        this.askForReview();
+        if (script === this.watched) return;
+        this.watched = script;
+        watchAttributeUse(script, Object.keys(ACTOR_SCHEMA), () => this.askForReview());
+        for (const name of ['on', 'once'] as const) afterCall(script, name, () => this.followListeners());
+    }
+
+    private askForReview(): void {
+        this.runtime?.actorRota.mark(this);
+    }
+
+    private followListeners(): void {
+        if (this.running) notePoolChanged(this.runtime!.world, this.running.pool);
     }
 
     /** The running actor, with the attributes as they are now. Null if the script is disabled. */
@@ -118,6 +166,7 @@ export class ActorControl extends WhileEnabledControl<RunningActor> {
     }
 
     private registerLayout(layout: SpawnLayout, options: RegisterOptions, replaced?: Entity[]): Promise<HandleArray> {
+        this.askForReview();
         return this.upToDate()?.register(layout, options, replaced) ?? Promise.resolve(handleArray(layout.count));
     }
 

@@ -126,13 +126,15 @@ export class RunningActor {
         return handlesOf(this.runtime.world, this.pool);
     }
 
-    update(): void {
+    /** Returns whether it is still loading or registering. */
+    update(): boolean {
         if (this.isLoading) this.loadModel();
         if (this.registrations.length > 0) {
             this.registrations = this.registrations.filter(each =>
                 each.advance(this.runtime.world, this.pool, this.replacedByRegister)
             );
         }
+        return this.isLoading || this.registrations.length > 0;
     }
 
     removeLastBuild(): void {

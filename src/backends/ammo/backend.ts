@@ -49,7 +49,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.heapGuard = new HeapGuard(this, this.proxies);
         const impacts = {
             get listening(): boolean {
-                return world.impacts.listening;
+                return world.impacts.listeningPools.size > 0;
             },
             onContact: (contact: Contact) => recordImpact(world, this.results.impacts, contact)
         };

@@ -8,6 +8,7 @@ import { Displacement, FateList } from '../../instances/data/backend';
 import { Contact, ImpactList } from '../../instances/data/contacts';
 import { Fate } from '../../instances/data/fate';
 import type { SolverGroup } from '../../instances/data/group';
+import type { Pool } from '../../instances/data/pool';
 import type { Zone } from '../../instances/data/spatial-index';
 import type { World } from '../../instances/data/world';
 import { reapplyCommands } from '../../instances/state/commands';
@@ -19,6 +20,7 @@ import type { Holdings } from './holdings';
 import { Holding, canBeAimed } from './holdings';
 import { Change, InstanceBodies } from './instance-bodies';
 import { ImpactRow, StopKind } from './layout';
+import type { PoolMaterial } from './materials';
 import { Materials, stopKindOf } from './materials';
 import { ShapeRegistry } from './shapes/shape-registry';
 import type { Conditions } from './solver';
@@ -94,6 +96,10 @@ export abstract class SimdBackend implements SolverBackend {
 
     refresh(slot: Slot): void {
         if (this.holdings.of(slot) !== Holding.None) this.bodies.note(slot, Change.Refreshed);
+    }
+
+    refreshPool(pool: Pool): void {
+        this.materials.markStale(pool);
     }
 
     push(slot: Slot): void {
@@ -242,12 +248,14 @@ export abstract class SimdBackend implements SolverBackend {
     }
 
     private markMovingPools(): void {
-        const { world, group, materials: { ofPools } } = this;
+        const { world, group, materials } = this;
         if (this.holdings.movingCount === 0) return;
         world.index.markAllMoved(group.awake);
         if (group === world.fastGroup) world.index.markAllMoved(world.flyers);
-        for (let i = 0; i < ofPools.length; i++) {
-            if (ofPools[i].moving > 0) ofPools[i].pool.sink?.moveAll();
-        }
+        materials.moving.forEach(markPoolMoved);
     }
+}
+
+function markPoolMoved({ pool }: PoolMaterial): void {
+    pool.sink?.moveAll();
 }

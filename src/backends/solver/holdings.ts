@@ -63,7 +63,7 @@ export class Holdings {
         data[at + HoldingField.Holding] = to;
         this.dynamicCount += Number(isDynamic(to)) - Number(isDynamic(from));
         this.movingCount += started;
-        this.materialOf(slot).moving += started;
+        if (started !== 0) this.materials.countMoving(this.materialOf(slot), started);
     }
 
     /** Call once the body is gone, or the commands remove it. */
@@ -71,7 +71,7 @@ export class Holdings {
         const at = this.records.find(slot);
         if (at < 0) return;
         this.change(slot, Holding.None);
-        this.materialOf(slot).bodies--;
+        this.materials.release(this.materialOf(slot));
         this.shapes.release(this.records.data[at + HoldingField.Shape]);
         this.records.delete(slot);
     }

@@ -14,6 +14,7 @@ export interface PoolMaterial {
     readonly pool: Pool;
     /** The row as the solver has it. */
     readonly sent: Int32Array;
+    isStale: boolean;
     bodies: number;
     /** Those of them that are dynamic and awake. */
     moving: number;
@@ -29,7 +30,11 @@ const rowWords = new Int32Array(row.buffer);
 
 /** The materials that one solver has: one for each pool with a body there, and one for each of the game's colliders. */
 export class Materials {
-    readonly ofPools: PoolMaterial[] = [];
+    /** Those that have a moving body. */
+    readonly moving = new Set<PoolMaterial>();
+    /** Those whose pools may have changed, and those that have been without bodies, since the last commands. */
+    private readonly stale: PoolMaterial[] = [];
+    private readonly unused: PoolMaterial[] = [];
     private readonly ids = new IdPool();
     private readonly byPool = new Map<Pool, PoolMaterial>();
     private readonly byId: (PoolMaterial | null)[] = [];
@@ -44,28 +49,43 @@ export class Materials {
     acquire(pool: Pool): PoolMaterial {
         let material = this.byPool.get(pool);
         if (!material) {
-            material = { id: this.ids.take(), pool, sent: new Int32Array(MaterialRow.Words), bodies: 0, moving: 0 };
+            const sent = new Int32Array(MaterialRow.Words);
+            material = { id: this.ids.take(), pool, sent, isStale: false, bodies: 0, moving: 0 };
             this.byPool.set(pool, this.byId[material.id] = material);
-            this.ofPools.push(material);
             this.update(material);
         }
         material.bodies++;
         return material;
     }
 
-    /** Sends the settings that have changed. */
-    updatePools(): void {
-        for (let i = 0; i < this.ofPools.length; i++) this.update(this.ofPools[i]);
+    release(material: PoolMaterial): void {
+        if (--material.bodies === 0) this.unused.push(material);
     }
 
-    /** Drops the materials of the pools that have no bodies left. */
+    /** @param change - 1 if one of its bodies has started to move, and -1 if one has stopped. */
+    countMoving(material: PoolMaterial, change: number): void {
+        if (material.moving === 0) this.moving.add(material);
+        material.moving += change;
+        if (material.moving === 0) this.moving.delete(material);
+    }
+
+    markStale(pool: Pool): void {
+        const material = this.byPool.get(pool);
+        if (!material || material.isStale) return;
+        material.isStale = true;
+        this.stale.push(material);
+    }
+
+    /** Sends the settings that have changed. */
+    updatePools(): void {
+        while (this.stale.length > 0) this.update(this.stale.pop()!);
+    }
+
+    /** Drops the materials of the pools that have no bodies left. Call it after `updatePools`. */
     dropUnused(): void {
-        const { ofPools } = this;
-        for (let i = ofPools.length - 1; i >= 0; i--) {
-            const material = ofPools[i];
-            if (material.bodies > 0) continue;
-            ofPools.splice(i, 1);
-            this.byPool.delete(material.pool);
+        while (this.unused.length > 0) {
+            const material = this.unused.pop()!;
+            if (material.bodies > 0 || !this.byPool.delete(material.pool)) continue;
             this.byId[material.id] = null;
             this.drop(material.id);
         }
@@ -84,7 +104,9 @@ export class Materials {
         this.commands.add(Op.DropMaterial, id, Header.Words);
     }
 
-    private update({ id, pool, sent }: PoolMaterial): void {
+    private update(material: PoolMaterial): void {
+        const { id, pool, sent } = material;
+        material.isStale = false;
         writePool(pool);
         let isSame = true;
         for (let i = 0; i < sent.length; i++) isSame &&= sent[i] === rowWords[i];

@@ -5,6 +5,7 @@ import type { InstanceReason } from '../../instances/data/events';
 import type { Pool, PoolObserver } from '../../instances/data/pool';
 import { Flag } from '../../instances/data/states';
 import type { World } from '../../instances/data/world';
+import { notePoolChanged } from '../../instances/state/pool-changes';
 
 /** Metres and degrees a second below which debris is at rest. */
 export const REST_THRESHOLDS = { linearSpeed: 0.08, angularSpeedDegrees: 25 };
@@ -126,6 +127,7 @@ function raiseRestThresholds(movingSince: number, { tracker, pool }: DebrisGroup
     const factor = isZero(gravity) ? 1 : clamp(2 ** doublings, 1, MAX_THRESHOLD_SCALE);
     autoStop.linearSpeed = REST_THRESHOLDS.linearSpeed * factor;
     autoStop.angularSpeedDegrees = REST_THRESHOLDS.angularSpeedDegrees * factor;
+    notePoolChanged(tracker.world, pool);
 }
 
 function hasTooManySettled({ world, settled }: DebrisTracker): boolean {

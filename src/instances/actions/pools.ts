@@ -10,6 +10,7 @@ import type { Settings } from '../data/settings';
 import { Zone } from '../data/spatial-index';
 import type { World } from '../data/world';
 import { refreshBody } from '../state/bodies';
+import { notePoolChanged } from '../state/pool-changes';
 import { isAsleep, isInSolver } from '../state/predicates';
 import { watchSleeper } from '../state/rest';
 import { setState } from '../state/set-state';
@@ -26,6 +27,7 @@ export function addPool(world: World, pool: Pool, name: string): void {
     pool.identity = world.poolIds.claim(name);
     pool.group = obtainGroup(world, pool.settings);
     world.pools.push(pool);
+    notePoolChanged(world, pool);
 }
 
 /** Gives a pool what its mesh determines, and starts the instances that were waiting for that. */
@@ -48,6 +50,7 @@ export function equipPool(world: World, pool: Pool, shape: Shape, sink: PoseSink
 export function reconfigurePool(world: World, pool: Pool, settings: Settings): void {
     const gravityChanged = settings.gravity !== pool.settings.gravity;
     pool.settings = settings;
+    notePoolChanged(world, pool);
     if (gravityChanged) pool.members.forEach(slot => setInstanceGravity(world, slot, settings.gravity));
     world.index.forEach(Zone.All & ~Zone.Stored, (slot) => {
         if (world.table.pool[slot] !== pool) return;
@@ -73,5 +76,6 @@ export function destroyPool(world: World, pool: Pool, reason?: InstanceReason): 
     pool.closed = true;
     clearPool(world, pool, reason);
     world.pools.splice(world.pools.indexOf(pool), 1);
+    notePoolChanged(world, pool);
     pool.identity.release();
 }

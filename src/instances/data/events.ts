@@ -30,7 +30,6 @@ export interface EventSource {
     /** The actor, which hears the events before the subsystem does. */
     readonly owner: Emitter | null;
     readonly settings: Settings;
-    impactsThisFrame: number;
 }
 
 /** Makes the engine's own vectors, which listeners may keep. */

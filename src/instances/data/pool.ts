@@ -58,7 +58,6 @@ export class Pool implements EventSource {
     /** The entity's position, as of this frame. */
     readonly origin = vector();
     wantsImpacts = false;
-    impactsThisFrame = 0;
     private readonly lastRadius = { shape: null as Shape | null, x: 0, y: 0, z: 0, radius: 0 };
 
     constructor(public settings: Settings, readonly entity: PoolEntity, public owner: Emitter | null) {}

@@ -13,7 +13,7 @@ import { Step } from './backend';
 import type { Budgets } from './budgets';
 import { DEFAULT_BUDGETS } from './budgets';
 import type { GameColliders } from './colliders';
-import type { InstanceReason, MathTypes } from './events';
+import type { EventSource, InstanceReason, MathTypes } from './events';
 import { InstanceEvents } from './events';
 import type { SimulationGroup } from './group';
 import { SharedGroup, SolverGroup } from './group';
@@ -75,6 +75,8 @@ export class World {
     hasWarnedFull = false;
 
     readonly pools: Pool[] = [];
+    /** Those that limit their instances' distance from their entity. */
+    readonly tetheredPools = new Set<Pool>();
     readonly poolIds = new IdRegistry();
     /** Hulls that may soon get bodies, such as the pieces of a prop. A solver gets a few ready in each frame. */
     readonly expectedHulls: Shape[] = [];
@@ -140,8 +142,11 @@ export class World {
     };
 
     readonly impacts = {
-        /** Whether any pool wants impact events in this step. */
-        listening: false,
+        /** The pools that want impact events, and whether the subsystem had a listener when that was decided. */
+        listeningPools: new Set<Pool>(),
+        isSubsystemListening: false,
+        /** The impacts that each pool has reported in this step. */
+        counts: new Map<EventSource, number>(),
         /** By slot: the handle that last reported an impact, and when it may report the next. */
         reporters: new Uint32Array(0),
         quietUntil: new Float64Array(0)

@@ -7,6 +7,7 @@ import type { Pool } from '../data/pool';
 import { Zone } from '../data/spatial-index';
 import { Flag } from '../data/states';
 import type { World } from '../data/world';
+import { notePoolChanged } from '../state/pool-changes';
 import { heightOf } from '../state/predicates';
 
 /** Metres a second downward. Slower than this is not a fall. */
@@ -25,21 +26,18 @@ export function findLostHeight({ ground, colliders, gravity, up }: World): void 
 }
 
 export function applySafetyRules(world: World): void {
-    const { pools } = world;
-    for (let i = 0; i < pools.length; i++) {
-        if (pools[i].settings.safety.limitDistance && followEntity(pools[i])) checkBodiesOf(world, pools[i]);
-    }
+    if (world.tetheredPools.size > 0) world.tetheredPools.forEach(followEntity, world);
     const { slots, size } = world.sharedGroup.awake;
     for (let i = 0; i < size; i++) check(world, slots[i]);
     world.deferredActions.flush();
 }
 
-/** Returns whether the pool's entity has moved. */
-function followEntity({ entity, origin }: Pool): boolean {
-    const position = entity.getPosition();
-    if (distance(position, origin) === 0) return false;
-    copy(origin, position);
-    return true;
+function followEntity(this: World, pool: Pool): void {
+    const position = pool.entity.getPosition();
+    if (distance(position, pool.origin) === 0) return;
+    copy(pool.origin, position);
+    notePoolChanged(this, pool);
+    checkBodiesOf(this, pool);
 }
 
 /** An actor that moves can leave its sleeping instances too far behind. */

@@ -1,7 +1,9 @@
 // The passes that lead into and out of the engine's step, and the one that closes a frame.
 import type { Vector } from '../../core/vector';
 import { copy, normalize, scale } from '../../core/vector';
+import { EVENTS } from '../data/events';
 import type { World } from '../data/world';
+import { notePoolChanged } from '../state/pool-changes';
 
 export function setGravity({ gravity, up }: World, value: Vector): void {
     copy(gravity, value);
@@ -12,15 +14,13 @@ export function followGravity(world: World): void {
     if (world.step.worldChanged) setGravity(world, world.step.gravity);
 }
 
-/** Finds out which pools want impact events: listeners come and go. */
-export function findImpactListeners({ pools, events, impacts }: World): void {
-    impacts.listening = false;
-    for (let i = 0; i < pools.length; i++) {
-        const pool = pools[i];
-        pool.wantsImpacts = events.wants(pool, 'impact');
-        pool.impactsThisFrame = 0;
-        impacts.listening ||= pool.wantsImpacts;
-    }
+/** A listener on the subsystem makes every pool want impact events. An actor tells its pool of its own listeners. */
+export function findImpactListeners(world: World): void {
+    const { impacts } = world, isListening = !!world.events.subsystem?.hasEvent(EVENTS.impact);
+    if (impacts.counts.size > 0) impacts.counts.clear();
+    if (isListening === impacts.isSubsystemListening) return;
+    impacts.isSubsystemListening = isListening;
+    for (const pool of world.pools) notePoolChanged(world, pool);
 }
 
 /** From here until `leaveStep`, a change to the engine's world has to wait. */

@@ -51,10 +51,11 @@ function passRateLimits({ impacts: limits, time }: World, impacts: ImpactList, i
     limits.reporters = withRoom(limits.reporters, slot + 1);
     limits.quietUntil = withRoom(limits.quietUntil, slot + 1);
     const isTooSoon = limits.reporters[slot] === handle && time < limits.quietUntil[slot];
-    if (isTooSoon || remaining(maxImpactsPerFrame, source.impactsThisFrame) <= 0) return false;
+    const count = limits.counts.get(source) ?? 0;
+    if (isTooSoon || remaining(maxImpactsPerFrame, count) <= 0) return false;
 
     limits.reporters[slot] = handle;
     limits.quietUntil[slot] = time + Math.max(impactInterval, LEAST_INTERVAL);
-    source.impactsThisFrame++;
+    limits.counts.set(source, count + 1);
     return true;
 }

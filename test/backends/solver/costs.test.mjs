@@ -42,7 +42,7 @@ describeOnSolver('the solver\'s costs', () => {
             for (const entity of [ground, ...actors.map(actor => actor.entity)]) entity.destroy();
             game.frames(4);
             const { holdings, materials, bytes: used } = backendOf(game);
-            expect([game.stats.shapes, holdings.records.size, materials.ofPools.length]).to.deep.equal([0, 0, 0]);
+            expect([game.stats.shapes, holdings.records.size, materials.byPool.size]).to.deep.equal([0, 0, 0]);
             return used;
         });
         expect(bytes.at(-1)).to.equal(bytes[11]);

@@ -34,7 +34,7 @@ describe('instances in a worker', () => {
         const { materials } = backendOf(game), requests = countCalls(backendOf(game).thread, 'post');
         actor.entity.destroy();
         game.frames(10);
-        expect([requests.count, materials.ofPools.length]).to.eql([1, 0]);
+        expect([requests.count, materials.byPool.size]).to.eql([1, 0]);
     });
 
     test('land on the shared world\'s rubble, and pass through those of another group', (game) => {
