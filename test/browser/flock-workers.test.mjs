@@ -47,4 +47,4 @@ describeOnEachDevice('a flock\'s workers', (test) => {
         const others = tab.problems.splice(0).filter(problem => !problem.includes('Content Security Policy'));
         expect(others).to.have.length(1).and.match(/worker failed.*main thread/);
     });
-});
+}, { devices: ['webgl2'] });

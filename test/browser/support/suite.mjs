@@ -21,8 +21,8 @@ after(async () => {
 /**
  * A suite for each back end. `define(test, device)` declares its tests with `test(title, async (tab) => {})`.
  * Each fails if it leaves a warning or an error in the console. Each has an app of its own, unless
- * `shareApp` lets them save the time that it takes to compile shaders. A suite that looks at no
- * picture needs only one of the `devices`.
+ * `shareApp` lets them save the time that it takes to compile shaders. A suite that is not about
+ * drawing needs only one of the `devices`.
  */
 export function describeOnEachDevice(title, define, { shareApp = false, devices = DEVICES } = {}) {
     for (const device of devices) {
