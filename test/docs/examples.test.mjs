@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { runInNewContext } from 'node:vm';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import ts from 'typescript';
@@ -18,7 +19,8 @@ function examplesOfReference() {
 }
 
 const blocks = [...PAGES.flatMap(blocksOf), ...examplesOfReference()];
-const examples = blocks.filter(({ language }) => ['js', 'ts'].includes(language));
+const isClassic = ({ code }) => code.includes('pc.createScript(');
+const examples = blocks.filter(block => ['js', 'ts'].includes(block.language) && !isClassic(block));
 
 /** An example that has imports must have all that it needs. A script's class is handed back, to be run. */
 function partsOf({ code }) {
@@ -69,7 +71,8 @@ describe('the examples in the docs', () => {
         expect([...errorsIn('js', names), ...errorsIn('ts', names)]).to.deep.equal([]);
     });
 
-    // The example that makes an app of its own runs in test/browser/getting-started.test.mjs.
+    // The example that makes an app of its own runs in test/browser/getting-started.test.mjs, and the one for React in
+    // test/package/react.test.mjs.
     for (const example of examples.filter(({ code }) => !code.includes('new Application('))) {
         test(`${example.place} runs`, async (game) => {
             const scene = new Scene(game.app), names = { ...pc, ...bundle, ...scene };
@@ -83,6 +86,16 @@ describe('the examples in the docs', () => {
             // Breaks the props, so that the example's `break` listeners run.
             for (const prop of [scene.keg, scene.entity.script.destructibleComponent]) prop?.break();
             game.frames(2);
+        });
+    }
+
+    for (const { code, place } of blocks.filter(isClassic)) {
+        test(`${place} runs as a classic script`, (game) => {
+            runInNewContext(code, { pc });
+            const [keg, near, far] = [0, 2, 9].map(x => addProp(game, {}, { position: [x, 0.5, 0] }));
+            keg.entity.script.create('explosive');
+            keg.break();
+            expect([near.state, far.state]).to.deep.equal(['destroyed', 'intact']);
         });
     }
 

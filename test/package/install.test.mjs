@@ -1,19 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
+import { cpSync, readFileSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
 import { publint } from 'publint';
 import ts from 'typescript';
-
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const { packages } = createRequire(import.meta.url)('../../package-lock.json');
-const LATEST = packages['node_modules/playcanvas'].version;
-const OLDEST = packages['node_modules/playcanvas-oldest'].version;
-
-const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
+import { LATEST, OLDEST, ROOT, install, run, tarball, temporary } from './support.mjs';
 
 /** Makes a git repository of the working tree as it is, committed or not, and returns its URL. */
 function commitCopy(folder) {
@@ -25,11 +16,10 @@ function commitCopy(folder) {
     return `git+${pathToFileURL(folder)}`;
 }
 
-function install(folder, ...specifiers) {
-    mkdirSync(folder);
+function installGame(name, ...specifiers) {
+    const folder = install(name, ...specifiers);
     cpSync(new URL('game/main.ts', import.meta.url), join(folder, 'main.ts'));
-    writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
-    run(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...specifiers);
+    return folder;
 }
 
 /** Returns the errors in the game and in the plugin's declarations. Errors in the engine's are left out. */
@@ -55,29 +45,19 @@ function expectToPlay(folder, engine) {
 }
 
 describe('the package, outside the checkout', () => {
-    let temporary, tarball;
-    before(() => {
-        temporary = mkdtempSync(join(tmpdir(), 'instanced-physics-'));
-        run(ROOT, 'npm', 'pack', '--pack-destination', temporary);
-        tarball = join(temporary, readdirSync(temporary)[0]);
-    });
-    after(() => rmSync(temporary, { recursive: true, force: true }));
-
     it('has nothing that publint remarks on', async () => {
         const { messages } = await publint({ pack: { tarball: new Uint8Array(readFileSync(tarball)).buffer } });
         expect(messages).to.deep.equal([]);
     });
 
     it(`installs from its tarball, and a game on playcanvas ${LATEST} type-checks and runs`, () => {
-        const folder = join(temporary, 'from-tarball');
-        install(folder, tarball, `playcanvas@${LATEST}`);
+        const folder = installGame('from-tarball', tarball, `playcanvas@${LATEST}`);
         expect(compile(folder, { module: 'nodenext' })).to.deep.equal([]);
         expectToPlay(folder, LATEST);
     });
 
     it(`installs from a git URL, and a game on playcanvas ${OLDEST} type-checks and runs`, () => {
-        const folder = join(temporary, 'from-git');
-        install(folder, commitCopy(join(temporary, 'repository')), `playcanvas@${OLDEST}`);
+        const folder = installGame('from-git', commitCopy(join(temporary, 'repository')), `playcanvas@${OLDEST}`);
         expect(compile(folder, { module: 'es2022', moduleResolution: 'bundler' })).to.deep.equal([]);
         expectToPlay(folder, OLDEST);
     });
