@@ -227,7 +227,7 @@ export class InstancedPhysicsActor extends PluginScript {
     /**
      * A factor on the mass that the density gives.
      * @attribute
-     * @range [0.001, 100]
+     * @range [0.01, 100]
      * @visibleif {shape !== 'triangleMesh' && mass === 0}
      */
     massScale = 1;

@@ -58,12 +58,8 @@ export class FlockAttributes {
             this.preset = preset;
         }
         const config = reader.read(Object.assign(new FlockConfig(), last), 'It is ignored.');
-        if (config.minSpeed > config.maxSpeed) {
-            const { minSpeed, maxSpeed } = config;
-            reader.report(`minSpeed must be at most maxSpeed, ${maxSpeed}, but is ${minSpeed}. Both are ignored.`);
-            config.minSpeed = Math.min(last.minSpeed, last.maxSpeed);
-            config.maxSpeed = last.maxSpeed;
-        }
+        // The two are set one at a time, as by sliders, and may cross on the way.
+        config.minSpeed = Math.min(config.minSpeed, config.maxSpeed);
         // A copy, since the game may later write a wrong value into its own Color.
         const { r, g, b, a } = config.color;
         config.color = new Color(r, g, b, a);

@@ -8,9 +8,9 @@ const TUNED = { count: 100, perceptionRadius: 2, minSpeed: 1, maxSpeed: 3, halfE
 
 const WRONG = [
     ['perceptionRadius', 0], ['perceptionRadius', -1], ['perceptionRadius', NaN], ['boundsRadius', 0],
-    ['minSpeed', 4], ['maxSpeed', 0.5], ['maxSpeed', Infinity], ['count', 1000001], ['count', -1], ['count', 2.5],
+    ['minSpeed', -4], ['maxSpeed', -1], ['maxSpeed', Infinity], ['count', 1000001], ['count', -1], ['count', 2.5],
     ['count', NaN], ['halfExtents', v3(1, NaN, 1)], ['halfExtents', v3(1, 0, 1)], ['halfExtents', null],
-    ['cohesionWeight', '1'], ['workers', -2], ['maxCandidates', 3], ['stepRate', 0], ['preset', 'geese'],
+    ['cohesionWeight', '1'], ['workers', -2], ['maxCandidates', -3], ['stepRate', 0], ['preset', 'geese'],
     ['targets', [v3(NaN)]], ['predators', 'hawk'], ['obstacles', [v3()]], ['color', 'red'], ['layers', ['Sky']]
 ];
 
@@ -30,10 +30,17 @@ describe('bad input to a flock', () => {
     });
 
     test('a wrong attribute at the start has its default, and the rest apply', (game, logs) => {
-        const flock = game.addFlock({ count: 2e6, minSpeed: 9, maxSpeed: 8, halfExtents: v3(1, 1, 1) });
+        const flock = game.addFlock({ count: 2e6, maxSpeed: -8, halfExtents: v3(1, 1, 1) });
         expect([flock.agentCount, flock.overlapSphere(v3(), 2).length]).to.deep.equal([1000, 1000]);
         expect(flock.getVelocity(0).length()).to.be.closeTo(3.5, 1e-5);
         expect(logs.splice(0)).to.have.length(2);
+    });
+
+    test('speeds that have crossed, and too few candidates, count as the nearest values that make sense', (game) => {
+        const flock = game.addFlock({ ...TUNED, minSpeed: 9, maxCandidates: 3 });
+        const twin = game.addFlock({ ...TUNED, minSpeed: TUNED.maxSpeed, maxCandidates: 16 });
+        game.frames(5);
+        expect(readAgents(flock)).to.deep.equal(readAgents(twin));
     });
 
     test('a wrong argument throws, and names itself, before anything changes', (game) => {

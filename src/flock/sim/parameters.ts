@@ -6,6 +6,8 @@ import { AXES, vector } from '../../core/vector';
 import { Param } from './layout';
 import type { FlockSettings } from './settings';
 
+/** A smaller sample of a crowd is mostly noise. */
+const MIN_CANDIDATES = 16;
 /** Makes equal weights for separation and cohesion balance at about 16 neighbours. */
 const SEPARATION_GAIN = 0.17;
 /**
@@ -54,7 +56,7 @@ function writeForces(f: Float32Array, settings: FlockSettings): void {
     // The signed square of the cosine can be tested without a square root. For a full circle, -2 is a value that no
     // rounding error can reach.
     f[Param.FieldOfView] = settings.fieldOfView === 360 ? -2 : cosine * Math.abs(cosine);
-    f[Param.MaxCandidates] = Math.min(settings.maxCandidates || Infinity, 2 ** 24);
+    f[Param.MaxCandidates] = Math.min(Math.max(settings.maxCandidates || Infinity, MIN_CANDIDATES), 2 ** 24);
     f[Param.Separation] = settings.separationWeight * SEPARATION_GAIN;
     f[Param.Alignment] = settings.alignmentWeight;
     f[Param.Cohesion] = settings.cohesionWeight;

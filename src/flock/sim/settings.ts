@@ -59,12 +59,6 @@ export function checkHalfExtents(name: string, value: unknown): void {
 }
 
 /** A sample of fewer than 16 neighbours is too noisy to steer by. */
-function checkCandidates(name: string, value: unknown): void {
-    if (value !== 0 && !(Number.isInteger(value) && value as number >= 16)) {
-        reject(name, value, 'a whole number from 16, or 0 for no limit');
-    }
-}
-
 export const FLOCK_CHECKS: Checks<FlockSettings> = {
     count: integerIn(0, MAX_AGENTS),
     seed: checkSeed,
@@ -92,7 +86,7 @@ export const FLOCK_CHECKS: Checks<FlockSettings> = {
     size: numberIn(0.001, 1000),
     sizeVariation: numberIn(0, 0.9),
     beatRate: numberIn(0, 1000),
-    maxCandidates: checkCandidates,
+    maxCandidates: integerIn(0),
     stepRate: numberIn(1, 1000),
     workers: integerIn(-1, MAX_WORKERS)
 };
