@@ -31,11 +31,8 @@ export function startFrameLoop(runtime: Runtime): void {
 function connectToPhysics(runtime: Runtime): void {
     const { app, world, timer } = runtime, engine = findEngineWorld(app);
     if (!engine) return;
-    const backend = new AmmoBackend(world, engine, {
-        beforeStep: () => {
-            backend.bodies.heap.megabytes = runtime.heapMegabytes;
-            runStage(runtime, BEFORE_STEP);
-        },
+    const backend = new AmmoBackend(world, runtime.heap, engine, {
+        beforeStep: () => runStage(runtime, BEFORE_STEP),
         afterSubstep: () => runStage(runtime, AFTER_SUBSTEP),
         afterStep: () => {
             timer.current.step += timer.lap() * shareOfStep(world);

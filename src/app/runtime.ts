@@ -1,7 +1,7 @@
 import type { AppBase } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
 import type { AmmoBackend } from '../backends/ammo/backend';
-import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
+import { HeapAccount } from '../backends/ammo/heap-account';
 import type { RotaMember } from '../core/rota';
 import { Rota } from '../core/rota';
 import { PluginRoot } from '../engine/plugin-root';
@@ -41,7 +41,7 @@ export class Runtime implements PoolContext {
     /** Null until the engine has a physics world. */
     sharedBackend: AmmoBackend | null = null;
     readonly solvers = new Solvers(this.world);
-    heapMegabytes = DEFAULT_HEAP_MEGABYTES;
+    readonly heap = new HeapAccount();
     /** Null until a script has needed it. See `destructionOf`. */
     destructionSystem: DestructionSystem | null = null;
     readonly pluginRoot: PluginRoot;
@@ -79,6 +79,7 @@ export class Runtime implements PoolContext {
         deliverEvents(world);
         this.solvers.destroy();
         this.sharedBackend?.destroy();
+        this.heap.destroy();
         this.sharedBackend = world.sharedGroup.backend = world.colliders = null;
         this.renderer.destroy();
     }

@@ -43,7 +43,7 @@ export interface Stats {
     bodyAllowance: number;
     /** The shapes of Ammo and of the solvers, each shared by the bodies of one shape and scale. */
     shapes: number;
-    /** What instances are estimated to take of the heap of the game's Ammo. */
+    /** What instances and props' colliders are estimated to take of the heap of the game's Ammo. */
     heapBytes: number;
     pools: number;
     /** Each is one draw for each sub-mesh and pass. */
@@ -62,7 +62,7 @@ export interface Stats {
         events: number;
     };
     /** Counts since the last `resetStats()`. */
-    totals: Totals;
+    totals: Totals & { heapDenials: number };
     /** One for each worker group that has been used. */
     workers: WorkerStats[];
     destruction: DestructionStats;
@@ -73,7 +73,7 @@ export interface Stats {
 }
 
 export function collectStats(runtime: Runtime): Stats {
-    const { world, renderer, timer, sharedBackend, solvers, destructionSystem, flocks } = runtime;
+    const { world, renderer, timer, heap, sharedBackend, solvers, destructionSystem, flocks } = runtime;
     const times = { ...timer.last, flocks: flocks.milliseconds };
     const { table: { counts, handles }, groups } = world;
     const sumOf = (count: (group: SimulationGroup) => number): number =>
@@ -94,7 +94,7 @@ export function collectStats(runtime: Runtime): Stats {
         retiredBodies: sharedBackend?.retiredCount ?? 0,
         bodyAllowance: bodyAllowance(world, world.sharedGroup),
         shapes: sumOf(({ backend }) => backend?.shapeCount ?? 0),
-        heapBytes: sharedBackend?.bodies.heap.used ?? 0,
+        heapBytes: heap.used,
         pools: world.pools.length,
         batches: renderer.batches.size,
         timers: world.lifetimes.expiries.size,
@@ -106,7 +106,7 @@ export function collectStats(runtime: Runtime): Stats {
             supports: world.supports.removed.size,
             events: world.events.queue.size
         },
-        totals: { ...world.totals },
+        totals: { ...world.totals, heapDenials: heap.denials },
         workers: solvers.getWorkerStats(),
         destruction: destructionStats(destructionSystem),
         uploadedBytes: renderer.uploadedBytes,

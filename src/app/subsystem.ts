@@ -1,5 +1,5 @@
 import type { AppBase } from 'playcanvas';
-import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-gauge';
+import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-account';
 import { checkBoolean, numberIn, reject } from '../core/validate';
 import type { Budgets } from '../instances/data/budgets';
 import { checkBudgets } from '../instances/data/budgets';
@@ -63,12 +63,12 @@ export class InstancedPhysicsSubsystem {
      * game's Ammo can grow its heap: the one that PlayCanvas ships cannot, and would abort.
      */
     get ammoHeapMegabytes(): number {
-        return this.runtime.heapMegabytes;
+        return this.runtime.heap.megabytes;
     }
 
     set ammoHeapMegabytes(megabytes: number) {
         checkHeapMegabytes('ammoHeapMegabytes', megabytes);
-        this.runtime.heapMegabytes = megabytes;
+        this.runtime.heap.megabytes = megabytes;
     }
 
     /** A debug view: instances and debris are drawn in the colours of their states, in place of their materials. */
@@ -101,6 +101,7 @@ export class InstancedPhysicsSubsystem {
     /** Clears the running totals, and leaves live state alone. */
     resetStats(): void {
         this.runtime.world.totals = new Totals();
+        this.runtime.heap.denials = 0;
         this.runtime.destructionSystem?.breakables.budgets.resetStats();
         this.runtime.solvers.resetStats();
         this.runtime.renderer.uploadedBytes = 0;

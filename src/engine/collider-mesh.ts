@@ -1,6 +1,8 @@
 import type { AppBase, CollisionComponent, Mesh } from 'playcanvas';
 import { afterCall } from '../core/method-hooks';
 import type { Lease } from '../core/ref-cache';
+import type { PhysicsHeap } from './physics-heap';
+import { HeapUse } from './physics-heap';
 import { loadedAmmo } from './physics-world';
 
 /** Ammo's copy of a mesh's triangles. Newer engines wrap it in an object that has these fields. */
@@ -27,13 +29,20 @@ export function scalesColliderMeshes(app: AppBase): boolean {
  * engine would keep for as long as the app.
  */
 export class ColliderMesh {
-    constructor(private readonly app: AppBase, readonly mesh: Mesh) {}
+    /** @param bytes - What that copy takes. */
+    constructor(
+        private readonly app: AppBase, readonly mesh: Mesh, private readonly heap: PhysicsHeap,
+        private readonly bytes: number
+    ) {
+        heap.charge(HeapUse.PropColliders, bytes);
+    }
 
     destroy(): void {
         const { id } = this.mesh;
         const cache = cacheOwnerOf(this.app)?._triMeshCache;
         const cached = cache instanceof Map ? cache.get(id) : cache?.[id];
         this.mesh.destroy();
+        this.heap.charge(HeapUse.PropColliders, -this.bytes);
         if (!cached) return;
         if (cache instanceof Map) cache.delete(id);
         else delete cache![id];
@@ -46,6 +55,10 @@ export class ColliderMesh {
 /** Gives a mesh collider its mesh, and releases the lease when the collider is removed. */
 export function giveMesh(collision: CollisionComponent, { value: { mesh }, release }: Lease<ColliderMesh>): void {
     collision.render = { meshes: [mesh] } as never;
-    // The engine has freed the collider's shape by the end of `onBeforeRemove`.
-    afterCall(collision as unknown as { onBeforeRemove(): void }, 'onBeforeRemove', release);
+    onColliderFreed(collision, release);
+}
+
+/** The engine has freed a collider's shape by the end of `onBeforeRemove`. */
+export function onColliderFreed(collision: CollisionComponent, listener: () => void): void {
+    afterCall(collision as unknown as { onBeforeRemove(): void }, 'onBeforeRemove', listener);
 }

@@ -176,7 +176,7 @@ describe('the figures that the overlay shows', () => {
         game.sim.configureBudgets({ maxSolidBodies: 1 });
         const actor = game.addActor();
         for (const x of [-0.5, 0.5]) actor.spawn({ position: v3(x, 0.5, 0), stored: true });
-        game.addBall([0, 1.6, 0], 0.5);
+        game.addBall([0, 1.85, 0], 0.5);
         game.frames(10);
         const { used, refused } = useOf(game, 'maxSolidBodies');
         expect(used).to.equal(1);

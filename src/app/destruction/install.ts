@@ -33,9 +33,9 @@ export function destructionOf(runtime: Runtime): DestructionSystem {
     return runtime.destructionSystem;
 }
 
-function createSystem({ app, world, renderer, pluginRoot, destruction }: Runtime): DestructionSystem {
+function createSystem({ app, world, heap, renderer, pluginRoot, destruction }: Runtime): DestructionSystem {
     const fractureJobs = new FractureJobs(fractureWorker);
-    const breakables = createBreakableWorld({ app, world, renderer, pluginRoot, fractureJobs });
+    const breakables = createBreakableWorld({ app, world, heap, renderer, pluginRoot, fractureJobs });
     const props = createPropRegistry(breakables, destruction);
     const senders = new SenderRegistry(props);
     return {

@@ -1,4 +1,4 @@
-import { DEFAULT_HEAP_MEGABYTES } from '../../backends/ammo/heap-gauge';
+import { DEFAULT_HEAP_MEGABYTES } from '../../backends/ammo/heap-account';
 import type { Schema } from '../../core/schema';
 import { oneOf } from '../../core/validate';
 import type { Budgets } from '../../instances/data/budgets';

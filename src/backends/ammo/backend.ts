@@ -1,10 +1,10 @@
 import type { Slot } from '../../core/handles';
+import { afterCall } from '../../core/method-hooks';
 import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import type { EngineWorld } from '../../engine/physics-world';
 import type { EngineBackend, EngineResults } from '../../instances/data/backend';
-import { Displacement } from '../../instances/data/backend';
-import { MovedSlots } from '../../instances/data/backend';
+import { Displacement, MovedSlots } from '../../instances/data/backend';
 import type { Contact } from '../../instances/data/contacts';
 import { ContactList, ImpactList } from '../../instances/data/contacts';
 import type { SharedGroup } from '../../instances/data/group';
@@ -15,10 +15,11 @@ import { removeColliderSupport } from '../../instances/state/supports';
 import { ammoWorldOf } from './ammo-world';
 import { AmmoBodies } from './bodies';
 import type { AmmoColliders } from './colliders';
+import type { HeapAccount } from './heap-account';
 import type { PolicyContext } from './policy/context';
 import { HeapGuard } from './policy/heap-guard';
 import { HitPrediction } from './policy/hit-prediction';
-import { PairMemory, Reservation } from './policy/pair-memory';
+import { PairMemory, Purpose, Reservation } from './policy/pair-memory';
 import { StaticProxies } from './policy/static-proxies';
 import { TunnelGuard } from './policy/tunnel-guard';
 import type { StepListener } from './step-hook';
@@ -39,9 +40,10 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     private readonly proxies: StaticProxies;
     private readonly results = { moved: new MovedSlots(), impacts: new ImpactList() };
     private readonly contacts = new ContactList();
+    private readonly unhook: () => void;
 
     /** @param listener - Hears of each of the engine's steps, and runs the frame's passes around it. */
-    constructor(readonly world: World, engine: EngineWorld, listener: StepListener) {
+    constructor(readonly world: World, readonly heap: HeapAccount, engine: EngineWorld, listener: StepListener) {
         const { table } = world;
         this.group = world.sharedGroup;
         this.hits = new HitPrediction(world);
@@ -53,13 +55,18 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
             },
             onContact: (contact: Contact) => recordImpact(world, this.results.impacts, contact)
         };
-        this.bodies = new AmmoBodies(ammoWorldOf(engine), {
+        const ammoWorld = ammoWorldOf(engine);
+        this.bodies = new AmmoBodies(ammoWorld, {
             ...listener,
             table,
+            heap,
             impacts,
             hits: this.hits,
-            hasInstances: () => table.handles.alive > 0,
             onSupportRemoved: (place, kind) => removeColliderSupport(world, place, kind)
+        });
+        heap.evict = bytes => this.heapGuard.makeRoom(bytes);
+        this.unhook = afterCall(ammoWorld.world, 'addRigidBody', () => {
+            if (!this.colliders.ignoring) this.heapGuard.followGame();
         });
     }
 
@@ -94,7 +101,8 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     }
 
     reserve(slot: Slot): boolean {
-        return this.pairMemory.reserve(slot, this.world.table.has(slot, Flag.Simulates)) === Reservation.Granted;
+        const purpose = this.world.table.has(slot, Flag.Simulates) ? Purpose.Moving : Purpose.Needed;
+        return this.pairMemory.reserve(slot, purpose) === Reservation.Granted;
     }
 
     solidifyAround(slot: Slot): boolean {
@@ -175,10 +183,12 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
 
     freeRetired(): void {
         this.bodies.freeRetired(false);
+        this.heap.closeFrame();
     }
 
     /** The engine's world must still be alive. */
     destroy(): void {
+        this.unhook();
         this.proxies.removeAll();
         this.bodies.destroy();
     }

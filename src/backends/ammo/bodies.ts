@@ -3,6 +3,7 @@ import { JobQueue } from '../../core/job-queue';
 import { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import { load, vector } from '../../core/vector';
+import { BODY_BYTES } from '../../engine/physics-heap';
 import type { Solid } from '../../geometry/solid';
 import type { MovedSlots, Step } from '../../instances/data/backend';
 import type { Contact } from '../../instances/data/contacts';
@@ -17,7 +18,7 @@ import { BodyStore } from './body-store';
 import { AmmoColliders } from './colliders';
 import type { ContactListeners } from './contacts';
 import { ContactReader } from './contacts';
-import { BODY_BYTES, HeapGauge } from './heap-gauge';
+import type { HeapAccount } from './heap-account';
 import { Memory } from './memory';
 import { PoseReader } from './pose-reader';
 import type { StepListener } from './step-hook';
@@ -28,8 +29,7 @@ import { Activation } from './types';
 /** What the bodies need of their owner. */
 interface BodiesClient extends ContactListeners, StepListener {
     readonly table: InstanceTable;
-    /** False spares Ammo's heap from being surveyed. */
-    hasInstances(): boolean;
+    readonly heap: HeapAccount;
     /** Hears of each place that one of the game's colliders has left, after standing there. */
     onSupportRemoved(place: Solid, kind: SupportKind): void;
 }
@@ -38,7 +38,6 @@ const scratch = vector();
 
 /** Instances' bodies in the engine's world. They do as they are told, with no policy. */
 export class AmmoBodies {
-    readonly heap: HeapGauge;
     readonly colliders: AmmoColliders;
     private readonly memory: Memory;
     private readonly table: InstanceTable;
@@ -55,8 +54,7 @@ export class AmmoBodies {
     constructor(private readonly engine: AmmoWorld, private readonly client: BodiesClient) {
         const memory = this.memory = new Memory(engine.ammo);
         this.table = client.table;
-        this.heap = new HeapGauge(engine.ammo);
-        this.store = new BodyStore(memory, engine.world);
+        this.store = new BodyStore(memory, engine.world, client.heap);
         this.colliders = new AmmoColliders(memory, engine, client.onSupportRemoved);
         this.poses = new PoseReader(memory, this.table);
         this.contacts = new ContactReader(memory, engine, this.table, this.store, this.colliders, client);
@@ -79,6 +77,10 @@ export class AmmoBodies {
     get lead(): number {
         const { step, stepping } = this.stepHook;
         return step.lag + (stepping ? step.simulated : 0);
+    }
+
+    get dynamicCount(): number {
+        return this.poses.size;
     }
 
     get retiredCount(): number {
@@ -180,7 +182,7 @@ export class AmmoBodies {
     /** The world must still be alive. */
     destroy(): void {
         this.store.destroy();
-        for (const part of [this.stepHook, this.contacts, this.colliders, this.heap, this.memory]) part.destroy();
+        for (const part of [this.stepHook, this.contacts, this.colliders, this.memory]) part.destroy();
     }
 
     private beforeStep(step: Step): void {
@@ -188,7 +190,7 @@ export class AmmoBodies {
             for (const slot of this.store.slots()) this.refresh(slot);
         }
         if (step.simulated > 0) this.colliders.beforeStep(step.simulated);
-        if (this.client.hasInstances()) this.heap.surveyOthers();
+        this.client.heap.expire();
         this.client.beforeStep(step);
 
         const { speedLimitedCcd, table } = this;
@@ -204,7 +206,7 @@ export class AmmoBodies {
         if (step.simulated > 0) {
             worldLoad.pairs = this.engine.world.getPairCache().getNumOverlappingPairs();
             this.colliders.afterStep();
-            this.heap.measure(this.poses.size, this.store.bytes, worldLoad);
+            this.client.heap.measure(this.poses.size, worldLoad);
         }
         this.client.afterStep(step);
         this.postponed.flush();

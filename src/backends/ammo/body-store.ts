@@ -5,9 +5,10 @@ import { IDENTITY } from '../../core/quaternion';
 import { hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { ZERO, scale, vector } from '../../core/vector';
+import type { PhysicsHeap } from '../../engine/physics-heap';
+import { BODY_BYTES, HeapUse } from '../../engine/physics-heap';
 import type { Shape } from '../../geometry/shape';
 import { BodyMode } from '../../instances/data/states';
-import { BODY_BYTES } from './heap-gauge';
 import type { Memory } from './memory';
 import { makeBody } from './native-body';
 import type { SharedShape } from './shape-cache';
@@ -49,8 +50,10 @@ export class BodyStore {
     private workLeft = REMOVAL_WORK;
     private retirements = 0;
 
-    constructor(private readonly memory: Memory, private readonly world: NativeWorld) {
-        this.shapes = new ShapeCache(memory);
+    constructor(
+        private readonly memory: Memory, private readonly world: NativeWorld, private readonly heap: PhysicsHeap
+    ) {
+        this.shapes = new ShapeCache(memory, heap);
     }
 
     get count(): number {
@@ -59,10 +62,6 @@ export class BodyStore {
 
     get retiredCount(): number {
         return this.retired.length;
-    }
-
-    get bytes(): number {
-        return (this.bodies.size + this.retired.length) * BODY_BYTES + this.shapes.bytes;
     }
 
     get(slot: Slot): Body | undefined {
@@ -85,6 +84,7 @@ export class BodyStore {
         const native = makeBody(this.memory.ammo, 1, shared.native);
         native.entity = entity;
         native.setUserIndex(slot);
+        this.heap.charge(HeapUse.InstanceBodies, BODY_BYTES);
 
         const body: Body = { native, word: this.memory.wordOf(native), shape: shared, mode: BodyMode.None, wanted };
         this.bodies.set(slot, body);
@@ -122,6 +122,7 @@ export class BodyStore {
         this.workLeft -= pairs + (this.bodies.size + this.retired.length) * BODY_WORK;
         this.world.removeRigidBody(native);
         this.memory.ammo.destroy(native);
+        this.heap.charge(HeapUse.InstanceBodies, -BODY_BYTES);
         this.shapes.release(shape);
     }
 

@@ -1,9 +1,13 @@
 import { RefCache } from '../../core/ref-cache';
 import type { Vector } from '../../core/vector';
 import { addScaled, length, load, multiply, vector } from '../../core/vector';
+import type { PhysicsHeap } from '../../engine/physics-heap';
+import { HeapUse, convexBytes, meshBytes } from '../../engine/physics-heap';
+import type { MeshLevel } from '../../geometry/mesh-levels';
 import type { Shape } from '../../geometry/shape';
 import { ShapeKind, along, innerRadius, radiusAbout, scaledHalfExtents } from '../../geometry/shape';
 import type { Memory } from './memory';
+import { chooseMesh, makeMesh } from './mesh-shapes';
 import type { Native, NativeShape } from './types';
 
 /** One of Bullet's shapes, shared by all the bodies of one shape and scale. */
@@ -23,7 +27,6 @@ const point = vector();
 
 /** Bullet's shapes, made on demand and freed with their last body. */
 export class ShapeCache {
-    bytes = 0;
     private readonly shapes = new RefCache<string, SharedShape>(shape => this.free(shape));
     private readonly ids = new WeakMap<Float32Array, number>();
     private nextId = 0;
@@ -32,7 +35,7 @@ export class ShapeCache {
     private readonly lastScale = vector();
     private lastKey = '';
 
-    constructor(private readonly memory: Memory) {}
+    constructor(private readonly memory: Memory, private readonly heap: PhysicsHeap) {}
 
     get count(): number {
         return this.shapes.size;
@@ -40,30 +43,43 @@ export class ShapeCache {
 
     /** Heap bytes that `acquire` would add. */
     bytesFor(shape: Shape, scale: Vector): number {
-        return this.shapes.has(this.keyOf(shape, scale)) ? 0 : bytesOfShape(shape);
+        const level = this.levelOf(shape, scale);
+        return this.shapes.has(level?.key ?? this.keyOf(shape, scale)) ? 0 : bytesOf(shape, level);
     }
 
     acquire(shape: Shape, scale: Vector): SharedShape {
-        const key = this.keyOf(shape, scale);
-        return this.shapes.acquire(key, () => this.make(key, shape, scale));
+        const level = this.levelOf(shape, scale), key = level?.key ?? this.keyOf(shape, scale);
+        return this.shapes.acquire(key, () => this.make(key, shape, scale, level));
     }
 
     release({ key }: SharedShape): void {
         this.shapes.release(key);
     }
 
-    private make(key: string, shape: Shape, scale: Vector): SharedShape {
-        const mesh = shape.kind === ShapeKind.Mesh ? this.makeMesh(shape, scale) : null;
+    private make(key: string, shape: Shape, scale: Vector, level: MeshLevel | null): SharedShape {
+        const mesh = level && makeMesh(this.memory, level, scale), bytes = bytesOf(shape, level);
         const native = mesh ? new this.memory.ammo.btBvhTriangleMeshShape(mesh, true) : this.makeConvex(shape, scale);
-        const bytes = bytesOfShape(shape);
-        this.bytes += bytes;
+        this.heap.charge(HeapUse.InstanceShapes, bytes);
         return { native, key, mesh, bytes };
     }
 
     private free({ native, mesh, bytes }: SharedShape): void {
-        this.bytes -= bytes;
         this.memory.ammo.destroy(native);
         if (mesh) this.memory.ammo.destroy(mesh);
+        this.heap.charge(HeapUse.InstanceShapes, -bytes);
+    }
+
+    /** Null for a convex shape. */
+    private levelOf(shape: Shape, scale: Vector): MeshLevel | null {
+        if (shape.kind !== ShapeKind.Mesh) return null;
+        const id = `mesh ${this.idOf(shape)} `;
+        const level = chooseMesh(shape, scale, this.heap.meshAllowance, key => this.shapes.has(id + key));
+        return { ...level, key: id + level.key };
+    }
+
+    private idOf({ points }: Shape): number {
+        if (!this.ids.has(points)) this.ids.set(points, this.nextId++);
+        return this.ids.get(points)!;
     }
 
     private keyOf(shape: Shape, scale: Vector): string {
@@ -71,11 +87,10 @@ export class ShapeCache {
         if (shape === this.lastShape && scale.x === lastScale.x && scale.y === lastScale.y && scale.z === lastScale.z) {
             return this.lastKey;
         }
-        if (!this.ids.has(shape.points)) this.ids.set(shape.points, this.nextId++);
         const { x, y, z } = shape.points.length > 0 ? scale : scaledHalfExtents(half, shape, scale);
         this.lastShape = shape;
         Object.assign(lastScale, scale);
-        this.lastKey = `${shape.kind} ${shape.axis} ${this.ids.get(shape.points)} ${x} ${y} ${z}`;
+        this.lastKey = `${shape.kind} ${shape.axis} ${this.idOf(shape)} ${x} ${y} ${z}`;
         return this.lastKey;
     }
 
@@ -108,24 +123,8 @@ export class ShapeCache {
         }
         return hull;
     }
-
-    /** Scaled here, since the Ammo that PlayCanvas ships cannot share a mesh between scales. */
-    private makeMesh({ points, triangles }: Shape, scale: Vector): Native {
-        const { memory } = this;
-        const mesh = new memory.ammo.btTriangleMesh();
-        const [a, b, c] = memory.vectors;
-        for (let i = 0; i < triangles.length; i += 3) {
-            for (let k = 0; k < 3; k++) {
-                load(point, points, triangles[i + k] * 3);
-                memory.vector(multiply(point, point, scale), k);
-            }
-            mesh.addTriangle(a, b, c, false);
-        }
-        return mesh;
-    }
 }
 
-/** Bullet's arrays grow by doubling, which these figures allow for. */
-export function bytesOfShape({ kind, points, triangles }: Shape): number {
-    return 200 + (kind === ShapeKind.Mesh ? triangles.length / 3 * 300 : points.length / 3 * 32);
+function bytesOf({ points }: Shape, level: MeshLevel | null): number {
+    return level ? meshBytes(level) : convexBytes(points.length / 3);
 }

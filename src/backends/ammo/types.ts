@@ -17,6 +17,12 @@ export interface NativeShape extends Native {
     setMargin(margin: number): void;
 }
 
+interface NativeMesh extends Native {
+    findOrAddVertex(vertex: Native, weld: boolean): number;
+    addIndex(index: number): void;
+    getIndexedMeshArray(): Native & { at(index: number): Native & { set_m_numTriangles(count: number): void } };
+}
+
 interface NativeProxy extends Native {
     get_m_collisionFilterGroup(): number;
     get_m_collisionFilterMask(): number;
@@ -105,7 +111,6 @@ export interface AmmoModule {
     readonly HEAPF32: Float32Array;
     readonly HEAP32: Int32Array;
 
-    _malloc(bytes: number): number;
     addFunction(callback: (...args: number[]) => void, signature: string): number;
     destroy(object: Native): void;
     getPointer(object: Native): number;
@@ -113,7 +118,6 @@ export interface AmmoModule {
     getCache(type: unknown): Record<number, Native>;
     wrapPointer<T>(pointer: number, type: Make<never[], T>): T;
 
-    VoidPtr: Make<never[], Native>;
     btVector3: Make<[], NativeVector>;
     btTransform: Make<[], NativeTransform>;
     btRigidBodyConstructionInfo: Make<[mass: number, motionState: 0, shape: NativeShape], Native>;
@@ -135,7 +139,7 @@ export interface AmmoModule {
     btCylinderShapeX: Make<[halfExtents: Native]>;
     btCylinderShapeZ: Make<[halfExtents: Native]>;
     btConvexHullShape: Make<[], NativeShape & { addPoint(point: Native, last: boolean): void }>;
-    btTriangleMesh: Make<[], Native & { addTriangle(a: Native, b: Native, c: Native, weld: boolean): void }>;
+    btTriangleMesh: Make<[], NativeMesh>;
     btBvhTriangleMeshShape: Make<[mesh: Native, quantize: boolean]>;
 }
 

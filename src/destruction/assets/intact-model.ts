@@ -1,5 +1,3 @@
-import type { GraphicsDevice, Mat4 } from 'playcanvas';
-import { Mesh, Vec3 } from 'playcanvas';
 import { Bounds } from '../../core/bounds';
 import { RefCache } from '../../core/ref-cache';
 import type { Vector } from '../../core/vector';
@@ -10,6 +8,7 @@ import { readPart } from '../../engine/vertices';
 import type { TriangleSoup } from '../../geometry/fit-shape';
 import { fitShape } from '../../geometry/fit-shape';
 import type { GeometryPart } from '../../geometry/geometry-part';
+import { MeshLevels } from '../../geometry/mesh-levels';
 import type { Shape } from '../../geometry/shape';
 import { ShapeKind, primitiveShape, volumeOf } from '../../geometry/shape';
 import { MAX_TRIANGLES } from '../fracture/options';
@@ -39,6 +38,7 @@ export class IntactModel {
     readonly box: ModelBox;
     readonly colliderMeshes = new RefCache<string, ColliderMesh>(mesh => mesh.destroy());
     private fitted: FittedSolid | null = null;
+    private meshLevels: MeshLevels | null = null;
 
     constructor(parts: readonly ModelPart[]) {
         this.problem = checkTriangleCount(countPartTriangles(parts));
@@ -55,13 +55,10 @@ export class IntactModel {
         return this.fitted;
     }
 
-    /**
-     * A mesh for the engine's mesh collider: the hull, relative to its own centre, or else all the model's triangles.
-     * @param unbake - From the baked space to the entity's.
-     */
-    createColliderMesh(device: GraphicsDevice, isConvex: boolean, unbake: Mat4): Mesh {
-        const { points, triangles } = this.solid.shape;
-        return createMesh(device, isConvex ? { positions: points, indices: triangles } : merge(this.geometry), unbake);
+    /** All the model's triangles, for a collider. */
+    get levels(): MeshLevels {
+        this.meshLevels ??= new MeshLevels(merge(this.geometry), length(this.box.half) * 2);
+        return this.meshLevels;
     }
 
     private fitSolid(): FittedSolid {
@@ -122,18 +119,4 @@ function signedVolume({ positions, indices }: TriangleSoup, apex: Vector): numbe
         volume += dot(corners[0], normal) / 6;
     }
     return volume;
-}
-
-function createMesh(device: GraphicsDevice, { positions, indices }: TriangleSoup, transform: Mat4): Mesh {
-    const transformed = new Float32Array(positions.length);
-    const point = new Vec3();
-    for (let i = 0; i < transformed.length; i += 3) {
-        load(point, positions, i);
-        transform.transformPoint(point, point).toArray(transformed, i);
-    }
-    const mesh = new Mesh(device);
-    mesh.setPositions(transformed);
-    mesh.setIndices(indices);
-    mesh.update();
-    return mesh;
 }

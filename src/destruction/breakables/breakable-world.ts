@@ -1,6 +1,7 @@
 import type { AppBase } from 'playcanvas';
 import { IdRegistry } from '../../core/id-registry';
 import { JobQueue } from '../../core/job-queue';
+import type { PhysicsHeap } from '../../engine/physics-heap';
 import type { PluginRoot } from '../../engine/plugin-root';
 import type { World } from '../../instances/data/world';
 import type { Renderer } from '../../render/renderer';
@@ -17,6 +18,7 @@ import { EffectBudgets } from './effect-budgets';
 export interface DestructionContext {
     readonly app: AppBase;
     readonly world: World;
+    readonly heap: PhysicsHeap;
     readonly renderer: Renderer;
     readonly pluginRoot: PluginRoot;
     readonly fractureJobs: FractureJobs;
@@ -27,6 +29,7 @@ export class BreakableWorld {
     readonly app: AppBase;
     /** The world of instances, where debris lives. */
     readonly world: World;
+    readonly heap: PhysicsHeap;
     readonly renderer: Renderer;
     readonly pluginRoot: PluginRoot;
 
@@ -50,9 +53,10 @@ export class BreakableWorld {
     readonly effects: Effects;
     isDestroyed = false;
 
-    constructor({ app, world, renderer, pluginRoot, fractureJobs }: DestructionContext) {
+    constructor({ app, world, heap, renderer, pluginRoot, fractureJobs }: DestructionContext) {
         this.app = app;
         this.world = world;
+        this.heap = heap;
         this.renderer = renderer;
         this.pluginRoot = pluginRoot;
         this.budgets = new EffectBudgets(world.budgets);

@@ -31,8 +31,6 @@ export class Totals {
     tasks = 0;
     expirations = 0;
     overlapDenials = 0;
-    /** Bodies that a backend refused for lack of memory. */
-    heapDenials = 0;
     solidDenials = 0;
     bodiesShed = 0;
     /** Broken props whose debris was removed for `maxSettledDebris`. */

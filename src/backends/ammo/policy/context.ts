@@ -3,6 +3,7 @@ import type { SharedGroup } from '../../../instances/data/group';
 import type { World } from '../../../instances/data/world';
 import type { AmmoBodies } from '../bodies';
 import type { AmmoColliders } from '../colliders';
+import type { HeapAccount } from '../heap-account';
 
 /** What a policy knows of the backend that it serves. */
 export interface PolicyContext {
@@ -10,6 +11,7 @@ export interface PolicyContext {
     readonly group: SharedGroup;
     readonly bodies: AmmoBodies;
     readonly colliders: AmmoColliders;
+    readonly heap: HeapAccount;
     /** Seconds by which the coming step is expected to take bodies beyond their poses in the table. */
     readonly horizon: number;
     /** Whether an instance has a body in this backend: its own, or a proxy. */

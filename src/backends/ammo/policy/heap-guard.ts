@@ -11,10 +11,14 @@ import { State } from '../../../instances/data/states';
 import { canTouch, groupOf, heightOf } from '../../../instances/state/predicates';
 import { setState } from '../../../instances/state/set-state';
 import { speedOf } from '../../../instances/state/velocity';
+import { Share } from '../heap-account';
 import type { LargeCollider } from '../large-colliders';
 import type { PolicyContext } from './context';
 import { INSIDE_SHARE, PAIR_BYTES, TOUCHING_BYTES } from './pair-memory';
 import type { StaticProxies } from './static-proxies';
+
+/** Metres: more than any two bodies differ in height. */
+const AFTER_DYNAMIC = 1e7;
 
 const end = vector();
 const otherEnd = vector();
@@ -37,9 +41,28 @@ export class HeapGuard {
     constructor(private readonly context: PolicyContext, private readonly proxies: StaticProxies) {}
 
     makeRoomForStep(): void {
+        if (this.context.group.bodyCount === 0) return;
         this.reserveForLargeColliders();
-        if (this.context.bodies.heap.forPairs < 0) this.evictFromTop();
+        this.evictFromTop(0, Share.Pairs);
         this.reserveForFastBodies();
+    }
+
+    /** Has moving instances give way to what the game needs. */
+    makeRoom(bytes: number): void {
+        const { world, bodies } = this.context;
+        if (!world.isStepping && bodies.dynamicCount > 0) this.evictFromTop(bytes, Share.NeededBodies);
+    }
+
+    /** The game has added a body. A level adds many with no step between them, so the next must find room. */
+    followGame(): void {
+        const { heap, bodies } = this.context;
+        if (bodies.dynamicCount === 0) return;
+        const taken = heap.survey();
+        if (this.room < taken) this.makeRoom(taken);
+    }
+
+    private get room(): number {
+        return this.context.heap.roomFor(Share.Pairs);
     }
 
     /** Seconds from the table's poses, which trail the bodies, to the end of the coming step. */
@@ -49,8 +72,8 @@ export class HeapGuard {
 
     /** A large trigger that arrives, or a sheet of bodies that falls into one. */
     private reserveForLargeColliders(): void {
-        const { world: { index }, group, bodies: { heap }, colliders: { large: { all } } } = this.context;
-        if (group.bodyCount * all.length * PAIR_BYTES < heap.forPairs) return;
+        const { world: { index }, group, heap, colliders: { large: { all } } } = this.context;
+        if (group.bodyCount * all.length * PAIR_BYTES < this.room) return;
         this.bytes = 0;
         for (let i = 0; i < all.length; i++) {
             const collider = all[i], { min, max } = collider.bounds;
@@ -76,7 +99,7 @@ export class HeapGuard {
 
     /** Bullet pairs a body with everything along its path, so speed multiplies pairs in a single step. */
     private reserveForFastBodies(): void {
-        const { world, group: { awake }, bodies: { heap }, horizon } = this.context, { reach } = this;
+        const { world, group: { awake }, heap, horizon } = this.context, { reach } = this;
         const { linearVelocity: v, radius } = world.table;
         for (let i = awake.size - 1; i >= 0; i--) {
             const slot = awake.slots[i], at = slot * 3;
@@ -87,13 +110,13 @@ export class HeapGuard {
             this.sweep(slot, swept, end);
             region.clear().addSphere(swept.min, speed * reach).addSphere(swept.max, speed * reach);
             world.index.searchBox(Zone.Bodies, region, this.addPairOnPath);
-            if (this.bytes <= Math.max(heap.forPairs, 0)) heap.promise(this.bytes);
+            if (this.bytes <= Math.max(this.room, 0)) heap.promise(this.bytes);
             else evictBody(world, slot);
         }
     }
 
     private readonly addPairOnPath = (other: Slot): boolean => {
-        const { world, bodies, horizon } = this.context, { subject } = this, { radius } = world.table;
+        const { world, horizon } = this.context, { subject } = this, { radius } = world.table;
         if (other === subject || !canTouch(world, subject, other)) return true;
         if (!this.sweep(other, otherSwept, otherEnd).intersects(swept)) return true;
         const gapLeft = closestApproach(world.table.position, subject, other);
@@ -102,7 +125,7 @@ export class HeapGuard {
         // A pair of fast bodies is met from both sides.
         const isFast = speedOf(world.table, other) * horizon > radius[other];
         this.bytes += isFast ? cost / 2 : cost;
-        return this.bytes <= bodies.heap.forPairs;
+        return this.bytes <= this.room;
     };
 
     /** The box around a body's path through the step, whose end it writes to `to`. */
@@ -115,22 +138,32 @@ export class HeapGuard {
         return out.addSphere(to, radius[slot]);
     }
 
-    /** From the top, so that nothing is left lying on a body that goes. */
-    private evictFromTop(): void {
-        const { byHeight } = this, { world, group, bodies } = this.context, { heap } = bodies;
+    /**
+     * From the top, so that nothing is left lying on a body that goes. Static bodies go last, and only for pairs.
+     * What is freed is measured in turns, since it may lie in holes that are too small to be of use.
+     */
+    private evictFromTop(bytes: number, share: Share): void {
+        const { byHeight } = this, { world, group, bodies, heap } = this.context;
+        if (heap.roomFor(share) >= bytes) return;
         world.index.forEach(Zone.Bodies, (slot) => {
-            if (groupOf(world, slot) === group) byHeight.set(slot, -heightOf(world, slot));
+            const isDynamic = world.table.state[slot] === State.Dynamic;
+            if (groupOf(world, slot) !== group || !(isDynamic || share === Share.Pairs)) return;
+            byHeight.set(slot, (isDynamic ? 0 : AFTER_DYNAMIC) - heightOf(world, slot));
         });
-        const bytesPerBody = heap.used / Math.max(group.bodyCount, 1);
-        while (byHeight.size > 0) {
-            const slot = byHeight.pop();
-            if (heap.forPairs >= 0) continue;
-            if (world.table.state[slot] === State.Dynamic) evictBody(world, slot);
-            else setState(world, slot, State.Pending);
-            this.proxies.remove(slot);
-            heap.promise(-bytesPerBody);
+        for (let least = 1; byHeight.size > 0 && heap.roomFor(share) < bytes; least *= 2) {
+            const before = group.bodyCount, lacking = (bytes - heap.roomFor(share)) / heap.evictable;
+            for (let n = Math.max(before * lacking, least); n > 0 && byHeight.size > 0; n--) this.evict(byHeight.pop());
+            bodies.freeRetired(true);
+            heap.keepPairs(group.bodyCount / before);
         }
-        bodies.freeRetired(true);
+        while (byHeight.size > 0) byHeight.pop();
+    }
+
+    private evict(slot: Slot): void {
+        const { world } = this.context;
+        if (world.table.state[slot] === State.Dynamic) evictBody(world, slot);
+        else setState(world, slot, State.Pending);
+        this.proxies.remove(slot);
     }
 }
 

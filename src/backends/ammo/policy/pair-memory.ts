@@ -9,7 +9,11 @@ import { Zone } from '../../../instances/data/spatial-index';
 import { State } from '../../../instances/data/states';
 import type { InstanceTable } from '../../../instances/data/table';
 import { isVisibleTo } from '../../../instances/state/predicates';
+import { Share } from '../heap-account';
 import type { PolicyContext } from './context';
+
+/** What a body is for. A needed one is static, and something would fall through its place without it. */
+export const enum Purpose { Moving, Needed, Nearby }
 
 /** The answer to a request for a body. */
 export const enum Reservation { Granted, PlaceTaken, Full }
@@ -49,29 +53,35 @@ export class PairMemory {
     constructor(private readonly context: PolicyContext) {}
 
     /** Reserves heap for a body at the slot's pose, unless it would be inside another or would not fit. */
-    reserve(slot: Slot, isDynamic: boolean): Reservation {
-        const { context } = this, { world, bodies } = context, { table, totals } = world;
-        const hasBody = context.hasBody(slot);
+    reserve(slot: Slot, purpose: Purpose): Reservation {
+        const { context } = this, { world, bodies, heap } = context, { table, totals } = world;
+        const hasBody = context.hasBody(slot), bodyBytes = hasBody ? 0 : bodies.bytesFor(slot);
+        const isNeeded = purpose === Purpose.Needed;
         this.sweepBounds(slot);
         table.loadSolid(slot, core).shrink(INSIDE_SHARE);
 
         this.subject = slot;
-        this.isDynamic = isDynamic;
+        this.isDynamic = purpose === Purpose.Moving;
         this.isBlocked = false;
         this.coincident = 0;
-        this.room = hasBody ? bodies.heap.forPairs : bodies.heap.forBodies;
-        this.bytes = (hasBody ? 0 : bodies.bytesFor(slot)) + this.countPairsWithGame() * PAIR_BYTES;
+        this.room = heap.roomFor(hasBody ? Share.Pairs : isNeeded ? Share.NeededBodies : Share.MovingBodies);
+        // Moving bodies give way to a needed one, so its search must count all its pairs.
+        const limit = this.room;
+        if (isNeeded) this.room += heap.evictable;
+        this.bytes = bodyBytes + this.countPairsWithGame() * PAIR_BYTES;
         if (this.bytes <= this.room) world.index.searchBox(Zone.Bodies | Zone.Resting, swept, this.addNeighbour);
 
         if (this.isBlocked) {
             totals.overlapDenials++;
             return Reservation.PlaceTaken;
         }
-        if (this.bytes > this.room) {
-            totals.heapDenials++;
+        if (this.bytes > this.room || (this.bytes > limit && !heap.makeRoom(this.bytes))) {
+            heap.denials++;
+            // Otherwise the instance moves as a guest, among others that have bodies, which is ordinary in a pile.
+            if (isNeeded || context.group.bodyCount === 0) heap.reportFull();
             return Reservation.Full;
         }
-        bodies.heap.promise(this.bytes);
+        heap.promise(this.bytes - bodyBytes);
         return Reservation.Granted;
     }
 

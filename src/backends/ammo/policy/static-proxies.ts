@@ -15,10 +15,11 @@ import { changeBody, countProxies, roomForBodies, setBodyMode } from '../../../i
 import { groupOf, heightOf, isVisibleTo } from '../../../instances/state/predicates';
 import { watchSupport } from '../../../instances/state/supports';
 import { speedOf } from '../../../instances/state/velocity';
+import { Bearers } from './bearers';
 import type { PolicyContext } from './context';
 import type { HitPrediction } from './hit-prediction';
 import type { PairMemory } from './pair-memory';
-import { Reservation } from './pair-memory';
+import { Purpose, Reservation } from './pair-memory';
 
 /** Steps for which a proxy lasts, and after which a mover renews the proxies around it. */
 const LIFETIME = 16;
@@ -27,6 +28,8 @@ const RENEWAL = 12;
 const MAX_SLACK = 0.15;
 /** Metres around the game's bodies, which feel for the ground with rays. */
 const COLLIDER_MARGIN = 0.5;
+/** Metres around them within which an instance may be bearing them. */
+const BEARING_MARGIN = 0.05;
 
 /** The steps until which a proxy lasts, and until which one of the game's bodies needs it. */
 const enum ProxyField { Expiry, NeededByGame, Stride }
@@ -55,11 +58,16 @@ export class StaticProxies {
     private readonly nearby: Slot[] = [];
     private nearbyCount = 0;
     private step = 0;
+    /** The last step in which the game's bodies were found to have all the proxies that the budgets allow. */
+    private spentStep = 0;
+    private readonly bearers: Bearers;
 
     constructor(
         private readonly context: PolicyContext, private readonly pairMemory: PairMemory,
         private readonly hits: HitPrediction
-    ) {}
+    ) {
+        this.bearers = new Bearers(context.world.table, slot => this.makeSolidForGame(slot, Purpose.Needed));
+    }
 
     get count(): number {
         return this.proxies.size;
@@ -142,7 +150,7 @@ export class StaticProxies {
             return false;
         }
         for (let i = 0; i < this.nearbyCount; i++) {
-            if (!this.makeSolid(this.nearby[i])) return false;
+            if (!this.makeSolid(this.nearby[i], Purpose.Nearby)) return false;
             this.hits.considerInstance(mover, this.nearby[i], slack, horizon);
         }
         return true;
@@ -197,19 +205,32 @@ export class StaticProxies {
 
     private surroundCollider(collider: Collider, isParked: boolean): void {
         const { world, horizon } = this.context, { solid } = collider;
-        const margin = COLLIDER_MARGIN + length(collider.velocity) * horizon * 2;
+        const ahead = length(collider.velocity) * horizon * 2, margin = COLLIDER_MARGIN + ahead;
         this.nearbyCount = 0;
         world.index.searchBox(Zone.Resting, solid.addTo(region.clear(), margin), this.collectInBox);
 
         // A collider that stands still needs only what it stands on, not the load that it carries.
         const ceiling = isParked ? this.heightOfBottom(solid) : Infinity;
+        let kept = 0, isShort = false;
         for (let i = 0; i < this.nearbyCount; i++) {
             const slot = this.nearby[i];
             if (!this.blocks(slot, collider.group, collider.mask) || heightOf(world, slot) > ceiling) continue;
             if (!this.isNear(slot, solid, margin)) continue;
-            if (this.makeSolid(slot) || (this.makeRoomForGame() && this.makeSolid(slot))) this.markNeededByGame(slot);
+            this.nearby[kept++] = slot;
+            if (!this.makeSolidForGame(slot, Purpose.Nearby)) isShort = true;
             this.hits.considerCollider(collider, slot, horizon);
         }
+        this.nearbyCount = kept;
+        if (isShort && collider.mode === BodyMode.Dynamic) this.bear(collider, BEARING_MARGIN + ahead);
+    }
+
+    /** No budget lets one of the game's bodies sink: of all that is `nearby`, its bearers get proxies regardless. */
+    private bear(collider: Collider, reach: number): void {
+        for (let i = 0; i < this.nearbyCount; i++) {
+            const slot = this.nearby[i];
+            this.bearers.consider(collider, slot, reach, this.proxies.has(slot));
+        }
+        this.bearers.finish();
     }
 
     private heightOfBottom(solid: Solid): number {
@@ -232,9 +253,10 @@ export class StaticProxies {
     }
 
     /** Adds a proxy, or renews one. Returns whether the instance's place is solid now. */
-    private makeSolid(slot: Slot): boolean {
+    private makeSolid(slot: Slot, purpose: Purpose): boolean {
         if (!this.proxies.has(slot)) {
-            const reservation = this.room > 0 ? this.pairMemory.reserve(slot, false) : Reservation.Full;
+            const isAllowed = purpose === Purpose.Needed || this.room > 0;
+            const reservation = isAllowed ? this.pairMemory.reserve(slot, purpose) : Reservation.Full;
             if (reservation === Reservation.Full) {
                 this.context.world.totals.solidDenials++;
                 return false;
@@ -248,20 +270,23 @@ export class StaticProxies {
         return true;
     }
 
-    private markNeededByGame(slot: Slot): void {
+    private makeSolidForGame(slot: Slot, purpose: Purpose): boolean {
+        if (!this.makeSolid(slot, purpose) && !(this.makeRoomForGame() && this.makeSolid(slot, purpose))) return false;
         const at = this.proxies.find(slot);
         if (at >= 0) this.proxies.data[at + ProxyField.NeededByGame] = this.step + LIFETIME;
+        return true;
     }
 
     /** Frees one body. The game's bodies come before any instance, which can do without a body. */
     private makeRoomForGame(): boolean {
         const { proxies } = this, { world, group: { awake } } = this.context;
-        for (let i = proxies.size - 1; i >= 0; i--) {
+        for (let i = this.spentStep === this.step ? -1 : proxies.size - 1; i >= 0; i--) {
             if (proxies.data[i * ProxyField.Stride + ProxyField.NeededByGame] >= this.step) continue;
             this.newlyResting.add(proxies.slots[i]);
             this.remove(proxies.slots[i]);
             return true;
         }
+        this.spentStep = this.step;
         if (roomForBodies(world) > 0 || awake.size === 0) return false;
         const evicted = awake.slots[awake.size - 1];
         evictBody(world, evicted);

@@ -3,20 +3,19 @@ import { Quat, Vec3 } from 'playcanvas';
 import { overrideMethod } from '../../../core/method-hooks';
 import type { CloneOf } from '../../../engine/cloning';
 import { HiddenOriginals } from '../../../engine/hidden-originals';
-import type { BakedTransform } from '../../assets/baked-transform';
-import type { IntactModel } from '../../assets/intact-model';
 import type { PropConfig } from '../../profiles/config';
 import { ignoreDebris } from './debris-filter';
+import type { ColliderFit } from './fitted-collider';
 import { addFittedCollider, scaleKeyOf } from './fitted-collider';
 
 /** What a prop's physics components are fitted to. */
-export interface BodyFitInput {
+export interface BodyFitInput extends ColliderFit {
     readonly config: PropConfig;
-    readonly model: IntactModel;
-    readonly transform: BakedTransform;
     /** The prop's entity, followed by the descendants that break with it. */
     readonly entities: readonly Entity[];
     report(message: string): void;
+    /** Has the prop fitted again. */
+    refit(): void;
 }
 
 const COMPONENTS = ['rigidbody', 'collision'] as const;
@@ -209,8 +208,8 @@ export class IntactBody {
         });
     }
 
-    private fitCollider({ model, transform }: BodyFitInput, isSimulated: boolean): void {
-        const { entity } = this;
+    private fitCollider(input: BodyFitInput, isSimulated: boolean): void {
+        const { entity } = this, { heap, model, transform } = input;
         const key = `${scaleKeyOf(transform)} ${isSimulated} ${model.solid.volume}`;
         if (this.colliderKey === key && entity.collision) return;
         this.colliderKey = key;
@@ -222,7 +221,12 @@ export class IntactBody {
         const velocity = body.linearVelocity.clone();
         body.enabled = false;
         if (entity.collision) entity.removeComponent('collision');
-        addFittedCollider(this.app, entity, model, transform, isSimulated);
+        if (!addFittedCollider(entity, input, isSimulated)) {
+            heap.whenRoom(() => {
+                this.colliderKey = '';
+                input.refit();
+            });
+        }
         body.enabled = wasEnabled;
         body.linearVelocity = velocity;
     }

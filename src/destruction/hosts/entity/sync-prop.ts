@@ -109,7 +109,8 @@ function fitBody(prop: Prop): void {
     runOutsideStep(prop.registry.breakables, () => {
         if (prop.assets !== assets || prop.isRemoved || prop.health.state === 'destroyed') return;
         const report = (message: string): void => owner.report(message);
-        body.fit({ config, model: assets.model.value, transform, entities: entitiesOf(prop), report });
+        const { app, heap } = prop.registry.breakables, model = assets.model.value, refit = (): void => fitBody(prop);
+        body.fit({ app, heap, config, model, transform, entities: entitiesOf(prop), report, refit });
         if (!body.dynamic) body.moveToEntity();
     });
 }
