@@ -179,6 +179,12 @@ export class FlockManager extends PluginScript {
     lookAhead = 0.6;
 
     /**
+     * Avoids every collider that has a static rigid body, and starts above those that are the ground.
+     * @attribute
+     */
+    avoidStatic = true;
+
+    /**
      * Entities whose collision components, and those of their descendants, agents flow around.
      * @attribute
      * @type {import('playcanvas').Entity[]}

@@ -26,6 +26,7 @@ export type EntityOrPoint = Entity | Vec3 | null;
 /** A flock's attributes, checked, with their defaults. */
 export class FlockConfig extends FlockSettings {
     preset: FlockPreset = 'none';
+    avoidStatic = true;
     obstacles: (Entity | null)[] = [];
     obstacleTag = '';
     targets: EntityOrPoint[] = [];
@@ -64,6 +65,7 @@ export const FLOCK_SCHEMA: Schema = {
     ...FLOCK_CHECKS,
     ...MODEL_SCHEMA,
     preset: oneOf(Object.values(FlockPreset)),
+    avoidStatic: checkBoolean,
     obstacles: arrayOf(checkEntity),
     obstacleTag: checkText,
     targets: arrayOf(checkEntityOrPoint),

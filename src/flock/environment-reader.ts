@@ -1,4 +1,5 @@
 import { Entity, Quat, Vec3 } from 'playcanvas';
+import type { Bounds } from '../core/bounds';
 import { MAX_COORDINATE } from '../core/validate';
 import type { Vector } from '../core/vector';
 import type { AttributeReader } from '../engine/scripts/attributes';
@@ -26,7 +27,7 @@ export class EnvironmentReader implements EnvironmentSource {
     /** Call before the flock's first step, and whenever the attributes change. */
     configure(config: FlockConfig): void {
         this.config = config;
-        this.obstacles.choose(config.obstacles, config.obstacleTag);
+        this.obstacles.choose(config);
     }
 
     placeBounds(environment: Environment): void {
@@ -53,8 +54,8 @@ export class EnvironmentReader implements EnvironmentSource {
         }
     }
 
-    addObstacles(environment: Environment): void {
-        this.obstacles.addTo(environment);
+    addObstacles(environment: Environment, region: Bounds): void {
+        this.obstacles.addTo(environment, region);
     }
 
     destroy(): void {

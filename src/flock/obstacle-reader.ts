@@ -1,14 +1,18 @@
-import type { AppBase, CollisionComponent, Entity } from 'playcanvas';
+import type { AppBase, CollisionComponent } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
-import { sameItems } from '../core/lists';
+import type { Bounds } from '../core/bounds';
 import { setQuaternion } from '../core/quaternion';
+import type { Lease } from '../core/ref-cache';
 import { copy, set } from '../core/vector';
+import type { ColliderIndex, IndexedCollider } from '../engine/collider-index';
+import { leaseColliderIndex } from '../engine/collider-index';
 import type { MeshList, PrimitiveSizes } from '../engine/collider-reader';
 import {
     ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readPrimitive
 } from '../engine/collider-reader';
-import { ColliderWatch } from '../engine/collider-watch';
+import type { FlockConfig } from './config';
 import { treeOf } from './mesh-trees';
+import { ObstacleChoice } from './obstacle-choice';
 import type { FlockObstacle } from './obstacle-options';
 import type { Environment } from './sim/environment';
 import { ObstacleShape } from './sim/environment';
@@ -18,6 +22,9 @@ import { ObstacleKind } from './sim/layout';
 class TrackedObstacle extends ObstacleShape {
     meshes: MeshList | null = null;
     readonly scale = new Vec3();
+    /** The `version` at which its collider was last read, and whether it could be. */
+    version = -1;
+    isUsable = false;
 }
 
 /** A cone counts as the cylinder around it. The types that are not listed are rounded boxes. */
@@ -35,9 +42,11 @@ const turn = new Quat(), normal = new Vec3(), scale = new Vec3(), primitive = ne
 
 /** Reads a flock's obstacles into its environment: the game's colliders, and the obstacles that code has added. */
 export class ObstacleReader {
-    private watch: ColliderWatch | null = null;
-    private entities: readonly (Entity | null)[] = [];
-    private tag = '';
+    /** Null while no collider is chosen. */
+    private index: Lease<ColliderIndex, AppBase> | null = null;
+    private choice!: ObstacleChoice;
+    /** The one that `addTo` is filling. */
+    private environment!: Environment;
     /** By collision component, or by `FlockObstacle`. */
     private readonly tracked = new WeakMap<object, TrackedObstacle>();
 
@@ -47,14 +56,13 @@ export class ObstacleReader {
         private readonly report: (message: string) => void
     ) {}
 
-    /** Chooses the colliders to read: those of some entities and their descendants, and those with a tag. */
-    choose(entities: readonly (Entity | null)[], tag: string): void {
-        if (this.watch && sameItems(entities, this.entities) && tag === this.tag) return;
-        this.destroy();
-        this.entities = entities;
-        this.tag = tag;
-        this.watch = new ColliderWatch(this.app, entities, tag);
-        for (const entity of entities) {
+    /** Chooses the colliders to read. */
+    choose(config: FlockConfig): void {
+        const { app } = this;
+        this.choice = new ObstacleChoice(app.root, config);
+        if (this.choice.isEmpty) this.destroy();
+        else if (app.systems.collision) this.index ??= leaseColliderIndex(app);
+        for (const entity of config.obstacles) {
             // A destroyed entity has neither a parent nor components, and is no mistake.
             if (entity?.parent && !entity.findComponent('collision')) {
                 this.report(`obstacles has '${entity.name}', which is ignored until it has a collision component.`);
@@ -62,51 +70,62 @@ export class ObstacleReader {
         }
     }
 
-    addTo(environment: Environment): void {
+    /** Colliders outside `region` are not looked at. */
+    addTo(environment: Environment, region: Bounds): void {
         const { added } = this;
-        const { colliders } = this.watch!;
-        for (let i = 0; i < colliders.length; i++) this.addCollider(environment, colliders[i]);
-        for (let i = 0; i < added.length; i++) this.addFromCode(environment, added[i]);
+        this.environment = environment;
+        this.index?.value.search(region, this.addCollider);
+        for (let i = 0; i < added.length; i++) this.addFromCode(added[i]);
     }
 
     destroy(): void {
-        this.watch?.destroy();
+        this.index?.release();
+        this.index = null;
     }
 
-    private addCollider(environment: Environment, collider: CollisionComponent): void {
-        if (!collider.enabled || !collider.entity.enabled || collider.type === 'compound') return;
-        const obstacle = this.track(collider);
+    private readonly addCollider = ({ component, version }: IndexedCollider): void => {
+        const role = this.choice.roleOf(component);
+        if (role === null) return;
+        const obstacle = this.track(component);
+        if (obstacle.version !== version) obstacle.isUsable = this.readCollider(obstacle, component);
+        obstacle.version = version;
+        obstacle.role = role;
+        if (obstacle.isUsable) this.environment.addObstacle(obstacle);
+    };
+
+    /** Returns whether the collider is usable. */
+    private readCollider(obstacle: TrackedObstacle, collider: CollisionComponent): boolean {
         readColliderPose(collider, position, rotation);
         if (collider.type === 'mesh') {
             this.shapeAsMesh(obstacle, collider);
-            if (!obstacle.tree) return;
+            if (!obstacle.tree) return false;
         } else {
             shapeAsPrimitive(obstacle, collider);
         }
-        this.addAtPose(environment, obstacle, collider.entity.name);
+        return this.place(obstacle, collider.entity.name);
     }
 
-    private addFromCode(environment: Environment, given: FlockObstacle): void {
+    private addFromCode(given: FlockObstacle): void {
         const obstacle = this.track(given);
         copy(position, given.position ?? INVALID);
         rotation.copy(given.rotation ?? Quat.IDENTITY).normalize();
         if (given.normal) turnUpTo(normal.copy(given.normal).normalize());
         shapeAsPrimitive(obstacle, given);
-        this.addAtPose(environment, obstacle, given.type);
+        if (this.place(obstacle, given.type)) this.environment.addObstacle(obstacle);
     }
 
-    /** Adds an obstacle at `position` and `rotation`, unless it is invalid: one NaN would spread through the flock. */
-    private addAtPose(environment: Environment, obstacle: ObstacleShape, name: string): void {
+    /** Puts an obstacle at `position` and `rotation`. False if it is invalid: one NaN would spread through the flock. */
+    private place(obstacle: ObstacleShape, name: string): boolean {
         const { half, cornerRadius } = obstacle;
         const sum = position.lengthSq() + rotation.lengthSq() + half.x + half.y + half.z + cornerRadius;
         const leastSize = Math.min(half.x, half.y, half.z, cornerRadius);
         if (sum < 1e13 && leastSize >= 0) {
             copy(obstacle.position, position);
             setQuaternion(obstacle.rotation, rotation.x, rotation.y, rotation.z, rotation.w);
-            environment.addObstacle(obstacle);
-        } else {
-            this.report(`The obstacle '${name}' is ignored while its place or size is negative or not finite.`);
+            return true;
         }
+        this.report(`The obstacle '${name}' is ignored while its place or size is negative or not finite.`);
+        return false;
     }
 
     private track(source: object): TrackedObstacle {

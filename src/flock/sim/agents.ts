@@ -15,6 +15,8 @@ import type { StepClock } from './step-clock';
 const enum Edit { Unsorted = 1, Position = 2, Velocity = 4, Whole = 8, Unsent = 14 }
 
 const NO_ROW = -1;
+/** See `Agent.MotionScale`. */
+const PLACED_AT_RANDOM = -1e-20;
 
 const place = vector(), motion = vector();
 
@@ -97,12 +99,13 @@ export class Agents {
     }
 
     /** Starts an agent afresh. */
-    reset(slot: number, position: Vector, velocity: Vector, beat: number): void {
+    reset(slot: number, position: Vector, velocity: Vector, beat: number, isPlaceRandom: boolean): void {
         const row = this.rowOf(slot);
         const { rows } = this.snapshot;
         rows.fill(0, row + Agent.MotionScale, row + Agent.Beat);
         save(rows, row, position);
         save(rows, row + Agent.Velocity, velocity);
+        if (isPlaceRandom) rows[row + Agent.MotionScale] = PLACED_AT_RANDOM;
         rows[row + Agent.Beat] = beat;
         this.markEdited(slot, Edit.Whole);
     }

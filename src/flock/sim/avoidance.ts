@@ -2,9 +2,10 @@ import { Constraints } from './constraints';
 import { FastVector } from './fast-vector';
 import { isInBounds } from './flock-bounds';
 import type { KernelMemory } from './kernel-memory';
-import { Agent, Obstacle, Param, Register } from './layout';
+import { Agent, Obstacle, ObstacleRole, Param, Register } from './layout';
 import { NearbyObstacles, isNear } from './nearby-obstacles';
 import { ObstacleProbe } from './obstacle-probe';
+import { Scenery } from './scenery';
 
 /** The count of agents that share one list of nearby obstacles. */
 const BLOCK = 16;
@@ -17,13 +18,15 @@ const place = new FastVector(), heading = new FastVector(), side = new FastVecto
 /** Runs after either kernel has moved the agents. Steers them around obstacles, and applies the constraints. */
 export class Avoidance {
     private readonly probe: ObstacleProbe;
+    private readonly scenery: Scenery;
     private readonly nearby: NearbyObstacles;
     private readonly constraints: Constraints;
 
     constructor(private readonly memory: KernelMemory) {
         this.probe = new ObstacleProbe(memory);
-        this.nearby = new NearbyObstacles(memory);
-        this.constraints = new Constraints(memory, this.probe, this.nearby);
+        this.scenery = new Scenery(memory, this.probe);
+        this.nearby = new NearbyObstacles(memory, this.scenery);
+        this.constraints = new Constraints(memory, this.probe, this.nearby, this.scenery);
     }
 
     /** `first` and `end` are the addresses of a list of the agents' row indices. */
@@ -41,14 +44,19 @@ export class Avoidance {
     /** `row` and `next` are the addresses of an agent's row before and after its move. */
     private avoid(row: number, next: number): void {
         const { probe, nearby, memory: { floats: f } } = this;
-        let mayTouch = false;
+        let mayTouch = false, mayBeBuried = f[row + Agent.MotionScale] < 0;
         place.load(f, row);
         for (let i = nearby.first; i < nearby.end; i++) {
-            if (!isNear(f, nearby.lists[i], place)) continue;
-            probe.measure(nearby.lists[i], place);
-            this.steerAround(f, nearby.lists[i], next);
+            const obstacle = nearby.lists[i];
+            if (!isNear(f, obstacle, place)) continue;
+            if (f[obstacle + Obstacle.Role] === ObstacleRole.NewScenery) {
+                mayBeBuried ||= this.scenery.buries(obstacle, place);
+            }
+            probe.measure(obstacle, place);
+            this.steerAround(f, obstacle, next);
             mayTouch ||= probe.distance < f[Param.Clearance] + f[Param.MaxSpeed] * f[Param.StepTime];
         }
+        if (mayBeBuried && this.constraints.unearth(row, next)) return;
         if (mayTouch || !isInBounds(f, place.load(f, next))) this.constraints.apply(row, next);
     }
 

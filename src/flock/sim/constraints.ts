@@ -5,10 +5,11 @@ import { Agent, Param, Register } from './layout';
 import type { NearbyObstacles } from './nearby-obstacles';
 import { isNear } from './nearby-obstacles';
 import type { ObstacleProbe } from './obstacle-probe';
+import type { Scenery } from './scenery';
 
 /** The attempts to push an agent out of overlapping obstacles, and then to find it a free place elsewhere. */
 const MAX_PUSHES = 4;
-const MAX_NEW_PLACES = 16;
+const MAX_NEW_PLACES = 32;
 
 const from = new FastVector(), to = new FastVector(), move = new FastVector(), velocity = new FastVector();
 
@@ -17,7 +18,8 @@ export class Constraints {
     constructor(
         private readonly memory: KernelMemory,
         private readonly probe: ObstacleProbe,
-        private readonly nearby: NearbyObstacles
+        private readonly nearby: NearbyObstacles,
+        private readonly scenery: Scenery
     ) {}
 
     /**
@@ -40,13 +42,30 @@ export class Constraints {
         } else if (wraps) {
             wrap(f, to);
             this.nearby.selectAll();
-            if (!this.pushOut(f, to)) return this.teleport(f, next);
+            if (!this.pushOut(f, to) && !this.isBuried(to)) return this.teleport(f, next);
             to.load(f, next);
             reflect(f, next, to);
         } else {
             reflect(f, next, to);
         }
         this.stay(f, next);
+    }
+
+    /** Finds a new place for an agent that scenery has buried. Returns whether it was buried. */
+    unearth(row: number, next: number): boolean {
+        const f = this.memory.floats;
+        this.nearby.selectAll();
+        if (!this.isBuried(from.load(f, row))) return false;
+        this.relocate(f, next);
+        return true;
+    }
+
+    private isBuried(point: FastVector): boolean {
+        const { nearby } = this;
+        for (let i = nearby.first; i < nearby.end; i++) {
+            if (this.scenery.buries(nearby.lists[i], point)) return true;
+        }
+        return false;
     }
 
     /** Moves `to` out of every obstacle, and returns whether that was possible. */
@@ -113,11 +132,17 @@ export class Constraints {
     /** Leaves the agent at `from`, or at a random free place if `from` is inside an obstacle. */
     private stay(f: Float32Array, next: number): void {
         this.nearby.selectAll();
+        if (this.pushOut(f, to.copy(from))) this.relocate(f, next);
+        else this.teleport(f, next);
+    }
+
+    /** Puts the agent at a random place that is free and above ground. */
+    private relocate(f: Float32Array, next: number): void {
         const key = f[next + Agent.Slot] + f[Param.Seed];
         const step = this.memory.ints[Register.Step];
-        let tries = 0;
-        while (this.pushOut(f, to.copy(from)) && tries < MAX_NEW_PLACES) {
-            pickPlace(f, from, key, (step * MAX_NEW_PLACES + tries++) << 6);
+        for (let tries = 0; tries < MAX_NEW_PLACES; tries++) {
+            pickPlace(f, from, key, (step * MAX_NEW_PLACES + tries) << 6);
+            if (!this.pushOut(f, to.copy(from)) && !this.isBuried(from)) break;
         }
         to.copy(from);
         this.teleport(f, next);

@@ -1,11 +1,12 @@
 import { resized } from '../../core/arrays';
+import type { Bounds } from '../../core/bounds';
 import type { Quaternion } from '../../core/quaternion';
 import { quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { vector } from '../../core/vector';
 import { FastVector } from './fast-vector';
 import { isInBounds } from './flock-bounds';
-import { Attractor, FIXED_WORDS, Obstacle, ObstacleKind, Param } from './layout';
+import { Attractor, FIXED_WORDS, Obstacle, ObstacleKind, ObstacleRole, Param } from './layout';
 import { isNear } from './nearby-obstacles';
 import { writePose } from './parameters';
 import { TreeNode } from './triangle-tree';
@@ -21,6 +22,7 @@ const center = new FastVector(), half = new FastVector(), velocity = new FastVec
 /** An obstacle's shape and pose, which its owner keeps up to date. */
 export class ObstacleShape {
     kind = ObstacleKind.RoundedBox;
+    role = ObstacleRole.Chosen;
     readonly position = vector();
     readonly rotation = quaternion();
     /** The half extents, without the corner radius. A cylinder's radius is `half.x`. */
@@ -30,7 +32,7 @@ export class ObstacleShape {
     tree: Int32Array | null = null;
     /** The obstacle's position and the game's time when it was last added to an environment. They give its velocity. */
     readonly lastPosition = new FastVector();
-    lastSeen = NaN;
+    lastSeen = -Infinity;
 }
 
 /**
@@ -40,17 +42,25 @@ export class ObstacleShape {
 export class Environment {
     floats = new Float32Array(FIXED_WORDS);
     private end = FIXED_WORDS;
-    private time = 0.5;
-    /** The meshes' trees in the order of their first use, and how many have been used since `begin`. */
-    private readonly trees: Int32Array[] = [];
-    private treesUsed = 0;
+    /** The game's time, now and at the job before. */
+    private time = NaN;
+    private lastTime = NaN;
+    /** The meshes' trees, each with its index, and how many obstacles have used one since `begin`. */
+    private readonly trees = new Map<Int32Array, number>();
+    private treeUses = 0;
     private meshes: Int32Array | null = null;
 
     /** @param time - The game's time, in seconds. */
     begin(time: number): void {
+        this.lastTime = this.time;
         this.time = time;
         this.end = FIXED_WORDS;
-        this.treesUsed = 0;
+        // Any change to the trees copies them all, so those of meshes that are left behind go only when they are many.
+        if (this.trees.size > this.treeUses * 2) {
+            this.trees.clear();
+            this.meshes = null;
+        }
+        this.treeUses = 0;
         this.floats[Param.Targets] = this.floats[Param.Threats] = this.floats[Param.Obstacles] = 0;
     }
 
@@ -74,6 +84,8 @@ export class Environment {
         const f = this.floats;
         const { x, y, z } = obstacle.half;
         f[at + Obstacle.Kind] = obstacle.kind;
+        const isNew = obstacle.role === ObstacleRole.Scenery && this.lastTime > obstacle.lastSeen;
+        f[at + Obstacle.Role] = isNew ? ObstacleRole.NewScenery : obstacle.role;
         f[at + Obstacle.CornerRadius] = obstacle.cornerRadius;
         f[at + Obstacle.Tree] = obstacle.tree ? this.indexOf(obstacle.tree) : 0;
         if (obstacle.kind === ObstacleKind.Plane) half.set(BOUNDLESS, 0, BOUNDLESS);
@@ -82,6 +94,21 @@ export class Environment {
         writePose(f, at + Obstacle.Center, obstacle.position, obstacle.rotation);
         this.writeVelocity(at, obstacle);
         this.writeBox(at, obstacle);
+    }
+
+    /** Sets `out` to the box in which an obstacle can affect agents that are in the bounds, or in the box `agents`. */
+    findReach(out: Bounds, agents: Bounds): Bounds {
+        const f = this.floats, axes = Param.Axes, extent = Param.InverseExtent;
+        half.set(1 / f[extent], (1 - f[Param.Planar]) / f[extent + 1], 1 / f[extent + 2]);
+        const x = Math.abs(f[axes]) * half.x + Math.abs(f[axes + 3]) * half.y + Math.abs(f[axes + 6]) * half.z;
+        const y = Math.abs(f[axes + 1]) * half.x + Math.abs(f[axes + 4]) * half.y + Math.abs(f[axes + 7]) * half.z;
+        const z = Math.abs(f[axes + 2]) * half.x + Math.abs(f[axes + 5]) * half.y + Math.abs(f[axes + 8]) * half.z;
+        center.load(f, Param.Center);
+        out.clear().addBounds(agents);
+        out.add(center.x - x, center.y - y, center.z - z, 0).add(center.x + x, center.y + y, center.z + z, 0);
+        // Twice the agents' speed leaves as much for an obstacle that comes toward them.
+        const reach = f[Param.Clearance] + f[Param.Margin] + 2 * f[Param.MaxSpeed] * (f[Param.LookAhead] + LONGEST_JOB);
+        return out.addSphere(out.min, reach).addSphere(out.max, reach);
     }
 
     /** Whether a point is in bounds, and outside the box of every obstacle. */
@@ -98,10 +125,7 @@ export class Environment {
      * A table of the trees' offsets, and then the trees. It is the same array for as long as the trees are the same.
      */
     getMeshes(): Int32Array {
-        const { trees } = this;
-        if (this.meshes && trees.length === this.treesUsed) return this.meshes;
-        trees.length = this.treesUsed;
-        this.meshes = join(trees);
+        this.meshes ??= join([...this.trees.keys()]);
         return this.meshes;
     }
 
@@ -121,14 +145,12 @@ export class Environment {
 
     private indexOf(tree: Int32Array): number {
         const { trees } = this;
-        const index = trees[this.treesUsed] === tree ? this.treesUsed : trees.indexOf(tree);
-        if (index >= 0 && index < this.treesUsed) return index;
-        if (index !== this.treesUsed) {
-            trees.length = this.treesUsed;
-            trees.push(tree);
+        this.treeUses++;
+        if (!trees.has(tree)) {
+            trees.set(tree, trees.size);
             this.meshes = null;
         }
-        return this.treesUsed++;
+        return trees.get(tree)!;
     }
 
     private writeVelocity(at: number, obstacle: ObstacleShape): void {
@@ -142,7 +164,7 @@ export class Environment {
     }
 
     /** Writes the world-space box in which agents have to test an obstacle. */
-    private writeBox(at: number, { kind, cornerRadius, tree }: ObstacleShape): void {
+    private writeBox(at: number, { kind, role, cornerRadius, tree }: ObstacleShape): void {
         const f = this.floats;
         const axes = at + Obstacle.Axes;
         center.set(0, 0, 0);
@@ -151,7 +173,11 @@ export class Environment {
         center.outOfAxes(f, axes).addAt(f, at + Obstacle.Center, 1);
         center.save(f, at + Obstacle.Min);
 
-        const time = f[Param.LookAhead] + f[Param.StepTime];
+        // A forest would put fifty trunks within an agent's look-ahead, so scenery is seen only in time to dodge it.
+        const { x, y, z } = half, middleHalf = Math.max(Math.min(x, y), Math.min(Math.max(x, y), z));
+        const dodgeTime = Math.sqrt(2 * (middleHalf + cornerRadius + f[Param.Clearance]) / f[Param.MaxAcceleration]);
+        const isSeenLate = role !== ObstacleRole.Chosen && dodgeTime < f[Param.LookAhead];
+        const time = (isSeenLate ? dodgeTime : f[Param.LookAhead]) + f[Param.StepTime];
         const speed = velocity.length();
         const reach = cornerRadius + f[Param.Clearance] + f[Param.Margin] + (f[Param.MaxSpeed] + speed) * time;
         for (let i = 0; i < 3; i++) {
@@ -160,8 +186,8 @@ export class Environment {
             f[at + Obstacle.Max + i] = f[at + Obstacle.Min + i] + extent;
             f[at + Obstacle.Min + i] -= extent;
         }
-        // All that is under a terrain is solid.
-        if (tree) f[at + Obstacle.Min + 1] = -BOUNDLESS;
+        // All that is under a terrain is solid, and new scenery may have buried agents.
+        if (tree || f[at + Obstacle.Role] === ObstacleRole.NewScenery) f[at + Obstacle.Min + 1] = -BOUNDLESS;
     }
 }
 

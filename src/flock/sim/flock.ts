@@ -1,3 +1,4 @@
+import { Bounds } from '../../core/bounds';
 import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { copy, vector } from '../../core/vector';
@@ -16,7 +17,8 @@ export interface EnvironmentSource {
     placeBounds(environment: Environment): void;
     /** Adds the targets and then the predators. */
     addAttractors(environment: Environment): void;
-    addObstacles(environment: Environment): void;
+    /** Those that are wholly outside `region` may be left out. */
+    addObstacles(environment: Environment, region: Bounds): void;
 }
 
 /** A threat that `scatter` has made. `until` is in the game's time. */
@@ -31,6 +33,7 @@ const MAX_TIMED_THREATS = 16;
 const TIMED_THREAT_WEIGHT = 8;
 
 const place = new FastVector(), heading = new FastVector();
+const region = new Bounds();
 
 /** A flock's agents, settings and environment. A runner steps it. */
 export class Flock {
@@ -88,7 +91,7 @@ export class Flock {
             if (until < time + this.clock.lead) timedThreats.splice(i, 1);
             else environment.addThreat(origin, radius, TIMED_THREAT_WEIGHT, until - time);
         }
-        this.source.addObstacles(environment);
+        this.source.addObstacles(environment, environment.findReach(region, this.agents.box));
         return environment;
     }
 
@@ -123,6 +126,7 @@ export class Flock {
         pickDirection(f, heading, key, counter).outOfAxes(f, Param.Axes);
         heading.scale(f[Param.Cruise] / heading.length());
         const beat = hashToUnit(key, counter + 3);
-        this.agents.reset(slot, position ?? pickPlace(f, place, key, counter + 4), velocity ?? heading, beat);
+        const start = position ?? pickPlace(f, place, key, counter + 4);
+        this.agents.reset(slot, start, velocity ?? heading, beat, !position);
     }
 }

@@ -9,7 +9,8 @@ export const enum Agent {
     Velocity = 4,
     /**
      * For drawing between steps. It is 1 after a free move, and 0 after a teleport. At `t` seconds before the end of
-     * the step, the agent was at `position - velocity * motionScale * t`.
+     * the step, the agent was at `position - velocity * motionScale * t`. It is just below 0 for an agent that has
+     * been put down at random, until a step has checked that the place is above ground.
      */
     MotionScale = 7,
     /** Smoothed over several steps. */
@@ -32,6 +33,9 @@ export const enum Attractor {
 /** Spheres, boxes and capsules are all boxes with rounded edges. Cylinders stand, and planes face, along their Y. */
 export const enum ObstacleKind { RoundedBox, Plane, Cylinder, Mesh }
 
+/** The game has chosen an obstacle, or else it is scenery: see scenery.ts. New scenery was not in the last job. */
+export const enum ObstacleRole { Chosen, Scenery, NewScenery }
+
 /** The offsets in an obstacle's floats. */
 export const enum Obstacle {
     /** The least and the greatest corner of the world-space box in which agents have to test the obstacle. */
@@ -45,7 +49,8 @@ export const enum Obstacle {
     Velocity = 23,
     /** A mesh's index in the table at `Register.Meshes`, which holds the offset of each tree. */
     Tree = 26,
-    Words = 27
+    Role = 27,
+    Words = 28
 }
 
 /**

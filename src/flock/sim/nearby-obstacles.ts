@@ -2,6 +2,7 @@ import { withRoom } from '../../core/arrays';
 import type { FastVector } from './fast-vector';
 import type { KernelMemory } from './kernel-memory';
 import { Agent, Obstacle, Param, Register } from './layout';
+import type { Scenery } from './scenery';
 
 /**
  * The broad phase of obstacle avoidance. It culls the obstacles against the bounding box of a chunk of agents, and then
@@ -19,15 +20,18 @@ export class NearbyObstacles {
     private blockEnd = 0;
     private readonly box = new Float32Array(6);
 
-    constructor(private readonly memory: KernelMemory) {}
+    constructor(private readonly memory: KernelMemory, private readonly scenery: Scenery) {}
 
     cullForChunk(first: number, end: number): void {
         const { floats, ints } = this.memory;
         const count = floats[Param.Obstacles] | 0;
-        this.allEnd = count;
+        this.allEnd = 0;
         this.lists = withRoom(this.lists, count * 3);
-        for (let i = 0; i < count; i++) this.lists[i] = ints[Register.Obstacles] + i * Obstacle.Words;
-        this.chunkEnd = this.cull(0, count, first, end);
+        for (let i = 0; i < count; i++) {
+            const obstacle = ints[Register.Obstacles] + i * Obstacle.Words;
+            if (!this.scenery.holdsFlock(obstacle)) this.lists[this.allEnd++] = obstacle;
+        }
+        this.chunkEnd = this.cull(0, this.allEnd, first, end);
     }
 
     cullForBlock(first: number, end: number): void {

@@ -1,10 +1,12 @@
 import { FastVector } from './fast-vector';
 import type { KernelMemory } from './kernel-memory';
-import { Obstacle, ObstacleKind, Param, Register } from './layout';
+import { Obstacle, ObstacleKind, ObstacleRole, Param, Register } from './layout';
 import { TreeSearch, Triangle } from './triangle-tree';
 
 /** The length of the upward ray of `isUnder`, in metres: further than any mesh reaches. */
 const UP_RAY_LENGTH = 4e6;
+/** The cosine of the steepest slope that is a floor, and not a wall. */
+const FLOOR_COSINE = 0.7;
 
 const local = new FastVector();
 
@@ -41,6 +43,7 @@ export class ObstacleProbe {
         else if (kind === ObstacleKind.Cylinder) this.measureCylinder(f, obstacle);
         else this.measurePlane();
         this.normal.outOfAxes(f, obstacle + Obstacle.Axes);
+        if (f[Param.Planar] > 0 && f[obstacle + Obstacle.Role] !== ObstacleRole.Chosen) this.clearFloor(f);
     }
 
     /** Whether a move passes through a mesh's surface. The other kinds are convex, so sliding keeps agents out. */
@@ -51,6 +54,13 @@ export class ObstacleProbe {
         search.span.copy(this.toLocal(obstacle, to)).add(search.origin, -1);
         search.countCrossings(this.rootOf(obstacle));
         return search.entries + search.exits > 0;
+    }
+
+    /** A planar flock cannot rise off the scenery that it moves on, so a floor counts as level, and as just clear. */
+    private clearFloor(f: Float32Array): void {
+        if (Math.abs(this.normal.dotAt(f, Param.Up)) < FLOOR_COSINE) return;
+        this.normal.load(f, Param.Up);
+        this.distance = f[Param.Clearance];
     }
 
     private toLocal(obstacle: number, point: FastVector): FastVector {

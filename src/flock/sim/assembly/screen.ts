@@ -1,6 +1,6 @@
 // Most agents are neither about to leave the bounds nor closing on an obstacle. This flags the agents that may be, so
 // that ../avoidance.ts, which has the exact rules, can skip the others.
-import { Agent, CHUNK, Obstacle, ObstacleKind, Param, Register, Scratch } from '../layout';
+import { Agent, CHUNK, Obstacle, ObstacleKind, ObstacleRole, Param, Register, Scratch } from '../layout';
 import {
     ROW_BYTES, add, addScaled, address, all, beyond, beyondHalf, dot, dotWith, gather, length, mul, scalar, sub
 } from './lanes';
@@ -49,7 +49,9 @@ function flagNearObstacles(first: i32, end: i32, scratch: i32): void {
     enclose(first, end, boxes, chunkBox);
     const obstacles = address(Register.Obstacles);
     const obstaclesEnd = obstacles + i32(scalar(Param.Obstacles)) * Obstacle.Words * 4;
+    let hasScenery = false;
     for (let obstacle = obstacles; obstacle < obstaclesEnd; obstacle += Obstacle.Words * 4) {
+        if (roleOf(obstacle >> 2) !== ObstacleRole.Chosen) hasScenery = true;
         if (!meets(obstacle, chunkBox)) continue;
         for (let block = first, box = boxes; block < end; block += BLOCK, box += 32) {
             if (!meets(obstacle, box)) continue;
@@ -59,6 +61,19 @@ function flagNearObstacles(first: i32, end: i32, scratch: i32): void {
             }
         }
     }
+    if (hasScenery) flagPlacedAtRandom(first, end, scratch);
+}
+
+function flagPlacedAtRandom(first: i32, end: i32, scratch: i32): void {
+    for (let index = first; index < end; index += 4) {
+        const flags = scratch + ((index - first) >> 2);
+        const motionScales = gather(address(Register.Rows) + index * ROW_BYTES, Agent.MotionScale);
+        store<u8>(flags, load<u8>(flags, FLAGS) | i32x4.bitmask(motionScales), FLAGS);
+    }
+}
+
+function roleOf(obstacle: i32): i32 {
+    return i32(scalar(obstacle + Obstacle.Role));
 }
 
 function enclose(first: i32, end: i32, box: i32, chunkBox: i32): void {
@@ -87,12 +102,12 @@ function meets(obstacle: i32, box: i32): bool {
     return (i32x4.bitmask(v128.and(below, above)) & 7) === 7;
 }
 
-/** The mask of the lanes that `Avoidance.steerAround` would steer; all of them for a cylinder or a mesh. */
+/** The mask of the lanes that `Avoidance.steerAround` would steer; all for a cylinder, a mesh or new scenery. */
 function approachingLanes(obstacle: i32, index: i32): i32 {
     const kind = i32(scalar(obstacle + Obstacle.Kind));
     const axes = obstacle + Obstacle.Axes;
     const half = obstacle + Obstacle.Half;
-    if (kind > ObstacleKind.Plane) return 15;
+    if (kind > ObstacleKind.Plane || roleOf(obstacle) === ObstacleRole.NewScenery) return 15;
     const column = address(Register.Columns) + (index << 2);
     const pitch = address(Register.Capacity);
     const x = fromCenter(v128.load(column), obstacle);

@@ -1,0 +1,33 @@
+import type { CollisionComponent, Entity, GraphNode, RigidBodyComponent } from 'playcanvas';
+import type { FlockConfig } from './config';
+import { ObstacleRole } from './sim/layout';
+
+/** Which of the game's colliders a flock avoids. */
+export class ObstacleChoice {
+    private readonly listed: ReadonlySet<GraphNode | null>;
+
+    constructor(private readonly root: GraphNode, private readonly config: FlockConfig) {
+        this.listed = new Set(config.obstacles);
+    }
+
+    get isEmpty(): boolean {
+        return !this.config.avoidStatic && !this.config.obstacleTag && this.listed.size === 0;
+    }
+
+    /** Null for a collider that is not avoided. A compound passes its tag and its rigid body on to its parts. */
+    roleOf({ entity, enabled, type }: CollisionComponent): ObstacleRole | null {
+        if (!enabled || !entity.enabled || type === 'compound') return null;
+        const { obstacleTag, avoidStatic } = this.config;
+        let isChosen = false, body: RigidBodyComponent | undefined, top = entity;
+        for (let node: Entity | null = entity; node; node = node.parent as Entity | null) {
+            const isOwner = node === entity || node.collision?.type === 'compound';
+            isChosen ||= this.listed.has(node) || (isOwner && node.tags.has(obstacleTag));
+            if (isOwner) body ??= node.rigidbody;
+            top = node;
+        }
+        // An entity that is taken out of the scene stays enabled.
+        if (top !== this.root) return null;
+        if (avoidStatic && body?.enabled && body.type === 'static') return ObstacleRole.Scenery;
+        return isChosen ? ObstacleRole.Chosen : null;
+    }
+}
