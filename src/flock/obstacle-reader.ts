@@ -114,7 +114,7 @@ export class ObstacleReader {
         if (this.place(obstacle, given.type)) this.environment.addObstacle(obstacle);
     }
 
-    /** Puts an obstacle at `position` and `rotation`. False if it is invalid: one NaN would spread through the flock. */
+    /** Puts an obstacle at `position` and `rotation`. False if it is invalid: a NaN would spread through the flock. */
     private place(obstacle: ObstacleShape, name: string): boolean {
         const { half, cornerRadius } = obstacle;
         const sum = position.lengthSq() + rotation.lengthSq() + half.x + half.y + half.z + cornerRadius;

@@ -23,7 +23,8 @@ function longestMove(game, flock) {
 }
 
 function addTiles(game) {
-    const collision = { type: 'mesh', renderAsset: renderAsset(game.app, [boxMesh(game.app, [-4, -0.1, -4], [4, 0, 4])]).id };
+    const tile = boxMesh(game.app, [-4, -0.1, -4], [4, 0, 4]);
+    const collision = { type: 'mesh', renderAsset: renderAsset(game.app, [tile]).id };
     for (const i of range(16)) game.addBody({ collision, position: [i % 4 * 8 - 12, 0, (i >> 2) * 8 - 12] });
 }
 
@@ -113,7 +114,8 @@ describe('a flock with nothing set', () => {
             const flock = game.addFlock({ count: 100, planar: true });
             game.seconds(2);
             expect(longestMove(game, flock)).to.be.within(0.03, 0.2);
-            expect(placesOf(flock).filter(([x, y, z]) => y !== 0 || Math.max(Math.abs(x - 5), Math.abs(z)) < 2)).to.eql([]);
+            const isMisplaced = ([x, y, z]) => y !== 0 || Math.max(Math.abs(x - 5), Math.abs(z)) < 2;
+            expect(placesOf(flock).filter(isMisplaced)).to.deep.equal([]);
         });
     }
 });
@@ -164,7 +166,8 @@ describe('a flock among many colliders', () => {
     });
 
     test('leaves the engine as it found it', (game) => {
-        const rock = game.addBox([0, 0, 0], [1, 1, 1]), keys = () => [rock, game.app.systems.collision].map(Object.keys);
+        const rock = game.addBox([0, 0, 0], [1, 1, 1]);
+        const keys = () => [rock, game.app.systems.collision].map(Object.keys);
         const before = keys();
         game.addFlock({ count: 1 }).entity.destroy();
         expect(keys()).to.deep.equal(before);

@@ -30,7 +30,7 @@ export class Scenery {
         return false;
     }
 
-    /** Whether the flock's bounds are inside the obstacle, as in an aquarium that is one box, or a cave in a terrain. */
+    /** Whether the flock's bounds are inside the obstacle, as in an aquarium that is one box, or in a cave. */
     holdsFlock(obstacle: number): boolean {
         const f = this.memory.floats, extent = Param.InverseExtent;
         for (let i = 0; i < REACHES.length; i++) {

@@ -5,7 +5,7 @@ import type { Vector } from '../../core/vector';
 import { vector } from '../../core/vector';
 import type { ContactList, ImpactList } from './contacts';
 import type { Fate } from './fate';
-import type { Pool } from './pool';
+import type { Settings } from './settings';
 import type { BodyMode } from './states';
 
 export const enum Displacement {
@@ -134,7 +134,7 @@ export interface EngineBackend extends BodyBackend {
 /** A world of the plugin's own solver. It applies auto-stop and the safety rules itself, and reports the outcome. */
 export interface SolverBackend extends BodyBackend {
     /** Takes a pool's settings again, and whether it wants impacts. */
-    refreshPool(pool: Pool): void;
+    refreshPool(pool: { readonly settings: Settings }): void;
     /** Takes the steps that are due, or starts them on another thread. Called when the engine has taken its own. */
     beginStep(step: Step): void;
     /** Writes poses and velocities to the table. An asynchronous backend gives what has come back by now. */

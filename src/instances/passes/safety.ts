@@ -1,5 +1,5 @@
-// The rules that catch runaways: the kill height, the longest fall, the greatest distance, and a fall far below all that
-// could end it. A solver watches its moving bodies itself, and reports those that are near a limit.
+// The rules that catch runaways: the kill height, the longest fall, the greatest distance, and a fall far below all
+// that could end it. A solver watches its moving bodies itself, and reports those that are near a limit.
 import type { Slot } from '../../core/handles';
 import { copy, distance, dot, length, load, vector } from '../../core/vector';
 import { deferStopAction } from '../actions/stop';

@@ -21,8 +21,9 @@ export function findLostBodies(): void {
     for (let n = 0; n < MOVING_LISTS; n++) {
         const list = movingList(n);
         for (let i = 0; i < list.size; i++) {
-            const body = list.at(i), isDeep = dot(body.position, environment.up) < lostHeight;
-            if (isDeep && body.isDynamic && body.has(Trait.HasWeight) && isFalling(body)) flag(body, BodyFlag.NearLimit);
+            const body = list.at(i);
+            if (dot(body.position, environment.up) >= lostHeight) continue;
+            if (body.isDynamic && body.has(Trait.HasWeight) && isFalling(body)) flag(body, BodyFlag.NearLimit);
         }
     }
 }
