@@ -8,8 +8,8 @@ import { blocksOf } from '../docs/pages.mjs';
 import { LATEST, install, tarball } from './support.mjs';
 
 const PACKAGES = [
-    '@playcanvas/react@0.11.5', 'dedent@1.7.2', 'react@19.3.1', 'react-dom@19.3.1', 'scheduler@0.28.0', 'sync-ammo@0.1.2',
-    `playcanvas@${LATEST}`
+    '@playcanvas/react@0.11.5', 'dedent@1.7.2', 'react@19.3.1', 'react-dom@19.3.1', 'scheduler@0.28.0',
+    'sync-ammo@0.1.2', `playcanvas@${LATEST}`
 ];
 
 /** Nothing listens here: the page's requests are answered before they leave the browser. */

@@ -100,7 +100,7 @@ describe('every script', () => {
     });
 
     for (const callsSuper of [false, true]) {
-        test(`keeps its work in a hot swap of a subclass that ${callsSuper ? 'calls' : 'omits'} super`, async (game) => {
+        test(`survives a hot swap of a subclass that ${callsSuper ? 'calls' : 'omits'} super`, async (game) => {
             const [Old, New] = [0, 1].map(() => subclassOf(bundle.DestructibleComponent, { callsSuper }));
             pc.registerScript(Old, Old.scriptName, game.app);
             const old = addScript(addEntity(game.app), Old), damages = game.record('damage', old);
@@ -143,7 +143,7 @@ describe('every script', () => {
             addScript(entity, bundle.DestructibleComponent);
             addScript(entity, Vase);
             expect(game.stats.destruction.props).to.equal(1);
-            expect(logs.splice(0).join()).to.include("vase on 'prop': another script has made its entity a prop.");
+            expect(logs.splice(0).join()).to.include('vase on \'prop\': another script has made its entity a prop.');
         });
     });
 });
