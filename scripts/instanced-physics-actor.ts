@@ -256,7 +256,7 @@ export class InstancedPhysicsActor extends PluginScript {
     friction = 0.5;
 
     /**
-     * The coefficient of rolling friction, without which round shapes roll for ever.
+     * The coefficient of rolling friction. Round shapes have a slight resistance even at 0.
      * @attribute
      * @range [0, 1]
      * @visibleif {shape !== 'box' && shape !== 'triangleMesh'}

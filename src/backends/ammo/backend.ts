@@ -17,6 +17,7 @@ import { AmmoBodies } from './bodies';
 import type { AmmoColliders } from './colliders';
 import type { HeapAccount } from './heap-account';
 import type { PolicyContext } from './policy/context';
+import { ContactPatches } from './policy/contact-patches';
 import { HeapGuard } from './policy/heap-guard';
 import { HitPrediction } from './policy/hit-prediction';
 import { PairMemory, Purpose, Reservation } from './policy/pair-memory';
@@ -36,6 +37,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     private readonly hits: HitPrediction;
     private readonly heapGuard: HeapGuard;
     private readonly tunnelGuard = new TunnelGuard(this);
+    private readonly patches = new ContactPatches(this);
     private readonly pairMemory = new PairMemory(this);
     private readonly proxies: StaticProxies;
     private readonly results = { moved: new MovedSlots(), impacts: new ImpactList() };
@@ -58,6 +60,12 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         const ammoWorld = ammoWorldOf(engine);
         this.bodies = new AmmoBodies(ammoWorld, {
             ...listener,
+            beforeSolve: () => this.patches.beforeSolve(),
+            afterSubstep: () => {
+                this.tunnelGuard.afterSubstep();
+                listener.afterSubstep();
+            },
+            watchers: [this.tunnelGuard, this.patches],
             table,
             heap,
             impacts,
@@ -131,9 +139,9 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     }
 
     teleport(slot: Slot, lead: number): void {
-        this.tunnelGuard.ignore(slot);
         this.proxies.searchAgain(slot);
         this.bodies.teleport(slot, lead);
+        if (lead > 0) this.tunnelGuard.checkFromTable(slot);
     }
 
     refresh(slot: Slot): void {
@@ -161,7 +169,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.proxies.update();
         this.hits.reviveStruck();
         this.heapGuard.makeRoomForStep();
-        this.tunnelGuard.recordStarts();
+        this.tunnelGuard.beforeStep();
     }
 
     endStep(): EngineResults {
@@ -170,10 +178,6 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
             if (awake[i] === 0) this.proxies.searchAgain(slots[i]);
         }
         return this.results;
-    }
-
-    correctStep(): void {
-        this.tunnelGuard.putBack();
     }
 
     contactsOf(slots: SlotSet): ContactList {

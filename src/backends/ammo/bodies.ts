@@ -19,16 +19,25 @@ import { AmmoColliders } from './colliders';
 import type { ContactListeners } from './contacts';
 import { ContactReader } from './contacts';
 import type { HeapAccount } from './heap-account';
+import type { Manifolds } from './manifolds';
 import { Memory } from './memory';
 import { PoseReader } from './pose-reader';
-import type { StepListener } from './step-hook';
+import type { SubstepListener } from './step-hook';
 import { StepHook } from './step-hook';
 import { readTransform } from './transform';
 import { Activation } from './types';
 
+/** Keeps a record of each dynamic body. */
+export interface BodyWatcher {
+    /** A dynamic body has been made, moved or changed. */
+    watch(slot: Slot, word: number): void;
+    forget(slot: Slot): void;
+}
+
 /** What the bodies need of their owner. */
-interface BodiesClient extends ContactListeners, StepListener {
+interface BodiesClient extends ContactListeners, SubstepListener {
     readonly table: InstanceTable;
+    readonly watchers: readonly BodyWatcher[];
     readonly heap: HeapAccount;
     /** Hears of each place that one of the game's colliders has left, after standing there. */
     onSupportRemoved(place: Solid, kind: SupportKind): void;
@@ -39,9 +48,9 @@ const scratch = vector();
 /** Instances' bodies in the engine's world. They do as they are told, with no policy. */
 export class AmmoBodies {
     readonly colliders: AmmoColliders;
-    private readonly memory: Memory;
+    readonly memory: Memory;
+    readonly store: BodyStore;
     private readonly table: InstanceTable;
-    private readonly store: BodyStore;
     private readonly stepHook: StepHook;
     private readonly setup: BodySetup;
     private readonly poses: PoseReader;
@@ -60,6 +69,7 @@ export class AmmoBodies {
         this.contacts = new ContactReader(memory, engine, this.table, this.store, this.colliders, client);
         this.stepHook = new StepHook(memory, engine, {
             beforeStep: step => this.beforeStep(step),
+            beforeSolve: client.beforeSolve,
             afterSubstep: () => {
                 client.afterSubstep();
                 this.contacts.afterSubstep();
@@ -83,6 +93,10 @@ export class AmmoBodies {
         return this.poses.size;
     }
 
+    get manifolds(): Manifolds {
+        return this.contacts.manifolds;
+    }
+
     get retiredCount(): number {
         return this.store.retiredCount;
     }
@@ -91,10 +105,16 @@ export class AmmoBodies {
         return this.store.shapes.count;
     }
 
+    /** Seconds by which a body's pose is ahead in a step. A kinematic body takes its last pose as the step begins. */
+    leadOf(mode: BodyMode): number {
+        return mode === BodyMode.Kinematic ? this.stepHook.timeLeft : 0;
+    }
+
     setMode(slot: Slot, mode: BodyMode): void {
         if (mode !== BodyMode.Dynamic) {
             this.poses.delete(slot);
             this.speedLimitedCcd.delete(slot);
+            for (const watcher of this.client.watchers) watcher.forget(slot);
         }
         if (mode === BodyMode.None) {
             const body = this.store.detach(slot);
@@ -242,6 +262,7 @@ export class AmmoBodies {
     private follow(slot: Slot, body: Body): void {
         if (body.mode !== BodyMode.Dynamic) return;
         this.poses.add(slot, body.word);
+        for (const watcher of this.client.watchers) watcher.watch(slot, body.word);
         const { mode, maxSpeed } = this.table.pool[slot].settings.ccd;
         if (mode === 'auto' && maxSpeed > 0) this.speedLimitedCcd.add(slot);
         else this.speedLimitedCcd.delete(slot);

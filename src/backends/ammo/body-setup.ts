@@ -13,7 +13,10 @@ import { Activation, CollisionFlag } from './types';
 
 /** Bullet's flag that keeps the world from overwriting a body's gravity. */
 const OWN_GRAVITY = 1;
-/** Radians a second, as for an entity. Any stricter, and Bullet's own jitter keeps a stack on a slope awake. */
+/**
+ * Radians a second, as for an entity. Any stricter, and Bullet's own jitter keeps a stack on a slope awake. A small
+ * body goes by the speed of its rim.
+ */
 const SLEEP_SPIN = 1;
 /** With no weight there is no jitter to allow for, and Bullet's thresholds would stop a drifting body dead. */
 const WEIGHTLESS_SLEEP = 0.01;
@@ -78,7 +81,7 @@ export class BodySetup {
         native.setGravity(memory.vector(gravity));
         native.setDamping(settings.linearDamping, settings.angularDamping);
         if (isZero(gravity)) native.setSleepingThresholds(WEIGHTLESS_SLEEP, WEIGHTLESS_SLEEP);
-        else native.setSleepingThresholds(SLEEP_SPEED, SLEEP_SPIN);
+        else native.setSleepingThresholds(SLEEP_SPEED, Math.max(SLEEP_SPIN, SLEEP_SPEED / table.radius[slot]));
         native.setCcdSweptSphereRadius(sweptRadiusOf(table, slot));
         this.applyCcd(slot, body, true);
     }

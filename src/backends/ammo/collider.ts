@@ -3,11 +3,13 @@ import type { Quaternion } from '../../core/quaternion';
 import { IDENTITY, quaternion, rotate, spinBetween } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { ONE, ZERO, addScaled, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
+import { describeConvexParts } from '../../engine/describe-collider';
 import type { BodyDescription } from '../../geometry/collider-description';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
 import { BodyMode } from '../../instances/data/states';
 import type { SourceCollider } from '../collider-source';
+import type { RayTarget } from './body-rays';
 import type { Memory } from './memory';
 import { readBounds, readFilter, readMode } from './native-body';
 import { readTransform, writeTransform } from './transform';
@@ -27,7 +29,7 @@ const box = new Bounds();
 const previous = new Solid();
 
 /** One of the game's bodies, as a convex solid. */
-export class AmmoCollider implements SourceCollider {
+export class AmmoCollider implements SourceCollider, RayTarget {
     readonly word: number;
     readonly mode: BodyMode;
     readonly group: number;
@@ -45,6 +47,8 @@ export class AmmoCollider implements SourceCollider {
     private readonly origin = vector();
     /** From the body's origin to the middle of its shape. */
     private readonly center = vector();
+    /** Undefined until a ray needs them. */
+    private convexParts: Solid[] | null | undefined;
 
     constructor(
         private readonly memory: Memory, readonly native: NativeBody, private readonly describe: () => BodyDescription
@@ -67,6 +71,14 @@ export class AmmoCollider implements SourceCollider {
 
     get radius(): number {
         return length(this.solid.half) + this.solid.rounding;
+    }
+
+    get parts(): readonly Solid[] | null {
+        if (this.convexParts === undefined) {
+            this.convexParts = describeConvexParts(this.entity)?.map(part =>
+                new Solid().setShape(part.shape, part.scale).setPose(part.position, part.rotation)) ?? null;
+        }
+        return this.convexParts;
     }
 
     get isAsleep(): boolean {
@@ -119,6 +131,7 @@ export class AmmoCollider implements SourceCollider {
         if (Math.max(x, y, z) < LARGEST_HALF) box.getCenter(this.center);
         const { kind, axis, half: exact } = this.describe();
         this.solid.setShape(primitiveShape(kind ?? ShapeKind.Box, exact ?? half, axis), ONE);
+        this.convexParts = exact ? [new Solid().copy(this.solid).setPose(ZERO, IDENTITY)] : undefined;
         this.readPose(this.mode === BodyMode.Kinematic ? this.wordOfTarget() : at);
     }
 

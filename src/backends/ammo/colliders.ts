@@ -10,6 +10,7 @@ import { SupportKind } from '../../instances/data/removed-supports';
 import { BodyMode } from '../../instances/data/states';
 import type { ColliderSource, ColliderWatcher, SourceCollider } from '../collider-source';
 import type { AmmoWorld } from './ammo-world';
+import { BodyRays } from './body-rays';
 import { AmmoCollider } from './collider';
 import { ColliderExtent } from './collider-extent';
 import { ColliderRays } from './collider-rays';
@@ -37,6 +38,8 @@ interface TrackedCollider {
 export class AmmoColliders implements GameColliders, ColliderSource {
     readonly movers: AmmoCollider[] = [];
     readonly large: LargeColliders;
+    readonly bodyRays: BodyRays;
+    readonly rays: ColliderRays;
     readonly extent = new ColliderExtent();
     /** Set while the plugin adds a body of its own. */
     ignoring = false;
@@ -46,7 +49,6 @@ export class AmmoColliders implements GameColliders, ColliderSource {
     /** Dynamic and kinematic. */
     private readonly mobile: AmmoCollider[] = [];
     private readonly sleepers: AmmoCollider[] = [];
-    private readonly rays: ColliderRays;
     private readonly undo: (() => void)[];
 
     /** @param onSupportRemoved - Hears of each place that a collider has left, after standing there. */
@@ -55,7 +57,8 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         private readonly onSupportRemoved: (solid: Solid, kind: SupportKind) => void
     ) {
         this.large = new LargeColliders(memory);
-        this.rays = new ColliderRays(memory, engine.world, word => this.at(word));
+        this.bodyRays = new BodyRays(memory, engine.world);
+        this.rays = new ColliderRays(this.bodyRays);
         this.undo = [
             overrideMethod(engine.world, 'addRigidBody', add => (...args) => {
                 add(...args);
@@ -71,10 +74,6 @@ export class AmmoColliders implements GameColliders, ColliderSource {
 
     get hasSleepers(): boolean {
         return this.sleepers.length > 0;
-    }
-
-    get hasMeshes(): boolean {
-        return this.rays.hasMeshes;
     }
 
     describe(collider: SourceCollider): ColliderDescription | null {
@@ -143,7 +142,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
     destroy(): void {
         for (const undo of this.undo) undo();
         for (const { hooks } of this.entries.values()) hooks.forEach(undo => undo());
-        this.rays.destroy();
+        this.bodyRays.destroy();
     }
 
     private track(native: NativeBody): void {
@@ -211,7 +210,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
 
     private follow(collider: AmmoCollider, dt: number): void {
         collider.refresh(dt);
-        if (collider.mode === BodyMode.Static || collider.moving) this.file(collider);
+        if (collider.mode !== BodyMode.Kinematic || collider.moving) this.file(collider);
         if (collider.movedFrom(collider.restPose) <= MAX_CREEP) {
             collider.stepsAtRestPose++;
             return;

@@ -40,7 +40,7 @@ const velocity = vector();
  */
 export class ContactReader {
     readonly load: WorldLoad = { pairs: 0, manifolds: 0, links: 0, contacts: 0, groundContacts: 0 };
-    private readonly manifolds: Manifolds;
+    readonly manifolds: Manifolds;
     private readonly contact = new Contact();
 
     /** Each manifold that has points, and its two slots. Manifolds are large, and a second walk would be slow. */
@@ -99,7 +99,7 @@ export class ContactReader {
         const { manifolds, store } = this, heap = this.memory.ammo.HEAP32;
         manifolds.open();
         // Between steps manifolds only go, so the same count means the same manifolds.
-        if (manifolds.total !== this.load.manifolds) this.scan(false);
+        if (manifolds.count !== this.load.manifolds) this.scan(false);
         for (let i = 0; i < this.touchingCount; i++) {
             for (let side = 0; side < 2; side++) {
                 const slot = this.touching[i * 3 + 1 + side];
@@ -123,10 +123,8 @@ export class ContactReader {
         this.shown = withRoom(this.shown, manifolds.count);
         const touching = this.touching = withRoom(this.touching, manifolds.count, 3);
         this.shownCount = this.touchingCount = this.lastBody = 0;
-        worldLoad.contacts = worldLoad.groundContacts = 0;
-        worldLoad.manifolds = manifolds.total;
-        // Any that cannot be read yet may be a link.
-        worldLoad.links = manifolds.total - manifolds.count;
+        worldLoad.links = worldLoad.contacts = worldLoad.groundContacts = 0;
+        worldLoad.manifolds = manifolds.count;
         const enoughLinks = store.count;
 
         for (let i = 0; i < manifolds.count; i++) {

@@ -7,7 +7,7 @@ import type { NativeDispatcher } from './types';
 const TOUCHING = 0.02;
 const MARK = 12345.5;
 
-/** Offsets in words, found on the first manifold that has a point. */
+/** Offsets in words, found on the first manifold. */
 interface Offsets {
     /** In the dispatcher: the pointer to its array of manifolds. */
     readonly array: number;
@@ -28,10 +28,8 @@ const scratch = vector();
 
 /** Bullet's contact manifolds, read from the heap. Manifolds and bodies are named by their words in it. */
 export class Manifolds {
-    /** How many there are, and how many can be read. */
-    total = 0;
     count = 0;
-    private offsets: Offsets | null = null;
+    offsets: Offsets | null = null;
     private words: Int32Array;
     private array = 0;
     private bodies = 0;
@@ -42,11 +40,9 @@ export class Manifolds {
 
     /** Call before reading, and again after any call into Ammo. */
     open(): void {
-        const count = this.total = this.dispatcher.getNumManifolds();
-        this.offsets ??= this.findOffsets(count);
-        // Until some manifold has a point, none is of any interest.
-        this.count = this.offsets ? count : 0;
-        if (!this.offsets) return;
+        const count = this.count = this.dispatcher.getNumManifolds();
+        if (count === 0) return;
+        this.offsets ??= this.findOffsets();
         this.words = this.memory.ammo.HEAP32;
         this.array = this.words[this.memory.wordOf(this.dispatcher) + this.offsets.array] >> 2;
         this.bodies = this.offsets.bodies;
@@ -63,6 +59,15 @@ export class Manifolds {
 
     pointCount(manifold: number): number {
         return this.words[manifold + this.bodies + 2];
+    }
+
+    setPointCount(manifold: number, count: number): void {
+        this.words[manifold + this.bodies + 2] = count;
+    }
+
+    pointAt(manifold: number, index: number): number {
+        const { points, pointSize } = this.offsets!;
+        return manifold + points + index * pointSize;
     }
 
     /**
@@ -102,31 +107,26 @@ export class Manifolds {
         return load(out, this.memory.ammo.HEAPF32, manifold + points + otherPosition);
     }
 
-    private findOffsets(count: number): Offsets | null {
+    /** A manifold has room for its points whether or not it has any. */
+    private findOffsets(): Offsets {
         const { memory, dispatcher } = this, { ammo } = memory;
-        for (let index = 0; index < count; index++) {
-            const manifold = dispatcher.getManifoldByIndexInternal(index);
-            if (manifold.getNumContacts() === 0) continue;
-            const start = memory.wordOf(manifold), own = memory.wordOf(dispatcher);
-            const contact = manifold.getContactPoint(0), first = memory.wordOf(contact);
-            const pointSize = memory.wordOfResult(manifold.getContactPoint(1)) - first;
-            const afterPoints = first + pointSize * 4;
-            return {
-                array: ammo.HEAP32.subarray(own, own + 16).findIndex(
-                    word => ammo.HEAP32[(word >> 2) + index] === start * 4
-                ),
-                bodies: afterPoints - start + memory.find(afterPoints, ammo.getPointer(manifold.getBody0())),
-                points: first - start,
-                pointSize,
-                local: memory.wordOfResult(contact.get_m_localPointA()) - first,
-                position: memory.wordOfResult(contact.getPositionWorldOnA()) - first,
-                otherPosition: memory.wordOfResult(contact.getPositionWorldOnB()) - first,
-                normal: memory.wordOfResult(contact.get_m_normalWorldOnB()) - first,
-                distance: this.findField(first, pointSize, () => contact.getDistance()),
-                impulse: this.findField(first, pointSize, () => contact.getAppliedImpulse())
-            };
-        }
-        return null;
+        const manifold = dispatcher.getManifoldByIndexInternal(0);
+        const start = memory.wordOf(manifold), own = memory.wordOf(dispatcher);
+        const contact = manifold.getContactPoint(0), first = memory.wordOf(contact);
+        const pointSize = memory.wordOfResult(manifold.getContactPoint(1)) - first;
+        const afterPoints = first + pointSize * 4;
+        return {
+            array: ammo.HEAP32.subarray(own, own + 16).findIndex(word => ammo.HEAP32[word >> 2] === start * 4),
+            bodies: afterPoints - start + memory.find(afterPoints, ammo.getPointer(manifold.getBody0())),
+            points: first - start,
+            pointSize,
+            local: memory.wordOfResult(contact.get_m_localPointA()) - first,
+            position: memory.wordOfResult(contact.getPositionWorldOnA()) - first,
+            otherPosition: memory.wordOfResult(contact.getPositionWorldOnB()) - first,
+            normal: memory.wordOfResult(contact.get_m_normalWorldOnB()) - first,
+            distance: this.findField(first, pointSize, () => contact.getDistance()),
+            impulse: this.findField(first, pointSize, () => contact.getAppliedImpulse())
+        };
     }
 
     /** Finds a float that has a getter but no setter, by marking each word in turn. */

@@ -5,6 +5,9 @@ import type { Memory } from './memory';
 import type { AmmoModule, NativeBody, NativeShape } from './types';
 import { CollisionFlag } from './types';
 
+/** In words from a body's activation state, as Bullet 2 declares them. It sleeps when `SlowTime` has run for 2 s. */
+export const enum BodyMember { SlowTime = 1, Friction, Restitution, RollingFriction }
+
 const corner = vector();
 
 /** At the origin, with no motion state, and in no world. */

@@ -3,13 +3,18 @@ import { copy, distance, load, vector } from '../../core/vector';
 import { Step } from '../../instances/data/backend';
 import type { AmmoWorld } from './ammo-world';
 import type { Memory } from './memory';
-import { onSubstep } from './substep-hook';
+import { onSubstep, setBeforeSolve } from './substep-hook';
 
 export interface StepListener {
     beforeStep(step: Step): void;
     /** Inside the step. It may not change the world. */
     afterSubstep(): void;
     afterStep(step: Step): void;
+}
+
+export interface SubstepListener extends StepListener {
+    /** Inside each substep, once Bullet has found its contacts. */
+    readonly beforeSolve: () => void;
 }
 
 const gravity = vector();
@@ -19,13 +24,16 @@ export class StepHook {
     stepping = false;
     /** The step's `lag` before the last step. */
     previousLag = 0;
+    /** Seconds that the step under way has yet to simulate. */
+    timeLeft = 0;
     /** Reused for every step. */
     readonly step = new Step();
     private readonly undo: (() => void)[] = [];
     private readonly errors: unknown[] = [];
 
     constructor(
-        private readonly memory: Memory, private readonly engine: AmmoWorld, private readonly listener: StepListener
+        private readonly memory: Memory, private readonly engine: AmmoWorld,
+        private readonly listener: SubstepListener
     ) {
         const { ammo, world } = engine;
         this.readGravity();
@@ -33,7 +41,10 @@ export class StepHook {
             this.predict(dt, maxSubSteps, fixedTimeStep);
             listener.beforeStep(this.step);
             this.stepping = true;
+            this.timeLeft = this.step.simulated;
+            setBeforeSolve(ammo, listener.beforeSolve);
             const substeps = run(dt, maxSubSteps, fixedTimeStep);
+            setBeforeSolve(ammo, null);
             if (!engine.reportContacts && substeps > 0) this.afterSubstep();
             this.stepping = false;
             this.previousLag = this.step.lag;
@@ -79,6 +90,7 @@ export class StepHook {
 
     /** An exception from a game's collision callback is kept until Bullet has finished, rather than tear through it. */
     private afterSubstep(): void {
+        this.timeLeft -= this.step.substepTime;
         try {
             this.listener.afterSubstep();
         } catch (error) {

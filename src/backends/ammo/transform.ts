@@ -2,7 +2,7 @@
 import type { Quaternion } from '../../core/quaternion';
 import { loadQuaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { load, save } from '../../core/vector';
+import { load, save, set } from '../../core/vector';
 
 export const ORIGIN = 12;
 
@@ -12,6 +12,15 @@ export function readTransform(heap: Float32Array, at: number, position: Vector, 
     load(position, heap, at + ORIGIN);
     readRotation(heap, at, unpacked, 0);
     loadQuaternion(rotation, unpacked, 0);
+}
+
+/** Takes a point from the world into the space of the transform at `heap[at]`. */
+export function toBodySpace(out: Vector, heap: Float32Array, at: number, point: Vector): Vector {
+    const x = point.x - heap[at + ORIGIN], y = point.y - heap[at + ORIGIN + 1], z = point.z - heap[at + ORIGIN + 2];
+    return set(out,
+        heap[at] * x + heap[at + 4] * y + heap[at + 8] * z,
+        heap[at + 1] * x + heap[at + 5] * y + heap[at + 9] * z,
+        heap[at + 2] * x + heap[at + 6] * y + heap[at + 10] * z);
 }
 
 /** Writes the rotation of the transform at `heap[at]` to `out[to]`, as a quaternion. */

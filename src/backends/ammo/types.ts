@@ -26,6 +26,7 @@ interface NativeMesh extends Native {
 interface NativeProxy extends Native {
     get_m_collisionFilterGroup(): number;
     get_m_collisionFilterMask(): number;
+    set_m_collisionFilterGroup(group: number): void;
     set_m_collisionFilterMask(mask: number): void;
 }
 

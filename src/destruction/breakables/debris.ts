@@ -14,6 +14,8 @@ export const REST_THRESHOLDS = { linearSpeed: 0.08, angularSpeedDegrees: 25 };
  * One rocking shard would otherwise keep its group counted against `maxActiveFractures` indefinitely.
  */
 const THRESHOLD_GROWTH_DELAY = 3;
+/** A heap creeps in Ammo for far longer than in the solver, and costs more meanwhile. */
+const SHARED_GROWTH_DELAY = 1.5;
 const MAX_THRESHOLD_SCALE = 24;
 
 /** All the debris of an app. A group at rest costs nothing until one of its pieces changes state. */
@@ -123,7 +125,8 @@ function reviewGroup(group: DebrisGroup): void {
 function raiseRestThresholds(movingSince: number, { tracker, pool }: DebrisGroup): void {
     const { time, gravity } = tracker.world;
     const { autoStop } = pool.settings;
-    const doublings = time - movingSince - THRESHOLD_GROWTH_DELAY;
+    const delay = pool.group.traits.holdsGameBodies ? SHARED_GROWTH_DELAY : THRESHOLD_GROWTH_DELAY;
+    const doublings = time - movingSince - delay;
     const factor = isZero(gravity) ? 1 : clamp(2 ** doublings, 1, MAX_THRESHOLD_SCALE);
     autoStop.linearSpeed = REST_THRESHOLDS.linearSpeed * factor;
     autoStop.angularSpeedDegrees = REST_THRESHOLDS.angularSpeedDegrees * factor;

@@ -123,8 +123,6 @@ export interface EngineBackend extends BodyBackend {
     prepareStep(): void;
     /** Writes poses and velocities to the table. */
     endStep(): EngineResults;
-    /** Called when the results have been applied, to put right what the step got wrong. */
-    correctStep(): void;
     /** The contacts of some instances, as of the last step. The list is reused. */
     contactsOf(slots: SlotSet): ContactList;
     /** Frees a frame's share of the retired bodies. */

@@ -9,7 +9,7 @@ import { Footing, findFootings, isHeld } from './footing';
 /** Jitter is slower than this, in metres a second, and stays within a share of the radius for these seconds. */
 const JITTER_SPEED = 2;
 const JITTER_RANGE = 0.5;
-const JITTER_TIME = 1.5;
+const JITTER_TIME = 0.4;
 /** Seconds. Sums of frame times fall just short of round numbers. */
 const ROUNDING = 1e-5;
 const RADIANS = Math.PI / 180;
@@ -44,7 +44,7 @@ function checkSpeed(world: World, slot: Slot, dt: number): void {
     if (stopsAtRest(settings) && goesBySpeed) markIfReady(world, slot, stillTime[slot]);
 }
 
-/** A body that is wedged can shake for ever. It counts as slow once it has long gone nowhere. */
+/** A body that is wedged can shake for ever. It counts as slow once it has gone nowhere for a while. */
 function isJittering(world: World, slot: Slot, maxSpeed: number, maxSpin: number): boolean {
     const { table, time, autoStop: { jittering } } = world;
     const hasStayed = jittering.has(slot) &&

@@ -21,7 +21,6 @@ export function applyEngineResults(world: World): void {
         followSupport(world, slot);
         markMoved(world, slot);
     }
-    backend.correctStep();
 }
 
 function noteWokenByNeighbour(world: World, slot: Slot): void {

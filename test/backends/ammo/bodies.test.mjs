@@ -4,8 +4,12 @@ import { loadFixedAmmo } from '../../support/ammo.mjs';
 import { describeOnEachBackend, range, useGame, v3 } from '../../support/game.mjs';
 import { pyramidMesh, rockMesh, verticesOf } from '../../support/meshes.mjs';
 
-function fireAtWall(game, launch) {
-    game.addBox([0, 50, 0], [0.025, 50, 50]);
+const addColliderWall = game => game.addBox([0, 50, 0], [0.025, 50, 50]);
+const addInstanceWall = game =>
+    game.addActor({ simulate: false }).spawn({ position: v3(0, 50, 0), scale: v3(0.05, 20, 40) });
+
+function fireAtWall(game, launch, addWall = addColliderWall) {
+    addWall(game);
     // Starts are spread over more than a step's travel, so that every phase is tried.
     const ids = range(30).map(i => launch(v3(-6 - i * 0.06, 50, i - 15), v3(100, 0, 0)));
     game.seconds(0.5);
@@ -20,8 +24,7 @@ const BUILDS = [
 for (const [build, options] of BUILDS) {
     // The solver is the same with either.
     (options.loadAmmo ? describe : describeOnEachBackend)(`bodies on the ${build} Ammo`, () => {
-        // Bullet's float32 contact search makes a hull tremble on a box some ten thousand times its size.
-        const test = useGame({ floorSize: 100, ...options });
+        const test = useGame(options);
 
         for (const scales of [[0.5, 1, 2], [2, 1, 0.5]]) {
             test(`cubes at scales ${scales} rest at half their size`, (game) => {
@@ -113,13 +116,15 @@ for (const [build, options] of BUILDS) {
             [{ mode: 'off' }, true], [{ mode: 'simulating' }, false], [{ mode: 'all' }, false],
             [{ minSpeed: 150 }, true], [{ maxSpeed: 50 }, true], [{ maxSpeed: 150 }, false]
         ]) {
-            test.sharedOnly(`CCD ${JSON.stringify(ccd)} ${passes ? 'misses' : 'stops'} bullets`, (game) => {
-                const actor = game.addActor({ ccd }, { type: 'sphere', size: 0.1 });
-                const through = fireAtWall(game, (position, linearVelocity) =>
-                    actor.spawn({ position, linearVelocity })
-                );
-                expect(through).to.be.within(...(passes ? [20, 30] : [0, 0]));
-            });
+            for (const [wall, addWall, misses] of [
+                ['an instance', addInstanceWall, passes], ['a collider', addColliderWall, ccd.mode === 'off']
+            ]) {
+                test.sharedOnly(`with CCD ${JSON.stringify(ccd)}, ${wall} stops ${misses ? 'few' : 'all'}`, (game) => {
+                    const actor = game.addActor({ ccd }, { type: 'sphere', size: 0.1 });
+                    const fire = (position, linearVelocity) => actor.spawn({ position, linearVelocity });
+                    expect(fireAtWall(game, fire, addWall)).to.be.within(...(misses ? [20, 30] : [0, 0]));
+                });
+            }
         }
 
         for (const hz of [30, 60, 144]) {

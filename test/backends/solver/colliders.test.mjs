@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { addEntity } from '../../support/destructibles.mjs';
-import { describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
+import { describeOnEachBackend, describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
 import { boxMesh, makeMesh, renderAsset, terrainHeight, terrainMesh } from '../../support/meshes.mjs';
 import { seededRandom } from '../../support/scenes.mjs';
 import {
@@ -198,19 +198,6 @@ describeOnSolver('the game\'s colliders', () => {
         });
     }
 
-    test('a thin paddle that sweeps at 30 m/s leaves nothing behind it', (game) => {
-        game.physics.gravity.set(0, 0, 0);
-        const paddle = game.addBox([-2, 0, 0], [0.005, 5, 5], { type: 'kinematic' }), random = seededRandom(4);
-        const kinds = SHAPES.map(shape => new Bodies(game, shape));
-        const ids = lattice(100, 0.5).map(([y, z], i) =>
-            kinds[i % 5].spawn(v3(random() * 3, y, z), 0.005 * 40 ** random()));
-        game.seconds(1);
-        range(20).forEach(() => paddle.translate(0.5, 0, 0) ?? game.frames());
-        game.step();
-        expect(ids.filter(id => !(game.at(id).x > 8))).to.have.length(0);
-        expect(topSpeed(game, ids)).to.be.below(36);
-    });
-
     for (const [name, addFloor] of Object.entries(FLOORS)) {
         test(`a press does not push bodies through ${name}, or shoot them out`, (game) => {
             addFloor(game);
@@ -226,4 +213,21 @@ describeOnSolver('the game\'s colliders', () => {
             expect(Math.max(...speeds)).to.be.below(10);
         });
     }
+});
+
+describeOnEachBackend('a fast collider', () => {
+    const test = useGame({ floor: false });
+
+    test('a thin paddle that sweeps at 30 m/s leaves nothing behind it', (game) => {
+        game.physics.gravity.set(0, 0, 0);
+        const paddle = game.addBox([-2, 0, 0], [0.005, 5, 5], { type: 'kinematic' }), random = seededRandom(4);
+        const kinds = SHAPES.map(shape => new Bodies(game, shape));
+        const ids = lattice(100, 0.5).map(([y, z], i) =>
+            kinds[i % 5].spawn(v3(random() * 3, y, z), 0.005 * 40 ** random()));
+        game.seconds(1);
+        range(20).forEach(() => paddle.translate(0.5, 0, 0) ?? game.frames());
+        game.step();
+        expect(ids.filter(id => !(game.at(id).x > 8))).to.have.length(0);
+        expect(topSpeed(game, ids)).to.be.below(36);
+    });
 });

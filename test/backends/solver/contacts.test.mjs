@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
+import { loadFixedAmmo } from '../../support/ammo.mjs';
 import { NO_LIMITS, addPrepared, drawnVertices, tableMeshes } from '../../support/destructibles.mjs';
-import { describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
+import { describeOnEachBackend, describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
 import { boxMesh, makeMesh } from '../../support/meshes.mjs';
 import { PROPS_DIR, loadProps, readProp } from '../../support/props.mjs';
 import { seededRandom } from '../../support/scenes.mjs';
@@ -14,6 +15,9 @@ import {
 } from '../../support/tumbling.mjs';
 
 const HAS_TILE = !!PROPS_DIR && existsSync(join(PROPS_DIR, 'level/floor-tile.glb'));
+
+let fixedAmmo;
+const FIXED_HEAP = { floor: false, loadAmmo: () => (fixedAmmo ??= loadFixedAmmo()) };
 
 const meshesOf = (app, parts) => parts.map(({ positions, indices }) =>
     makeMesh(app, [...positions], indices ? [...indices] : range(positions.length / 3)));
@@ -50,8 +54,8 @@ async function shatter(game, properties, placements) {
 
 const lowestDrawn = game => drawnVertices(game).reduce((lowest, { y }) => Math.min(lowest, y), Infinity);
 
-describeOnSolver('thin and small bodies', () => {
-    const test = useGame({ floor: false });
+describeOnEachBackend('thin and small bodies', () => {
+    const test = useGame(FIXED_HEAP);
 
     for (const thickness of [0.02, 0.04, 0.1]) {
         const addSlab = game => game.addBox([0, -thickness / 2, 0], [8, thickness / 2, 8]);
@@ -147,6 +151,22 @@ describeOnSolver('thin and small bodies', () => {
     }
 });
 
+describeOnEachBackend('fast bodies', () => {
+    const test = useGame(FIXED_HEAP);
+
+    test('none of 900 boxes at 15 m/s passes through a dynamic slab that slides at 2 m/s', (game) => {
+        game.addBox([0, -1, 0], [100, 1, 100], { friction: 0 });
+        const slab = game.addBox([0, 15, 0], [0.5, 15, 15], { type: 'dynamic', mass: 1e6, friction: 0 });
+        slab.rigidbody.linearVelocity = v3(2, 0, 0);
+        const boxes = new Bodies(game, 'box'), random = seededRandom(4);
+        for (const [y, z] of lattice(900, 0.6)) {
+            boxes.spawn(v3(4 + random() * 3, 15 + y, z), 0.3, { linearVelocity: v3(-15, 0, 0) });
+        }
+        game.seconds(1.5);
+        expect(boxes.ids.filter(id => game.at(id).x < slab.getPosition().x + 0.5)).to.have.length(0);
+    });
+});
+
 describeOnSolver('contacts', () => {
     const test = useGame({ floor: false });
 
@@ -169,18 +189,6 @@ describeOnSolver('contacts', () => {
         game.frames(10);
         range(120).forEach(() => lift.translate(0, 1 / 60, 0) ?? game.frames());
         expect(Math.max(...boxes.bottoms().map(y => Math.abs(y - 2)))).to.be.below(0.04);
-    });
-
-    test('none of 900 boxes at 15 m/s passes through a dynamic slab that slides at 2 m/s', (game) => {
-        game.addBox([0, -1, 0], [100, 1, 100], { friction: 0 });
-        const slab = game.addBox([0, 15, 0], [0.5, 15, 15], { type: 'dynamic', mass: 1e6, friction: 0 });
-        slab.rigidbody.linearVelocity = v3(2, 0, 0);
-        const boxes = new Bodies(game, 'box'), random = seededRandom(4);
-        for (const [y, z] of lattice(900, 0.6)) {
-            boxes.spawn(v3(4 + random() * 3, 15 + y, z), 0.3, { linearVelocity: v3(-15, 0, 0) });
-        }
-        game.seconds(1.5);
-        expect(boxes.ids.filter(id => game.at(id).x < slab.getPosition().x + 0.5)).to.have.length(0);
     });
 
     for (const [name, drop] of Object.entries({

@@ -1,92 +1,172 @@
-import { withRoom } from '../../../core/arrays';
-import type { Handle, Slot } from '../../../core/handles';
-import { NO_HANDLE, NO_SLOT } from '../../../core/handles';
-import { addScaled, dot, length, load, save, scale, subtract, vector } from '../../../core/vector';
-import { surfaceHit } from '../../../instances/data/colliders';
+import { Bounds } from '../../../core/bounds';
+import type { Slot } from '../../../core/handles';
+import { SlotRecords } from '../../../core/slot-records';
+import { accumulate, addScaled, copy, dot, length, load, save, scale, subtract, vector } from '../../../core/vector';
+import { Solid } from '../../../geometry/solid';
+import { Zone } from '../../../instances/data/spatial-index';
+import { BodyMode } from '../../../instances/data/states';
+import type { AmmoCollider } from '../collider';
+import { ORIGIN } from '../transform';
 import type { PolicyContext } from './context';
 
-/** A move shorter than this share of a body's inner radius cannot take its centre through a surface. */
+/** A body's path is checked each time that it has moved by this share of its inner radius. */
 const SAFE_TRAVEL = 0.5;
-/** Metres. A body with a smaller inner radius can also be pushed through slowly, by its own contacts. */
-const TINY = 0.04;
+/** The share of its inner radius by which a body that is put back overlaps the surface, so that Bullet finds it. */
+const OVERLAP = 0.1;
+/** Surfaces that a body is set on in turn, as in a corner. After that it is squeezed, and goes back along its path. */
+const MAX_SURFACES = 3;
 
+/**
+ * `Start` is the last place of the centre that is known to be good, and `Safe` the square of the travel from there that
+ * needs no ray. The other two count substeps: the last with a moving collider near, and the last that was corrected.
+ */
+const enum Field { Word, Safe, NearUntil, PutBackAt, Start, Stride = 7 }
+
+const solid = new Solid();
+const region = new Bounds();
 const start = vector();
-const position = vector();
+const end = vector();
+const from = vector();
 const path = vector();
+const normal = vector();
 const velocity = vector();
 
 /**
- * Puts back the bodies whose centres a step has taken through one of the game's meshes. A mesh has no inside to push
- * them out of, so a 10 cm piece needs only a 2 m drop to be lost, far below the speeds that CCD is for.
+ * Puts back each body whose centre has gone into one of the game's colliders, or through it. Bullet's CCD is too dear
+ * for the speeds at which that begins: a coin needs only a fall of a millimetre.
  */
 export class TunnelGuard {
-    /** The bodies that were awake as the step began, and where they were. */
-    private count = 0;
-    private handles = new Uint32Array(0);
-    private starts = new Float32Array(0);
-    private readonly hit = surfaceHit();
+    private readonly bodies = new SlotRecords(Field.Stride);
+    private substep = 1;
+    /** The body being checked. */
+    private radius = 0;
+    private innerRadius = 0;
+    private staticOnly = false;
+    /** The first surface on its path, and the path up to there, as that surface's collider saw it. */
+    private readonly hit = {
+        collider: null as AmmoCollider | null, fraction: 0, normal: vector(), from: vector(), path: vector()
+    };
 
     constructor(private readonly context: PolicyContext) {}
 
-    /** Call before a step's poses reach the table. */
-    recordStarts(): void {
-        const { world: { table }, group: { awake }, colliders } = this.context;
-        this.count = colliders.hasMeshes ? awake.size : 0;
-        this.handles = withRoom(this.handles, this.count);
-        this.starts = withRoom(this.starts, this.count, 3);
-        for (let i = 0; i < this.count; i++) {
-            const slot = awake.slots[i];
-            this.handles[i] = table.handles.handleOf(slot);
-            save(this.starts, i * 3, load(start, table.position, slot * 3));
+    watch(slot: Slot, word: number): void {
+        const { world: { table }, bodies: { memory: { ammo, layout } } } = this.context;
+        if (table.pool[slot].settings.ccd.mode === 'off') return this.forget(slot);
+        const at = this.bodies.obtain(slot), { data } = this.bodies;
+        data[at + Field.Word] = word;
+        data[at + Field.Safe] = (table.innerRadiusOf(slot) * SAFE_TRAVEL) ** 2;
+        save(data, at + Field.Start, load(start, ammo.HEAPF32, word + layout.transform + ORIGIN));
+    }
+
+    /** For a body that has been put ahead of the table's pose, by a guess that may have taken it through something. */
+    checkFromTable(slot: Slot): void {
+        const at = this.bodies.find(slot);
+        if (at >= 0) save(this.bodies.data, at + Field.Start, load(start, this.context.world.table.position, slot * 3));
+    }
+
+    forget(slot: Slot): void {
+        this.bodies.delete(slot);
+    }
+
+    /** A moving collider can pass through a body that is still. */
+    beforeStep(): void {
+        const { world: { index }, colliders: { movers }, horizon } = this.context;
+        for (let i = 0; i < movers.length && this.bodies.size > 0; i++) {
+            const { moving, mode, solid: { position }, velocity: own, radius } = movers[i];
+            if (!moving) continue;
+            addScaled(end, position, own, mode === BodyMode.Kinematic ? -horizon : horizon);
+            region.clear().addSphere(position, radius).addSphere(end, radius);
+            index.searchBox(Zone.Bodies, region, this.markNear);
         }
     }
 
-    /** For a body that the game teleports during a step, which has not tunnelled. */
-    ignore(slot: Slot): void {
-        if (this.count === 0) return;
-        const handle = this.context.world.table.handles.handleOf(slot);
-        const index = this.handles.subarray(0, this.count).indexOf(handle);
-        if (index >= 0) this.handles[index] = NO_HANDLE;
-    }
-
-    putBack(): void {
-        const { world: { table }, group: { awake, commands } } = this.context;
-        for (let i = 0; i < this.count; i++) {
-            const slot = table.handles.slotOf(this.handles[i] as Handle);
-            if (slot === NO_SLOT || !awake.has(slot) || commands.has(slot)) continue;
-            if (table.pool[slot].settings.ccd.mode === 'off') continue;
-            load(start, this.starts, i * 3);
-            if (this.hasTunnelled(slot)) this.stopAtHit(slot);
+    /** This runs for every body in every substep, so it keeps to plain numbers. */
+    afterSubstep(): void {
+        const { data, slots, size } = this.bodies, { ammo, layout } = this.context.bodies.memory;
+        const substep = ++this.substep;
+        let heap = ammo.HEAPF32;
+        for (let i = 0, at = 0; i < size; i++, at += Field.Stride) {
+            const center = (data[at + Field.Word] | 0) + layout.transform + ORIGIN, last = at + Field.Start;
+            const x = heap[center] - data[last], y = heap[center + 1] - data[last + 1];
+            const z = heap[center + 2] - data[last + 2];
+            if (!(x * x + y * y + z * z > data[at + Field.Safe] || substep <= data[at + Field.NearUntil])) continue;
+            load(start, data, last);
+            load(end, heap, center);
+            if (this.findHit(slots[i], false)) this.correct(slots[i], at);
+            save(data, last, end);
+            heap = ammo.HEAPF32;
         }
-        this.count = 0;
     }
 
-    /** Casts `path` from `start` to the body. */
-    private hasTunnelled(slot: Slot): boolean {
-        const { hit } = this, { world: { table, step }, colliders } = this.context;
-        const clearance = table.innerRadiusOf(slot);
-        // The table holds the drawn position, which trails the body by `lag` seconds.
-        load(position, table.position, slot * 3);
-        load(velocity, table.linearVelocity, slot * 3);
-        addScaled(position, position, velocity, step.lag);
-        const travel = length(subtract(path, position, start));
-        if (travel < (clearance < TINY ? 1e-4 : clearance * SAFE_TRAVEL)) return false;
+    private readonly markNear = (slot: Slot): boolean => {
+        const at = this.bodies.find(slot);
+        if (at >= 0) this.bodies.data[at + Field.NearUntil] = this.substep + this.context.bodies.step.substeps;
+        return true;
+    };
 
-        // The ray goes a little further, since a body that is nearly through may be pushed out on the far side.
-        scale(path, path, 1 + clearance * SAFE_TRAVEL / travel);
+    private findHit(slot: Slot, staticOnly: boolean): boolean {
+        const { world: { table }, colliders } = this.context;
         const { collisionGroup, collisionMask } = table.pool[slot].settings;
-        return colliders.raycast(start, path, collisionGroup, collisionMask, hit) && !hit.collider!.isExact;
+        this.radius = table.radius[slot];
+        this.innerRadius = table.innerRadiusOf(slot);
+        this.staticOnly = staticOnly;
+        this.hit.fraction = 2;
+        colliders.rays.forEachAlong(start, subtract(velocity, end, start), collisionGroup, collisionMask, this.castAt);
+        return this.hit.fraction <= 1;
     }
 
-    private stopAtHit(slot: Slot): void {
-        const { hit } = this, { world: { table }, bodies } = this.context;
-        addScaled(position, start, path, hit.fraction);
-        addScaled(position, position, hit.normal, table.innerRadiusOf(slot));
-        save(table.position, slot * 3, position);
+    private readonly castAt = (collider: AmmoCollider): number => {
+        const { hit } = this, { bodies, colliders: { bodyRays } } = this.context, { mode } = collider;
+        if (this.staticOnly && mode !== BodyMode.Static) return 1;
+        // Of two free bodies, it is the smaller that would have to give way.
+        if (mode === BodyMode.Dynamic && collider.radius < this.radius) return 1;
+        const lead = bodies.leadOf(mode);
+        bodyRays.carry(from, collider, start, lead + bodies.step.substepTime);
+        subtract(path, bodyRays.carry(path, collider, end, lead), from);
+        // The ray goes a little further, since a body that is nearly through may be pushed out on the far side.
+        scale(path, path, 1 + this.innerRadius * SAFE_TRAVEL / (length(path) || 1));
+        const fraction = bodyRays.cast(collider, from, path, normal);
+        if (fraction < hit.fraction) {
+            hit.collider = collider;
+            hit.fraction = fraction;
+            copy(hit.normal, normal);
+            copy(hit.from, from);
+            scale(hit.path, path, fraction);
+        }
+        return 1;
+    };
 
-        const speedIntoSurface = Math.max(-dot(velocity, hit.normal), 0);
-        addScaled(velocity, velocity, hit.normal, speedIntoSurface);
-        save(table.linearVelocity, slot * 3, velocity);
-        bodies.teleport(slot, 0);
+    /** The body keeps its speed, for the next substep to make an impact of, unless that has just failed to stop it. */
+    private correct(slot: Slot, at: number): void {
+        const { world: { table }, bodies } = this.context, { data } = this.bodies, { ammo, layout } = bodies.memory;
+        const { native, word } = bodies.store.get(slot)!, isRepeat = data[at + Field.PutBackAt] === this.substep - 1;
+        bodies.locate(slot, table.loadSolid(slot, solid));
+        // In a squeeze, static colliders have the last word.
+        let surfaces = 0;
+        do {
+            this.putBack(surfaces < MAX_SURFACES);
+            if (isRepeat) this.stop(word);
+        } while (++surfaces <= MAX_SURFACES + 1 && this.findHit(slot, surfaces > MAX_SURFACES));
+        save(ammo.HEAPF32, word + layout.transform + ORIGIN, end);
+        data[at + Field.PutBackAt] = this.substep;
+        this.hit.collider = null;
+        native.activate();
+    }
+
+    /** Moves `end` out from the hit, to where the body just touches: along the surface's normal, or along its path. */
+    private putBack(alongNormal: boolean): void {
+        const { hit, innerRadius } = this, { bodies, colliders: { bodyRays } } = this.context;
+        const startHeight = -dot(hit.path, hit.normal), extent = solid.extent(scale(normal, hit.normal, -1));
+        const height = Math.max(Math.min(extent, startHeight), innerRadius) - innerRadius * OVERLAP;
+        if (alongNormal) addScaled(end, addScaled(end, hit.from, hit.path, 1), hit.normal, height);
+        else addScaled(end, hit.from, hit.path, Math.max(1 - height / startHeight, 0));
+        bodyRays.carry(end, hit.collider!, end, -bodies.leadOf(hit.collider!.mode));
+    }
+
+    private stop(word: number): void {
+        const { hit } = this, { bodies: { memory: { ammo, layout } }, colliders: { bodyRays } } = this.context;
+        const surfaceSpeed = dot(bodyRays.velocityAt(velocity, hit.collider!, end), hit.normal);
+        const closing = surfaceSpeed - dot(load(velocity, ammo.HEAPF32, word + layout.linearVelocity), hit.normal);
+        accumulate(ammo.HEAPF32, word + layout.linearVelocity, hit.normal, Math.max(closing, 0));
     }
 }

@@ -1,0 +1,171 @@
+import type { Slot } from '../../../core/handles';
+import { NO_SLOT } from '../../../core/handles';
+import { IDENTITY } from '../../../core/quaternion';
+import { SlotRecords } from '../../../core/slot-records';
+import { ZERO, accumulate, addScaled, length, load, scale, subtract, vector } from '../../../core/vector';
+import { ShapeKind, radiusAbout } from '../../../geometry/shape';
+import { Solid } from '../../../geometry/solid';
+import { BodyMode } from '../../../instances/data/states';
+import type { RayTarget } from '../body-rays';
+import { GroundPatch } from '../ground-patch';
+import { ManifoldEditor } from '../manifold-editor';
+import { BodyMember } from '../native-body';
+import { ORIGIN } from '../transform';
+import type { NativeBody } from '../types';
+import { Activation } from '../types';
+import type { PolicyContext } from './context';
+
+/** Metres. A body with a smaller inner radius is too thin for Bullet's tolerances, which are about a millimetre. */
+const THIN = 0.04;
+/** In single precision, GJK also loses a body beside a shape this many times its inner radius. */
+const DWARFING = 1000;
+/** Another instance counts as ground if it is this many times as large. */
+const GROUND_RATIO = 4;
+/** Metres. A body that is nearer to the ground than this gets its contacts. */
+const REACH = 0.01;
+/** Bullet drops a point that opens by 2% of the smaller radius, and a thin body then rocks. This share holds it. */
+const KEPT_SHARE = 0.25;
+/** Metres by which a body at rest overlaps the ground. Bullet drops the manifold of a mesh whose box it has left. */
+const SLOP = 2e-4;
+/** The slop is no more than this share of the centre's height. */
+const SLOP_SHARE = 0.05;
+/** Metres. A body that is deeper in flat ground is lifted. */
+const MAX_OVERLAP = 3e-4;
+/** Nothing real is perfectly round. The least rolling resistance is a share of the radius, up to some metres. */
+const FLATNESS_SHARE = 0.05;
+const MAX_FLATNESS = 0.002;
+/** Radians a second. Below this there is none, since it would also slow the righting of a body that lies askew. */
+const STILL_SPIN = 0.5;
+/** Metres a second, and the seconds after which such a body may sleep. */
+const STILL_SPEED = 0.02;
+const STILL_TIME = 0.5;
+const BULLET_SLEEP_TIME = 2;
+
+const enum Field { InnerRadius, Flatness, Stride }
+
+const solid = new Solid();
+const patch = new GroundPatch();
+const shift = vector();
+const spin = vector();
+const travel = vector();
+const down = vector();
+const point = vector();
+const groundParts = [new Solid()];
+const groundInstance = { native: null! as NativeBody, word: 0, mode: BodyMode.None, parts: null as Solid[] | null };
+
+/**
+ * Replaces Bullet's contacts where they are wrong: under a thin body, and between a body and a shape that dwarfs it.
+ * Bullet finds one point a step there, with a poor normal. This finds the body's whole footprint, by exact rays.
+ */
+export class ContactPatches {
+    /** The dynamic bodies that may need it. Boxes meet each other without GJK, so a thick one does not. */
+    private readonly bodies = new SlotRecords(Field.Stride);
+    private editor: ManifoldEditor | null = null;
+
+    constructor(private readonly context: PolicyContext) {}
+
+    /** Call when a dynamic body is made or changed. */
+    watch(slot: Slot): void {
+        const { table } = this.context.world, innerRadius = table.innerRadiusOf(slot);
+        const { shape: { kind, axis }, half, rounding } = table.loadSolid(slot, solid);
+        if (kind === ShapeKind.Box && innerRadius >= THIN) return;
+        const at = this.bodies.obtain(slot), { data } = this.bodies;
+        // A thin shard is given some too, or it would seesaw on a chip for seconds.
+        const rockingRadius = innerRadius < THIN ? table.radius[slot] : 0;
+        const rollingRadius = kind === ShapeKind.Cylinder ? radiusAbout(half, axis) : rounding || rockingRadius;
+        data[at + Field.InnerRadius] = innerRadius;
+        data[at + Field.Flatness] = Math.min(rollingRadius * FLATNESS_SHARE, MAX_FLATNESS);
+    }
+
+    forget(slot: Slot): void {
+        this.bodies.delete(slot);
+    }
+
+    beforeSolve(): void {
+        if (this.bodies.size === 0) return;
+        const { manifolds, store, memory, memory: { ammo, layout } } = this.context.bodies;
+        manifolds.open();
+        for (let i = 0; i < manifolds.count; i++) {
+            const manifold = manifolds.at(i);
+            for (let side = 0; side < 2; side++) {
+                const word = manifolds.bodyOf(manifold, side), slot = store.slotAt(ammo.HEAP32, word);
+                if (slot === NO_SLOT || !this.bodies.has(slot)) continue;
+                if (ammo.HEAP32[word + layout.activation] === Activation.Sleeping) continue;
+                if (manifolds.pointCount(manifold) > 0 && manifolds.isSweep(manifold)) continue;
+                this.editor ??= new ManifoldEditor(memory, manifolds);
+                this.review(this.editor.open(manifold, side), slot, word, manifolds.bodyOf(manifold, 1 - side));
+            }
+        }
+    }
+
+    private review(editor: ManifoldEditor, slot: Slot, word: number, otherWord: number): void {
+        const { world: { table }, colliders, bodies: { store, memory: { ammo, layout } } } = this.context;
+        const { data } = this.bodies, at = this.bodies.find(slot), innerRadius = data[at + Field.InnerRadius];
+        const other = store.slotAt(ammo.HEAP32, otherWord), radius = table.radius[slot];
+        if (other === NO_SLOT) {
+            const collider = colliders.at(otherWord);
+            // A mesh's triangles are far smaller than the whole.
+            const isDwarfed = collider && collider.radius > innerRadius * DWARFING && collider.parts;
+            if (collider && (innerRadius < THIN || isDwarfed)) this.patch(editor, slot, word, collider);
+        } else if (table.radius[other] > (innerRadius < THIN ? radius * GROUND_RATIO : innerRadius * DWARFING)) {
+            this.patch(editor, slot, word, this.describeGround(other));
+        } else if (innerRadius < THIN) {
+            editor.keepPointsWithin(Math.min(Math.min(radius, table.radius[other]) * KEPT_SHARE, REACH));
+        }
+        const isRolling = length(load(spin, ammo.HEAPF32, word + layout.angularVelocity)) > STILL_SPIN;
+        // Bullet would multiply it by the other body's own, which is seldom set.
+        const otherFriction = ammo.HEAPF32[otherWord + layout.activation + BodyMember.Friction];
+        const given = table.pool[slot].settings.rollingFriction * otherFriction;
+        if (isRolling) editor.resistRolling(Math.max(given, data[at + Field.Flatness]));
+        else if (innerRadius < THIN) this.hastenSleep(word);
+    }
+
+    /** A patch is dear, so a thin body that lies still is spared most of Bullet's wait. */
+    private hastenSleep(word: number): void {
+        const { ammo: { HEAPF32: heap }, layout } = this.context.bodies.memory;
+        const timer = word + layout.activation + BodyMember.SlowTime;
+        const isStill = length(load(travel, heap, word + layout.linearVelocity)) < STILL_SPEED;
+        if (isStill && heap[timer] > STILL_TIME) heap[timer] = Math.max(heap[timer], BULLET_SLEEP_TIME);
+    }
+
+    private describeGround(slot: Slot): RayTarget {
+        const { native, word, mode } = this.context.bodies.store.get(slot)!;
+        const { shape } = this.context.world.table.loadSolid(slot, groundParts[0]).setPose(ZERO, IDENTITY);
+        groundInstance.native = native;
+        groundInstance.word = word;
+        groundInstance.mode = mode;
+        groundInstance.parts = shape.kind === ShapeKind.Mesh ? null : groundParts;
+        return groundInstance;
+    }
+
+    private patch(editor: ManifoldEditor, slot: Slot, word: number, ground: RayTarget): void {
+        const { world: { table, up }, bodies, colliders: { bodyRays } } = this.context;
+        const { ammo, layout } = bodies.memory, { position } = solid;
+        bodies.locate(slot, table.loadSolid(slot, solid));
+        bodyRays.velocityAt(shift, ground, position);
+        subtract(travel, load(travel, ammo.HEAPF32, word + layout.linearVelocity), shift);
+        scale(travel, travel, bodies.step.substepTime);
+        addScaled(position, position, scale(shift, shift, bodies.leadOf(ground.mode)), 1);
+
+        // The tunnel guard sees to a fast body's arrival at a collider. At an instance its contacts have to look ahead.
+        const reach = REACH + (ground === groundInstance ? length(travel) : 0);
+        const range = table.radius[slot] + reach;
+        const isFound = (editor.readDeepest(down) && patch.find(bodyRays, ground, solid, down, range, reach)) ||
+            patch.find(bodyRays, ground, solid, scale(down, up, -1), range, reach) ||
+            (length(travel) > SLOP && patch.find(bodyRays, ground, solid, travel, range, reach));
+        if (!isFound) return;
+
+        // The ground wins over whatever presses a body into it, which Bullet's solver would meet half way.
+        const lift = patch.isFlat && ground.mode !== BodyMode.Dynamic ? Math.max(patch.overlap - MAX_OVERLAP, 0) : 0;
+        accumulate(ammo.HEAPF32, word + layout.transform + ORIGIN, patch.normal, lift);
+        addScaled(shift, shift, patch.normal, -lift);
+        const slop = Math.min(patch.height * SLOP_SHARE, SLOP);
+        for (let i = 0; i < patch.count; i++) {
+            editor.add(subtract(point, patch.points[i], shift), patch.normals[i], patch.gaps[i] + lift + slop);
+        }
+        // On flat ground, Bullet's points tell only of what else is in the way, and on one convex shape nothing is.
+        if (!patch.isFlat) editor.keepAbove(ZERO, -1);
+        else if (ground.parts?.length !== 1) editor.keepAbove(patch.normal, patch.ceiling);
+        editor.close();
+    }
+}
