@@ -33,6 +33,9 @@ const KINDS: Partial<Record<string, ObstacleKind>> = {
 };
 const AXES = [Vec3.RIGHT, Vec3.UP, Vec3.BACK];
 
+/** Seconds in which a listed entity may yet get its collider, as it does in @playcanvas/react once Ammo has loaded. */
+const COLLIDER_WAIT = 5;
+
 /** Replaces a position or an axis that the game has spoiled since adding the obstacle, so that it is reported. */
 const INVALID = new Vec3(NaN, NaN, NaN);
 
@@ -45,6 +48,8 @@ export class ObstacleReader {
     /** Null while no collider is chosen. */
     private index: Lease<ColliderIndex, AppBase> | null = null;
     private choice!: ObstacleChoice;
+    private listed: FlockConfig['obstacles'] = [];
+    private stepsUntilCheck = 0;
     /** The one that `addTo` is filling. */
     private environment!: Environment;
     /** By collision component, or by `FlockObstacle`. */
@@ -62,17 +67,14 @@ export class ObstacleReader {
         this.choice = new ObstacleChoice(app.root, config);
         if (this.choice.isEmpty) this.destroy();
         else if (app.systems.collision) this.index ??= leaseColliderIndex(app);
-        for (const entity of config.obstacles) {
-            // A destroyed entity has neither a parent nor components, and is no mistake.
-            if (entity?.parent && !entity.findComponent('collision')) {
-                this.report(`obstacles has '${entity.name}', which is ignored until it has a collision component.`);
-            }
-        }
+        this.listed = config.obstacles;
+        this.stepsUntilCheck = config.stepRate * COLLIDER_WAIT;
     }
 
     /** Colliders outside `region` are not looked at. */
     addTo(environment: Environment, region: Bounds): void {
         const { added } = this;
+        if (this.stepsUntilCheck > 0 && --this.stepsUntilCheck <= 0) this.reportMissingColliders();
         this.environment = environment;
         this.index?.value.search(region, this.addCollider);
         for (let i = 0; i < added.length; i++) this.addFromCode(added[i]);
@@ -81,6 +83,15 @@ export class ObstacleReader {
     destroy(): void {
         this.index?.release();
         this.index = null;
+    }
+
+    private reportMissingColliders(): void {
+        for (const entity of this.listed) {
+            // A destroyed entity has neither a parent nor components, and is no mistake.
+            if (entity?.parent && !entity.findComponent('collision')) {
+                this.report(`obstacles has '${entity.name}', which is ignored until it has a collision component.`);
+            }
+        }
     }
 
     private readonly addCollider = ({ component, version }: IndexedCollider): void => {

@@ -43,6 +43,16 @@ describe('bad input to a flock', () => {
         expect(readAgents(flock)).to.deep.equal(readAgents(twin));
     });
 
+    test('an obstacle with no collider is reported, unless it soon gets one', (game, logs) => {
+        const obstacles = ['bare', 'late'].map(name => new Entity(name, game.app));
+        for (const entity of obstacles) game.app.root.addChild(entity);
+        game.addFlock({ count: 5, obstacles });
+        game.seconds(2);
+        obstacles[1].addComponent('collision');
+        game.seconds(4);
+        expect(logs.splice(0)).to.have.length(1).and.match(/obstacles has 'bare', which is ignored/);
+    });
+
     test('a wrong argument throws, and names itself, before anything changes', (game) => {
         const flock = game.addFlock(TUNED), twin = game.addFlock(TUNED), nan = v3(0, NaN, 0);
         for (const [name, call] of [

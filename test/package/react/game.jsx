@@ -2,7 +2,7 @@
 import { Application, Entity } from '@playcanvas/react';
 import { Camera, Collision, Render, RigidBody, Script } from '@playcanvas/react/components';
 import * as plugin from 'playcanvas-instanced-physics';
-import { StrictMode } from 'react';
+import { StrictMode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 
@@ -15,6 +15,7 @@ class Vase extends plugin.DestructibleComponent {
 }
 
 function Level({ hasScripts = true }) {
+    const [floor, setFloor] = useState(null);
     const script = (type, props) => hasScripts && <Script script={type} {...props} />;
     return (
         <>
@@ -25,7 +26,7 @@ function Level({ hasScripts = true }) {
                 {script(plugin.MeleeHitSender)}
                 {script(plugin.ProjectileHitSender, { launchOnStart: false })}
             </Entity>
-            <Entity name="floor" position={[0, -0.5, 0]}>
+            <Entity name="floor" position={[0, -0.5, 0]} ref={setFloor}>
                 <RigidBody />
                 <Collision type="box" halfExtents={[30, 0.5, 30]} />
             </Entity>
@@ -53,7 +54,7 @@ function Level({ hasScripts = true }) {
                 {script(plugin.InstancedPhysicsActor, { spawnMode: 'grid', grid: { rows: 2, columns: 2 } })}
             </Entity>
             <Entity name="birds" position={[0, 9, 0]}>
-                {script(plugin.FlockManager, { count: 20 })}
+                {script(plugin.FlockManager, { count: 20, obstacles: [floor] })}
             </Entity>
         </>
     );
