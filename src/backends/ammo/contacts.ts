@@ -12,11 +12,11 @@ import type { AmmoWorld } from './ammo-world';
 import { sweptRadiusOf } from './body-setup';
 import type { BodyStore } from './body-store';
 import type { AmmoColliders } from './colliders';
-import type { WorldLoad } from './heap-gauge';
 import { Manifolds } from './manifolds';
 import type { Memory } from './memory';
 import { isTrigger, readMode } from './native-body';
 import type { NativeBody } from './types';
+import type { WorldLoad } from './world-load';
 
 /** Hears of contacts during a step, and so may only take notes. */
 export interface ContactListener {

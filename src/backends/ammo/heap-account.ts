@@ -4,8 +4,8 @@ import type { PhysicsHeap } from '../../engine/physics-heap';
 import { HeapUse } from '../../engine/physics-heap';
 import { loadedAmmo } from '../../engine/physics-world';
 import { Allocator } from './allocator';
-import type { WorldLoad } from './heap-gauge';
 import type { AmmoModule } from './types';
+import type { WorldLoad } from './world-load';
 
 const MEGABYTE = 1 << 20;
 /** The heap of the Ammo that PlayCanvas ships. */
