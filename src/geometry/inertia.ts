@@ -23,7 +23,7 @@ const FRAMES = [[0, 0, -SQRT1_2, SQRT1_2], [0, 0, 0, 1], [SQRT1_2, 0, 0, SQRT1_2
 
 const half = vector();
 const ratio = vector();
-/** Each hull's inertia at the proportions that it was last asked for, with 1 as the largest factor. */
+/** Each hull's inertia at the proportions that it was last asked for. */
 const hulls = new WeakMap<Shape, { readonly ratio: Vector; readonly inertia: PrincipalInertia }>();
 
 export function findPrincipalInertia(out: PrincipalInertia, shape: Shape, size: Vector): PrincipalInertia {
@@ -36,6 +36,21 @@ export function findPrincipalInertia(out: PrincipalInertia, shape: Shape, size: 
     const least = Math.max(Math.max(moments.x, moments.y, moments.z) * LEAST_SHARE, LEAST_MOMENT);
     set(moments, Math.max(moments.x, least), Math.max(moments.y, least), Math.max(moments.z, least));
     return out;
+}
+
+/**
+ * A scale with 1 as its largest factor, rounded. A hull's principal frame depends on nothing else. That matters where
+ * two moments are equal, since the last bit of a scale can then turn the frame anywhere.
+ */
+export function proportionsOf(out: Vector, size: Vector): Vector {
+    scale(out, size, 1 / largestFactor(size));
+    return set(out, roundTo17Bits(out.x), roundTo17Bits(out.y), roundTo17Bits(out.z));
+}
+
+/** By Veltkamp's splitting. */
+function roundTo17Bits(value: number): number {
+    const shifted = value * (2 ** 36 + 1);
+    return shifted - (shifted - value);
 }
 
 function roundMoments(out: Vector, shape: Shape, size: Vector): void {
@@ -53,9 +68,9 @@ function roundMoments(out: Vector, shape: Shape, size: Vector): void {
 /** False for a hull with no volume. */
 function takeHullInertia(out: PrincipalInertia, shape: Shape, size: Vector): boolean {
     const factor = largestFactor(size);
-    scale(ratio, size, 1 / factor);
+    proportionsOf(ratio, size);
     let known = hulls.get(shape);
-    if (!known || distance(known.ratio, ratio) > 1e-6) {
+    if (!known || distance(known.ratio, ratio) > 0) {
         known = { ratio: copy(vector(), ratio), inertia: diagonalize(secondMomentsOf(shape, ratio)) };
         hulls.set(shape, known);
     }

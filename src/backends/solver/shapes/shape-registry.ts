@@ -3,7 +3,7 @@ import type { Quaternion } from '../../../core/quaternion';
 import { rotate } from '../../../core/quaternion';
 import type { Vector } from '../../../core/vector';
 import { ONE, copy, distance, length, load, multiply, scale, set, vector } from '../../../core/vector';
-import { PrincipalInertia, findPrincipalInertia } from '../../../geometry/inertia';
+import { PrincipalInertia, findPrincipalInertia, proportionsOf } from '../../../geometry/inertia';
 import type { Shape } from '../../../geometry/shape';
 import {
     MIN_HALF_EXTENT, ShapeKind, along, largestFactor, radiusAbout, scaledHalfExtents
@@ -82,8 +82,7 @@ export class ShapeRegistry {
     }
 
     private obtain(shape: Shape, factors: Vector, frame: Quaternion): Registered | null {
-        scale(ratio, factors, 1 / largestFactor(factors));
-        const key = isEven(ratio) ? '' : `${ratio.x.toFixed(5)} ${ratio.y.toFixed(5)} ${ratio.z.toFixed(5)}`;
+        const key = isEven(proportionsOf(ratio, factors)) ? '' : `${ratio.x} ${ratio.y} ${ratio.z}`;
         const variants = this.byShape.get(shape) ?? new Map<string, Registered>();
         if (variants.has(key)) return variants.get(key)!;
 
@@ -98,7 +97,7 @@ export class ShapeRegistry {
 }
 
 function isEven(proportions: Vector): boolean {
-    return distance(proportions, ONE) < 1e-5;
+    return distance(proportions, ONE) === 0;
 }
 
 function pack(shape: Shape, proportions: Vector, frame: Quaternion): PackedShape | null {
