@@ -52,7 +52,9 @@ export function* closeShell(shell: Shell, modelArea: number): Steps<TaggedMesh> 
     shell.tags.length = triangleCount;
     shell.corners.length = triangleCount * 3;
     // Each side of a two-sided sheet grows outward, so that both stay in view.
-    return yield* (isTwoSided ? thicken(shell, thickness / 2, 0) : thicken(shell, 0, -thickness));
+    if (isTwoSided) return yield* thicken(shell, thickness / 2, 0);
+    // A flat sheet may lie on a floor or a wall, and pieces that were behind it would fall out of the level.
+    return yield* (isFlat ? thicken(shell, thickness, 0) : thicken(shell, 0, -thickness));
 }
 
 function* findHoles({ points, boundary }: Shell): Steps<Hole[]> {
