@@ -1,6 +1,6 @@
 // What cannot be slowed must not fling: a collider or a body of Ammo's gives an instance about its own speed at most.
 import { expect } from 'chai';
-import { describeOnSolver, useGame, v3 } from '../../support/game.mjs';
+import { describeOnSolver, range, useGame, v3 } from '../../support/game.mjs';
 import { peakOver, topSpeed } from '../../support/tumbling.mjs';
 
 const peakSpeed = (game, id, frames) => peakOver(game, frames, () => topSpeed(game, [id]));
@@ -41,11 +41,30 @@ describeOnSolver('what pushes the solver\'s instances', () => {
         expect(game.at(id).x).to.be.closeTo(0.9, 0.01);
     });
 
-    test('a crate that lands on a box at 7 m/s does not shoot it out', (game) => {
-        const id = game.addActor({}, { size: 0.5 }).spawn({ position: v3(0, 0.25, 0) });
-        game.seconds(3);
-        game.addBox([0.2, 3.5, 0], [0.25, 0.25, 0.25], { type: 'dynamic', mass: 125 });
-        expect(peakSpeed(game, id, 150)).to.be.below(10);
+    for (const mass of [100, 5000]) {
+        test(`a crate of ${mass} kg that lands on a sleeping box at 7 m/s stays on top`, (game) => {
+            const id = game.addActor({ mass: 100 }, { size: 0.5 }).spawn({ position: v3(0, 0.25, 0) });
+            game.seconds(3);
+            const crate = game.addBox([0.1, 3.5, 0], [0.25, 0.25, 0.25], { type: 'dynamic', mass });
+            expect(peakSpeed(game, id, 150)).to.equal(0);
+            expect(crate.getPosition().y).to.be.closeTo(0.75, 0.05);
+        });
+    }
+
+    test('one that lands on a box which is still moving squeezes it out, and does not shoot it', (game) => {
+        const id = game.addActor({}, { size: 0.5 }).spawn({ position: v3(0, 0.6, 0) });
+        game.addBox([0.2, 2.5, 0], [0.25, 0.25, 0.25], { type: 'dynamic', mass: 125 }).rigidbody.linearVelocity =
+            v3(0, -4, 0);
+        expect(peakSpeed(game, id, 150)).to.be.within(3, 10);
+    });
+
+    test('boxes that a collider has swallowed lie on the floor inside it, and do not kick it', (game) => {
+        const ids = range(9).map(i => game.addActor({}, { size: 0.2 }).spawn({ position: v3(i * 0.4 - 1.6, 0.4, 0) }));
+        const block = game.addBox([0, 4, 0], [2.5, 2.5, 2.5], { type: 'dynamic', mass: 1e5 });
+        block.rigidbody.linearVelocity = v3(0, -5, 0);
+        game.seconds(1.5);
+        expect(peakOver(game, 240, () => block.getPosition().y)).to.be.below(2.51);
+        for (const id of ids) expect(game.at(id).y).to.be.closeTo(0.1, 0.005);
     });
 
     for (const hz of [75, 90, 144]) {

@@ -140,8 +140,10 @@ export class HitPrediction implements ContactListener {
         scale(path, motion, horizon * 2);
         addScaled(path, path, motion, reach / length(motion));
         if (sweep(solid, path, this.targetOf(slot), normal) > 1) return;
-        // The ground takes the weight of a hit from above; only its speed can dislodge anything.
-        const leverage = dot(normal, up) > FROM_ABOVE ? Math.min(massRatio, 1) : massRatio;
+        // The ground takes the weight of a hit from above; only its speed can dislodge anything. It dislodges nothing
+        // that would move in a solver, since the striker would then go through that.
+        const mostFromAbove = groupOf(this.world, slot) === this.world.sharedGroup ? 1 : 0;
+        const leverage = dot(normal, up) > FROM_ABOVE ? Math.min(massRatio, mostFromAbove) : massRatio;
         const closingSpeed = -dot(motion, normal);
         if (closingSpeed >= LEAST_SPEED && this.isHard(slot, closingSpeed * leverage)) this.struck.add(slot);
     }

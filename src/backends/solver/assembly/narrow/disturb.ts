@@ -35,8 +35,8 @@ export function disturb(manifold: Manifold): void {
         if (bore && mover.has(BodyFlag.Leaving) && environment.hasGravity) undermine(target);
         else if (isHit(manifold, mover, target, speed, upward)) reviveBody(target, BodyFlag.Struck);
     } else if (mover.has(Trait.Blockable)) {
-        // In Ammo the sleeper blocks this body, unless it rides on it, or has not been able to.
-        if (isBeneath || gap < -target.innerRadius / 4) wake(target);
+        // In Ammo the sleeper blocks this body, unless it rides on it, or is inside it and still coming.
+        if (isBeneath || (gap < -target.innerRadius / 4 && approach > 0)) wake(target);
     } else if (mover.has(BodyFlag.Minor) && target.has(BodyFlag.Minor)) {
         // Under a time budget a heap does not give way to what lands on it.
         if (isBeneath && mover.has(BodyFlag.Leaving) && approach < 0) wake(target);

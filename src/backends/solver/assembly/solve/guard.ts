@@ -1,11 +1,12 @@
 // Contacts are soft, and are made from a guess at each body's motion, so on their own they can fail: under a crushing
 // load, or when a hit sends a body off within the step. These two checks keep a body's centre out of every collider
 // all the same. From there its contacts always push it back to the right side.
+import { Trait } from '../../layout';
 import { canCollide } from '../broad/neighbours';
 import { refreshPairsOf } from '../broad/pairs';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
-import { colliderTree, movingColliders } from '../data/world';
+import { colliderTree, environment, movingColliders } from '../data/world';
 import { absolute, add, least, most, mul, splat, sub, wOf, withW } from '../math/simd';
 import {
     addScaled, compose, conjugate, dot, lengthSquared, rotate, scale, turnLocally, unrotate
@@ -18,6 +19,8 @@ import { SKIN_SHARE, sweepCenter, sweepHit } from './sweep';
 const MAX_SLIDES = 2;
 /** Radii a second at which a body leaves a collider that has crushed it. A floor pushes harder, and so wins. */
 const CRUSHED_PUSH_RATE: f32 = 0.3;
+/** A collider that has come to rest is still crushing a body if their normal has this much of a downward part. */
+const FROM_ABOVE: f32 = 0.7;
 
 const colliders = changetype<List<usize>>(memory.data(LIST_BYTES));
 
@@ -26,10 +29,10 @@ export function keepCenterAbove(manifold: Manifold): void {
     const a = manifold.a, b = manifold.b, normal = manifold.normal, skin = b.innerRadius * SKIN_SHARE;
     const height = manifold.height + dot(sub(b.shift, a.shift), normal), lowest = least(manifold.height, skin);
     manifold.height = height;
+    if (height < 0) noteCrushed(manifold);
     if (a.has(BodyFlag.Awake)) {
         // The sweep allows for A's turn, and for a floor on B's other side.
         if (height < skin || wOf(a.nextMotion) > skin / 2) b.flags |= BodyFlag.Unguarded;
-        if (height < 0) manifold.pushSpeed = b.radius * CRUSHED_PUSH_RATE;
     } else if (height < lowest && lowest > 0) {
         manifold.height = lowest;
         b.shift = addScaled(b.shift, normal, lowest - height);
@@ -37,6 +40,15 @@ export function keepCenterAbove(manifold: Manifold): void {
         // The lift may take it into another collider.
         b.flags |= BodyFlag.Unguarded;
     }
+}
+
+/** For a manifold whose B has its centre inside A. */
+function noteCrushed(manifold: Manifold): void {
+    const a = manifold.a, b = manifold.b;
+    if (!a.has(BodyFlag.Awake) && dot(manifold.normal, environment.up) > -FROM_ABOVE) return;
+    manifold.pushSpeed = b.radius * CRUSHED_PUSH_RATE;
+    // At rest it would be solid to the game's body, and kick that from within.
+    if (a.has(Trait.Blockable)) b.carriedAt = environment.step;
 }
 
 /** Keeps a body's centre from meeting a collider, if its contacts do not already rule that out. */
