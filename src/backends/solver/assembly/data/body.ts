@@ -40,14 +40,13 @@ export const enum BodyFlag {
     Paused = 1 << 25,
     /** It has not been stepped since it woke. */
     Woken = 1 << 26,
-    /** In this step: it starts deep inside another body, and another is closing on it. */
+    /** In this step: it starts deep inside another body. */
     Overlapping = 1 << 27,
-    Hit = 1 << 28,
     /** See solve/bracing.ts. */
-    Braced = 1 << 29,
+    Braced = 1 << 28,
     /** It is deep inside an instance in this step, and was stuck there in the last. See broad/burial.ts. */
-    Inside = 1 << 30,
-    Buried = 1 << 31,
+    Inside = 1 << 29,
+    Buried = 1 << 30,
     News = Struck | Unsupported | NearLimit | FellTooLong
 }
 

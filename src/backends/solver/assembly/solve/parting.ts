@@ -1,5 +1,5 @@
 // Each overlap is pushed apart gently, but along a chain of them the speeds add up, and a wedge multiplies them. So a
-// body that nothing is hitting has a limit on the speed that it may gain. So has one that a moving collider pushes,
+// body that is deep in another may not outrun what pushes it. Nor may one that a moving collider pushes,
 // since that cannot be slowed, and squeezes a body out from under it like a pip.
 import { isDeep, noteInside } from '../broad/burial';
 import { Body, BodyFlag } from '../data/body';
@@ -12,33 +12,29 @@ import { isCarried } from '../rules/riders';
 
 /** Metres a second. */
 const MAX_PARTING_SPEED: f32 = 2;
-const HIT_SPEED: f32 = 2;
 /** Allows for a glancing push, which adds to the motion that a body has. */
 const PUSH_SLACK: f32 = 1.2;
 
 /** Call for each manifold as a step begins. @inline */
 export function noteOverlap(manifold: Manifold): void {
-    const a = manifold.a, b = manifold.b;
-    const overlaps = isDeep(manifold), isHit = manifold.closingSpeed > HIT_SPEED;
-    const flags = (overlaps ? BodyFlag.Overlapping : 0) | (isHit ? BodyFlag.Hit : 0);
-    if (overlaps) noteInside(manifold);
-    b.flags |= flags;
-    if (a.isFree) a.flags |= flags;
+    if (!isDeep(manifold)) return;
+    noteInside(manifold);
+    manifold.b.flags |= BodyFlag.Overlapping;
+    if (manifold.a.isFree) manifold.a.flags |= BodyFlag.Overlapping;
 }
 
-/** Call for each free body after the substeps. All that a coarse one meets is fixed, so nothing hits it. */
+/** Call for each free body after the substeps. */
 export function limitParting(body: Body): void {
-    const isParting = body.has(BodyFlag.Coarse) || (body.has(BodyFlag.Overlapping) && !body.has(BodyFlag.Hit));
-    body.flags &= ~(BodyFlag.Overlapping | BodyFlag.Hit);
+    const isParting = body.has(BodyFlag.Coarse | BodyFlag.Overlapping);
+    body.flags &= ~BodyFlag.Overlapping;
     if (!isParting && !isCarried(body)) return;
     let limit = most(length(body.nextMotion), MAX_PARTING_SPEED * body.stride * environment.dt);
     const travel = length(body.shift), nextTravel = length(body.velocity) * environment.dt;
-    if (isCarried(body)) {
-        // It keeps its whole move, which takes it out of the collider's way.
-        if (nextTravel > limit) limit = most(limit, travelFromPushes(body));
-    } else if (travel > limit) {
-        body.shift = scale(body.shift, limit / travel);
-    }
+    if (most(travel, nextTravel) <= limit) return;
+    // All that a coarse body meets is fixed to it.
+    if (isCarried(body) || !body.has(BodyFlag.Coarse)) limit = most(limit, travelFromPushes(body));
+    // One that is carried keeps its whole move, which takes it out of the collider's way.
+    if (travel > limit && !isCarried(body)) body.shift = scale(body.shift, limit / travel);
     if (nextTravel > limit) body.velocity = scale(body.velocity, limit / nextTravel);
 }
 
@@ -47,11 +43,13 @@ function travelFromPushes(body: Body): f32 {
     let farthest: f32 = 0;
     for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
         const other = pair.otherThan(body);
-        const pushed = length(other.nextMotion) + wOf(other.nextMotion);
+        // Overlapping bodies get no allowance, or they would outrun each other by turns, faster and faster.
+        const travel = length(other.nextMotion);
+        const pushed = isCarried(body) ? (travel + wOf(other.nextMotion)) * PUSH_SLACK : travel;
         for (let manifold = pair.manifold; manifold; manifold = manifold.next) {
             const bounce = manifold.restitution * (pushed + length(body.nextMotion));
             if (manifold.totalImpulse > 0) farthest = most(farthest, pushed + bounce);
         }
     }
-    return farthest * PUSH_SLACK;
+    return farthest;
 }
