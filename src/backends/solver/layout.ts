@@ -85,10 +85,10 @@ export const enum MaterialRow {
     Words
 }
 
-/** The start of a hull, in integers. All but the count are offsets in bytes. Lists of indices have 16-bit numbers. */
+/** The start of a hull, in integers. All but the counts are offsets in bytes. Lists of indices have 16-bit numbers. */
 export const enum HullHeader {
-    /** Groups of four vertices, as four of X, of Y and of Z. */
-    GroupCount, Groups,
+    /** Groups of four vertices, as four of X, of Y and of Z. Likewise poles: each face's normal over its distance. */
+    GroupCount, PoleGroupCount, Groups, PoleGroups,
     /** Four floats for each. */
     Vertices, Normals,
     /** Where each face's vertices start in `FaceVertices`, counter-clockwise from outside, and where the last ends. */

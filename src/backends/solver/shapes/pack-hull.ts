@@ -1,7 +1,7 @@
 import type { Quaternion } from '../../../core/quaternion';
 import { rotate } from '../../../core/quaternion';
 import type { Vector } from '../../../core/vector';
-import { dot, length, load, multiply, save, vector } from '../../../core/vector';
+import { dot, length, load, multiply, save, scale, vector } from '../../../core/vector';
 import type { HullFace } from '../../../geometry/hull-faces';
 import { mergeFaces } from '../../../geometry/hull-faces';
 import type { Shape } from '../../../geometry/shape';
@@ -40,12 +40,14 @@ export function packHull(shape: Shape, ratio: Vector, frame: Quaternion): Packed
     const triangles = ratio.x * ratio.y * ratio.z < 0 ? shape.triangles.slice().reverse() : shape.triangles;
     const faces = mergeFaces(points, triangles, Math.min(radius * FLAT_SHARE, thickness * THIN_SHARE));
     if (faces.length < 4) return null;
-    const depth = Math.min(...faces.map(({ normal, corners }) => dot(normal, points[corners[0]])));
-    return { words: layOut(points, faces), half, radius, innerRadius: Math.max(depth, thickness * THIN_SHARE) };
+    const leastDepth = thickness * THIN_SHARE;
+    const depths = faces.map(({ normal, corners }) => Math.max(dot(normal, points[corners[0]]), leastDepth));
+    const poles = faces.map(({ normal }, i) => scale(vector(), normal, 1 / depths[i]));
+    return { words: layOut(points, faces, poles), half, radius, innerRadius: Math.min(...depths) };
 }
 
 /** A prop has dozens of hulls, and a level hundreds of props, so this keeps to plain loops. */
-function layOut(allPoints: Vector[], faces: HullFace[]): Int32Array {
+function layOut(allPoints: Vector[], faces: HullFace[], poles: Vector[]): Int32Array {
     // A point in the middle of a face or of an edge is left out.
     const points: Vector[] = [], numbers: number[] = [], facesAround: number[][] = [];
     const outlines = faces.map(({ corners }, face) => thinOut(corners.map((corner) => {
@@ -54,24 +56,31 @@ function layOut(allPoints: Vector[], faces: HullFace[]): Int32Array {
         return number;
     })));
 
-    const groupCount = Math.ceil(points.length / 4), indexCount = (list: number[][]): number =>
-        list.reduce((sum, { length }) => sum + length + 1, 1);
-    const vertices = HullHeader.Words + groupCount * 12, normals = vertices + points.length * 4;
+    const indexCount = (list: number[][]): number => list.reduce((sum, { length }) => sum + length + 1, 1);
+    const groupCount = Math.ceil(points.length / 4), poleGroupCount = Math.ceil(poles.length / 4);
+    const groups = HullHeader.Words, poleGroups = groups + groupCount * 12;
+    const vertices = poleGroups + poleGroupCount * 12, normals = vertices + points.length * 4;
     const lists = (normals + faces.length * 4) * 2, end = lists + indexCount(outlines) + indexCount(facesAround);
     const words = new Int32Array(Math.ceil(end / 2)), floats = new Float32Array(words.buffer);
-    for (let i = 0; i < groupCount * 4; i++) {
-        const { x, y, z } = points[i] ?? points[0], at = HullHeader.Words + (i >> 2) * 12 + i % 4;
-        floats[at] = x;
-        floats[at + 4] = y;
-        floats[at + 8] = z;
-    }
+    writeGroups(floats.subarray(groups, poleGroups), points);
+    writeGroups(floats.subarray(poleGroups, vertices), poles);
     points.forEach((point, i) => save(floats, vertices + i * 4, point));
     faces.forEach(({ normal }, i) => save(floats, normals + i * 4, normal));
-    words.set([groupCount, HullHeader.Words * 4, vertices * 4, normals * 4]);
+    words.set([groupCount, poleGroupCount, groups * 4, poleGroups * 4, vertices * 4, normals * 4]);
     writeLists(words, HullHeader.FaceStarts, lists, outlines);
     writeLists(words, HullHeader.VertexStarts, lists + indexCount(outlines), facesAround);
     words[HullHeader.Bytes] = end * 2;
     return words;
+}
+
+/** The last group is filled up from the first. A search finds the earlier of two equal points in a lane. */
+function writeGroups(out: Float32Array, points: Vector[]): void {
+    for (let i = 0; i < out.length / 3; i++) {
+        const { x, y, z } = points[i] ?? points[i % 4], at = (i >> 2) * 12 + i % 4;
+        out[at] = x;
+        out[at + 4] = y;
+        out[at + 8] = z;
+    }
 }
 
 function thinOut(corners: number[]): number[] {

@@ -35,7 +35,12 @@ export function clipFaces(a: Convex, b: Convex, axis: v128, range: f32, slack: f
     out.normal = axis;
     out.count = 0;
 
-    if (faceOfA.count > 2) return clipAgainst(faceOfA, faceOfB, axis, range, slack, false, out);
+    if (faceOfA.count > 2) {
+        const lowest = clipAgainst(faceOfA, faceOfB, axis, range, slack, false, out);
+        const tips = out.count > 0 && b.landingFace(negate(axis), faceOfB);
+        if (tips) clipAgainst(faceOfA, faceOfB, axis, range, slack, false, out);
+        return lowest;
+    }
     if (faceOfB.count > 2) return clipAgainst(faceOfB, faceOfA, negate(axis), range, 0, true, out);
     return faceOfA.count === 2 && faceOfB.count === 2 ? clipParallelEdges(axis, range, out) : Infinity;
 }

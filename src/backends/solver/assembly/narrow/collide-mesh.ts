@@ -2,7 +2,7 @@
 // unless the surface really bends away there, or bodies would trip on a flat floor.
 import { Body, BodyFlag } from '../data/body';
 import { environment } from '../data/world';
-import { ZERO, least, sub, wOf } from '../math/simd';
+import { ZERO, least, most, sub, wOf } from '../math/simd';
 import { cross, dot, flipIf, length, normalize } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
 import { culling } from './culling';
@@ -18,6 +18,8 @@ const SMOOTH: f32 = 0.2;
 const EDGE_TOLERANCE: f32 = 0.02;
 /** A point that is deeper behind a triangle than this share of the margin may not have got there through it. */
 const SHALLOW: f32 = 0.2;
+/** Metres. A small body can dip this far into a smooth surface in one step, which is far more than its margin. */
+const STEP_OF_FALL: f32 = 0.003;
 /** In margins. A body that can reach no farther in a step is settling. */
 const SETTLING_REACH: f32 = 2.5;
 
@@ -73,7 +75,8 @@ function collideTriangle(triangle: Triangle, body: Body, isPutOff: bool): f32 {
 
 /** Adds the points over the triangle in `shapeA`, and returns true, if its edges cannot matter. */
 function touchesFaceOnly(body: Body, normal: v128, height: f32, bend: f32): bool {
-    const shallow = encounter.margin * SHALLOW;
+    const dip = bend < SMOOTH ? least(body.innerRadius / 2, STEP_OF_FALL) : <f32>0;
+    const shallow = most(encounter.margin * SHALLOW, dip);
     if (bend >= SMOOTH && !(height > -shallow && encounter.skims(normal, height))) return false;
     // Over a convex edge, a round body's lowest point can be beside both triangles.
     const slack = body.innerRadius * (least(bend, SMOOTH) * <f32>0.6 + <f32>1e-3);

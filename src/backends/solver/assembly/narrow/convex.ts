@@ -33,6 +33,8 @@ export class Convex {
     rounding: f32;
     hull: Hull;
     scale: f32;
+    /** The hull's face that `supportingFace` last wrote. */
+    private face: i32;
 
     setBody(body: Body, center: v128): void {
         const x = rotate(body.rotation, UNIT_X), y = rotate(body.rotation, UNIT_Y), z = cross(x, y);
@@ -103,10 +105,23 @@ export class Convex {
     supportingFace(direction: v128, out: Polygon): void {
         out.count = 0;
         if (this.kind === BodyKind.Box) this.boxFace(direction, out);
-        else if (this.kind === BodyKind.Hull) this.hullFace(direction, out);
+        else if (this.kind === BodyKind.Hull) this.hullFace(this.hull.supportingFace(this.toLocal(direction)), out);
         else if (this.kind === TRIANGLE) this.triangleFace(direction, out);
         else if (this.kind === BodyKind.Capsule) this.sideLine(scale(direction, this.rounding), direction, out);
         else this.cylinderFace(direction, out);
+    }
+
+    /**
+     * A hull tips off its supporting face unless that is under its centre, and a thin one does so within a step.
+     * Writes the face that is under its centre, and returns true, if that is another.
+     */
+    landingFace(direction: v128, out: Polygon): bool {
+        if (this.kind !== BodyKind.Hull) return false;
+        const face = this.hull.piercedFace(this.toLocal(direction));
+        if (face === this.face) return false;
+        out.count = 0;
+        this.hullFace(face, out);
+        return true;
     }
 
     private pointAt(local: v128): v128 {
@@ -146,8 +161,9 @@ export class Convex {
         return load<f32>(changetype<usize>(this) + <usize>index * 4, offsetof<Convex>('half'));
     }
 
-    private hullFace(direction: v128, out: Polygon): void {
-        const hull = this.hull, face = hull.supportingFace(this.toLocal(direction));
+    private hullFace(face: i32, out: Polygon): void {
+        const hull = this.hull;
+        this.face = face;
         out.normal = this.toWorld(hull.normalAt(face));
         for (let i = indexAt(hull.faceStarts, face); i < indexAt(hull.faceStarts, face + 1); i++) {
             out.push(this.hullVertexAt(indexAt(hull.faceVertices, i)));

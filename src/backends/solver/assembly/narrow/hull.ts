@@ -10,7 +10,9 @@ const laneIndices = memory.data(16, 16);
 @unmanaged
 export class Hull {
     groupCount: i32;
+    poleGroupCount: i32;
     groups: usize;
+    poleGroups: usize;
     vertices: usize;
     normals: usize;
     faceStarts: usize;
@@ -43,16 +45,12 @@ export class Hull {
 
     /** The index of the vertex that is farthest along a direction. */
     farthestVertex(direction: v128): i32 {
-        const x = allX(direction), y = allY(direction), z = allZ(direction);
-        let best = splat(-HUGE), bestGroup = i32x4.splat(0);
-        for (let group = 0; group < this.groupCount; group++) {
-            const heights = wideAt(this.groups, group).dotWith(x, y, z);
-            bestGroup = choose(f32x4.gt(heights, best), i32x4.splat(group), bestGroup);
-            best = greater(best, heights);
-        }
-        const lane = laneEqualTo(best, greatestOf(best));
-        v128.store(laneIndices, bestGroup);
-        return load<i32>(laneIndices + <usize>lane * 4) * 4 + lane;
+        return farthestOf(this.groups, this.groupCount, direction);
+    }
+
+    /** The face through which a ray from the centre leaves. */
+    piercedFace(direction: v128): i32 {
+        return farthestOf(this.poleGroups, this.poleGroupCount, direction);
     }
 
     /** Of the faces around the farthest vertex, the one that looks most along the direction. */
@@ -67,6 +65,20 @@ export class Hull {
         }
         return best;
     }
+}
+
+/** @inline */
+function farthestOf(groups: usize, count: i32, direction: v128): i32 {
+    const x = allX(direction), y = allY(direction), z = allZ(direction);
+    let best = splat(-HUGE), bestGroup = i32x4.splat(0);
+    for (let group = 0; group < count; group++) {
+        const heights = wideAt(groups, group).dotWith(x, y, z);
+        bestGroup = choose(f32x4.gt(heights, best), i32x4.splat(group), bestGroup);
+        best = greater(best, heights);
+    }
+    const lane = laneEqualTo(best, greatestOf(best));
+    v128.store(laneIndices, bestGroup);
+    return load<i32>(laneIndices + <usize>lane * 4) * 4 + lane;
 }
 
 export function indexAt(list: usize, index: i32): i32 {

@@ -88,5 +88,7 @@ function collide(pair: Pair): f32 {
     const gap = a.kind === BodyKind.Mesh ? collideMesh(a, b) : passesBy(a, b) ? 0 : collideConvex(pair, a, b);
     const isTouching = patchCount() > 0;
     if (pair.manifold || isTouching) updateManifolds(pair, a, b);
-    return isTouching ? encounter.margin : gap - encounter.margin;
+    if (!isTouching) return gap - encounter.margin;
+    // A thin hull could sink by its whole thickness within the margin, at corners that have no point.
+    return b.kind === BodyKind.Hull ? least(encounter.margin, b.innerRadius / 2) : encounter.margin;
 }

@@ -1,7 +1,8 @@
 // A patch is the points that one test has found with one normal. Each becomes a manifold.
-import { HUGE, sub, wOf } from '../math/simd';
-import { cross, dot, length, lengthSquared, reject } from '../math/vector';
+import { sub, wOf } from '../math/simd';
+import { dot, length } from '../math/vector';
 import { POLYGON_BYTES, Polygon } from './polygon';
+import { reduceToFour } from './reduce';
 
 /** Patches of one pair. A mesh that has more normals near a body loses those that are farthest from it. */
 const MAX_PATCHES = 6;
@@ -49,47 +50,4 @@ function patchFor(deepest: v128, normal: v128, tolerance: f32): Polygon | null {
     const patch = count < MAX_PATCHES ? patchAt(count++) : farthest;
     patch.count = 0;
     return patch;
-}
-
-/** Keeps the deepest point, the one farthest from it, and the one farthest to each side of the line between those. */
-function reduceToFour(points: Polygon, normal: v128): void {
-    const first = takeDeepest(points);
-    if (points.count <= 4) return;
-    let second = first, farthest: f32 = 0;
-    for (let i = 1; i < points.count; i++) {
-        const distance = lengthSquared(reject(sub(points.at(i), first), normal));
-        if (distance <= farthest) continue;
-        second = points.at(i);
-        farthest = distance;
-    }
-    const sideways = cross(normal, sub(second, first)), negligible = farthest * <f32>5e-4;
-    let left = first, right = first, mostLeft = negligible, mostRight = -negligible;
-    for (let i = 1; i < points.count; i++) {
-        const point = points.at(i), offset = dot(sub(point, first), sideways);
-        if (offset > mostLeft) {
-            left = point;
-            mostLeft = offset;
-        } else if (offset < mostRight) {
-            right = point;
-            mostRight = offset;
-        }
-    }
-    points.count = 1;
-    if (farthest > 0) points.push(second);
-    if (mostLeft > negligible) points.push(left);
-    if (mostRight < -negligible) points.push(right);
-}
-
-/** Moves the deepest point to the front. Of points that are level, a corner is taken. */
-function takeDeepest(points: Polygon): v128 {
-    let best = 0, lowest = HUGE;
-    for (let i = 0; i < points.count; i++) {
-        const score = wOf(points.at(i)) - length(points.at(i)) * <f32>0.002;
-        best = score < lowest ? i : best;
-        lowest = score < lowest ? score : lowest;
-    }
-    const deepest = points.at(best);
-    points.set(best, points.at(0));
-    points.set(0, deepest);
-    return deepest;
 }

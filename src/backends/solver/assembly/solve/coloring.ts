@@ -41,6 +41,11 @@ export function endOfBatches(): Batch {
     return changetype<Batch>(batches.addressAt(batches.size));
 }
 
+/** Whether all that a body touches in this step stands still. */
+export function touchesOnlyFixed(body: Body): bool {
+    return (body.colors & ~FIXED_COLORS) === 0;
+}
+
 export function makeBatches(): void {
     memory.fill(places, 0, COLOR_COUNT * 4);
     for (let i = 0; i < activeManifolds.size; i++) {

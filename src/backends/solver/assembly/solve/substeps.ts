@@ -4,8 +4,9 @@ import { ZERO, add, sub } from '../math/simd';
 import { addScaled, scale } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
 import { braceIfStruck, unbraceAll } from './bracing';
-import { endOfBatches, firstBatch } from './coloring';
+import { endOfBatches, firstBatch, touchesOnlyFixed } from './coloring';
 import { setSubstep, solveBatch, storeBatch } from './contacts';
+import { kineticEnergyOf, limitEnergy } from './energy';
 import { takeLoad } from './loads';
 import { prepareBatch } from './prepare';
 
@@ -17,6 +18,9 @@ class TouchingBody {
     velocity: v128;
     spin: v128;
     body: Body;
+    /** As the step began. */
+    energy: f32;
+    private padding: u64;
 }
 
 const TOUCHING_BYTES = <i32>offsetof<TouchingBody>();
@@ -36,6 +40,10 @@ export function solveSubsteps(): void {
         solveBatch(batch, true);
         storeBatch(batch);
     }
+    for (let at = 0; at < touchingBodies.size; at += TOUCHING_BYTES) {
+        const start = changetype<TouchingBody>(touchingBodies.addressAt(at));
+        if (touchesOnlyFixed(start.body)) limitEnergy(start.body, start.energy);
+    }
     unbraceAll();
 }
 
@@ -50,6 +58,7 @@ function startBodies(substep: f32): void {
         if (body.has(BodyFlag.HasContacts)) {
             const start = changetype<TouchingBody>(touchingBodies.extend(TOUCHING_BYTES));
             start.body = body;
+            start.energy = kineticEnergyOf(body);
             start.velocity = body.velocity;
             start.spin = body.spin;
             body.velocity = addScaled(body.velocity, gravity, body.gravityScale * substep);
