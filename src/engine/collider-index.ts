@@ -9,13 +9,15 @@ import { SphereIndex } from '../core/sphere-index';
 import { MAX_COORDINATE } from '../core/validate';
 import { copy } from '../core/vector';
 import type { MeshList } from './collider-reader';
-import { ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readPrimitive } from './collider-reader';
+import {
+    ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readMeshesBox, readPrimitive
+} from './collider-reader';
 
 /** The colliders that are measured again in a frame with no sign of a change. Nothing announces a change of meshes. */
 const TURNS = 8;
 
 const position = new Vec3(), rotation = new Quat(), scale = new Vec3(), matrix = new Mat4();
-const localBox = new BoundingBox(), partBox = new BoundingBox(), box = new BoundingBox();
+const localBox = new BoundingBox(), box = new BoundingBox();
 const primitive = new ColliderPrimitive();
 
 /** The engine calls this on a node whose world transform is about to change, unless it is out of date already. */
@@ -123,7 +125,7 @@ function worldBoxOf(collider: CollisionComponent, meshes: MeshList | null): Boun
     readColliderPose(collider, position, rotation);
     localBox.center.set(0, 0, 0);
     copy(localBox.halfExtents, readPrimitive(primitive, collider).halfExtents);
-    if (meshes) encloseMeshes(meshes);
+    if (meshes) readMeshesBox(meshes, localBox);
     matrix.setTRS(position, rotation, meshes ? readColliderScale(collider, scale) : Vec3.ONE);
     box.setFromTransformedAabb(localBox, matrix);
     const { x, y, z } = localBox.halfExtents;
@@ -132,15 +134,4 @@ function worldBoxOf(collider: CollisionComponent, meshes: MeshList | null): Boun
         box.halfExtents.set(MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE);
     }
     return box;
-}
-
-function encloseMeshes(meshes: MeshList): void {
-    for (let i = 0; i < meshes.length; i++) {
-        const each = meshes[i];
-        if (!each) continue;
-        if ('node' in each) partBox.setFromTransformedAabb(each.mesh!.aabb, each.node.getWorldTransform());
-        else partBox.copy(each.aabb);
-        if (i === 0) localBox.copy(partBox);
-        else localBox.add(partBox);
-    }
 }

@@ -1,7 +1,7 @@
 // Reads a collision component as plain numbers and triangles, for physics workers and for flocks. It needs no Ammo.
 // Flocks read sizes and poses on every step, so those functions allocate nothing.
 import type { CollisionComponent, Mesh, MeshInstance, Quat, Vec3 } from 'playcanvas';
-import { Mat4 } from 'playcanvas';
+import { BoundingBox, Mat4 } from 'playcanvas';
 import type { Vector } from '../core/vector';
 import { copy, load, save, vector } from '../core/vector';
 import type { TriangleSoup } from '../geometry/fit-shape';
@@ -38,6 +38,8 @@ export const SHAPE_KINDS: Partial<Record<string, ShapeKind>> = {
 
 const DEFAULT_HALF_EXTENTS = vector(0.5, 0.5, 0.5);
 
+const partBox = new BoundingBox();
+
 export function readPrimitive(out: ColliderPrimitive, sizes: PrimitiveSizes): ColliderPrimitive {
     const { type, radius = 0.5, height = 2, axis = 1, halfExtents = DEFAULT_HALF_EXTENTS } = sizes;
     if (type === 'box') {
@@ -73,6 +75,20 @@ export function readColliderScale({ entity }: CollisionComponent, out: Vec3): Ve
 /** Null until the meshes have loaded. The engine loads them with or without Ammo. */
 export function meshesOf({ render, model }: CollisionComponent): MeshList | null {
     return (render as { meshes: Mesh[] | null } | null)?.meshes ?? model?.meshInstances ?? null;
+}
+
+/** The box around the meshes of a collider that has a scale of 1. */
+export function readMeshesBox(meshes: MeshList, out: BoundingBox): BoundingBox {
+    let count = 0;
+    for (let i = 0; i < meshes.length; i++) {
+        const each = meshes[i];
+        if (!each) continue;
+        if ('node' in each) partBox.setFromTransformedAabb(each.mesh!.aabb, each.node.getWorldTransform());
+        else partBox.copy(each.aabb);
+        if (count++ === 0) out.copy(partBox);
+        else out.add(partBox);
+    }
+    return out;
 }
 
 /** Each mesh, with its matrix in the space of a collider that has the given scale. */

@@ -1,6 +1,8 @@
 import type { CollisionComponent, Entity, GraphNode, RigidBodyComponent } from 'playcanvas';
 import type { FlockConfig } from './config';
-import { ObstacleRole } from './sim/layout';
+
+/** Why a flock avoids a collider, as bits. */
+export const enum Reason { None = 0, Chosen = 1, Static = 2 }
 
 /** Which of the game's colliders a flock avoids. */
 export class ObstacleChoice {
@@ -14,9 +16,9 @@ export class ObstacleChoice {
         return !this.config.avoidStatic && !this.config.obstacleTag && this.listed.size === 0;
     }
 
-    /** Null for a collider that is not avoided. A compound passes its tag and its rigid body on to its parts. */
-    roleOf({ entity, enabled, type }: CollisionComponent): ObstacleRole | null {
-        if (!enabled || !entity.enabled || type === 'compound') return null;
+    /** A compound passes its tag and its rigid body on to its parts. */
+    reasonFor({ entity, enabled, type }: CollisionComponent): Reason {
+        if (!enabled || !entity.enabled || type === 'compound') return Reason.None;
         const { obstacleTag, avoidStatic } = this.config;
         let isChosen = false, body: RigidBodyComponent | undefined, top = entity;
         for (let node: Entity | null = entity; node; node = node.parent as Entity | null) {
@@ -26,8 +28,8 @@ export class ObstacleChoice {
             top = node;
         }
         // An entity that is taken out of the scene stays enabled.
-        if (top !== this.root) return null;
-        if (avoidStatic && body?.enabled && body.type === 'static') return ObstacleRole.Scenery;
-        return isChosen ? ObstacleRole.Chosen : null;
+        if (top !== this.root) return Reason.None;
+        const isStatic = avoidStatic && body?.enabled && body.type === 'static';
+        return (isChosen ? Reason.Chosen : 0) | (isStatic ? Reason.Static : 0);
     }
 }

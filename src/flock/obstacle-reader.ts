@@ -1,5 +1,5 @@
 import type { AppBase, CollisionComponent } from 'playcanvas';
-import { Quat, Vec3 } from 'playcanvas';
+import { BoundingBox, Quat, Vec3 } from 'playcanvas';
 import type { Bounds } from '../core/bounds';
 import { setQuaternion } from '../core/quaternion';
 import type { Lease } from '../core/ref-cache';
@@ -8,15 +8,15 @@ import type { ColliderIndex, IndexedCollider } from '../engine/collider-index';
 import { leaseColliderIndex } from '../engine/collider-index';
 import type { MeshList, PrimitiveSizes } from '../engine/collider-reader';
 import {
-    ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readPrimitive
+    ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readMeshesBox, readPrimitive
 } from '../engine/collider-reader';
 import type { FlockConfig } from './config';
 import { treeOf } from './mesh-trees';
-import { ObstacleChoice } from './obstacle-choice';
+import { ObstacleChoice, Reason } from './obstacle-choice';
 import type { FlockObstacle } from './obstacle-options';
 import type { Environment } from './sim/environment';
 import { ObstacleShape } from './sim/environment';
-import { ObstacleKind } from './sim/layout';
+import { ObstacleKind, ObstacleRole } from './sim/layout';
 
 /** An obstacle's shape, and the meshes and the scale that its tree was built from. */
 class TrackedObstacle extends ObstacleShape {
@@ -25,6 +25,8 @@ class TrackedObstacle extends ObstacleShape {
     /** The `version` at which its collider was last read, and whether it could be. */
     version = -1;
     isUsable = false;
+    /** Metres. A mesh that is thinner than this counts as its box. */
+    slabThickness = 0;
 }
 
 /** A cone counts as the cylinder around it. The types that are not listed are rounded boxes. */
@@ -36,18 +38,23 @@ const AXES = [Vec3.RIGHT, Vec3.UP, Vec3.BACK];
 /** Seconds in which a listed entity may yet get its collider, as it does in @playcanvas/react once Ammo has loaded. */
 const COLLIDER_WAIT = 5;
 
+/** In agents' lengths. Tiles, walls and poles are many, and their boxes are far cheaper than their triangles. */
+const SLAB_THICKNESS = 4;
+
 /** Replaces a position or an axis that the game has spoiled since adding the obstacle, so that it is reported. */
 const INVALID = new Vec3(NaN, NaN, NaN);
 
 /** The pose of the obstacle that is being read. */
 const position = new Vec3(), rotation = new Quat();
 const turn = new Quat(), normal = new Vec3(), scale = new Vec3(), primitive = new ColliderPrimitive();
+const meshBox = new BoundingBox();
 
 /** Reads a flock's obstacles into its environment: the game's colliders, and the obstacles that code has added. */
 export class ObstacleReader {
     /** Null while no collider is chosen. */
     private index: Lease<ColliderIndex, AppBase> | null = null;
     private choice!: ObstacleChoice;
+    private slabThickness = 0;
     private listed: FlockConfig['obstacles'] = [];
     private stepsUntilCheck = 0;
     /** The one that `addTo` is filling. */
@@ -65,6 +72,7 @@ export class ObstacleReader {
     choose(config: FlockConfig): void {
         const { app } = this;
         this.choice = new ObstacleChoice(app.root, config);
+        this.slabThickness = config.size * SLAB_THICKNESS;
         if (this.choice.isEmpty) this.destroy();
         else if (app.systems.collision) this.index ??= leaseColliderIndex(app);
         this.listed = config.obstacles;
@@ -95,23 +103,26 @@ export class ObstacleReader {
     }
 
     private readonly addCollider = ({ component, version }: IndexedCollider): void => {
-        const role = this.choice.roleOf(component);
-        if (role === null) return;
-        const obstacle = this.track(component);
-        if (obstacle.version !== version) obstacle.isUsable = this.readCollider(obstacle, component);
-        obstacle.version = version;
-        obstacle.role = role;
+        const reason = this.choice.reasonFor(component);
+        if (reason === Reason.None) return;
+        const obstacle = this.track(component), slabThickness = reason & Reason.Chosen ? 0 : this.slabThickness;
+        if (obstacle.version !== version || obstacle.slabThickness !== slabThickness) {
+            obstacle.version = version;
+            obstacle.slabThickness = slabThickness;
+            obstacle.isUsable = this.readCollider(obstacle, component);
+        }
+        obstacle.role = reason & Reason.Static ? ObstacleRole.Scenery : ObstacleRole.Chosen;
         if (obstacle.isUsable) this.environment.addObstacle(obstacle);
     };
 
     /** Returns whether the collider is usable. */
     private readCollider(obstacle: TrackedObstacle, collider: CollisionComponent): boolean {
         readColliderPose(collider, position, rotation);
-        if (collider.type === 'mesh') {
+        if (collider.type !== 'mesh') {
+            shapeAsPrimitive(obstacle, collider);
+        } else if (!shapeAsSlab(obstacle, collider)) {
             this.shapeAsMesh(obstacle, collider);
             if (!obstacle.tree) return false;
-        } else {
-            shapeAsPrimitive(obstacle, collider);
         }
         return this.place(obstacle, collider.entity.name);
     }
@@ -162,6 +173,18 @@ export class ObstacleReader {
             this.report(`The obstacle '${collider.entity.name}' is ignored. ${(error as Error).message}`);
         }
     }
+}
+
+/** Shapes a thin mesh as its box, and moves `position` to the middle of that. False for any other mesh. */
+function shapeAsSlab(obstacle: TrackedObstacle, collider: CollisionComponent): boolean {
+    const meshes = meshesOf(collider);
+    if (!meshes?.[0]) return false;
+    const { center, halfExtents } = readMeshesBox(meshes, meshBox);
+    const { x, y, z } = halfExtents.mul(readColliderScale(collider, scale));
+    if (Math.min(Math.abs(x), y, z) * 2 >= obstacle.slabThickness) return false;
+    position.add(rotation.transformVector(center.mul(scale), center));
+    shapeAsPrimitive(obstacle, { type: 'box', halfExtents: halfExtents.set(Math.abs(x), y, z) });
+    return true;
 }
 
 /** Also turns `rotation`, since an obstacle's axis is always its Y. */

@@ -81,6 +81,21 @@ describe('a flock with nothing set', () => {
         expect(flock.getPosition(id).distance(v3(0, -4, 0))).to.be.below(0.3);
     });
 
+    test('takes a thin mesh as its box, where that is, unless the mesh is listed', (game) => {
+        const posts = [-4, 2].map(z => boxMesh(game.app, [1.9, -3, z], [2.1, 3, z + 2]));
+        const gate = game.addBody({ collision: { type: 'mesh', renderAsset: renderAsset(game.app, posts).id } });
+        gate.setLocalScale(2, 1, 1);
+        const flock = game.addFlock({ count: 1 });
+        const isSolidAt = (x) => {
+            flock.setPosition(0, v3(x, 0, 0));
+            game.frames();
+            return flock.getPosition(0).distance(v3(x, 0, 0)) > 0.2;
+        };
+        expect([isSolidAt(4), isSolidAt(2)]).to.deep.equal([true, false]);
+        flock.obstacles = [gate];
+        expect(isSolidAt(4)).to.equal(false);
+    });
+
     test('avoids no trigger, no moving body, and nothing once it is told not to', (game) => {
         const flock = game.addFlock({ count: 1 }), rock = game.addBox([0, 0, 0], [3, 3, 3]);
         const seen = [
