@@ -69,7 +69,7 @@ describeOnEachBackend('auto-stop', () => {
         const { linearVelocity } = game.sim.runtime.world.table;
         // Imitates a wedged body, which reports a velocity on every frame without going anywhere.
         game.app.systems.on('postUpdate', () => game.state(id) === 'dynamic' && (linearVelocity[0] = 0.3));
-        expect(game.until(() => game.state(id) === 'stored')).to.be.closeTo(0.65, 0.1);
+        expect(game.until(() => game.state(id) === 'stored')).to.be.closeTo(1.75, 0.1);
     });
 
     test('never stores at the top of an arc, or an instance that was put to sleep in the air', (game) => {

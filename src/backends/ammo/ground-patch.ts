@@ -42,18 +42,21 @@ export class GroundPatch {
         this.ceiling = dot(solid.position, normal) - this.height + FLAT;
         this.isFlat = true;
         this.count = 0;
-        if (this.overlap > -reach) this.probe(rays, ground, solid, this.height + reach);
+        if (this.overlap > -reach) this.probe(rays, ground, solid, reach);
         return true;
     }
 
     /** Each ray starts level with the centre, which is known to be clear of the ground. */
-    private probe(rays: BodyRays, ground: RayTarget, solid: Solid, range: number): void {
-        const size = findFootprint(footprint, solid, down);
+    private probe(rays: BodyRays, ground: RayTarget, solid: Solid, reach: number): void {
+        const size = findFootprint(footprint, solid, down), range = this.height + reach;
         scale(path, down, range);
         for (let i = 0; i < size; i++) {
             const point = footprint[i], normal = this.normals[this.count];
             const drop = dot(point, down) - dot(solid.position, down);
-            const depth = rays.cast(ground, addScaled(start, point, down, -drop), path, normal) * range;
+            // A point that is well clear of the plane is taken to be over it.
+            let depth = this.height;
+            if (depth - drop > reach) copy(normal, this.normal);
+            else depth = rays.cast(ground, addScaled(start, point, down, -drop), path, normal) * range;
             this.isFlat &&= Math.abs(depth - this.height) < FLAT;
             if (depth > range) continue;
             copy(this.points[this.count], point);

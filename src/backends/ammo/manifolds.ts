@@ -8,7 +8,7 @@ const TOUCHING = 0.02;
 const MARK = 12345.5;
 
 /** Offsets in words, found on the first manifold. */
-interface Offsets {
+export interface Offsets {
     /** In the dispatcher: the pointer to its array of manifolds. */
     readonly array: number;
     /** In a manifold: its two bodies and its count of points, side by side. */
@@ -30,22 +30,29 @@ const scratch = vector();
 export class Manifolds {
     count = 0;
     offsets: Offsets | null = null;
-    private words: Int32Array;
+    /** The heap. To look it up in Ammo's module costs more than to read a manifold. */
+    words: Int32Array;
+    floats: Float32Array;
     private array = 0;
     private bodies = 0;
 
     constructor(private readonly memory: Memory, private readonly dispatcher: NativeDispatcher) {
-        this.words = memory.ammo.HEAP32;
+        ({ HEAP32: this.words, HEAPF32: this.floats } = memory.ammo);
     }
 
-    /** Call before reading, and again after any call into Ammo. */
+    /** Call before reading, and again after any call that may change the manifolds. */
     open(): void {
         const count = this.count = this.dispatcher.getNumManifolds();
         if (count === 0) return;
         this.offsets ??= this.findOffsets();
-        this.words = this.memory.ammo.HEAP32;
+        this.followHeap();
         this.array = this.words[this.memory.wordOf(this.dispatcher) + this.offsets.array] >> 2;
         this.bodies = this.offsets.bodies;
+    }
+
+    /** Call after any other call into Ammo, which may have grown the heap. */
+    followHeap(): void {
+        ({ HEAP32: this.words, HEAPF32: this.floats } = this.memory.ammo);
     }
 
     at(index: number): number {
@@ -98,7 +105,7 @@ export class Manifolds {
      */
     isSweep(manifold: number): boolean {
         const { points, local } = this.offsets!;
-        return isZero(load(scratch, this.memory.ammo.HEAPF32, manifold + points + local));
+        return isZero(load(scratch, this.floats, manifold + points + local));
     }
 
     /** The centre of a sweep's sphere as it touches. */

@@ -9,7 +9,10 @@ import { Footing, findFootings, isHeld } from './footing';
 /** Jitter is slower than this, in metres a second, and stays within a share of the radius for these seconds. */
 const JITTER_SPEED = 2;
 const JITTER_RANGE = 0.5;
-const JITTER_TIME = 0.4;
+const JITTER_TIME = 1.5;
+/** Metres of inner radius. Anything thinner jitters whenever it lies in a heap, and is waited on for less. */
+const SHARD_SIZE = 0.06;
+const SHARD_JITTER_TIME = 0.4;
 /** Seconds. Sums of frame times fall just short of round numbers. */
 const ROUNDING = 1e-5;
 const RADIANS = Math.PI / 180;
@@ -47,11 +50,12 @@ function checkSpeed(world: World, slot: Slot, dt: number): void {
 /** A body that is wedged can shake for ever. It counts as slow once it has gone nowhere for a while. */
 function isJittering(world: World, slot: Slot, maxSpeed: number, maxSpin: number): boolean {
     const { table, time, autoStop: { jittering } } = world;
+    const wait = table.innerRadiusOf(slot) < SHARD_SIZE ? SHARD_JITTER_TIME : JITTER_TIME;
     const hasStayed = jittering.has(slot) &&
-        jittering.distanceMoved(slot) <= Math.min(maxSpeed * JITTER_TIME, table.radius[slot] * JITTER_RANGE) &&
-        jittering.angleTurned(slot) <= Math.min(maxSpin * JITTER_TIME, JITTER_RANGE * 2);
+        jittering.distanceMoved(slot) <= Math.min(maxSpeed * wait, table.radius[slot] * JITTER_RANGE) &&
+        jittering.angleTurned(slot) <= Math.min(maxSpin * wait, JITTER_RANGE * 2);
     if (!hasStayed) jittering.take(slot, time);
-    return time - jittering.timeOf(slot) >= JITTER_TIME;
+    return time - jittering.timeOf(slot) >= wait;
 }
 
 function checkSleeper(world: World, index: number, dt: number): void {

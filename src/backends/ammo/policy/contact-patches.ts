@@ -7,6 +7,7 @@ import { ShapeKind, radiusAbout } from '../../../geometry/shape';
 import { Solid } from '../../../geometry/solid';
 import { BodyMode } from '../../../instances/data/states';
 import type { RayTarget } from '../body-rays';
+import type { AmmoCollider } from '../collider';
 import { GroundPatch } from '../ground-patch';
 import { ManifoldEditor } from '../manifold-editor';
 import { BodyMember } from '../native-body';
@@ -15,15 +16,20 @@ import type { NativeBody } from '../types';
 import { Activation } from '../types';
 import type { PolicyContext } from './context';
 
-/** Metres. A body with a smaller inner radius is too thin for Bullet's tolerances, which are about a millimetre. */
-const THIN = 0.04;
+/**
+ * Metres of inner radius. Bullet's tolerances are about a millimetre, so a small body rocks on its contacts, a thin one
+ * sinks between them, and a tiny one may get none from a triangle.
+ */
+const SMALL = 0.04;
+const THIN = 0.02;
+const TINY = 0.01;
 /** In single precision, GJK also loses a body beside a shape this many times its inner radius. */
 const DWARFING = 1000;
 /** Another instance counts as ground if it is this many times as large. */
 const GROUND_RATIO = 4;
 /** Metres. A body that is nearer to the ground than this gets its contacts. */
 const REACH = 0.01;
-/** Bullet drops a point that opens by 2% of the smaller radius, and a thin body then rocks. This share holds it. */
+/** Bullet drops a point that opens by 2% of the smaller radius, and a small body then rocks. This share holds it. */
 const KEPT_SHARE = 0.25;
 /** Metres by which a body at rest overlaps the ground. Bullet drops the manifold of a mesh whose box it has left. */
 const SLOP = 2e-4;
@@ -70,8 +76,8 @@ export class ContactPatches {
         const { shape: { kind, axis }, half, rounding } = table.loadSolid(slot, solid);
         if (kind === ShapeKind.Box && innerRadius >= THIN) return;
         const at = this.bodies.obtain(slot), { data } = this.bodies;
-        // A thin shard is given some too, or it would seesaw on a chip for seconds.
-        const rockingRadius = innerRadius < THIN ? table.radius[slot] : 0;
+        // A shard is given some too, or it would seesaw on a chip for seconds.
+        const rockingRadius = innerRadius < SMALL ? table.radius[slot] : 0;
         const rollingRadius = kind === ShapeKind.Cylinder ? radiusAbout(half, axis) : rounding || rockingRadius;
         data[at + Field.InnerRadius] = innerRadius;
         data[at + Field.Flatness] = Math.min(rollingRadius * FLATNESS_SHARE, MAX_FLATNESS);
@@ -83,49 +89,50 @@ export class ContactPatches {
 
     beforeSolve(): void {
         if (this.bodies.size === 0) return;
-        const { manifolds, store, memory, memory: { ammo, layout } } = this.context.bodies;
+        const { manifolds, store, memory, memory: { layout } } = this.context.bodies;
         manifolds.open();
         for (let i = 0; i < manifolds.count; i++) {
             const manifold = manifolds.at(i);
             for (let side = 0; side < 2; side++) {
-                const word = manifolds.bodyOf(manifold, side), slot = store.slotAt(ammo.HEAP32, word);
+                const word = manifolds.bodyOf(manifold, side), slot = store.slotAt(manifolds.words, word);
                 if (slot === NO_SLOT || !this.bodies.has(slot)) continue;
-                if (ammo.HEAP32[word + layout.activation] === Activation.Sleeping) continue;
-                if (manifolds.pointCount(manifold) > 0 && manifolds.isSweep(manifold)) continue;
-                this.editor ??= new ManifoldEditor(memory, manifolds);
-                this.review(this.editor.open(manifold, side), slot, word, manifolds.bodyOf(manifold, 1 - side));
+                if (manifolds.words[word + layout.activation] === Activation.Sleeping) continue;
+                const editor = (this.editor ??= new ManifoldEditor(memory, manifolds)).open(manifold, side);
+                if (editor.oldCount > 0 && manifolds.isSweep(manifold)) continue;
+                const otherWord = manifolds.bodyOf(manifold, 1 - side);
+                this.mendPoints(editor, slot, word, otherWord);
+                if (editor.oldCount > 0) this.helpToRest(editor, slot, word, otherWord);
             }
         }
     }
 
-    private review(editor: ManifoldEditor, slot: Slot, word: number, otherWord: number): void {
-        const { world: { table }, colliders, bodies: { store, memory: { ammo, layout } } } = this.context;
-        const { data } = this.bodies, at = this.bodies.find(slot), innerRadius = data[at + Field.InnerRadius];
-        const other = store.slotAt(ammo.HEAP32, otherWord), radius = table.radius[slot];
+    private mendPoints(editor: ManifoldEditor, slot: Slot, word: number, otherWord: number): void {
+        const { world: { table }, colliders, bodies: { store, manifolds } } = this.context;
+        const innerRadius = this.bodies.data[this.bodies.find(slot) + Field.InnerRadius];
+        const other = store.slotAt(manifolds.words, otherWord), radius = table.radius[slot];
         if (other === NO_SLOT) {
             const collider = colliders.at(otherWord);
-            // A mesh's triangles are far smaller than the whole.
-            const isDwarfed = collider && collider.radius > innerRadius * DWARFING && collider.parts;
-            if (collider && (innerRadius < THIN || isDwarfed)) this.patch(editor, slot, word, collider);
+            if (collider && needsPatch(innerRadius, collider, editor)) this.patch(editor, slot, word, collider);
         } else if (table.radius[other] > (innerRadius < THIN ? radius * GROUND_RATIO : innerRadius * DWARFING)) {
             this.patch(editor, slot, word, this.describeGround(other));
-        } else if (innerRadius < THIN) {
+        } else if (innerRadius < SMALL) {
             editor.keepPointsWithin(Math.min(Math.min(radius, table.radius[other]) * KEPT_SHARE, REACH));
         }
-        const isRolling = length(load(spin, ammo.HEAPF32, word + layout.angularVelocity)) > STILL_SPIN;
-        // Bullet would multiply it by the other body's own, which is seldom set.
-        const otherFriction = ammo.HEAPF32[otherWord + layout.activation + BodyMember.Friction];
-        const given = table.pool[slot].settings.rollingFriction * otherFriction;
-        if (isRolling) editor.resistRolling(Math.max(given, data[at + Field.Flatness]));
-        else if (innerRadius < THIN) this.hastenSleep(word);
     }
 
-    /** A patch is dear, so a thin body that lies still is spared most of Bullet's wait. */
-    private hastenSleep(word: number): void {
-        const { ammo: { HEAPF32: heap }, layout } = this.context.bodies.memory;
-        const timer = word + layout.activation + BodyMember.SlowTime;
-        const isStill = length(load(travel, heap, word + layout.linearVelocity)) < STILL_SPEED;
-        if (isStill && heap[timer] > STILL_TIME) heap[timer] = Math.max(heap[timer], BULLET_SLEEP_TIME);
+    /** Resists a body that rolls. A patch is dear, so a small body that lies still is spared most of Bullet's wait. */
+    private helpToRest(editor: ManifoldEditor, slot: Slot, word: number, otherWord: number): void {
+        const { world: { table }, bodies: { manifolds: { floats: heap }, memory: { layout } } } = this.context;
+        const { data } = this.bodies, at = this.bodies.find(slot), timer = word + layout.activation + BodyMember.SlowTime;
+        if (length(load(spin, heap, word + layout.angularVelocity)) > STILL_SPIN) {
+            // Bullet would multiply the setting by the other body's own, which is seldom above 0.
+            const otherFriction = heap[otherWord + layout.activation + BodyMember.Friction];
+            const given = table.pool[slot].settings.rollingFriction * otherFriction;
+            editor.resistRolling(Math.max(given, data[at + Field.Flatness]));
+        } else if (data[at + Field.InnerRadius] < SMALL && heap[timer] > STILL_TIME) {
+            const isStill = length(load(travel, heap, word + layout.linearVelocity)) < STILL_SPEED;
+            if (isStill) heap[timer] = Math.max(heap[timer], BULLET_SLEEP_TIME);
+        }
     }
 
     private describeGround(slot: Slot): RayTarget {
@@ -140,10 +147,10 @@ export class ContactPatches {
 
     private patch(editor: ManifoldEditor, slot: Slot, word: number, ground: RayTarget): void {
         const { world: { table, up }, bodies, colliders: { bodyRays } } = this.context;
-        const { ammo, layout } = bodies.memory, { position } = solid;
+        const { manifolds, memory: { layout } } = bodies, { position } = solid;
         bodies.locate(slot, table.loadSolid(slot, solid));
         bodyRays.velocityAt(shift, ground, position);
-        subtract(travel, load(travel, ammo.HEAPF32, word + layout.linearVelocity), shift);
+        subtract(travel, load(travel, manifolds.floats, word + layout.linearVelocity), shift);
         scale(travel, travel, bodies.step.substepTime);
         addScaled(position, position, scale(shift, shift, bodies.leadOf(ground.mode)), 1);
 
@@ -153,11 +160,12 @@ export class ContactPatches {
         const isFound = (editor.readDeepest(down) && patch.find(bodyRays, ground, solid, down, range, reach)) ||
             patch.find(bodyRays, ground, solid, scale(down, up, -1), range, reach) ||
             (length(travel) > SLOP && patch.find(bodyRays, ground, solid, travel, range, reach));
+        if (!ground.parts) manifolds.followHeap();
         if (!isFound) return;
 
         // The ground wins over whatever presses a body into it, which Bullet's solver would meet half way.
         const lift = patch.isFlat && ground.mode !== BodyMode.Dynamic ? Math.max(patch.overlap - MAX_OVERLAP, 0) : 0;
-        accumulate(ammo.HEAPF32, word + layout.transform + ORIGIN, patch.normal, lift);
+        accumulate(manifolds.floats, word + layout.transform + ORIGIN, patch.normal, lift);
         addScaled(shift, shift, patch.normal, -lift);
         const slop = Math.min(patch.height * SLOP_SHARE, SLOP);
         for (let i = 0; i < patch.count; i++) {
@@ -168,4 +176,10 @@ export class ContactPatches {
         else if (ground.parts?.length !== 1) editor.keepAbove(patch.normal, patch.ceiling);
         editor.close();
     }
+}
+
+function needsPatch(innerRadius: number, { parts, radius }: AmmoCollider, { oldCount }: ManifoldEditor): boolean {
+    if (parts) return innerRadius < THIN || radius > innerRadius * DWARFING;
+    // Rays at triangles are dear, so they wait for Bullet to find a point, unless it may find none.
+    return innerRadius < (oldCount > 0 ? THIN : TINY);
 }

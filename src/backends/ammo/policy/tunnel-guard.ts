@@ -2,6 +2,7 @@ import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
 import { SlotRecords } from '../../../core/slot-records';
 import { accumulate, addScaled, copy, dot, length, load, save, scale, subtract, vector } from '../../../core/vector';
+import { sweep } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode } from '../../../instances/data/states';
@@ -23,6 +24,7 @@ const MAX_SURFACES = 3;
 const enum Field { Word, Safe, NearUntil, PutBackAt, Start, Stride = 7 }
 
 const solid = new Solid();
+const ray = new Solid();
 const region = new Bounds();
 const start = vector();
 const end = vector();
@@ -125,6 +127,10 @@ export class TunnelGuard {
         subtract(path, bodyRays.carry(path, collider, end, lead), from);
         // The ray goes a little further, since a body that is nearly through may be pushed out on the far side.
         scale(path, path, 1 + this.innerRadius * SAFE_TRAVEL / (length(path) || 1));
+        // The box around a mesh spares most of its rays.
+        if (mode === BodyMode.Static && !collider.isExact) {
+            if (sweep(ray.setSphere(from, 0), path, collider.solid, normal) > 1) return 1;
+        }
         const fraction = bodyRays.cast(collider, from, path, normal);
         if (fraction < hit.fraction) {
             hit.collider = collider;
