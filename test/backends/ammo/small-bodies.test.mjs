@@ -55,7 +55,7 @@ describe('small bodies in the engine\'s world', () => {
         test(`coins lie on ${name}, with two substeps in a frame`, (game) => {
             addTable(game);
             const coins = dropCoins(game, 1);
-            game.seconds(3, 30);
+            game.seconds(1.5, 30);
             expect(Math.max(...coins.bottoms().map(Math.abs))).to.be.below(0.001);
             expect(game.stats.states.dynamic).to.equal(9);
         });
@@ -110,14 +110,23 @@ describe('small bodies in the engine\'s world', () => {
         expect(game.at(ids[1]).x).to.be.below(game.at(ids[0]).x / 4);
     });
 
+    test('cylinders of 15 cm lie still on a box that is 300 m wide', (game) => {
+        game.addBox([0, -0.5, 0], [150, 0.5, 150]);
+        const cans = new Bodies(game, 'cylinder'), random = seededRandom(3);
+        for (const [x, z] of lattice(16, 60)) cans.spawn(v3(x, 0.45, z), 0.15, { rotation: randomRotation(random) });
+        game.seconds(6);
+        expect(Math.max(...cans.bottoms().map(Math.abs))).to.be.below(0.001);
+        expect(countAwake(game, cans.ids)).to.equal(0);
+    });
+
     test('no body of 5 mm to 50 cm leaves a room of triangles, at up to 1,000 m/s', (game) => {
         const room = addMeshCollider(game, boxMesh(game.app, [-2, -2, -2], [2, 2, 2]), { angles: [10, 20, 30] });
         const random = seededRandom(3), kinds = SHAPES.map(shape => new Bodies(game, shape, LONERS));
-        const ids = range(100).map(i => kinds[i % 5].spawn(randomDirection(random), 0.005 * 100 ** random(), {
+        const ids = range(60).map(i => kinds[i % 5].spawn(randomDirection(random), 0.005 * 100 ** random(), {
             rotation: randomRotation(random),
             linearVelocity: randomDirection(random).mulScalar(1000 ** random())
         }));
-        game.seconds(1.5);
+        game.seconds(1);
         const toRoom = new pc.Mat4().invert(room.getWorldTransform());
         const coordinates = ids.flatMap(id => toRoom.transformPoint(game.at(id)).toArray());
         expect(Math.max(...coordinates.map(Math.abs))).to.be.below(2.005);

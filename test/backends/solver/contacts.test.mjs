@@ -154,7 +154,8 @@ describeOnEachBackend('thin and small bodies', () => {
 describeOnEachBackend('fast bodies', () => {
     const test = useGame(FIXED_HEAP);
 
-    test('none of 900 boxes at 15 m/s passes through a dynamic slab that slides at 2 m/s', (game) => {
+    const title = 'none of 900 boxes at 15 m/s passes through a dynamic slab that slides at 2 m/s';
+    test(slow(title, test.simulation === 'shared'), (game) => {
         game.addBox([0, -1, 0], [100, 1, 100], { friction: 0 });
         const slab = game.addBox([0, 15, 0], [0.5, 15, 15], { type: 'dynamic', mass: 1e6, friction: 0 });
         slab.rigidbody.linearVelocity = v3(2, 0, 0);

@@ -24,7 +24,7 @@ const SMALL = 0.04;
 const THIN = 0.02;
 const TINY = 0.01;
 /** In single precision, GJK also loses a body beside a shape this many times its inner radius. */
-const DWARFING = 1000;
+const DWARFING = 3000;
 /** Another instance counts as ground if it is this many times as large. */
 const GROUND_RATIO = 4;
 /** Metres. A body that is nearer to the ground than this gets its contacts. */
@@ -60,7 +60,7 @@ const groundParts = [new Solid()];
 const groundInstance = { native: null! as NativeBody, word: 0, mode: BodyMode.None, parts: null as Solid[] | null };
 
 /**
- * Replaces Bullet's contacts where they are wrong: under a thin body, and between a body and a shape that dwarfs it.
+ * Replaces Bullet's contacts where they are wrong: under a thin body or a cylinder, and on a shape that dwarfs a body.
  * Bullet finds one point a step there, with a poor normal. This finds the body's whole footprint, by exact rays.
  */
 export class ContactPatches {
@@ -112,7 +112,10 @@ export class ContactPatches {
         const other = store.slotAt(manifolds.words, otherWord), radius = table.radius[slot];
         if (other === NO_SLOT) {
             const collider = colliders.at(otherWord);
-            if (collider && needsPatch(innerRadius, collider, editor)) this.patch(editor, slot, word, collider);
+            // A cylinder of any size sinks and wobbles as a thin body does.
+            const isCylinder = table.shapeOf(slot).kind === ShapeKind.Cylinder;
+            const thickness = isCylinder ? Math.min(innerRadius, TINY) : innerRadius;
+            if (collider && needsPatch(thickness, collider, editor)) this.patch(editor, slot, word, collider);
         } else if (table.radius[other] > (innerRadius < THIN ? radius * GROUND_RATIO : innerRadius * DWARFING)) {
             this.patch(editor, slot, word, this.describeGround(other));
         } else if (innerRadius < SMALL) {
@@ -123,7 +126,8 @@ export class ContactPatches {
     /** Resists a body that rolls. A patch is dear, so a small body that lies still is spared most of Bullet's wait. */
     private helpToRest(editor: ManifoldEditor, slot: Slot, word: number, otherWord: number): void {
         const { world: { table }, bodies: { manifolds: { floats: heap }, memory: { layout } } } = this.context;
-        const { data } = this.bodies, at = this.bodies.find(slot), timer = word + layout.activation + BodyMember.SlowTime;
+        const { data } = this.bodies, at = this.bodies.find(slot);
+        const timer = word + layout.activation + BodyMember.SlowTime;
         if (length(load(spin, heap, word + layout.angularVelocity)) > STILL_SPIN) {
             // Bullet would multiply the setting by the other body's own, which is seldom above 0.
             const otherFriction = heap[otherWord + layout.activation + BodyMember.Friction];

@@ -12,6 +12,8 @@ import type { PolicyContext } from './context';
 
 /** A body's path is checked each time that it has moved by this share of its inner radius. */
 const SAFE_TRAVEL = 0.5;
+/** Metres of inner radius. */
+const THICK = 0.1;
 /** The share of its inner radius by which a body that is put back overlaps the surface, so that Bullet finds it. */
 const OVERLAP = 0.1;
 /** Surfaces that a body is set on in turn, as in a corner. After that it is squeezed, and goes back along its path. */
@@ -86,12 +88,15 @@ export class TunnelGuard {
     afterSubstep(): void {
         const { data, slots, size } = this.bodies, { ammo, layout } = this.context.bodies.memory;
         const substep = ++this.substep;
+        // Bullet itself pushes a thick body back out, if that is less than half way through.
+        const thickSafe = this.context.colliders.rays.thinnest ** 2;
         let heap = ammo.HEAPF32;
         for (let i = 0, at = 0; i < size; i++, at += Field.Stride) {
             const center = (data[at + Field.Word] | 0) + layout.transform + ORIGIN, last = at + Field.Start;
             const x = heap[center] - data[last], y = heap[center + 1] - data[last + 1];
             const z = heap[center + 2] - data[last + 2];
-            if (!(x * x + y * y + z * z > data[at + Field.Safe] || substep <= data[at + Field.NearUntil])) continue;
+            const own = data[at + Field.Safe], safe = own > (THICK * SAFE_TRAVEL) ** 2 ? Math.max(own, thickSafe) : own;
+            if (!(x * x + y * y + z * z > safe || substep <= data[at + Field.NearUntil])) continue;
             load(start, data, last);
             load(end, heap, center);
             if (this.findHit(slots[i], false)) this.correct(slots[i], at);
