@@ -22,6 +22,8 @@ export interface ColliderDescription {
 /** What only the engine knows about one of its bodies. */
 export interface BodyDescription {
     mass: number;
+    /** See `Collider.ploughs`. */
+    ploughs: number;
     /** Null for anything but a box, a sphere, a capsule or a cylinder. */
     kind: ShapeKind | null;
     axis: number;

@@ -21,6 +21,7 @@ import { ContactPatches } from './policy/contact-patches';
 import { HeapGuard } from './policy/heap-guard';
 import { HitPrediction } from './policy/hit-prediction';
 import { PairMemory, Purpose, Reservation } from './policy/pair-memory';
+import { Plough } from './policy/plough';
 import { StaticProxies } from './policy/static-proxies';
 import { TunnelGuard } from './policy/tunnel-guard';
 import type { StepListener } from './step-hook';
@@ -39,6 +40,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     private readonly tunnelGuard = new TunnelGuard(this);
     private readonly patches = new ContactPatches(this);
     private readonly pairMemory = new PairMemory(this);
+    private readonly plough: Plough;
     private readonly proxies: StaticProxies;
     private readonly results = { moved: new MovedSlots(), impacts: new ImpactList() };
     private readonly contacts = new ContactList();
@@ -49,6 +51,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         const { table } = world;
         this.group = world.sharedGroup;
         this.hits = new HitPrediction(world);
+        this.plough = new Plough(this, this.hits);
         this.proxies = new StaticProxies(this, this.pairMemory, this.hits);
         this.heapGuard = new HeapGuard(this, this.proxies);
         const impacts = {
@@ -167,6 +170,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
 
     prepareStep(): void {
         this.proxies.update();
+        this.plough.update();
         this.hits.reviveStruck();
         this.heapGuard.makeRoomForStep();
         this.tunnelGuard.beforeStep();

@@ -34,6 +34,7 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     readonly mode: BodyMode;
     readonly group: number;
     readonly mask: number;
+    readonly ploughs: number;
     readonly solid = new Solid();
     readonly velocity = vector();
     readonly spin = vector();
@@ -56,7 +57,9 @@ export class AmmoCollider implements SourceCollider, RayTarget {
         ({ group: this.group, mask: this.mask } = readFilter(memory, native));
         this.word = memory.wordOf(native);
         this.mode = readMode(native);
-        this.isExact = describe().kind !== null;
+        const { kind, ploughs } = describe();
+        this.ploughs = ploughs & ~this.mask;
+        this.isExact = kind !== null;
         this.measure();
         this.restPose.copy(this.solid);
     }

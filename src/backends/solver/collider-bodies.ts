@@ -5,6 +5,7 @@ import type { Vector } from '../../core/vector';
 import { addScaled, clamp, distance, length, subtract, vector } from '../../core/vector';
 import type { ColliderPart } from '../../geometry/collider-description';
 import { outerRadius } from '../../geometry/shape';
+import { MAX_PLOUGH_SPEED } from '../../instances/data/colliders';
 import { BodyMode } from '../../instances/data/states';
 import type { ColliderSource, ColliderWatcher, SourceCollider } from '../collider-source';
 import type { CommandWriter } from './command-writer';
@@ -148,9 +149,11 @@ export class ColliderBodies implements ColliderWatcher {
         this.displaced.delete(collider);
         if (!entry) return;
         collider.readBodyPose(entry.position, entry.rotation);
-        const isDynamic = collider.mode === BodyMode.Dynamic;
-        Object.assign(state, { group: collider.group, mask: collider.mask, material: entry.material });
-        state.traits = isDynamic ? Trait.Blockable | Trait.Foreign | Trait.HasWeight : 0;
+        const { mode, group, mask, ploughs } = collider;
+        Object.assign(state, { group, mask: mask | ploughs, material: entry.material });
+        // The solver wakes a collider that has weight when a body leaves from under it. Nothing ploughed may do that.
+        const weight = ploughs ? 0 : Trait.HasWeight;
+        state.traits = mode === BodyMode.Dynamic ? Trait.Blockable | Trait.Foreign | weight : 0;
         entry.parts.forEach((part, i) => {
             this.shapes.acquire(shape, part.shape, part.scale);
             this.commands.addBody(Op.Put, -entry.ids[i], placePart(entry, part), shape);
@@ -174,7 +177,7 @@ export class ColliderBodies implements ColliderWatcher {
         const speed = isDynamic ? length(collider.velocity) : clamp(entry.speed, MIN_DRIVEN_SPEED, MAX_DRIVEN_SPEED);
         entry.speed = travel / span;
         if (travel + swing < (isDynamic ? LEAST_DYNAMIC_MOVE : LEAST_MOVE)) return;
-        if (travel > JUMP + 2 * speed * span) this.putAgain(collider);
+        if (travel > JUMP + 2 * speed * span || (collider.ploughs && speed > MAX_PLOUGH_SPEED)) this.putAgain(collider);
         else this.aim(entry, seconds / span);
     }
 

@@ -4,12 +4,17 @@ import { vector } from '../../core/vector';
 import type { Solid } from '../../geometry/solid';
 import type { BodyMode } from './states';
 
+/** Metres a second. A faster collider ploughs nothing: a bullet would fling whole stones at its own speed. */
+export const MAX_PLOUGH_SPEED = 60;
+
 /** One of the game's own bodies. */
 export interface Collider {
     readonly entity: object | null;
     readonly mode: BodyMode;
     readonly group: number;
     readonly mask: number;
+    /** The collision groups outside its mask that it ploughs: it pushes their instances, and never feels them. */
+    readonly ploughs: number;
     readonly mass: number;
     /** Its shape if that is a primitive, or else a box around it. A kinematic body's is at its target pose. */
     readonly solid: Solid;

@@ -74,6 +74,11 @@ export class HitPrediction implements ContactListener {
         }
     }
 
+    /** Has an instance revived before the step, however lightly it is hit. */
+    strike(slot: Slot): void {
+        this.struck.add(slot);
+    }
+
     /** A kinematic instance has been moved, perhaps into stored ones. */
     noteKinematicMove(slot: Slot): void {
         this.movedKinematics.add(slot);
