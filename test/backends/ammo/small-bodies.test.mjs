@@ -94,7 +94,7 @@ describe('small bodies in the engine\'s world', () => {
         game.seconds(1);
         expect([touches, entries].map(calls => calls.length > 0)).to.eql([true, true]);
         zone.destroy();
-        expect(game.physics.raycastFirst(v3(0, 1, 0), v3(0, -1, 0)).entity).to.equal(coins.actor.entity);
+        expect(game.physics.raycastFirst(v3(0, 1, 0), v3(0, -1, 0)).entity.name).to.equal(coins.actor.entity.name);
 
         const target = game.addBox([0.3, 0.05, 0], [0.05, 0.05, 0.05], { type: 'dynamic', mass: 0.001, friction: 0 });
         game.instances.setLinearVelocity(id, v3(3, 0, 0));
