@@ -1,8 +1,8 @@
 /** The passes of app/frame.ts that a feature provides. */
 export type FeaturePass =
     'advanceFractureJobs' | 'applyFallDamage' | 'clearFallSpeeds' | 'detectLandings' | 'pollPropLoads' |
-    'prepareSenders' | 'recordFallSpeeds' | 'resetEffectBudgets' | 'reviewDebris' | 'runDeferredChanges' |
-    'settleNewProps' | 'updateEffects' | 'updateSenders';
+    'prepareSenders' | 'recordFallSpeeds' | 'releaseUnsupported' | 'resetEffectBudgets' | 'reviewDebris' |
+    'runDeferredChanges' | 'settleNewProps' | 'updateEffects' | 'updateSenders';
 
 /**
  * A feature fills in its passes when a script first needs it. The frame names none of its code, so a bundler can leave

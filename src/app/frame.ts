@@ -31,6 +31,7 @@ export const BEFORE_STEP = [
     ]),
     phase('commit', [
         'settleNewProps',
+        'releaseUnsupported',
         'prepareSenders',
         followGravity,
         findLostHeight,

@@ -36,6 +36,16 @@ export class SphereIndex<T> {
         return true;
     }
 
+    /** The members whose spheres come within `range` of a point. */
+    near(point: Vector, range: number): T[] {
+        const found: T[] = [];
+        this.tree.searchNear(1, point, range, (item) => {
+            found.push(this.members[item]!);
+            return range;
+        });
+        return found;
+    }
+
     private add(member: T): number {
         const { spheres } = this;
         const item = this.freeItems.pop() ?? this.members.length;

@@ -16,6 +16,7 @@ import { createPropRegistry, destroyPropRegistry } from '../../destruction/hosts
 import { LineOfSight } from '../../destruction/hosts/entity/line-of-sight';
 import { pollPropLoads, settleNewProps } from '../../destruction/hosts/entity/loading';
 import type { PropRegistry } from '../../destruction/hosts/entity/prop';
+import { releaseUnsupported } from '../../destruction/hosts/entity/supports';
 import { SenderRegistry, prepareSenders, updateSenders } from '../../destruction/senders/sender-registry';
 import type { FeaturePasses } from '../features';
 import type { Runtime } from '../runtime';
@@ -62,6 +63,7 @@ function passesOf({ breakables, props, senders }: DestructionSystem): FeaturePas
         pollPropLoads: () => pollPropLoads(props),
         prepareSenders: () => prepareSenders(senders),
         recordFallSpeeds: () => recordFallSpeeds(props),
+        releaseUnsupported: () => releaseUnsupported(props),
         resetEffectBudgets: () => resetEffectBudgets(breakables.budgets),
         reviewDebris: () => reviewDebris(breakables.debris),
         runDeferredChanges: () => runDeferredChanges(breakables),

@@ -57,6 +57,11 @@ export class ColliderRays {
         this.search(this.dynamic, start, along, group, mask, visit);
     }
 
+    /** Those of any kind whose spheres come within `range` of a point. */
+    near(point: Vector, range: number): AmmoCollider[] {
+        return [...this.fixed.near(point, range), ...this.dynamic.near(point, range)];
+    }
+
     private indexOf({ mode }: AmmoCollider): SphereIndex<AmmoCollider> {
         return mode === BodyMode.Dynamic ? this.dynamic : this.fixed;
     }

@@ -139,6 +139,10 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         return this.rays.cast(start, along, group, mask, hit);
     }
 
+    near(point: Vector, range: number): AmmoCollider[] {
+        return this.rays.near(point, range);
+    }
+
     destroy(): void {
         for (const undo of this.undo) undo();
         for (const { hooks } of this.entries.values()) hooks.forEach(undo => undo());

@@ -28,13 +28,7 @@ export class BreakableIndex {
 
     /** The breakables whose bounding spheres come within `range` of a point. */
     near(point: Vector, range: number): Breakable[] {
-        const { tree, members } = this.spheres;
-        const found: Breakable[] = [];
-        tree.searchNear(1, point, range, (item) => {
-            found.push(members[item]!);
-            return range;
-        });
-        return found;
+        return this.spheres.near(point, range);
     }
 
     private put(breakable: Breakable): void {

@@ -45,6 +45,8 @@ export interface GameColliders {
     readonly extent: { readonly bounds: Bounds };
     /** Finds the first static or kinematic collider from `start` along `path`. */
     raycast(start: Vector, path: Vector, group: number, mask: number, hit: SurfaceHit): boolean;
+    /** Those of any kind whose bounding spheres come within `range` of a point. */
+    near(point: Vector, range: number): Collider[];
     /** Wakes the game's sleeping bodies that reach into a box. */
     wake(bounds: Bounds): void;
     /** As `wake`, and also keeps the bodies that are about to fall asleep from doing so. */

@@ -63,7 +63,7 @@ function showState(prop: Prop): void {
     const { health, body } = prop;
     const entities = entitiesOf(prop);
     if (health.state === 'destroyed') body.saveBreakPosition();
-    prop.view.show(health.state, prop.config, entities);
+    prop.view.show(health.state, prop.config, entities, body.isReleased);
     if (health.state === 'damaged') return;
     clearDecals(prop);
     syncStanding(prop);
@@ -76,7 +76,8 @@ function showState(prop: Prop): void {
 
 function restore(prop: Prop): void {
     const { body, entity } = prop;
-    body.returnToResetPose();
+    if (body.returnToResetPose() && body.isReleased) prop.registry.falls.returned.push(prop);
+    body.isReleased = false;
     const position = entity.getPosition().clone();
     const rotation = entity.getRotation().clone();
     showState(prop);

@@ -1,83 +1,171 @@
 // Fall damage compares a prop's downward speed before and after each substep. No script runs in between, so a game
 // that changes a velocity cannot cause a landing. Only props that Bullet has awake cost anything.
-import type { Entity } from 'playcanvas';
+import type { ContactResult, Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
-import { addScaled, dot, scale, vector } from '../../../core/vector';
+import type { Vector } from '../../../core/vector';
+import { addScaled, copy, dot, scale, vector } from '../../../core/vector';
 import { applyDamage } from '../../breakables/apply-damage';
 import { isStanding } from '../../breakables/breakable';
+import type { DamageInput } from '../../breakables/damage';
 import { syncBreakable } from '../../breakables/search';
-import type { Prop, PropRegistry } from './prop';
+import { modelMass } from './intact-body';
+import type { Landing, Prop, PropRegistry } from './prop';
+import { findProp } from './prop';
 
+/** Metres a second. A prop that sinks more slowly is not falling. */
+const MIN_FALL_SPEED = 0.5;
 /** A substep that leaves a falling prop less than this fraction of its speed is a landing. */
 const LANDING_SPEED_RATIO = 0.8;
-/** Seconds after a landing in which another is ignored, so that a second corner touching down does not count. */
-const LANDING_COOLDOWN = 0.25;
+/** Seconds in which only a prop's hardest impact counts, so that a second corner touching down adds nothing. */
+const IMPACT_WINDOW = 0.25;
 /** The fraction of the landing speed that the pieces keep, to scatter with. */
 const PIECE_SPEED_RATIO = 0.5;
+/**
+ * For a prop with no `fallDamage` of its own: the fastest harmless impact, and the points for each metre a second
+ * beyond that and each kg/m³. The stress of an impact follows density, so stone shatters where wood only cracks.
+ */
+const HARMLESS_SPEED = 3;
+const DAMAGE_PER_DENSITY = 0.04;
 
-const down = vector();
+const direction = vector();
 
 /** Starts or stops tracking a prop. Call when its config changes, and when it starts or ceases to stand. */
 export function updateFallTracking(prop: Prop): void {
-    const { tracked, falling, landed } = prop.registry.falls;
-    const shouldTrack = isStanding(prop) && prop.config.fallDamage.enabled;
-    if (shouldTrack === tracked.has(prop.entity)) return;
-    if (shouldTrack) tracked.set(prop.entity, { prop, ignoreUntil: 0 });
-    else tracked.delete(prop.entity);
-    falling.delete(prop);
+    const { tracked, landed } = prop.registry.falls;
+    if (isStanding(prop) && (prop.config.fallDamage.enabled || prop.body.isReleased)) tracked.add(prop);
+    else tracked.delete(prop);
+    listenForContacts(prop, false);
+    if (isStanding(prop)) return;
     landed.delete(prop);
+    prop.impact.endsAt = 0;
 }
 
-/** A pass, just before the step. Notes the downward speed of each tracked prop that is awake. */
-export function recordFallSpeeds({ falls, breakables }: PropRegistry): void {
-    if (falls.tracked.size === 0) return;
-    const { movers } = breakables.world.colliders!;
+/** A pass, just before the step. Notes the downward speed of each simulated prop that is awake. */
+export function recordFallSpeeds({ falls, breakables: { world }, byEntity }: PropRegistry): void {
+    const { movers } = world.colliders!;
     for (let i = 0; i < movers.length; i++) {
-        const prop = falls.tracked.get(movers[i].entity as Entity)?.prop;
-        if (prop?.body.dynamic) falls.falling.set(prop, fallSpeedOf(prop));
+        const prop = byEntity.get(movers[i].entity as Entity);
+        if (!prop?.body.dynamic || !isStanding(prop)) continue;
+        falls.awake.push(prop);
+        prop.fallSpeed.after = -dot(movers[i].velocity, world.up);
     }
 }
 
 /** A pass, after each substep rather than each frame, so that the damage is the same at any frame rate. */
-export function detectLandings({ falls, breakables }: PropRegistry): void {
-    if (falls.falling.size === 0) return;
-    const { time } = breakables.world;
-    for (const [prop, speedBefore] of falls.falling) {
-        const speed = fallSpeedOf(prop);
-        const record = falls.tracked.get(prop.entity)!;
-        falls.falling.set(prop, speed);
-        const hasLanded = speed < speedBefore * LANDING_SPEED_RATIO;
-        const wasFast = speedBefore > prop.config.fallDamage.minSpeed;
-        if (!hasLanded || !wasFast || time < record.ignoreUntil) continue;
-        falls.landed.set(prop, speedBefore);
-        record.ignoreUntil = time + LANDING_COOLDOWN;
+export function detectLandings({ falls: { awake, tracked } }: PropRegistry): void {
+    for (let i = 0; i < awake.length; i++) {
+        const prop = awake[i], { fallSpeed } = prop;
+        fallSpeed.before = fallSpeed.after;
+        fallSpeed.after = fallSpeedOf(prop);
+        const isFalling = fallSpeed.before > MIN_FALL_SPEED && isStanding(prop);
+        const hasLanded = isFalling && fallSpeed.after < fallSpeed.before * LANDING_SPEED_RATIO;
+        if (hasLanded && tracked.has(prop)) landingOf(prop).speed ||= fallSpeed.before;
+        listenForContacts(prop, isFalling);
     }
 }
 
 /** A pass, after the step. */
-export function clearFallSpeeds({ falls }: PropRegistry): void {
-    if (falls.falling.size > 0) falls.falling.clear();
+export function clearFallSpeeds({ falls: { awake } }: PropRegistry): void {
+    for (let i = 0; i < awake.length; i++) awake[i].fallSpeed.before = 0;
+    awake.length = 0;
 }
 
 /** A pass, once the engine has moved the entities to where they landed. */
-export function applyFallDamage({ falls, breakables }: PropRegistry): void {
-    if (falls.landed.size === 0) return;
-    for (const [prop, speed] of falls.landed) {
-        falls.landed.delete(prop);
-        const { box, config: { fallDamage } } = prop;
-        syncBreakable(breakables, prop);
-        scale(down, breakables.world.up, -1);
-        applyDamage(breakables, prop, {
-            amount: Math.max(speed - fallDamage.minSpeed, 0) * fallDamage.damagePerSpeed,
-            type: 'fall',
-            point: addScaled(new Vec3(), box.position, down, box.extent(down)),
-            addedVelocity: addScaled(new Vec3(), Vec3.ZERO, down, speed * PIECE_SPEED_RATIO),
-            isAlreadyPushed: true,
-            leavesNoDecal: true
+export function applyFallDamage({ falls: { landed } }: PropRegistry): void {
+    if (landed.size === 0) return;
+    // A prop that another's landing breaks has still landed itself.
+    const landings = [...landed].sort(([a], [b]) => a.serial - b.serial);
+    landed.clear();
+    for (const [prop, landing] of landings) {
+        const keptSpeed = crush(prop, landing);
+        damageByImpact(prop, landing.speed - keptSpeed, -1, {
+            addedVelocity: addScaled(new Vec3(), Vec3.ZERO, upOf(prop), -landing.speed * PIECE_SPEED_RATIO)
         });
     }
 }
 
-function fallSpeedOf({ body: { dynamic }, registry }: Prop): number {
-    return dynamic ? -dot(dynamic.linearVelocity, registry.breakables.world.up) : 0;
+/** The engine reports a body's contacts only to listeners, so a prop has one just while it falls. */
+function listenForContacts(prop: Prop, isFalling: boolean): void {
+    if (isFalling) {
+        prop.contactListener ??= prop.body.dynamic?.on('contact', noteContact, prop) ?? null;
+    } else {
+        prop.contactListener?.off();
+        prop.contactListener = null;
+    }
+}
+
+/** Notes a prop that `this` has come down on. The engine calls it after `detectLandings`. */
+function noteContact(this: Prop, { other, contacts }: ContactResult): void {
+    const target = other.rigidbody && findProp(this.registry, other);
+    if (!target || target === this) return;
+    const slopes = contacts.map(({ normal, impulse }) => (impulse > 0 ? Math.abs(dot(normal, upOf(this))) : 0));
+    const speed = (this.fallSpeed.before - target.fallSpeed.before) * Math.max(0, ...slopes);
+    if (speed < MIN_FALL_SPEED) return;
+    const { targets } = landingOf(this);
+    targets.set(target, Math.max(speed, targets.get(target) ?? 0));
+}
+
+function landingOf(prop: Prop): Landing {
+    const { landed } = prop.registry.falls;
+    if (!landed.has(prop)) landed.set(prop, { speed: 0, startSpeed: prop.fallSpeed.before, targets: new Map() });
+    return landed.get(prop)!;
+}
+
+/**
+ * Damages the props that one has landed on. They share its energy, and each is hurt as by a fall of its own with that
+ * much. If all of them break, the prop falls on, with the speed that the masses leave it. Returns that speed, or 0.
+ */
+function crush(prop: Prop, { startSpeed, targets }: Landing): number {
+    if (targets.size === 0) return 0;
+    const mass = massOf(prop);
+    let totalMass = mass, hasBrokenAll = true;
+    for (const [target, speed] of [...targets].sort(([a], [b]) => a.serial - b.serial)) {
+        totalMass += massOf(target);
+        damageByImpact(target, speed * Math.sqrt(mass / targets.size / massOf(target)), 1, { source: prop.entity });
+        hasBrokenAll &&= !isStanding(target);
+    }
+    const body = prop.body.dynamic;
+    if (!hasBrokenAll || !body || !isStanding(prop)) return 0;
+    const keptSpeed = startSpeed * mass / totalMass;
+    const { velocity, spin } = prop.registry.breakables.world.colliders!.movers
+        .find(({ entity }) => entity === prop.entity) ?? { velocity: Vec3.ZERO, spin: Vec3.ZERO };
+    body.linearVelocity = addScaled(new Vec3(), velocity, upOf(prop), -keptSpeed - dot(velocity, upOf(prop)));
+    body.angularVelocity = copy(new Vec3(), spin);
+    return keptSpeed;
+}
+
+/** @param side - 1 for an impact on the prop's top, and -1 for one on its underside. */
+function damageByImpact(prop: Prop, speed: number, side: number, input: Partial<DamageInput>): void {
+    const { box, impact, config: { fallDamage, density }, registry: { breakables } } = prop;
+    const { minSpeed, damagePerSpeed } = fallDamage.enabled
+        ? fallDamage
+        : { minSpeed: HARMLESS_SPEED, damagePerSpeed: density * DAMAGE_PER_DENSITY };
+    const { time, up } = breakables.world;
+    const excess = speed - (time < impact.endsAt ? impact.speed : minSpeed);
+    if (excess <= 0) return;
+    impact.speed = speed;
+    impact.endsAt = time + IMPACT_WINDOW;
+    syncBreakable(breakables, prop);
+    scale(direction, up, side);
+    applyDamage(breakables, prop, {
+        ...input,
+        amount: excess * damagePerSpeed,
+        type: 'fall',
+        point: addScaled(new Vec3(), box.position, direction, box.extent(direction)),
+        isAlreadyPushed: true,
+        leavesNoDecal: true
+    });
+}
+
+function massOf({ body, config, assets, transform }: Prop): number {
+    return body.dynamic?.mass ?? modelMass(config, assets.model.value, transform);
+}
+
+function upOf({ registry }: Prop): Vector {
+    return registry.breakables.world.up;
+}
+
+function fallSpeedOf(prop: Prop): number {
+    const { dynamic } = prop.body;
+    return dynamic ? -dot(dynamic.linearVelocity, upOf(prop)) : 0;
 }

@@ -3,10 +3,13 @@ import { Quat, Vec3 } from 'playcanvas';
 import { overrideMethod } from '../../../core/method-hooks';
 import type { CloneOf } from '../../../engine/cloning';
 import { HiddenOriginals } from '../../../engine/hidden-originals';
+import type { BakedTransform } from '../../assets/baked-transform';
+import type { IntactModel } from '../../assets/intact-model';
 import type { PropConfig } from '../../profiles/config';
 import { ignoreDebris } from './debris-filter';
 import type { ColliderFit } from './fitted-collider';
 import { addFittedCollider, scaleKeyOf } from './fitted-collider';
+import { makeConvex, saveRigidBody } from './own-colliders';
 
 /** What a prop's physics components are fitted to. */
 export interface BodyFitInput extends ColliderFit {
@@ -31,6 +34,8 @@ const MOVE_TOLERANCE = 1e-4;
  * model. Methods that change components must not be called during a physics step.
  */
 export class IntactBody {
+    /** Whether the prop is simulated because it has lost its supports. The next `fit` acts on a change. */
+    isReleased = false;
     private readonly hidden = new HiddenOriginals();
     /** Which components were added by this class, and not by the game. */
     private readonly added = { collision: false, rigidbody: false };
@@ -38,6 +43,8 @@ export class IntactBody {
     private colliderKey = '';
     /** Each undoes a change to the entity, or to a rigidbody of the game's own. */
     private readonly undoSteps: (() => void)[] = [];
+    /** Undoes what a release has changed in the game's own components. */
+    private undoRelease: (() => void) | null = null;
     /** The last rigidbody that was made to ignore debris. */
     private filteredBody: RigidBodyComponent | null = null;
     /** The local pose that a reset returns a simulated prop to, and the local position at which the prop broke. */
@@ -88,8 +95,12 @@ export class IntactBody {
         const { entity, added, app: { systems } } = this;
         if (!systems.rigidbody || !systems.collision) return;
         const { physics } = input.config;
-        const isSimulated = physics === 'simulated' || (physics === 'auto' && !!this.dynamic && !added.rigidbody);
-        const childBodies = input.entities.slice(1).filter(({ rigidbody, collision }) => rigidbody && collision);
+        this.isReleased &&= physics === 'auto';
+        if (!this.isReleased) this.endRelease();
+        else if (!this.undoRelease && !this.beginRelease(input)) return;
+        const isSimulated = physics === 'simulated' || this.isReleased ||
+            (physics === 'auto' && !!this.dynamic && !added.rigidbody);
+        const childBodies = this.isReleased ? [] : childBodiesOf(input.entities);
         if (childBodies.some(({ rigidbody }) => isSimulated || rigidbody!.type === 'dynamic')) {
             const [{ name }] = childBodies;
             input.report(`its child '${name}' has a rigidbody. Only the prop's own entity may have one that moves.`);
@@ -104,6 +115,12 @@ export class IntactBody {
             this.filteredBody = entity.rigidbody;
             this.undoSteps.push(ignoreDebris(entity.rigidbody));
         }
+    }
+
+    /** Has the next `fit` make the prop fall. A reset brings it back to where it is now. */
+    release(): void {
+        this.isReleased = true;
+        this.saveResetPose();
     }
 
     /** Moves an added body to where the game has put the entity. */
@@ -128,14 +145,15 @@ export class IntactBody {
         this.breakPosition = this.entity.getLocalPosition().clone();
     }
 
-    /** Puts a simulated prop's entity back where it started, unless the game has moved it since it broke. */
-    returnToResetPose(): void {
+    /** Puts a simulated prop back where it started, unless the game has moved it since it broke. True if it did. */
+    returnToResetPose(): boolean {
         const { entity, resetPose, breakPosition } = this;
         this.breakPosition = null;
         const wasMoved = !!breakPosition && breakPosition.distance(entity.getLocalPosition()) > MOVE_TOLERANCE;
-        if (!this.dynamic || wasMoved) return;
+        if (!this.dynamic || wasMoved) return false;
         entity.setLocalPosition(resetPose.position);
         entity.setLocalRotation(resetPose.rotation);
+        return true;
     }
 
     /** Brings a simulated prop to rest at a pose in world space. */
@@ -156,6 +174,7 @@ export class IntactBody {
     /** Leaves the entity as it was found. */
     restore(): void {
         this.hidden.restore();
+        this.endRelease();
         this.removeAdded(this.entity);
         for (const undo of this.undoSteps.splice(0)) undo();
     }
@@ -172,6 +191,32 @@ export class IntactBody {
             if (node.rigidbody && node.rigidbody.type !== 'static') return true;
         }
         return false;
+    }
+
+    /** Readies the game's own components to move. False if that has to wait for room in Ammo's heap. */
+    private beginRelease({ entities, heap, refit }: BodyFitInput): boolean {
+        const { entity, added } = this, { rigidbody, collision } = entity;
+        const undoConvex = makeConvex(collision && !added.collision ? entities : [], heap);
+        if (!undoConvex) {
+            heap.whenRoom(refit);
+            return false;
+        }
+        const undoBody = rigidbody && saveRigidBody(rigidbody);
+        // Bodies of its parts would be left behind, and in its way.
+        const parts = new HiddenOriginals();
+        for (const child of childBodiesOf(entities)) parts.hideCollider(child);
+        this.undoRelease = () => {
+            undoBody?.();
+            if (!undoBody) this.removeAdded(entity);
+            undoConvex();
+            parts.restore();
+        };
+        return true;
+    }
+
+    private endRelease(): void {
+        this.undoRelease?.();
+        this.undoRelease = null;
     }
 
     /** @param entity - The prop's entity, or a clone of it. */
@@ -197,12 +242,12 @@ export class IntactBody {
             body.restitution = config.restitution;
         }
         if (isSimulated && (added.rigidbody || config.mass > 0 || !this.dynamic)) {
-            body.mass = config.mass || Math.max(config.density * model.solid.volume * transform.volumeFactor, MIN_MASS);
+            body.mass = modelMass(config, model, transform);
         }
         if (isSimulated === !!this.dynamic) return;
         const originalType = body.type;
         body.type = isSimulated ? 'dynamic' : 'static';
-        if (added.rigidbody) return;
+        if (added.rigidbody || this.isReleased) return;
         this.undoSteps.unshift(() => {
             if (entity.rigidbody === body) body.type = originalType;
         });
@@ -230,6 +275,15 @@ export class IntactBody {
         body.enabled = wasEnabled;
         body.linearVelocity = velocity;
     }
+}
+
+/** The kilograms of a prop that has no dynamic rigidbody to say. */
+export function modelMass(config: PropConfig, model: IntactModel, transform: BakedTransform): number {
+    return config.mass || Math.max(config.density * model.solid.volume * transform.volumeFactor, MIN_MASS);
+}
+
+function childBodiesOf(entities: readonly Entity[]): Entity[] {
+    return entities.slice(1).filter(({ rigidbody, collision }) => rigidbody && collision);
 }
 
 /** In world space. */

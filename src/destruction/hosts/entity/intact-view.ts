@@ -18,13 +18,14 @@ export class IntactView {
     /** The components that are out of their batch groups until the prop is intact again, each with its group's id. */
     private readonly unbatched = new Map<MeshComponent, number>();
 
-    show(state: PropState, config: PropConfig, entities: readonly Entity[]): void {
+    /** @param hasFallen - A static batch would go on showing the prop where it stood. */
+    show(state: PropState, config: PropConfig, entities: readonly Entity[], hasFallen: boolean): void {
         const standIn = config.damagedEntity?.parent ? config.damagedEntity : null;
         const isDamaged = state === 'damaged';
         this.showOriginal();
         const material = isDamaged ? resourceOf<Material>(config.damagedMaterial) : null;
         const isHidden = state === 'destroyed' || (isDamaged && !!standIn);
-        if (material || isHidden) this.leaveBatchGroups(entities);
+        if (material || isHidden || hasFallen) this.leaveBatchGroups(entities);
         else this.rejoinBatchGroups();
         if (material) this.replaceMaterials(entities, material);
         if (standIn) standIn.enabled = isDamaged;

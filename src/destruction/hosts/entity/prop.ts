@@ -3,6 +3,7 @@ import { Mat4 } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
 import { isAttached } from '../../../engine/scripts/names';
 import { subtreeOf } from '../../../engine/model-reader';
+import type { Solid } from '../../../geometry/solid';
 import type { Emitter } from '../../../instances/data/events';
 import type { PieceSet } from '../../assets/piece-set';
 import type { BreakableHost } from '../../breakables/breakable';
@@ -39,6 +40,13 @@ export class Prop extends Breakable {
     /** `transform.volumeFactor` when the collider was last fitted. */
     fittedVolumeFactor = 1;
     hasBeenActive = false;
+    /** Whether it stood at the last `syncStanding`. */
+    wasStanding = false;
+    /** Its downward speed before the substep that has just ended, and after it. */
+    readonly fallSpeed = { before: 0, after: 0 };
+    contactListener: EventHandle | null = null;
+    /** Its last harmful impact, and the simulation time until which only a harder one counts. */
+    readonly impact = { speed: 0, endsAt: 0 };
 
     constructor(readonly registry: PropRegistry, readonly owner: PropOwner, host: BreakableHost, config: PropConfig) {
         const { breakables } = registry;
@@ -57,14 +65,28 @@ export interface PendingLoads {
     readonly onDone: (() => void)[];
 }
 
-/** What fall damage remembers. See fall-damage.ts. */
+/** What a falling prop has met in one step. Speeds are downward, in metres a second. */
+export interface Landing {
+    /** The speed at which it was stopped. 0 if it was not, or takes no fall damage. */
+    speed: number;
+    /** Its speed when it first met anything. */
+    readonly startSpeed: number;
+    /** The props that it came down on, each with the speed at which the two closed. */
+    readonly targets: Map<Prop, number>;
+}
+
+/** What supports.ts and fall-damage.ts remember. */
 export class FallRecords {
-    /** The standing props that have fall damage, each with the simulation time until which landings are ignored. */
-    readonly tracked = new Map<Entity, { readonly prop: Prop; ignoreUntil: number }>();
-    /** The tracked props that are awake in this step, each with its downward speed before the next substep. */
-    readonly falling = new Map<Prop, number>();
-    /** The props that have landed and have yet to take their damage, each with the speed at which it landed. */
-    readonly landed = new Map<Prop, number>();
+    /** The colliders of the props that have gone since the last step, as they were. */
+    readonly goneSupports: Solid[][] = [];
+    /** The fallen props that a reset has put back since the last step. Their supports may still be missing. */
+    readonly returned: Prop[] = [];
+    /** The standing props that their own landings hurt. */
+    readonly tracked = new Set<Prop>();
+    /** The simulated props that are awake in this step. */
+    readonly awake: Prop[] = [];
+    /** The landings whose damage has yet to be dealt. */
+    readonly landed = new Map<Prop, Landing>();
 }
 
 /** The props of one app. It is plain data. */

@@ -5,9 +5,11 @@ import { Vec3 } from 'playcanvas';
 import { sameItems } from '../../../core/lists';
 import { ONE, copy, multiply, vector } from '../../../core/vector';
 import { weightsOf } from '../../../engine/model-reader';
+import { placeCollider } from '../../../engine/place-collider';
 import { ShapeKind, primitiveShape } from '../../../geometry/shape';
 import { BreakableAssets } from '../../assets/breakable-assets';
 import { breakableMeshInstances } from '../../assets/model-parts';
+import { isStanding } from '../../breakables/breakable';
 import { runOutsideStep } from '../../breakables/deferred';
 import { prepareToBreak } from '../../breakables/lifecycle';
 import { applyProfile, profileDataOf } from '../../profiles/apply-profile';
@@ -19,6 +21,8 @@ import { entitiesOf } from './prop';
 
 /** The fraction by which a simulated prop's volume must change for its collider to be fitted again. */
 const RESIZE_TOLERANCE = 0.05;
+/** Metres a second. */
+const MAX_SUPPORT_SPEED = 0.5;
 const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
 
 const boxCenter = new Vec3();
@@ -82,7 +86,7 @@ export function rebuildProp(prop: Prop): void {
     transform.rebake(prop.syncedMatrix);
     prop.assets = new BreakableAssets(breakables.app, breakables.cache, entities, config, transform);
     fitBox(prop);
-    view.show(prop.health.state, config, entities);
+    view.show(prop.health.state, config, entities, prop.body.isReleased);
 
     trackLoads(prop);
     if (prop.assets.parts.length > 0) warnOfFailedDebris(prop);
@@ -98,6 +102,15 @@ export function rebuildProp(prop: Prop): void {
 export function syncStanding(prop: Prop): void {
     prop.registry.breakables.index.update(prop);
     updateFallTracking(prop);
+    if (prop.wasStanding && !isStanding(prop)) noteGoneSupport(prop);
+    prop.wasStanding = isStanding(prop);
+}
+
+/** Leaves a copy of a prop's collider for `releaseUnsupported`. A prop that was on the move bore nothing. */
+function noteGoneSupport(prop: Prop): void {
+    const { body, registry: { falls, breakables } } = prop;
+    const isMoving = body.isReleased || (body.dynamic?.linearVelocity.length() ?? 0) > MAX_SUPPORT_SPEED;
+    if (breakables.world.colliders && !isMoving) falls.goneSupports.push(entitiesOf(prop).flatMap(placeCollider));
 }
 
 /** Makes a prop's collision and rigidbody components agree with its config, its model and its transform. */

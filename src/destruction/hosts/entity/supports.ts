@@ -1,0 +1,102 @@
+// Nothing records which prop rests on which. A prop that goes leaves a copy of its collider, and before the next step
+// the props that lay on that copy are released, unless something else holds them. Only the game's colliders are
+// looked at, never instances, so no budget has a say.
+import type { Entity } from 'playcanvas';
+import { BODYGROUP_DYNAMIC } from 'playcanvas';
+import { length } from '../../../core/vector';
+import { placeCollider } from '../../../engine/place-collider';
+import { Bearing, bearingOf } from '../../../geometry/bearing';
+import type { Solid } from '../../../geometry/solid';
+import { isStanding } from '../../breakables/breakable';
+import { syncIndex } from '../../breakables/search';
+import type { Prop, PropRegistry } from './prop';
+import { entitiesOf, findProp } from './prop';
+import { rebuildProp } from './sync-prop';
+
+/** Metres. More than any gap across which one thing still bears another. */
+const REACH = 0.1;
+
+/** A pass, before the step. */
+export function releaseUnsupported(registry: PropRegistry): void {
+    const { goneSupports, returned } = registry.falls;
+    if (goneSupports.length + returned.length === 0) return;
+    syncIndex(registry.breakables);
+    const collapse = new Collapse(registry);
+    for (const prop of returned.splice(0)) collapse.review(prop);
+    // The list grows meanwhile, up the stack.
+    for (const solids of goneSupports) collapse.reviewLoadsOf(solids);
+    goneSupports.length = 0;
+}
+
+/** One search for what has lost its support. */
+class Collapse {
+    private readonly solidsByBody = new Map<Entity, Solid[]>();
+    private readonly loose = new Set<Prop>();
+
+    constructor(private readonly registry: PropRegistry) {}
+
+    reviewLoadsOf(support: readonly Solid[]): void {
+        for (const body of this.bodiesNear(support)) {
+            const prop = findProp(this.registry, body);
+            if (prop && this.isFree(prop) && this.bearing(support, this.solidsOf(body)) === Bearing.Bears) {
+                this.review(prop);
+            }
+        }
+    }
+
+    /** Releases a prop unless it is held. Props that grip each other stand or fall together. */
+    review(first: Prop): void {
+        if (!this.isFree(first)) return;
+        const cluster = new Set([first]);
+        for (const member of cluster) {
+            const load = entitiesOf(member).flatMap(body => this.solidsOf(body));
+            for (const body of this.bodiesNear(load)) {
+                const prop = findProp(this.registry, body);
+                // What can move holds nothing for good. A prop that is released onto it just goes on lying there.
+                if (body.rigidbody!.type !== 'static' || (prop && cluster.has(prop))) continue;
+                const bearing = this.bearing(this.solidsOf(body), load);
+                if (bearing === Bearing.Grips && prop && this.isFree(prop)) cluster.add(prop);
+                else if (bearing !== Bearing.None) return;
+            }
+        }
+        for (const member of cluster) this.release(member);
+    }
+
+    /** Whether a prop would fall if nothing held it. A simulated one does so by itself, and takes a support away. */
+    private isFree(prop: Prop): boolean {
+        const { config, body } = prop;
+        if (!isStanding(prop) || this.loose.has(prop) || body.isReleased) return false;
+        return !!body.dynamic || (config.physics === 'auto' && !body.carrier);
+    }
+
+    private release(prop: Prop): void {
+        this.loose.add(prop);
+        this.registry.falls.goneSupports.push(entitiesOf(prop).flatMap(body => this.solidsOf(body)));
+        if (prop.body.dynamic) return;
+        prop.body.release();
+        rebuildProp(prop);
+    }
+
+    private bearing(support: readonly Solid[], load: readonly Solid[]): Bearing {
+        const { up } = this.registry.breakables.world;
+        return support.reduce((most, under) =>
+            load.reduce((best, over) => Math.max(best, bearingOf(under, over, up)), most), Bearing.None);
+    }
+
+    /** The entities whose bodies may touch some solids, and would stop a falling prop. */
+    private bodiesNear(solids: readonly Solid[]): Set<Entity> {
+        const bodies = new Set<Entity>();
+        for (const { position, half, rounding } of solids) {
+            const near = this.registry.breakables.world.colliders!.near(position, length(half) + rounding + REACH);
+            for (const { entity, mask } of near) {
+                if (mask & BODYGROUP_DYNAMIC && (entity as Entity | null)?.rigidbody) bodies.add(entity as Entity);
+            }
+        }
+        return bodies;
+    }
+
+    private solidsOf(body: Entity): Solid[] {
+        if (!this.solidsByBody.has(body)) this.solidsByBody.set(body, placeCollider(body));
+        return this.solidsByBody.get(body)!;
+    }
+}
