@@ -171,11 +171,11 @@ export class EventSettings {
     impact = true;
 
     /**
-     * The least impulse that counts as an impact, in newton seconds.
+     * The least impulse that counts as an impact, in newton seconds. Bodies must also meet at 0.5 m/s or more.
      * @range [0, 10000]
      * @visibleif {impact}
      */
-    impactThreshold = 1;
+    impactThreshold = 0;
 
     /**
      * The least time between two impacts of one instance, in seconds.

@@ -96,7 +96,7 @@ describeOnEachBackend('thin and small bodies', () => {
     for (const [name, addFloor] of Object.entries(FLOORS)) {
         test(`spinning cylinders of 10 × 45 mm land on ${name} with impacts, lie on it and stop`, (game) => {
             addFloor(game);
-            const casings = new Bodies(game, 'cylinder', { events: { impactThreshold: 0.001, maxImpactsPerFrame: 0 } });
+            const casings = new Bodies(game, 'cylinder', { events: { maxImpactsPerFrame: 0 } });
             const impacts = game.record('instance:impact', casings.actor), random = seededRandom(2);
             for (const [x, z] of lattice(100, 0.2)) {
                 casings.spawn(v3(x, 1.5, z), v3(0.01, 0.045, 0.01), {
