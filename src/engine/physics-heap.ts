@@ -13,6 +13,8 @@ export interface PhysicsHeap {
     makeRoom(bytes: number): boolean;
     /** Enters bytes that have been allocated, or if negative, freed. */
     charge(use: HeapUse, bytes: number): void;
+    /** Keeps bytes free for what may come in any step, or if negative, no longer. */
+    keepFree(bytes: number): void;
     /** Call when something is not as solid as it should be, for lack of room. Says once what has filled the heap. */
     reportFull(): void;
     /** Calls `retry` at the end of the first frame that has more room than there is now. */
@@ -21,6 +23,8 @@ export interface PhysicsHeap {
 
 /** Bytes of heap for a rigid body, with what the broadphase keeps for it. */
 export const BODY_BYTES = 1000;
+/** For the pairs and the solver's rows that a dynamic body has in a tight stack. */
+export const STACKED_BYTES = 14000;
 /** For a triangle, in the tree of each shape that is made from its mesh. */
 export const TREE_BYTES = 32;
 

@@ -71,6 +71,16 @@ describe('the collider that is made for a prop', () => {
         expect(game.stats.bodies).to.be.below(bodies);
     });
 
+    test('is refused to simulated props whose contacts would not fit, with one message', (game, logs) => {
+        leaveFree(4);
+        const placeOf = i => [i % 8, 0.5 + Math.floor(i / 64), Math.floor(i / 8) % 8].map(x => x * 0.505);
+        const props = range(500).map(i =>
+            addProp(game, { physics: 'simulated', mode: 'none' }, { scale: [0.5, 0.5, 0.5], position: placeOf(i) }));
+        game.frames(12);
+        expect(props.filter(({ entity }) => entity.collision).length).to.be.within(50, 200);
+        expect(logs.splice(0)).to.have.length(1).and.match(/heap is full/);
+    });
+
     test('waits for room in a full heap, with one message, and gives all its bytes back', (game, logs) => {
         leaveFree(2.5);
         const mesh = ringMesh(game.app, { segments: 20 });

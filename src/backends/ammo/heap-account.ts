@@ -57,6 +57,8 @@ export class HeapAccount implements PhysicsHeap {
     private pairBytes = 0;
     private islandBytes = 0;
     private promised = 0;
+    /** Bytes for the pairs of bodies that cannot be evicted. */
+    private keptFree = 0;
     /** As in `Allocator`, less the headroom, other apps' reserves and the charges since the survey. */
     private free = 0;
     private largest = 0;
@@ -72,7 +74,7 @@ export class HeapAccount implements PhysicsHeap {
 
     /** Bytes that instances' bodies would give back. */
     get evictable(): number {
-        return this.bodyBytes + this.reserve;
+        return this.bodyBytes + this.islandBytes + this.promised;
     }
 
     get meshAllowance(): number {
@@ -102,6 +104,10 @@ export class HeapAccount implements PhysicsHeap {
         this.free -= bytes;
         this.largest -= bytes;
         this.isStale ||= bytes < 0;
+    }
+
+    keepFree(bytes: number): void {
+        this.keptFree += bytes;
     }
 
     /** Keeps bytes for pairs that the coming step will make. */
@@ -185,7 +191,7 @@ export class HeapAccount implements PhysicsHeap {
     /** Bodies give way to colliders, so that none depends on what happens to be moving. */
     private get roomForColliders(): number {
         this.survey();
-        return this.free + this.bodyBytes;
+        return this.free + this.bodyBytes - this.keptFree;
     }
 
     private get bodyBytes(): number {
@@ -197,7 +203,7 @@ export class HeapAccount implements PhysicsHeap {
     }
 
     private get reserve(): number {
-        return this.islandBytes + this.promised;
+        return this.islandBytes + this.promised + this.keptFree;
     }
 
     /** Props may come before Ammo has loaded. */

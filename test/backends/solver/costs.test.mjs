@@ -85,9 +85,10 @@ describe('a destructible\'s debris', () => {
     test('is \'fast\' by default, and takes nothing of Ammo\'s', async (game) => {
         const prop = addScript(addEntity(game.app), DestructibleComponent);
         await prop.prepare();
+        const { heapBytes } = game.stats;
         prop.break();
         game.frames();
-        expect([prop.simulation, game.stats.awake, game.stats.heapBytes]).to.deep.equal(['fast', 30, 0]);
+        expect([prop.simulation, game.stats.awake, game.stats.heapBytes]).to.deep.equal(['fast', 30, heapBytes]);
     });
 
     test('is Ammo\'s when it is \'shared\'', async (game) => {

@@ -4,7 +4,7 @@ import type { Lease } from '../../../core/ref-cache';
 import { ONE, copy, load, vector } from '../../../core/vector';
 import { ColliderMesh, giveMesh, onColliderFreed, scalesColliderMeshes } from '../../../engine/collider-mesh';
 import type { PhysicsHeap } from '../../../engine/physics-heap';
-import { BODY_BYTES, HeapUse, TREE_BYTES, convexBytes, meshBytes } from '../../../engine/physics-heap';
+import { BODY_BYTES, HeapUse, STACKED_BYTES, TREE_BYTES, convexBytes, meshBytes } from '../../../engine/physics-heap';
 import type { TriangleSoup } from '../../../geometry/fit-shape';
 import type { MeshLevel } from '../../../geometry/mesh-levels';
 import type { Shape } from '../../../geometry/shape';
@@ -37,16 +37,16 @@ export function addFittedCollider(entity: Entity, fit: ColliderFit, isSimulated:
     const { shape, volume } = fit.model.solid;
     const isConvex = isSimulated || volume > volumeOf(shape, ONE) * MIN_CONVEX_FILL;
     if (!isConvex && addTriangles(entity, fit)) return true;
-    const isRight = addConvex(entity, fit) && isConvex;
+    const isRight = addConvex(entity, fit, isSimulated ? STACKED_BYTES : 0) && isConvex;
     if (!isRight) fit.heap.reportFull();
     return isRight;
 }
 
-/** Centred on the centre of mass. */
-function addConvex(entity: Entity, fit: ColliderFit): boolean {
+/** Centred on the centre of mass. @param spare - Bytes to keep free for its contacts. */
+function addConvex(entity: Entity, fit: ColliderFit, spare: number): boolean {
     const { heap, transform, model: { solid: { shape } } } = fit;
     const bytes = PROP_BYTES + convexBytes(shape.points.length / 3);
-    if (!heap.makeRoom(bytes)) return false;
+    if (!heap.makeRoom(bytes + spare)) return false;
     const angularOffset = entity.getRotation().clone().invert().mul(transform.rotation);
     const linearOffset = angularOffset.transformVector(copy(new Vec3(), shape.center).mul(transform.scale));
     if (shape.kind === ShapeKind.Hull) {
@@ -55,6 +55,8 @@ function addConvex(entity: Entity, fit: ColliderFit): boolean {
     } else {
         addCollision(entity, { ...primitiveData(shape, transform), linearOffset, angularOffset }, heap, bytes);
     }
+    heap.keepFree(spare);
+    onColliderFreed(entity.collision!, () => heap.keepFree(-spare));
     return true;
 }
 
