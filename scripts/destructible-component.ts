@@ -118,6 +118,15 @@ export class DestructibleComponent extends PluginScript {
     density = 600;
 
     /**
+     * Makes the prop hollow, with walls of this many metres; 0 is solid, or as the preset has it.
+     * @attribute
+     * @range [0, 1]
+     * @precision 3
+     * @step 0.005
+     */
+    thickness = 0;
+
+    /**
      * The coefficient of friction of its debris, and of a rigidbody that is made for it.
      * @attribute
      * @range [0, 2]

@@ -10,15 +10,15 @@ describe('a profile', () => {
         profileAsset: loadedAsset(game.app, 'crate.json', 'json', data)
     });
 
-    const PRESETS = [['wood', 60, 600], ['stone', 300, 2400], ['glass', 10, 2500], ['ceramic', 20, 2000]];
-    for (const [profile, health, density] of PRESETS) {
+    const PRESETS = [['wood', 60, 85.6], ['stone', 300, 2400], ['glass', 10, 74.3], ['ceramic', 20, 117.6]];
+    for (const [profile, health, mass] of PRESETS) {
         test(`'${profile}' decides the substance, and leaves the other attributes alone`, async (game) => {
             const prop = await addPrepared(game, { profile, debrisLifetime: 3 });
             expect([prop.health, prop.healthFraction]).to.deep.equal([health, 1]);
             prop.applyDamage(health * 0.75);
             expect(prop.healthFraction).to.equal(0.25);
             prop.break();
-            expect(massOf(game, prop.debris)).to.be.closeTo(density, 1);
+            expect(massOf(game, prop.debris)).to.be.closeTo(mass, 1);
             expect(game.instances.getLifetime(prop.debris[0])).to.equal(3);
         });
     }

@@ -79,6 +79,9 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
         const fields = presetFieldsOf(script.app, config, message => reader.report(message));
         for (const attributes of [script, config]) switchPreset(attributes, this.presetFields, fields);
         this.presetFields = fields;
+        // A thickness that was rejected leaves the prop solid, whatever its preset.
+        const { thickness = config.thickness } = script as Partial<PresetFields>;
+        if (thickness !== config.thickness) config.thickness = 0;
         // These writes are no change of the game's.
         reader.changed();
         return config;

@@ -85,7 +85,8 @@ export class BreakableAssets {
             seed: config.seed,
             pattern: config.pattern,
             maxHullVertices: config.maxHullVertices,
-            minFragmentSize: config.minFragmentSize * unitsPerMetre(this.transform)
+            minFragmentSize: config.minFragmentSize * unitsPerMetre(this.transform),
+            thickness: model.value.wallThickness(config, this.transform)
         };
         const key = `${model.key} computed ${Object.values(options)}`;
         return this.lease(key, this.parts, () =>

@@ -12,13 +12,17 @@ import { MeshLevels } from '../../geometry/mesh-levels';
 import type { Shape } from '../../geometry/shape';
 import { ShapeKind, primitiveShape, volumeOf } from '../../geometry/shape';
 import { MAX_TRIANGLES } from '../fracture/options';
+import { wallVolume } from '../fracture/walls';
+import type { Profile } from '../profiles/profile';
+import type { BakedTransform } from './baked-transform';
 import type { ModelBox } from './chunks';
 import { countPartTriangles, readBounds } from './model-parts';
 
-/** The convex shape around a model, and an estimate of the volume of the model itself. */
+/** The convex shape around a model, and estimates of the volume and the area of the model itself. */
 export interface FittedSolid {
     readonly shape: Shape;
     readonly volume: number;
+    readonly area: number;
 }
 
 /** Half the size of the box of a model that draws nothing, in the model's units. */
@@ -28,6 +32,8 @@ const MIN_THICKNESS = 0.005;
 const MAX_COLLIDER_POINTS = 48;
 /** A model's volume is taken to be at least its convex shape's divided by this. An open mesh may enclose nothing. */
 const MAX_VOLUME_RATIO = 50;
+/** Hollow copies share a fracture within one of this many steps to each doubling of size. Walls are then within 9%. */
+const SIZE_STEPS = 4;
 
 /** What is known of a model before it breaks, in its baked space. All the copies of the model share it. */
 export class IntactModel {
@@ -61,16 +67,31 @@ export class IntactModel {
         return this.meshLevels;
     }
 
+    /** The thickness of a copy's walls, in baked space. It is 0 if there is no room for two, at whatever size. */
+    wallThickness({ thickness }: Profile, { volumeFactor }: BakedTransform): number {
+        const walls = thickness / 2 ** (Math.round(Math.log2(volumeFactor) / 3 * SIZE_STEPS) / SIZE_STEPS);
+        const { x, y, z } = this.box.half;
+        return walls < Math.min(x, y, z) ? walls : 0;
+    }
+
+    /** A copy's kilograms. Gameplay must not wait for the fracture, so the volume of walls is an estimate. */
+    massOf(profile: Profile, transform: BakedTransform): number {
+        const { volume, area } = this.solid, walls = this.wallThickness(profile, transform);
+        const material = walls ? wallVolume(volume, area, walls, profile.pattern) : volume;
+        return profile.mass || profile.density * material * transform.volumeFactor;
+    }
+
     private fitSolid(): FittedSolid {
         if (this.problem) {
-            const shape = primitiveShape(ShapeKind.Box, this.box.half, 1, this.box.center);
-            return { shape, volume: volumeOf(shape, ONE) };
+            const { half, center } = this.box, { x, y, z } = half;
+            const shape = primitiveShape(ShapeKind.Box, half, 1, center);
+            return { shape, volume: volumeOf(shape, ONE), area: 8 * (x * y + y * z + z * x) };
         }
         const soup = merge(this.geometry);
         const shape = fitShape(soup, { kind: null, axis: null, offset: ZERO, maxHullPoints: MAX_COLLIDER_POINTS });
         const shapeVolume = volumeOf(shape, ONE);
-        const meshVolume = Math.abs(signedVolume(soup, this.box.center));
-        return { shape, volume: clamp(meshVolume, shapeVolume / MAX_VOLUME_RATIO, shapeVolume) };
+        const { volume, area } = measureSoup(soup, this.box.center);
+        return { shape, area, volume: clamp(Math.abs(volume), shapeVolume / MAX_VOLUME_RATIO, shapeVolume) };
     }
 }
 
@@ -105,18 +126,19 @@ function merge(parts: readonly GeometryPart[]): TriangleSoup {
     return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
 }
 
-/** The sum of the tetrahedra between `apex` and each triangle. For a closed mesh, that is the volume inside. */
-function signedVolume({ positions, indices }: TriangleSoup, apex: Vector): number {
+/** The volume is that of the tetrahedra between `apex` and each triangle. For a closed mesh, it is what is inside. */
+function measureSoup({ positions, indices }: TriangleSoup, apex: Vector): { volume: number; area: number } {
     const corners = [vector(), vector(), vector()];
     const normal = vector();
-    let volume = 0;
+    let volume = 0, area = 0;
     for (let i = 0; i < indices.length; i += 3) {
         for (let k = 0; k < 3; k++) {
             load(corners[k], positions, indices[i + k] * 3);
             subtract(corners[k], corners[k], apex);
         }
-        cross(normal, corners[1], corners[2]);
+        cross(normal, subtract(corners[1], corners[1], corners[0]), subtract(corners[2], corners[2], corners[0]));
+        area += length(normal) / 2;
         volume += dot(corners[0], normal) / 6;
     }
-    return volume;
+    return { volume, area };
 }

@@ -17,6 +17,8 @@ export class PieceSet {
     /** Null until the set is ready. It stays null if the set has failed, and `failure` then says why. */
     pieces: PieceShapes | null = null;
     failure: string | null = null;
+    /** Why the pieces are solid, if they were meant to be hollow. */
+    warning: string | undefined;
     /** Resolves when the set is ready, has failed, or has been destroyed. */
     readonly finished: Promise<void>;
     cancelJob = (): void => {};
@@ -43,6 +45,7 @@ export class PieceSet {
         } else {
             this.pieces = new PieceShapes(result);
             this.packed = result;
+            this.warning = result.warning;
             this.viewFor(this.firstStyle!, planDraws(result.surfaces, this.firstStyle!)).warmUp();
         }
         this.firstStyle = null;

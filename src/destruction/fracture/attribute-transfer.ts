@@ -1,6 +1,7 @@
 import { clamp } from '../../core/vector';
 import type { Island } from './cells';
 import type { CutPaint, PaintedPart, PartMarks } from './cut-paint';
+import { INNER_FACE } from './hollow';
 import { COLOR, NORMAL, PartBuilder, UV, UV1, blankVertex, colorWidthOf, hasSameAttributes } from './part-builder';
 import type { Sites } from './sites';
 import type { SourceMesh } from './source-mesh';
@@ -33,6 +34,7 @@ export class AttributeTransfer {
         const { points, corners, tags } = this.solid;
         const part = this.partOf(face);
         if (part !== this.partOf(other) || (tags[face] < 0) !== (tags[other] < 0)) return false;
+        if (part < 0) return true;
         const own = blankVertex(this.source.parts[part]);
         const extrapolated = own.slice();
         const writeOwn = this.surfaceWriter(other, false);
@@ -61,7 +63,7 @@ export class AttributeTransfer {
             // The triangles of a face are next to each other.
             for (let h = 0; h < corners.length;) {
                 const tag = tags[h / 3];
-                const part = tag < 0 ? -1 : this.partOf(tag);
+                const part = this.partOf(tag);
                 const marks = paints && this.marksOf(tag, paints[i]);
                 const key = `${part} ${marks?.paint?.part} ${marks?.isEdge}`;
                 if (!builders.has(key)) {
@@ -69,7 +71,7 @@ export class AttributeTransfer {
                 }
                 const { builder } = builders.get(key)!;
                 const { vertex } = builder;
-                const write = tag < 0 ? this.cutWriter(cell, ~tag) : this.surfaceWriter(tag, this.isMerged[tag] > 0);
+                const write = part < 0 ? this.cutWriter(cell, tag) : this.surfaceWriter(tag, this.isMerged[tag] > 0);
                 face++;
                 for (; h < corners.length && tags[h / 3 | 0] === tag; h++) {
                     const v = corners[h];
@@ -93,7 +95,8 @@ export class AttributeTransfer {
     }
 
     private marksOf(tag: number, paint: CutPaint): PartMarks {
-        return tag < 0 ? { paint, isEdge: paint.isSheet } : { isEdge: paint.isSheet && this.solid.tags[tag] < 0 };
+        if (this.partOf(tag) < 0) return { paint, isEdge: paint.isSheet };
+        return { isEdge: paint.isSheet && this.solid.tags[tag] < 0 };
     }
 
     private sourceTriangleOf(face: number): number {
@@ -101,13 +104,14 @@ export class AttributeTransfer {
         return tag < 0 ? ~tag : tag;
     }
 
+    /** The input part of an island's face, or -1 for a cut or the inside of a wall. */
     private partOf(face: number): number {
-        return this.source.tags[this.sourceTriangleOf(face)];
+        return face < 0 || this.solid.tags[face] === INNER_FACE ? -1 : this.source.tags[this.sourceTriangleOf(face)];
     }
 
     /** The UVs depend on the plane alone, so the coplanar caps of overlapping components draw the same pixels. */
-    private cutWriter(cell: number, other: number): AttributeWriter {
-        const [normal] = this.sites.bisector(cell, other);
+    private cutWriter(cell: number, face: number): AttributeWriter {
+        const normal = face < 0 ? this.sites.bisector(cell, ~face)[0] : unit(areaNormal(this.solid, face));
         const [u, v] = tangents(normal);
         const { uvScale } = this.source;
         return (vertex, points, at) => {

@@ -57,6 +57,11 @@ export function* closeShell(shell: Shell, modelArea: number): Steps<TaggedMesh> 
     return yield* (isFlat ? thicken(shell, thickness, 0) : thicken(shell, 0, -thickness));
 }
 
+/** Faces that fill all the holes of a shell. */
+export function* patchHoles(shell: Shell): Steps<TaggedMesh> {
+    return yield* fillHoles(shell.points, yield* findHoles(shell));
+}
+
 function* findHoles({ points, boundary }: Shell): Steps<Hole[]> {
     /** For each vertex, the offsets in `boundary` of the open edges that end there and have not been walked. */
     const arriving = new Map<number, number[]>();

@@ -6,6 +6,7 @@ import { cutCell } from './cells';
 import { Clipper } from './clipper';
 import type { CutPainter } from './cut-paint';
 import { toEdgeMesh } from './edge-mesh';
+import { hollow } from './hollow';
 import { makeHull, separateHulls } from './hulls';
 import { sampleForSites, sampleInterior } from './interior';
 import { checkInputSteps, withDefaults } from './options';
@@ -51,8 +52,9 @@ export function* fractureSteps(
     const { center, scale } = source;
     const settings = withDefaults(options);
     settings.minFragmentSize /= scale;
+    settings.thickness /= scale;
 
-    const solid = yield* repair(source);
+    const { solid, warning } = yield* hollow(yield* repair(source), settings);
     const axes = yield* findAxes(solid);
     const interior = yield* sampleForSites(solid, axes, settings.pieces);
     const sites = yield* placeSites(solid, interior, axes, settings);
@@ -83,7 +85,7 @@ export function* fractureSteps(
         });
         if (shouldYield(piece.hullPoints.length * 20)) yield;
     }
-    return { fragments };
+    return warning ? { fragments, warning } : { fragments };
 }
 
 /** A piece's volume with overlaps counted once. Rays estimate only the overlap, so without any it is exact. */

@@ -13,7 +13,8 @@ const checkOptions = recordOf<FractureOptions>({
     seed: checkSeed,
     pattern: oneOf(Object.values(FracturePattern)),
     minFragmentSize: numberIn(0),
-    maxHullVertices: integerIn(4, 256)
+    maxHullVertices: integerIn(4, 256),
+    thickness: numberIn(0)
 });
 
 /** How many numbers a vertex may have in each stream. */
@@ -23,7 +24,7 @@ const STREAMS = ['positions', 'normals', 'tangents', 'uvs', 'uvs1', 'colors', 'i
 
 export function withDefaults(options: FractureOptions): Required<FractureOptions> {
     const { pieces = 30, seed = 1, pattern = 'uniform', minFragmentSize = 0, maxHullVertices = 20 } = options;
-    return { pieces, seed, pattern, minFragmentSize, maxHullVertices };
+    return { pieces, seed, pattern, minFragmentSize, maxHullVertices, thickness: options.thickness ?? 0 };
 }
 
 function countTriangles(parts: readonly GeometryPart[]): number {

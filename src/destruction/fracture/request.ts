@@ -5,7 +5,7 @@ import type { PackedFracture } from './pack';
 import { packSteps } from './pack';
 import { prefracturedSteps } from './prefractured';
 import type { Steps } from './steps';
-import type { FractureOptions } from './types';
+import type { FractureOptions, FractureResult } from './types';
 
 /** A fracture to compute, as plain data that can be posted to a worker. */
 export interface FractureRequest {
@@ -16,7 +16,7 @@ export interface FractureRequest {
 }
 
 /** The pieces, or the message of the error that prevented them. */
-export type FractureReply = PackedFracture | string;
+export type FractureReply = (PackedFracture & Pick<FractureResult, 'warning'>) | string;
 
 export function* requestSteps(request: FractureRequest): Steps<FractureReply> {
     const { models, isPrefractured, options } = request;
@@ -25,8 +25,8 @@ export function* requestSteps(request: FractureRequest): Steps<FractureReply> {
         const steps = isPrefractured
             ? prefracturedSteps(models, { maxHullVertices })
             : fractureSteps(models[0], options, CutPainter);
-        const { fragments } = yield* steps;
-        return yield* packSteps(fragments);
+        const { fragments, warning } = yield* steps;
+        return { ...yield* packSteps(fragments), warning };
     } catch (error) {
         return (error as Error).message;
     }

@@ -19,11 +19,16 @@ export interface FractureOptions {
     minFragmentSize?: number;
     /** The most points in a fragment's hull, from 4 to 256. Defaults to 20. */
     maxHullVertices?: number;
+    /**
+     * Makes the mesh hollow, with walls this thick, in the units of the positions. What is thinner than two walls stays
+     * solid. Defaults to 0, which is solid.
+     */
+    thickness?: number;
 }
 
 /** The triangles of one material in a fragment. */
 export interface FragmentPart {
-    /** The index of the input part, or -1 for cut faces. */
+    /** The index of the input part, or -1 for cut faces and the inside of walls. */
     source: number;
     /** Relative to the fragment's centroid. */
     positions: Float32Array;
@@ -57,4 +62,6 @@ export interface Fragment {
 
 export interface FractureResult {
     fragments: Fragment[];
+    /** Present if the mesh, or a part of it, could not be hollowed and was fractured solid. It says why. */
+    warning?: string;
 }

@@ -69,6 +69,7 @@ export class PresetFields {
     pieces = 30;
     pattern: FracturePattern = 'uniform';
     density = 600;
+    thickness = 0;
     friction = 0.5;
     restitution = 0;
     burstSpeed = 0.4;
@@ -109,7 +110,7 @@ function multipliersOf(factors: Record<string, number>): DamageMultiplier[] {
 export const PROFILE_PRESETS = {
     wood: {
         maxHealth: 60, multipliers: multipliersOf({ fire: 2 }), pieces: 24, pattern: 'splinter', friction: 0.7,
-        burstSpeed: 1.5, effectColor: { r: 0.72, g: 0.56, b: 0.36 }
+        thickness: 0.025, burstSpeed: 1.5, effectColor: { r: 0.72, g: 0.56, b: 0.36 }
     },
     stone: {
         maxHealth: 300, damageThreshold: 10, multipliers: multipliersOf({ fire: 0, explosion: 2 }), density: 2400,
@@ -117,11 +118,11 @@ export const PROFILE_PRESETS = {
     },
     glass: {
         maxHealth: 10, pieces: 40, pattern: 'pane', density: 2500, friction: 0.4, restitution: 0.2, burstSpeed: 1,
-        sound: 'glass', effectColor: { r: 0.8, g: 0.92, b: 0.95 }
+        thickness: 0.005, sound: 'glass', effectColor: { r: 0.8, g: 0.92, b: 0.95 }
     },
     ceramic: {
         maxHealth: 20, pieces: 20, density: 2000, friction: 0.6, restitution: 0.2, burstSpeed: 1.5, sound: 'ceramic',
-        effectColor: { r: 0.78, g: 0.52, b: 0.4 }
+        thickness: 0.01, effectColor: { r: 0.78, g: 0.52, b: 0.4 }
     }
 } satisfies Record<string, Partial<PresetFields>>;
 
@@ -150,6 +151,7 @@ export const PROFILE_SCHEMA: Schema = {
     pieces: integerIn(1, MAX_PIECES),
     pattern: oneOf(Object.values(FracturePattern)),
     density: numberIn(1e-9),
+    thickness: checkNonNegative,
     friction: numberIn(0, 100),
     restitution: checkFraction,
     burstSpeed: numberIn(0, 100),

@@ -56,7 +56,9 @@ function warnOfFailure({ registry, entity }: Prop, set: PieceSet, consequence: s
     if (registry.watchedSets.has(set)) return;
     registry.watchedSets.add(set);
     const warn = (): void => {
-        if (set.failure) logWarning(`'${entity.path || entity.name}' ${consequence}. ${set.failure}`);
+        const name = entity.path || entity.name;
+        if (set.failure) logWarning(`'${name}' ${consequence}. ${set.failure}`);
+        if (set.warning) logWarning(`'${name}' cannot be hollowed, so it is fractured solid. ${set.warning}`);
     };
     if (set.failure) warn();
     else set.finished.then(warn);

@@ -1,0 +1,69 @@
+import { expect } from 'chai';
+import { loadFixedAmmo } from '../support/ammo.mjs';
+import { addPrepared, massOf, tableMeshes } from '../support/destructibles.mjs';
+import { areaOf } from '../support/fragments.mjs';
+import { useGame } from '../support/game.mjs';
+import { makeMesh } from '../support/meshes.mjs';
+import { lathe } from '../support/solids.mjs';
+
+let fixedAmmo;
+const loadAmmo = () => (fixedAmmo ??= loadFixedAmmo());
+
+const JAR = [[0, 0], [0.2, 0], [0.3, 0.3], [0.28, 0.55], [0.14, 0.7], [0.14, 0.75]];
+const meshOf = (app, { positions }) => makeMesh(app, [...positions], [...Array(positions.length / 3).keys()]);
+const boardsOf = (side, thickness) => 600 * (side ** 3 - (side - 2 * thickness) ** 3);
+
+async function debrisMass(game, properties, options) {
+    const prop = await addPrepared(game, properties, options);
+    expect(prop.break().presentation).to.equal('fracture');
+    return massOf(game, prop.debris);
+}
+
+describe('a hollow prop', () => {
+    const test = useGame({ loadAmmo });
+
+    test('of wood breaks into boards, and stone and the default are solid', async (game) => {
+        expect(await debrisMass(game, { profile: 'wood' })).to.be.closeTo(boardsOf(1, 0.025), 0.1);
+        expect(await debrisMass(game, { profile: 'stone' })).to.be.closeTo(2400, 0.1);
+        expect(await debrisMass(game, {})).to.be.closeTo(600, 0.1);
+    });
+
+    test('of ceramic or glass has the mass of its walls, as a closed jar or a vase of one sheet', async (game) => {
+        for (const part of [lathe([...JAR, [0, 0.75]]), lathe(JAR)]) {
+            const meshes = [meshOf(game.app, part)];
+            for (const [profile, perSquareMetre] of [['ceramic', 20], ['glass', 12.5]]) {
+                expect(await debrisMass(game, { profile }, { meshes }) / areaOf([part])).to.be.closeTo(perSquareMetre, 1);
+            }
+        }
+    });
+
+    test('keeps a table\'s top and legs solid', async (game) => {
+        const mass = await debrisMass(game, { profile: 'wood' }, { meshes: tableMeshes(game.app) });
+        expect(mass).to.be.closeTo(600 * (0.2 + 4 * 0.009), 0.5);
+    });
+
+    test('has walls of the same metres at any scale, and shares a fracture with copies of about its size', async (game) => {
+        for (const side of [0.3, 1, 1.05, 5]) {
+            const mass = await debrisMass(game, { thickness: 0.02 }, { scale: [side, side, side] });
+            expect(mass / boardsOf(side, 0.02)).to.be.closeTo(1, 0.1);
+        }
+        const copy = await addPrepared(game, { thickness: 0.02 }, { scale: [0.95, 0.95, 0.95] });
+        const original = await addPrepared(game, { thickness: 0.02 });
+        const setOf = prop => prop.control.running.assets.fracture.set.value;
+        expect(setOf(copy) === setOf(original)).to.equal(true);
+    });
+
+    test('takes its thickness from a JSON profile, in which 0 makes a preset solid', async (game) => {
+        for (const [thickness, mass] of [['0.1', boardsOf(1, 0.1)], [0, 600]]) {
+            const profileAsset = { preset: 'wood', thickness };
+            expect(await debrisMass(game, { profile: 'asset', profileAsset })).to.be.closeTo(mass, 0.1);
+        }
+    });
+
+    test('stays solid if its thickness is bad, and says so', async (game, logs) => {
+        for (const thickness of [-0.1, NaN, 'thin']) {
+            expect(await debrisMass(game, { profile: 'wood', thickness })).to.be.closeTo(600, 0.1);
+            expect(logs.splice(0).join()).to.contain('thickness must be');
+        }
+    });
+});
