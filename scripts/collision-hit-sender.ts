@@ -79,32 +79,32 @@ export class CollisionHitSender extends PluginScript {
      */
     damageSelf = false;
 
-    private control: SenderControl<CollisionConfig, CollisionDamage> =
+    #control: SenderControl<CollisionConfig, CollisionDamage> =
         new SenderControl(this, COLLISION_SCHEMA, CollisionDamage);
 
     get isOpen(): boolean {
-        return this.control.running?.isOpen ?? false;
+        return this.#control.running?.isOpen ?? false;
     }
 
     /** Opens the window for `seconds`, or until `close`. */
     open(seconds = Infinity): void {
         checkLifetime('seconds', seconds);
-        this.control.start()?.open(seconds);
+        this.#control.start()?.open(seconds);
     }
 
     close(): void {
-        this.control.running?.stop();
+        this.#control.running?.stop();
     }
 
     /** @internal */
     initialize(): void {
-        this.control.initialize(() => {
-            if (this.control.config.openOnStart) this.open();
+        this.#control.initialize(() => {
+            if (this.#control.config.openOnStart) this.open();
         });
     }
 
     /** @internal */
     swap(old: CollisionHitSender): void {
-        this.control = old.control.passTo(this, [HIT_EVENT]);
+        this.#control = this.#control.takeOver(old, [HIT_EVENT]);
     }
 }

@@ -377,64 +377,64 @@ export class FlockManager extends PluginScript {
      */
     workers = -1;
 
-    private control: FlockControl = new FlockControl(this, () => this.sim.runtime);
+    #control: FlockControl = new FlockControl(this, () => this.sim.runtime);
 
     /** The agents that there are now: `count`, with those added and without those removed. */
     get agentCount(): number {
-        return this.control.agentCount;
+        return this.#control.agentCount;
     }
 
     /** A new list of the agents' ids, in no particular order. */
     getAgents(): number[] {
-        return this.control.getAgents();
+        return this.#control.getAgents();
     }
 
     isValid(id: number): boolean {
-        return this.control.isValid(id);
+        return this.#control.isValid(id);
     }
 
     /** Returns its id, or null if the script is disabled or not in the scene. What is not given is picked at random. */
     addAgent(position?: Vec3, velocity?: Vec3): number | null {
-        return this.control.addAgent(position, velocity);
+        return this.#control.addAgent(position, velocity);
     }
 
     /** Returns whether it was there. `count` stays as it is. */
     removeAgent(id: number): boolean {
-        return this.control.removeAgent(id);
+        return this.#control.removeAgent(id);
     }
 
     /** Where it is drawn, in world space. */
     getPosition(id: number, out: Vec3 = new Vec3()): Vec3 | null {
-        return this.control.getPosition(id, out);
+        return this.#control.getPosition(id, out);
     }
 
     /** In metres a second. */
     getVelocity(id: number, out: Vec3 = new Vec3()): Vec3 | null {
-        return this.control.getVelocity(id, out);
+        return this.#control.getVelocity(id, out);
     }
 
     setPosition(id: number, position: Vec3): boolean {
-        return this.control.setPosition(id, position);
+        return this.#control.setPosition(id, position);
     }
 
     /** The next step brings it within the speed limits. */
     setVelocity(id: number, velocity: Vec3): boolean {
-        return this.control.setVelocity(id, velocity);
+        return this.#control.setVelocity(id, velocity);
     }
 
     /** The id of the agent whose centre is nearest, or null. Mind that 0 is an id. */
     findNearest(position: Vec3, options: { maxDistance?: number } = {}): number | null {
-        return this.control.findNearest(position, options);
+        return this.#control.findNearest(position, options);
     }
 
     /** The ids of the agents that reach into a sphere. To a query, an agent is a sphere as wide as its size. */
     overlapSphere(center: Vec3, radius: number): number[] {
-        return this.control.overlapSphere(center, radius);
+        return this.#control.overlapSphere(center, radius);
     }
 
     /** Like the engine's ray, it passes out of an agent that it starts inside. */
     raycastFirst(start: Vec3, end: Vec3): AgentHit | null {
-        return this.control.raycastFirst(start, end);
+        return this.#control.raycastFirst(start, end);
     }
 
     /**
@@ -442,31 +442,31 @@ export class FlockManager extends PluginScript {
      * leaves the agent, if the id is dead, the model has not loaded, or no instance can be made.
      */
     knockDown(id: number, options: KnockDownOptions = {}): Handle {
-        return knockDown(this.control, id, options);
+        return knockDown(this.#control, id, options);
     }
 
     /** Frightens the agents within a radius away from a point, for `duration` seconds. */
     scatter(origin: Vec3, radius: number, duration = 1): void {
-        this.control.scatter(origin, radius, duration);
+        this.#control.scatter(origin, radius, duration);
     }
 
     /** Returns the obstacle, which the flock goes on reading: change it to move it. It outlasts a disabling. */
     addObstacle<T extends FlockObstacle>(obstacle: T): T {
-        return this.control.addObstacle(obstacle);
+        return this.#control.addObstacle(obstacle);
     }
 
     /** Takes what `addObstacle` returned, and returns whether it was there. */
     removeObstacle(obstacle: FlockObstacle): boolean {
-        return this.control.removeObstacle(obstacle);
+        return this.#control.removeObstacle(obstacle);
     }
 
     /** @internal */
     initialize(): void {
-        this.control.initialize(() => this.control.upToDate());
+        this.#control.initialize(() => this.#control.upToDate());
     }
 
     /** @internal */
     swap(old: FlockManager): void {
-        this.control = old.control.passTo(this);
+        this.#control = this.#control.takeOver(old);
     }
 }

@@ -334,54 +334,54 @@ export class InstancedPhysicsActor extends PluginScript {
      */
     events: EventSettings = new EventSettings();
 
-    private control: ActorControl = new ActorControl(this);
+    #control: ActorControl = new ActorControl(this);
 
     get instanceCount(): number {
-        return this.control.running?.instanceCount ?? 0;
+        return this.#control.running?.instanceCount ?? 0;
     }
 
     /** Returns 0 if the actor is disabled, or the limit of 1,000,000 instances is reached. */
     spawn(options: SpawnOptions = {}): Handle {
-        return this.control.spawn(options);
+        return this.#control.spawn(options);
     }
 
     /** Spawns many at once from flat arrays, and returns their handles in the same order. */
     spawnBatch(options: BatchSpawnOptions): HandleArray {
-        return this.control.spawnBatch(options);
+        return this.#control.spawnBatch(options);
     }
 
     /** Spawns what `spawnMode` describes, in place of what the last build spawned. */
     build(): HandleArray {
-        return this.control.build();
+        return this.#control.build();
     }
 
     /** Spawns an instance at each world transform, spread over frames. Scales are the mesh's, not the entity's. */
     register(transforms: readonly TransformLike[], options: RegisterOptions = {}): Promise<HandleArray> {
-        return this.control.register(transforms, options);
+        return this.#control.register(transforms, options);
     }
 
     /** Replaces each enabled child of an entity with an instance, spread over frames. The children are disabled. */
     registerChildren(parent: Entity = this.entity, options: RegisterOptions = {}): Promise<HandleArray> {
-        return this.control.registerChildren(parent, options);
+        return this.#control.registerChildren(parent, options);
     }
 
     /** A new list of this actor's instances, in no particular order. */
     getHandles(): Handle[] {
-        return this.control.running?.getHandles() ?? [];
+        return this.#control.running?.getHandles() ?? [];
     }
 
     /** Removes every instance, and cancels registrations that are under way. */
     clear(): void {
-        this.control.running?.clear();
+        this.#control.running?.clear();
     }
 
     /** @internal */
     initialize(): void {
-        this.control.initialize(() => this.control.begin());
+        this.#control.initialize(() => this.#control.begin());
     }
 
     /** @internal */
     swap(old: InstancedPhysicsActor): void {
-        this.control = old.control.passTo(this);
+        this.#control = this.#control.takeOver(old);
     }
 }

@@ -49,20 +49,20 @@ export class InstancedPhysicsOverlay extends PluginScript {
      */
     colorByState = false;
 
-    private control: OverlayControl = new OverlayControl(this);
+    #control: OverlayControl = new OverlayControl(this);
 
     /** @internal */
     initialize(): void {
-        this.control.update();
+        this.#control.update();
     }
 
     /** @internal */
     update(): void {
-        this.control.update();
+        this.#control.update();
     }
 
     /** @internal */
     swap(old: InstancedPhysicsOverlay): void {
-        this.control = old.control.passTo(this);
+        this.#control = this.#control.takeOver(old);
     }
 }

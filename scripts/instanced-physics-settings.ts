@@ -129,20 +129,20 @@ export class InstancedPhysicsSettings extends PluginScript {
      */
     ammoHeapMegabytes = 64;
 
-    private control: SettingsControl = new SettingsControl(this);
+    #control: SettingsControl = new SettingsControl(this);
 
     /** @internal */
     initialize(): void {
-        this.control.initialize(() => this.control.apply());
+        this.#control.initialize(() => this.#control.apply());
     }
 
     /** @internal */
     update(): void {
-        this.control.update();
+        this.#control.update();
     }
 
     /** @internal */
     swap(old: InstancedPhysicsSettings): void {
-        this.control = old.control.passTo(this);
+        this.#control = this.#control.takeOver(old);
     }
 }

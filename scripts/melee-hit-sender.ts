@@ -66,24 +66,24 @@ export class MeleeHitSender extends PluginScript {
      */
     radius = 0.1;
 
-    private control: SenderControl<MeleeConfig, MeleeSweep> = new SenderControl(this, MELEE_SCHEMA, MeleeSweep);
+    #control: SenderControl<MeleeConfig, MeleeSweep> = new SenderControl(this, MELEE_SCHEMA, MeleeSweep);
 
     get isSwinging(): boolean {
-        return this.control.running?.isSwinging ?? false;
+        return this.#control.running?.isSwinging ?? false;
     }
 
     /** Starts a new swing from where the blade is now. It lasts for `seconds`, or until `endSwing`. */
     beginSwing(seconds = Infinity): void {
         checkLifetime('seconds', seconds);
-        this.control.start()?.begin(seconds);
+        this.#control.start()?.begin(seconds);
     }
 
     endSwing(): void {
-        this.control.running?.end();
+        this.#control.running?.end();
     }
 
     /** @internal */
     swap(old: MeleeHitSender): void {
-        this.control = old.control.passTo(this, [HIT_EVENT]);
+        this.#control = this.#control.takeOver(old, [HIT_EVENT]);
     }
 }

@@ -91,28 +91,28 @@ export class ProjectileHitSender extends PluginScript {
      */
     afterHit: AfterHit = 'destroy';
 
-    private control: SenderControl<ProjectileConfig, Projectile> =
+    #control: SenderControl<ProjectileConfig, Projectile> =
         new SenderControl(this, PROJECTILE_SCHEMA, Projectile);
 
     get isFlying(): boolean {
-        return this.control.running?.isFlying ?? false;
+        return this.#control.running?.isFlying ?? false;
     }
 
     /** Sets off from where the entity is now. `velocity`, in metres a second, replaces the `speed` attribute. */
     launch(velocity?: Vec3): void {
         if (velocity !== undefined) checkVector('velocity', velocity);
-        this.control.start()?.launch(velocity);
+        this.#control.start()?.launch(velocity);
     }
 
     /** @internal */
     initialize(): void {
-        this.control.initialize(() => {
-            if (this.control.config.launchOnStart && !this.isFlying) this.control.start()?.arm();
+        this.#control.initialize(() => {
+            if (this.#control.config.launchOnStart && !this.isFlying) this.#control.start()?.arm();
         });
     }
 
     /** @internal */
     swap(old: ProjectileHitSender): void {
-        this.control = old.control.passTo(this, [HIT_EVENT]);
+        this.#control = this.#control.takeOver(old, [HIT_EVENT]);
     }
 }

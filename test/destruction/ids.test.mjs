@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { controlOf } from '../support/controls.mjs';
 import { addEntity, addProp } from '../support/destructibles.mjs';
 import { Game, useGame } from '../support/game.mjs';
 
@@ -15,7 +16,7 @@ function loadLevel(game) {
     return { root, props };
 }
 
-const breakableOf = script => script.control.running;
+const breakableOf = script => controlOf(script).running;
 const idsOf = ({ props }) => props.map(script => breakableOf(script).id);
 
 describe('the ids of breakables', () => {

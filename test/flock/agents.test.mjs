@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { Vec3 } from 'playcanvas';
+import { controlOf } from '../support/controls.mjs';
 import { INERT, useFlockGame } from '../support/flock-game.mjs';
 import { readAgents } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
@@ -194,7 +195,7 @@ describe('a flock\'s ids', () => {
     test('memory follows the agents, not the bounds', (game) => {
         const [small, vast] = [5, 1e6].map(size => game.addFlock({ count: 2000, halfExtents: v3(size, size, size) }));
         game.frames();
-        const bytesOf = ({ control }) => control.running.scheduler.local.steering.memory.ints.byteLength;
+        const bytesOf = script => controlOf(script).running.scheduler.local.steering.memory.ints.byteLength;
         expect(bytesOf(vast)).to.equal(bytesOf(small)).and.be.below(1e6);
     });
 });

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
+import { controlOf } from '../support/controls.mjs';
 import { addPrepared, addProp, massOf, recordEvents } from '../support/destructibles.mjs';
 import { useGame } from '../support/game.mjs';
 import { addAssets, readFixture } from './fixtures.mjs';
@@ -16,7 +17,7 @@ const CHOICES = {
 };
 
 /** The settings that a prop runs with. A profile leaves the script's attributes alone, so no public call has them. */
-const configOf = prop => prop.control.running.config;
+const configOf = prop => controlOf(prop).running.config;
 
 /** A setting as a profile writes it: an asset by name or by id, and of a record only the fields that `written` has. */
 function asWritten(value, written) {

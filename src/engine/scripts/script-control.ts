@@ -6,11 +6,15 @@ import { isBeingEnabled } from '../entities';
 import { AttributeReader, copyAttributes } from './attributes';
 import { answerToClassName, scriptNameOf } from './names';
 
+/** A script's control, for its clone or its replacement, which may come from another load of the bundle. */
+const CONTROL = Symbol.for('playcanvas-instanced-physics control');
+
 /**
  * Joins a script to the object that does the script's work, called `running` here. A hot swap replaces the script
  * and keeps the control, so the work carries on.
  *
- * A script keeps its control in a field named `control`, declared after its attributes.
+ * A script keeps its control in a field declared after its attributes: `#control`, which no field of a game's subclass
+ * can replace.
  */
 export abstract class ScriptControl<Running extends object> {
     readonly reader: AttributeReader;
@@ -25,7 +29,7 @@ export abstract class ScriptControl<Running extends object> {
         this.reader = new AttributeReader(script, scriptName, schema);
         whenCloned(script, scriptName, (original, cloneOf) => {
             copyAttributes(script, original, schema, cloneOf);
-            this.onClone?.((original as Script & { control: never }).control, cloneOf);
+            this.onClone?.(controlOf(original), cloneOf);
         });
         answerToClassName(script);
         this.listenTo(script);
@@ -47,6 +51,11 @@ export abstract class ScriptControl<Running extends object> {
         this.hasRun ||= this.isEnabled;
         if (!this.running && this.canStart()) this.running = this.create();
         return this.running;
+    }
+
+    /** For a hot swap: gives this control's script to the control of the `old` script, and returns that control. */
+    takeOver(old: Script, events?: readonly string[]): this {
+        return controlOf<this>(old).passTo(this.script, events);
     }
 
     /**
@@ -101,9 +110,14 @@ export abstract class ScriptControl<Running extends object> {
      * skips it. The first call comes before a subclass's fields are set.
      */
     protected listenTo(script: Script): void {
+        Object.assign(script, { [CONTROL]: this });
         script.on('enable', () => this.onEnable?.());
         script.on('disable', () => this.onDisable());
     }
+}
+
+function controlOf<Control>(script: Script): Control {
+    return (script as Script & { [CONTROL]: Control })[CONTROL];
 }
 
 /** The control of a script whose work lasts only while the script is enabled, and starts afresh each time. */
