@@ -53,6 +53,16 @@ describe('props that come before Ammo', () => {
 describe('physics components that the game adds after the prop\'s script', () => {
     const test = useGame({ loadAmmo });
 
+    for (const type of ['static', 'dynamic']) {
+        test(`may be a collider alone, for the game's ${type} rigidbody`, (game) => {
+            const { entity } = addProp(game, {}, { position: [0, 1, 0], components: { rigidbody: { type } } });
+            game.frames();
+            entity.addComponent('collision', { type: 'sphere', radius: 1 });
+            game.seconds(1);
+            expect(game.physics.raycastFirst(v3(0, 20, 0), v3()).point.y).to.be.closeTo(2, 0.02);
+        });
+    }
+
     for (const physics of ['auto', 'simulated']) {
         test(`take the place of the added ones, with physics '${physics}'`, (game) => {
             const prop = addProp(game, { physics }, { position: [0, 2, 0] }), { entity } = prop;

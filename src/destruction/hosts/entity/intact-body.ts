@@ -1,6 +1,7 @@
 import type { AppBase, Entity, GraphNode, RigidBodyComponent } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
 import { overrideMethod } from '../../../core/method-hooks';
+import { removeCollider } from '../../../engine/body-creation';
 import type { CloneOf } from '../../../engine/cloning';
 import { HiddenOriginals } from '../../../engine/hidden-originals';
 import type { BakedTransform } from '../../assets/baked-transform';
@@ -21,8 +22,7 @@ export interface BodyFitInput extends ColliderFit {
     refit(): void;
 }
 
-const COMPONENTS = ['rigidbody', 'collision'] as const;
-type ComponentType = typeof COMPONENTS[number];
+type ComponentType = 'rigidbody' | 'collision';
 
 /** Kilograms. */
 const MIN_MASS = 1e-3;
@@ -221,10 +221,10 @@ export class IntactBody {
 
     /** @param entity - The prop's entity, or a clone of it. */
     private removeAdded(entity: Entity): void {
-        for (const type of COMPONENTS) {
-            if (this.added[type] && entity[type]) entity.removeComponent(type);
-            if (entity === this.entity) this.added[type] = false;
-        }
+        const { added } = this;
+        if (added.rigidbody && entity.rigidbody) entity.removeComponent('rigidbody');
+        if (added.collision && entity.collision) removeCollider(entity);
+        if (entity === this.entity) added.rigidbody = added.collision = false;
     }
 
     private fitComponents(input: BodyFitInput, isSimulated: boolean): void {
@@ -260,12 +260,10 @@ export class IntactBody {
         this.colliderKey = key;
         this.added.collision = true;
 
-        // The body is disabled meanwhile, or the engine would put it back into the world with a shape that is freed.
-        const body = entity.rigidbody!;
-        const wasEnabled = body.enabled;
-        const velocity = body.linearVelocity.clone();
+        // The body is disabled meanwhile, or it would enter the world again for each change of its shape.
+        const body = entity.rigidbody!, wasEnabled = body.enabled, velocity = body.linearVelocity.clone();
         body.enabled = false;
-        if (entity.collision) entity.removeComponent('collision');
+        if (entity.collision) removeCollider(entity);
         if (!addFittedCollider(entity, input, isSimulated)) {
             heap.whenRoom(() => {
                 this.colliderKey = '';
