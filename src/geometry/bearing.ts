@@ -1,7 +1,7 @@
 import type { Vector } from '../core/vector';
-import { dot, length, multiply, scale, set, vector } from '../core/vector';
+import { ONE, dot, length, multiply, scale, set, vector } from '../core/vector';
 import { sweep } from './collide';
-import { ShapeKind } from './shape';
+import { ShapeKind, primitiveShape } from './shape';
 import { Solid } from './solid';
 
 /** What one solid does against the fall of another. The greater value counts where there are several. */
@@ -19,7 +19,9 @@ const SKIN = 0.025;
 const MAX_GAP = 0.03;
 /** For small things, both are at most this fraction of a half extent. */
 const MAX_SHARE = 0.25;
+const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
 
+const box = new Solid();
 const probe = new Solid();
 const size = vector();
 const down = vector();
@@ -34,18 +36,20 @@ export function bearingOf(support: Solid, load: Solid, up: Vector): Bearing {
     const [swept, target, direction] = isLoadSwept ? [load, support, down] : [support, load, up];
     const extent = asConvex(swept).extent(direction);
     removeSkin(probe);
-    scale(path, direction, extent - probe.extent(direction) + Math.min(MAX_GAP, radiusOf(load) * MAX_SHARE));
+    const gap = Math.min(MAX_GAP, (length(load.half) + load.rounding) * MAX_SHARE);
+    scale(path, direction, extent - probe.extent(direction) + gap);
+    if (isMesh(target) && sweep(probe, path, boxAround(target), normal) > 1) return Bearing.None;
     const fraction = sweep(probe, path, target, normal);
     if (fraction > 0) return fraction <= 1 ? Bearing.Bears : Bearing.None;
-    return depthOf(support) > depthOf(load) + Math.min(SKIN, radiusOf(load) * MAX_SHARE) ? Bearing.Bears : Bearing.Grips;
+    return depthOf(support) > depthOf(load) + gap ? Bearing.Bears : Bearing.Grips;
 }
 
 function isMesh({ shape }: Solid): boolean {
     return shape.kind === ShapeKind.Mesh;
 }
 
-function radiusOf({ half, rounding }: Solid): number {
-    return length(half) + rounding;
+function boxAround({ half, position, rotation }: Solid): Solid {
+    return box.setShape(UNIT_BOX, half).setPose(position, rotation);
 }
 
 /** Sets `probe`. */

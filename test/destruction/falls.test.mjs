@@ -3,7 +3,7 @@ import * as pc from 'playcanvas';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { addPrepared, addProp, tableMeshes } from '../support/destructibles.mjs';
 import { range, useGame, v3 } from '../support/game.mjs';
-import { GROUNDS, boxMesh, renderAsset, terrainHeight } from '../support/meshes.mjs';
+import { GROUNDS, boxMesh, makeMesh, pyramidMesh, renderAsset, terrainHeight } from '../support/meshes.mjs';
 
 let ammo;
 const loadAmmo = () => (ammo ??= loadFixedAmmo());
@@ -162,6 +162,24 @@ describe('props that lose their supports', () => {
         game.seconds(1.5);
         expect(heightOf(lower)).to.be.closeTo(y, 0.15);
         expect(heightOf(upper)).to.be.closeTo(y + 1, 0.2);
+    });
+
+    test('do not pass through a mesh or a thin board, however small they are', (game) => {
+        game.floor.destroy();
+        const sheet = makeMesh(game.app, [-9, 0, -9, -9, 0, 9, 0, 0, 0], [0, 1, 2]);
+        game.addBody({ collision: { type: 'mesh', renderAsset: renderAsset(game.app, [sheet]).id } });
+        game.addBox([5, -0.005, 0], [4, 0.005, 4]);
+        const meshes = [pyramidMesh(game.app, 0.04)], supports = [];
+        const small = range(12).map((i) => {
+            const x = i % 2 ? -5 : 5, z = i * 0.3 - 2, height = 1 + i * 0.31;
+            supports.push(addBlock(game, [x, height - 0.1, z], { scale: [0.2, 0.2, 0.2] }));
+            return addBlock(game, [x, height - meshes[0].aabb.getMin().y, z], { meshes });
+        });
+        for (const support of supports) support.break();
+        game.seconds(1.5);
+        expectHeights(small, Array(12).fill(0.02));
+        const speed = Math.sqrt(2 * 9.81 * (1 + 11 * 0.31));
+        expect(1e4 - small[11].health).to.be.closeTo((speed - 3) * 24, 6);
     });
 
     test('are put back by a reset, static and with their triangles, and can fall again', (game) => {

@@ -3,7 +3,10 @@
 import type { ContactResult, Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
-import { addScaled, copy, dot, scale, vector } from '../../../core/vector';
+import { addScaled, copy, dot, length, scale, vector } from '../../../core/vector';
+import { innerRadius } from '../../../geometry/shape';
+import type { Collider } from '../../../instances/data/colliders';
+import { surfaceHit } from '../../../instances/data/colliders';
 import { applyDamage } from '../../breakables/apply-damage';
 import { isStanding } from '../../breakables/breakable';
 import type { DamageInput } from '../../breakables/damage';
@@ -16,6 +19,8 @@ import { findProp } from './prop';
 const MIN_FALL_SPEED = 0.5;
 /** A substep that leaves a falling prop less than this fraction of its speed is a landing. */
 const LANDING_SPEED_RATIO = 0.8;
+/** How far a prop may sink into what it lands on in one substep, as a fraction of its inner radius. */
+const MAX_PENETRATION = 0.5;
 /** Seconds in which only a prop's hardest impact counts, so that a second corner touching down adds nothing. */
 const IMPACT_WINDOW = 0.25;
 /** The fraction of the landing speed that the pieces keep, to scatter with. */
@@ -28,6 +33,7 @@ const HARMLESS_SPEED = 3;
 const DAMAGE_PER_DENSITY = 0.04;
 
 const direction = vector();
+const hit = surfaceHit();
 
 /** Starts or stops tracking a prop. Call when its config changes, and when it starts or ceases to stand. */
 export function updateFallTracking(prop: Prop): void {
@@ -48,6 +54,7 @@ export function recordFallSpeeds({ falls, breakables: { world }, byEntity }: Pro
         if (!prop?.body.dynamic || !isStanding(prop)) continue;
         falls.awake.push(prop);
         prop.fallSpeed.after = -dot(movers[i].velocity, world.up);
+        if (prop.body.isReleased) brakeBeforeGround(prop, movers[i]);
     }
 }
 
@@ -84,6 +91,29 @@ export function applyFallDamage({ falls: { landed } }: PropRegistry): void {
     }
 }
 
+/**
+ * A small prop would be through a mesh or a thin board within one substep, and Bullet has no CCD for the engine's
+ * hulls. So one that is about to land is slowed to end the step just touching, and its landing is noted here.
+ */
+function brakeBeforeGround(prop: Prop, { solid, velocity, group, mask }: Collider): void {
+    const { fallSpeed, assets, transform } = prop, { world } = prop.registry.breakables;
+    const radius = innerRadius(assets.model.value.solid.shape, transform.scale), speed = length(velocity);
+    const isTooFast = speed * world.step.substepTime > radius * MAX_PENETRATION;
+    if (!isTooFast || fallSpeed.after < MIN_FALL_SPEED) return;
+    const travel = speed * world.sharedGroup.backend!.dueTime;
+    const clearance = solid.extent(scale(direction, velocity, 1 / speed)) - radius * MAX_PENETRATION;
+    scale(direction, direction, travel + clearance);
+    if (travel === 0 || !world.colliders!.raycast(solid.position, direction, group, mask, hit)) return;
+
+    const share = Math.max(hit.fraction * (travel + clearance) - clearance, 0) / travel;
+    prop.body.dynamic!.linearVelocity = addScaled(new Vec3(), Vec3.ZERO, velocity, share);
+    const drop = fallSpeed.after / speed * travel * share;
+    fallSpeed.before = Math.sqrt(fallSpeed.after ** 2 + 2 * length(world.gravity) * drop);
+    fallSpeed.after *= share;
+    landingOf(prop).speed ||= fallSpeed.before;
+    noteTarget(prop, hit.collider!.entity as Entity, Math.abs(dot(hit.normal, world.up)));
+}
+
 /** The engine reports a body's contacts only to listeners, so a prop has one just while it falls. */
 function listenForContacts(prop: Prop, isFalling: boolean): void {
     if (isFalling) {
@@ -94,14 +124,23 @@ function listenForContacts(prop: Prop, isFalling: boolean): void {
     }
 }
 
-/** Notes a prop that `this` has come down on. The engine calls it after `detectLandings`. */
+/** The engine calls this after `detectLandings`. */
 function noteContact(this: Prop, { other, contacts }: ContactResult): void {
-    const target = other.rigidbody && findProp(this.registry, other);
-    if (!target || target === this) return;
-    const slopes = contacts.map(({ normal, impulse }) => (impulse > 0 ? Math.abs(dot(normal, upOf(this))) : 0));
-    const speed = (this.fallSpeed.before - target.fallSpeed.before) * Math.max(0, ...slopes);
+    for (const { normal, impulse } of contacts) {
+        if (impulse > 0) noteTarget(this, other, Math.abs(dot(normal, upOf(this))));
+    }
+}
+
+/**
+ * Notes that a prop has come down on an entity, if that is a prop too.
+ * @param flatness - The cosine of the slope on which they met.
+ */
+function noteTarget(prop: Prop, entity: Entity | null, flatness: number): void {
+    const target = entity?.rigidbody && findProp(prop.registry, entity);
+    if (!target || target === prop) return;
+    const speed = (prop.fallSpeed.before - target.fallSpeed.before) * flatness;
     if (speed < MIN_FALL_SPEED) return;
-    const { targets } = landingOf(this);
+    const { targets } = landingOf(prop);
     targets.set(target, Math.max(speed, targets.get(target) ?? 0));
 }
 
