@@ -96,7 +96,7 @@ export class DestructibleComponent extends PluginScript {
     damagedEntity: Entity | null = null;
 
     /**
-     * How the intact prop collides, with fitted components if it has none; Auto follows its rigidbody, or is static.
+     * How the intact prop collides; Auto follows its rigidbody, or is static until the props under it have gone.
      * @attribute
      * @type {IntactPhysics}
      */

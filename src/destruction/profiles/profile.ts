@@ -34,7 +34,7 @@ export class DamageMultiplier {
 
 /** @interface */
 export class FallDamageSettings {
-    /** Damages a simulated prop when it lands hard. */
+    /** Damages a simulated prop when it lands hard, and sets the figures for every fall. */
     enabled = false;
 
     /**
