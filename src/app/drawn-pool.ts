@@ -2,7 +2,7 @@ import type { AppBase, Entity, Mesh } from 'playcanvas';
 import { distance, length, load, vector } from '../core/vector';
 import { readTriangles } from '../engine/meshes';
 import type { Model } from '../engine/model';
-import { retainModel, withoutTangents } from '../engine/model';
+import { allowedShadows, retainModel, withoutTangents } from '../engine/model';
 import { fitShape } from '../geometry/fit-shape';
 import type { Shape } from '../geometry/shape';
 import { ShapeKind } from '../geometry/shape';
@@ -55,8 +55,7 @@ export class DrawnPool {
             materials: model.materials,
             parameters: model.parameters,
             layers: layers.length > 0 ? layers : model.layers,
-            castShadows: model.castShadows && settings.castShadows,
-            receiveShadows: model.receiveShadows && settings.receiveShadows,
+            shadows: allowedShadows(model, settings),
             center: shape.center,
             radius: boundingRadius(model.meshes, shape)
         });

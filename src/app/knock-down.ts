@@ -59,15 +59,14 @@ function spawnFallen(app: AppBase, agent: DrawnAgent, options: KnockDownOptions)
     if (options.pool) return instances.spawn(start);
 
     const settings = poolSettingsFor(app, model, options.settings);
-    const pool = runtime.loosePools.obtain(model.meshes, model.materials, settings, true, model.parameters);
+    const pool = runtime.loosePools.obtain(model.meshes, model.materials, settings, true, model);
     return spawnOne(runtime.world, pool, AT_ORIGIN, { scale, ...start });
 }
 
 function poolSettingsFor(app: AppBase, model: Model, given?: PoolSettings): PoolSettings {
-    const { castShadows, receiveShadows } = model;
     const layers = model.layers.flatMap(id => app.scene.layers.getLayerById(id)?.name ?? []);
     const autoStop = { ...DEFAULT_SETTINGS.autoStop, ...definedFields(given?.autoStop) };
-    return { ...DEFAULT_SETTINGS, castShadows, receiveShadows, layers, ...definedFields(given), autoStop };
+    return { ...DEFAULT_SETTINGS, layers, ...definedFields(given), autoStop };
 }
 
 /** A copy without the undefined fields, which would hide the defaults that the copy is spread over. */

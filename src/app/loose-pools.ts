@@ -1,8 +1,8 @@
 import type { Material, Mesh } from 'playcanvas';
 import { assignValid, checkKeys } from '../core/schema';
 import { layerIdOf } from '../engine/layers';
+import type { Model } from '../engine/model';
 import { modelOfMeshes } from '../engine/model';
-import type { ParameterSet } from '../engine/parameters';
 import { keyOfParameters } from '../engine/parameters';
 import type { PluginRoot } from '../engine/plugin-root';
 import { Pool } from '../instances/data/pool';
@@ -29,12 +29,16 @@ export class LoosePools {
         pluginRoot.onDestroyed(() => this.dropAll());
     }
 
-    /** Throws, having changed nothing, if the settings or the meshes are unusable. */
+    /**
+     * Throws, having changed nothing, if the settings or the meshes are unusable.
+     * @param source - The model that the meshes are from, if any. It gives their parameters and shadows.
+     */
     obtain(
         meshes: readonly Mesh[], materials: readonly Material[], given: PoolSettings | undefined, shared: boolean,
-        parameters: readonly ParameterSet[] = []
+        source: Partial<Model> = {}
     ): Pool {
-        const looks = [meshes.map(({ id }) => id), materials.map(({ id }) => id), keyOfParameters(parameters)];
+        const { parameters = [], shadows } = source;
+        const looks = [meshes.map(({ id }) => id), materials.map(({ id }) => id), keyOfParameters(parameters), shadows];
         const key = shared ? JSON.stringify([looks, given ?? {}], inKeyOrder) : `new ${this.unshared++}`;
         const found = this.byKey.get(key);
         if (found) return found.pool;
@@ -48,7 +52,8 @@ export class LoosePools {
 
         const drawn = new DrawnPool(this.context, new Pool(settings, this.pluginRoot.entity, null), 'Instances');
         this.byKey.set(key, drawn);
-        drawn.equip({ ...modelOfMeshes(app, meshes, materials), parameters }, shape, layers);
+        const model = modelOfMeshes(app, meshes, materials);
+        drawn.equip({ ...model, parameters, shadows: shadows ?? model.shadows }, shape, layers);
         return drawn.pool;
     }
 

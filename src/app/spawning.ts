@@ -15,6 +15,8 @@ import type { BatchSpawnOptions, SpawnOptions, StartOptions } from './spawn-opti
 export interface SpawnDefaults {
     readonly position: Vector;
     readonly scale: Vector;
+    /** Packed. White if there is none. */
+    readonly color?: number;
 }
 
 export const AT_ORIGIN: SpawnDefaults = { position: ZERO, scale: ONE };
@@ -33,7 +35,7 @@ export function spawnOne(world: World, pool: Pool, defaults: SpawnDefaults, opti
     description.scale = scale ? multiply(size, scale, defaults.scale) : defaults.scale;
     description.linearVelocity = options.linearVelocity ?? ZERO;
     description.angularVelocity = options.angularVelocity ?? ZERO;
-    description.color = color ? packColor(color.r, color.g, color.b, color.a) : WHITE;
+    description.color = color ? packColor(color.r, color.g, color.b, color.a) : defaults.color ?? WHITE;
     description.userValue = options.userValue;
     return spawnDescribed(world, pool);
 }
@@ -58,7 +60,7 @@ export function spawnRange(
         description.angularVelocity = angularVelocities ? load(vectors[2], angularVelocities, i * 3) : ZERO;
         description.color = colors
             ? packColor(colors[i * 4], colors[i * 4 + 1], colors[i * 4 + 2], colors[i * 4 + 3])
-            : WHITE;
+            : defaults.color ?? WHITE;
         description.userValue = userValues?.[i];
         handles[i] = spawnDescribed(world, pool);
     }

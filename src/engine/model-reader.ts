@@ -1,6 +1,6 @@
 // The one reader of what entities draw. Actors and flocks bake its result into meshes, and props fracture it.
 import type { AppBase, Entity, GraphNode, Mesh, MeshInstance, ModelComponent, RenderComponent } from 'playcanvas';
-import { LAYERID_WORLD, Mat4 } from 'playcanvas';
+import { LAYERID_WORLD, Mat4, Vec3 } from 'playcanvas';
 import { isLoaded } from './assets';
 import { enabledChildren } from './entities';
 import { instanceMatricesOf } from './mesh-instance-data';
@@ -29,6 +29,10 @@ export interface DrawSettings {
     readonly receiveShadows: boolean;
 }
 
+export type Shadows = Omit<DrawSettings, 'layers'>;
+
+const scale = new Vec3();
+
 /** An entity and its enabled descendants, without the subtrees whose roots `isExcluded` picks. */
 export function subtreeOf(entity: Entity, isExcluded: (entity: Entity) => boolean = () => false): Entity[] {
     const children = enabledChildren(entity).filter(child => !isExcluded(child));
@@ -55,12 +59,27 @@ export function meshInstancesOf(components: readonly MeshComponent[]): MeshInsta
 
 /** The components that make up a model. */
 export function shownComponents(entities: readonly Entity[]): MeshComponent[] {
-    return shownOrAll(componentsOf(entities), each => each.enabled);
+    return shownOrAll(componentsOf(entities), isComponentShown);
 }
 
 /** The mesh instances that make up a model. */
 export function shownMeshInstances(components: readonly MeshComponent[]): MeshInstance[] {
-    return shownOrAll(meshInstancesOf(components), each => each.visible && each.instancingData?.count !== 0);
+    // In two steps, so that a model that is scaled to nothing as a whole still has its hidden parts left out.
+    return shownOrAll(shownOrAll(meshInstancesOf(components), isVisible), hasSize);
+}
+
+/** Whether a mesh instance of a component is drawn, if its entity is enabled. */
+export function isShown(component: MeshComponent, meshInstance: MeshInstance): boolean {
+    return isComponentShown(component) && isVisible(meshInstance) && hasSize(meshInstance);
+}
+
+/** The children that are to become instances. One that has no meshes marks a place, and is not hidden. */
+export function shownChildren(parent: Entity): Entity[] {
+    return shownOrAll(enabledChildren(parent), (child) => {
+        const components = componentsOf(subtreeOf(child));
+        const showsMesh = (each: MeshComponent): boolean => meshInstancesOf([each]).some(mesh => isShown(each, mesh));
+        return components.some(showsMesh) || meshInstancesOf(components).length === 0;
+    });
 }
 
 /** Reads mesh instances as a model in the space of `root`. */
@@ -68,7 +87,8 @@ export function readModel(root: Entity, meshInstances: readonly MeshInstance[]):
     return meshInstances.map((source) => {
         const transform = transformWithin(root, source.node);
         const copies = instanceMatricesOf(source)?.map(matrix => matrix.mul2(transform, matrix));
-        return { source, mesh: source.mesh!, weights: weightsOf(source), transforms: copies ?? [transform] };
+        const transforms = shownOrAll(copies ?? [transform], leavesArea);
+        return { source, mesh: source.mesh!, weights: weightsOf(source), transforms };
     });
 }
 
@@ -86,9 +106,35 @@ export function drawSettingsOf(component?: MeshComponent): DrawSettings {
     return { layers: [...layers], castShadows, receiveShadows };
 }
 
+/** By whichever names this engine has, since a newer one warns about the old names. */
+export function shadowsOf(source: MeshInstance): Shadows {
+    const old = source as unknown as { castShadow: boolean; receiveShadow: boolean };
+    const { castShadows = old.castShadow, receiveShadows = old.receiveShadow } = source as Partial<Shadows>;
+    return { castShadows, receiveShadows };
+}
+
+function isComponentShown({ enabled, layers }: MeshComponent): boolean {
+    return enabled && layers.length > 0;
+}
+
+function isVisible({ visible, instancingData }: MeshInstance): boolean {
+    return visible && instancingData?.count !== 0;
+}
+
+function hasSize({ node }: MeshInstance): boolean {
+    return leavesArea(node.getWorldTransform());
+}
+
+/** A mesh that is flattened along one axis can still be seen. */
+function leavesArea(transform: Mat4): boolean {
+    const { x, y, z } = transform.getScale(scale);
+    return x * y + y * z + z * x !== 0;
+}
+
 /** Hiding a part takes it out of a model. Hiding every part only puts the model out of sight, and leaves it whole. */
-function shownOrAll<T>(parts: readonly T[], isShown: (part: T) => boolean): T[] {
-    return parts.some(isShown) ? parts.filter(isShown) : [...parts];
+function shownOrAll<T>(parts: readonly T[], isDrawn: (part: T) => boolean): T[] {
+    const shown = parts.filter(isDrawn);
+    return shown.length > 0 ? shown : [...parts];
 }
 
 /** Built from local transforms, so that an identity stays exact. */

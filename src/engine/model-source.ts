@@ -9,7 +9,7 @@ import type { Model } from './model';
 import { modelOfMeshes, modelOfParts, modelOfPoses, primitiveMesh } from './model';
 import type { MeshComponent } from './model-reader';
 import {
-    componentsOf, drawSettingsOf, drawsMeshes, haveLoaded, meshInstancesOf, readModel, restPoseOf, shownComponents,
+    componentsOf, drawsMeshes, haveLoaded, meshInstancesOf, readModel, restPoseOf, shownChildren, shownComponents,
     shownMeshInstances, subtreeOf
 } from './model-reader';
 
@@ -112,7 +112,7 @@ export class ModelSource {
     private findRoot(): Entity {
         const { entity } = this;
         if (!this.childrenBecomeInstances || drawsMeshes(entity)) return entity;
-        return entity.children[0] as Entity | undefined ?? entity;
+        return shownChildren(entity)[0] ?? entity.children[0] ?? entity;
     }
 
     private findEntities(root: Entity): Entity[] {
@@ -132,7 +132,7 @@ export class ModelSource {
 
     private loadModel(shown: MeshInstance[]): Model | null {
         const { app, choice: { meshSource, renderAsset, primitive } } = this;
-        if (shown.length > 0) return modelOfParts(app, readModel(this.root, shown), drawSettingsOf(this.components[0]));
+        if (shown.length > 0) return modelOfParts(app, readModel(this.root, shown), this.components[0].layers);
         if (meshSource !== 'asset') return this.makeFallback(meshSource === 'entity' ? 'box' : primitive);
 
         if (!renderAsset) this.report('renderAsset must be set when meshSource is \'asset\'. Boxes are drawn instead.');

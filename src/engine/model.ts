@@ -1,14 +1,16 @@
 import type { AppBase, Material, Mesh, RenderComponent } from 'playcanvas';
-import { Entity, SEMANTIC_TANGENT } from 'playcanvas';
-import type { DrawSettings, ModelPart, PosedMesh } from './model-reader';
-import { drawSettingsOf, restPoseOf } from './model-reader';
+import { Entity, LAYERID_WORLD, SEMANTIC_TANGENT } from 'playcanvas';
+import type { ModelPart, PosedMesh, Shadows } from './model-reader';
+import { restPoseOf, shadowsOf } from './model-reader';
 import { ParameterSet } from './parameters';
 import { bakeMesh, isUnposed } from './vertices';
 
-/** What a pool or a flock draws: sub-meshes in one space, and a material for each. */
-export interface Model extends DrawSettings {
+/** What a pool or a flock draws: sub-meshes in one space, and a material and shadows for each. */
+export interface Model {
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
+    readonly shadows: readonly Shadows[];
+    readonly layers: readonly number[];
     /** For each sub-mesh, if the model was read from entities. Otherwise empty. */
     readonly parameters: readonly ParameterSet[];
     /** The meshes that were made for this model, and are destroyed with it. */
@@ -22,9 +24,10 @@ export function modelOfMeshes(app: AppBase, meshes: readonly Mesh[], materials: 
     return {
         meshes,
         materials: meshes.map((_, i) => materials[i] ?? materials.at(-1) ?? defaultMaterial(app)),
+        shadows: meshes.map(() => ({ castShadows: true, receiveShadows: true })),
+        layers: [LAYERID_WORLD],
         parameters: [],
-        baked: [],
-        ...drawSettingsOf()
+        baked: []
     };
 }
 
@@ -42,10 +45,19 @@ export function modelOfPoses(app: AppBase, poses: readonly PosedMesh[], material
     return { ...modelOfMeshes(app, meshes, materials), baked: meshes.filter((mesh, i) => mesh !== poses[i].mesh) };
 }
 
-export function modelOfParts(app: AppBase, parts: readonly ModelPart[], settings: DrawSettings): Model {
+export function modelOfParts(app: AppBase, parts: readonly ModelPart[], layers: readonly number[]): Model {
     const materials = parts.map(({ source }) => source.material ?? defaultMaterial(app));
     const parameters = parts.map(({ source }) => ParameterSet.following(source));
-    return { ...modelOfPoses(app, parts, materials), parameters, ...settings };
+    const shadows = parts.map(({ source }) => shadowsOf(source));
+    return { ...modelOfPoses(app, parts, materials), parameters, shadows, layers: [...layers] };
+}
+
+/** The shadows of a model's sub-meshes, less those that a script has switched off. */
+export function allowedShadows({ shadows }: Model, allowed: Shadows): Shadows[] {
+    return shadows.map(({ castShadows, receiveShadows }) => ({
+        castShadows: castShadows && allowed.castShadows,
+        receiveShadows: receiveShadows && allowed.receiveShadows
+    }));
 }
 
 /** The model with each mesh that has tangents replaced by a copy without. Normal maps are then oriented by UVs. */

@@ -2,7 +2,7 @@ import type { Entity } from 'playcanvas';
 import { HiddenOriginals } from '../engine/hidden-originals';
 import { layerIdOf } from '../engine/layers';
 import type { Model } from '../engine/model';
-import { modelOfMeshes } from '../engine/model';
+import { allowedShadows, modelOfMeshes } from '../engine/model';
 import { drawsMeshes } from '../engine/model-reader';
 import { ModelSource } from '../engine/model-source';
 import type { AttributeReader } from '../engine/scripts/attributes';
@@ -78,8 +78,7 @@ export class Appearance {
         this.view = new FlockView(app, this.entity, this.flock, {
             ...model,
             layers: this.layersOr(model.layers),
-            castShadows: model.castShadows && config.castShadows,
-            receiveShadows: model.receiveShadows && config.receiveShadows
+            shadows: allowedShadows(model, config)
         });
         view?.destroy();
         this.setLook();

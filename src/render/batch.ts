@@ -15,10 +15,11 @@ import type { RowList } from './row-index';
 import { STATE_COLORS } from './state-view';
 
 /** What all the batches of a pool draw. */
-export interface BatchStyle extends ShadowFlags, MeshSphere {
+export interface BatchStyle extends MeshSphere {
     readonly name: string;
     readonly meshes: readonly Mesh[];
     readonly materials: readonly Material[];
+    readonly shadows: readonly ShadowFlags[];
     readonly parameters: readonly MeshParameters[];
     readonly layers: readonly number[];
 }
@@ -55,7 +56,7 @@ export class Batch implements Drawable, RowList {
             // Mirroring reverses the winding of triangles, and face culling is set for a whole draw.
             meshInstance.flipFacesFactor = mirrored ? -1 : 1;
             style.parameters[i]?.attach(meshInstance);
-            return setShadows(meshInstance, style);
+            return setShadows(meshInstance, style.shadows[i]);
         });
         renderer.attach(this);
     }

@@ -5,8 +5,8 @@ import { NO_HANDLE } from '../../core/handles';
 import { afterCall } from '../../core/method-hooks';
 import { recordOf, reject } from '../../core/validate';
 import type { CloneOf } from '../../engine/cloning';
-import { enabledChildren } from '../../engine/entities';
 import { skipIdleUpdates } from '../../engine/idle-scripts';
+import { shownChildren } from '../../engine/model-reader';
 import { isFromScene } from '../../engine/scene-attributes';
 import { watchAttributeUse } from '../../engine/scripts/attribute-use';
 import { WhileEnabledControl } from '../../engine/scripts/script-control';
@@ -97,7 +97,7 @@ export class ActorControl extends WhileEnabledControl<RunningActor> {
         if (!(parent instanceof Entity)) reject('parent', parent, 'an Entity');
         checkRegisterOptions('options', options);
         if (parent === this.script.entity) this.dropChildrenFromModel();
-        const children = enabledChildren(parent);
+        const children = shownChildren(parent);
         return this.registerLayout(layoutOfEntities(children), options, children);
     }
 

@@ -51,11 +51,11 @@ export class Registration {
         this.done = new Promise(resolve => (this.resolve = resolve));
     }
 
-    /** Spawns one frame's share, and returns whether any instances are left to spawn. */
-    advance(world: World, pool: Pool, hidden: HiddenOriginals): boolean {
+    /** Spawns one frame's share, and returns whether any are left. `color` is for a layout that has none. */
+    advance(world: World, pool: Pool, hidden: HiddenOriginals, color: number): boolean {
         const { handles, next: first } = this;
         this.next = Math.min(first + this.perFrame, handles.length);
-        spawnRange(world, pool, AT_ORIGIN, this.batch, handles, first, this.next);
+        spawnRange(world, pool, { ...AT_ORIGIN, color }, this.batch, handles, first, this.next);
         for (let i = first; i < Math.min(this.next, this.replaced.length); i++) {
             if (handles[i]) hidden.hideEntity(this.replaced[i]);
         }

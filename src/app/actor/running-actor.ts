@@ -5,10 +5,10 @@ import { NO_SLOT } from '../../core/handles';
 import { logWarning } from '../../core/log';
 import { checkScale } from '../../core/validate';
 import type { CloneOf } from '../../engine/cloning';
-import { enabledChildren } from '../../engine/entities';
 import { HiddenOriginals } from '../../engine/hidden-originals';
 import { layerIdOf } from '../../engine/layers';
 import type { Model } from '../../engine/model';
+import { shownChildren } from '../../engine/model-reader';
 import { ModelSource } from '../../engine/model-source';
 import type { AttributeReader } from '../../engine/scripts/attributes';
 import { Transform, isSheared, worldTransformOf } from '../../engine/transforms';
@@ -16,6 +16,7 @@ import { clearPool, handlesOf, reconfigurePool } from '../../instances/actions/p
 import { removeInstance } from '../../instances/actions/remove';
 import { Pool } from '../../instances/data/pool';
 import { MESH_CANNOT_SIMULATE } from '../../instances/data/settings';
+import { WHITE } from '../../instances/data/table';
 import { DrawnPool, shapeFor } from '../drawn-pool';
 import type { Runtime } from '../runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../spawn-options';
@@ -26,7 +27,7 @@ import type { SpawnLayout } from './layouts';
 import { gridLayout, layoutOfEntities, manualLayout, spacedGridLayout } from './layouts';
 import type { RegisterOptions } from './registration';
 import { Registration } from './registration';
-import { colorsOfTints } from './tints';
+import { adoptTints, brightenTint, colorsOfTints, dim, dimInstances, tintsOf } from './tints';
 
 const ENTITY_SCALE = 'The scale of the actor\'s entity';
 
@@ -53,8 +54,9 @@ export class RunningActor {
     private registrations: Registration[] = [];
     /** The instances of the last build. */
     private built: Iterable<Handle> = [];
-    private readonly transform = new Transform();
-    /** The entity's world matrix when `transform` was last taken from it. */
+    /** The entity's transform, and the colour that gives an instance the model's own tint. */
+    private readonly defaults = Object.assign(new Transform(), { color: WHITE });
+    /** The entity's world matrix when `defaults` was last taken from it. */
     private readonly placedAt = new Mat4();
 
     /** @param childrenBecomeInstances - The entity's children are to become instances, whatever the spawn mode. */
@@ -95,12 +97,12 @@ export class RunningActor {
     private get placement(): SpawnDefaults {
         const matrix = this.entity.getWorldTransform();
         if (!matrix.equals(this.placedAt)) {
-            worldTransformOf(this.transform, this.entity);
-            checkScale(ENTITY_SCALE, this.transform.scale);
+            worldTransformOf(this.defaults, this.entity);
+            checkScale(ENTITY_SCALE, this.defaults.scale);
             this.warnOfShear([this.entity]);
             this.placedAt.copy(matrix);
         }
-        return this.transform;
+        return this.defaults;
     }
 
     /** Takes in attributes that have changed since they were last read. */
@@ -130,9 +132,7 @@ export class RunningActor {
     update(): boolean {
         if (this.isLoading) this.loadModel();
         if (this.registrations.length > 0) {
-            this.registrations = this.registrations.filter(each =>
-                each.advance(this.runtime.world, this.pool, this.replacedByRegister)
-            );
+            this.registrations = this.registrations.filter(each => this.advance(each, this.replacedByRegister));
         }
         return this.isLoading || this.registrations.length > 0;
     }
@@ -149,12 +149,12 @@ export class RunningActor {
 
     build(isFromScene: boolean): HandleArray {
         checkScale(ENTITY_SCALE, this.entity.getWorldTransform().getScale());
-        const children = this.config.spawnMode === 'children' ? enabledChildren(this.entity) : [];
+        const children = this.config.spawnMode === 'children' ? shownChildren(this.entity) : [];
         const layout = this.layoutToBuild(children, isFromScene);
         if (layout.count > 0) this.warnOfShear([this.entity]);
         this.takeLooks(layout, children);
         const registration = new Registration(layout, { perFrame: 0 }, children);
-        registration.advance(this.runtime.world, this.pool, this.replacedByBuild);
+        this.advance(registration, this.replacedByBuild);
         this.built = registration.handles;
         return registration.handles;
     }
@@ -163,7 +163,7 @@ export class RunningActor {
         checkStart(this.pool, options);
         this.takeLooks(layout, replaced ?? []);
         const registration = new Registration(layout, options, replaced);
-        const hasMore = registration.advance(this.runtime.world, this.pool, this.replacedByRegister);
+        const hasMore = this.advance(registration, this.replacedByRegister);
         if (hasMore) this.registrations.push(registration);
         return registration.done;
     }
@@ -186,6 +186,10 @@ export class RunningActor {
         for (const hidden of this.allHidden) hidden.restore();
     }
 
+    private advance(registration: Registration, replaced: HiddenOriginals): boolean {
+        return registration.advance(this.runtime.world, this.pool, replaced, this.defaults.color);
+    }
+
     private layoutToBuild(children: Entity[], isFromScene: boolean): SpawnLayout {
         const { entity, config: { spawnMode, grid, transforms } } = this;
         if (spawnMode === 'children') return layoutOfEntities(children);
@@ -197,9 +201,18 @@ export class RunningActor {
 
     /** Has a layout's instances look like the entities that they replace, as far as instances can. */
     private takeLooks(layout: SpawnLayout, replaced: readonly Entity[]): void {
-        const mayBrighten = this.source.isFirstChild && this.instanceCount === 0;
-        if (this.model) layout.colors ??= colorsOfTints(this.model, replaced, mayBrighten);
+        const { model, defaults } = this;
         this.warnOfShear(replaced);
+        const tints = model && tintsOf(model, replaced);
+        if (!tints?.some(Boolean)) return;
+        if (this.source.isFirstChild && this.instanceCount === 0) {
+            adoptTints(model!, tints);
+        } else {
+            const dimming = brightenTint(model!, tints);
+            defaults.color = dim(defaults.color, dimming);
+            dimInstances(this.runtime.world, this.pool, dimming);
+        }
+        layout.colors ??= colorsOfTints(model!, tints);
     }
 
     private warnOfShear(entities: readonly Entity[]): void {

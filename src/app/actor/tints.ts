@@ -1,39 +1,87 @@
-// Entities that differ by a tint become instances that differ by their colour, which multiplies the model's.
+// Entities that differ by a tint become instances that differ by their colour, which multiplies the model's tint. A
+// colour can only darken, so the model's tint has to be as bright as the brightest of theirs.
 import type { Entity, Material, StandardMaterial } from 'playcanvas';
 import { Color } from 'playcanvas';
+import { packColor } from '../../core/color';
 import type { Model } from '../../engine/model';
 import { shownComponents, shownMeshInstances, subtreeOf } from '../../engine/model-reader';
+import type { Pool } from '../../instances/data/pool';
+import type { World } from '../../instances/data/world';
+import { markUndrawn } from '../../instances/state/changes';
+
+/** Red, green and blue, in linear space. */
+type Tint = readonly number[];
+
+/** For each part of a model, the tint of each copy. Null for a part that no copy has tinted. */
+type CopyTints = readonly (Tint[] | null)[];
 
 const TINT = 'material_diffuse';
 const CHANNELS = [0, 1, 2];
 const GAMMA = 2.2;
 
-/**
- * The colours that give instances the tints of the entities that they replace. Undefined if none has a tint.
- * @param mayBrighten - Whether the model's tint may be raised to cover all of theirs, since a colour can only darken.
- */
-export function colorsOfTints(
-    model: Model, entities: readonly Entity[], mayBrighten: boolean
-): Float32Array | undefined {
+export function tintsOf(model: Model, entities: readonly Entity[]): CopyTints {
     const copies = entities.map(entity => shownMeshInstances(shownComponents(subtreeOf(entity))));
-    let colors: Float32Array | undefined;
-    model.parameters.forEach((parameters, part) => {
-        const tints = copies.map(copy => (copy[part]?.getParameter(TINT) as { data: number[] } | undefined)?.data);
-        if (!tints.some(Boolean)) return;
-        const plain = diffuseOf(model.materials[part]);
-        const own = parameters.values.get(TINT) as number[] | undefined ?? plain;
-        const brightest = (k: number): number => tints.reduce((most, tint) => Math.max(most, (tint ?? plain)[k]), 0);
-        const base = mayBrighten ? CHANNELS.map(brightest) : own;
-        if (mayBrighten) parameters.set(TINT, base);
-        colors ??= Float32Array.from(tints.flatMap(tint =>
-            [...CHANNELS.map(k => (base[k] > 0 ? Math.min((tint ?? plain)[k] / base[k], 1) ** (1 / GAMMA) : 1)), 1]
-        ));
+    return model.materials.map((material, part) => {
+        const tints = copies.map(copy => (copy[part]?.getParameter(TINT) as { data: Tint } | undefined)?.data);
+        const plain = diffuseOf(material);
+        return model.parameters[part] && tints.some(Boolean) ? tints.map(tint => tint ?? plain) : null;
     });
-    return colors;
 }
 
-/** In linear space, as a tint is. */
-function diffuseOf(material: Material): number[] {
+/** For a model that is only the first of the copies, whose own tint need not be kept. */
+export function adoptTints(model: Model, tints: CopyTints): void {
+    tints.forEach((list, part) => list && model.parameters[part].set(TINT, brightest(list)));
+}
+
+/**
+ * Raises a model's tint to cover the copies', and returns the factors of the colour that undoes that. An instance has
+ * one colour, so a model whose parts differ in tint is left as it is.
+ */
+export function brightenTint(model: Model, tints: CopyTints): Tint {
+    const [own, ...others] = tints.map((_, part) => tintOf(model, part));
+    const isEven = others.every(other => CHANNELS.every(k => other[k] === own[k]));
+    const raised = isEven ? brightest([own, ...tints.find(Boolean)!]) : own;
+    if (CHANNELS.some(k => raised[k] > own[k])) {
+        for (const parameters of model.parameters) parameters.set(TINT, raised as number[]);
+    }
+    return colorBetween(raised, own);
+}
+
+/** The colours that give instances the copies' tints, going by the first part that has any. */
+export function colorsOfTints(model: Model, tints: CopyTints): Float32Array {
+    const part = tints.findIndex(Boolean), base = tintOf(model, part);
+    return Float32Array.from(tints[part]!.flatMap(tint => [...colorBetween(base, tint), 1]));
+}
+
+/** Multiplies a packed colour. */
+export function dim(color: number, [r, g, b]: Tint): number {
+    const channel = (k: number): number => (color >>> k * 8 & 255) / 255;
+    return packColor(channel(0) * r, channel(1) * g, channel(2) * b, channel(3));
+}
+
+export function dimInstances(world: World, pool: Pool, factors: Tint): void {
+    if (factors.every(factor => factor === 1)) return;
+    const { color } = world.table;
+    for (const slot of pool.members) {
+        color[slot] = dim(color[slot], factors);
+        markUndrawn(world, slot);
+    }
+}
+
+function tintOf({ parameters, materials }: Model, part: number): Tint {
+    return parameters[part].values.get(TINT) as Tint | undefined ?? diffuseOf(materials[part]);
+}
+
+function brightest(tints: readonly Tint[]): number[] {
+    return CHANNELS.map(k => tints.reduce((most, tint) => Math.max(most, tint[k]), 0));
+}
+
+/** The colour, in gamma space, that comes nearest to turning `base` into `tint`. */
+function colorBetween(base: Tint, tint: Tint): Tint {
+    return CHANNELS.map(k => (base[k] > 0 ? Math.min(tint[k] / base[k], 1) ** (1 / GAMMA) : 1));
+}
+
+function diffuseOf(material: Material): Tint {
     const { r, g, b } = new Color().linear((material as StandardMaterial).diffuse ?? Color.WHITE);
     return [r, g, b];
 }

@@ -39,7 +39,7 @@ export class FlockBatch {
             for (const [name, data] of Object.entries(this.uniforms)) meshInstance.setParameter(`flock_${name}`, data);
             style.parameters[i]?.attach(meshInstance);
             meshInstance.visible = false;
-            return setShadows(meshInstance, style);
+            return setShadows(meshInstance, style.shadows[i]);
         });
         addToLayers(this, app.scene.layers);
         this.layersChanged = app.scene.on('set:layers', (before: LayerComposition, after: LayerComposition) => {
