@@ -57,7 +57,6 @@ const travel = vector();
 const down = vector();
 const point = vector();
 const groundParts = [new Solid()];
-const groundInstance = { native: null! as NativeBody, word: 0, mode: BodyMode.None, parts: null as Solid[] | null };
 
 /**
  * Replaces Bullet's contacts where they are wrong: under a thin body or a cylinder, and on a shape that dwarfs a body.
@@ -66,6 +65,10 @@ const groundInstance = { native: null! as NativeBody, word: 0, mode: BodyMode.No
 export class ContactPatches {
     /** The dynamic bodies that may need it. Boxes meet each other without GJK, so a thick one does not. */
     private readonly bodies = new SlotRecords(Field.Stride);
+    /** A body leads to its entity and its app, so this must not outlive the backend. */
+    private readonly groundInstance = {
+        native: null! as NativeBody, word: 0, mode: BodyMode.None, parts: null as Solid[] | null
+    };
     private editor: ManifoldEditor | null = null;
 
     constructor(private readonly context: PolicyContext) {}
@@ -140,7 +143,7 @@ export class ContactPatches {
     }
 
     private describeGround(slot: Slot): RayTarget {
-        const { native, word, mode } = this.context.bodies.store.get(slot)!;
+        const { groundInstance } = this, { native, word, mode } = this.context.bodies.store.get(slot)!;
         const { shape } = this.context.world.table.loadSolid(slot, groundParts[0]).setPose(ZERO, IDENTITY);
         groundInstance.native = native;
         groundInstance.word = word;
@@ -159,7 +162,7 @@ export class ContactPatches {
         addScaled(position, position, scale(shift, shift, bodies.leadOf(ground.mode)), 1);
 
         // The tunnel guard sees to a fast body's arrival at a collider. At an instance its contacts have to look ahead.
-        const reach = REACH + (ground === groundInstance ? length(travel) : 0);
+        const reach = REACH + (ground === this.groundInstance ? length(travel) : 0);
         const range = table.radius[slot] + reach;
         const isFound = (editor.readDeepest(down) && patch.find(bodyRays, ground, solid, down, range, reach)) ||
             patch.find(bodyRays, ground, solid, scale(down, up, -1), range, reach) ||
