@@ -69,6 +69,7 @@ export class ContactPatches {
     private readonly groundInstance = {
         native: null! as NativeBody, word: 0, mode: BodyMode.None, parts: null as Solid[] | null
     };
+
     private editor: ManifoldEditor | null = null;
 
     constructor(private readonly context: PolicyContext) {}
