@@ -86,6 +86,16 @@ describe('props that lose their supports', () => {
         });
     }
 
+    test('fall again, from their sleep, when what they landed on is disabled', (game) => {
+        const [lowest, middle, top] = addStack(game, 3);
+        middle.break();
+        game.frames(2);
+        game.until(() => !top.entity.rigidbody.isActive());
+        lowest.entity.enabled = false;
+        game.seconds(0.7);
+        expectHeights([top], [0.5]);
+    });
+
     test('fall with a simulated prop that they rested on', (game) => {
         const lowest = addBlock(game, [0, 0.5, 0]);
         const rest = [addBlock(game, [0, 1.5, 0], {}, { physics: 'simulated' }), addBlock(game, [0, 2.5, 0])];

@@ -37,6 +37,8 @@ class Collapse {
 
     reviewLoadsOf(support: readonly Solid[]): void {
         for (const body of this.bodiesNear(support)) {
+            // Bullet leaves a sleeper floating when its support is removed.
+            body.rigidbody!.activate();
             const prop = findProp(this.registry, body);
             if (prop && this.isFree(prop) && this.bearing(support, this.solidsOf(body)) === Bearing.Bears) {
                 this.review(prop);

@@ -109,7 +109,7 @@ export function syncStanding(prop: Prop): void {
 /** Leaves a copy of a prop's collider for `releaseUnsupported`. A prop that was on the move bore nothing. */
 function noteGoneSupport(prop: Prop): void {
     const { body, registry: { falls, breakables } } = prop;
-    const isMoving = body.isReleased || (body.dynamic?.linearVelocity.length() ?? 0) > MAX_SUPPORT_SPEED;
+    const isMoving = (body.dynamic?.linearVelocity.length() ?? 0) > MAX_SUPPORT_SPEED;
     if (breakables.world.colliders && !isMoving) falls.goneSupports.push(entitiesOf(prop).flatMap(placeCollider));
 }
 
