@@ -438,25 +438,25 @@ export class DestructibleComponent extends PluginScript {
      */
     lootSeed = 0;
 
-    private control: PropControl = new PropControl(this);
+    #control: PropControl = new PropControl(this);
 
     /** The points that are left. */
     get health(): number {
-        return this.control.health;
+        return this.#control.health;
     }
 
     /** From 0 to 1, for a health bar. `maxHealth` does not tell the whole, which a profile may override. */
     get healthFraction(): number {
-        return this.control.start()?.health.fraction ?? 0;
+        return this.#control.start()?.health.fraction ?? 0;
     }
 
     get state(): PropState {
-        return this.control.running?.health.state ?? 'intact';
+        return this.#control.running?.health.state ?? 'intact';
     }
 
     /** A new list of the handles of its pieces. They are ordinary instances. */
     get debris(): Handle[] {
-        return this.control.debrisHandles;
+        return this.#control.debrisHandles;
     }
 
     /**
@@ -464,18 +464,18 @@ export class DestructibleComponent extends PluginScript {
      * why, if it cannot be fractured. Calling it is optional, since the work starts when the prop loads.
      */
     prepare(): Promise<boolean> {
-        return this.control.prepare();
+        return this.#control.prepare();
     }
 
     /** Does nothing to a prop that is destroyed, disabled, or not in the scene. */
     applyDamage(amount: number, options: DamageOptions = {}): DamageResult {
         checkNonNegative('amount', amount);
-        return this.control.damage(amount, options);
+        return this.#control.damage(amount, options);
     }
 
     /** Destroys it outright, whatever its multipliers and its threshold. */
     break(options: DamageOptions = {}): DamageResult {
-        return this.control.damage(Infinity, options);
+        return this.#control.damage(Infinity, options);
     }
 
     /**
@@ -483,16 +483,16 @@ export class DestructibleComponent extends PluginScript {
      * started, unless the game has moved it since it broke.
      */
     reset(): void {
-        this.control.reset();
+        this.#control.reset();
     }
 
     /** @internal */
     initialize(): void {
-        this.control.start();
+        this.#control.start();
     }
 
     /** @internal */
     swap(old: DestructibleComponent): void {
-        this.control = old.control.passTo(this, Object.values(BREAKABLE_EVENTS));
+        this.#control = this.#control.takeOver(old, Object.values(BREAKABLE_EVENTS));
     }
 }

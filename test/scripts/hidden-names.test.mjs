@@ -5,7 +5,7 @@ import { controlOf } from '../support/controls.mjs';
 import { addEntity, addScript } from '../support/destructibles.mjs';
 import { useGame } from '../support/game.mjs';
 
-const TYPES = Object.values(plugin).filter(each => each.scriptName && each !== plugin.DestructibleComponent);
+const TYPES = Object.values(plugin).filter(each => each.scriptName);
 const BODY = { collision: {}, rigidbody: { type: 'kinematic' } };
 
 describe('the names of a script', () => {
