@@ -209,13 +209,17 @@ export class StaticProxies {
         this.nearbyCount = 0;
         world.index.searchBox(Zone.Resting, solid.addTo(region.clear(), margin), this.collectInBox);
 
-        // A collider that stands still needs only what it stands on, not the load that it carries.
-        const ceiling = isParked ? this.heightOfBottom(solid) : Infinity;
+        const bottom = this.heightOfBottom(solid);
         let kept = 0, isShort = false;
         for (let i = 0; i < this.nearbyCount; i++) {
-            const slot = this.nearby[i];
-            if (!this.blocks(slot, collider.group, collider.mask) || heightOf(world, slot) > ceiling) continue;
+            const slot = this.nearby[i], isUnderfoot = heightOf(world, slot) <= bottom;
+            // A collider that stands still needs only what it stands on, not the load that it carries.
+            if (!this.blocks(slot, collider.group, collider.mask) || (isParked && !isUnderfoot)) continue;
             if (!this.isNear(slot, solid, margin)) continue;
+            if (!isUnderfoot && this.hits.isLightDebris(collider, slot)) {
+                this.hits.considerKick(collider, slot, horizon);
+                continue;
+            }
             this.nearby[kept++] = slot;
             if (!this.makeSolidForGame(slot, Purpose.Nearby)) isShort = true;
             this.hits.considerCollider(collider, slot, horizon);
