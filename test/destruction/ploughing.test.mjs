@@ -49,6 +49,15 @@ describeOnEachBackend('debris in the way of what deals damage', () => {
         expect(heap.filter(isUnder).length).to.be.at.most(before / 3);
     });
 
+    test('does not wake a simulated prop by going from beside it', async (game) => {
+        const heap = await addHeap(game, { pieces: 4 });
+        const { rigidbody } = addProp(game, { physics: 'simulated' }).entity;
+        game.until(() => !rigidbody.isActive());
+        for (const id of heap) game.instances.remove(id);
+        game.frames(3);
+        expect(rigidbody.isActive()).to.equal(false);
+    });
+
     test('is not flung at the speed of a bullet that has a body', async (game) => {
         const block = await addPrepared(game, { pieces: 16 }, { position: [0, 5, 0] });
         block.break();

@@ -123,9 +123,10 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         this.large.afterStep();
     }
 
-    wake(bounds: Bounds): void {
+    wake(bounds: Bounds, group = -1): void {
         for (let i = 0; i < this.sleepers.length; i++) {
-            if (this.sleepers[i].bounds.intersects(bounds)) this.sleepers[i].native.activate();
+            const sleeper = this.sleepers[i];
+            if (sleeper.mask & group && sleeper.bounds.intersects(bounds)) sleeper.native.activate();
         }
     }
 

@@ -15,7 +15,7 @@ export const enum SupportKind {
     Woken
 }
 
-const enum SupportField { Position = 0, Rotation = 3, Scale = 7, Kind = 10, Stride = 11 }
+const enum SupportField { Position = 0, Rotation = 3, Scale = 7, Kind = 10, Group = 11, Stride = 12 }
 
 /** Floats. An array that has grown beyond this is dropped when the queue is cleared. */
 const MAX_KEPT = 65536;
@@ -32,7 +32,12 @@ export class RemovedSupports {
         return this.shapes.length - this.head;
     }
 
-    push(solid: Solid, kind = SupportKind.Exact): void {
+    /** The collision group of the oldest. The queue must not be empty. */
+    get oldestGroup(): number {
+        return this.data[this.head * SupportField.Stride + SupportField.Group];
+    }
+
+    push(solid: Solid, kind: SupportKind, group: number): void {
         const at = this.shapes.length * SupportField.Stride;
         this.shapes.push(solid.shape);
         this.data = withRoom(this.data, this.shapes.length, SupportField.Stride);
@@ -40,6 +45,7 @@ export class RemovedSupports {
         saveQuaternion(this.data, at + SupportField.Rotation, solid.rotation);
         save(this.data, at + SupportField.Scale, solid.scale);
         this.data[at + SupportField.Kind] = kind;
+        this.data[at + SupportField.Group] = group & 0xffff;
     }
 
     /** Takes the oldest out into `out`, and returns its kind. The queue must not be empty. */

@@ -23,9 +23,9 @@ export function loosenUnsupported(world: World): void {
             removed.clear();
             return;
         }
-        const kind = removed.shift(support);
+        const group = removed.oldestGroup, kind = removed.shift(support);
         support.addTo(region.clear(), CONTACT_GAP);
-        colliders.wake(region);
+        colliders.wake(region, group);
         const zones = kind === SupportKind.Woken ? Zone.Bodies : Zone.Resting | Zone.Bodies;
         index.searchBox(zones, region, collectLoad, world);
         while (loads.length > 0) {

@@ -23,18 +23,19 @@ export function vacateSupport(world: World, slot: Slot): void {
 
 /** Whatever rests on the instance, where it is now, is to be loosened. */
 export function removeSupport({ supports, table }: World, slot: Slot): void {
-    supports.removed.push(table.loadSolid(slot, solid));
+    supports.removed.push(table.loadSolid(slot, solid), SupportKind.Exact, table.pool[slot].settings.collisionGroup);
 }
 
 /** Call when a solver's sleeper wakes, in case one of Ammo's sleeps on it. */
 export function withdrawFromAmmo({ supports, table, colliders, sharedGroup }: World, slot: Slot): void {
     const mayBearSleeper = colliders?.hasSleepers || sharedGroup.bodyCount > sharedGroup.awake.size;
-    if (mayBearSleeper) supports.removed.push(table.loadSolid(slot, solid), SupportKind.Woken);
+    if (!mayBearSleeper) return;
+    supports.removed.push(table.loadSolid(slot, solid), SupportKind.Woken, table.pool[slot].settings.collisionGroup);
 }
 
 /** One of the game's colliders has left a place. */
 export function removeColliderSupport({ supports, table }: World, place: Solid, kind: SupportKind): void {
-    if (table.handles.alive > 0) supports.removed.push(place, kind);
+    if (table.handles.alive > 0) supports.removed.push(place, kind, -1);
 }
 
 /**
@@ -52,7 +53,7 @@ export function followSupport({ supports: { watched, removed }, table }: World, 
     const radius = table.radius[slot];
     const travel = watched.distanceMoved(slot) + watched.angleTurned(slot) * radius;
     if (travel < Math.min(MAX_CREEP, radius / 4)) return;
-    removed.push(watched.loadSolid(slot, solid));
+    removed.push(watched.loadSolid(slot, solid), SupportKind.Exact, table.pool[slot].settings.collisionGroup);
     watched.delete(slot);
 }
 
