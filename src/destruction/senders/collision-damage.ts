@@ -1,10 +1,12 @@
-import type { ContactPoint, ContactResult, Entity, EventHandle } from 'playcanvas';
+import type { ContactPoint, ContactResult, Entity, EventHandle, RigidBodyComponent } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
-import { cross, subtract } from '../../core/vector';
+import { ZERO, copy, cross, subtract } from '../../core/vector';
+import type { Collider } from '../../instances/data/colliders';
 import { isStanding } from '../breakables/breakable';
 import { runOutsideStep } from '../breakables/deferred';
+import { syncBreakable } from '../breakables/search';
 import type { Prop } from '../hosts/entity/prop';
 import { findProp } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
@@ -39,10 +41,19 @@ export const COLLISION_SCHEMA: Schema = {
 interface CollisionHit {
     readonly amount: number;
     readonly point: Vec3;
-    /** The sender's velocity before the contact. */
+    /** The sender's velocities before the contact. */
     readonly velocity: Vec3;
+    readonly spin: Vec3;
     /** The sender's velocity at `point` before the contact, relative to what it hit. */
     readonly relativeVelocity: Vec3;
+}
+
+/** The velocities that fixed props left a sender with in one step, and the mass of those of them that broke. */
+interface Stoppage {
+    readonly time: number;
+    readonly velocity: Vec3;
+    readonly spin: Vec3;
+    mass: number;
 }
 
 /** Metres a second. Slower contacts, such as those of a body at rest, are dropped before the config is read. */
@@ -57,6 +68,7 @@ export class CollisionDamage extends Sender<CollisionConfig> {
     private closesAt = -Infinity;
     /** The simulation time from which each prop may be hit again. */
     private cooldownEnds = new WeakMap<Prop, number>();
+    private stoppage: Stoppage | null = null;
 
     get isOpen(): boolean {
         return this.breakables.world.time <= this.closesAt;
@@ -121,7 +133,8 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         const impulse = type === 'dynamic' ? contacts.reduce((sum, each) => sum + each.impulse, 0) : speed * mass;
         const amount = (config.measure === 'speed' ? speed : impulse) * config.damagePerUnit;
         if (speed < config.minSpeed || amount === 0) return null;
-        return { amount, point: point.clone(), velocity: this.velocityOf(entity), relativeVelocity };
+        const spin = copy(new Vec3(), this.moverOf(entity)?.spin ?? ZERO);
+        return { amount, point: point.clone(), velocity: this.velocityOf(entity), spin, relativeVelocity };
     }
 
     /** The damage waits for the end of the step, because the engine still uses entities that a listener may destroy. */
@@ -147,29 +160,45 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         return true;
     }
 
-    /**
-     * Physics has already pushed a simulated prop. A fixed prop has stopped the sender as a wall would, so if the
-     * prop breaks, the sender gets `carryThrough` of its velocity back, and the pieces get the rest of the momentum.
-     */
+    /** Physics has already pushed a simulated prop. A fixed one has stopped a dynamic sender as a wall would. */
     private damageTarget(target: Prop, config: CollisionConfig, hit: CollisionHit): void {
         if (!isStanding(target)) return;
-        const { amount, point, velocity, relativeVelocity } = hit;
+        const { amount, point, relativeVelocity } = hit;
         const body = this.entity.rigidbody;
         const isFixed = !target.body.dynamic;
         const wasStopped = isFixed && body?.type === 'dynamic';
-        const impulse = relativeVelocity.clone().mulScalar(wasStopped ? body.mass * (1 - config.carryThrough) : 0);
-        // Nothing stops a kinematic sender, so the pieces take on its velocity.
+        syncBreakable(this.breakables, target);
+        const mass = target.assets.model.value.massOf(target.config, target.transform);
+        // The pieces get the momentum that the sender loses. Nothing slows a kinematic one, so they take its velocity.
+        const lostMass = wasStopped ? body.mass * (1 - keptShare(body.mass, mass, config)) : 0;
+        const impulse = relativeVelocity.clone().mulScalar(lostMass);
         const addedVelocity = isFixed && !wasStopped ? relativeVelocity : undefined;
         const result = this.damage(target, config, { amount, point, impulse, addedVelocity, isAlreadyPushed: true });
-        if (result.destroyed && wasStopped && this.entity.rigidbody === body) {
-            body.linearVelocity = new Vec3().lerp(body.linearVelocity, velocity, config.carryThrough);
+        if (result.destroyed && wasStopped && this.entity.rigidbody === body) this.carryOn(body, mass, config, hit);
+    }
+
+    /** Gives the sender back the motion that a broken prop was too light to take. The props of one step add up. */
+    private carryOn(body: RigidBodyComponent, propMass: number, config: CollisionConfig, hit: CollisionHit): void {
+        const { time } = this.breakables.world;
+        if (this.stoppage?.time !== time) {
+            const { linearVelocity, angularVelocity } = body;
+            this.stoppage = { time, mass: 0, velocity: linearVelocity.clone(), spin: angularVelocity.clone() };
         }
+        const { stoppage } = this;
+        stoppage.mass += propMass;
+        const share = keptShare(body.mass, stoppage.mass, config);
+        body.linearVelocity = new Vec3().lerp(stoppage.velocity, hit.velocity, share);
+        body.angularVelocity = new Vec3().lerp(stoppage.spin, hit.spin, share);
+    }
+
+    private moverOf(entity: Entity): Collider | undefined {
+        return this.breakables.world.colliders?.movers.find(each => each.entity === entity);
     }
 
     /** The velocity of a body, or of one point of it, as it was before the step: the contact has changed it since. */
     private velocityOf(entity: Entity, point?: Vec3): Vec3 {
         const velocity = new Vec3();
-        const mover = this.breakables.world.colliders?.movers.find(each => each.entity === entity);
+        const mover = this.moverOf(entity);
         if (!mover) return velocity;
         if (point) {
             const leverArm = subtract(new Vec3(), point, mover.solid.position);
@@ -177,4 +206,13 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         }
         return velocity.add(mover.velocity as Vec3);
     }
+}
+
+/**
+ * The share of its speed that a sender keeps in breaking a prop. `carryThrough` is that share for equal masses, so a
+ * half gives an inelastic collision.
+ */
+function keptShare(senderMass: number, propMass: number, { carryThrough }: CollisionConfig): number {
+    const carried = senderMass * carryThrough;
+    return carried / (carried + propMass * (1 - carryThrough));
 }

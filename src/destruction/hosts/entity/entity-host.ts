@@ -1,15 +1,14 @@
-import { Asset, Vec3 } from 'playcanvas';
-import { ZERO, copy } from '../../../core/vector';
+import { Asset } from 'playcanvas';
+import { ZERO } from '../../../core/vector';
 import { fireSafely } from '../../../instances/data/events';
 import type { BreakableHost, HostMotion } from '../../breakables/breakable';
-import { isStanding } from '../../breakables/breakable';
-import type { DamageInput } from '../../breakables/damage';
 import { runOutsideStep } from '../../breakables/deferred';
 import { dropLoot } from '../loot-drops';
 import { centerOfMass } from './intact-body';
 import type { Prop } from './prop';
 import { entitiesOf } from './prop';
 import { addDecal, clearDecals } from './prop-decals';
+import { pushProp } from './push-prop';
 import { rebuildProp, refreshConfig, syncMeshes, syncStanding, syncTransform } from './sync-prop';
 
 /** The host of every prop. */
@@ -18,7 +17,7 @@ export const ENTITY_HOST: BreakableHost<Prop> = {
     syncTransform,
     beforeDamage,
     motionOf,
-    push,
+    push: pushProp,
     showState,
     addDecal,
     dropLoot: (prop, picks) => dropLoot(prop.registry.breakables, prop, picks),
@@ -46,17 +45,6 @@ function motionOf({ body, registry }: Prop): HostMotion {
     const mover = carrier && world.colliders?.movers.find(each => each.entity === carrier.entity);
     if (!mover) return { mass, linearVelocity: ZERO, angularVelocity: ZERO, pivot: ZERO };
     return { mass, linearVelocity: mover.velocity, angularVelocity: mover.spin, pivot: mover.solid.position };
-}
-
-function push(prop: Prop, { impulse, addedVelocity, point }: DamageInput): void {
-    const body = prop.body.dynamic;
-    if (!body || (!impulse && !addedVelocity)) return;
-    const total = copy(new Vec3(), addedVelocity ?? Vec3.ZERO).mulScalar(body.mass);
-    total.add(impulse ?? Vec3.ZERO);
-    const leverArm = point && !addedVelocity ? new Vec3().sub2(point, centerOfMass(body)) : Vec3.ZERO;
-    runOutsideStep(prop.registry.breakables, () => {
-        if (isStanding(prop)) body.applyImpulse(total, leverArm);
-    });
 }
 
 function showState(prop: Prop): void {
