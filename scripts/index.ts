@@ -32,6 +32,8 @@ export type { LootEntry } from '../src/destruction/profiles/config';
 export type { DamageEvent, DamageOptions, DamageResult } from '../src/destruction/breakables/damage';
 export type { LootDrop } from '../src/destruction/hosts/loot-drops';
 export type { Destruction, RadialDamageResult } from '../src/app/destruction/api';
+export type { ExplodeOptions } from '../src/app/explode';
+export type { RaycastHit, RaycastOptions } from '../src/app/raycast';
 export type { FlockObstacle } from '../src/flock/obstacle-options';
 export type {
     InstanceImpact, PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 
 /** Code in src/ may not import a script class, so it uses an interface. Games get the class in its place. */
-const SCRIPT_INTERFACES = { InstanceOwner: 'InstancedPhysicsActor', Destructible: 'DestructibleComponent' };
+const SCRIPT_INTERFACES = {
+    InstanceOwner: 'InstancedPhysicsActor', Destructible: 'DestructibleComponent', FlockScript: 'FlockManager'
+};
 
 const COMMENT = String.raw`(?:/\*\*(?:(?!\*/)[^])*\*/\s*)?`;
 const EDITOR_TAG =

@@ -1,13 +1,17 @@
-import type { AppBase } from 'playcanvas';
+import type { AppBase, Vec3 } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-account';
 import { checkBoolean, numberIn, reject } from '../core/validate';
 import type { Budgets } from '../instances/data/budgets';
 import { checkBudgets } from '../instances/data/budgets';
 import { Totals } from '../instances/data/world';
-import type { Destruction } from './destruction/api';
+import type { Destruction, RadialDamageResult } from './destruction/api';
+import type { ExplodeOptions } from './explode';
+import { explode } from './explode';
 import { startFrameLoop } from './frame-loop';
 import { Instances } from './instances';
 import { Queries } from './queries';
+import type { RaycastHit, RaycastOptions } from './raycast';
+import { raycastFirst } from './raycast';
 import { Runtime } from './runtime';
 import type { Stats } from './stats';
 import { collectStats } from './stats';
@@ -22,7 +26,7 @@ export const checkHeapMegabytes = numberIn(DEFAULT_HEAP_MEGABYTES, 4096);
  *
  * @example
  * const sim = InstancedPhysicsSubsystem.get(app);
- * sim.instances.applyRadialImpulse(entity.getPosition(), 5, 12, { velocityChange: true });
+ * sim.explode(entity.getPosition(), 5, { damage: 250, speed: 12 });
  */
 export class InstancedPhysicsSubsystem {
     readonly instances: Instances;
@@ -79,6 +83,25 @@ export class InstancedPhysicsSubsystem {
     set colorByState(on: boolean) {
         checkBoolean('colorByState', on);
         this.runtime.renderer.showStates(on && !this.runtime.destroyed);
+    }
+
+    /**
+     * The nearest collider, prop, instance or agent along a ray, and which it is. Triggers are not hit.
+     *
+     * @example
+     * const hit = sim.raycastFirst(muzzle, target, { source: player });
+     * hit?.prop?.applyDamage(50, { point: hit.point, impulse });
+     */
+    raycastFirst(start: Vec3, end: Vec3, options: RaycastOptions = {}): RaycastHit | null {
+        return raycastFirst(this.runtime, start, end, options);
+    }
+
+    /**
+     * Damages the props in a sphere, throws the instances and the debris there, and startles the flocks within twice
+     * the radius. Returns a result for each prop, nearest first.
+     */
+    explode(origin: Vec3, radius: number, options: ExplodeOptions = {}): RadialDamageResult[] {
+        return explode(this.runtime, origin, radius, options);
     }
 
     /** A copy, which `configureBudgets` takes back. */

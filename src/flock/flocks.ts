@@ -10,13 +10,14 @@ export interface FlockRuntime {
 
 /** A running flock, as the subsystem sees it. A game without flocks bundles only this file of the folder. */
 export interface FlockMember {
+    readonly script: object;
     readonly flock: Flock;
     readonly scheduler: StepScheduler;
     /** @param dt - Simulation seconds. */
     advance(dt: number): void;
     /** Returns the bytes uploaded. */
     draw(): number;
-    startle(origin: Vector, radius: number): void;
+    startle(origin: Vector, radius: number, isExplosion: boolean): void;
     stop(): void;
 }
 
@@ -40,6 +41,10 @@ export class Flocks {
 
     /** @param now - Returns the time in milliseconds. */
     constructor(readonly now: () => number) {}
+
+    get scripts(): object[] {
+        return this.members.map(member => member.script);
+    }
 
     add(member: FlockMember): void {
         this.members.push(member);
@@ -72,9 +77,9 @@ export class Flocks {
         return bytes;
     }
 
-    /** Tells each flock of a radial impulse. */
-    startle(origin: Vector, radius: number): void {
-        for (const member of this.members) member.startle(origin, radius);
+    /** Tells each flock of an explosion, or of a radial impulse, which a flock may ignore. */
+    startle(origin: Vector, radius: number, isExplosion = false): void {
+        for (const member of this.members) member.startle(origin, radius, isExplosion);
     }
 
     getStats(): FlockStats {

@@ -8,7 +8,7 @@ import type { FlockMember, FlockRuntime } from './flocks';
 import { StepScheduler } from './runners/step-scheduler';
 import { Flock } from './sim/flock';
 
-/** Seconds for which a radial impulse frightens a flock. */
+/** Seconds for which an explosion or a radial impulse frightens a flock. */
 const STARTLE_TIME = 0.6;
 
 /** A flock from when its script is enabled until it is disabled: its simulation, joined to the game. */
@@ -32,6 +32,10 @@ export class RunningFlock implements FlockMember {
         runtime.flocks.add(this);
     }
 
+    get script(): object {
+        return this.attributes.reader.script;
+    }
+
     /** Takes in attributes that have changed since they were last read. */
     retune(): void {
         if (!this.attributes.changed()) return;
@@ -50,9 +54,10 @@ export class RunningFlock implements FlockMember {
         return this.appearance.view?.draw() ?? 0;
     }
 
-    startle(origin: Vector, radius: number): void {
+    startle(origin: Vector, radius: number, isExplosion: boolean): void {
         this.retune();
-        if (this.config.startledByImpulses && radius > 0) this.flock.scatter(origin, radius, STARTLE_TIME);
+        const isHeard = isExplosion || this.config.startledByImpulses;
+        if (isHeard && radius > 0) this.flock.scatter(origin, radius, STARTLE_TIME);
     }
 
     stop(): void {

@@ -28,14 +28,16 @@ export interface RadialDamageResult extends DamageResult {
     prop: Destructible;
 }
 
-const checkRadialOptions = recordOf<RadialDamageOptions>({
+/** For the options that `sim.explode` has too. */
+export const BLAST_CHECKS = {
     falloff: oneOf(['linear', 'none']),
     lineOfSight: checkBoolean,
     type: checkText,
     source: checkAnything,
-    speed: checkNonNegative,
-    impulse: checkNonNegative
-});
+    speed: checkNonNegative
+};
+
+const checkRadialOptions = recordOf<RadialDamageOptions>({ ...BLAST_CHECKS, impulse: checkNonNegative });
 
 /**
  * Damages props by place: `sim.destruction`. It also fires the events of every prop of the app, each
@@ -56,7 +58,7 @@ export class Destruction extends EventHandler {
 
     /**
      * Damages every standing prop whose box reaches into a sphere, by the distance to that box. Returns a
-     * result for each, nearest first. What lies around already is left to `instances.applyRadialImpulse`.
+     * result for each, nearest first. `sim.explode` also throws what lies around already.
      */
     applyRadialDamage(
         origin: Vec3, radius: number, damage: number, options: RadialDamageOptions = {}

@@ -9,6 +9,7 @@ import { applyRadialDamage } from '../../destruction/breakables/radial-damage';
 import { updateEffects } from '../../destruction/breakables/show-effects';
 import { FractureJobs } from '../../destruction/fracture/jobs';
 import fractureWorker from '../../destruction/fracture/worker?worker';
+import { raycastBareProps } from '../../destruction/hosts/entity/bare-props';
 import {
     applyFallDamage, clearFallSpeeds, detectLandings, recordFallSpeeds
 } from '../../destruction/hosts/entity/fall-damage';
@@ -44,6 +45,7 @@ function createSystem({ app, world, heap, renderer, pluginRoot, destruction }: R
         props,
         senders,
         applyRadialDamage: damage => damageInRadius(props, damage),
+        raycastBareProps: (start, end, accepts) => raycastBareProps(props, start, end, accepts),
         destroy: () => {
             breakables.isDestroyed = true;
             senders.active.clear();

@@ -1,11 +1,13 @@
+import type { Entity, Vec3 } from 'playcanvas';
 import type { DamageOutcome } from '../../destruction/breakables/apply-damage';
 import type { BreakableWorld } from '../../destruction/breakables/breakable-world';
 import type { RadialDamage } from '../../destruction/breakables/radial-damage';
+import type { BoxHit } from '../../destruction/hosts/entity/bare-props';
 import type { PropRegistry } from '../../destruction/hosts/entity/prop';
 import type { SenderRegistry } from '../../destruction/senders/sender-registry';
 
 /**
- * An app's destruction, as the rest of the subsystem sees it. The two functions are members, and not imports, so that
+ * An app's destruction, as the rest of the subsystem sees it. The functions are members, and not imports, so that
  * a game that uses no destruction does not bundle their code.
  */
 export interface DestructionSystem {
@@ -13,5 +15,6 @@ export interface DestructionSystem {
     readonly props: PropRegistry;
     readonly senders: SenderRegistry;
     applyRadialDamage(damage: RadialDamage): DamageOutcome[];
+    raycastBareProps(start: Vec3, end: Vec3, accepts: (entity: Entity) => boolean): BoxHit | null;
     destroy(): void;
 }
