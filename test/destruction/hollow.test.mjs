@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { loadFixedAmmo } from '../support/ammo.mjs';
-import { addPrepared, massOf, tableMeshes } from '../support/destructibles.mjs';
+import { addPrepared, addProp, massOf, tableMeshes } from '../support/destructibles.mjs';
 import { areaOf } from '../support/fragments.mjs';
 import { useGame } from '../support/game.mjs';
 import { makeMesh } from '../support/meshes.mjs';
@@ -35,6 +35,14 @@ describe('a hollow prop', () => {
                 expect(await debrisMass(game, { profile }, { meshes }) / areaOf([part])).to.be.closeTo(perSquareMetre, 1);
             }
         }
+    });
+
+    test('has that mass as a body, before its fracture is ready', (game) => {
+        const massAs = (profile, options) => addProp(game, { profile, physics: 'simulated' }, options).entity.rigidbody.mass;
+        const vase = lathe(JAR);
+        expect(massAs('wood')).to.be.closeTo(boardsOf(1, 0.025), 0.1);
+        expect(massAs('wood', { scale: [2, 0.04, 0.3] }), 'a plank').to.be.closeTo(14.4, 0.1);
+        expect(massAs('ceramic', { meshes: [meshOf(game.app, vase)] }) / areaOf([vase])).to.be.closeTo(20, 1);
     });
 
     test('keeps a table\'s top and legs solid', async (game) => {

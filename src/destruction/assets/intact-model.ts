@@ -74,11 +74,10 @@ export class IntactModel {
         return walls < Math.min(x, y, z) ? walls : 0;
     }
 
-    /** A copy's kilograms. Gameplay must not wait for the fracture, so the volume of walls is an estimate. */
-    massOf(profile: Profile, transform: BakedTransform): number {
+    /** A copy's cubic metres, less its cavity. Gameplay must not wait for the fracture, so that is an estimate. */
+    materialVolume(profile: Profile, transform: BakedTransform): number {
         const { volume, area } = this.solid, walls = this.wallThickness(profile, transform);
-        const material = walls ? wallVolume(volume, area, walls, profile.pattern) : volume;
-        return profile.mass || profile.density * material * transform.volumeFactor;
+        return (walls ? wallVolume(volume, area, walls, profile.pattern) : volume) * transform.volumeFactor;
     }
 
     private fitSolid(): FittedSolid {

@@ -277,7 +277,7 @@ export class IntactBody {
 
 /** The kilograms of a prop that has no dynamic rigidbody to say. */
 export function modelMass(config: PropConfig, model: IntactModel, transform: BakedTransform): number {
-    return config.mass || Math.max(config.density * model.solid.volume * transform.volumeFactor, MIN_MASS);
+    return config.mass || Math.max(config.density * model.materialVolume(config, transform), MIN_MASS);
 }
 
 function childBodiesOf(entities: readonly Entity[]): Entity[] {
