@@ -28,7 +28,8 @@ function withScriptTypes(code) {
  * constructor stays, since it forbids `new`.
  */
 function withoutInternals(code) {
-    const member = new RegExp(String.raw`^ +${COMMENT}(private [\w ]+|constructor\(args: \{[^}]*\}\));\n`, 'gm');
+    const internal = String.raw`#private|private [\w ]+|constructor\(args: \{[^}]*\}\)`;
+    const member = new RegExp(String.raw`^ +${COMMENT}(${internal});\n`, 'gm');
     return code.replace(member, '').replace(EDITOR_TAG, '');
 }
 
