@@ -221,12 +221,21 @@ describe('budgets and gameplay', () => {
         return [...props, await addPrepared(game, falling, { position: [1.5, 3, 1.5] })];
     }
 
-    async function play(budgets, calls) {
-        const game = new Game(), { destruction } = game.sim, props = await addRoom(game), story = [];
+    /** That room, with stacks on props 2 and 4. The second has a stone beam on top that overhangs two more. */
+    async function addStackedRoom(game) {
+        const stacks = [[1.5, 1.5, -1.5], [1.5, 2.5, -1.5], [0, 1.5, 0], [0, 2.5, 0]].map(position =>
+            addProp(game, { pieces: 6, loot: [{ id: 'nail', maxCount: 9 }], maxHealth: 50 }, { position }));
+        const beam = addProp(game, { profile: 'stone', pieces: 6 }, { position: [0, 3.25, 0], scale: [4, 0.5, 0.5] });
+        await beam.prepare();
+        return [...await addRoom(game), ...stacks, beam];
+    }
+
+    async function play(budgets, calls, addProps = addRoom, simulation = 'shared') {
+        const game = new Game({ simulation }), { destruction } = game.sim, props = await addProps(game), story = [];
         game.sim.configureBudgets(budgets);
         const tell = (name, read) =>
             destruction.on(name, (prop, ...args) => story.push([name, props.indexOf(prop), read(...args)]));
-        tell('damage', ({ amount, type }) => `${amount.toFixed(3)} ${type}`);
+        tell('damage', ({ amount, type, source }) => `${amount.toFixed(3)} ${type}${source ? ' by a prop' : ''}`);
         tell('statechange', state => state);
         tell('break', ({ destroyed, health }) => [destroyed, health]);
         tell('loot', drops => drops);
@@ -237,6 +246,8 @@ describe('budgets and gameplay', () => {
             else if (kind === 'wait') game.frames(frames);
             else props[i][kind]();
             story.push(props.map(prop => `${prop.health.toFixed(3)} ${prop.state}`).join());
+            // Debris in Ammo changes the order in which Bullet solves the props' contacts, and so their last digits.
+            if (simulation === 'fast') story.push(props.map(({ entity }) => entity.getWorldTransform().data).join());
         }
         checkInvariants(game.sim);
         const { totals } = game.stats.destruction;
@@ -252,6 +263,21 @@ describe('budgets and gameplay', () => {
             denials += tight.denials;
         }), { seed: 4, numRuns: 12, endOnFailure: true });
         expect(denials, 'the tight budgets must have bitten').to.be.above(20);
+    });
+
+    test.withOwnGames(slow('give the same falls, to the bit, and the same damage by them'), async () => {
+        const topple = fc.constantFrom(2, 4).map(i => [{ kind: 'break', which: i }, { kind: 'wait', frames: 45 }]);
+        const round = fc.tuple(fc.array(call, { minLength: 2, maxLength: 5 }), topple);
+        let denials = 0, crushes = 0;
+        await fc.assert(fc.asyncProperty(fc.tuple(round, round, round), async (rounds) => {
+            const tight = await play(TIGHTEST, rounds.flat(2), addStackedRoom, 'fast');
+            const loose = await play(NO_LIMITS, rounds.flat(2), addStackedRoom, 'fast');
+            expect(tight.story).to.eql(loose.story);
+            denials += tight.denials;
+            crushes += tight.story.filter(line => String(line).includes('fall by a prop')).length;
+        }), { seed: 4, numRuns: 8, endOnFailure: true });
+        expect(denials, 'the tight budgets must have bitten').to.be.above(10);
+        expect(crushes, 'props must have fallen on others').to.be.above(10);
     });
 });
 

@@ -302,6 +302,16 @@ describe('a prop that lands on another', () => {
         });
     }
 
+    test('crushes one that has fallen along under it', (game) => {
+        const lowest = addBlock(game, [0, 0.3, 0], { scale: [1, 0.6, 1] });
+        const crate = addProp(game, { profile: 'wood' }, { position: [0, 1.1, 0] });
+        const block = addProp(game, { profile: 'stone' }, { position: [0, 2.1, 0] });
+        lowest.break();
+        game.seconds(1.5);
+        expect(statesOf([crate, block])).to.eql(['destroyed', 'damaged']);
+        expectHeights([block], [0.5]);
+    });
+
     test('is hardly slowed by a far lighter one that it breaks', (game) => {
         const jar = addJar(game, 'auto'), wall = dropWall(game, 3);
         game.until(() => jar.state === 'destroyed');

@@ -10,9 +10,8 @@ import { updateEffects } from '../../destruction/breakables/show-effects';
 import { FractureJobs } from '../../destruction/fracture/jobs';
 import fractureWorker from '../../destruction/fracture/worker?worker';
 import { raycastBareProps } from '../../destruction/hosts/entity/bare-props';
-import {
-    applyFallDamage, clearFallSpeeds, detectLandings, recordFallSpeeds
-} from '../../destruction/hosts/entity/fall-damage';
+import { applyFallDamage } from '../../destruction/hosts/entity/fall-damage';
+import { clearFallSpeeds, detectLandings, recordFallSpeeds } from '../../destruction/hosts/entity/landings';
 import { createPropRegistry, destroyPropRegistry } from '../../destruction/hosts/entity/lifecycle';
 import { LineOfSight } from '../../destruction/hosts/entity/line-of-sight';
 import { pollPropLoads, settleNewProps } from '../../destruction/hosts/entity/loading';

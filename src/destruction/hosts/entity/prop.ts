@@ -75,7 +75,7 @@ export interface Landing {
     readonly targets: Map<Prop, number>;
 }
 
-/** What supports.ts and fall-damage.ts remember. */
+/** What supports.ts and landings.ts remember. */
 export class FallRecords {
     /** The colliders of the props that have gone since the last step, as they were. */
     readonly goneSupports: Solid[][] = [];
