@@ -7,6 +7,7 @@ import type { Collider } from '../../instances/data/colliders';
 import { isStanding } from '../breakables/breakable';
 import { runOutsideStep } from '../breakables/deferred';
 import { syncBreakable } from '../breakables/search';
+import { modelMass } from '../hosts/entity/intact-body';
 import type { Prop } from '../hosts/entity/prop';
 import { findProp } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
@@ -168,7 +169,7 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         const isFixed = !target.body.dynamic;
         const wasStopped = isFixed && body?.type === 'dynamic';
         syncBreakable(this.breakables, target);
-        const mass = target.assets.model.value.massOf(target.config, target.transform);
+        const mass = modelMass(target.config, target.assets.model.value, target.transform);
         // The pieces get the momentum that the sender loses. Nothing slows a kinematic one, so they take its velocity.
         const lostMass = wasStopped ? body.mass * (1 - keptShare(body.mass, mass, config)) : 0;
         const impulse = relativeVelocity.clone().mulScalar(lostMass);
