@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { Color } from 'playcanvas';
 import { DestructibleComponent, FlockManager, InstancedPhysicsActor } from '../../dist/instanced-physics.mjs';
-import { addEntity, addScript } from '../support/destructibles.mjs';
+import { addEntity, addScript, drawsOf } from '../support/destructibles.mjs';
 import { range, useGame, v3 } from '../support/game.mjs';
 
 const TINT = 'material_diffuse';
@@ -71,6 +71,16 @@ describe('the children of a model', () => {
         flock.knockDown(0);
         game.frames();
         expect(game.batches().map(castsShadows)).to.deep.equal([false, true, false, true]);
+    });
+
+    test('each keeps its own shadows in a break', async (game) => {
+        const { entity, child } = addPair(game.app);
+        child.render.castShadows = false;
+        const prop = addScript(entity, DestructibleComponent);
+        await prop.prepare();
+        prop.break();
+        game.frames();
+        expect(drawsOf(game).map(castsShadows).sort()).to.deep.equal([false, false, true, true]);
     });
 
     test('a blue one stays blue on a red actor, whose own instances stay red', async (game) => {

@@ -1,11 +1,11 @@
-import type { AppBase, Entity, Material, Mesh } from 'playcanvas';
+import type { AppBase, Entity, Material, Mesh, MeshInstance } from 'playcanvas';
 import { Asset } from 'playcanvas';
 import type { Lease } from '../../core/ref-cache';
 import { loadMeshes } from '../../engine/assets';
 import { defaultMaterial } from '../../engine/model';
 import type { MeshComponent, ModelPart } from '../../engine/model-reader';
 import {
-    componentsOf, drawSettingsOf, haveLoaded, meshInstancesOf, restPoseOf, shownComponents, subtreeOf
+    componentsOf, drawSettingsOf, haveLoaded, meshInstancesOf, restPoseOf, shadowsOf, shownComponents, subtreeOf
 } from '../../engine/model-reader';
 import { ParameterSet } from '../../engine/parameters';
 import { resourceOf } from '../../engine/resources';
@@ -42,6 +42,8 @@ export class BreakableAssets {
     readonly isModelLoading: boolean;
     /** The entities of the config's `fracturedModel`. */
     prefracturedEntities: readonly Entity[] = [];
+    /** The parts that the game has hidden since the model was read. */
+    private hidden: readonly ModelPart[] = [];
     private readonly firstComponent: MeshComponent | undefined;
 
     /** @param entities - The entities that draw the model, with their root first. */
@@ -62,6 +64,11 @@ export class BreakableAssets {
 
     get layers(): readonly number[] {
         return drawSettingsOf(this.firstComponent).layers;
+    }
+
+    /** Leaves the other parts out of the debris. */
+    hideAllBut(shown: ReadonlySet<MeshInstance>): void {
+        this.hidden = this.parts.filter(({ source }) => !shown.has(source));
     }
 
     release(): void {
@@ -145,10 +152,12 @@ export class BreakableAssets {
     private looksOf(parts: readonly ModelPart[], override: Material | null): PartLook[] {
         const material = override ?? defaultMaterial(this.app);
         if (override || parts.length === 0) return [{ material, parameters: new ParameterSet() }];
-        return parts.map(({ source }) => ({
+        return parts.map(({ source }, i) => ({
             material: source.material ?? material,
             parameters: ParameterSet.copyOf(source),
-            source
+            source,
+            shadows: shadowsOf(source),
+            isHidden: parts.length > 1 && this.hidden.includes(parts[i])
         }));
     }
 }

@@ -1,4 +1,4 @@
-import { Vec3 } from 'playcanvas';
+import { Asset, Vec3 } from 'playcanvas';
 import { Bounds } from '../../core/bounds';
 import { copy } from '../../core/vector';
 import type { Breakable } from './breakable';
@@ -46,7 +46,7 @@ export function resolveDamage(breakables: BreakableWorld, breakable: Breakable, 
     const ignored = { breakable, input, result, event: null, hasChangedState: false };
     if (!isStanding(breakable)) return ignored;
     syncBreakable(breakables, breakable);
-    if (amount === 0) return ignored;
+    if (holdDamage(breakables, breakable, input) || amount === 0) return ignored;
 
     const previousState = health.state;
     host.beforeDamage(breakable, amount >= health.points);
@@ -88,6 +88,7 @@ export function resetBreakable(breakables: BreakableWorld, breakable: Breakable)
     const previousState = health.state;
     host.refreshConfig(breakable);
     breakable.debris = null;
+    breakables.heldDamage = breakables.heldDamage.filter(held => held.breakable !== breakable);
     health.restore();
     host.restore(breakable);
     queueStateChange(breakables, breakable, previousState);
@@ -95,6 +96,22 @@ export function resetBreakable(breakables: BreakableWorld, breakable: Breakable)
     // This comes last, because removing the pieces calls their listeners, which may do anything.
     if (debris) endDebrisGroup(debris);
     dispatchEvents(breakables);
+}
+
+/** Deals the damage that was held, or holds it again. */
+export function applyHeldDamage(breakables: BreakableWorld): void {
+    for (const { breakable, input } of breakables.heldDamage.splice(0)) applyDamage(breakables, breakable, input);
+}
+
+/** Until a breakable's JSON profile has loaded or failed, its health, multipliers and loot are unknown. */
+function holdDamage({ heldDamage }: BreakableWorld, breakable: Breakable, input: DamageInput): boolean {
+    const { profile, profileAsset } = breakable.config;
+    if (profile !== 'asset' || !(profileAsset instanceof Asset) || profileAsset.loaded) return false;
+    const held = { ...input };
+    // The caller may reuse its vectors.
+    for (const key of ['point', 'impulse', 'addedVelocity'] as const) held[key] &&= copy(new Vec3(), held[key]);
+    heldDamage.push({ breakable, input: held });
+    return true;
 }
 
 function showSurvived(breakables: BreakableWorld, { breakable, input, event, hasChangedState }: DamageOutcome): void {

@@ -10,6 +10,7 @@ import type { FractureJobs } from '../fracture/jobs';
 import { Effects } from '../view/effects';
 import type { Breakable } from './breakable';
 import { BreakableIndex } from './breakable-index';
+import type { DamageInput } from './damage';
 import { DebrisTracker } from './debris';
 import { Dispatcher } from './dispatcher';
 import { EffectBudgets } from './effect-budgets';
@@ -43,6 +44,8 @@ export class BreakableWorld {
     isInSearchBatch = false;
     isIndexSynced = false;
 
+    /** The damage that waits for its breakable's JSON profile to load, in order. */
+    heldDamage: { readonly breakable: Breakable; readonly input: DamageInput }[] = [];
     readonly dispatcher = new Dispatcher();
     /** Changes to the physics world that wait for the end of its step. */
     readonly deferredChanges = new JobQueue();

@@ -1,6 +1,6 @@
 // Decides which surfaces of a fracture are drawn together, from how the model looks when it breaks.
 import type { Material, MeshInstance, StandardMaterial } from 'playcanvas';
-import type { DrawSettings } from '../../engine/model-reader';
+import type { DrawSettings, Shadows } from '../../engine/model-reader';
 import { ParameterSet } from '../../engine/parameters';
 import type { PackedSurface } from '../fracture/pack';
 
@@ -9,6 +9,9 @@ export interface PartLook {
     readonly parameters: ParameterSet;
     /** The mesh instance that the parameters were copied from, if any. */
     readonly source?: MeshInstance;
+    /** In place of the style's. */
+    readonly shadows?: Shadows;
+    readonly isHidden?: boolean;
 }
 
 /** How the pieces of one breakable are to be drawn. */
@@ -33,12 +36,14 @@ export function planDraws(surfaces: readonly PackedSurface[], { looks, innerMate
     const draws = new Map<string, PieceDraw>();
     surfaces.forEach(({ part, isCut, isEdge, hasTangents }, i) => {
         const outerLook = looks[part] ?? looks[0];
+        if (outerLook.isHidden) return;
         // The edges of a leaf's pieces would cross its clear part too.
         if (isEdge && isCutOut(outerLook.material)) return;
         const look = (isCut && innerLook) || outerLook;
         const isInside = isCut && !innerLook;
-        const key = [look.material.id, look.parameters.key, isInside, hasTangents].join();
-        if (!draws.has(key)) draws.set(key, { ...look, isInside, surfaces: [] });
+        const { shadows } = outerLook;
+        const key = [look.material.id, look.parameters.key, isInside, hasTangents, JSON.stringify(shadows)].join();
+        if (!draws.has(key)) draws.set(key, { ...look, shadows, isInside, surfaces: [] });
         draws.get(key)!.surfaces.push(i);
     });
     return [...draws.values()];

@@ -2,8 +2,10 @@ import type { Material } from 'playcanvas';
 import { ShaderMaterial, StandardMaterial } from 'playcanvas';
 import type { Slot } from '../../core/handles';
 import type { Lease } from '../../core/ref-cache';
+import type { Shadows } from '../../engine/model-reader';
 import type { ParameterSet } from '../../engine/parameters';
 import { keyOfParameters } from '../../engine/parameters';
+import { setShadows } from '../../render/mesh-instances';
 import type { Renderer } from '../../render/renderer';
 import type { PieceDraw, PieceStyle } from './piece-draws';
 import { PIECE_FEED } from './piece-feed';
@@ -25,6 +27,7 @@ const INNER_SHADE = 0.85;
 export class PieceView {
     private readonly pages: PiecePage[] = [];
     private readonly pageStyle: PageStyle;
+    private readonly shadows: (Shadows | undefined)[];
     /** For each draw, the material of which the pages use an instanced variant. */
     private readonly sourceMaterials: Material[];
     /** The source materials that were created here, and must be destroyed here. */
@@ -43,6 +46,7 @@ export class PieceView {
         });
         const materials = this.sourceMaterials.map(source => renderer.materialsFor(PIECE_FEED).acquire(source));
         this.pageStyle = { layers, castShadows, receiveShadows, mirrored, materials };
+        this.shadows = draws.map(draw => draw.shadows);
         this.emptyPage().setParameters(draws.map(draw => draw.parameters));
     }
 
@@ -79,9 +83,14 @@ export class PieceView {
     }
 
     private emptyPage(): PiecePage {
-        const { pages, renderer, meshes, pageStyle } = this;
-        if (!pages.some(page => page.isEmpty)) pages.push(new PiecePage(renderer, meshes.value, pageStyle));
-        return pages.find(page => page.isEmpty)!;
+        return this.pages.find(page => page.isEmpty) ?? this.addPage();
+    }
+
+    private addPage(): PiecePage {
+        const page = new PiecePage(this.renderer, this.meshes.value, this.pageStyle);
+        this.shadows.forEach((shadows, i) => shadows && setShadows(page.meshInstances[i], shadows));
+        this.pages.push(page);
+        return page;
     }
 }
 

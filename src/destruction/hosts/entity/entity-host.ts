@@ -1,4 +1,3 @@
-import { Asset } from 'playcanvas';
 import { ZERO } from '../../../core/vector';
 import { fireSafely } from '../../../instances/data/events';
 import type { BreakableHost, HostMotion } from '../../breakables/breakable';
@@ -9,7 +8,7 @@ import type { Prop } from './prop';
 import { entitiesOf } from './prop';
 import { addDecal, clearDecals } from './prop-decals';
 import { pushProp } from './push-prop';
-import { rebuildProp, refreshConfig, syncMeshes, syncStanding, syncTransform } from './sync-prop';
+import { chooseAssetsForBreak, rebuildProp, refreshConfig, syncStanding, syncTransform } from './sync-prop';
 
 /** The host of every prop. */
 export const ENTITY_HOST: BreakableHost<Prop> = {
@@ -26,11 +25,7 @@ export const ENTITY_HOST: BreakableHost<Prop> = {
 };
 
 function beforeDamage(prop: Prop, isLethal: boolean): void {
-    const { profile, profileAsset } = prop.config;
-    if (profile === 'asset' && profileAsset instanceof Asset && !profileAsset.loaded) {
-        prop.owner.report('it was damaged before its profileAsset had loaded. Preload the asset.');
-    }
-    if (isLethal) syncMeshes(prop, true);
+    if (isLethal) chooseAssetsForBreak(prop);
 }
 
 function motionOf({ body, registry }: Prop): HostMotion {

@@ -1,5 +1,6 @@
 import type { CloneOf } from '../../../engine/cloning';
 import { isBeingDestroyed } from '../../../engine/entities';
+import { watchMoves } from '../../../engine/watch-moves';
 import type { Emitter } from '../../../instances/data/events';
 import type { BreakableWorld } from '../../breakables/breakable-world';
 import { runOutsideStep } from '../../breakables/deferred';
@@ -11,6 +12,7 @@ import { stopTrackingLoads } from './load-progress';
 import { addNewProp, listenForAssets } from './loading';
 import type { PropOwner } from './prop';
 import { Prop, PropRegistry } from './prop';
+import { noteMove, stopWatchingModel } from './prop-changes';
 import { clearDecals } from './prop-decals';
 import { readConfig, rebuildProp, syncStanding } from './sync-prop';
 
@@ -32,6 +34,7 @@ export function createProp(registry: PropRegistry, owner: PropOwner): Prop {
     prop.profileData = profileDataOf(prop.config);
     rebuildProp(prop);
     prop.body.saveResetPose();
+    prop.stopWatchingMoves = watchMoves(prop.entity, () => noteMove(prop));
     addBreakable(breakables, prop);
     registry.byEntity.set(prop.entity, prop);
     return prop;
@@ -58,6 +61,8 @@ export function removeProp(prop: Prop): void {
     if (registry.byEntity.get(entity) === prop) registry.byEntity.delete(entity);
     registry.newProps.delete(prop);
     stopTrackingLoads(prop);
+    prop.stopWatchingMoves();
+    const spare = stopWatchingModel(prop);
 
     const { assets } = prop;
     runOutsideStep(breakables, () => {
@@ -67,6 +72,7 @@ export function removeProp(prop: Prop): void {
             prop.body.restore();
         }
         assets.release();
+        spare?.release();
     });
 }
 

@@ -2,9 +2,11 @@
 import type { EventHandle, Mat4 } from 'playcanvas';
 import { skipIdleUpdates } from '../../../engine/idle-scripts';
 import type { BreakableAssets } from '../../assets/breakable-assets';
+import { applyHeldDamage } from '../../breakables/apply-damage';
 import { refitProps } from './late-physics';
 import { checkLoads, warnOfFailedDebris } from './load-progress';
 import type { Prop, PropRegistry } from './prop';
+import { followChanges } from './prop-changes';
 import { rebuildProp, refreshConfig, syncMeshes, syncTransform } from './sync-prop';
 
 /** Call when a prop is first enabled. `settleNewProps` looks at the prop again once the game has finished with it. */
@@ -19,6 +21,7 @@ export function addNewProp(prop: Prop): void {
 export function settleNewProps(registry: PropRegistry): void {
     const { newProps } = registry;
     refitProps(registry);
+    followChanges(registry);
     if (newProps.size === 0) return;
     for (const [prop, firstMatrix] of newProps) {
         newProps.delete(prop);
@@ -26,14 +29,15 @@ export function settleNewProps(registry: PropRegistry): void {
     }
 }
 
-/** A pass. Rebuilds each waiting prop for which another load has finished. */
-export function pollPropLoads({ loading }: PropRegistry): void {
-    if (loading.size === 0) return;
+/** A pass. Rebuilds each waiting prop for which another load has finished, and deals the damage that waited. */
+export function pollPropLoads({ loading, breakables }: PropRegistry): void {
+    if (loading.size === 0 && breakables.heldDamage.length === 0) return;
     for (const [prop, { progress }] of [...loading]) {
         if (prop.isRemoved || checkLoads(prop).join() === progress) continue;
         refreshConfig(prop);
         rebuildProp(prop);
     }
+    applyHeldDamage(breakables);
 }
 
 /** Polls whenever an asset arrives, too, because a game may await `prepare()` before it runs any frame. */
@@ -67,7 +71,7 @@ function settleProp(prop: Prop, firstMatrix: Mat4): void {
     const { entity, body } = prop;
     refreshConfig(prop);
     if (firstMatrix.equals(entity.getWorldTransform())) {
-        syncMeshes(prop, false);
+        syncMeshes(prop);
     } else {
         rebuildProp(prop);
         body.moveToEntity();

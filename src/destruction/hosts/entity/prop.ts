@@ -1,8 +1,8 @@
 import type { Entity, EventHandle, GraphNode, Script } from 'playcanvas';
 import { Mat4 } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
-import { isAttached } from '../../../engine/scripts/names';
 import { subtreeOf } from '../../../engine/model-reader';
+import { isAttached } from '../../../engine/scripts/names';
 import type { Solid } from '../../../geometry/solid';
 import type { Emitter } from '../../../instances/data/events';
 import type { PieceSet } from '../../assets/piece-set';
@@ -13,6 +13,7 @@ import type { PropConfig } from '../../profiles/config';
 import type { DecalMesh } from '../../view/decal-mesh';
 import { IntactBody } from './intact-body';
 import { IntactView } from './intact-view';
+import type { ModelWatch } from './model-watch';
 
 /** Marks a prop's script, which has no fixed name or class: a game may subclass it, and a hot swap replaces it. */
 export const IS_PROP_SCRIPT = Symbol.for('playcanvas-instanced-physics prop');
@@ -40,6 +41,9 @@ export class Prop extends Breakable {
     /** `transform.volumeFactor` when the collider was last fitted. */
     fittedVolumeFactor = 1;
     hasBeenActive = false;
+    /** See prop-changes.ts. */
+    modelWatch: ModelWatch | null = null;
+    stopWatchingMoves!: () => void;
     /** Whether it stood at the last `syncStanding`. */
     wasStanding = false;
     /** Its downward speed before the substep that has just ended, and after it. */
@@ -100,6 +104,9 @@ export class PropRegistry {
     /** See late-physics.ts. */
     readonly propsToRefit = new Set<Prop>();
     hasPhysics = false;
+    /** See prop-changes.ts. */
+    readonly movedProps = new Set<Prop>();
+    readonly modelWatches: ModelWatch[] = [];
     readonly loading = new Map<Prop, PendingLoads>();
     readonly listeners: EventHandle[] = [];
     /** The piece sets whose failure is reported already, or will be if they fail. */
@@ -131,8 +138,16 @@ export function propsNear({ breakables }: PropRegistry, point: Vector, range: nu
 }
 
 /** A prop's entity, and the descendants that break with it: not its damaged stand-in, and not other props. */
-export function entitiesOf({ entity, config }: Prop): Entity[] {
-    return subtreeOf(entity, each => each === config.damagedEntity || !!propScriptOf(each));
+export function entitiesOf(prop: Prop): Entity[] {
+    return subtreeOf(prop.entity, each => isApartFrom(prop, each));
+}
+
+export function isApartFrom({ config }: Prop, descendant: Entity): boolean {
+    return descendant === config.damagedEntity || !!propScriptOf(descendant);
+}
+
+export function showsStandIn({ health, config }: Prop): boolean {
+    return health.state === 'damaged' && !!config.damagedEntity;
 }
 
 export function propScriptOf({ script }: Entity): Script | undefined {

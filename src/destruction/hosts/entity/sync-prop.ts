@@ -1,5 +1,5 @@
-// A prop has no update of its own, and the engine fires no event when the game moves or edits one. These functions
-// catch up with such changes, and are called when the prop is next used.
+// A prop has no update of its own, and the engine fires no event when the game edits one. These functions catch up
+// with such changes, and are called when the prop is next used.
 import type { AppBase } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { sameItems } from '../../../core/lists';
@@ -17,7 +17,8 @@ import type { PropConfig } from '../../profiles/config';
 import { updateFallTracking } from './fall-damage';
 import { trackLoads, warnOfFailedDebris } from './load-progress';
 import type { Prop, PropOwner } from './prop';
-import { entitiesOf } from './prop';
+import { entitiesOf, showsStandIn } from './prop';
+import { stopWatchingModel, watchModel } from './prop-changes';
 
 /** The fraction by which a simulated prop's volume must change for its collider to be fitted again. */
 const RESIZE_TOLERANCE = 0.05;
@@ -56,21 +57,34 @@ export function syncTransform(prop: Prop): boolean {
     return true;
 }
 
-/**
- * Rebuilds a prop if the game has given its entities other meshes, or other weights to their morph targets.
- * @param isBreaking - At a break, a new weight is no reason to give up a fracture that is ready. Nor is a mesh that has
- * only been added, such as an arrow that sticks in the prop.
- */
-export function syncMeshes(prop: Prop, isBreaking: boolean): void {
-    if (prop.health.state === 'damaged' && prop.config.damagedEntity) return;
+/** Rebuilds a prop if the game has changed its meshes, which of them are shown, or their morph weights. */
+export function syncMeshes(prop: Prop): void {
+    if (showsStandIn(prop)) return;
     const { parts } = prop.assets;
     const current = breakableMeshInstances(entitiesOf(prop));
-    const areAllKept = parts.every(({ source, mesh, weights }, i) =>
-        source.mesh === mesh && (source === current[i] || current.includes(source)) &&
-        (isBreaking || sameItems(weights, weightsOf(source)))
-    );
-    const hasGrown = current.length > parts.length && (!isBreaking || parts.length === 0);
-    if (!areAllKept || hasGrown) rebuildProp(prop);
+    const isSame = current.length === parts.length && parts.every(({ source, mesh, weights }, i) =>
+        source === current[i] && source.mesh === mesh && sameItems(weights, weightsOf(source)));
+    if (!isSame) rebuildProp(prop);
+}
+
+/**
+ * Gives a breaking prop the latest assets that are ready, less the parts that are hidden now. It is rebuilt only if
+ * they have nothing of what it shows: an arrow that sticks in it, say, is no reason to give up a fracture.
+ */
+export function chooseAssetsForBreak(prop: Prop): void {
+    if (showsStandIn(prop)) return;
+    const shown = new Set(breakableMeshInstances(entitiesOf(prop)));
+    const fits = ({ parts }: BreakableAssets): boolean =>
+        parts.every(({ source, mesh }) => source.mesh === mesh) && parts.some(({ source }) => shown.has(source));
+    const { assets, modelWatch: watch } = prop, spare = watch?.spare;
+    if (spare && fits(spare) && spare.fracture?.set.value.pieces !== null) {
+        // The collider may use a mesh of the old assets, so they are kept until the next rebuild.
+        [prop.assets, watch.spare] = [spare, assets];
+        fitBox(prop);
+    } else if (!fits(assets) && assets.parts.length + shown.size > 0) {
+        rebuildProp(prop);
+    }
+    prop.assets.hideAllBut(shown);
 }
 
 /** Reads a prop's model again, and renews all that depends on the model or the config: assets, view and body. */
@@ -85,6 +99,8 @@ export function rebuildProp(prop: Prop): void {
     prop.syncedMatrix.copy(prop.entity.getWorldTransform());
     transform.rebake(prop.syncedMatrix);
     prop.assets = new BreakableAssets(breakables.app, breakables.cache, entities, config, transform);
+    const oldSpare = stopWatchingModel(prop);
+    watchModel(prop);
     fitBox(prop);
     view.show(prop.health.state, config, entities, prop.body.isReleased);
 
@@ -95,7 +111,10 @@ export function rebuildProp(prop: Prop): void {
     syncStanding(prop);
     fitBody(prop);
     // The old collider may use a mesh of the old assets, so they are released only after `fitBody` has replaced it.
-    runOutsideStep(breakables, () => oldAssets?.release());
+    runOutsideStep(breakables, () => {
+        oldAssets?.release();
+        oldSpare?.release();
+    });
 }
 
 /** Enters a standing prop in the index and in fall tracking, and takes any other out. */
