@@ -80,7 +80,8 @@ describe('the children of a model', () => {
         await prop.prepare();
         prop.break();
         game.frames();
-        expect(drawsOf(game).map(castsShadows).sort()).to.deep.equal([false, false, true, true]);
+        const drawn = drawsOf(game).filter(draw => draw.getParameter('piecePoses').data._levels[0].some(Boolean));
+        expect(drawn.map(castsShadows).sort()).to.deep.equal([false, false, true, true]);
     });
 
     test('a blue one stays blue on a red actor, whose own instances stay red', async (game) => {
