@@ -220,7 +220,8 @@ async function expectToShatter(tab, file) {
     const { rests, count, lowest, lightest } = await tab.run(fallToRest);
     await tab.look();
     expect(rests, 'comes to rest').to.equal(true);
-    expect(count).to.be.within(15, 30);
+    // At this size, pieces break again as they land.
+    expect(count).to.be.within(15, 60);
     expect(Math.min(lowest, lightest)).to.be.above(0);
 }
 

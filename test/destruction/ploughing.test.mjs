@@ -29,7 +29,8 @@ describeOnEachBackend('debris in the way of what deals damage', () => {
             return end;
         };
         const inTheClear = drive();
-        const inLane = (await addHeap(game)).filter(id => Math.abs(game.at(id).z) < 0.5);
+        // Pieces this small do not break again, so their handles last.
+        const inLane = (await addHeap(game, { pieces: 36 })).filter(id => Math.abs(game.at(id).z) < 0.5);
         const starts = inLane.map(id => game.at(id));
         expect(drive().distance(inTheClear)).to.be.below(1e-5);
         expect(inLane.length).to.be.above(3);

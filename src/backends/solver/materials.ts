@@ -124,9 +124,9 @@ function writeSurface({ friction, rollingFriction, restitution }: Surface): void
     row[MaterialRow.ImpactThreshold] = Infinity;
 }
 
-function writePool({ settings, wantsImpacts, origin }: Pool): void {
+function writePool({ settings, impactThreshold, origin }: Pool): void {
     writeSurface(settings);
-    if (wantsImpacts) row[MaterialRow.ImpactThreshold] = settings.events.impactThreshold;
+    row[MaterialRow.ImpactThreshold] = impactThreshold;
     row[MaterialRow.LinearDrag] = dragOf(settings.linearDamping);
     row[MaterialRow.AngularDrag] = dragOf(settings.angularDamping);
     row[MaterialRow.ReviveSpeed] = settings.rubble.reviveSpeed;

@@ -1,7 +1,7 @@
 import { withRoom } from '../../core/arrays';
 import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { length } from '../../core/vector';
+import { copy, length, normalize, scale, vector } from '../../core/vector';
 
 // Three parts of a piece's velocity, as factors on the hit's speed. The first two are strongest near the hit point.
 /** Along the hit's velocity. */
@@ -10,6 +10,11 @@ const FORWARD_FACTOR = 0.6;
 const OUTWARD_FACTOR = 0.45;
 /** In a random direction. */
 const JITTER_FACTOR = 0.4;
+/** Metres a second. However heavy the whole is, the pieces at a hit fly as if it had been given this speed. */
+const SPALL_SPEED = 4;
+/** How far from the hit that holds: as a fraction of the radius, and at most in metres. */
+const SPALL_REACH = 0.6;
+const MAX_SPALL_REACH = 0.5;
 
 /** What drives the pieces of a break apart. */
 export interface Burst {
@@ -22,22 +27,25 @@ export interface Burst {
     readonly seed: number;
 }
 
+const forward = vector();
 let velocities = new Float64Array(0);
 
 /**
  * The velocity that a break adds to each piece, as x, y, z in an array that the next call overwrites. Weighted by mass
  * they average to the hit's velocity, so momentum is conserved. An explosion runs this for hundreds of pieces, often
- * before it has been optimized, so it uses plain numbers and no vector helpers.
+ * before it has been optimized, so its loops use plain numbers and no vector helpers.
  *
  * @param offsets - From the centre of mass to each piece, as x, y, z.
  * @param massFractions - Each piece's fraction of the whole mass.
  */
-export function burstVelocities(offsets: Float64Array, massFractions: Float64Array, burst: Burst): Float64Array {
+export function burstVelocities(offsets: Float64Array, massFractions: readonly number[], burst: Burst): Float64Array {
     const { hitPoint, hitVelocity, radius, seed } = burst;
     const count = massFractions.length;
     const hitSpeed = length(hitVelocity);
-    const outward = OUTWARD_FACTOR * hitSpeed;
-    const jitter = JITTER_FACTOR * hitSpeed;
+    const spallSpeed = hitSpeed > 0 ? Math.max(SPALL_SPEED - hitSpeed, 0) : 0;
+    const spallReach = Math.min(radius * SPALL_REACH, MAX_SPALL_REACH);
+    normalize(copy(forward, hitVelocity));
+    scale(forward, forward, FORWARD_FACTOR);
     // The expansion grows with the distance from the centre, so it drives no piece into another.
     const expansion = burst.speed / radius;
     velocities = withRoom(velocities, count, 3);
@@ -45,25 +53,33 @@ export function burstVelocities(offsets: Float64Array, massFractions: Float64Arr
 
     let meanNearness = 0;
     for (let i = 0, at = 0; i < count; i++, at += 3) {
-        const x = offsets[at] - hitPoint.x;
-        const y = offsets[at + 1] - hitPoint.y;
-        const z = offsets[at + 2] - hitPoint.z;
+        const x = offsets[at] - hitPoint.x, y = offsets[at + 1] - hitPoint.y, z = offsets[at + 2] - hitPoint.z;
+        meanNearness += nearnessAt(Math.sqrt(x * x + y * y + z * z) / radius) * massFractions[i];
+    }
+    for (let i = 0, at = 0; i < count; i++, at += 3) {
+        const x = offsets[at] - hitPoint.x, y = offsets[at + 1] - hitPoint.y, z = offsets[at + 2] - hitPoint.z;
         const distance = Math.sqrt(x * x + y * y + z * z) || 1;
-        const nearness = 1 / Math.sqrt(1 + (2 * distance / radius) ** 2);
-        out[at] = nearness * (hitVelocity.x * FORWARD_FACTOR + x / distance * outward);
-        out[at + 1] = nearness * (hitVelocity.y * FORWARD_FACTOR + y / distance * outward);
-        out[at + 2] = nearness * (hitVelocity.z * FORWARD_FACTOR + z / distance * outward);
-        meanNearness += nearness * massFractions[i];
+        const speed = hitSpeed * nearnessAt(distance / radius) / meanNearness +
+            spallSpeed * 2 / (1 + (distance / spallReach) ** 4);
+        const outward = OUTWARD_FACTOR / distance;
+        out[at] = speed * (forward.x + x * outward);
+        out[at + 1] = speed * (forward.y + y * outward);
+        out[at + 2] = speed * (forward.z + z * outward);
     }
 
     for (let axis = 0; axis < 3; axis++) {
         // By how much the mean velocity exceeds the hit's. It is then taken off every piece.
         let excess = -(axis === 0 ? hitVelocity.x : axis === 1 ? hitVelocity.y : hitVelocity.z);
         for (let i = 0, at = axis; i < count; i++, at += 3) {
-            out[at] = out[at] / meanNearness + offsets[at] * expansion + (hashToUnit(seed, at) - 0.5) * jitter;
+            out[at] += offsets[at] * expansion + (hashToUnit(seed, at) - 0.5) * JITTER_FACTOR * hitSpeed;
             excess += out[at] * massFractions[i];
         }
         for (let i = 0; i < count; i++) out[i * 3 + axis] -= excess;
     }
     return out;
+}
+
+/** How much of a hit a piece feels, at a distance from it that is given in radii of the whole. */
+function nearnessAt(distance: number): number {
+    return 1 / Math.sqrt(1 + 4 * distance * distance);
 }

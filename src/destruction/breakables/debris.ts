@@ -1,4 +1,6 @@
-import { clamp, isZero } from '../../core/vector';
+import type { Slot } from '../../core/handles';
+import type { Vector } from '../../core/vector';
+import { clamp, copy, isZero, vector } from '../../core/vector';
 import { addPool, destroyPool } from '../../instances/actions/pools';
 import { remaining } from '../../instances/data/budgets';
 import type { InstanceReason } from '../../instances/data/events';
@@ -6,6 +8,7 @@ import type { Pool, PoolObserver } from '../../instances/data/pool';
 import { Flag } from '../../instances/data/states';
 import type { World } from '../../instances/data/world';
 import { notePoolChanged } from '../../instances/state/pool-changes';
+import type { Blow, PieceSplitter } from './piece-splitter';
 
 /** Metres and degrees a second below which debris is at rest. */
 export const REST_THRESHOLDS = { linearSpeed: 0.08, angularSpeedDegrees: 25 };
@@ -30,6 +33,8 @@ export class DebrisTracker {
     readonly movingSince = new Map<DebrisGroup, number>();
     /** The groups in which a piece has changed state since the last `reviewDebris`. */
     readonly changed: DebrisGroup[] = [];
+    /** The pieces that the next `reviewDebris` is to split. */
+    readonly blows: (Blow & { readonly group: DebrisGroup })[] = [];
 
     constructor(readonly world: World) {}
 }
@@ -38,15 +43,19 @@ export class DebrisTracker {
 export class DebrisGroup implements PoolObserver {
     /** Whether the group is in its tracker's `changed` list. */
     isChanged = false;
+    readonly impactThreshold: number;
 
     /**
+     * @param splitter - Splits its large pieces.
      * @param isFracture - False if the pieces are scattered chunks, which `maxActiveFractures` does not limit.
      * @param onEnd - Frees what draws the pieces.
      */
     constructor(
-        readonly tracker: DebrisTracker, readonly pool: Pool, readonly isFracture: boolean,
-        readonly isPersistent: boolean, readonly onEnd: () => void
-    ) {}
+        readonly tracker: DebrisTracker, readonly pool: Pool, readonly splitter: PieceSplitter,
+        readonly isFracture: boolean, readonly isPersistent: boolean, readonly onEnd: () => void
+    ) {
+        this.impactThreshold = splitter.leastImpulse;
+    }
 
     mayHaveBodies(): boolean {
         return !this.isFracture || tryActivate(this);
@@ -56,6 +65,12 @@ export class DebrisGroup implements PoolObserver {
         if (this.isChanged) return;
         this.isChanged = true;
         this.tracker.changed.push(this);
+    }
+
+    noteBlow(slot: Slot, speed: number, point: Vector): void {
+        const { world, blows } = this.tracker;
+        if (!this.splitter.wouldSplit(slot, speed)) return;
+        blows.push({ group: this, handle: world.table.handles.handleOf(slot), speed, point: copy(vector(), point) });
     }
 }
 
@@ -88,11 +103,24 @@ export function endAllDebris({ groups }: DebrisTracker): void {
     for (const group of groups) endDebrisGroup(group);
 }
 
-/** A pass, after auto-stop and lifetimes. Sorts changed groups into moving, settled and ended, and keeps the budget. */
+/**
+ * A pass, after auto-stop and lifetimes. Splits the pieces that were struck, sorts changed groups into moving, settled
+ * and ended, and keeps the budget.
+ */
 export function reviewDebris(tracker: DebrisTracker): void {
+    if (tracker.blows.length > 0) splitStruckPieces(tracker);
     while (tracker.changed.length > 0) reviewGroup(tracker.changed.pop()!);
     if (tracker.movingSince.size > 0) tracker.movingSince.forEach(raiseRestThresholds);
     if (hasTooManySettled(tracker)) evictOldestSettled(tracker);
+}
+
+/** A frame splits at most as many pieces as it may show breaks, and only in active groups. The rest stay whole. */
+function splitStruckPieces({ world, blows }: DebrisTracker): void {
+    let left = remaining(world.budgets.maxDestructionEventsPerFrame, 0);
+    for (const blow of blows.splice(0)) {
+        const { group } = blow;
+        if (left > 0 && !group.pool.closed && tryActivate(group) && group.splitter.split(blow)) left--;
+    }
 }
 
 /** Returns whether the group is active, and makes it so if `maxActiveFractures` has room. */

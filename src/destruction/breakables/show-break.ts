@@ -1,6 +1,5 @@
-import { Vec3 } from 'playcanvas';
 import type { Vector } from '../../core/vector';
-import { ZERO } from '../../core/vector';
+import { ZERO, limit } from '../../core/vector';
 import { Pool } from '../../instances/data/pool';
 import type { DebrisSource } from '../assets/breakable-assets';
 import type { Breakable } from './breakable';
@@ -8,23 +7,28 @@ import type { BreakableWorld } from './breakable-world';
 import type { DamageEvent, DamageInput, DamageResult } from './damage';
 import { DebrisGroup, addDebrisGroup, hasRoomForFracture } from './debris';
 import { drawDebris } from './draw-debris';
-import { showBreakEffects } from './show-effects';
+import { PieceSplitter } from './piece-splitter';
+import { playBreakSound, showBreakDust } from './show-effects';
 import { debrisSettings, spawnPieces } from './spawn-pieces';
 
 /** Metres a second. Scattered chunks start apart from each other, and with a slower burst they would merely drop. */
 const MIN_SCATTER_SPEED = 1.5;
+/**
+ * Metres a second that a shot or a blow can give the pieces as a whole. A bullet goes through a bottle, and takes most
+ * of its impulse with it.
+ */
+const MAX_SHOT_SPEED = 5;
 
 /** Shows as much of a break as the budgets allow, and records in `result` how much that was. */
 export function showBreak(
     breakables: BreakableWorld, breakable: Breakable, input: DamageInput, event: DamageEvent, result: DamageResult
 ): void {
-    if (breakable.config.mode !== 'none' && !breakables.budgets.admit('events')) {
-        result.suppressedByBudget = true;
-        return;
-    }
-    const source = chooseDebris(breakables, breakable, result);
+    const isAdmitted = breakable.config.mode === 'none' || breakables.budgets.admit('events');
+    result.suppressedByBudget = !isAdmitted;
+    const source = isAdmitted ? chooseDebris(breakables, breakable, result) : null;
     const velocity = source ? createDebris(breakables, breakable, source, input, event) : input.addedVelocity ?? ZERO;
-    showBreakEffects(breakables, breakable, velocity);
+    if (isAdmitted) playBreakSound(breakables, breakable);
+    showBreakDust(breakables, breakable, source ? input.point : undefined, velocity);
 }
 
 /** The fracture if it is ready and within budget, or else the scatter, or else null. Records the choice in `result`. */
@@ -62,10 +66,15 @@ function createDebris(
     breakable.debris = group;
     addDebrisGroup(group, breakable.id);
 
-    const hitVelocity = event.impulse.clone().divScalar(mass).add(input.addedVelocity ?? Vec3.ZERO);
+    const hitVelocity = event.impulse.clone().divScalar(mass);
+    if (input.addedVelocity) hitVelocity.add(input.addedVelocity);
+    else if (!input.isAlreadyPushed) limit(hitVelocity, MAX_SHOT_SPEED);
     spawnPieces(breakables.world, group.pool, pieces, {
         transform,
+        box: breakable.box,
         motion,
+        // The world of instances learns of a change only at the next step.
+        gravity: breakables.app.systems.rigidbody?.gravity ?? ZERO,
         hitPoint: event.point,
         hitVelocity,
         burstSpeed: group.isFracture ? config.burstSpeed : Math.max(config.burstSpeed, MIN_SCATTER_SPEED),
@@ -82,8 +91,10 @@ function createGroup(
     const lease = breakables.cache.retain(source.set);
     const pool = new Pool(debrisSettings(config, density, transform.position.y), breakables.pluginRoot.entity, null);
     const stopDrawing = drawDebris(breakables.app, lease.value, source.style(), pool);
-    pool.pieces = lease.value.pieces!.shapes;
-    return new DebrisGroup(breakables.debris, pool, source === assets.fracture, config.persistent, () => {
+    const pieces = lease.value.pieces!;
+    pool.pieces = pieces.shapes;
+    const splitter = new PieceSplitter(breakables.world, pool, pieces, transform);
+    return new DebrisGroup(breakables.debris, pool, splitter, source === assets.fracture, config.persistent, () => {
         stopDrawing();
         lease.release();
     });

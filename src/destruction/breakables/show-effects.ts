@@ -16,6 +16,8 @@ const BREAK_CHIPS = { count: 16, speed: 2.5, size: 0.06 };
 const HIT_CHIP_SPEED = 2;
 const BREAK_CHIP_LIFT = 1.5;
 const MAX_BREAK_CHIP_SPEED = 10;
+/** How far from the hit a break's chips start, as a fraction of the breakable's least half extent. */
+const HIT_SPREAD = 0.25;
 /** Metres. */
 const MIN_CHIP_SIZE = 0.005;
 const MAX_CHIP_SIZE = 0.15;
@@ -42,14 +44,23 @@ export function showHitEffects(
     }
 }
 
-/** The sound and particles of a break, each within its budget. */
-export function showBreakEffects(breakables: BreakableWorld, breakable: Breakable, hitVelocity: Vector): void {
-    const { config, box: { position: center, half } } = breakable;
-    const extent = Math.min(half.x, half.y, half.z);
+export function playBreakSound(breakables: BreakableWorld, { config, box }: Breakable): void {
+    playSound(breakables, config, true, box.position);
+}
+
+/**
+ * The particles of a break, within their budget.
+ * @param point - Where they come from. With none, they come from all about the breakable's middle.
+ */
+export function showBreakDust(
+    breakables: BreakableWorld, breakable: Breakable, point: Vector | undefined, hitVelocity: Vector
+): void {
+    const { config, box } = breakable;
+    const center = point ?? box.position;
+    const extent = Math.min(box.half.x, box.half.y, box.half.z) * (point ? HIT_SPREAD : 1);
     const spread = vector(extent, extent, extent);
     const velocity = addScaled(vector(), hitVelocity, breakables.world.up, BREAK_CHIP_LIFT);
     limit(velocity, MAX_BREAK_CHIP_SPEED);
-    playSound(breakables, config, true, center);
     emitParticles(breakables, breakable, config.breakEffect, { ...BREAK_CHIPS, center, spread, velocity });
 }
 

@@ -1,9 +1,9 @@
 import { withRoom } from '../../core/arrays';
-import { rotate } from '../../core/quaternion';
 import { hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { addScaled, copy, cross, length, limit, load, multiply, save, subtract, vector } from '../../core/vector';
+import { ZERO, addScaled, copy, cross, length, limit, load, save, subtract, vector } from '../../core/vector';
 import { largestFactor } from '../../geometry/shape';
+import type { Solid } from '../../geometry/solid';
 import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
 import type { Pool } from '../../instances/data/pool';
 import { Settings } from '../../instances/data/settings';
@@ -13,12 +13,17 @@ import type { PieceShapes } from '../assets/piece-shapes';
 import type { Profile } from '../profiles/profile';
 import type { HostMotion } from './breakable';
 import { burstVelocities } from './burst-velocities';
+import { Collapse } from './collapse';
 import { REST_THRESHOLDS } from './debris';
+import type { Orientation } from './orientation';
+import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 
 /** Where a breakable was and how it moved when it broke, and what broke it. All of it is in world space. */
 export interface BreakConditions {
     readonly transform: BakedTransform;
+    readonly box: Solid;
     readonly motion: HostMotion;
+    readonly gravity: Vector;
     /** Where the damage landed, and the velocity that it gives the pieces as a whole. */
     readonly hitPoint: Vector;
     readonly hitVelocity: Vector;
@@ -27,7 +32,7 @@ export interface BreakConditions {
     readonly seed: number;
 }
 
-/** Metres a second. Unlimited, a bullet's impulse would send a cup's pieces out of sight within a frame. */
+/** Metres a second. Unlimited, a blast's impulse would send a cup's pieces out of sight within a frame. */
 const MAX_HIT_SPEED = 50;
 /** Metres a second of burst velocity below which a piece does not tumble. */
 const MIN_TUMBLING_SPEED = 0.5;
@@ -38,7 +43,9 @@ const SHRINK_TIME = 0.5;
 /** Metres below its breakable at which debris is removed, as having fallen out of the level. */
 const KILL_DEPTH = 300;
 
+const collapse = new Collapse();
 const center = vector();
+const localHit = vector();
 const offset = vector();
 const tumbleAxis = vector();
 const orbitVelocity = vector();
@@ -79,15 +86,21 @@ export function debrisSettings(profile: Profile, density: number, height: number
     return settings;
 }
 
-/** Spawns each piece where it was in the whole, with its velocity. */
+/** Spawns each piece where it was in the whole, with its velocity. The pieces are smallest at the hit. */
 export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, conditions: BreakConditions): void {
     const { transform, motion, seed } = conditions;
-    const { shapes } = pieces;
     const size = largestFactor(transform.scale);
-    placePieces(pieces, transform);
-    const velocities = burstVelocities(worldOffsets, pieces.massFractions, {
-        hitPoint: subtract(vector(), conditions.hitPoint, center),
-        hitVelocity: limit(copy(vector(), conditions.hitVelocity), MAX_HIT_SPEED),
+    scaleAndRotate(copy(offset, pieces.center), transform);
+    addScaled(center, transform.position, offset, 1);
+    const hitPoint = subtract(vector(), conditions.hitPoint, center);
+    const hitVelocity = limit(copy(vector(), conditions.hitVelocity), MAX_HIT_SPEED);
+    const chosen = pieces.choose(unscaleAndUnrotate(copy(localHit, hitPoint), transform));
+    placePieces(pieces, chosen, transform);
+    const collapses = motion.mass === 0 && conditions.burstSpeed > 0;
+    collapse.start(conditions.box, collapses ? conditions.gravity : ZERO, hitVelocity);
+    const velocities = burstVelocities(worldOffsets, chosen.map(piece => pieces.shapes[piece].volume / pieces.volume), {
+        hitPoint,
+        hitVelocity,
         speed: conditions.burstSpeed,
         radius: pieces.radius * size,
         seed
@@ -97,32 +110,31 @@ export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, condi
     description.rotation = transform.rotation;
     description.scale = transform.scale;
     description.lifetime = lifetime.enabled ? lifetime.time : Infinity;
-    for (let i = 0; i < shapes.length; i++) {
+    for (let i = 0; i < chosen.length; i++) {
         load(offset, worldOffsets, i * 3);
         addScaled(position, center, offset, 1);
         load(linearVelocity, velocities, i * 3);
 
-        const tumble = Math.max(length(linearVelocity) - MIN_TUMBLING_SPEED, 0) / (shapes[i].outerRadius * size);
+        const radius = pieces.shapes[chosen[i]].outerRadius * size;
+        const tumble = Math.max(length(linearVelocity) - MIN_TUMBLING_SPEED, 0) / radius;
         hashToVector(tumbleAxis, seed, ~i);
         addScaled(angularVelocity, motion.angularVelocity, tumbleAxis, Math.min(tumble, MAX_TUMBLE));
+        addScaled(angularVelocity, angularVelocity, collapse.angularVelocity, 1);
+        collapse.steer(linearVelocity, offset);
         addInheritedVelocity(motion);
 
-        description.piece = i;
+        description.piece = chosen[i];
         spawnInstance(world, pool, description);
     }
 }
 
-/** Sets `center` and `worldOffsets`. */
-function placePieces(pieces: PieceShapes, transform: BakedTransform): void {
-    worldOffsets = withRoom(worldOffsets, pieces.shapes.length, 3);
-    for (let at = 0; at < pieces.offsets.length; at += 3) {
-        load(offset, pieces.offsets, at);
-        scaleAndRotate(offset, transform);
-        save(worldOffsets, at, offset);
+/** Sets `worldOffsets`. */
+function placePieces(pieces: PieceShapes, chosen: readonly number[], transform: Orientation): void {
+    worldOffsets = withRoom(worldOffsets, chosen.length, 3);
+    for (let i = 0; i < chosen.length; i++) {
+        scaleAndRotate(copy(offset, pieces.offsets[chosen[i]]), transform);
+        save(worldOffsets, i * 3, offset);
     }
-    copy(offset, pieces.center);
-    scaleAndRotate(offset, transform);
-    addScaled(center, transform.position, offset, 1);
 }
 
 /** Adds to `linearVelocity` the velocity that the whole had at `position`. */
@@ -131,9 +143,4 @@ function addInheritedVelocity(motion: HostMotion): void {
     cross(orbitVelocity, motion.angularVelocity, offset);
     addScaled(linearVelocity, linearVelocity, motion.linearVelocity, 1);
     addScaled(linearVelocity, linearVelocity, orbitVelocity, 1);
-}
-
-function scaleAndRotate(direction: Vector, { rotation, scale }: BakedTransform): void {
-    multiply(direction, direction, scale);
-    rotate(direction, rotation, direction);
 }

@@ -43,9 +43,11 @@ export function fractureGeometry(parts: readonly GeometryPart[], options?: Fract
 /**
  * The work of `fractureGeometry`, in short steps. The input must not change until the last.
  * @param Painter - Given, it chooses the colours of the cut faces.
+ * @param place - Places the Voronoi sites.
  */
 export function* fractureSteps(
-    parts: readonly GeometryPart[], options: FractureOptions = {}, Painter?: typeof CutPainter
+    parts: readonly GeometryPart[], options: FractureOptions = {}, Painter?: typeof CutPainter,
+    place: typeof placeSites = placeSites
 ): Steps<FractureResult> {
     yield* checkInputSteps(parts, options);
     const source = yield* readSource(parts);
@@ -57,7 +59,7 @@ export function* fractureSteps(
     const { solid, warning } = yield* hollow(yield* repair(source), settings);
     const axes = yield* findAxes(solid);
     const interior = yield* sampleForSites(solid, axes, settings.pieces);
-    const sites = yield* placeSites(solid, interior, axes, settings);
+    const sites = yield* place(solid, interior, axes, settings);
     const attributes = new AttributeTransfer(source, solid, sites);
     const edgeMesh = yield* toEdgeMesh(solid, (face, other) => attributes.tryMerge(face, other));
 

@@ -24,10 +24,26 @@ export interface PackedPiece extends Omit<Fragment, 'parts'> {
     readonly radius: number;
 }
 
+/** One way in which a coarse piece comes apart: the fine pieces that take its place, after a hit near `focus`. */
+export interface PackedSplit {
+    readonly focus: number[];
+    readonly pieces: number[];
+}
+
+/** How the pieces of a fracture are related. The coarse ones come first, and together they are the whole. */
+export interface Levels {
+    /** A list for each coarse piece. */
+    readonly splits: PackedSplit[][];
+    /** The most pieces that a break starts with. */
+    readonly count: number;
+}
+
 /** Fragments in the form in which they are drawn. It holds for any materials that the parts are given. */
-export interface PackedFracture {
+export interface PackedFracture extends Levels {
     readonly pieces: PackedPiece[];
     readonly surfaces: PackedSurface[];
+    /** As a `FractureResult`'s. */
+    readonly warning?: string;
 }
 
 /** One piece's share of a surface. */
@@ -36,7 +52,10 @@ interface Share {
     readonly part: PaintedPart;
 }
 
-export function* packSteps(fragments: readonly Fragment[]): Steps<PackedFracture> {
+/** @param levels - By default all the fragments are coarse, and none splits. */
+export function* packSteps(
+    fragments: readonly Fragment[], levels: Levels = { splits: fragments.map(() => []), count: fragments.length }
+): Steps<PackedFracture> {
     const shares = new Map<string, Share[]>();
     const pieces: PackedPiece[] = [];
     for (const [piece, { parts, ...rest }] of fragments.entries()) {
@@ -50,7 +69,7 @@ export function* packSteps(fragments: readonly Fragment[]): Steps<PackedFracture
     }
     const surfaces: PackedSurface[] = [];
     for (const list of shares.values()) surfaces.push(yield* packSurface(list));
-    return { pieces, surfaces };
+    return { ...levels, pieces, surfaces };
 }
 
 export function floatsPerVertex(hasTangents: boolean): number {

@@ -1,11 +1,10 @@
 import type { GeometryPart } from '../../geometry/geometry-part';
-import { CutPainter } from './cut-paint';
-import { fractureSteps } from './fracture';
+import { fractureLevels } from './levels';
 import type { PackedFracture } from './pack';
 import { packSteps } from './pack';
 import { prefracturedSteps } from './prefractured';
 import type { Steps } from './steps';
-import type { FractureOptions, FractureResult } from './types';
+import type { FractureOptions } from './types';
 
 /** A fracture to compute, as plain data that can be posted to a worker. */
 export interface FractureRequest {
@@ -16,17 +15,14 @@ export interface FractureRequest {
 }
 
 /** The pieces, or the message of the error that prevented them. */
-export type FractureReply = (PackedFracture & Pick<FractureResult, 'warning'>) | string;
+export type FractureReply = PackedFracture | string;
 
 export function* requestSteps(request: FractureRequest): Steps<FractureReply> {
     const { models, isPrefractured, options } = request;
     try {
-        const { maxHullVertices } = options;
-        const steps = isPrefractured
-            ? prefracturedSteps(models, { maxHullVertices })
-            : fractureSteps(models[0], options, CutPainter);
-        const { fragments, warning } = yield* steps;
-        return { ...yield* packSteps(fragments), warning };
+        if (!isPrefractured) return yield* fractureLevels(models[0], options);
+        const { fragments } = yield* prefracturedSteps(models, { maxHullVertices: options.maxHullVertices });
+        return yield* packSteps(fragments);
     } catch (error) {
         return (error as Error).message;
     }

@@ -39,9 +39,13 @@ export class Sites {
     }
 }
 
+/** Gives a list of candidates for each of `count` sites, from samples of the inside, all in the stretched space. */
+export type SiteLayout = (samples: Vec[], count: number, random: () => number) => Steps<Vec[][]>;
+
 /** Spreads at most `pieces` sites through the inside of the solid. `minFragmentSize` is in the solid's units. */
 export function* placeSites(
-    solid: TaggedMesh, interior: Interior, axes: Axes, options: Required<FractureOptions>
+    solid: TaggedMesh, interior: Interior, axes: Axes, options: Required<FractureOptions>,
+    layout: SiteLayout = options.pattern === 'pane' ? radialSites : evenSites
 ): Steps<Sites> {
     const { pieces, seed, pattern, minFragmentSize } = options;
     const sites = new Sites(axes.map((axis, k) => times(axis, AXIS_WEIGHTS[pattern][k])));
@@ -59,8 +63,7 @@ export function* placeSites(
     }
 
     const minSpacing = minFragmentSize * (pattern === 'splinter' ? AXIS_WEIGHTS.splinter[0] : 0.8);
-    const choices = pattern === 'pane' ? yield* radialSites(samples, pieces, random) : batches(samples, CANDIDATES);
-    for (const candidates of choices) {
+    for (const candidates of yield* layout(samples, pieces, random)) {
         let best = candidates[0], bestDistance = -1;
         for (const candidate of candidates) {
             const distance = distanceToNearest(sites.points, candidate);
@@ -72,8 +75,27 @@ export function* placeSites(
     return sites;
 }
 
-function batches(samples: Vec[], size: number): Vec[][] {
-    return Array.from({ length: samples.length / size }, (_, i) => samples.slice(i * size, (i + 1) * size));
+export function* evenSites(samples: Vec[], count: number): Steps<Vec[][]> {
+    if (shouldYield(count)) yield;
+    return Array.from({ length: count }, (_, i) => samples.slice(i * CANDIDATES, (i + 1) * CANDIDATES));
+}
+
+/** Sites on an arc about `apex`, so that every crack runs out from there, between shards of about the same area. */
+export function* fanSites(apex: Vec, samples: Vec[], count: number): Steps<Vec[][]> {
+    const [x, y] = minus(meanOf(samples), apex);
+    const angles = Float64Array.from(samples, (sample) => {
+        const [u, v] = minus(sample, apex);
+        return Math.atan2(x * v - y * u, x * u + y * v);
+    }).sort();
+    if (shouldYield(20 * samples.length)) yield;
+    return Array.from({ length: count }, (_, i) => {
+        const angle = angles[Math.floor((i + 0.5) / count * angles.length)];
+        return [plus(plus(apex, [x, y, 0], Math.cos(angle)), [-y, x, 0], Math.sin(angle))];
+    });
+}
+
+function meanOf(points: Vec[]): Vec {
+    return times(points.reduce((sum, point) => plus(sum, point)), 1 / points.length);
 }
 
 function distanceToNearest(points: Vec[], point: Vec): number {
@@ -90,7 +112,7 @@ function distanceToNearest(points: Vec[], point: Vec): number {
  * many more spokes than rings, so that the shards point at that centre.
  */
 function* radialSites(samples: Vec[], pieces: number, random: () => number): Steps<Vec[][]> {
-    const mean = times(samples.reduce((sum, sample) => plus(sum, sample)), 1 / samples.length);
+    const mean = meanOf(samples);
     const center = plus(mean, minus(samples[0], mean), 0.25);
     const rings = Math.round(Math.sqrt(pieces) / 2.5) || 1;
     const maxRadius = samples.reduce((most, sample) => Math.max(most, norm(minus(sample, center))), 0);

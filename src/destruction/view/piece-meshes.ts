@@ -5,11 +5,12 @@ import {
     VertexFormat
 } from 'playcanvas';
 import { retainMesh } from '../../engine/retain-mesh';
+import { PAGE_POSES } from '../../instances/data/kernel/layout';
 import type { PackedFracture, PackedSurface } from '../fracture/pack';
 import { floatsPerVertex } from '../fracture/pack';
 import { COPY_SEMANTIC, PIECE_SEMANTIC } from './piece-feed';
 
-/** These bound the size of a `PiecePage`, which is uploaded whole, culled whole, and must fit the kernel's chunk. */
+/** These bound the size of a `PiecePage`, which is uploaded whole and culled whole. */
 const MAX_COPIES_PER_PAGE = 64;
 const MAX_PIECES_PER_PAGE = 1024;
 
@@ -37,8 +38,8 @@ export class PieceMeshes {
     constructor(device: GraphicsDevice, readonly packed: PackedFracture, groups: readonly number[][]) {
         this.meshes = groups.map(group => createMesh(device, group.map(i => packed.surfaces[i])));
         this.radii = Float32Array.from(packed.pieces, piece => piece.radius);
-        const copiesThatFit = Math.floor(MAX_PIECES_PER_PAGE / packed.pieces.length);
-        this.copiesPerPage = Math.min(copiesThatFit, MAX_COPIES_PER_PAGE) || 1;
+        const copiesThatFit = Math.min(MAX_PIECES_PER_PAGE / packed.count, PAGE_POSES / packed.pieces.length);
+        this.copiesPerPage = Math.min(Math.floor(copiesThatFit), MAX_COPIES_PER_PAGE) || 1;
         const format = formatOf(device, { [COPY_SEMANTIC]: 1 });
         const data = Float32Array.from({ length: this.copiesPerPage }, (_, i) => i).buffer;
         this.copyIndices = new VertexBuffer(device, format, this.copiesPerPage, { data });

@@ -58,26 +58,21 @@ export class PiecePage implements Drawable {
     readonly sinks: PieceSink[] = [];
     parametersKey = '';
     private parameters: readonly ParameterSet[] = [];
-    private readonly poses: Float32Array;
-    private readonly texture: Texture;
+    /** The copies that the texture has room for. It grows with the page, as all of it is uploaded for any change. */
+    private capacity = 0;
+    private poses!: Float32Array;
+    private texture: Texture | undefined;
     private isWarmingUp = false;
 
     constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, readonly style: PageStyle) {
-        const width = meshes.copiesPerPage * POSE_TEXELS;
-        const height = meshes.packed.pieces.length;
-        this.poses = new Float32Array(width * height * 4);
-        this.texture = new Texture(renderer.device, {
-            name: POSE_TEXTURE, width, height, format: PIXELFORMAT_RGBA32F, mipmaps: false,
-            minFilter: FILTER_NEAREST, magFilter: FILTER_NEAREST, levels: [this.poses as never]
-        });
         const node = new GraphNode('Debris');
         this.meshInstances = meshes.meshes.map((mesh, i) => {
             const meshInstance = new MeshInstance(mesh, style.materials[i], node);
             setMirrored(meshInstance, style.mirrored);
             meshInstance.setInstancing(meshes.copyIndices, true);
-            meshInstance.setParameter(POSE_TEXTURE, this.texture);
             return setShadows(meshInstance, style);
         });
+        this.grow();
     }
 
     get isFull(): boolean {
@@ -146,6 +141,7 @@ export class PiecePage implements Drawable {
             this.renderer.detach(this);
             return 0;
         }
+        if (sinks.length > this.capacity) this.grow();
         this.writeDirtyCopies();
         bounds.clear();
         for (let i = 0; i < sinks.length; i++) {
@@ -158,14 +154,30 @@ export class PiecePage implements Drawable {
             this.meshInstances[i].instancingCount = Math.max(sinks.length, 1);
             this.meshInstances[i].cull = !isWarmingUp;
         }
-        this.texture.upload();
+        this.texture!.upload();
         return this.poses.byteLength;
     }
 
     destroy(): void {
         this.renderer.detach(this);
         destroyMeshInstances(this.meshInstances, this.parameters);
-        this.texture.destroy();
+        this.texture!.destroy();
+    }
+
+    /** Replaces the texture with one that has room for the copies, and for half as many again. */
+    private grow(): void {
+        const { meshes, sinks } = this;
+        this.capacity = Math.min(Math.floor(sinks.length * 1.5) + 1, meshes.copiesPerPage);
+        const width = this.capacity * POSE_TEXELS;
+        const height = meshes.radii.length;
+        this.poses = new Float32Array(width * height * 4);
+        this.texture?.destroy();
+        this.texture = new Texture(this.renderer.device, {
+            name: POSE_TEXTURE, width, height, format: PIXELFORMAT_RGBA32F, mipmaps: false,
+            minFilter: FILTER_NEAREST, magFilter: FILTER_NEAREST, levels: [this.poses as never]
+        });
+        for (const meshInstance of this.meshInstances) meshInstance.setParameter(POSE_TEXTURE, this.texture);
+        for (const sink of sinks) sink.dirty = true;
     }
 
     private writeDirtyCopies(): void {
@@ -182,12 +194,12 @@ export class PiecePage implements Drawable {
     /** Writes the poses of one copy's pieces, and measures the copy's bounds. The pose kernel does the same. */
     private writeCopy(sink: PieceSink, copy: number): void {
         const { table: { position, rotation, scale, shrink, color, state, piece }, stateView } = this.renderer;
-        const { poses, meshes: { copiesPerPage, radii } } = this;
+        const { poses, capacity, meshes: { radii } } = this;
         const { slots } = sink;
-        const rowFloats = copiesPerPage * PiecePose.Words;
+        const rowFloats = capacity * PiecePose.Words;
         const first = copy * PiecePose.Words;
         if (slots.length < radii.length) {
-            // A piece that has been removed is drawn with a scale of 0. The others get theirs back below.
+            // A piece that the copy does not have is drawn with a scale of 0. The others get theirs back below.
             for (let at = first + PiecePose.Scale; at < poses.length; at += rowFloats) poses.fill(0, at, at + 3);
         }
         sink.dirty = false;

@@ -59,4 +59,6 @@ function pushAway(world: World, slot: Slot, impulse: RadialImpulse): void {
     scale(push, push, strength * falloff);
     if (velocityChange) changeVelocity(world, slot, push, ZERO);
     else applyImpulse(world, slot, push, ZERO);
+    const { table } = world, { observer } = table.pool[slot];
+    observer?.noteBlow(slot, Math.abs(strength * falloff) / (velocityChange ? 1 : table.massOf(slot)), origin);
 }

@@ -4,7 +4,7 @@ import type { Quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import type { Settings } from './settings';
 
-/** Why an instance was removed or converted. 'hit' and 'unsupported' only ever revive. */
+/** Why an instance was removed or converted. 'hit' revives, or splits debris; 'unsupported' only revives. */
 export type InstanceReason = 'explicit' | 'expired' | 'autoStop' | 'killY' | 'lost' | 'hit' | 'unsupported';
 
 /** Event names, by their switches in a pool's settings. */

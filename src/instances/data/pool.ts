@@ -32,6 +32,13 @@ export interface PoolObserver {
     mayHaveBodies(): boolean;
     /** One of the instances has changed state, or has gone. */
     noteChange(): void;
+    /** Newton seconds. It need not hear of lesser impacts; with Infinity, of none. */
+    readonly impactThreshold: number;
+    /**
+     * An impact or a blast, from the side of `point`, has changed an instance's velocity by `speed`. This may be called
+     * during a step.
+     */
+    noteBlow(slot: Slot, speed: number, point: Vector): void;
 }
 
 /** Stands in until a pool's mesh has loaded. */
@@ -57,10 +64,16 @@ export class Pool implements EventSource {
 
     /** The entity's position, as of this frame. */
     readonly origin = vector();
-    wantsImpacts = false;
+    hasImpactListener = false;
+    /** Newton seconds: the least impact that a listener or the observer wants. Infinity if neither wants any. */
+    impactThreshold = Infinity;
     private readonly lastRadius = { shape: null as Shape | null, x: 0, y: 0, z: 0, radius: 0 };
 
     constructor(public settings: Settings, readonly entity: PoolEntity, public owner: Emitter | null) {}
+
+    get wantsImpacts(): boolean {
+        return this.impactThreshold < Infinity;
+    }
 
     get canSimulate(): boolean {
         return this.settings.shape !== 'triangleMesh';

@@ -14,7 +14,9 @@ const scratch = new Contact();
 /** Adds a contact to a list of impacts, if it is hard enough for its pool to want it. It is safe during a step. */
 export function recordImpact({ table, events }: World, impacts: ImpactList, contact: Contact): void {
     const { slot, other, collider, impulse } = contact, pool = table.pool[slot];
-    if (!pool.wantsImpacts || impulse < pool.settings.events.impactThreshold) return;
+    if (impulse < pool.impactThreshold) return;
+    pool.observer?.noteBlow(slot, impulse / table.massOf(slot), contact.point);
+    if (!pool.hasImpactListener || impulse < pool.settings.events.impactThreshold) return;
     const index = impacts.count;
     impacts.add(contact);
     impacts.sources[index] = pool;

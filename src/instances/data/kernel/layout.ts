@@ -12,6 +12,8 @@ export const enum PiecePose { Position = 0, Rotation = 4, Scale = 8, Color = 12,
 
 /** The most rows that one call of the kernel takes or writes. A multiple of four. */
 export const CHUNK_ROWS = 2048;
+/** The most poses in a page of debris, which the kernel takes whole. */
+export const PAGE_POSES = 4096;
 
 /** The words that hold the address, in bytes, of each column that the kernel uses. */
 export const enum Column {
@@ -32,5 +34,5 @@ export const enum Area {
     Targets = Radii + CHUNK_ROWS,
     /** Rows on their way in or out. */
     Rows = Targets + CHUNK_ROWS,
-    Columns = Rows + CHUNK_ROWS * InstanceRow.Words
+    Columns = Rows + PAGE_POSES * PiecePose.Words
 }
