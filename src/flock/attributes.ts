@@ -1,10 +1,7 @@
-import type { Script } from 'playcanvas';
 import { Color } from 'playcanvas';
 import type { AttributeReader } from '../engine/scripts/attributes';
-import type { FlockPreset } from './config';
 import { FlockConfig } from './config';
 import type { FlockObstacle } from './obstacle-options';
-import { applyPreset, isPreset } from './presets';
 
 /**
  * `AttributeReader` compares a long list only by identity and length. A flock compares these by entry too, which costs
@@ -16,9 +13,8 @@ const NO_ITEMS: readonly unknown[] = [];
 /** A flock's attributes, with its preset applied, and the obstacles that code has added. They outlast a disabling. */
 export class FlockAttributes {
     readonly addedObstacles: FlockObstacle[] = [];
-    /** The preset whose values the attributes have been given. */
-    private preset: FlockPreset = 'none';
-    private config = new FlockConfig();
+    /** The last that was read. */
+    private config: FlockConfig | null = null;
     /** `LONG_LISTS`, as they were last read. */
     private lists: (readonly unknown[])[] = [];
 
@@ -26,13 +22,7 @@ export class FlockAttributes {
 
     /** For a clone, whose attributes are copied too. */
     copy(original: FlockAttributes): void {
-        this.preset = original.preset;
         this.addedObstacles.push(...original.addedObstacles);
-    }
-
-    /** Call when the engine has assigned a scene's values, which are the defaults wherever the preset had filled in. */
-    reapplyPreset(script: Script): void {
-        applyPreset(script, this.preset, 'none');
     }
 
     /** Whether any attribute has changed since the last `read`. */
@@ -50,14 +40,8 @@ export class FlockAttributes {
     /** The attributes, checked. A wrong one is reported, and keeps its last good value. */
     read(): FlockConfig {
         const { reader } = this;
-        const last = { ...this.config };
-        const { preset } = reader.script as Partial<FlockConfig>;
-        if (preset !== this.preset && isPreset(preset)) {
-            applyPreset(reader.script, preset, this.preset);
-            applyPreset(last, preset, this.preset);
-            this.preset = preset;
-        }
-        const config = reader.read(Object.assign(new FlockConfig(), last), 'It is ignored.');
+        const last = Object.assign(new FlockConfig(), reader.readPreset(), this.config);
+        const config = reader.read(last, 'It is ignored.');
         // The two are set one at a time, as by sliders, and may cross on the way.
         config.minSpeed = Math.min(config.minSpeed, config.maxSpeed);
         // A copy, since the game may later write a wrong value into its own Color.

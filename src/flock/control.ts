@@ -2,7 +2,7 @@ import type { Script } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { checkNonNegative, checkPosition, checkVector, numberIn, recordOf } from '../core/validate';
 import type { CloneOf } from '../engine/cloning';
-import { whenAssignedFromScene } from '../engine/scene-attributes';
+import { Presets } from '../engine/scripts/presets';
 import { WhileEnabledControl } from '../engine/scripts/script-control';
 import { FlockAttributes } from './attributes';
 import type { FlockConfig } from './config';
@@ -10,6 +10,7 @@ import { FLOCK_SCHEMA } from './config';
 import type { FlockRuntime } from './flocks';
 import type { FlockObstacle } from './obstacle-options';
 import { checkObstacle } from './obstacle-options';
+import { FLOCK_PRESETS } from './presets';
 import { RunningFlock } from './running-flock';
 import { NO_AGENT } from './sim/agent-ids';
 import type { Agents } from './sim/agents';
@@ -34,6 +35,7 @@ export class FlockControl extends WhileEnabledControl<RunningFlock> {
 
     constructor(script: Script, private readonly getRuntime: () => FlockRuntime) {
         super(script, FLOCK_SCHEMA);
+        new Presets(script, this.reader.scriptName, FLOCK_PRESETS);
     }
 
     /** The running flock, with the attributes as they are now. Null if the script is disabled. */
@@ -163,11 +165,6 @@ export class FlockControl extends WhileEnabledControl<RunningFlock> {
     protected override onClone(original: this, cloneOf: CloneOf): void {
         this.attributes.copy(original.attributes);
         original.running?.appearance.preview.restoreInClone(cloneOf);
-    }
-
-    protected override listenTo(script: Script): void {
-        super.listenTo(script);
-        whenAssignedFromScene(script, this.reader.scriptName, () => this.attributes.reapplyPreset(script));
     }
 
     /**

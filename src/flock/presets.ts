@@ -1,4 +1,4 @@
-import { switchPreset } from '../engine/scripts/presets';
+import type { PresetSource } from '../engine/scripts/presets';
 import type { FlockPreset } from './config';
 import { FlockConfig } from './config';
 
@@ -25,14 +25,11 @@ const PRESETS: Record<FlockPreset, Partial<FlockConfig>> = {
     }
 };
 
-/** Gives a preset's values to the attributes that still have the values of the `last` preset. */
-export function applyPreset(attributes: object, preset: FlockPreset, last: FlockPreset): void {
-    const defaults = new FlockConfig();
-    const changing = Object.keys({ ...PRESETS[last], ...PRESETS[preset] }) as (keyof FlockConfig)[];
-    const after = Object.fromEntries(changing.map(key => [key, PRESETS[preset][key] ?? defaults[key]]));
-    switchPreset(attributes, { ...defaults, ...PRESETS[last] }, after);
-}
+const DEFAULTS = new FlockConfig();
+const KEYS = Object.values(PRESETS).flatMap(Object.keys) as (keyof FlockConfig)[];
 
-export function isPreset(value: unknown): value is FlockPreset {
-    return Object.hasOwn(PRESETS, value as string);
-}
+export const FLOCK_PRESETS: PresetSource = {
+    choosers: ['preset'],
+    defaults: Object.fromEntries(KEYS.map(key => [key, DEFAULTS[key]])),
+    choose: script => PRESETS[(script as Partial<FlockConfig>).preset!]
+};

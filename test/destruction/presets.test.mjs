@@ -3,9 +3,11 @@ import { createServer } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
-import { InstancedPhysicsSettings } from '../../dist/instanced-physics.mjs';
+import { DestructibleComponent, InstancedPhysicsSettings } from '../../dist/instanced-physics.mjs';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { addEntity, addPrepared, addProp, addScript, massOf } from '../support/destructibles.mjs';
+import { hotSwap } from '../support/engine.mjs';
+import { addFlock } from '../support/flocks.mjs';
 import { useGame } from '../support/game.mjs';
 
 let fixedAmmo;
@@ -57,6 +59,72 @@ describe('a preset', () => {
         expect(prop.health).to.equal(300);
         app.systems.fire('initialize', app.root);
         expect([prop.maxHealth, prop.health]).to.deep.equal([300, 300]);
+    });
+
+    test('is in the attributes at once, and keeps what is set to the last preset\'s values', (game) => {
+        const prop = addProp(game, { profile: 'stone' });
+        prop.profile = 'wood';
+        expect(prop.pieces).to.equal(24);
+        prop.maxHealth = 300;
+        expect(prop.health).to.equal(300);
+    });
+
+    test('keeps a value that equals a preset\'s or the default, in a clone and after a hot swap too', async (game) => {
+        const { entity } = addProp(game, { profile: 'stone', pieces: 40, maxHealth: 100 }), clone = entity.clone();
+        game.app.root.addChild(clone);
+        class Reloaded extends DestructibleComponent {
+            static scriptName = 'destructibleComponent';
+        }
+        const check = ({ script: { destructibleComponent: prop } }) => {
+            prop.profile = 'glass';
+            expect([prop.health, prop.density]).to.deep.equal([100, 2500]);
+            prop.profile = 'stone';
+            expect([prop.health, prop.density, prop.pieces]).to.deep.equal([100, 2400, 40]);
+        };
+        [entity, clone].forEach(check);
+        hotSwap(game.app, Reloaded);
+        await setTimeout(5);
+        expect(entity.script.destructibleComponent).to.be.instanceOf(Reloaded);
+        check(entity);
+    });
+
+    test('takes its own entries out of a list that the game has changed, and leaves a changed colour', (game) => {
+        const prop = addProp(game, { profile: 'stone' });
+        prop.multipliers.push({ type: 'ice', multiplier: 3 });
+        prop.effectColor.r = 0;
+        prop.profile = 'wood';
+        expect(prop.multipliers).to.deep.equal([{ type: 'ice', multiplier: 3 }, { type: 'fire', multiplier: 2 }]);
+        expect(prop.effectColor).to.include({ r: 0, g: 0.6 });
+    });
+
+    test('gives way to the fields of a subclass', (game) => {
+        class Vase extends DestructibleComponent {
+            static scriptName = 'vase';
+            profile = 'ceramic';
+            pieces = 30;
+        }
+        const vase = addScript(addEntity(game.app), Vase);
+        expect([vase.health, vase.pieces]).to.deep.equal([20, 30]);
+        vase.profile = 'glass';
+        expect([vase.maxHealth, vase.pieces]).to.deep.equal([10, 30]);
+    });
+
+    test('of a flock keeps what is set to the last preset\'s values', (game) => {
+        const flock = addFlock(game.app, { preset: 'starlings', count: 1, workers: 0, size: 0.3 });
+        flock.preset = 'fish';
+        flock.maxSpeed = 14;
+        game.frames();
+        flock.preset = 'insects';
+        expect(flock).to.include({ maxSpeed: 14, minSpeed: 1, size: 0.3 });
+    });
+
+    test('of the settings script shows in its attributes, which can be set to their defaults', (game) => {
+        const settings = addScript(addEntity(game.app), InstancedPhysicsSettings, { preset: 'mobile' });
+        expect(settings).to.include({ maxBodies: 4096, frameBudgetMs: 4 });
+        settings.frameBudgetMs = 0;
+        settings.preset = 'desktop';
+        game.frames();
+        expect(game.sim.getBudgets()).to.include({ maxBodies: 16384, frameBudgetMs: 0, maxSettledDebris: 160 });
     });
 
     test('of a JSON profile gives way too, and the profile\'s own keys do not', (game) => {

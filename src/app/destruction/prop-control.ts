@@ -8,13 +8,12 @@ import { prepareProp } from '../../destruction/hosts/entity/loading';
 import type { Prop, PropOwner } from '../../destruction/hosts/entity/prop';
 import { IS_PROP_SCRIPT, propScriptOf } from '../../destruction/hosts/entity/prop';
 import { refreshConfig } from '../../destruction/hosts/entity/sync-prop';
-import { presetFieldsOf } from '../../destruction/profiles/apply-profile';
+import { propPresets } from '../../destruction/profiles/apply-profile';
 import { PROP_SCHEMA, PropConfig } from '../../destruction/profiles/config';
-import { PresetFields } from '../../destruction/profiles/profile';
+import type { PresetFields } from '../../destruction/profiles/profile';
 import type { CloneOf } from '../../engine/cloning';
-import { whenAssignedFromScene } from '../../engine/scene-attributes';
 import { isAttached } from '../../engine/scripts/names';
-import { switchPreset } from '../../engine/scripts/presets';
+import { Presets } from '../../engine/scripts/presets';
 import { ScriptControl } from '../../engine/scripts/script-control';
 import { handlesOf } from '../../instances/actions/pools';
 import { InstancedPhysicsSubsystem } from '../subsystem';
@@ -24,11 +23,10 @@ import { destructionOf } from './install';
 export class PropControl extends ScriptControl<Prop> implements PropOwner {
     /** Creating a prop can run the game's code, which must not start a second one. */
     private hasBegunCreating = false;
-    /** The values that the profile last gave the attributes. */
-    private presetFields = new PresetFields();
 
     constructor(script: Script) {
         super(script, PROP_SCHEMA);
+        new Presets(script, this.reader.scriptName, propPresets(message => this.report(message)));
         Object.assign(script, { [IS_PROP_SCRIPT]: true });
     }
 
@@ -73,17 +71,11 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
         return this.reader.changed();
     }
 
-    /** Also writes the profile's values into the attributes that the game has left alone. */
     readAttributes(): PropConfig {
-        const { reader, script } = this, config = reader.read(new PropConfig());
-        const fields = presetFieldsOf(script.app, config, message => reader.report(message));
-        for (const attributes of [script, config]) switchPreset(attributes, this.presetFields, fields);
-        this.presetFields = fields;
+        const { reader, script } = this, config = reader.read(Object.assign(new PropConfig(), reader.readPreset()));
         // A thickness that was rejected leaves the prop solid, whatever its preset.
         const { thickness = config.thickness } = script as Partial<PresetFields>;
         if (thickness !== config.thickness) config.thickness = 0;
-        // These writes are no change of the game's.
-        reader.changed();
         return config;
     }
 
@@ -109,16 +101,12 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
         if (this.running) setPropActive(this.running, false);
     }
 
-    protected override onClone({ running, presetFields }: this, cloneOf: CloneOf): void {
-        this.presetFields = presetFields;
+    protected override onClone({ running }: this, cloneOf: CloneOf): void {
         if (running) restoreInClone(running, cloneOf);
     }
 
     protected override listenTo(script: Script): void {
         super.listenTo(script);
-        // A scene has the defaults wherever the profile had filled in.
-        const refill = (): void => switchPreset(script, new PresetFields(), this.presetFields);
-        whenAssignedFromScene(script, this.reader.scriptName, refill);
         script.on('enable', () => {
             if (this.running) setPropActive(this.running, true);
         });

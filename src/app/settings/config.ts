@@ -1,6 +1,7 @@
 import { DEFAULT_HEAP_MEGABYTES } from '../../backends/ammo/heap-account';
 import type { Schema } from '../../core/schema';
 import { oneOf } from '../../core/validate';
+import type { PresetSource } from '../../engine/scripts/presets';
 import type { Budgets } from '../../instances/data/budgets';
 import { BUDGET_CHECKS, DEFAULT_BUDGETS } from '../../instances/data/budgets';
 import { checkHeapMegabytes } from '../subsystem';
@@ -9,7 +10,8 @@ import { checkHeapMegabytes } from '../subsystem';
 export const BudgetPreset = { Desktop: 'desktop', Mobile: 'mobile', Custom: 'custom' } as const;
 export type BudgetPreset = typeof BudgetPreset[keyof typeof BudgetPreset];
 
-export const BUDGET_PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = {
+const BUDGET_PRESETS: Record<BudgetPreset, Budgets> = {
+    custom: DEFAULT_BUDGETS,
     desktop: {
         ...DEFAULT_BUDGETS,
         maxBodyAddsPerFrame: 128,
@@ -32,6 +34,12 @@ export const BUDGET_PRESETS: Record<Exclude<BudgetPreset, 'custom'>, Budgets> = 
         maxEffectsPerFrame: 16,
         maxSettledDebris: 50
     }
+};
+
+export const SETTINGS_PRESETS: PresetSource = {
+    choosers: ['preset'],
+    defaults: DEFAULT_BUDGETS,
+    choose: script => BUDGET_PRESETS[(script as Partial<SettingsConfig>).preset!] ?? BUDGET_PRESETS.desktop
 };
 
 /** The attributes of `InstancedPhysicsSettings`, checked. */

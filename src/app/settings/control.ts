@@ -1,17 +1,20 @@
 import type { Script } from 'playcanvas';
+import { Presets } from '../../engine/scripts/presets';
 import { WhileEnabledControl } from '../../engine/scripts/script-control';
 import { InstancedPhysicsSubsystem } from '../subsystem';
-import { SETTINGS_SCRIPT_SCHEMA, defaultSettingsConfig } from './config';
+import { SETTINGS_PRESETS, SETTINGS_SCRIPT_SCHEMA, defaultSettingsConfig } from './config';
 import { RunningSettings } from './running-settings';
 
 /** Keeps the attributes of a settings script in force while the script is enabled. */
 export class SettingsControl extends WhileEnabledControl<RunningSettings> {
     constructor(script: Script) {
         super(script, SETTINGS_SCRIPT_SCHEMA);
+        new Presets(script, this.reader.scriptName, SETTINGS_PRESETS);
     }
 
     apply(): void {
-        this.start()?.apply(this.reader.read(defaultSettingsConfig()));
+        const { reader } = this;
+        this.start()?.apply(reader.read({ ...defaultSettingsConfig(), ...reader.readPreset() }));
     }
 
     update(): void {

@@ -1,9 +1,6 @@
-import { switchPreset } from '../../engine/scripts/presets';
-import { DEFAULT_BUDGETS } from '../../instances/data/budgets';
 import type { SavedSettings } from '../runtime';
 import type { InstancedPhysicsSubsystem } from '../subsystem';
 import type { SettingsConfig } from './config';
-import { BUDGET_PRESETS } from './config';
 
 /**
  * A settings script from when it is enabled until it is disabled. Running scripts form a stack, and the values of the
@@ -18,9 +15,9 @@ export class RunningSettings {
     }
 
     apply(config: SettingsConfig): void {
-        const { preset, ammoHeapMegabytes, ...budgets } = config;
-        if (preset !== 'custom') switchPreset(budgets, DEFAULT_BUDGETS, BUDGET_PRESETS[preset]);
-        this.set({ budgets, heapMegabytes: ammoHeapMegabytes });
+        const budgets = { ...this.saved.budgets };
+        for (const key of Object.keys(budgets) as (keyof typeof budgets)[]) budgets[key] = config[key];
+        this.set({ budgets, heapMegabytes: config.ammoHeapMegabytes });
     }
 
     stop(): void {

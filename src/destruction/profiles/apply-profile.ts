@@ -1,8 +1,10 @@
 import type { AppBase } from 'playcanvas';
 import { Asset } from 'playcanvas';
+import type { PresetSource } from '../../engine/scripts/presets';
 import type { PropConfig } from './config';
 import type { JsonProfile } from './json-profile';
 import { readJsonProfile } from './json-profile';
+import type { ProfilePresetName } from './profile';
 import { PROFILE_PRESETS, PresetFields } from './profile';
 
 type Report = (message: string) => void;
@@ -16,14 +18,23 @@ export function profileDataOf({ profile, profileAsset }: PropConfig): unknown {
     return (profileAsset instanceof Asset ? profileAsset.resource : profileAsset) ?? undefined;
 }
 
-/** The values that a config's preset or JSON profile has for the attributes that the game leaves alone. */
-export function presetFieldsOf(app: AppBase, config: PropConfig, report: Report): PresetFields {
-    const { profile } = config, fields = new PresetFields();
-    if (profile === 'inspector') return fields;
-    if (profile !== 'asset') return Object.assign(fields, PROFILE_PRESETS[profile]);
-    const json = jsonProfileOf(app, config, report);
-    const given = Object.entries(json).filter(([key]) => key in fields);
-    return Object.assign(fields, json.preset && PROFILE_PRESETS[json.preset], Object.fromEntries(given));
+const DEFAULTS = new PresetFields();
+
+/** A prop's presets: the built-in ones, and JSON profiles. */
+export function propPresets(report: Report): PresetSource {
+    return {
+        choosers: ['profile', 'profileAsset'],
+        defaults: DEFAULTS,
+        choose: script => presetFieldsOf(script.app, script as unknown as PropConfig, report)
+    };
+}
+
+function presetFieldsOf(app: AppBase, config: PropConfig, report: Report): Partial<PresetFields> {
+    const { profile, profileAsset } = config;
+    if (profile !== 'asset') return PROFILE_PRESETS[profile as ProfilePresetName] ?? DEFAULTS;
+    const json = typeof profileAsset === 'object' ? jsonProfileOf(app, config, report) : {};
+    const given = Object.entries(json).filter(([key]) => key in DEFAULTS);
+    return { ...json.preset && PROFILE_PRESETS[json.preset], ...Object.fromEntries(given) };
 }
 
 /** Overwrites the fields of a config that its JSON profile sets, and returns the config. */

@@ -4,6 +4,7 @@ import { logError } from '../../core/log';
 import type { Schema } from '../../core/schema';
 import { assignValid } from '../../core/schema';
 import type { CloneOf } from '../cloning';
+import { presetsOf } from './presets';
 
 type Values = Record<string, unknown>;
 
@@ -26,6 +27,13 @@ export class AttributeReader {
 
     constructor(public script: Script, readonly scriptName: string, readonly schema: Schema) {
         this.keys = keyTreeOf(schema);
+    }
+
+    /** The values that the script's preset has for its attributes, once any change of preset has been taken in. */
+    readPreset(): object {
+        const presets = presetsOf(this.script)!;
+        presets.update();
+        return presets.values;
     }
 
     /** Copies the attributes over `defaults`, and returns that. A wrong one is reported once, and keeps its default. */
@@ -108,6 +116,7 @@ export function copyAttributes(to: object, from: Script, schema: Schema, cloneOf
     for (const key of Object.keys(schema)) {
         if (key in from) (to as Values)[key] = copyOf((from as unknown as Values)[key], cloneOf);
     }
+    presetsOf(to)?.copy(presetsOf(from)!);
 }
 
 function copyOf(value: unknown, cloneOf?: CloneOf): unknown {
