@@ -1,6 +1,9 @@
-/** What a `Rota` keeps in each member. */
-export interface RotaMember {
-    isDue: boolean;
+const NONE = -1;
+
+/** What a `Rota` keeps in each member: its places among all members, and among the marked ones. */
+export class RotaMember {
+    rotaIndex = NONE;
+    dueIndex = NONE;
 }
 
 /**
@@ -14,20 +17,20 @@ export class Rota<Member extends RotaMember> {
     private cursor = 0;
 
     add(member: Member): void {
-        this.members.push(member);
+        member.rotaIndex = this.members.push(member) - 1;
         this.mark(member);
     }
 
     delete(member: Member): void {
-        const { members, due } = this;
-        if (member.isDue) due[due.indexOf(member)] = null;
-        member.isDue = false;
-        members.splice(members.lastIndexOf(member), 1);
+        const { members, due } = this, last = members.pop()!;
+        if (last !== member) members[member.rotaIndex] = last;
+        last.rotaIndex = member.rotaIndex;
+        if (member.dueIndex !== NONE) due[member.dueIndex] = null;
+        member.dueIndex = NONE;
     }
 
     mark(member: Member): void {
-        if (!member.isDue) this.due.push(member);
-        member.isDue = true;
+        if (member.dueIndex === NONE) member.dueIndex = this.due.push(member) - 1;
     }
 
     /** Marks the next members in turn. */
@@ -47,8 +50,8 @@ export class Rota<Member extends RotaMember> {
             const member = due[i], stays = !!member && visit(member);
             if (!due[i]) continue;
             due[i] = null;
+            member!.dueIndex = stays ? kept : NONE;
             if (stays) due[kept++] = member;
-            else member!.isDue = false;
         }
         while (due.length > kept) due.pop();
     }

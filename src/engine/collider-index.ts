@@ -4,7 +4,7 @@ import { Bounds } from '../core/bounds';
 import { afterCall, overrideMethod } from '../core/method-hooks';
 import type { Lease } from '../core/ref-cache';
 import { RefCache } from '../core/ref-cache';
-import { Rota } from '../core/rota';
+import { Rota, RotaMember } from '../core/rota';
 import { SphereIndex } from '../core/sphere-index';
 import { MAX_COORDINATE } from '../core/validate';
 import { copy } from '../core/vector';
@@ -25,14 +25,23 @@ interface NodeInternals {
     _dirtifyWorldInternal(): void;
 }
 
-export class IndexedCollider {
+export class IndexedCollider extends RotaMember {
     readonly bounds = new Bounds();
     /** Goes up whenever its pose or its shape may have changed. */
     version = 0;
-    isDue = false;
+    /** The last frames in which it moved, and in which nobody wanted it. */
+    movedAt = -2;
+    unwantedAt = -2;
     stopWatching!: () => void;
 
-    constructor(readonly component: CollisionComponent) {}
+    constructor(readonly component: CollisionComponent) {
+        super();
+    }
+}
+
+/** Says which colliders a user of the index is looking for. */
+interface Interest {
+    wants(collider: CollisionComponent): boolean;
 }
 
 type Visitor = (collider: IndexedCollider) => void;
@@ -46,9 +55,11 @@ export function leaseColliderIndex(app: AppBase): Lease<ColliderIndex, AppBase> 
 
 /**
  * Every collision component of an app, by place, with or without Ammo. It follows the colliders that move or change,
- * so the rest cost nothing. Those that are disabled or out of the scene are in it too.
+ * so the rest cost nothing. One that nobody wants is measured only once it has stopped. Those that are disabled or out
+ * of the scene are in it too.
  */
 export class ColliderIndex {
+    readonly interests: Interest[] = [];
     private readonly entries = new Map<CollisionComponent, IndexedCollider>();
     private readonly spheres = new SphereIndex<IndexedCollider>();
     private readonly rota = new Rota<IndexedCollider>();
@@ -88,6 +99,7 @@ export class ColliderIndex {
         // This runs for each moving body in each frame, where `afterCall` would allocate.
         entry.stopWatching = overrideMethod(node, '_dirtifyWorldInternal', () => () => {
             dirtify.call(node);
+            entry.movedAt = this.app.frame;
             this.rota.mark(entry);
         });
         this.entries.set(entry.component, entry);
@@ -109,8 +121,20 @@ export class ColliderIndex {
         return true;
     };
 
-    /** Returns whether the collider is waiting for its meshes. */
+    private canWait(entry: IndexedCollider): boolean {
+        const { frame } = this.app;
+        if (frame - entry.movedAt > 1) return false;
+        if (entry.unwantedAt === frame) return true;
+        for (let i = 0; i < this.interests.length; i++) {
+            if (this.interests[i].wants(entry.component)) return false;
+        }
+        entry.unwantedAt = frame;
+        return true;
+    }
+
+    /** Returns whether the collider is still due: it has been put off, or is waiting for its meshes. */
     private readonly measure = (entry: IndexedCollider): boolean => {
+        if (this.canWait(entry)) return true;
         const { component } = entry, meshes = component.type === 'mesh' ? meshesOf(component) : null;
         const { center, halfExtents } = worldBoxOf(component, meshes);
         entry.version++;

@@ -7,13 +7,20 @@ export const enum Reason { None = 0, Chosen = 1, Static = 2 }
 /** Which of the game's colliders a flock avoids. */
 export class ObstacleChoice {
     private readonly listed: ReadonlySet<GraphNode | null>;
+    private readonly choosesAny: boolean;
 
     constructor(private readonly root: GraphNode, private readonly config: FlockConfig) {
         this.listed = new Set(config.obstacles);
+        this.choosesAny = !!config.obstacleTag || this.listed.size > 0;
     }
 
     get isEmpty(): boolean {
-        return !this.config.avoidStatic && !this.config.obstacleTag && this.listed.size === 0;
+        return !this.config.avoidStatic && !this.choosesAny;
+    }
+
+    wants(collider: CollisionComponent): boolean {
+        const mayBeStatic = (collider.entity.rigidbody?.type ?? 'static') === 'static';
+        return (mayBeStatic || this.choosesAny) && this.reasonFor(collider) !== Reason.None;
     }
 
     /** A compound passes its tag and its rigid body on to its parts. */

@@ -14,6 +14,7 @@ import type { FlockConfig } from './config';
 import { treeOf } from './mesh-trees';
 import { ObstacleChoice, Reason } from './obstacle-choice';
 import type { FlockObstacle } from './obstacle-options';
+import { isSlab } from './slabs';
 import type { Environment } from './sim/environment';
 import { ObstacleShape } from './sim/environment';
 import { ObstacleKind, ObstacleRole } from './sim/layout';
@@ -21,12 +22,15 @@ import { ObstacleKind, ObstacleRole } from './sim/layout';
 /** An obstacle's shape, and the meshes and the scale that its tree was built from. */
 class TrackedObstacle extends ObstacleShape {
     meshes: MeshList | null = null;
+    /** Kept while the mesh counts as its box too, so that its copies share the tree. */
+    meshTree: Int32Array | null = null;
     readonly scale = new Vec3();
     /** The `version` at which its collider was last read, and whether it could be. */
     version = -1;
     isUsable = false;
-    /** Metres. A mesh that is thinner than this counts as its box. */
-    slabThickness = 0;
+    /** The size of the agents for which `isSlab` was decided; 0 if the mesh is to count as its triangles. */
+    agentSize = 0;
+    isSlab = false;
 }
 
 /** A cone counts as the cylinder around it. The types that are not listed are rounded boxes. */
@@ -37,9 +41,6 @@ const AXES = [Vec3.RIGHT, Vec3.UP, Vec3.BACK];
 
 /** Seconds in which a listed entity may yet get its collider, as it does in @playcanvas/react once Ammo has loaded. */
 const COLLIDER_WAIT = 5;
-
-/** In agents' lengths. Tiles, walls and poles are many, and their boxes are far cheaper than their triangles. */
-const SLAB_THICKNESS = 4;
 
 /** Replaces a position or an axis that the game has spoiled since adding the obstacle, so that it is reported. */
 const INVALID = new Vec3(NaN, NaN, NaN);
@@ -54,7 +55,7 @@ export class ObstacleReader {
     /** Null while no collider is chosen. */
     private index: Lease<ColliderIndex, AppBase> | null = null;
     private choice!: ObstacleChoice;
-    private slabThickness = 0;
+    private agentSize = 0;
     private listed: FlockConfig['obstacles'] = [];
     private stepsUntilCheck = 0;
     /** The one that `addTo` is filling. */
@@ -72,9 +73,9 @@ export class ObstacleReader {
     choose(config: FlockConfig): void {
         const { app } = this;
         this.choice = new ObstacleChoice(app.root, config);
-        this.slabThickness = config.size * SLAB_THICKNESS;
+        this.agentSize = config.size;
         if (this.choice.isEmpty) this.destroy();
-        else if (app.systems.collision) this.index ??= leaseColliderIndex(app);
+        else if (app.systems.collision && !this.index) this.joinIndex();
         this.listed = config.obstacles;
         this.stepsUntilCheck = config.stepRate * COLLIDER_WAIT;
     }
@@ -88,9 +89,20 @@ export class ObstacleReader {
         for (let i = 0; i < added.length; i++) this.addFromCode(added[i]);
     }
 
+    wants(collider: CollisionComponent): boolean {
+        return this.choice.wants(collider);
+    }
+
     destroy(): void {
+        const interests = this.index?.value.interests;
+        interests?.splice(interests.indexOf(this), 1);
         this.index?.release();
         this.index = null;
+    }
+
+    private joinIndex(): void {
+        this.index = leaseColliderIndex(this.app);
+        this.index.value.interests.push(this);
     }
 
     private reportMissingColliders(): void {
@@ -105,10 +117,14 @@ export class ObstacleReader {
     private readonly addCollider = ({ component, version }: IndexedCollider): void => {
         const reason = this.choice.reasonFor(component);
         if (reason === Reason.None) return;
-        const obstacle = this.track(component), slabThickness = reason & Reason.Chosen ? 0 : this.slabThickness;
-        if (obstacle.version !== version || obstacle.slabThickness !== slabThickness) {
+        const obstacle = this.track(component), agentSize = reason & Reason.Chosen ? 0 : this.agentSize;
+        if (obstacle.agentSize !== agentSize) {
+            obstacle.agentSize = agentSize;
+            obstacle.meshes = obstacle.meshTree = null;
+            obstacle.version = -1;
+        }
+        if (obstacle.version !== version) {
             obstacle.version = version;
-            obstacle.slabThickness = slabThickness;
             obstacle.isUsable = this.readCollider(obstacle, component);
         }
         obstacle.role = reason & Reason.Static ? ObstacleRole.Scenery : ObstacleRole.Chosen;
@@ -118,11 +134,12 @@ export class ObstacleReader {
     /** Returns whether the collider is usable. */
     private readCollider(obstacle: TrackedObstacle, collider: CollisionComponent): boolean {
         readColliderPose(collider, position, rotation);
-        if (collider.type !== 'mesh') {
+        if (collider.type === 'mesh') {
+            this.readMesh(obstacle, collider);
+            if (!obstacle.meshTree) return false;
+            shapeAsMesh(obstacle);
+        } else {
             shapeAsPrimitive(obstacle, collider);
-        } else if (!shapeAsSlab(obstacle, collider)) {
-            this.shapeAsMesh(obstacle, collider);
-            if (!obstacle.tree) return false;
         }
         return this.place(obstacle, collider.entity.name);
     }
@@ -155,36 +172,43 @@ export class ObstacleReader {
         return this.tracked.get(source)!;
     }
 
-    /** Leaves the obstacle's tree null while the collider has no triangles. */
-    private shapeAsMesh(obstacle: TrackedObstacle, collider: CollisionComponent): void {
+    /** Leaves `meshTree` null while the collider has no triangles. */
+    private readMesh(obstacle: TrackedObstacle, collider: CollisionComponent): void {
         const meshes = meshesOf(collider);
         readColliderScale(collider, scale);
-        obstacle.kind = ObstacleKind.Mesh;
-        obstacle.cornerRadius = 0;
         const hasSameScale = scale.distance(obstacle.scale) <= scale.length() * 1e-4;
         if (meshes === obstacle.meshes && hasSameScale) return;
 
         obstacle.meshes = meshes;
         obstacle.scale.copy(scale);
+        obstacle.meshTree = null;
         try {
-            obstacle.tree = meshes && treeOf(meshes, scale);
+            obstacle.meshTree = meshes && treeOf(meshes, scale);
         } catch (error) {
-            obstacle.tree = null;
             this.report(`The obstacle '${collider.entity.name}' is ignored. ${(error as Error).message}`);
         }
+        obstacle.isSlab = !!obstacle.meshTree && isSlab(obstacle.meshTree, boxOf(obstacle), obstacle.agentSize);
     }
 }
 
-/** Shapes a thin mesh as its box, and moves `position` to the middle of that. False for any other mesh. */
-function shapeAsSlab(obstacle: TrackedObstacle, collider: CollisionComponent): boolean {
-    const meshes = meshesOf(collider);
-    if (!meshes?.[0]) return false;
-    const { center, halfExtents } = readMeshesBox(meshes, meshBox);
-    const { x, y, z } = halfExtents.mul(readColliderScale(collider, scale));
-    if (Math.min(Math.abs(x), y, z) * 2 >= obstacle.slabThickness) return false;
-    position.add(rotation.transformVector(center.mul(scale), center));
-    shapeAsPrimitive(obstacle, { type: 'box', halfExtents: halfExtents.set(Math.abs(x), y, z) });
-    return true;
+/** A slab is shaped as its box, and `position` is moved to the middle of that. */
+function shapeAsMesh(obstacle: TrackedObstacle): void {
+    obstacle.kind = obstacle.isSlab ? ObstacleKind.RoundedBox : ObstacleKind.Mesh;
+    obstacle.tree = obstacle.isSlab ? null : obstacle.meshTree;
+    obstacle.cornerRadius = 0;
+    if (!obstacle.isSlab) return;
+    const { center, halfExtents } = boxOf(obstacle);
+    position.add(rotation.transformVector(center, center));
+    copy(obstacle.half, halfExtents);
+}
+
+/** The box around an obstacle's meshes, at its scale. */
+function boxOf({ meshes, scale }: TrackedObstacle): BoundingBox {
+    const { center, halfExtents } = readMeshesBox(meshes!, meshBox);
+    center.mul(scale);
+    halfExtents.mul(scale);
+    halfExtents.x = Math.abs(halfExtents.x);
+    return meshBox;
 }
 
 /** Also turns `rotation`, since an obstacle's axis is always its Y. */
@@ -192,8 +216,7 @@ function shapeAsPrimitive(obstacle: TrackedObstacle, sizes: PrimitiveSizes): voi
     const { type } = sizes;
     const { axis, radius, halfHeight, halfExtents } = readPrimitive(primitive, sizes);
     const isRounded = type === 'sphere' || type === 'capsule';
-    obstacle.tree = null;
-    obstacle.meshes = null;
+    obstacle.tree = obstacle.meshTree = obstacle.meshes = null;
     obstacle.kind = KINDS[type] ?? ObstacleKind.RoundedBox;
     obstacle.cornerRadius = isRounded ? radius : 0;
     if (type === 'box') copy(obstacle.half, halfExtents);

@@ -81,19 +81,21 @@ describe('a flock with nothing set', () => {
         expect(flock.getPosition(id).distance(v3(0, -4, 0))).to.be.below(0.3);
     });
 
-    test('takes a thin mesh as its box, where that is, unless the mesh is listed', (game) => {
-        const posts = [-4, 2].map(z => boxMesh(game.app, [1.9, -3, z], [2.1, 3, z + 2]));
-        const gate = game.addBody({ collision: { type: 'mesh', renderAsset: renderAsset(game.app, posts).id } });
-        gate.setLocalScale(2, 1, 1);
-        const flock = game.addFlock({ count: 1 });
-        const isSolidAt = (x) => {
-            flock.setPosition(0, v3(x, 0, 0));
-            game.frames();
-            return flock.getPosition(0).distance(v3(x, 0, 0)) > 0.2;
+    test('takes a mesh wall for solid where that is, and not its doorway', (game) => {
+        const addWall = (y, spans) => {
+            const meshes = spans.map(([from, to]) => boxMesh(game.app, [1.9, y - 2, from], [2.1, y + 2, to]));
+            const collision = { type: 'mesh', renderAsset: renderAsset(game.app, meshes).id };
+            game.addBody({ collision }).setLocalScale(2, 1, 1);
         };
-        expect([isSolidAt(4), isSolidAt(2)]).to.deep.equal([true, false]);
-        flock.obstacles = [gate];
-        expect(isSolidAt(4)).to.equal(false);
+        addWall(3, [[-4, 4]]);
+        addWall(-3, [[-40, -0.5], [0.5, 40]]);
+        const flock = game.addFlock({ count: 1 });
+        const seen = [v3(4, 3, 0), v3(2, 3, 0), v3(4, -3, 2), v3(4, -3, 0)].map((place) => {
+            flock.setPosition(0, place);
+            game.frames();
+            return flock.getPosition(0).distance(place) > 0.2;
+        });
+        expect(seen).to.deep.equal([true, false, true, false]);
     });
 
     test('avoids no trigger, no moving body, and nothing once it is told not to', (game) => {

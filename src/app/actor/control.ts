@@ -28,7 +28,8 @@ const checkBatchOptions = recordOf<BatchSpawnOptions>(BATCH_CHECKS);
 
 /** Starts, restarts and stops an actor, and checks the calls of `InstancedPhysicsActor`, which documents them. */
 export class ActorControl extends WhileEnabledControl<RunningActor> {
-    isDue = false;
+    rotaIndex = -1;
+    dueIndex = -1;
     /** Null unless the actor is on the runtime's rota. */
     private runtime: Runtime | null = null;
     private watched: Script | null = null;

@@ -24,8 +24,8 @@ export class Avoidance {
 
     constructor(private readonly memory: KernelMemory) {
         this.probe = new ObstacleProbe(memory);
-        this.scenery = new Scenery(memory, this.probe);
-        this.nearby = new NearbyObstacles(memory, this.scenery);
+        this.nearby = new NearbyObstacles(memory, this.probe);
+        this.scenery = new Scenery(memory, this.probe, this.nearby);
         this.constraints = new Constraints(memory, this.probe, this.nearby, this.scenery);
     }
 
@@ -33,6 +33,7 @@ export class Avoidance {
     run(first: number, end: number): void {
         const { nearby, memory: { ints } } = this;
         this.probe.reset();
+        this.scenery.reset();
         nearby.cullForChunk(first, end);
         for (let i = first; i < end; i++) {
             if ((i - first) % BLOCK === 0) nearby.cullForBlock(i, Math.min(i + BLOCK, end));
@@ -44,19 +45,20 @@ export class Avoidance {
     /** `row` and `next` are the addresses of an agent's row before and after its move. */
     private avoid(row: number, next: number): void {
         const { probe, nearby, memory: { floats: f } } = this;
-        let mayTouch = false, mayBeBuried = f[row + Agent.MotionScale] < 0;
+        const isPlacedAtRandom = f[row + Agent.MotionScale] < 0;
+        let mayTouch = false, mayBeShutOut = isPlacedAtRandom;
         place.load(f, row);
         for (let i = nearby.first; i < nearby.end; i++) {
             const obstacle = nearby.lists[i];
             if (!isNear(f, obstacle, place)) continue;
-            if (f[obstacle + Obstacle.Role] === ObstacleRole.NewScenery) {
-                mayBeBuried ||= this.scenery.buries(obstacle, place);
-            }
+            mayBeShutOut ||= this.scenery.mayShutOut(obstacle, place);
             probe.measure(obstacle, place);
             this.steerAround(f, obstacle, next);
             mayTouch ||= probe.distance < f[Param.Clearance] + f[Param.MaxSpeed] * f[Param.StepTime];
         }
-        if (mayBeBuried && this.constraints.unearth(row, next)) return;
+        if (mayBeShutOut && this.scenery.hides(place, isPlacedAtRandom ? undefined : ObstacleRole.NewScenery)) {
+            return this.constraints.relocate(next);
+        }
         if (mayTouch || !isInBounds(f, place.load(f, next))) this.constraints.apply(row, next);
     }
 

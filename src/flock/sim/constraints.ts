@@ -9,7 +9,10 @@ import type { Scenery } from './scenery';
 
 /** The attempts to push an agent out of overlapping obstacles, and then to find it a free place elsewhere. */
 const MAX_PUSHES = 4;
-const MAX_NEW_PLACES = 32;
+const MAX_NEW_PLACES = 64;
+/** A room may be a tiny part of the bounds. After this many places out of sight, each pick is nearer to the entity. */
+const PATIENCE = 8;
+const NEARING = 0.85;
 
 const from = new FastVector(), to = new FastVector(), move = new FastVector(), velocity = new FastVector();
 
@@ -42,7 +45,7 @@ export class Constraints {
         } else if (wraps) {
             wrap(f, to);
             this.nearby.selectAll();
-            if (!this.pushOut(f, to) && !this.isBuried(to)) return this.teleport(f, next);
+            if (!this.pushOut(f, to) && !this.scenery.hides(to)) return this.teleport(f, next);
             to.load(f, next);
             reflect(f, next, to);
         } else {
@@ -51,21 +54,19 @@ export class Constraints {
         this.stay(f, next);
     }
 
-    /** Finds a new place for an agent that scenery has buried. Returns whether it was buried. */
-    unearth(row: number, next: number): boolean {
-        const f = this.memory.floats;
+    /** Puts the agent at a random place that is free, and in sight of the flock's entity. */
+    relocate(next: number): void {
+        const { scenery, memory: { floats: f, ints } } = this;
+        const key = f[next + Agent.Slot] + f[Param.Seed];
         this.nearby.selectAll();
-        if (!this.isBuried(from.load(f, row))) return false;
-        this.relocate(f, next);
-        return true;
-    }
-
-    private isBuried(point: FastVector): boolean {
-        const { nearby } = this;
-        for (let i = nearby.first; i < nearby.end; i++) {
-            if (this.scenery.buries(nearby.lists[i], point)) return true;
+        for (let tries = 0, hidden = 0; tries < MAX_NEW_PLACES; tries++) {
+            pickPlace(f, from, key, (ints[Register.Step] * MAX_NEW_PLACES + tries) << 6);
+            if (hidden > PATIENCE) from.add(move.copy(scenery.eye).add(from, -1), 1 - NEARING ** (hidden - PATIENCE));
+            if (scenery.hides(from)) hidden++;
+            else if (!this.pushOut(f, to.copy(from))) break;
         }
-        return false;
+        to.copy(from);
+        this.teleport(f, next);
     }
 
     /** Moves `to` out of every obstacle, and returns whether that was possible. */
@@ -132,20 +133,8 @@ export class Constraints {
     /** Leaves the agent at `from`, or at a random free place if `from` is inside an obstacle. */
     private stay(f: Float32Array, next: number): void {
         this.nearby.selectAll();
-        if (this.pushOut(f, to.copy(from))) this.relocate(f, next);
+        if (this.pushOut(f, to.copy(from))) this.relocate(next);
         else this.teleport(f, next);
-    }
-
-    /** Puts the agent at a random place that is free and above ground. */
-    private relocate(f: Float32Array, next: number): void {
-        const key = f[next + Agent.Slot] + f[Param.Seed];
-        const step = this.memory.ints[Register.Step];
-        for (let tries = 0; tries < MAX_NEW_PLACES; tries++) {
-            pickPlace(f, from, key, (step * MAX_NEW_PLACES + tries) << 6);
-            if (!this.pushOut(f, to.copy(from)) && !this.isBuried(from)) break;
-        }
-        to.copy(from);
-        this.teleport(f, next);
     }
 
     /** Puts the agent at `to`, with no interpolation. */

@@ -180,14 +180,26 @@ export class Environment {
         const time = (isSeenLate ? dodgeTime : f[Param.LookAhead]) + f[Param.StepTime];
         const speed = velocity.length();
         const reach = cornerRadius + f[Param.Clearance] + f[Param.Margin] + (f[Param.MaxSpeed] + speed) * time;
+        let surrounds = f[at + Obstacle.Role] === ObstacleRole.NewScenery;
         for (let i = 0; i < 3; i++) {
-            const extent = Math.abs(f[axes + i]) * half.x + Math.abs(f[axes + 3 + i]) * half.y +
-                Math.abs(f[axes + 6 + i]) * half.z + reach + speed * LONGEST_JOB;
-            f[at + Obstacle.Max + i] = f[at + Obstacle.Min + i] + extent;
-            f[at + Obstacle.Min + i] -= extent;
+            const own = Math.abs(f[axes + i]) * half.x + Math.abs(f[axes + 3 + i]) * half.y +
+                Math.abs(f[axes + 6 + i]) * half.z;
+            const middle = f[at + Obstacle.Min + i], extent = own + reach + speed * LONGEST_JOB;
+            surrounds &&= i === 1 || Math.abs(middle - f[Param.Center + i]) <= own + f[Param.Clearance];
+            f[at + Obstacle.Max + i] = middle + extent;
+            f[at + Obstacle.Min + i] = middle - extent;
         }
         // All that is under a terrain is solid, and new scenery may have buried agents.
         if (tree || f[at + Obstacle.Role] === ObstacleRole.NewScenery) f[at + Obstacle.Min + 1] = -BOUNDLESS;
+        if (surrounds) this.markAsSurroundings(at);
+    }
+
+    /** New surroundings may have shut out an agent anywhere. */
+    private markAsSurroundings(at: number): void {
+        const f = this.floats;
+        f[at + Obstacle.Role] = ObstacleRole.NewSurroundings;
+        half.set(BOUNDLESS, BOUNDLESS, BOUNDLESS).save(f, at + Obstacle.Max);
+        half.scale(-1).save(f, at + Obstacle.Min);
     }
 }
 

@@ -33,8 +33,11 @@ export const enum Attractor {
 /** Spheres, boxes and capsules are all boxes with rounded edges. Cylinders stand, and planes face, along their Y. */
 export const enum ObstacleKind { RoundedBox, Plane, Cylinder, Mesh }
 
-/** The game has chosen an obstacle, or else it is scenery: see scenery.ts. New scenery was not in the last job. */
-export const enum ObstacleRole { Chosen, Scenery, NewScenery }
+/**
+ * The game has chosen an obstacle, or else it is scenery: see scenery.ts. New scenery was not in the last job, and new
+ * surroundings are such scenery over or under the flock's entity.
+ */
+export const enum ObstacleRole { Chosen, Scenery, NewScenery, NewSurroundings }
 
 /** The offsets in an obstacle's floats. */
 export const enum Obstacle {

@@ -1,8 +1,13 @@
 import { withRoom } from '../../core/arrays';
-import type { FastVector } from './fast-vector';
+import { FastVector } from './fast-vector';
 import type { KernelMemory } from './kernel-memory';
-import { Agent, Obstacle, Param, Register } from './layout';
-import type { Scenery } from './scenery';
+import { Agent, Obstacle, ObstacleRole, Param, Register } from './layout';
+import type { ObstacleProbe } from './obstacle-probe';
+
+/** The top and the four sides of the bounds, a little way in, as shares of their extents. */
+const REACHES = [[0, 0.75, 0], [0.75, 0, 0], [-0.75, 0, 0], [0, 0, 0.75], [0, 0, -0.75]];
+
+const point = new FastVector();
 
 /**
  * The broad phase of obstacle avoidance. It culls the obstacles against the bounding box of a chunk of agents, and then
@@ -15,12 +20,13 @@ export class NearbyObstacles {
     /** The range of `lists` that `selectBlock` or `selectAll` has chosen. */
     first = 0;
     end = 0;
-    private allEnd = 0;
+    /** Where the first list ends. */
+    allEnd = 0;
     private chunkEnd = 0;
     private blockEnd = 0;
     private readonly box = new Float32Array(6);
 
-    constructor(private readonly memory: KernelMemory, private readonly scenery: Scenery) {}
+    constructor(private readonly memory: KernelMemory, private readonly probe: ObstacleProbe) {}
 
     cullForChunk(first: number, end: number): void {
         const { floats, ints } = this.memory;
@@ -29,7 +35,7 @@ export class NearbyObstacles {
         this.lists = withRoom(this.lists, count * 3);
         for (let i = 0; i < count; i++) {
             const obstacle = ints[Register.Obstacles] + i * Obstacle.Words;
-            if (!this.scenery.holdsFlock(obstacle)) this.lists[this.allEnd++] = obstacle;
+            if (!this.holdsFlock(floats, obstacle)) this.lists[this.allEnd++] = obstacle;
         }
         this.chunkEnd = this.cull(0, this.allEnd, first, end);
     }
@@ -47,6 +53,20 @@ export class NearbyObstacles {
     selectAll(): void {
         this.first = 0;
         this.end = this.allEnd;
+    }
+
+    /** Whether the obstacle is scenery that the bounds are inside, as in an aquarium that is one box, or in a cave. */
+    private holdsFlock(f: Float32Array, obstacle: number): boolean {
+        if (f[obstacle + Obstacle.Role] === ObstacleRole.Chosen) return false;
+        for (let i = 0; i < REACHES.length; i++) {
+            const reach = REACHES[i], height = reach[1] * (1 - f[Param.Planar]), extent = Param.InverseExtent;
+            point.set(reach[0] / f[extent], height / f[extent + 1], reach[2] / f[extent + 2]);
+            point.outOfAxes(f, Param.Axes).addAt(f, Param.Center, 1);
+            if (!isNear(f, obstacle, point)) return false;
+            this.probe.measure(obstacle, point);
+            if (this.probe.distance >= 0) return false;
+        }
+        return true;
     }
 
     /** Appends to a list those of its obstacles whose boxes meet the agents' box. Returns where the copies end. */

@@ -1,14 +1,14 @@
 import { FastVector } from './fast-vector';
 import type { KernelMemory } from './kernel-memory';
 import { Obstacle, ObstacleKind, ObstacleRole, Param, Register } from './layout';
-import { TreeSearch, Triangle } from './triangle-tree';
+import { FLOOR_COSINE, TreeSearch, Triangle } from './triangle-tree';
 
 /** The length of the upward ray of `isUnder`, in metres: further than any mesh reaches. */
 const UP_RAY_LENGTH = 4e6;
-/** The cosine of the steepest slope that is a floor, and not a wall. */
-const FLOOR_COSINE = 0.7;
+/** The most steps along a line toward a convex obstacle. Only a line that grazes a round one needs more than three. */
+const MAX_STEPS = 8;
 
-const local = new FastVector();
+const local = new FastVector(), along = new FastVector(), reached = new FastVector();
 
 /**
  * Measures the distance from a point to an obstacle, where the obstacle will be at the end of the step. The results are
@@ -43,17 +43,50 @@ export class ObstacleProbe {
         else if (kind === ObstacleKind.Cylinder) this.measureCylinder(f, obstacle);
         else this.measurePlane();
         this.normal.outOfAxes(f, obstacle + Obstacle.Axes);
-        if (f[Param.Planar] > 0 && f[obstacle + Obstacle.Role] !== ObstacleRole.Chosen) this.clearFloor(f);
+        if (this.ignoresFloors(f, obstacle)) this.clearFloor(f);
     }
 
     /** Whether a move passes through a mesh's surface. The other kinds are convex, so sliding keeps agents out. */
     blocks(obstacle: number, from: FastVector, to: FastVector): boolean {
-        const { search, memory: { floats } } = this;
-        if (floats[obstacle + Obstacle.Kind] !== ObstacleKind.Mesh) return false;
+        if (this.memory.floats[obstacle + Obstacle.Kind] !== ObstacleKind.Mesh) return false;
+        this.countCrossings(obstacle, from, to);
+        return this.search.entries + this.search.exits > 0;
+    }
+
+    /** Whether a line goes into an obstacle from outside. */
+    isEntered(obstacle: number, from: FastVector, to: FastVector): boolean {
+        if (this.memory.floats[obstacle + Obstacle.Kind] !== ObstacleKind.Mesh) return this.trace(obstacle, from, to);
+        this.countCrossings(obstacle, from, to);
+        return this.search.entries > 0;
+    }
+
+    /** A convex obstacle is wholly behind the plane at its nearest point, so a line can skip ahead to that plane. */
+    private trace(obstacle: number, from: FastVector, to: FastVector): boolean {
+        const tolerance = this.memory.floats[Param.Clearance] / 16;
+        let left = along.copy(to).add(from, -1).normalize().magnitude;
+        reached.copy(from);
+        for (let i = 0; i < MAX_STEPS; i++) {
+            this.measure(obstacle, reached);
+            const closing = -this.normal.dot(along), step = this.distance / closing;
+            if (closing <= 0 || step > left || this.distance < -tolerance) return false;
+            if (this.distance < tolerance) break;
+            reached.add(along, step);
+            left -= step;
+        }
+        return true;
+    }
+
+    private countCrossings(obstacle: number, from: FastVector, to: FastVector): void {
+        const { search, memory: { floats: f } } = this;
         search.origin.copy(this.toLocal(obstacle, from));
         search.span.copy(this.toLocal(obstacle, to)).add(search.origin, -1);
+        if (this.ignoresFloors(f, obstacle)) search.up.load(f, Param.Up).intoAxes(f, obstacle + Obstacle.Axes);
+        else search.up.set(0, 0, 0);
         search.countCrossings(this.rootOf(obstacle));
-        return search.entries + search.exits > 0;
+    }
+
+    private ignoresFloors(f: Float32Array, obstacle: number): boolean {
+        return f[Param.Planar] > 0 && f[obstacle + Obstacle.Role] !== ObstacleRole.Chosen;
     }
 
     /** A planar flock cannot rise off the scenery that it moves on, so a floor counts as level, and as just clear. */
@@ -148,6 +181,7 @@ export class ObstacleProbe {
         // The offset keeps the ray off the edges of a regular terrain.
         search.origin.x += 1.3e-5;
         search.origin.z += 2.9e-5;
+        search.up.set(0, 0, 0);
         search.span.set(0, UP_RAY_LENGTH, 0).intoAxes(f, obstacle + Obstacle.Axes);
         search.countCrossings(this.rootOf(obstacle));
         return search.exits > search.entries;

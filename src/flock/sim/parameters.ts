@@ -22,12 +22,15 @@ const MARGIN = 0.25;
 /** A wall's force on an agent that has used up that margin, and an obstacle's greatest, in `maxAcceleration`s. */
 const WALL_FORCE = 2;
 const OBSTACLE_FORCE = 4;
+/** Seconds. Agents look at least as far ahead as they take to turn, unless they can hardly turn at all. */
+const LONGEST_TURN = 5;
 
 const axis = vector();
 
 /** Turns settings into the parameters that the kernels read. */
 export function writeParameters(f: Float32Array, settings: FlockSettings): void {
-    const { minSpeed, maxSpeed, maxAcceleration, lookAhead } = settings;
+    const { minSpeed, maxSpeed, maxAcceleration } = settings;
+    const lookAhead = Math.max(settings.lookAhead, Math.min(maxSpeed / maxAcceleration || 0, LONGEST_TURN));
     const time = 1 / settings.stepRate;
     const cruise = (minSpeed + maxSpeed) / 2 + 1e-9;
     f[Param.StepTime] = time;

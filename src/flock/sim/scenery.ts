@@ -1,55 +1,102 @@
-// Scenery is the game's static colliders, which nobody has picked for the flock. Some of it is the ground, which may be
-// too thin to push an agent out from underneath, and some may be what the whole flock lives in.
+// Scenery is the game's static colliders, which nobody has picked for the flock. It may wall off parts of the bounds,
+// as a floor or a roof does, so agents are put only where they are in sight of the flock's entity.
 import { FastVector } from './fast-vector';
 import type { KernelMemory } from './kernel-memory';
 import { Obstacle, ObstacleRole, Param } from './layout';
+import type { NearbyObstacles } from './nearby-obstacles';
+import { isNear } from './nearby-obstacles';
 import type { ObstacleProbe } from './obstacle-probe';
+import { FLOOR_COSINE } from './triangle-tree';
 
-/** The most steps of a search upward. More are needed only close beside a wall. */
-const MAX_STEPS = 32;
-/** The top and the four sides of the bounds, a little way in, as shares of their extents. */
-const REACHES = [[0, 0.75, 0], [0.75, 0, 0], [-0.75, 0, 0], [0, 0, 0.75], [0, 0, -0.75]];
+/** Metres: further than any ground. */
+const DEPTH = 1e4;
 
-const point = new FastVector();
+const start = new FastVector(), end = new FastVector();
 
-/** `obstacle` arguments are addresses. An obstacle that is not scenery neither buries nor holds. */
+/** `obstacle` arguments are addresses. */
 export class Scenery {
-    constructor(private readonly memory: KernelMemory, private readonly probe: ObstacleProbe) {}
+    private readonly eyePlace = new FastVector();
+    private hasEye = false;
 
-    /** Whether a place is inside the obstacle, or under a part of it that is no higher than the flock's entity. */
-    buries(obstacle: number, place: FastVector): boolean {
-        const f = this.memory.floats;
-        const level = f[Param.Planar] > 0 ? place.y : f[Param.Center + 1] + f[Param.Margin];
-        const top = Math.max(level, place.y);
-        if (!this.mayMeetColumn(obstacle, point.copy(place), top)) return false;
-        for (let i = 0; i < MAX_STEPS && point.y <= top; i++) {
-            this.probe.measure(obstacle, point);
-            if (this.probe.distance < f[Param.Clearance] / 2) return true;
-            point.y += this.probe.distance;
+    constructor(
+        private readonly memory: KernelMemory,
+        private readonly probe: ObstacleProbe,
+        private readonly nearby: NearbyObstacles
+    ) {}
+
+    /** Call before each chunk. */
+    reset(): void {
+        this.hasEye = false;
+    }
+
+    /** Where the flock's entity sees from: its own place, lifted clear of the ground that it is on or sunk in. */
+    get eye(): FastVector {
+        if (!this.hasEye) this.placeEye(this.memory.floats);
+        this.hasEye = true;
+        return this.eyePlace;
+    }
+
+    /** Whether a place is in or behind an obstacle whose role is `least` or later. */
+    hides(place: FastVector, least = ObstacleRole.Scenery): boolean {
+        const f = this.memory.floats, { eye } = this;
+        // A planar flock's own plane would graze its floors.
+        start.copy(eye).addAt(f, Param.Up, f[Param.Planar] * f[Param.Clearance]);
+        end.copy(place).addAt(f, Param.Up, f[Param.Planar] * f[Param.Clearance]);
+        return this.isBlocked(f, least);
+    }
+
+    /**
+     * Whether an obstacle is a level that has loaded late, and so may have shut an agent out: it is over or under the
+     * entity, or is ground over the agent. A crate or a door that appears leaves the agents behind it alone.
+     */
+    mayShutOut(obstacle: number, place: FastVector): boolean {
+        const role = this.memory.floats[obstacle + Obstacle.Role];
+        if (role !== ObstacleRole.NewScenery) return role === ObstacleRole.NewSurroundings;
+        const { y } = this.eye;
+        return place.y < y && this.probe.isEntered(obstacle, start.set(place.x, y, place.z), place);
+    }
+
+    private placeEye(f: Float32Array): void {
+        const eye = this.eyePlace.load(f, Param.Center);
+        if (f[Param.Planar] > 0) return;
+        this.liftOffFloors(f, eye);
+        start.copy(eye);
+        end.set(eye.x, eye.y - DEPTH, eye.z);
+        if (this.isBlocked(f, ObstacleRole.Scenery)) return;
+        // With nothing underneath, what is just overhead is the ground and no ceiling.
+        eye.y += f[Param.Margin];
+        this.liftOffFloors(f, eye);
+    }
+
+    private liftOffFloors(f: Float32Array, point: FastVector): void {
+        const { probe, nearby: { lists, allEnd } } = this;
+        for (let i = 0; i < allEnd; i++) {
+            if (f[lists[i] + Obstacle.Role] === ObstacleRole.Chosen || !isNear(f, lists[i], point)) continue;
+            probe.measure(lists[i], point);
+            const depth = f[Param.Clearance] - probe.distance;
+            if (depth > 0 && probe.normal.y >= FLOOR_COSINE) point.add(probe.normal, depth);
+        }
+    }
+
+    /** Whether the line from `start` to `end` enters an obstacle, or ends in one. */
+    private isBlocked(f: Float32Array, least: ObstacleRole): boolean {
+        const { probe, nearby: { lists, allEnd } } = this;
+        for (let i = 0; i < allEnd; i++) {
+            const obstacle = lists[i];
+            if (!mayMeetLine(f, obstacle) || f[obstacle + Obstacle.Role] < least) continue;
+            if (probe.isEntered(obstacle, start, end)) return true;
+            if (!isNear(f, obstacle, end)) continue;
+            probe.measure(obstacle, end);
+            if (probe.distance < 0) return true;
         }
         return false;
     }
+}
 
-    /** Whether the flock's bounds are inside the obstacle, as in an aquarium that is one box, or in a cave. */
-    holdsFlock(obstacle: number): boolean {
-        const f = this.memory.floats, extent = Param.InverseExtent;
-        for (let i = 0; i < REACHES.length; i++) {
-            const reach = REACHES[i], height = reach[1] * (1 - f[Param.Planar]);
-            point.set(reach[0] / f[extent], height / f[extent + 1], reach[2] / f[extent + 2]);
-            point.outOfAxes(f, Param.Axes).addAt(f, Param.Center, 1);
-            if (!this.mayMeetColumn(obstacle, point, point.y)) return false;
-            this.probe.measure(obstacle, point);
-            if (this.probe.distance >= 0) return false;
-        }
-        return true;
-    }
-
-    /** Whether the obstacle is scenery whose box meets the line from a point straight up to the height `top`. */
-    private mayMeetColumn(obstacle: number, { x, y, z }: FastVector, top: number): boolean {
-        const f = this.memory.floats, max = obstacle + Obstacle.Max;
-        return f[obstacle + Obstacle.Role] !== ObstacleRole.Chosen &&
-            x >= f[obstacle] && x <= f[max] &&
-            top >= f[obstacle + 1] && y <= f[max + 1] &&
-            z >= f[obstacle + 2] && z <= f[max + 2];
-    }
+/** Whether an obstacle's box meets the box around `start` and `end`. */
+function mayMeetLine(f: Float32Array, min: number): boolean {
+    const max = min + Obstacle.Max;
+    return (start.x >= f[min] || end.x >= f[min]) && (start.x <= f[max] || end.x <= f[max]) &&
+        (start.z >= f[min + 2] || end.z >= f[min + 2]) && (start.z <= f[max + 2] || end.z <= f[max + 2]) &&
+        (start.y >= f[min + 1] || end.y >= f[min + 1]) && (start.y <= f[max + 1] || end.y <= f[max + 1]);
 }

@@ -9,6 +9,9 @@ export const enum TreeNode { Center = 0, Half = 3, SecondChild = 6, Triangles = 
 /** The offsets in a triangle's floats: three corners and a unit normal. */
 export const enum Triangle { Normal = 9, Words = 12 }
 
+/** The cosine of the steepest slope that is a floor, and not a wall. */
+export const FLOOR_COSINE = 0.7;
+
 /** Searches a tree of triangles. Inputs and results are fields, so that the recursion allocates no numbers. */
 export class TreeSearch {
     readonly origin = new FastVector();
@@ -17,6 +20,8 @@ export class TreeSearch {
     triangle = 0;
     /** For `countCrossings`, the vector from the origin to the segment's end. */
     readonly span = new FastVector();
+    /** For `countCrossings`: floors, which face along this, are not counted. Zero counts all. */
+    readonly up = new FastVector();
     /** After `countCrossings`, the counts of triangles that the segment crosses from behind, and from the front. */
     exits = 0;
     entries = 0;
@@ -149,7 +154,7 @@ export class TreeSearch {
         const rise = span.dotAt(f, normal);
         point.load(f, triangle).add(origin, -1);
         const fraction = point.dotAt(f, normal) / rise;
-        if (!(fraction >= 0 && fraction <= 1)) return;
+        if (!(fraction >= 0 && fraction <= 1) || Math.abs(this.up.dotAt(f, normal)) >= FLOOR_COSINE) return;
         point.copy(origin).add(span, fraction);
         if (this.edgesBeyond(triangle, point) !== 0) return;
         if (rise > 0) this.exits++;

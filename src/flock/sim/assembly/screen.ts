@@ -107,7 +107,7 @@ function approachingLanes(obstacle: i32, index: i32): i32 {
     const kind = i32(scalar(obstacle + Obstacle.Kind));
     const axes = obstacle + Obstacle.Axes;
     const half = obstacle + Obstacle.Half;
-    if (kind > ObstacleKind.Plane || roleOf(obstacle) === ObstacleRole.NewScenery) return 15;
+    if (kind > ObstacleKind.Plane || roleOf(obstacle) >= ObstacleRole.NewScenery) return 15;
     const column = address(Register.Columns) + (index << 2);
     const pitch = address(Register.Capacity);
     const x = fromCenter(v128.load(column), obstacle);
