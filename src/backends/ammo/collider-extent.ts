@@ -2,10 +2,10 @@ import { Bounds } from '../../core/bounds';
 import type { Collider } from '../../instances/data/colliders';
 import { BodyMode } from '../../instances/data/states';
 
-/** Fitting the box again visits every collider, so it waits this many steps after one has moved or gone. */
+/** Fitting the box again visits every collider, so it waits this many steps after an outermost one has left. */
 const STEPS_TO_REFIT = 60;
 
-/** A box around the game's static and kinematic colliders. It grows at once, and shrinks a little late. */
+/** A box around the game's static colliders. It grows at once, and shrinks a little late. */
 export class ColliderExtent {
     readonly bounds = new Bounds();
     private readonly boxes = new Map<Collider, Bounds>();
@@ -13,14 +13,17 @@ export class ColliderExtent {
 
     /** Call when a collider comes, moves or changes its shape. */
     put(collider: Collider): void {
-        if (collider.mode === BodyMode.Dynamic) return;
-        if (this.boxes.has(collider)) this.planRefit();
-        else this.boxes.set(collider, new Bounds());
-        this.bounds.addBounds(collider.solid.addTo(this.boxes.get(collider)!.clear()));
+        if (collider.mode !== BodyMode.Static) return;
+        const box = this.boxes.get(collider) ?? new Bounds();
+        this.vacate(box);
+        this.boxes.set(collider, box);
+        this.bounds.addBounds(collider.solid.addTo(box.clear()));
     }
 
     remove(collider: Collider): void {
-        if (this.boxes.delete(collider)) this.planRefit();
+        const box = this.boxes.get(collider);
+        if (box) this.vacate(box);
+        this.boxes.delete(collider);
     }
 
     beforeStep(): void {
@@ -30,7 +33,11 @@ export class ColliderExtent {
         for (const box of this.boxes.values()) this.bounds.addBounds(box);
     }
 
-    private planRefit(): void {
-        this.stepsLeft = Math.min(this.stepsLeft, STEPS_TO_REFIT);
+    private vacate({ min, max }: Bounds): void {
+        const { min: low, max: high } = this.bounds;
+        const inset = Math.min(
+            min.x - low.x, min.y - low.y, min.z - low.z, high.x - max.x, high.y - max.y, high.z - max.z
+        );
+        if (inset <= 0) this.stepsLeft = Math.min(this.stepsLeft, STEPS_TO_REFIT);
     }
 }

@@ -1,3 +1,4 @@
+import type { Entity } from 'playcanvas';
 import { Bounds } from '../../core/bounds';
 import type { Quaternion } from '../../core/quaternion';
 import { IDENTITY, quaternion, rotate, spinBetween } from '../../core/quaternion';
@@ -82,6 +83,12 @@ export class AmmoCollider implements SourceCollider, RayTarget {
                 new Solid().setShape(part.shape, part.scale).setPose(part.position, part.rotation)) ?? null;
         }
         return this.convexParts;
+    }
+
+    /** Whether it cannot tip over, as a character cannot. */
+    get isUpright(): boolean {
+        const factor = (this.entity as Entity | null)?.rigidbody?.angularFactor;
+        return factor?.x === 0 && factor.z === 0;
     }
 
     get isAsleep(): boolean {

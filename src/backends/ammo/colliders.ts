@@ -37,6 +37,7 @@ interface TrackedCollider {
 /** Follows the game's own bodies as they enter the world, move and leave it. */
 export class AmmoColliders implements GameColliders, ColliderSource {
     readonly movers: AmmoCollider[] = [];
+    readonly sleepers: AmmoCollider[] = [];
     readonly large: LargeColliders;
     readonly bodyRays: BodyRays;
     readonly rays: ColliderRays;
@@ -48,7 +49,6 @@ export class AmmoColliders implements GameColliders, ColliderSource {
     private wasWatched = false;
     /** Dynamic and kinematic. */
     private readonly mobile: AmmoCollider[] = [];
-    private readonly sleepers: AmmoCollider[] = [];
     private readonly undo: (() => void)[];
 
     /** @param onSupportRemoved - Hears of each place that a collider has left, after standing there. */
@@ -70,10 +70,6 @@ export class AmmoColliders implements GameColliders, ColliderSource {
             }))
         ];
         for (const body of engine.listBodies()) this.track(body);
-    }
-
-    get hasSleepers(): boolean {
-        return this.sleepers.length > 0;
     }
 
     describe(collider: SourceCollider): ColliderDescription | null {

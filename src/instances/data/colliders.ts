@@ -40,8 +40,8 @@ export function surfaceHit(): SurfaceHit {
 export interface GameColliders {
     /** Dynamic bodies that are awake, and all kinematic ones. */
     readonly movers: readonly Collider[];
-    readonly hasSleepers: boolean;
-    /** A box around the static and kinematic ones. */
+    readonly sleepers: readonly Collider[];
+    /** A box around the static ones. */
     readonly extent: { readonly bounds: Bounds };
     /** Finds the first static or kinematic collider from `start` along `path`. */
     raycast(start: Vector, path: Vector, group: number, mask: number, hit: SurfaceHit): boolean;

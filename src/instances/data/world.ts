@@ -6,6 +6,7 @@ import { JobQueue } from '../../core/job-queue';
 import { SlotQueue } from '../../core/slot-queue';
 import { SlotRecords } from '../../core/slot-records';
 import { SlotSet } from '../../core/slot-set';
+import type { Vector } from '../../core/vector';
 import { ZERO, vector } from '../../core/vector';
 import type { Shape } from '../../geometry/shape';
 import type { GuestHost } from './backend';
@@ -115,7 +116,9 @@ export class World {
     readonly supports = {
         removed: new RemovedSupports(),
         /** Instances that can move while something may be lying on them, with their poses at the time. */
-        watched: new PoseSnapshots(this.table)
+        watched: new PoseSnapshots(this.table),
+        /** The direction of the gravity under which what is at rest has settled. Null before the first step. */
+        down: null as Vector | null
     };
 
     /** For the shared group. A solver keeps its own records. */

@@ -1,11 +1,13 @@
 // The rules that catch runaways: the kill height, the longest fall, the greatest distance, and a fall far below all
 // that could end it. A solver watches its moving bodies itself, and reports those that are near a limit.
 import type { Slot } from '../../core/handles';
+import type { Vector } from '../../core/vector';
 import { copy, distance, dot, length, load, vector } from '../../core/vector';
 import { deferStopAction } from '../actions/stop';
+import type { Collider } from '../data/colliders';
 import type { Pool } from '../data/pool';
 import { Zone } from '../data/spatial-index';
-import { Flag } from '../data/states';
+import { BodyMode, Flag } from '../data/states';
 import type { World } from '../data/world';
 import { notePoolChanged } from '../state/pool-changes';
 import { heightOf } from '../state/predicates';
@@ -14,15 +16,29 @@ import { heightOf } from '../state/predicates';
 const FALLING_SPEED = 0.1;
 /** Metres below the lowest thing to land on. */
 const LOST_DEPTH = 1000;
+/** Metres a second downward. A body of the game's that is faster is falling too, and is nothing to land on. */
+const PLUNGING_SPEED = 5;
 
 const pivot = vector();
 const velocity = vector();
 
 /** Instances land on the game's colliders and on fixed instances. With neither, depth counts from where they began. */
 export function findLostHeight({ ground, colliders, gravity, up }: World): void {
-    const lowest = Math.min(colliders!.extent.bounds.lowestAlong(up), ground.fixed.lowestAlong(up));
+    const { extent, movers, sleepers } = colliders!;
+    const lowest = Math.min(
+        extent.bounds.lowestAlong(up), ground.fixed.lowestAlong(up), lowestOf(movers, up), lowestOf(sleepers, up)
+    );
     const level = lowest < Infinity ? lowest : ground.spawns.lowestAlong(up);
     ground.lostHeight = length(gravity) > 0 ? level - LOST_DEPTH : -Infinity;
+}
+
+function lowestOf(bodies: readonly Collider[], up: Vector): number {
+    let lowest = Infinity;
+    for (let i = 0; i < bodies.length; i++) {
+        const { solid, mode, velocity } = bodies[i], height = dot(solid.position, up);
+        if (height < lowest && (mode === BodyMode.Kinematic || dot(velocity, up) > -PLUNGING_SPEED)) lowest = height;
+    }
+    return lowest;
 }
 
 export function applySafetyRules(world: World): void {
@@ -65,13 +81,22 @@ export function checkPlace(world: World, slot: Slot): boolean {
         deferStopAction(world, slot, safety.killAction, 'killY');
         return true;
     }
-    if (heightOf(world, slot) < world.ground.lostHeight && table.has(slot, Flag.Gravity) && isFalling(world, slot)) {
+    if (isLost(world, slot)) {
         deferStopAction(world, slot, 'remove', 'lost');
         return true;
     }
     const isTooFar = safety.limitDistance && distance(pivot, entity.getPosition()) > safety.maxDistance;
     if (isTooFar) deferStopAction(world, slot, autoStop.action, 'lost');
     return isTooFar;
+}
+
+/** A fall that one of the game's own limits will end is left to that limit. */
+function isLost(world: World, slot: Slot): boolean {
+    const { table, ground, up } = world, { safety, autoStop } = table.pool[slot].settings;
+    if (heightOf(world, slot) >= ground.lostHeight || !table.has(slot, Flag.Gravity)) return false;
+    const endsAtHeight = safety.limitHeight && safety.killAction !== 'none' && up.y > 0;
+    const endsOtherwise = (safety.limitDistance || safety.limitFallTime) && autoStop.action !== 'none';
+    return !endsAtHeight && !endsOtherwise && isFalling(world, slot);
 }
 
 function isFalling({ table, up }: World, slot: Slot): boolean {

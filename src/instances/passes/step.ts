@@ -1,17 +1,31 @@
 // The passes that lead into and out of the engine's step, and the one that closes a frame.
 import type { Vector } from '../../core/vector';
-import { copy, normalize, scale } from '../../core/vector';
+import { ZERO, copy, dot, normalize, scale, vector } from '../../core/vector';
+import { loosenRegion } from '../actions/loosen';
 import { EVENTS } from '../data/events';
 import type { World } from '../data/world';
 import { notePoolChanged } from '../state/pool-changes';
+
+/** The cosine of 5 degrees. Gravity that has turned by less topples nothing. */
+const STEADY_COSINE = 0.996;
+
+const down = vector();
 
 export function setGravity({ gravity, up }: World, value: Vector): void {
     copy(gravity, value);
     normalize(scale(up, value, -1));
 }
 
+/** What is at rest may have no support against a new direction of gravity, and is loosened. */
 export function followGravity(world: World): void {
-    if (world.step.worldChanged) setGravity(world, world.step.gravity);
+    const { step, supports } = world;
+    if (!step.worldChanged && supports.down) return;
+    setGravity(world, step.gravity);
+    const strength = normalize(copy(down, step.gravity), ZERO);
+    supports.down ??= { ...down };
+    if (dot(down, supports.down) > STEADY_COSINE) return;
+    copy(supports.down, down);
+    if (strength > 0) loosenRegion(world, ZERO, Infinity);
 }
 
 /** A listener on the subsystem makes every pool want impact events. An actor tells its pool of its own listeners. */

@@ -19,7 +19,7 @@ const loads: Handle[] = [];
 export function loosenUnsupported(world: World): void {
     const { index, table, supports: { removed } } = world, colliders = world.colliders!;
     for (let n = 0; n < SUPPORTS_PER_STEP && removed.size > 0; n++) {
-        if (!index.hasAny(Zone.Resting | Zone.Bodies) && !colliders.hasSleepers) {
+        if (!index.hasAny(Zone.Resting | Zone.Bodies) && colliders.sleepers.length === 0) {
             removed.clear();
             return;
         }

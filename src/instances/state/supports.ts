@@ -28,7 +28,7 @@ export function removeSupport({ supports, table }: World, slot: Slot): void {
 
 /** Call when a solver's sleeper wakes, in case one of Ammo's sleeps on it. */
 export function withdrawFromAmmo({ supports, table, colliders, sharedGroup }: World, slot: Slot): void {
-    const mayBearSleeper = colliders?.hasSleepers || sharedGroup.bodyCount > sharedGroup.awake.size;
+    const mayBearSleeper = colliders?.sleepers.length || sharedGroup.bodyCount > sharedGroup.awake.size;
     if (!mayBearSleeper) return;
     supports.removed.push(table.loadSolid(slot, solid), SupportKind.Woken, table.pool[slot].settings.collisionGroup);
 }

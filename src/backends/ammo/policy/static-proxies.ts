@@ -111,7 +111,7 @@ export class StaticProxies {
 
     /** Call before a step. */
     update(): void {
-        const { world, group: { awake }, colliders: { movers } } = this.context;
+        const { world, group: { awake }, colliders: { movers, sleepers } } = this.context;
         this.step++;
         const anyCameToRest = this.newlyResting.size > 0;
         this.alertMoversNearNewlyResting();
@@ -120,6 +120,10 @@ export class StaticProxies {
         for (let i = 0; i < movers.length; i++) {
             const isParked = movers[i].mode === BodyMode.Kinematic && !movers[i].moving;
             if (!isParked || anyCameToRest || this.step % RENEWAL === 0) this.surroundCollider(movers[i], isParked);
+        }
+        // A character feels for the ground with a ray even while its body sleeps.
+        for (let i = 0; i < sleepers.length && this.step % RENEWAL === 0; i++) {
+            if (sleepers[i].isUpright) this.surroundCollider(sleepers[i], true);
         }
         for (let i = awake.size - 1; i >= 0; i--) {
             const slot = awake.slots[i];
