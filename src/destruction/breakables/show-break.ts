@@ -2,6 +2,7 @@ import type { Vector } from '../../core/vector';
 import { ZERO, limit } from '../../core/vector';
 import { Pool } from '../../instances/data/pool';
 import type { DebrisSource } from '../assets/breakable-assets';
+import type { PieceStyle } from '../view/piece-draws';
 import type { Breakable } from './breakable';
 import type { BreakableWorld } from './breakable-world';
 import type { DamageEvent, DamageInput, DamageResult } from './damage';
@@ -62,7 +63,8 @@ function createDebris(
     const motion = breakable.host.motionOf(breakable);
     const volume = pieces.volume * transform.volumeFactor;
     const mass = motion.mass || config.mass || config.density * volume;
-    const group = createGroup(breakables, breakable, source, mass / volume);
+    const style = source.style();
+    const group = createGroup(breakables, breakable, source, style, mass / volume);
     breakable.debris = group;
     addDebrisGroup(group, breakable.id);
 
@@ -78,19 +80,21 @@ function createDebris(
         hitPoint: event.point,
         hitVelocity,
         burstSpeed: group.isFracture ? config.burstSpeed : Math.max(config.burstSpeed, MIN_SCATTER_SPEED),
-        seed: breakable.serial
+        seed: breakable.serial,
+        isShown: source.set.value.showsPiece(style)
     });
     return hitVelocity;
 }
 
 /** An empty group, with a pool that is ready to be drawn. */
 function createGroup(
-    breakables: BreakableWorld, { config, transform, assets }: Breakable, source: DebrisSource, density: number
+    breakables: BreakableWorld, { config, transform, assets }: Breakable, source: DebrisSource, style: PieceStyle,
+    density: number
 ): DebrisGroup {
     // Debris may outlive its breakable, so it takes a lease of its own.
     const lease = breakables.cache.retain(source.set);
     const pool = new Pool(debrisSettings(config, density, transform.position.y), breakables.pluginRoot.entity, null);
-    const stopDrawing = drawDebris(breakables.app, lease.value, source.style(), pool);
+    const stopDrawing = drawDebris(breakables.app, lease.value, style, pool);
     const pieces = lease.value.pieces!;
     pool.pieces = pieces.shapes;
     const splitter = new PieceSplitter(breakables.world, pool, pieces, transform);

@@ -30,6 +30,8 @@ export interface BreakConditions {
     /** Metres a second at which the outermost pieces leave the centre. */
     readonly burstSpeed: number;
     readonly seed: number;
+    /** False for a piece that has only parts which the game has hidden. */
+    readonly isShown: (piece: number) => boolean;
 }
 
 /** Metres a second. Unlimited, a blast's impulse would send a cup's pieces out of sight within a frame. */
@@ -94,7 +96,7 @@ export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, condi
     addScaled(center, transform.position, offset, 1);
     const hitPoint = subtract(vector(), conditions.hitPoint, center);
     const hitVelocity = limit(copy(vector(), conditions.hitVelocity), MAX_HIT_SPEED);
-    const chosen = pieces.choose(unscaleAndUnrotate(copy(localHit, hitPoint), transform));
+    const chosen = pieces.choose(unscaleAndUnrotate(copy(localHit, hitPoint), transform)).filter(conditions.isShown);
     placePieces(pieces, chosen, transform);
     const collapses = motion.mass === 0 && conditions.burstSpeed > 0;
     collapse.start(conditions.box, collapses ? conditions.gravity : ZERO, hitVelocity);
