@@ -67,7 +67,7 @@ export class CollisionHitSender extends PluginScript {
     interval = 0.25;
 
     /**
-     * The fraction of its speed that it keeps when a static prop breaks in front of it.
+     * The fraction of its speed that it keeps in breaking a static prop of its own mass; a lighter prop slows it less.
      * @attribute
      * @range [0, 1]
      */

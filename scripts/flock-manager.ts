@@ -233,7 +233,7 @@ export class FlockManager extends PluginScript {
     predatorWeight = 3;
 
     /**
-     * The subsystem's radial impulses scatter the flock.
+     * The subsystem's radial impulses scatter the flock, as its explosions always do.
      * @attribute
      */
     startledByImpulses = false;

@@ -32,9 +32,7 @@ export class ClickBlast extends Script {
     }
 
     blast(start, end) {
-        const sim = InstancedPhysicsSubsystem.get(this.app);
-        // The engine's ray finds the ground, but not stored instances: they have no bodies.
-        const hit = sim.queries.raycastFirst(start, end) ?? this.app.systems.rigidbody.raycastFirst(start, end);
+        const hit = InstancedPhysicsSubsystem.get(this.app).raycastFirst(start, end, { agents: false });
         const { radius, speed, damage } = this;
         if (hit) blast(this.app, hit.point, { radius, speed, damage, depth: radius / 3 });
     }

@@ -1,6 +1,7 @@
 // One ray for everything in a scene. It reaches props and flocks through the runtime, so it bundles neither.
 import type { Entity, Script } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
+import type { Handle } from '../core/handles';
 import { checkBoolean, checkPosition, recordOf } from '../core/validate';
 import { copy, distance } from '../core/vector';
 import { checkEntity } from '../engine/asset-checks';
@@ -16,20 +17,20 @@ export interface FlockScript extends Script {
     raycastFirst(start: Vec3, end: Vec3): AgentHit | null;
 }
 
-/** What a ray has met. The fields that do not apply to its `kind` are null, or 0. */
-export interface RaycastHit {
-    kind: 'collider' | 'prop' | 'instance' | 'agent';
+/** What a ray has met. `id` is an instance's handle, or an agent's id in `flock`. */
+export type RaycastHit = {
     /** The entity of the collider, of the prop, of the instance's pool or of the flock. */
     entity: Entity;
-    prop: Destructible | null;
-    flock: FlockScript | null;
-    /** The instance's handle, or the agent's id in `flock`. */
-    id: number;
     point: Vec3;
     normal: Vec3;
     /** How far along the way from start to end, from 0 to 1. */
     hitFraction: number;
-}
+} & (
+    { kind: 'collider'; prop: null; flock: null; id: 0 } |
+    { kind: 'prop'; prop: Destructible; flock: null; id: 0 } |
+    { kind: 'instance'; prop: null; flock: null; id: Handle } |
+    { kind: 'agent'; prop: null; flock: FlockScript; id: number }
+);
 
 export interface RaycastOptions {
     /** The shooter. The ray passes through it, and through its ancestors and descendants. */
@@ -42,7 +43,7 @@ export interface RaycastOptions {
 
 const checkOptions = recordOf<RaycastOptions>({ source: checkEntity, instances: checkBoolean, agents: checkBoolean });
 
-const BLANK = { prop: null, flock: null, id: 0 };
+const BLANK = { prop: null, flock: null, id: 0 } as const;
 
 /** See `InstancedPhysicsSubsystem.raycastFirst`. */
 export function raycastFirst(runtime: Runtime, start: Vec3, end: Vec3, options: RaycastOptions): RaycastHit | null {
@@ -70,9 +71,9 @@ function hitSolid(runtime: Runtime, start: Vec3, end: Vec3, accepts: (entity: En
     ));
     const hit = bare && (!solid || bare.hitFraction <= solid.hitFraction) ? bare : solid;
     if (!hit) return null;
-    const { point, normal, hitFraction } = hit, prop = destruction.findProp(hit.entity);
-    const entity = prop?.entity ?? hit.entity;
-    return { ...BLANK, kind: prop ? 'prop' : 'collider', entity, prop, point, normal, hitFraction };
+    const { entity, point, normal, hitFraction } = hit, prop = destruction.findProp(entity);
+    const found = { ...BLANK, entity, point, normal, hitFraction };
+    return prop ? { ...found, kind: 'prop', entity: prop.entity, prop } : { ...found, kind: 'collider' };
 }
 
 function hitInstance({ world }: Runtime, start: Vec3, end: Vec3): RaycastHit | null {

@@ -3,8 +3,6 @@ import { meshOf, partOf, release } from '../geometry.mjs';
 import { fractureGeometry } from '../instanced-physics.mjs';
 import { Bodies, makeDrawn, pushAt } from './bodies.mjs';
 
-/** As the plugin's debris: its share of a blast's speed. */
-const BLAST_SHARE = 0.8;
 /** What the sample's profiles and densities make of `pieces`, which a prop does not tell. */
 const PROFILE_PIECES = { wood: 24, stone: 30, glass: 40, ceramic: 20 };
 const DENSITIES = { low: 0.5, medium: 1, high: 2 };
@@ -80,6 +78,6 @@ export class EntityPieces extends Script {
             { type: 'mesh', convexHull: true, render: { meshes: [hull] } },
             { mass: volume * density, friction, angularDamping: 0.3, group: debrisGroup }
         );
-        if (this.blast) body.linearVelocity = pushAt(entity.getPosition(), this.blast).mulScalar(BLAST_SHARE);
+        if (this.blast) body.linearVelocity = pushAt(entity.getPosition(), this.blast);
     }
 }
