@@ -1,7 +1,7 @@
 import type { AppBase, CollisionComponent, Entity, EventHandle } from 'playcanvas';
 import { BoundingBox, Mat4, Quat, Vec3 } from 'playcanvas';
 import { Bounds } from '../core/bounds';
-import { afterCall, overrideMethod } from '../core/method-hooks';
+import { afterCall } from '../core/method-hooks';
 import type { Lease } from '../core/ref-cache';
 import { RefCache } from '../core/ref-cache';
 import { Rota, RotaMember } from '../core/rota';
@@ -12,6 +12,7 @@ import type { MeshList } from './collider-reader';
 import {
     ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readMeshesBox, readPrimitive
 } from './collider-reader';
+import { watchMoves } from './watch-moves';
 
 /** The colliders that are measured again in a frame with no sign of a change. Nothing announces a change of meshes. */
 const TURNS = 8;
@@ -19,11 +20,6 @@ const TURNS = 8;
 const position = new Vec3(), rotation = new Quat(), scale = new Vec3(), matrix = new Mat4();
 const localBox = new BoundingBox(), box = new BoundingBox();
 const primitive = new ColliderPrimitive();
-
-/** The engine calls this on a node whose world transform is about to change, unless it is out of date already. */
-interface NodeInternals {
-    _dirtifyWorldInternal(): void;
-}
 
 export class IndexedCollider extends RotaMember {
     readonly bounds = new Bounds();
@@ -94,11 +90,8 @@ export class ColliderIndex {
     }
 
     private add(entity: Entity): void {
-        const entry = new IndexedCollider(entity.collision!), node = entity as unknown as NodeInternals;
-        const dirtify = node._dirtifyWorldInternal;
-        // This runs for each moving body in each frame, where `afterCall` would allocate.
-        entry.stopWatching = overrideMethod(node, '_dirtifyWorldInternal', () => () => {
-            dirtify.call(node);
+        const entry = new IndexedCollider(entity.collision!);
+        entry.stopWatching = watchMoves(entity, () => {
             entry.movedAt = this.app.frame;
             this.rota.mark(entry);
         });

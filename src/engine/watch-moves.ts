@@ -14,7 +14,12 @@ const listenersOf = new WeakMap<GraphNode, (() => void)[]>();
 export function watchMoves(node: GraphNode, listener: () => void): () => void {
     const listeners = listenersOf.get(node) ?? hook(node);
     listeners.push(listener);
-    return () => listeners.splice(listeners.indexOf(listener), 1);
+    return () => {
+        listeners.splice(listeners.indexOf(listener), 1);
+        if (listeners.length > 0) return;
+        listenersOf.delete(node);
+        delete (node as unknown as Partial<NodeInternals>)._dirtifyWorldInternal;
+    };
 }
 
 function hook(node: GraphNode): (() => void)[] {
