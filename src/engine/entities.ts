@@ -1,11 +1,11 @@
-import type { Entity, GraphNode } from 'playcanvas';
+import type { Entity, GraphNode, Script } from 'playcanvas';
 
 /**
- * An entity's own flag, whatever the state of its ancestors. `entity.enabled` is false under a disabled ancestor, and
+ * An entity's or a script's own flag, whatever is above it. `entity.enabled` is false under a disabled ancestor, and
  * also while the scripts of its parent are being told that they are enabled.
  */
-export function isSelfEnabled(entity: Entity): boolean {
-    return (entity as unknown as { _enabled: boolean })._enabled;
+export function isSelfEnabled(subject: Entity | Script): boolean {
+    return (subject as unknown as { _enabled: boolean })._enabled;
 }
 
 /** Whether the engine is enabling an ancestor, or an earlier sibling, and has yet to reach this entity. */

@@ -12,6 +12,12 @@ export function isFromScene(script: Script, name: string): boolean {
     return !!(script.entity.script as unknown as ScriptComponentInternals)._scriptsData?.[name];
 }
 
+/** Gives a script that has yet to start its values from the scene, which the engine would do only as it starts. */
+export function assignFromScene(script: Script): void {
+    if ((script as unknown as { _initialized?: boolean })._initialized) return;
+    (script.entity.script as unknown as ScriptComponentInternals).initializeAttributes(script);
+}
+
 /**
  * Calls `callback` whenever the engine assigns a scene's attribute values to a script. The engine does so again when a
  * clone starts, and whenever any other scene is loaded. Call this from the script's constructor.

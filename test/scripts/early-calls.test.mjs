@@ -54,7 +54,7 @@ describe('a call that comes before its script has started', () => {
             expect(takesEffect(late.script)).to.equal(false);
         });
 
-        test(`${name} is reported in a parent's initialize, and works in its postInitialize`, (game, logs) => {
+        test(`${name} works in a parent's initialize`, (game) => {
             const { parent, script } = makeOutside(game, Type, properties), effects = [];
             addScript(parent, class Caller extends pc.Script {
                 static scriptName = 'caller';
@@ -62,16 +62,60 @@ describe('a call that comes before its script has started', () => {
                 initialize() {
                     effects.push(takesEffect(script));
                 }
-
-                postInitialize() {
-                    effects.push(takesEffect(script));
-                }
             });
             game.app.root.addChild(parent);
-            expect(effects).to.deep.equal([false, true]);
-            expect(logs.splice(0)).to.have.length(1).and.match(/Thing': it .* Use postInitialize/);
+            expect(effects).to.deep.equal([true]);
+            game.frames(2);
         });
     }
+
+    function addWithCaller({ app }, parent, call) {
+        addScript(parent, class Caller extends pc.Script {
+            static scriptName = 'caller';
+            initialize = call;
+        });
+        app.root.addChild(parent);
+    }
+
+    test('has an effect that outlasts the start', (game) => {
+        const kept = {
+            spawn: actor => actor.instanceCount === 1,
+            addAgent: flock => flock.agentCount === 4,
+            applyDamage: prop => prop.health === 99 && prop.entity.rigidbody.enabled,
+            break: ({ entity, state }) => state === 'destroyed' && !entity.render.enabled && !entity.rigidbody.enabled,
+            launch: shot => shot.isFlying,
+            open: club => club.isOpen
+        };
+        for (const [name, isKept] of Object.entries(kept)) {
+            const [Type, properties, call] = CALLS[name], { parent, script } = makeOutside(game, Type, properties);
+            addWithCaller(game, parent, () => call(script));
+            game.frames(2);
+            expect(isKept(script), name).to.equal(true);
+            parent.destroy();
+        }
+    });
+
+    test('is undone if the parent goes on to switch the entity off', (game) => {
+        const { parent, script } = makeOutside(game, InstancedPhysicsActor);
+        addWithCaller(game, parent, () => {
+            expect(script.spawn()).not.to.equal(0);
+            script.entity.enabled = false;
+        });
+        game.frames();
+        expect([script.instanceCount, script.entity.render.enabled]).to.deep.equal([0, true]);
+    });
+
+    test('goes by the attributes that the scene has stored', (game) => {
+        const { app } = game, parent = new pc.Entity('Level', app), entity = addEntity(app, { parent });
+        const name = FlockManager.scriptName, attributes = { count: 7, workers: 0 }, counts = [];
+        app.scripts.add(FlockManager);
+        app.scripts.addSchema(name, { attributes: { count: { type: 'number' }, workers: { type: 'number' } } });
+        app.systems.script.preloading = true;
+        entity.addComponent('script', { order: [name], scripts: { [name]: { enabled: true, attributes } } });
+        app.systems.script.preloading = false;
+        addWithCaller(game, parent, () => counts.push(entity.script[name].agentCount));
+        expect(counts).to.deep.equal([7]);
+    });
 
     test('is not reported if the game has switched its entity off', (game) => {
         for (const [Type, properties, call] of Object.values(CALLS)) {

@@ -45,7 +45,7 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
     /** Null if the script was destroyed before it ever started. */
     override start(): Prop | null {
         const prop = super.start();
-        if (prop && !prop.isRemoved) setPropActive(prop, this.script.enabled);
+        if (prop && !prop.isRemoved) setPropActive(prop, this.isEnabled);
         return prop;
     }
 

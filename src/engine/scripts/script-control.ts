@@ -2,9 +2,10 @@ import type { Script } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import type { CloneOf } from '../cloning';
 import { whenCloned } from '../cloning';
-import { isBeingEnabled } from '../entities';
+import { isBeingEnabled, isSelfEnabled } from '../entities';
+import { assignFromScene } from '../scene-attributes';
 import { AttributeReader, copyAttributes } from './attributes';
-import { answerToClassName, scriptNameOf } from './names';
+import { answerToClassName, isAttached, scriptNameOf } from './names';
 
 /** A script's control, for its clone or its replacement, which may come from another load of the bundle. */
 const CONTROL = Symbol.for('playcanvas-instanced-physics control');
@@ -23,6 +24,7 @@ export abstract class ScriptControl<Running extends object> {
     /** Whether the script has been enabled at some time. No call after that time is early. */
     protected hasRun = false;
     private onEnable: (() => void) | null = null;
+    private isAheadOfEngine = false;
 
     constructor(script: Script, schema: Schema) {
         const scriptName = scriptNameOf(script);
@@ -48,6 +50,7 @@ export abstract class ScriptControl<Running extends object> {
 
     /** Returns `running`, and makes it first if need be: other scripts may call before `initialize()` has run. */
     start(): Running | null {
+        if (!this.isAheadOfEngine && isAboutToStart(this.script)) this.runAheadOfEngine();
         this.hasRun ||= this.isEnabled;
         if (!this.running && this.canStart()) this.running = this.create();
         return this.running;
@@ -74,7 +77,7 @@ export abstract class ScriptControl<Running extends object> {
 
     /**
      * Reports a call that has to be dropped because the script has never been enabled: its entity is not in the scene
-     * yet, or the engine has yet to reach it. A call on a script that the game has switched off is not reported.
+     * yet. A call on a script that the game has switched off is not reported.
      *
      * @param consequence - The start of the message, such as 'it spawns nothing'.
      */
@@ -82,14 +85,13 @@ export abstract class ScriptControl<Running extends object> {
         if (this.hasRun) return;
         const { reader, script } = this;
         const { app, entity } = script;
-        if (!entity.script || script.enabled) return;
-        if (entity.root !== app.root) reader.report(`${consequence} until its entity is in the scene.`);
-        else if (isBeingEnabled(entity)) reader.report(`${consequence} before it has started. Use postInitialize().`);
+        if (!entity.script || script.enabled || entity.root === app.root) return;
+        reader.report(`${consequence} until its entity is in the scene.`);
     }
 
     protected get isEnabled(): boolean {
         // A destroyed entity has no script component left to ask.
-        return !!this.script.entity.script && this.script.enabled;
+        return !!this.script.entity.script && (this.script.enabled || isAboutToStart(this.script));
     }
 
     protected canStart(): boolean {
@@ -114,6 +116,23 @@ export abstract class ScriptControl<Running extends object> {
         script.on('enable', () => this.onEnable?.());
         script.on('disable', () => this.onDisable());
     }
+
+    private runAheadOfEngine(): void {
+        this.isAheadOfEngine = true;
+        assignFromScene(this.script);
+        // If the game switches the entity off before the engine has reached it, no event says so.
+        this.script.app.once('update', () => {
+            this.isAheadOfEngine = false;
+            if (!this.isEnabled) this.onDisable();
+        });
+    }
+}
+
+/** The engine enables a tree one entity at a time, so an ancestor's `initialize` may call a script that is next. */
+function isAboutToStart(script: Script): boolean {
+    const { app, entity } = script;
+    if (entity.enabled || !entity.script?.enabled) return false;
+    return isSelfEnabled(script) && isAttached(script) && entity.root === app.root && isBeingEnabled(entity);
 }
 
 function controlOf<Control>(script: Script): Control {
