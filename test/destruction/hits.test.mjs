@@ -74,8 +74,10 @@ describe('a break at a hit', () => {
     test('brings down a stone wall that stands between two others', async (game) => {
         for (const x of [-4, 4]) await addPrepared(game, { profile: 'stone' }, { ...WALL, position: [x, 2, 0] });
         const wall = await addPrepared(game, { profile: 'stone' }, WALL);
-        for (const point of [v3(0, 1.5, 0.5), v3(1.5, 3.5, 0.5), v3(-1.6, 0.4, 0.5)]) {
-            shootUntilBroken(wall, point);
+        const shootAt = (x, y) => () => shootUntilBroken(wall, v3(x, y, 0.5));
+        const blastFoot = () => game.sim.destruction.applyRadialDamage(v3(0, 0.2, 0.8), 0.7, 1000);
+        for (const destroy of [shootAt(0, 1.5), shootAt(1.5, 3.5), shootAt(-1.6, 0.4), blastFoot]) {
+            destroy();
             game.seconds(4);
             expect(Math.max(...wall.debris.map(id => game.at(id).y))).to.be.below(2);
             wall.reset();
@@ -145,4 +147,4 @@ describeOnEachBackend('a large piece', () => {
         expect(momentumOf(game, prop.debris).z / 4800).to.be.closeTo(5.4, 0.1);
         expect(boundsOf(drawnVertices(game)).halfExtents.distance(v3(1, 1, 1))).to.be.below(0.02);
     });
-});
+}, { isSlowInWorker: true });

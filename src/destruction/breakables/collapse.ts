@@ -3,7 +3,7 @@
 // bulges that way and, if it is tall, topples. Neither motion drives one piece into another.
 import { rotate } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { AXES, ZERO, addScaled, copy, cross, dot, length, normalize, scale, set, vector } from '../../core/vector';
+import { AXES, ZERO, addScaled, cross, dot, length, normalize, scale, set, vector } from '../../core/vector';
 import { along } from '../../geometry/shape';
 import type { Solid } from '../../geometry/solid';
 
@@ -14,6 +14,8 @@ const BULGE_FACTOR = 0.8;
 const TOPPLE_FACTOR = 1.3;
 /** How much faster the top is than the middle, as a fraction. */
 const LEAN = 0.5;
+/** The share of a hit's speed that counts toward the collapse. Only a share, since it is spent mostly near the hit. */
+const HIT_CREDIT = 0.4;
 /** How much each side counts, besides how squarely the hit meets it. It decides where there is no hit. */
 const SIDE_BIAS = 0.05;
 /** The sine of a slope. A side that faces more steeply up or down is not free. */
@@ -27,32 +29,35 @@ export class Collapse {
     readonly angularVelocity = vector();
     /** Across the free side, away from the hit. */
     private readonly direction = vector();
+    /** The axis of toppling, which runs toward the neighbours. */
+    private readonly hinge = vector();
+    /** The share of a piece's speed along `hinge` that is taken away: friction would turn it into a brake. */
+    private restraint = 0;
     private speed = 0;
-    /** 0 for what is no taller than it is thick, and nearly 1 for a pane. */
-    private tallness = 0;
     /** Metres a second, for each metre from the middle along `direction`. */
     private bulge = 0;
 
     /** The faster that the hit throws the pieces, the less they need to collapse. With no gravity they do not. */
     start(box: Solid, gravity: Vector, hitVelocity: Vector): void {
-        const { direction, angularVelocity } = this;
+        const { direction, hinge, angularVelocity } = this;
         const weight = length(gravity);
         const halfThickness = Math.min(box.half.x, box.half.y, box.half.z);
         const halfHeight = weight > 0 ? reachAlong(box, gravity) / weight : halfThickness;
         findFreeSide(direction, box, gravity, hitVelocity);
-        const unit = Math.max(Math.sqrt(weight * halfThickness * 2) - length(hitVelocity), 0);
-        this.tallness = 1 - halfThickness / halfHeight;
-        this.speed = unit * TOPPLE_FACTOR * this.tallness;
+        const naturalSpeed = Math.sqrt(weight * halfThickness * 2);
+        const unit = Math.max(naturalSpeed - length(hitVelocity) * HIT_CREDIT, 0);
+        // 0 for what is no taller than it is thick, and nearly 1 for a pane.
+        const tallness = 1 - halfThickness / halfHeight;
+        this.speed = unit * TOPPLE_FACTOR * tallness;
         this.bulge = unit * BULGE_FACTOR / reachAlong(box, direction);
-        cross(angularVelocity, direction, gravity);
-        scale(angularVelocity, angularVelocity, this.speed * LEAN / halfHeight / (weight || 1));
+        this.restraint = unit > 0 ? tallness : 0;
+        normalize(cross(hinge, direction, gravity), ZERO);
+        scale(angularVelocity, hinge, this.speed * LEAN / halfHeight);
     }
 
     /** Changes the velocity that the burst gives a piece, at an offset from the middle. */
     steer(velocity: Vector, offset: Vector): void {
-        // The axis of toppling runs toward the neighbours, and friction would turn any speed along it into a brake.
-        normalize(copy(axis, this.angularVelocity), ZERO);
-        addScaled(velocity, velocity, axis, -dot(velocity, axis) * this.tallness);
+        addScaled(velocity, velocity, this.hinge, -dot(velocity, this.hinge) * this.restraint);
         addScaled(velocity, velocity, this.direction, this.speed + this.bulge * dot(offset, this.direction));
         addScaled(velocity, velocity, cross(axis, this.angularVelocity, offset), 1);
     }

@@ -28,7 +28,8 @@ const CORNERS = [[1, 0.9], [-0.9, 1], [-1, -0.9], [0.9, -1]];
 /** Past these counts a pane has no fans, and a prop no fine level: the pieces would not fit a texture of poses. */
 const MAX_FANNED_PIECES = 120;
 const MAX_SPLIT_PIECES = 600;
-/** A denser model has no fine level either, since every broken copy draws the vertices of both. */
+/** The same for a dense model, since every broken copy draws the vertices of all the pieces. */
+const MAX_FANNED_TRIANGLES = 3000;
 const MAX_SPLIT_TRIANGLES = 30_000;
 /** Colliders that fitted exactly would lock, like the stones of an arch, wherever something holds the whole in. */
 const HULL_SCALE = 0.95;
@@ -44,11 +45,12 @@ export function* fractureLevels(parts: readonly GeometryPart[], options: Fractur
     const { pieces: count, pattern } = withDefaults(options);
     const triangles = parts.reduce((sum, part) => sum + (part.indices?.length ?? part.positions.length / 3) / 3, 0);
     const hasFineLevel = count <= MAX_SPLIT_PIECES && triangles <= MAX_SPLIT_TRIANGLES;
+    const mayFan = pattern === 'pane' && count <= MAX_FANNED_PIECES && triangles <= MAX_FANNED_TRIANGLES;
     // Splitting adds up to half of a break's pieces.
     const pieces = hasFineLevel ? count - SPLIT_GAIN * Math.floor(count / SPLIT_GAIN / 2) : count;
     let paneAxes: Axes | null = null;
     const place: typeof placeSites = (solid, interior, axes, settings) => {
-        if (pattern === 'pane' && hasFineLevel && count <= MAX_FANNED_PIECES && isFlat(solid, axes)) paneAxes = axes;
+        if (mayFan && isFlat(solid, axes)) paneAxes = axes;
         // A pane's cracks have no centre until it is hit.
         return placeSites(solid, interior, axes, settings, paneAxes ? evenSites : undefined);
     };
