@@ -66,6 +66,14 @@ describe('a prop that changes after it has loaded', () => {
         });
     }
 
+    test('keeps its fracture through a change before its first frame, which its collider follows', async (game) => {
+        const { prop, child } = await addPair(game);
+        HIDINGS.mesh(child, false);
+        game.frames();
+        expect(topAt(game, 0)).to.be.closeTo(1, 0.05);
+        expect(breakAndMeasure(game, prop).piece).to.be.below(1);
+    });
+
     test('keeps the fracture that it has while the next is computed', async (game) => {
         const { prop, child } = await addPair(game, each => HIDINGS.mesh(each, false));
         game.frames();

@@ -73,6 +73,7 @@ export function removeProp(prop: Prop): void {
         }
         assets.release();
         spare?.release();
+        prop.formerAssets?.release();
     });
 }
 

@@ -5,6 +5,7 @@ import { subtreeOf } from '../../../engine/model-reader';
 import { isAttached } from '../../../engine/scripts/names';
 import type { Solid } from '../../../geometry/solid';
 import type { Emitter } from '../../../instances/data/events';
+import type { BreakableAssets } from '../../assets/breakable-assets';
 import type { PieceSet } from '../../assets/piece-set';
 import type { BreakableHost } from '../../breakables/breakable';
 import { Breakable } from '../../breakables/breakable';
@@ -43,6 +44,8 @@ export class Prop extends Breakable {
     hasBeenActive = false;
     /** See prop-changes.ts. */
     modelWatch: ModelWatch | null = null;
+    /** Assets from before a change of the model, whose fracture serves until the new one is ready. */
+    formerAssets: BreakableAssets | null = null;
     stopWatchingMoves!: () => void;
     /** Whether it stood at the last `syncStanding`. */
     wasStanding = false;

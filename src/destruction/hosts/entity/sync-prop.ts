@@ -64,7 +64,7 @@ export function syncMeshes(prop: Prop): void {
     const current = breakableMeshInstances(entitiesOf(prop));
     const isSame = current.length === parts.length && parts.every(({ source, mesh, weights }, i) =>
         source === current[i] && source.mesh === mesh && sameItems(weights, weightsOf(source)));
-    if (!isSame) rebuildProp(prop);
+    if (!isSame) rebuildProp(prop, !!prop.assets.fracture?.set.value.pieces);
 }
 
 /**
@@ -76,10 +76,14 @@ export function chooseAssetsForBreak(prop: Prop): void {
     const shown = new Set(breakableMeshInstances(entitiesOf(prop)));
     const fits = ({ parts }: BreakableAssets): boolean =>
         parts.every(({ source, mesh }) => source.mesh === mesh) && parts.some(({ source }) => shown.has(source));
-    const { assets, modelWatch: watch } = prop, spare = watch?.spare;
-    if (spare && fits(spare) && spare.fracture?.set.value.pieces !== null) {
-        // The collider may use a mesh of the old assets, so they are kept until the next rebuild.
-        [prop.assets, watch.spare] = [spare, assets];
+    const { assets, formerAssets, modelWatch } = prop;
+    const chosen = [modelWatch?.spare, assets, formerAssets]
+        .find(each => each && fits(each) && each.fracture?.set.value.pieces !== null);
+    if (chosen) {
+        prop.assets = chosen;
+        // The collider may use a mesh of the assets that give way, so they are kept until the next rebuild.
+        if (chosen === formerAssets) prop.formerAssets = assets;
+        else if (chosen !== assets) modelWatch!.spare = assets;
         fitBox(prop);
     } else if (!fits(assets) && assets.parts.length + shown.size > 0) {
         rebuildProp(prop);
@@ -87,8 +91,11 @@ export function chooseAssetsForBreak(prop: Prop): void {
     prop.assets.hideAllBut(shown);
 }
 
-/** Reads a prop's model again, and renews all that depends on the model or the config: assets, view and body. */
-export function rebuildProp(prop: Prop): void {
+/**
+ * Reads a prop's model again, and renews all that depends on the model or the config: assets, view and body.
+ * @param keepsAssets - Whether the old assets become the prop's `formerAssets`.
+ */
+export function rebuildProp(prop: Prop, keepsAssets = false): void {
     const { registry, config, transform, view } = prop;
     const { breakables } = registry;
     const entities = entitiesOf(prop);
@@ -99,7 +106,8 @@ export function rebuildProp(prop: Prop): void {
     prop.syncedMatrix.copy(prop.entity.getWorldTransform());
     transform.rebake(prop.syncedMatrix);
     prop.assets = new BreakableAssets(breakables.app, breakables.cache, entities, config, transform);
-    const oldSpare = stopWatchingModel(prop);
+    const unused = [stopWatchingModel(prop), prop.formerAssets, keepsAssets ? null : oldAssets];
+    prop.formerAssets = keepsAssets ? oldAssets! : null;
     watchModel(prop);
     fitBox(prop);
     view.show(prop.health.state, config, entities, prop.body.isReleased);
@@ -111,10 +119,7 @@ export function rebuildProp(prop: Prop): void {
     syncStanding(prop);
     fitBody(prop);
     // The old collider may use a mesh of the old assets, so they are released only after `fitBody` has replaced it.
-    runOutsideStep(breakables, () => {
-        oldAssets?.release();
-        oldSpare?.release();
-    });
+    runOutsideStep(breakables, () => unused.forEach(each => each?.release()));
 }
 
 /** Enters a standing prop in the index and in fall tracking, and takes any other out. */
