@@ -22,11 +22,11 @@ export function assignFromScene(script: Script): void {
  * Calls `callback` whenever the engine assigns a scene's attribute values to a script. The engine does so again when a
  * clone starts, and whenever any other scene is loaded. Call this from the script's constructor.
  */
-export function whenAssignedFromScene(script: Script, name: string, callback: () => void): void {
+export function whenAssignedFromScene(script: Script, name: string, callback: (keys: string[]) => void): void {
     const component = script.entity.script as unknown as ScriptComponentInternals;
     afterCallByKey(name, component, 'initializeAttributes', (assigned: Script) => {
         if (assigned !== script) return;
-        const values = component._attributeDataMap?.get(name) ?? {};
-        if (Object.keys(values).length > 0) callback();
+        const keys = Object.keys(component._attributeDataMap?.get(name) ?? {});
+        if (keys.length > 0) callback(keys);
     });
 }

@@ -57,8 +57,9 @@ describe('a preset', () => {
         });
         const prop = entity.script.destructibleComponent;
         expect(prop.health).to.equal(300);
+        prop.density = 600;
         app.systems.fire('initialize', app.root);
-        expect([prop.maxHealth, prop.health]).to.deep.equal([300, 300]);
+        expect([prop.maxHealth, prop.health, prop.density]).to.deep.equal([300, 300, 600]);
     });
 
     test('is in the attributes at once, and keeps what is set to the last preset\'s values', (game) => {

@@ -36,7 +36,7 @@ export class Presets {
         this.values = source.defaults as Values;
         this.attributes = Object.defineProperty(script, PRESETS, { value: this }) as unknown as Values;
         this.watch();
-        whenAssignedFromScene(script, scriptName, () => this.releaseDefaults(Object.keys(source.defaults)));
+        whenAssignedFromScene(script, scriptName, keys => this.releaseDefaults(keys));
     }
 
     /** For a clone or a hot swap, whose attributes have been copied. */
