@@ -1,6 +1,7 @@
 import { expect } from 'chai';
+import { addEntity } from '../support/destructibles.mjs';
 import { useFixedHeap } from '../support/full-heap.mjs';
-import { range } from '../support/game.mjs';
+import { range, v3 } from '../support/game.mjs';
 import { slow } from '../support/slow.mjs';
 
 /** One layer of stored cubes, from the origin along X and Z. */
@@ -38,5 +39,27 @@ describe('the game\'s bodies do not sink into rubble', () => {
             (i % 2 === 0 ? crateIn(game)(position) : game.addBall(position, 0.5)));
         expect(lowestWithin(game, 0.5, bodies)).to.be.closeTo(0.55, 0.01);
         expect(game.stats.solidBodies).to.be.below(4 * 20);
+    });
+
+    test('when a barrel drops a centimetre on a few bearers, which it does not revive', (game) => {
+        game.sim.configureBudgets({ maxSolidBodies: 1 });
+        layBed(game, 2, 0.1);
+        const collision = { type: 'cylinder', radius: 0.4, height: 1 };
+        const barrel = game.addBody({ position: [1, 0.61, 1], collision, type: 'dynamic', mass: 40 });
+        expect(lowestWithin(game, 0.5, [barrel])).to.be.closeTo(0.6, 0.01);
+        expect(game.stats.states.stored).to.equal(400);
+    });
+
+    test('when a compound stands on two runners, and a few of 900 stones bear it', (game) => {
+        game.sim.configureBudgets({ maxSolidBodies: 1 });
+        layBed(game, 1.5, 0.05);
+        const options = { collision: { type: 'compound' }, type: 'dynamic', mass: 30, angles: [0, 30, 0] };
+        const parent = game.addBody({ position: [0.75, 0.36, 0.75], ...options });
+        for (const x of [-0.4, 0.4]) {
+            const collision = { halfExtents: v3(0.1, 0.1, 0.5) };
+            addEntity(game.app, { parent, position: [x, -0.2, 0], type: null, components: { collision } });
+        }
+        expect(lowestWithin(game, 0.5, [parent])).to.be.closeTo(0.35, 0.01);
+        expect(game.stats.solidBodies).to.be.below(30);
     });
 });

@@ -1,12 +1,12 @@
 import type { Slot } from '../../../core/handles';
 import { NO_SLOT } from '../../../core/handles';
-import { rotate } from '../../../core/quaternion';
-import { subtract, vector } from '../../../core/vector';
+import { composeRotations, quaternion, rotate } from '../../../core/quaternion';
+import { addScaled, subtract, vector } from '../../../core/vector';
 import { gapBetween } from '../../../geometry/collide';
 import { along } from '../../../geometry/shape';
 import { Solid } from '../../../geometry/solid';
-import type { Collider } from '../../../instances/data/colliders';
 import type { InstanceTable } from '../../../instances/data/table';
+import type { AmmoCollider } from '../collider';
 
 /** A body's box is cut into thirds along each axis. */
 const CELLS = 27;
@@ -14,6 +14,9 @@ const CELLS = 27;
 const LOYALTY = 0.002;
 
 const solid = new Solid();
+const part = new Solid();
+const origin = vector();
+const rotation = quaternion();
 const local = vector();
 
 /**
@@ -28,13 +31,13 @@ export class Bearers {
     constructor(private readonly table: InstanceTable, private readonly bear: (slot: Slot) => void) {}
 
     /** @param reach - Metres that the body may go before it is considered again. */
-    consider(collider: Collider, slot: Slot, reach: number, hasProxy: boolean): void {
+    consider(collider: AmmoCollider, slot: Slot, reach: number, hasProxy: boolean): void {
         const { table, slots, gaps } = this, body = collider.solid;
-        const gap = gapBetween(body, table.loadSolid(slot, solid), local, reach) - (hasProxy ? LOYALTY : 0);
+        const gap = gapTo(collider, table.loadSolid(slot, solid), reach) - (hasProxy ? LOYALTY : 0);
         if (gap > reach) return;
         const { half, rounding } = body, size = Math.max(half.x, half.y, half.z) + rounding;
-        // Nothing tells where in its box a compound or a mesh touches.
-        if (!collider.isExact || table.radius[slot] > size / 2) {
+        // Nothing tells where in its box a mesh touches.
+        if (!collider.parts || table.radius[slot] > size / 2) {
             this.bear(slot);
             return;
         }
@@ -51,6 +54,22 @@ export class Bearers {
         }
         this.slots.fill(NO_SLOT);
     }
+}
+
+/** A compound is measured by its parts, and a mesh by its box. */
+function gapTo(collider: AmmoCollider, instance: Solid, reach: number): number {
+    const { parts } = collider;
+    let least = gapBetween(collider.solid, instance, local, reach);
+    if (collider.isExact || !parts || least > reach) return least;
+    collider.readBodyPose(origin, rotation);
+    least = Infinity;
+    for (let i = 0; i < parts.length; i++) {
+        const { position } = part.copy(parts[i]);
+        addScaled(position, origin, rotate(position, rotation, position), 1);
+        composeRotations(part.rotation, rotation, parts[i].rotation);
+        least = Math.min(least, gapBetween(part, instance, local, reach));
+    }
+    return least;
 }
 
 /** The cell of the body's box that is nearest to `solid`. */

@@ -3,7 +3,7 @@ import type { Slot } from '../../../core/handles';
 import { SlotQueue } from '../../../core/slot-queue';
 import type { Vector } from '../../../core/vector';
 import { addScaled, dot, length, load, scale, vector } from '../../../core/vector';
-import { overlaps, sweep } from '../../../geometry/collide';
+import { gapBetween, overlaps, sweep } from '../../../geometry/collide';
 import { ShapeKind } from '../../../geometry/shape';
 import { Solid } from '../../../geometry/solid';
 import { tryAddBody } from '../../../instances/actions/add-body';
@@ -22,6 +22,9 @@ import type { ContactListener } from '../contacts';
 
 /** A stored instance is tested at this share of its size, so that lying on it or brushing it is no hit. */
 const TARGET_SHARE = 0.9;
+/** A target that the striker is already in shrinks by this, up to so many times, until they are apart. */
+const RETREAT_SHARE = 0.7;
+const MAX_RETREATS = 4;
 /** A hit is from above if its normal has this much of an upward part. */
 const FROM_ABOVE = 0.7;
 /** Metres a second. Slower than this, only a steady push counts. */
@@ -162,7 +165,9 @@ export class HitPrediction implements ContactListener {
         const reach = slack + table.radius[slot] * (1 - TARGET_SHARE);
         scale(path, motion, horizon * 2);
         addScaled(path, path, motion, reach / length(motion));
-        if (sweep(solid, path, this.targetOf(slot), normal) > 1) return;
+        const fraction = sweep(solid, path, this.targetOf(slot), normal);
+        if (fraction > 1) return;
+        if (fraction === 0) findOverlapNormal(solid);
         // The ground takes the weight of a hit from above; only its speed can dislodge anything. It dislodges nothing
         // that would move in a solver, since the striker would then go through that.
         const mostFromAbove = groupOf(this.world, slot) === this.world.sharedGroup ? 1 : 0;
@@ -184,5 +189,12 @@ export class HitPrediction implements ContactListener {
 
     private isHard(slot: Slot, speed: number): boolean {
         return speed >= this.world.table.pool[slot].settings.rubble.reviveSpeed;
+    }
+}
+
+/** Solids that overlap have no normal, and a guess can take a landing that has sunk a little for a side blow. */
+function findOverlapNormal(solid: Solid): void {
+    for (let i = 0; i < MAX_RETREATS; i++) {
+        if (gapBetween(solid, target.shrink(RETREAT_SHARE), normal) > 0) return;
     }
 }

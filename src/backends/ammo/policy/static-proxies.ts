@@ -7,7 +7,6 @@ import { gapBetween } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
 import { evictBody } from '../../../instances/actions/guests';
 import { remaining } from '../../../instances/data/budgets';
-import type { Collider } from '../../../instances/data/colliders';
 import { collides } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode, State } from '../../../instances/data/states';
@@ -15,6 +14,7 @@ import { changeBody, countProxies, roomForBodies, setBodyMode } from '../../../i
 import { groupOf, heightOf, isVisibleTo } from '../../../instances/state/predicates';
 import { watchSupport } from '../../../instances/state/supports';
 import { speedOf } from '../../../instances/state/velocity';
+import type { AmmoCollider } from '../collider';
 import { Bearers } from './bearers';
 import type { PolicyContext } from './context';
 import type { HitPrediction } from './hit-prediction';
@@ -207,7 +207,7 @@ export class StaticProxies {
         return missing;
     }
 
-    private surroundCollider(collider: Collider, isParked: boolean): void {
+    private surroundCollider(collider: AmmoCollider, isParked: boolean): void {
         const { world, horizon } = this.context, { solid } = collider;
         const ahead = length(collider.velocity) * horizon * 2, margin = COLLIDER_MARGIN + ahead;
         this.nearbyCount = 0;
@@ -233,7 +233,7 @@ export class StaticProxies {
     }
 
     /** No budget lets one of the game's bodies sink: of all that is `nearby`, its bearers get proxies regardless. */
-    private bear(collider: Collider, reach: number): void {
+    private bear(collider: AmmoCollider, reach: number): void {
         for (let i = 0; i < this.nearbyCount; i++) {
             const slot = this.nearby[i];
             this.bearers.consider(collider, slot, reach, this.proxies.has(slot));
