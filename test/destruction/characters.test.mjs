@@ -58,6 +58,16 @@ describe('a character among debris', () => {
         });
     }
 
+    test(slow('is not trapped by debris in Ammo, which it has to push for real'), async (game) => {
+        await addDebris(game, ['box', 'box'], { profile: 'wood', simulation: 'shared' });
+        const walker = addCharacter(game, [-2.5, 0, 0]);
+        for (let frame = 0; frame < 300; frame++) {
+            DRIVES.force(walker, 1.4);
+            game.frames();
+        }
+        expect(walker.getPosition().x).to.be.above(2);
+    });
+
     for (const [stones, mass] of [['heavy', 0], ['light', 300]]) {
         test(`stands on a heap of ${stones} stones`, async (game) => {
             // A pit keeps the heap as high as the block was.

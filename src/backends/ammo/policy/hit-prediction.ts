@@ -29,8 +29,6 @@ const MAX_RETREATS = 4;
 const FROM_ABOVE = 0.7;
 /** Metres a second. Slower than this, only a steady push counts. */
 const LEAST_SPEED = 0.05;
-/** Debris is light to a collider if it has at most this share of the collider's mass. */
-const LIGHT_SHARE = 0.5;
 
 const striker = new Solid();
 const target = new Solid();
@@ -77,16 +75,6 @@ export class HitPrediction implements ContactListener {
             scale(path, collider.velocity, -horizon);
             if (sweep(collider.solid, path, this.targetOf(slot), normal) <= 1) this.struck.add(slot);
         }
-    }
-
-    /**
-     * Whether an instance is debris that gives way to a collider at any speed. Such a piece needs no proxy, except to
-     * be stood on. With one it would trap a character, who cannot gain the speed for a hit while pressed against it.
-     */
-    isLightDebris(collider: Collider, slot: Slot): boolean {
-        const { table } = this.world;
-        return collider.mode === BodyMode.Dynamic && !!table.pool[slot].pieces && this.canRevive(slot) &&
-            table.massOf(slot) <= collider.mass * LIGHT_SHARE;
     }
 
     /** Revives light debris that a collider is about to touch. */
@@ -181,7 +169,7 @@ export class HitPrediction implements ContactListener {
     }
 
     /** A grounded instance is in the striker's way just as a stored one is. */
-    private canRevive(slot: Slot): boolean {
+    canRevive(slot: Slot): boolean {
         const { table } = this.world;
         if (table.has(slot, Flag.Grounded)) return table.has(slot, Flag.Simulates);
         return table.state[slot] === State.Stored && table.isSolid(slot) && table.pool[slot].canSimulate;

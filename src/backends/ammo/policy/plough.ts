@@ -1,17 +1,24 @@
 import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
 import { ZERO, addScaled, dot, length, load, normalize, scale, subtract, vector } from '../../../core/vector';
-import { sweep } from '../../../geometry/collide';
+import { gapBetween, sweep } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
 import type { Collider } from '../../../instances/data/colliders';
 import { MAX_PLOUGH_SPEED } from '../../../instances/data/colliders';
+import type { Pool } from '../../../instances/data/pool';
 import { collides } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
-import { State } from '../../../instances/data/states';
+import { BodyMode, State } from '../../../instances/data/states';
+import { heightOf } from '../../../instances/state/predicates';
 import { noteAwake } from '../../../instances/state/rest';
 import { addVelocity } from '../../../instances/state/velocity';
 import type { PolicyContext } from './context';
 import type { HitPrediction } from './hit-prediction';
+import { heightOfBottom, isLightDebris } from './light-debris';
+
+/** Light debris within so many metres of a collider is kicked, at so many metres a second more than the collider's. */
+const KICK_GAP = 0.02;
+const KICK_SPEED = 1.5;
 
 const target = new Solid();
 const path = vector();
@@ -23,6 +30,7 @@ const region = new Bounds();
 /**
  * Lets a collider push the instances that it ploughs, which Bullet has no one-way contacts for. Those at rest in its
  * way are revived. A solver then pushes its own with its copy of the collider, and Ammo's are given their speed here.
+ * So is light debris that moves in Ammo, which would wedge itself under a character that pushed it.
  */
 export class Plough {
     private collider!: Collider;
@@ -31,37 +39,57 @@ export class Plough {
 
     /** Call before a step, and before the struck instances are revived. */
     update(): void {
-        const { world: { index }, colliders: { movers }, horizon } = this.context;
+        const { world: { index, pools }, group, colliders: { movers }, horizon } = this.context;
+        // A search of Ammo's bodies makes the index catch up with all their moves.
+        const bodies = movers.length > 0 && group.bodyCount > 0 && pools.some(isDebrisInAmmo) ? Zone.Bodies : 0;
         for (let i = 0; i < movers.length; i++) {
             const collider = this.collider = movers[i], speed = length(collider.velocity);
-            if (collider.ploughs === 0 || !collider.moving || speed > MAX_PLOUGH_SPEED) continue;
+            const zones = bodies | (collider.ploughs && collider.moving ? Zone.Resting : 0);
+            if (zones === 0 || collider.mode !== BodyMode.Dynamic || speed > MAX_PLOUGH_SPEED) continue;
             scale(path, collider.velocity, horizon * 2);
-            collider.solid.addTo(region.clear(), speed * horizon * 2);
-            index.searchBox(Zone.Resting | Zone.Bodies, region, this.consider);
+            collider.solid.addTo(region.clear(), speed * horizon * 2 + KICK_GAP);
+            index.searchBox(zones, region, this.consider);
         }
     }
 
     private readonly consider = (slot: Slot): boolean => {
         const { collider } = this, { table, sharedGroup } = this.context.world, pool = table.pool[slot];
-        if (!collides(pool.settings, collider.group, collider.ploughs)) return true;
-        if (sweep(collider.solid, path, table.loadSolid(slot, target), normal) > 1) return true;
+        const isPloughed = collider.moving && collides(pool.settings, collider.group, collider.ploughs);
+        if (!isPloughed && !this.isKicked(slot)) return true;
+        table.loadSolid(slot, target);
+        const isTouching = !isPloughed && gapBetween(collider.solid, target, normal, KICK_GAP) <= KICK_GAP;
+        if (!isTouching && sweep(collider.solid, path, target, normal) > 1) return true;
+        const isInAmmo = pool.group === sharedGroup && table.state[slot] === State.Dynamic;
         if (table.isResting(slot)) this.hits.strike(slot);
-        else if (pool.group === sharedGroup && table.state[slot] === State.Dynamic) this.shove(slot);
+        else if (isInAmmo) this.shove(slot, isPloughed ? 0 : KICK_SPEED);
         return true;
     };
 
-    /** Sends `target` away over the ground, at least as fast as the collider comes. */
-    private shove(slot: Slot): void {
+    private isKicked(slot: Slot): boolean {
+        const { collider } = this, { world } = this.context;
+        if (!collider.isExact || !isLightDebris(world, collider, slot)) return false;
+        // What the collider stands on, and what it carries, stay where they are.
+        const height = heightOf(world, slot);
+        return height > heightOfBottom(world, collider.solid) && height < dot(collider.solid.position, world.up) &&
+            collides(world.table.pool[slot].settings, collider.group, collider.mask);
+    }
+
+    /** Sends `target` away over the ground, `extraSpeed` faster than the collider comes. */
+    private shove(slot: Slot, extraSpeed: number): void {
         const { world, bodies } = this.context, { table, up } = world, { collider } = this;
         subtract(away, target.position, collider.solid.position);
         // A collider that comes from above squeezes the instance out sideways.
         const descent = Math.max(-dot(collider.velocity, up), 0) * Number(dot(away, up) < 0);
         normalize(addScaled(away, away, up, -dot(away, up)));
         subtract(velocity, collider.velocity, load(velocity, table.linearVelocity, slot * 3));
-        const shortfall = dot(velocity, away) + descent;
+        const shortfall = dot(velocity, away) + descent + extraSpeed;
         if (shortfall <= 0) return;
         addVelocity(table, slot, scale(away, away, shortfall), ZERO);
         noteAwake(world, slot);
         bodies.push(slot);
     }
+}
+
+function isDebrisInAmmo({ pieces, group }: Pool): boolean {
+    return !!pieces && group.traits.holdsGameBodies;
 }

@@ -2,7 +2,7 @@ import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
 import { SlotQueue } from '../../../core/slot-queue';
 import { SlotRecords } from '../../../core/slot-records';
-import { addScaled, distance, dot, length, load, save, scale, vector } from '../../../core/vector';
+import { distance, length, load, save, scale, vector } from '../../../core/vector';
 import { gapBetween } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
 import { evictBody } from '../../../instances/actions/guests';
@@ -18,6 +18,7 @@ import type { AmmoCollider } from '../collider';
 import { Bearers } from './bearers';
 import type { PolicyContext } from './context';
 import type { HitPrediction } from './hit-prediction';
+import { heightOfBottom, isLightDebris } from './light-debris';
 import type { PairMemory } from './pair-memory';
 import { Purpose, Reservation } from './pair-memory';
 
@@ -213,14 +214,15 @@ export class StaticProxies {
         this.nearbyCount = 0;
         world.index.searchBox(Zone.Resting, solid.addTo(region.clear(), margin), this.collectInBox);
 
-        const bottom = this.heightOfBottom(solid);
+        const bottom = heightOfBottom(world, solid);
         let kept = 0, isShort = false;
         for (let i = 0; i < this.nearbyCount; i++) {
             const slot = this.nearby[i], isUnderfoot = heightOf(world, slot) <= bottom;
             // A collider that stands still needs only what it stands on, not the load that it carries.
             if (!this.blocks(slot, collider.group, collider.mask) || (isParked && !isUnderfoot)) continue;
             if (!this.isNear(slot, solid, margin)) continue;
-            if (!isUnderfoot && this.hits.isLightDebris(collider, slot)) {
+            // A proxy would trap a character, who cannot gain the speed for a hit while pressed against it.
+            if (!isUnderfoot && isLightDebris(world, collider, slot) && this.hits.canRevive(slot)) {
                 this.hits.considerKick(collider, slot, horizon);
                 continue;
             }
@@ -239,12 +241,6 @@ export class StaticProxies {
             this.bearers.consider(collider, slot, reach, this.proxies.has(slot));
         }
         this.bearers.finish();
-    }
-
-    private heightOfBottom(solid: Solid): number {
-        const { up } = this.context.world;
-        const depth = solid.extent(scale(scratch, up, -1));
-        return dot(addScaled(scratch, solid.position, up, -depth), up);
     }
 
     private isNear(slot: Slot, solid: Solid, margin: number): boolean {
