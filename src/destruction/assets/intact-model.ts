@@ -1,7 +1,7 @@
 import { Bounds } from '../../core/bounds';
 import { RefCache } from '../../core/ref-cache';
 import type { Vector } from '../../core/vector';
-import { ONE, ZERO, clamp, cross, dot, length, load, set, subtract, vector } from '../../core/vector';
+import { ONE, ZERO, cross, dot, length, load, set, subtract, vector } from '../../core/vector';
 import type { ColliderMesh } from '../../engine/collider-mesh';
 import type { ModelPart } from '../../engine/model-reader';
 import { readPart } from '../../engine/vertices';
@@ -81,16 +81,18 @@ export class IntactModel {
     }
 
     private fitSolid(): FittedSolid {
+        const { half, center } = this.box, boxArea = 8 * (half.x * half.y + half.y * half.z + half.z * half.x);
         if (this.problem) {
-            const { half, center } = this.box, { x, y, z } = half;
             const shape = primitiveShape(ShapeKind.Box, half, 1, center);
-            return { shape, volume: volumeOf(shape, ONE), area: 8 * (x * y + y * z + z * x) };
+            return { shape, volume: volumeOf(shape, ONE), area: boxArea };
         }
         const soup = merge(this.geometry);
         const shape = fitShape(soup, { kind: null, axis: null, offset: ZERO, maxHullPoints: MAX_COLLIDER_POINTS });
         const shapeVolume = volumeOf(shape, ONE);
-        const { volume, area } = measureSoup(soup, this.box.center);
-        return { shape, area, volume: clamp(Math.abs(volume), shapeVolume / MAX_VOLUME_RATIO, shapeVolume) };
+        const { volume, area } = measureSoup(soup, center);
+        // Only shells that overlap have more volume than their hull, and then much of their area is hidden.
+        if (volume > shapeVolume) return { shape, volume: shapeVolume, area: Math.min(area, boxArea) };
+        return { shape, area, volume: Math.max(volume, shapeVolume / MAX_VOLUME_RATIO) };
     }
 }
 
@@ -139,5 +141,5 @@ function measureSoup({ positions, indices }: TriangleSoup, apex: Vector): { volu
         area += length(normal) / 2;
         volume += dot(corners[0], normal) / 6;
     }
-    return { volume, area };
+    return { volume: Math.abs(volume), area };
 }

@@ -25,14 +25,15 @@ const MAX_THICKNESS = 0.008;
  * Closes an open shell: by filling its holes if that makes a plausible solid, and otherwise by thickening the shell as
  * a sheet. A new face has the tag `~tag` of a face beside it, whose material it takes. The back of a thickened sheet
  * has the tags of its front.
+ * @param walls - The thickness to give a curved sheet that is most of the model, such as a dish. 0 for the usual one.
  */
-export function* closeShell(shell: Shell, modelArea: number): Steps<TaggedMesh> {
+export function* closeShell(shell: Shell, modelArea: number, walls: number): Steps<TaggedMesh> {
     const { area } = yield* measure(shell);
     const holes = yield* findHoles(shell);
     const patches = yield* fillHoles(shell.points, holes);
     const patchArea = (yield* measure(patches)).area;
     const triangleCount = shell.tags.length;
-    const thickness = Math.min(MAX_THICKNESS, Math.sqrt(area) / 30);
+    const maxThickness = Math.sqrt(area) / 30, thickness = Math.min(MAX_THICKNESS, maxThickness);
     yield* append(shell, patches);
     const { volume } = yield* measure(shell);
     let flatArea = 0, visibleArea = 0;
@@ -51,10 +52,12 @@ export function* closeShell(shell: Shell, modelArea: number): Steps<TaggedMesh> 
     // Takes the patches off again.
     shell.tags.length = triangleCount;
     shell.corners.length = triangleCount * 3;
+    const isMain = area * (isTwoSided ? 2 : 1) > modelArea * 0.6;
+    const depth = walls && isMain && !isFlat ? Math.min(walls, maxThickness) : thickness;
     // Each side of a two-sided sheet grows outward, so that both stay in view.
-    if (isTwoSided) return yield* thicken(shell, thickness / 2, 0);
+    if (isTwoSided) return yield* thicken(shell, depth / 2, 0);
     // A flat sheet may lie on a floor or a wall, and pieces that were behind it would fall out of the level.
-    return yield* (isFlat ? thicken(shell, thickness, 0) : thicken(shell, 0, -thickness));
+    return yield* (isFlat ? thicken(shell, depth, 0) : thicken(shell, 0, -depth));
 }
 
 /** Faces that fill all the holes of a shell. */

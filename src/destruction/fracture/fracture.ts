@@ -56,7 +56,7 @@ export function* fractureSteps(
     settings.minFragmentSize /= scale;
     settings.thickness /= scale;
 
-    const { solid, warning } = yield* hollow(yield* repair(source), settings);
+    const { solid, warning } = yield* hollow(yield* repair(source, settings.thickness), settings);
     const axes = yield* findAxes(solid);
     const interior = yield* sampleForSites(solid, axes, settings.pieces);
     const sites = yield* place(solid, interior, axes, settings);

@@ -12,7 +12,7 @@ import type { TaggedMesh } from './tagged-mesh';
 import { addTriangle, append, areaNormal, emptyMesh, measure } from './tagged-mesh';
 import type { FractureOptions } from './types';
 import type { Vec } from './vec';
-import { dot, plus, pointAt, times, unit } from './vec';
+import { dot, minus, norm, plus, pointAt, times, unit } from './vec';
 import { staysSolid } from './walls';
 
 /** The tag, in a solid, of a face that hollowing has added. */
@@ -22,9 +22,11 @@ export const INNER_FACE = ~MAX_TRIANGLES;
 const VERTEX_DEPTH = 0.98, FACE_DEPTH = 0.6, PATCH_DEPTH = 0;
 /** A vertex that is still too near to the surface after this many pushes is in a part that is too thin. */
 const MAX_PUSHES = 24;
+/** Two walls that are nearer to parallel than this leave no room between them. */
+const MIN_WEDGE_SINE = 0.05;
 const MITRE_PASSES = 8;
 
-const FAILURE = 'A surface folds or passes through itself, so no wall can follow it.';
+const FAILURE = 'Its surface passes through itself, or so near that no wall can follow it.';
 
 interface Hollowed {
     solid: SolidMesh;
@@ -69,8 +71,7 @@ function* hollowShell(shell: TaggedMesh, thickness: number): Steps<TaggedMesh | 
     for (let t = 0; t < shell.tags.length; t++) {
         const corners = pointAt(shell.corners, t).map(v => copies.get(v)!) as Vec;
         const isWhole = !corners.includes(-1) && new Set(corners).size === 3;
-        const isDeep = isWhole && liesDeep(tree, shell.points, corners, thickness * FACE_DEPTH);
-        if (isDeep) addTriangle(lining, ...corners, t);
+        if (isWhole && liesDeep(tree, shell.points, corners, thickness, FACE_DEPTH)) addTriangle(lining, ...corners, t);
         if (shouldYield(1000)) yield;
     }
     const cavities = emptyMesh(shell.points);
@@ -82,7 +83,7 @@ function* hollowShell(shell: TaggedMesh, thickness: number): Steps<TaggedMesh | 
         // A lining that is inside out lies around a cavity that the model has already.
         if (isSound && volume < 0 && !patches.tags.length) return shell;
         for (let t = 0; t < patches.tags.length; t++) {
-            isSound &&= liesDeep(tree, shell.points, pointAt(patches.corners, t), PATCH_DEPTH);
+            isSound &&= liesDeep(tree, shell.points, pointAt(patches.corners, t), thickness, PATCH_DEPTH);
             if (shouldYield(1000)) yield;
         }
         if (isSound && volume > 0) yield* append(cavities, cavity);
@@ -133,17 +134,23 @@ function* pushInside(tree: SurfaceTree, start: Vec, thickness: number): Steps<Ve
     for (let i = 0, point = start; i < MAX_PUSHES; i++) {
         const { depth, inward } = soundDepth(tree, point);
         if (depth > thickness * VERTEX_DEPTH) return point;
-        point = plus(point, inward, thickness - depth);
+        // A push never undoes those before it, but slides across them, which is the way out of a sharp tip.
+        const pushed = unit(minus(point, start));
+        const slide = plus(inward, pushed, -Math.min(dot(inward, pushed), 0)), gain = dot(slide, slide);
+        if (gain < MIN_WEDGE_SINE ** 2) break;
+        // Three pushes settle a plain corner. Further ones gather speed, or they would circle in the tip.
+        point = plus(point, plus(times(slide, 1 / gain), pushed, Math.max(i - 3, 0)), thickness - depth);
         if (shouldYield(250)) yield;
     }
     return null;
 }
 
-/** Tests a triangle half-way from its centre to the middle of each edge. */
-function liesDeep(tree: SurfaceTree, points: number[], corners: Vec, minDepth: number): boolean {
+/** Tests a triangle of sunk vertices half-way from its centre to each edge. A small one cannot reach the surface. */
+function liesDeep(tree: SurfaceTree, points: number[], corners: Vec, thickness: number, minWalls: number): boolean {
     const [a, b, c] = corners.map(v => pointAt(points, v));
+    if ([minus(a, b), minus(b, c), minus(c, a)].every(edge => norm(edge) < thickness * 1.5)) return true;
     const base = times(plus(plus(a, b), c), 5 / 12);
-    return [a, b, c].every(corner => soundDepth(tree, plus(base, corner, -1 / 4)).depth > minDepth);
+    return [a, b, c].every(corner => soundDepth(tree, plus(base, corner, -1 / 4)).depth > thickness * minWalls);
 }
 
 /**

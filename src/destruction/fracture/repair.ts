@@ -26,8 +26,11 @@ interface ClosedShell extends Measures {
 /** A closed shell that is thinner than this on average has no inside. */
 const MIN_THICKNESS = 1e-8;
 
-/** Makes a solid of any triangle soup: welds it, closes its shells, and winds them outward. */
-export function* repair(source: TaggedMesh): Steps<SolidMesh> {
+/**
+ * Makes a solid of any triangle soup: welds it, closes its shells, and winds them outward.
+ * @param walls - The thickness of a vessel that is one sheet, if the model is to be hollow.
+ */
+export function* repair(source: TaggedMesh, walls = 0): Steps<SolidMesh> {
     let mesh = yield* weld(source);
     let adjacency = yield* findAdjacency(mesh);
     for (const fix of [weldCracks, fixTJunctions]) {
@@ -39,7 +42,7 @@ export function* repair(source: TaggedMesh): Steps<SolidMesh> {
     const { area } = yield* measure(mesh);
     const shells: ClosedShell[] = [];
     for (const shell of yield* findShells(mesh, adjacency)) {
-        const closed = shell.boundary.length ? yield* closeShell(shell, area) : shell;
+        const closed = shell.boundary.length ? yield* closeShell(shell, area, walls) : shell;
         const measures = yield* measure(closed);
         if (shouldYield(300)) yield;
         // A two-sided solid repeats its surface facing inward. That copy would either hollow the solid or double it.

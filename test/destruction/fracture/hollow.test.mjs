@@ -1,8 +1,10 @@
 import { expect } from 'chai';
 import { fractureGeometry } from '../../../dist/instanced-physics.mjs';
-import { areaOf, deepestOverlap, isFilled, signedVolumeOf, sizeOf, sum, totalVolume } from '../../support/fragments.mjs';
+import {
+    areaOf, deepestOverlap, isFilled, signedVolumeOf, sizeOf, sum, totalVolume
+} from '../../support/fragments.mjs';
 import { PROPS_DIR, loadProps } from '../../support/props.mjs';
-import { ball, box, insideOut, join, lathe, mapTriangles, moved, ring } from '../../support/solids.mjs';
+import { ball, box, dish, insideOut, join, lathe, mapTriangles, moved, ring, twoSided } from '../../support/solids.mjs';
 import { expectSound } from '../../support/sound-fragments.mjs';
 
 /** Fractures one part, and checks what must hold of any fragments. */
@@ -47,6 +49,18 @@ describe('fractureGeometry with a thickness', () => {
         expect([0.005, 0.4, 0.995].map(y => isFilled(fragments, [0.01, y, 0.02]))).to.deep.equal([true, false, false]);
     });
 
+    it('gives a dish of one sheet walls of that thickness', () => {
+        for (const part of [dish(), twoSided(dish())]) {
+            expect(totalVolume(hollowed(part, 0.004)) / areaOf([dish()])).to.be.closeTo(0.004, 0.0004);
+        }
+    });
+
+    it('hollows a cone and a pyramid as far into the tip as there is room', () => {
+        for (const part of [16, 4].map(sides => lathe([[0, 0], [0.3, 0], [0, 3]], sides))) {
+            expect(totalVolume(hollowed(part, 0.005)) / areaOf([part])).to.be.closeTo(0.005, 0.0005);
+        }
+    });
+
     it('keeps solid the parts of a shell that are thinner than two walls', () => {
         const dumbbell = lathe([[0, 0], [0.4, 0], [0.4, 0.8], [0.04, 0.8], [0.04, 1.2], [0.4, 1.2], [0.4, 2], [0, 2]]);
         const fragments = hollowed(dumbbell, 0.05);
@@ -56,7 +70,8 @@ describe('fractureGeometry with a thickness', () => {
     it('keeps solid a pebble, a plank, a leg and a pane', () => {
         const cases = [[[0.04, 0.04, 0.04]], [[2, 0.06, 0.3]], [[0.1, 0.9, 0.1]], [[3, 3, 0.2], 'pane']];
         for (const [size, pattern] of cases) {
-            expect(totalVolume(hollowed(box(size), 0.025, { pattern }))).to.be.closeTo(size[0] * size[1] * size[2], 1e-6);
+            const fragments = hollowed(box(size), 0.025, { pattern });
+            expect(totalVolume(fragments)).to.be.closeTo(size[0] * size[1] * size[2], 1e-6);
         }
     });
 
