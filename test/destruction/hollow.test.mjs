@@ -1,10 +1,10 @@
 import { expect } from 'chai';
 import { loadFixedAmmo } from '../support/ammo.mjs';
-import { addPrepared, addProp, massOf, tableMeshes } from '../support/destructibles.mjs';
+import { NO_LIMITS, addPrepared, addProp, massOf, tableMeshes } from '../support/destructibles.mjs';
 import { areaOf } from '../support/fragments.mjs';
 import { useGame } from '../support/game.mjs';
 import { makeMesh } from '../support/meshes.mjs';
-import { lathe } from '../support/solids.mjs';
+import { box, lathe, mapPoints } from '../support/solids.mjs';
 
 let fixedAmmo;
 const loadAmmo = () => (fixedAmmo ??= loadFixedAmmo());
@@ -32,17 +32,25 @@ describe('a hollow prop', () => {
         for (const part of [lathe([...JAR, [0, 0.75]]), lathe(JAR)]) {
             const meshes = [meshOf(game.app, part)];
             for (const [profile, perSquareMetre] of [['ceramic', 20], ['glass', 12.5]]) {
-                expect(await debrisMass(game, { profile }, { meshes }) / areaOf([part])).to.be.closeTo(perSquareMetre, 1);
+                const mass = await debrisMass(game, { profile }, { meshes });
+                expect(mass / areaOf([part])).to.be.closeTo(perSquareMetre, 1);
             }
         }
     });
 
     test('has that mass as a body, before its fracture is ready', (game) => {
-        const massAs = (profile, options) => addProp(game, { profile, physics: 'simulated' }, options).entity.rigidbody.mass;
+        const massAs = (profile, options) =>
+            addProp(game, { profile, physics: 'simulated' }, options).entity.rigidbody.mass;
         const vase = lathe(JAR);
         expect(massAs('wood')).to.be.closeTo(boardsOf(1, 0.025), 0.1);
         expect(massAs('wood', { scale: [2, 0.04, 0.3] }), 'a plank').to.be.closeTo(14.4, 0.1);
         expect(massAs('ceramic', { meshes: [meshOf(game.app, vase)] }) / areaOf([vase])).to.be.closeTo(20, 1);
+    });
+
+    test('has that mass when it scatters', (game) => {
+        const prop = addProp(game, { profile: 'wood', mode: 'scatter' });
+        prop.break();
+        expect(massOf(game, prop.debris)).to.be.closeTo(boardsOf(1, 0.025), 0.1);
     });
 
     test('keeps a table\'s top and legs solid', async (game) => {
@@ -50,15 +58,15 @@ describe('a hollow prop', () => {
         expect(mass).to.be.closeTo(600 * (0.2 + 4 * 0.009), 0.5);
     });
 
-    test('has walls of the same metres at any scale, and shares a fracture with copies of about its size', async (game) => {
+    test('has walls of the same metres at any scale, and shares a fracture with copies of its size', async (game) => {
+        game.sim.configureBudgets(NO_LIMITS);
         for (const side of [0.3, 1, 1.05, 5]) {
             const mass = await debrisMass(game, { thickness: 0.02 }, { scale: [side, side, side] });
             expect(mass / boardsOf(side, 0.02)).to.be.closeTo(1, 0.1);
         }
-        const copy = await addPrepared(game, { thickness: 0.02 }, { scale: [0.95, 0.95, 0.95] });
-        const original = await addPrepared(game, { thickness: 0.02 });
-        const setOf = prop => prop.control.running.assets.fracture.set.value;
-        expect(setOf(copy) === setOf(original)).to.equal(true);
+        // A copy that has a fracture before any frame has passed has been given another's.
+        const copy = addProp(game, { thickness: 0.02 }, { scale: [0.95, 0.95, 0.95] });
+        expect(copy.break().presentation).to.equal('fracture');
     });
 
     test('takes its thickness from a JSON profile, in which 0 makes a preset solid', async (game) => {
@@ -66,6 +74,15 @@ describe('a hollow prop', () => {
             const profileAsset = { preset: 'wood', thickness };
             expect(await debrisMass(game, { profile: 'asset', profileAsset })).to.be.closeTo(mass, 0.1);
         }
+    });
+
+    test('is fractured solid if no wall can follow it, with one warning for all copies', async (game, logs) => {
+        const twisted = mapPoints(box(), ([x, y, z]) => [y > 0 ? -x / 2 : x, y, z]);
+        const meshes = [meshOf(game.app, twisted)], solid = await debrisMass(game, {}, { meshes });
+        for (let i = 0; i < 2; i++) {
+            expect(await debrisMass(game, { thickness: 0.005 }, { meshes })).to.be.closeTo(solid, 0.01);
+        }
+        expect(logs.splice(0)).to.have.length(1).and.match(/cannot be hollowed, so it is fractured solid. Its surface/);
     });
 
     test('stays solid if its thickness is bad, and says so', async (game, logs) => {

@@ -2,6 +2,7 @@ import type { Vector } from '../../core/vector';
 import { ZERO, limit } from '../../core/vector';
 import { Pool } from '../../instances/data/pool';
 import type { DebrisSource } from '../assets/breakable-assets';
+import { poseSkin } from '../assets/skin-pose';
 import type { PieceStyle } from '../view/piece-draws';
 import type { Breakable } from './breakable';
 import type { BreakableWorld } from './breakable-world';
@@ -58,11 +59,14 @@ function chooseDebris(breakables: BreakableWorld, breakable: Breakable, result: 
 function createDebris(
     breakables: BreakableWorld, breakable: Breakable, source: DebrisSource, input: DamageInput, event: DamageEvent
 ): Vector {
-    const { config, transform } = breakable;
+    const { config, transform, assets } = breakable;
     const pieces = source.set.value.pieces!;
     const motion = breakable.host.motionOf(breakable);
     const volume = pieces.volume * transform.volumeFactor;
-    const mass = motion.mass || config.mass || config.density * volume;
+    // Scattered chunks are solid, and may well have more volume than the walls that they stand for.
+    const isHollowScatter = config.thickness > 0 && source !== assets.fracture;
+    const material = isHollowScatter ? assets.model.value.materialVolume(config, transform) : volume;
+    const mass = motion.mass || config.mass || config.density * material;
     const style = source.style();
     const group = createGroup(breakables, breakable, source, style, mass / volume);
     breakable.debris = group;
@@ -73,6 +77,7 @@ function createDebris(
     else if (!input.isAlreadyPushed) limit(hitVelocity, MAX_SHOT_SPEED);
     spawnPieces(breakables.world, group.pool, pieces, {
         transform,
+        pose: poseSkin(assets, pieces, transform),
         box: breakable.box,
         motion,
         // The world of instances learns of a change only at the next step.

@@ -1,7 +1,7 @@
 import { withRoom } from '../../core/arrays';
 import { hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { ZERO, addScaled, copy, cross, length, limit, load, save, subtract, vector } from '../../core/vector';
+import { ZERO, addScaled, copy, cross, distance, length, limit, load, save, subtract, vector } from '../../core/vector';
 import { largestFactor } from '../../geometry/shape';
 import type { Solid } from '../../geometry/solid';
 import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
@@ -10,17 +10,19 @@ import { Settings } from '../../instances/data/settings';
 import type { World } from '../../instances/data/world';
 import type { BakedTransform } from '../assets/baked-transform';
 import type { PieceShapes } from '../assets/piece-shapes';
+import type { PiecePose } from '../assets/skin-pose';
 import type { Profile } from '../profiles/profile';
 import type { HostMotion } from './breakable';
 import { burstVelocities } from './burst-velocities';
 import { Collapse } from './collapse';
 import { REST_THRESHOLDS } from './debris';
-import type { Orientation } from './orientation';
 import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 
 /** Where a breakable was and how it moved when it broke, and what broke it. All of it is in world space. */
 export interface BreakConditions {
     readonly transform: BakedTransform;
+    /** Each piece's own transform, if bones have posed the model. */
+    readonly pose: PiecePose | null;
     readonly box: Solid;
     readonly motion: HostMotion;
     readonly gravity: Vector;
@@ -90,14 +92,15 @@ export function debrisSettings(profile: Profile, density: number, height: number
 
 /** Spawns each piece where it was in the whole, with its velocity. The pieces are smallest at the hit. */
 export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, conditions: BreakConditions): void {
-    const { transform, motion, seed } = conditions;
+    const { transform, pose, motion, seed } = conditions;
     const size = largestFactor(transform.scale);
     scaleAndRotate(copy(offset, pieces.center), transform);
     addScaled(center, transform.position, offset, 1);
     const hitPoint = subtract(vector(), conditions.hitPoint, center);
     const hitVelocity = limit(copy(vector(), conditions.hitVelocity), MAX_HIT_SPEED);
-    const chosen = pieces.choose(unscaleAndUnrotate(copy(localHit, hitPoint), transform)).filter(conditions.isShown);
-    placePieces(pieces, chosen, transform);
+    const chosen = pieces.choose(findLocalHit(pieces, conditions)).filter(conditions.isShown);
+    const transforms = chosen.map(piece => pose?.(piece) ?? transform);
+    placePieces(pieces, chosen, transforms);
     const collapses = motion.mass === 0 && conditions.burstSpeed > 0;
     collapse.start(conditions.box, collapses ? conditions.gravity : ZERO, hitVelocity);
     const velocities = burstVelocities(worldOffsets, chosen.map(piece => pieces.shapes[piece].volume / pieces.volume), {
@@ -109,8 +112,6 @@ export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, condi
     });
 
     const { lifetime } = pool.settings;
-    description.rotation = transform.rotation;
-    description.scale = transform.scale;
     description.lifetime = lifetime.enabled ? lifetime.time : Infinity;
     for (let i = 0; i < chosen.length; i++) {
         load(offset, worldOffsets, i * 3);
@@ -126,16 +127,34 @@ export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, condi
         addInheritedVelocity(motion);
 
         description.piece = chosen[i];
+        description.rotation = transforms[i].rotation;
+        description.scale = transforms[i].scale;
         spawnInstance(world, pool, description);
     }
 }
 
+/** The hit in baked space, from the centre of mass. On a posed model it goes back with the piece that is nearest. */
+function findLocalHit(pieces: PieceShapes, { transform, pose, hitPoint }: BreakConditions): Vector {
+    let nearest = transform, least = Infinity;
+    for (let piece = 0; pose && piece < pieces.splits.length; piece++) {
+        const posed = pose(piece), gap = distance(locate(pieces, piece, posed), hitPoint);
+        if (gap < least) [nearest, least] = [posed, gap];
+    }
+    unscaleAndUnrotate(subtract(localHit, hitPoint, nearest.position), nearest);
+    return subtract(localHit, localHit, pieces.center);
+}
+
+/** Sets `position` to a piece's centre of mass in the world. */
+function locate(pieces: PieceShapes, piece: number, transform: BakedTransform): Vector {
+    scaleAndRotate(addScaled(position, pieces.center, pieces.offsets[piece], 1), transform);
+    return addScaled(position, position, transform.position, 1);
+}
+
 /** Sets `worldOffsets`. */
-function placePieces(pieces: PieceShapes, chosen: readonly number[], transform: Orientation): void {
+function placePieces(pieces: PieceShapes, chosen: readonly number[], transforms: readonly BakedTransform[]): void {
     worldOffsets = withRoom(worldOffsets, chosen.length, 3);
     for (let i = 0; i < chosen.length; i++) {
-        scaleAndRotate(copy(offset, pieces.offsets[chosen[i]]), transform);
-        save(worldOffsets, i * 3, offset);
+        save(worldOffsets, i * 3, subtract(offset, locate(pieces, chosen[i], transforms[i]), center));
     }
 }
 
