@@ -2,7 +2,7 @@ import type { Slot } from '../../../core/handles';
 import { NO_SLOT } from '../../../core/handles';
 import { IDENTITY } from '../../../core/quaternion';
 import { SlotRecords } from '../../../core/slot-records';
-import { ZERO, accumulate, addScaled, length, load, scale, subtract, vector } from '../../../core/vector';
+import { ZERO, accumulate, addScaled, copy, dot, length, load, scale, subtract, vector } from '../../../core/vector';
 import { ShapeKind, radiusAbout } from '../../../geometry/shape';
 import { Solid } from '../../../geometry/solid';
 import { BodyMode } from '../../../instances/data/states';
@@ -35,8 +35,10 @@ const KEPT_SHARE = 0.25;
 const SLOP = 2e-4;
 /** The slop is no more than this share of the centre's height. */
 const SLOP_SHARE = 0.05;
-/** Metres. A body that is deeper in flat ground is lifted. */
+/** Metres. A body that is deeper in the ground is lifted. */
 const MAX_OVERLAP = 3e-4;
+/** Metres. A larger body would be seen to stop turning as it settles into a groove. */
+const WEDGING_RADIUS = 0.1;
 /** Nothing real is perfectly round. The least rolling resistance is a share of the radius, up to some metres. */
 const FLATNESS_SHARE = 0.05;
 const MAX_FLATNESS = 0.002;
@@ -52,6 +54,7 @@ const enum Field { InnerRadius, Flatness, Stride }
 const solid = new Solid();
 const patch = new GroundPatch();
 const shift = vector();
+const lift = vector();
 const spin = vector();
 const travel = vector();
 const down = vector();
@@ -168,20 +171,24 @@ export class ContactPatches {
         const isFound = (editor.readDeepest(down) && patch.find(bodyRays, ground, solid, down, range, reach)) ||
             patch.find(bodyRays, ground, solid, scale(down, up, -1), range, reach) ||
             (length(travel) > SLOP && patch.find(bodyRays, ground, solid, travel, range, reach));
+        const isWedged = isFound && ground.parts?.length !== 1 && table.radius[slot] < WEDGING_RADIUS &&
+            patch.wedge(bodyRays, ground, solid, up, range, reach);
         if (!ground.parts) manifolds.followHeap();
         if (!isFound) return;
 
         // The ground wins over whatever presses a body into it, which Bullet's solver would meet half way.
-        const lift = patch.isFlat && ground.mode !== BodyMode.Dynamic ? Math.max(patch.overlap - MAX_OVERLAP, 0) : 0;
-        accumulate(manifolds.floats, word + layout.transform + ORIGIN, patch.normal, lift);
-        addScaled(shift, shift, patch.normal, -lift);
+        copy(lift, ZERO);
+        if (ground.mode !== BodyMode.Dynamic) patch.findLift(lift, MAX_OVERLAP);
+        accumulate(manifolds.floats, word + layout.transform + ORIGIN, lift, 1);
+        subtract(shift, shift, lift);
         const slop = Math.min(patch.height * SLOP_SHARE, SLOP);
         for (let i = 0; i < patch.count; i++) {
-            editor.add(subtract(point, patch.points[i], shift), patch.normals[i], patch.gaps[i] + lift + slop);
+            const normal = patch.normals[i];
+            editor.add(subtract(point, patch.points[i], shift), normal, patch.gaps[i] + dot(lift, normal) + slop);
         }
         // On flat ground, Bullet's points tell only of what else is in the way, and on one convex shape nothing is.
-        if (!patch.isFlat) editor.keepAbove(ZERO, -1);
-        else if (ground.parts?.length !== 1) editor.keepAbove(patch.normal, patch.ceiling);
+        if (!patch.isFlat && !isWedged) editor.keepAbove(ZERO, -1);
+        else if (patch.isFlat && ground.parts?.length !== 1) editor.keepAbove(patch.normal, patch.ceiling);
         editor.close();
     }
 }
