@@ -5,8 +5,8 @@ import { sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
 import { BodyMode } from '../../instances/data/states';
 import type { Memory } from './memory';
-import { ORIGIN, readTransform } from './transform';
-import type { NativeBody, NativeRay, NativeWorld } from './types';
+import { ORIGIN, readTransform, writeTransform } from './transform';
+import type { NativeBody, NativeCast, NativeRay, NativeTransform, NativeWorld } from './types';
 
 /** One of Bullet's bodies: the game's, or an instance's. */
 export interface RayTarget {
@@ -36,11 +36,17 @@ const partNormal = vector();
  */
 export class BodyRays {
     private readonly nativeRay: NativeRay;
+    private readonly nativeSweep: NativeCast;
+    private readonly sweepEnd: NativeTransform;
 
     constructor(private readonly memory: Memory, private readonly world: NativeWorld) {
         this.nativeRay = new memory.ammo.ClosestRayResultCallback(memory.vectors[0], memory.vectors[1]);
-        this.nativeRay.set_m_collisionFilterGroup(-1);
-        this.nativeRay.set_m_collisionFilterMask(MARKED);
+        this.nativeSweep = new memory.ammo.ClosestConvexResultCallback(memory.vectors[0], memory.vectors[1]);
+        this.sweepEnd = new memory.ammo.btTransform();
+        for (const cast of [this.nativeRay, this.nativeSweep]) {
+            cast.set_m_collisionFilterGroup(-1);
+            cast.set_m_collisionFilterMask(MARKED);
+        }
     }
 
     /** Returns the fraction of `path` at which it enters the body, or Infinity. Writes the surface's `normal` there. */
@@ -63,6 +69,25 @@ export class BodyRays {
         return first;
     }
 
+    /**
+     * Moves and turns the shape of `mover` between two poses. Returns the fraction of the way at which it is `depth`
+     * metres into the body, or 1. Writes the surface's `point` and `normal` there.
+     */
+    sweep(
+        target: RayTarget, mover: NativeBody, from: Solid, to: Solid, depth: number, point: Vector, normal: Vector
+    ): number {
+        const { memory, nativeSweep, sweepEnd } = this, shape = mover.getCollisionShape();
+        const group = swapGroup(target.native, MARKED);
+        writeTransform(memory.ammo.HEAPF32, memory.wordOf(sweepEnd), to.position, to.rotation);
+        nativeSweep.set_m_closestHitFraction(1);
+        this.world.convexSweepTest(shape, memory.pose(from.position, from.rotation), sweepEnd, nativeSweep, depth);
+        swapGroup(target.native, group);
+        memory.forget(shape);
+        load(point, memory.ammo.HEAPF32, memory.wordOf(nativeSweep.get_m_hitPointWorld()));
+        load(normal, memory.ammo.HEAPF32, memory.wordOf(nativeSweep.get_m_hitNormalWorld()));
+        return nativeSweep.get_m_closestHitFraction();
+    }
+
     /** The velocity that the body has at a point. */
     velocityAt(out: Vector, target: RayTarget, point: Vector): Vector {
         if (!this.readMotion(target)) return copy(out, ZERO);
@@ -78,7 +103,7 @@ export class BodyRays {
     }
 
     destroy(): void {
-        this.memory.ammo.destroy(this.nativeRay);
+        for (const object of [this.nativeRay, this.nativeSweep, this.sweepEnd]) this.memory.ammo.destroy(object);
     }
 
     /** False if the body takes nothing along. */
@@ -91,18 +116,22 @@ export class BodyRays {
         return mode === BodyMode.Dynamic || length(linear) < TELEPORT_SPEED;
     }
 
-    /** Ammo casts rays only at a whole world, so the body joins a group of its own meanwhile. */
     private castInBullet(body: NativeBody, start: Vector, path: Vector, normal: Vector): number {
-        const { memory, nativeRay } = this, proxy = body.getBroadphaseHandle();
-        const group = proxy.get_m_collisionFilterGroup();
-        proxy.set_m_collisionFilterGroup(MARKED);
+        const { memory, nativeRay } = this, group = swapGroup(body, MARKED);
         nativeRay.set_m_closestHitFraction(1);
         this.world.rayTest(memory.vector(start, 0), memory.vector(addScaled(local, start, path, 1), 1), nativeRay);
-        proxy.set_m_collisionFilterGroup(group);
+        swapGroup(body, group);
 
         const fraction = nativeRay.get_m_closestHitFraction();
         if (fraction >= 1 || memory.wordOf(nativeRay.get_m_collisionObject()) !== memory.wordOf(body)) return Infinity;
         normalize(load(normal, memory.ammo.HEAPF32, memory.wordOf(nativeRay.get_m_hitNormalWorld())));
         return fraction;
     }
+}
+
+/** Ammo casts only at a whole world, so a body joins a group of its own meanwhile. Returns the group that it had. */
+function swapGroup(body: NativeBody, group: number): number {
+    const proxy = body.getBroadphaseHandle(), before = proxy.get_m_collisionFilterGroup();
+    proxy.set_m_collisionFilterGroup(group);
+    return before;
 }

@@ -47,14 +47,14 @@ export class ColliderRays {
         this.query.hit = hit;
         hit.fraction = 2;
         ray.setSphere(start, 0);
-        this.search(this.fixed, start, copy(path, along), group, mask, this.castAt);
+        this.search(this.fixed, start, copy(path, along), 0, group, mask, this.castAt);
         return hit.fraction <= 1;
     }
 
-    /** Visits those of any kind that may be in the way. `visit` returns the fraction that is still of interest. */
-    forEachAlong(start: Vector, along: Vector, group: number, mask: number, visit: Visitor): void {
-        this.search(this.fixed, start, along, group, mask, visit);
-        this.search(this.dynamic, start, along, group, mask, visit);
+    /** Visits those of any kind that may be in a ball's way. `visit` returns the fraction that is still of interest. */
+    forEachAlong(start: Vector, along: Vector, radius: number, group: number, mask: number, visit: Visitor): void {
+        this.search(this.fixed, start, along, radius, group, mask, visit);
+        this.search(this.dynamic, start, along, radius, group, mask, visit);
     }
 
     /** Those of any kind whose spheres come within `range` of a point. */
@@ -67,14 +67,15 @@ export class ColliderRays {
     }
 
     private search(
-        index: SphereIndex<AmmoCollider>, start: Vector, along: Vector, group: number, mask: number, visit: Visitor
+        index: SphereIndex<AmmoCollider>, start: Vector, along: Vector, radius: number, group: number, mask: number,
+        visit: Visitor
     ): void {
         const { query } = this;
         query.group = group;
         query.mask = mask;
         query.limit = 1;
         query.visit = visit;
-        index.tree.searchPath(1, start, along, 0, this.visitItem, index);
+        index.tree.searchPath(1, start, along, radius, this.visitItem, index);
     }
 
     private readonly visitItem = (item: number, { members }: SphereIndex<AmmoCollider>): number => {

@@ -20,7 +20,6 @@ interface DrawingWorld extends Native {
 }
 
 interface ReadableBody extends NativeBody {
-    getCollisionShape(): Native;
     getFriction?(): number;
     getRollingFriction?(): number;
     getRestitution?(): number;

@@ -1,5 +1,6 @@
 import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
+import { loadQuaternion, quaternion, saveQuaternion } from '../../../core/quaternion';
 import { SlotRecords } from '../../../core/slot-records';
 import { accumulate, addScaled, copy, dot, length, load, save, scale, subtract, vector } from '../../../core/vector';
 import { sweep } from '../../../geometry/collide';
@@ -7,8 +8,9 @@ import { Solid } from '../../../geometry/solid';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode } from '../../../instances/data/states';
 import type { AmmoCollider } from '../collider';
-import { ORIGIN } from '../transform';
+import { ORIGIN, readTransform } from '../transform';
 import type { PolicyContext } from './context';
+import { ShapeSweep } from './shape-sweep';
 
 /** A body's path is checked each time that it has moved by this share of its inner radius. */
 const SAFE_TRAVEL = 0.5;
@@ -20,14 +22,15 @@ const OVERLAP = 0.1;
 const MAX_SURFACES = 3;
 
 /**
- * `Start` is the last place of the centre that is known to be good, and `Safe` the square of the travel from there that
- * needs no ray. The other two count substeps: the last with a moving collider near, and the last that was corrected.
+ * `Start` and `Rotation` are the last pose known to be good, and `Safe` the square of the travel from there that needs
+ * no ray. The other two count substeps: the last with a moving collider near, and the last that was corrected.
  */
-const enum Field { Word, Safe, NearUntil, PutBackAt, Start, Stride = 7 }
+const enum Field { Word, Safe, NearUntil, PutBackAt, Start, Rotation = 7, Stride = 11 }
 
 const solid = new Solid();
 const ray = new Solid();
 const region = new Bounds();
+const rotation = quaternion();
 const start = vector();
 const end = vector();
 const from = vector();
@@ -36,8 +39,8 @@ const normal = vector();
 const velocity = vector();
 
 /**
- * Puts back each body whose centre has gone into one of the game's colliders, or through it. Bullet's CCD is too dear
- * for the speeds at which that begins: a coin needs only a fall of a millimetre.
+ * Puts back each body that has gone half way into one of the game's colliders, or through it. Bullet's CCD sweeps only
+ * a ball, and is too dear for the speeds at which that begins: a coin needs only a fall of a millimetre.
  */
 export class TunnelGuard {
     private readonly bodies = new SlotRecords(Field.Stride);
@@ -46,20 +49,24 @@ export class TunnelGuard {
     private radius = 0;
     private innerRadius = 0;
     private staticOnly = false;
+    private isSwept = false;
+    private readonly shapeSweep: ShapeSweep;
     /** The first surface on its path, and the path up to there, as that surface's collider saw it. */
     private readonly hit = {
         collider: null as AmmoCollider | null, fraction: 0, normal: vector(), from: vector(), path: vector()
     };
 
-    constructor(private readonly context: PolicyContext) {}
+    constructor(private readonly context: PolicyContext) {
+        this.shapeSweep = new ShapeSweep(context);
+    }
 
     watch(slot: Slot, word: number): void {
-        const { world: { table }, bodies: { memory: { ammo, layout } } } = this.context;
+        const { table } = this.context.world;
         if (table.pool[slot].settings.ccd.mode === 'off') return this.forget(slot);
         const at = this.bodies.obtain(slot), { data } = this.bodies;
         data[at + Field.Word] = word;
         data[at + Field.Safe] = (table.innerRadiusOf(slot) * SAFE_TRAVEL) ** 2;
-        save(data, at + Field.Start, load(start, ammo.HEAPF32, word + layout.transform + ORIGIN));
+        this.keepPose(at);
     }
 
     /** For a body that has been put ahead of the table's pose, by a guess that may have taken it through something. */
@@ -99,10 +106,17 @@ export class TunnelGuard {
             if (!(x * x + y * y + z * z > safe || substep <= data[at + Field.NearUntil])) continue;
             load(start, data, last);
             load(end, heap, center);
-            if (this.findHit(slots[i], false)) this.correct(slots[i], at);
-            save(data, last, end);
+            this.check(slots[i], at);
+            this.keepPose(at);
             heap = ammo.HEAPF32;
         }
+    }
+
+    private keepPose(at: number): void {
+        const { data } = this.bodies, { ammo, layout } = this.context.bodies.memory;
+        readTransform(ammo.HEAPF32, (data[at + Field.Word] | 0) + layout.transform, end, rotation);
+        save(data, at + Field.Start, end);
+        saveQuaternion(data, at + Field.Rotation, rotation);
     }
 
     private readonly markNear = (slot: Slot): boolean => {
@@ -111,14 +125,28 @@ export class TunnelGuard {
         return true;
     };
 
-    private findHit(slot: Slot, staticOnly: boolean): boolean {
-        const { world: { table }, colliders } = this.context;
-        const { collisionGroup, collisionMask } = table.pool[slot].settings;
+    private check(slot: Slot, at: number): void {
+        const { shapeSweep } = this, { table } = this.context.world, word = this.bodies.data[at + Field.Word] | 0;
         this.radius = table.radius[slot];
         this.innerRadius = table.innerRadiusOf(slot);
+        this.isSwept = shapeSweep.open(slot, word, this.innerRadius);
+        if (this.isSwept) loadQuaternion(shapeSweep.startRotation, this.bodies.data, at + Field.Rotation);
+        let isHit = this.findHit(slot, false);
+        if (this.isSwept) shapeSweep.cast(start, end);
+        this.isSwept = false;
+        if (shapeSweep.fraction < Math.min(this.hit.fraction, 1)) {
+            shapeSweep.putBack(word, end);
+            isHit = this.findHit(slot, false);
+        }
+        if (isHit) this.correct(slot, at);
+    }
+
+    private findHit(slot: Slot, staticOnly: boolean): boolean {
+        const { world: { table }, colliders: { rays } } = this.context;
+        const { collisionGroup, collisionMask } = table.pool[slot].settings, reach = this.isSwept ? this.radius : 0;
         this.staticOnly = staticOnly;
         this.hit.fraction = 2;
-        colliders.rays.forEachAlong(start, subtract(velocity, end, start), collisionGroup, collisionMask, this.castAt);
+        rays.forEachAlong(start, subtract(velocity, end, start), reach, collisionGroup, collisionMask, this.castAt);
         return this.hit.fraction <= 1;
     }
 
@@ -133,10 +161,10 @@ export class TunnelGuard {
         // The ray goes a little further, since a body that is nearly through may be pushed out on the far side.
         scale(path, path, 1 + this.innerRadius * SAFE_TRAVEL / (length(path) || 1));
         // The box around a mesh spares most of its rays.
-        if (mode === BodyMode.Static && !collider.isExact) {
-            if (sweep(ray.setSphere(from, 0), path, collider.solid, normal) > 1) return 1;
-        }
-        const fraction = bodyRays.cast(collider, from, path, normal);
+        const isBoxed = mode === BodyMode.Static && !collider.isExact;
+        const isClear = isBoxed && sweep(ray.setSphere(from, 0), path, collider.solid, normal) > 1;
+        const fraction = isClear ? Infinity : bodyRays.cast(collider, from, path, normal);
+        if (fraction > 1 && this.isSwept) this.shapeSweep.consider(collider, start, end);
         if (fraction < hit.fraction) {
             hit.collider = collider;
             hit.fraction = fraction;
