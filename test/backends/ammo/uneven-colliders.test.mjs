@@ -58,6 +58,14 @@ describe('bodies in the engine\'s world, on colliders that are not flat', () => 
         });
     }
 
+    test('a crate does not squeeze between two rails that its edges meet', (game) => {
+        BUILDERS.boxes(game, RAILS);
+        const crates = new Bodies(game, 'box', LONERS);
+        for (const speed of [7, 10, 19]) crates.spawn(v3(0, HEIGHT + 1, 0), 0.7, { linearVelocity: v3(0, -speed, 0) });
+        game.seconds(0.5);
+        expect(countBelow(game, crates.ids, HEIGHT)).to.equal(0);
+    });
+
     for (const [shape, size] of [['cylinder', v3(0.025, 0.002, 0.025)], ['box', 0.02]]) {
         for (const slope of [0.5, 1]) {
             test(`a small ${shape} rests in a groove whose walls have a slope of ${slope}`, (game) => {

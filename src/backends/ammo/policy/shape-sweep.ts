@@ -10,6 +10,8 @@ import type { PolicyContext } from './context';
 /** Shares of a body's inner radius: the depth that counts as a hit, and the overlap that it is put back with. */
 const HIT_DEPTH = 0.5;
 const OVERLAP = 0.1;
+/** Metres. A thicker body counts as this thick: Bullet pushes a post that is deeper out through the body's side. */
+const MAX_INNER_RADIUS = 0.08;
 /** Metres by which Bullet's sweep stops short. */
 const TOLERANCE = 0.001;
 /** Metres of radius. Nothing that a smaller body's centre passes is likely to have held it. */
@@ -49,10 +51,10 @@ export class ShapeSweep {
         const radius = table.radius[slot], speed = length(load(path, heap, word + layout.linearVelocity));
         this.travel = (speed + length(load(angular, heap, word + layout.angularVelocity)) * radius) * step.substepTime;
         this.slot = slot;
-        this.innerRadius = innerRadius;
+        this.innerRadius = Math.min(innerRadius, MAX_INNER_RADIUS);
         this.nearCount = 0;
         this.fraction = 2;
-        return this.travel > innerRadius && radius > LEAST_RADIUS;
+        return this.travel > this.innerRadius && radius > LEAST_RADIUS;
     }
 
     /** Notes a collider that the body may have gone through, while its centre went from `start` to `end`. */
