@@ -32,7 +32,7 @@ const MAX_SPLIT_PIECES = 600;
 const MAX_FANNED_TRIANGLES = 3000;
 const MAX_SPLIT_TRIANGLES = 30_000;
 /** Colliders that fitted exactly would lock, like the stones of an arch, wherever something holds the whole in. */
-const HULL_SCALE = 0.95;
+const HULL_SCALE = 0.97;
 
 /** One way to cut up a coarse piece. */
 interface Cut {
