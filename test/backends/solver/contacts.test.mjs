@@ -143,9 +143,12 @@ describeOnEachBackend('thin and small bodies', () => {
             const meshes = meshesOf(game.app, parts), bounds = meshes[0].aabb.clone();
             meshes.forEach(({ aabb }) => bounds.add(aabb));
             const scale = Math.min(1, 1.5 / bounds.halfExtents.length()), y = 1.3 - bounds.getMin().y * scale;
-            const pieces = await shatter(game, {}, [{ position: [0.7, y, 0.2], scale: [scale, scale, scale], meshes }]);
+            await shatter(game, {}, [{ position: [0.7, y, 0.2], scale: [scale, scale, scale], meshes }]);
             logs.length = 0;
             game.seconds(7);
+            // Large pieces break again as they land.
+            const pieces = game.queries.overlapSphere(v3(), 1000);
+            expect(pieces.length).to.be.at.least(30);
             expect([countBelow(game, pieces, -0.05), countAwake(game, pieces)]).to.eql([0, 0]);
         });
     }
