@@ -55,9 +55,7 @@ export function* closeShell(shell: Shell, modelArea: number, walls: number): Ste
     const isMain = area * (isTwoSided ? 2 : 1) > modelArea * 0.6;
     const depth = walls && isMain && !isFlat ? Math.min(walls, maxThickness) : thickness;
     // Each side of a two-sided sheet grows outward, so that both stay in view.
-    if (isTwoSided) return yield* thicken(shell, depth / 2, 0);
-    // A flat sheet may lie on a floor or a wall, and pieces that were behind it would fall out of the level.
-    return yield* (isFlat ? thicken(shell, depth, 0) : thicken(shell, 0, -depth));
+    return yield* (isTwoSided ? thicken(shell, depth / 2, 0) : thicken(shell, 0, -depth));
 }
 
 /** Faces that fill all the holes of a shell. */
