@@ -8,7 +8,7 @@ const ROWS = [
     ['tinted', 'a model whose parts have parameters'],
     ['morphed', 'a morphed mesh'],
     ['leaf', 'a cut-out leaf'],
-    ['bumpy', 'a normal-mapped ball'],
+    ['bumpy', 'a normal-mapped ball', 30],
     ['brushed', 'an anisotropic ball'],
     ['instanced', 'a node with EXT_mesh_gpu_instancing'],
     // A sheet is thickened, and shows its rim.

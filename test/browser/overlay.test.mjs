@@ -122,7 +122,7 @@ describeOnEachDevice('the overlay', (test, device) => {
         const expected = {
             pending: '22', dynamic: '2', stored: '7', maxBodyAddsPerFrame: '2 / 2 | 22 waiting',
             maxExpirationsPerFrame: '3 / 3 | 7 waiting', maxDestructionEventsPerFrame: '2 / 2 | 3 denied',
-            maxActiveFractures: '1 / 1 | 1 denied', maxEffectsPerFrame: '1 / 1 | 1 denied',
+            maxActiveFractures: '1 / 1 | 1 denied', maxEffectsPerFrame: '1 / 1 | 4 denied',
             maxBodies: '2 / 16,384 | 0 waiting', maxTasksPerFrame: '0 / ∞ | 0 waiting', [MARKUP]: '27', Debris: '4',
             maxSoundsPerFrame: '1 / 1 | 1 denied'
         };

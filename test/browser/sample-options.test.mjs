@@ -98,7 +98,8 @@ describeOnEachDevice('the sample\'s options', (test, device) => {
         expect(await tab.run(({ app }) => app.root.find('name', 'Debris').length)).to.be.above(50);
 
         const [objects, frameTimes, , drawCalls] = await tab.run(runTrials);
-        expect(objects[0]).to.be.above(250).and.equal(objects[1]);
+        // On the plugin's side a few large pieces break again.
+        expect(objects[0]).to.be.above(250).and.closeTo(objects[1], 30);
         expect(Math.min(...frameTimes)).to.be.above(0);
         expect(drawCalls[1] - drawCalls[0]).to.be.above(objects[0]);
         expect(await tab.run(({ app }) => app.root.find('name', 'Debris').length)).to.equal(0);
