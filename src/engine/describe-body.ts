@@ -10,7 +10,9 @@ export type PloughingBody = RigidBodyComponent & { [PLOUGHS]?: number };
 /** @param entity - Undefined for a body that the game made in Ammo itself, whose mass cannot be read. */
 export function describeBody(entity: Entity | undefined): BodyDescription {
     const body: PloughingBody | undefined = entity?.rigidbody;
-    const unknown: BodyDescription = { mass: body?.mass ?? 1, ploughs: body?.[PLOUGHS] ?? 0, kind: null, axis: 1, half: null };
+    const unknown: BodyDescription = {
+        mass: body?.mass ?? 1, ploughs: body?.[PLOUGHS] ?? 0, kind: null, axis: 1, half: null
+    };
     const collision = entity?.collision;
     if (!collision) return unknown;
     if (collision.type === 'compound') return { ...unknown, compound: collision.shape };

@@ -14,6 +14,7 @@ module.exports = {
         'test/scripts/{size,sliders}.test.mjs',
         // These are about our own arithmetic. The solver's suites that stay are those that read the game's bodies.
         'test/backends/solver/!(colliders|mirror|native-bodies|pushers|resting|stepping|worker).test.mjs',
+        'test/backends/ammo/{heap,heap-account}.test.mjs',
         'test/flock/{agents,behaviour,kernels}.test.mjs',
         'test/instances/{model,pose-kernel}.test.mjs'
     ]

@@ -69,6 +69,17 @@ export class BodyRays {
         return first;
     }
 
+    /** Whether any part of the body may be within `range` of a point. True if its parts are not known. */
+    hasPartNear({ parts, word }: RayTarget, point: Vector, range: number): boolean {
+        if (!parts) return true;
+        readTransform(this.memory.ammo.HEAPF32, word + this.memory.layout.transform, origin, rotation);
+        rotate(local, rotation, subtract(local, point, origin), -1);
+        for (let i = 0; i < parts.length; i++) {
+            if (distance(local, parts[i].position) <= range + length(parts[i].half) + parts[i].rounding) return true;
+        }
+        return false;
+    }
+
     /**
      * Moves and turns the shape of `mover` between two poses. Returns the fraction of the way at which it is `depth`
      * metres into the body, or 1. Writes the surface's `point` and `normal` there.

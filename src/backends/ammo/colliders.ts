@@ -170,6 +170,8 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         if (this.wasWatched) hooks.push(...this.hookSurface(collider));
         if (collider.mode !== BodyMode.Static) return hooks;
         return [...hooks, afterCall(native, 'setWorldTransform', () => {
+            // Older engines leave its box in the broadphase behind until the next step, so rays would miss it.
+            this.engine.world.updateSingleAabb(native);
             collider.stepsAtRestPose = Infinity;
             this.follow(collider, 1);
             this.large.noteMoved(native);

@@ -64,7 +64,10 @@ export class ShapeSweep {
         const safe = collider.isExact ? Math.min(half.x, half.y, half.z) + rounding + this.innerRadius : 0;
         if (Math.max(this.travel, moved) < safe) return;
         const range = this.context.world.table.radius[this.slot] + moved;
-        if (collider.moving || isNearBox(collider.solid, start, range)) this.near[this.nearCount++] = collider;
+        // Bullet's sweep also finds the parts of a nested compound, which nothing else in the engine collides with.
+        const { bodyRays } = this.context.colliders;
+        const isNear = isNearBox(collider.solid, start, range) && bodyRays.hasPartNear(collider, start, range);
+        if (collider.moving || isNear) this.near[this.nearCount++] = collider;
     }
 
     /** Sweeps against the colliders that were noted. */
