@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { Game, STORE_WHEN_SLOW, range, useGame, v3 } from '../../support/game.mjs';
-import { seededRandom } from '../../support/scenes.mjs';
+import { burst, countCloseBoxes, seededRandom } from '../../support/scenes.mjs';
 import { slow } from '../../support/slow.mjs';
 
 const POURING_FRAMES = 400;
@@ -47,6 +47,21 @@ describe('a heap that is poured under a time budget', () => {
             expect(budgeted[0]).to.be.above(0.08);
         });
     }
+});
+
+describe('a burst under a time budget', () => {
+    const test = useGame({ simulation: 'fast', floorSize: 200 });
+
+    test(slow('leaves no box stored inside another'), (game) => {
+        overspend(game, 2);
+        const { positions, rotations, velocities, angularVelocities } = burst();
+        const ids = game.addActor({ autoStop: STORE_WHEN_SLOW }, { size: 0.2 })
+            .spawnBatch({ positions, rotations, linearVelocities: velocities, angularVelocities });
+        game.seconds(5);
+        const stored = [...ids].filter(id => game.state(id) === 'stored');
+        expect(stored.length).to.be.above(5000);
+        expect(countCloseBoxes(stored.flatMap(id => game.at(id).toArray()), 0.15)).to.equal(0);
+    });
 });
 
 describe('a box at the top of its arc, under a time budget', () => {

@@ -42,7 +42,8 @@ export function solveSubsteps(): void {
     }
     for (let at = 0; at < touchingBodies.size; at += TOUCHING_BYTES) {
         const start = changetype<TouchingBody>(touchingBodies.addressAt(at));
-        if (touchesOnlyFixed(start.body)) limitEnergy(start.body, start.energy);
+        // A minor body stops so soon that, without its speed, it would do so half way out of a neighbour.
+        if (touchesOnlyFixed(start.body) && !start.body.has(BodyFlag.Minor)) limitEnergy(start.body, start.energy);
     }
     unbraceAll();
 }
