@@ -75,7 +75,6 @@ describe('an intact prop', () => {
         game.frames(2);
         entity.setPosition(30, 0.5, 0);
         game.sim.destruction.applyRadialDamage(v3(), 1, 1);
-        if (IS_OLDEST) game.frames(); // Its rays find a teleported body only after a step.
         expect([topAt(game, 0) > 0.9, topAt(game, 30) > 0.9]).to.eql([false, true]);
     });
 

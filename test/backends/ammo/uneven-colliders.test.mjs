@@ -1,7 +1,7 @@
 import { expect } from 'chai';
+import { loadFixedAmmo } from '../../support/ammo.mjs';
 import { addEntity } from '../../support/destructibles.mjs';
-import { useFixedHeap } from '../../support/full-heap.mjs';
-import { range, v3 } from '../../support/game.mjs';
+import { range, useGame, v3 } from '../../support/game.mjs';
 import { boxMesh } from '../../support/meshes.mjs';
 import { seededRandom } from '../../support/scenes.mjs';
 import {
@@ -30,7 +30,8 @@ const GRATING = range(15).map(i => i * 0.3 - 2.1)
     .flatMap(at => [[[0, HEIGHT, at], [2.1, 0.01, 0.01]], [[at, HEIGHT, 0], [0.01, 0.01, 2.1]]]);
 
 describe('bodies in the engine\'s world, on colliders that are not flat', () => {
-    const test = useFixedHeap();
+    // A new Ammo for each, so that these chaotic scenes do not depend on what has run before.
+    const test = useGame({ loadAmmo: loadFixedAmmo });
 
     for (const [name, build] of Object.entries(BUILDERS)) {
         test(`panes of any thickness land on two rails that their centres miss, made of ${name}`, (game) => {
