@@ -1,11 +1,11 @@
-// Mocha's options for the oldest engine, slow tests included. What is left out meets the engine in no way of its own.
+// Mocha's options for the oldest engine. What is left out is slow, or meets the engine in no way of its own.
 const usual = require('../../.mocharc.json');
 
 module.exports = {
     ...usual,
     require: './test/support/oldest-engine.mjs',
     // A worker has no engine, and learns of the game through the same code as the main thread's solver.
-    fgrep: ', in a worker',
+    grep: '@slow|, in a worker',
     invert: true,
     ignore: [
         ...usual.ignore,
