@@ -24,7 +24,7 @@ export const PrimitiveType = {
 export type PrimitiveType = typeof PrimitiveType[keyof typeof PrimitiveType];
 
 /** The attributes that choose a model. `InstancedPhysicsActor` documents them. */
-export interface ModelChoice {
+interface ModelChoice {
     readonly meshSource: MeshSource;
     readonly includeChildren: boolean;
     readonly renderAsset: Asset | null;

@@ -10,7 +10,7 @@ export interface TriangleSoup {
     readonly indices: Uint32Array;
 }
 
-export interface FitOptions {
+interface FitOptions {
     /** Null picks a primitive if the mesh is one, and a hull otherwise. */
     readonly kind: ShapeKind | null;
     /** Null picks the axis that suits the mesh. */

@@ -1,6 +1,6 @@
 import { nodeThreads } from './thread';
 
-export type Respond<Reply> = (reply: Reply, transfer?: Transferable[]) => void;
+type Respond<Reply> = (reply: Reply, transfer?: Transferable[]) => void;
 
 /** The worker's side of a `Thread`. An exception in `onRequest` reaches that thread's `onFailure`. */
 export function serve<Request, Reply>(onRequest: (request: Request, respond: Respond<Reply>) => void): void {

@@ -28,7 +28,7 @@ import { readTransform } from './transform';
 import { Activation } from './types';
 
 /** Keeps a record of each dynamic body. */
-export interface BodyWatcher {
+interface BodyWatcher {
     /** A dynamic body has been made, moved or changed. */
     watch(slot: Slot, word: number): void;
     forget(slot: Slot): void;

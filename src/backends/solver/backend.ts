@@ -27,7 +27,7 @@ import type { Conditions } from './solver';
 import { StandIns } from './stand-ins';
 
 /** What a solver has to say after some steps. */
-export interface Outputs {
+interface Outputs {
     readonly poses: Float32Array;
     readonly fates: Int32Array;
     readonly impacts: Float32Array;

@@ -19,7 +19,7 @@ import type { ModelBox } from './chunks';
 import { countPartTriangles, readBounds } from './model-parts';
 
 /** The convex shape around a model, and estimates of the volume and the area of the model itself. */
-export interface FittedSolid {
+interface FittedSolid {
     readonly shape: Shape;
     readonly volume: number;
     readonly area: number;

@@ -17,7 +17,7 @@ const SPALL_REACH = 0.6;
 const MAX_SPALL_REACH = 0.5;
 
 /** What drives the pieces of a break apart. */
-export interface Burst {
+interface Burst {
     /** Relative to the pieces' centre of mass. */
     readonly hitPoint: Vector;
     readonly hitVelocity: Vector;

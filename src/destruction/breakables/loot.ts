@@ -1,7 +1,7 @@
 import { hashToUnit } from '../../core/random';
 
 /** A row of a loot table, as far as rolling needs it. Each field is 1 by default. */
-export interface WeightedEntry {
+interface WeightedEntry {
     readonly weight?: number;
     readonly minCount?: number;
     readonly maxCount?: number;

@@ -4,7 +4,7 @@ import type { Vector } from '../../core/vector';
 import { multiply, set } from '../../core/vector';
 
 /** What takes a direction from a model's baked space to the world. */
-export interface Orientation {
+interface Orientation {
     readonly rotation: Quaternion;
     readonly scale: Vector;
 }

@@ -19,7 +19,7 @@ import { REST_THRESHOLDS } from './debris';
 import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 
 /** Where a breakable was and how it moved when it broke, and what broke it. All of it is in world space. */
-export interface BreakConditions {
+interface BreakConditions {
     readonly transform: BakedTransform;
     /** Each piece's own transform, if bones have posed the model. */
     readonly pose: PiecePose | null;

@@ -19,7 +19,7 @@ export interface PackedSurface {
     readonly indices: Uint32Array;
 }
 
-export interface PackedPiece extends Omit<Fragment, 'parts'> {
+interface PackedPiece extends Omit<Fragment, 'parts'> {
     /** The distance from the centroid to the farthest vertex. */
     readonly radius: number;
 }
@@ -31,7 +31,7 @@ export interface PackedSplit {
 }
 
 /** How the pieces of a fracture are related. The coarse ones come first, and together they are the whole. */
-export interface Levels {
+interface Levels {
     /** A list for each coarse piece. */
     readonly splits: PackedSplit[][];
     /** The most pieces that a break starts with. */

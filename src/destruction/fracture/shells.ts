@@ -16,7 +16,7 @@ export interface Shell extends TaggedMesh {
     sharedBoundaryFraction: number;
 }
 
-export interface Adjacency {
+interface Adjacency {
     /** For each half-edge, its twin: the neighbouring face's half-edge on the same edge. -1 if the edge is open. */
     twins: Int32Array;
     /** For each half-edge, one on the same edge whose face lies back to back with its own face, or -1. */

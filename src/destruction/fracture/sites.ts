@@ -40,7 +40,7 @@ export class Sites {
 }
 
 /** Gives a list of candidates for each of `count` sites, from samples of the inside, all in the stretched space. */
-export type SiteLayout = (samples: Vec[], count: number, random: () => number) => Steps<Vec[][]>;
+type SiteLayout = (samples: Vec[], count: number, random: () => number) => Steps<Vec[][]>;
 
 /** Spreads at most `pieces` sites through the inside of the solid. `minFragmentSize` is in the solid's units. */
 export function* placeSites(

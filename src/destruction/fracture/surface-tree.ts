@@ -19,7 +19,7 @@ interface Triangle extends Aabb {
 }
 
 /** Where a point is, relative to the nearest point of a surface. */
-export interface Sounding {
+interface Sounding {
     /** The distance between the two. Negative if the point is outside. */
     depth: number;
     /** The direction in which the depth grows. */

@@ -52,7 +52,7 @@ export class FallDamageSettings {
     damagePerSpeed = 40;
 }
 
-export interface Rgb {
+interface Rgb {
     r: number;
     g: number;
     b: number;

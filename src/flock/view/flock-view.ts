@@ -22,7 +22,7 @@ const TO_FORWARD: Record<ForwardAxis, [number, number, number]> = {
 };
 
 /** How agents look, apart from their model. */
-export interface FlockLook {
+interface FlockLook {
     readonly forwardAxis: ForwardAxis;
     readonly color: Color;
     readonly colorVariation: number;

@@ -13,7 +13,7 @@ import { addFittedCollider, scaleKeyOf } from './fitted-collider';
 import { makeConvex, saveRigidBody } from './own-colliders';
 
 /** What a prop's physics components are fitted to. */
-export interface BodyFitInput extends ColliderFit {
+interface BodyFitInput extends ColliderFit {
     readonly config: PropConfig;
     /** The prop's entity, followed by the descendants that break with it. */
     readonly entities: readonly Entity[];

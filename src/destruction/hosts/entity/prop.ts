@@ -65,7 +65,7 @@ export class Prop extends Breakable {
 }
 
 /** A prop that waits for assets. */
-export interface PendingLoads {
+interface PendingLoads {
     /** Which of the loads had finished when the prop was last built, in a form that can be compared. */
     readonly progress: string;
     /** Called when all have finished, or the prop has been removed. */
