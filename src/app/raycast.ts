@@ -35,13 +35,17 @@ export type RaycastHit = {
 export interface RaycastOptions {
     /** The shooter. The ray passes through it, and through its ancestors and descendants. */
     source?: Entity | null;
-    /** False passes through instances, debris among them, so that no budget can change what is hit. */
+    /** False passes through all instances. */
     instances?: boolean;
+    /** True hits debris too, as instances. Budgets decide how much of it there is, and so then what is hit. */
+    debris?: boolean;
     /** False passes through flocks. */
     agents?: boolean;
 }
 
-const checkOptions = recordOf<RaycastOptions>({ source: checkEntity, instances: checkBoolean, agents: checkBoolean });
+const checkOptions = recordOf<RaycastOptions>({
+    source: checkEntity, instances: checkBoolean, debris: checkBoolean, agents: checkBoolean
+});
 
 const BLANK = { prop: null, flock: null, id: 0 } as const;
 
@@ -51,10 +55,10 @@ export function raycastFirst(runtime: Runtime, start: Vec3, end: Vec3, options: 
     checkPosition('end', end);
     checkOptions('options', options);
     if (runtime.destroyed || distance(start, end) === 0) return null;
-    const { source, instances = true, agents = true } = options;
+    const { source, instances = true, debris = false, agents = true } = options;
     const hits = [
         hitSolid(runtime, start, end, entity => !source || !isSameOrNested(entity, source)),
-        instances ? hitInstance(runtime, start, end) : null,
+        instances ? hitInstance(runtime, start, end, debris) : null,
         ...(agents ? runtime.flocks.scripts : []).map(flock => hitAgent(flock as FlockScript, start, end))
     ];
     return hits.reduce((first, hit) => (hit && (!first || hit.hitFraction < first.hitFraction) ? hit : first));
@@ -76,8 +80,8 @@ function hitSolid(runtime: Runtime, start: Vec3, end: Vec3, accepts: (entity: En
     return prop ? { ...found, kind: 'prop', entity: prop.entity, prop } : { ...found, kind: 'collider' };
 }
 
-function hitInstance({ world }: Runtime, start: Vec3, end: Vec3): RaycastHit | null {
-    const hit = sweepInstances(world, start, end, 0, EVERYTHING);
+function hitInstance({ world }: Runtime, start: Vec3, end: Vec3, hitsDebris: boolean): RaycastHit | null {
+    const hit = sweepInstances(world, start, end, 0, { ...EVERYTHING, skipsDebris: !hitsDebris });
     return hit && {
         ...BLANK,
         kind: 'instance',

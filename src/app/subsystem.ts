@@ -86,7 +86,7 @@ export class InstancedPhysicsSubsystem {
     }
 
     /**
-     * The nearest collider, prop, instance or agent along a ray, and which it is. Triggers are not hit.
+     * The nearest collider, prop, instance or agent along a ray, and which it is. Triggers and debris are not hit.
      *
      * @example
      * const hit = sim.raycastFirst(muzzle, target, { source: player });

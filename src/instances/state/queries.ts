@@ -18,6 +18,7 @@ export interface QueryFilter {
     /** A bit for each `State`. */
     readonly states: number;
     readonly ignore: ReadonlySet<number> | null;
+    readonly skipsDebris?: boolean;
 }
 
 export const EVERYTHING: QueryFilter = { pool: undefined, states: -1, ignore: null };
@@ -99,7 +100,8 @@ export function nearness(point: Vector, solid: Solid, range: number): number {
     return gap > 0 ? gap : -1 / (1 + distance(solid.position, point));
 }
 
-function passes(table: InstanceTable, slot: Slot, { pool, states, ignore }: QueryFilter): boolean {
+function passes(table: InstanceTable, slot: Slot, { pool, states, ignore, skipsDebris }: QueryFilter): boolean {
+    if (skipsDebris && table.pool[slot].pieces) return false;
     if (pool !== undefined && table.pool[slot] !== pool) return false;
     return (states >> table.state[slot] & 1) === 1 && !ignore?.has(table.handles.handleOf(slot));
 }
