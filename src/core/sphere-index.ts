@@ -46,6 +46,16 @@ export class SphereIndex<T> {
         return found;
     }
 
+    /** The members whose spheres are met by a sphere that moves from `start` by `path`. */
+    along(start: Vector, path: Vector, radius: number): T[] {
+        const found: T[] = [];
+        this.tree.searchPath(1, start, path, radius, (item) => {
+            found.push(this.members[item]!);
+            return 1;
+        });
+        return found;
+    }
+
     private add(member: T): number {
         const { spheres } = this;
         const item = this.freeItems.pop() ?? this.members.length;

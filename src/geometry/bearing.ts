@@ -7,6 +7,8 @@ import { Solid } from './solid';
 /** What one solid does against the fall of another. The greater value counts where there are several. */
 export const enum Bearing {
     None,
+    /** It is under the other, but only under its rim and with its own: alone, it would tip the other off. */
+    Edge,
     /** The two are sunk into each other, and it reaches no lower than the other does. */
     Grips,
     /** It is under the other, or the other is sunk into it. */
@@ -19,10 +21,13 @@ const SKIN = 0.025;
 const MAX_GAP = 0.03;
 /** For small things, both are at most this fraction of a half extent. */
 const MAX_SHARE = 0.25;
+/** A solid's middle is the solid itself, shrunk by this. */
+const MIDDLE = 0.5;
 const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
 
 const box = new Solid();
 const probe = new Solid();
+const hull = new Solid();
 const size = vector();
 const down = vector();
 const path = vector();
@@ -40,8 +45,15 @@ export function bearingOf(support: Solid, load: Solid, up: Vector): Bearing {
     scale(path, direction, extent - probe.extent(direction) + gap);
     if (isMesh(target) && sweep(probe, path, boxAround(target), normal) > 1) return Bearing.None;
     const fraction = sweep(probe, path, target, normal);
-    if (fraction > 0) return fraction <= 1 ? Bearing.Bears : Bearing.None;
-    return depthOf(support) > depthOf(load) + gap ? Bearing.Bears : Bearing.Grips;
+    if (fraction > 1) return Bearing.None;
+    if (fraction === 0) return depthOf(support) > depthOf(load) + gap ? Bearing.Bears : Bearing.Grips;
+    return isMiddleInLine(load, support, down) || isMiddleInLine(support, load, up) ? Bearing.Bears : Bearing.Edge;
+}
+
+/** Whether the middle of a solid, if it went on in a direction, would meet the hull of another that it touches. */
+function isMiddleInLine(solid: Solid, other: Solid, direction: Vector): boolean {
+    scale(path, direction, 2 * (length(solid.half) + solid.rounding));
+    return sweep(asConvex(solid).shrink(MIDDLE), path, asConvex(other, hull), normal) <= 1;
 }
 
 function isMesh({ shape }: Solid): boolean {
@@ -52,11 +64,10 @@ function boxAround({ half, position, rotation }: Solid): Solid {
     return box.setShape(UNIT_BOX, half).setPose(position, rotation);
 }
 
-/** Sets `probe`. */
-function asConvex(solid: Solid): Solid {
-    probe.copy(solid);
-    if (isMesh(solid)) probe.shape = { ...solid.shape, kind: ShapeKind.Hull };
-    return probe;
+function asConvex(solid: Solid, out = probe): Solid {
+    out.copy(solid);
+    if (isMesh(solid)) out.shape = { ...solid.shape, kind: ShapeKind.Hull };
+    return out;
 }
 
 function removeSkin(solid: Solid): void {

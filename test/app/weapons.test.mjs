@@ -1,8 +1,9 @@
 import { expect } from 'chai';
 import { FlockManager } from '../../dist/instanced-physics.mjs';
+import { afterCall } from '../../src/core/method-hooks.ts';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { addEntity, addPrepared, addProp, addScript, massOf, momentumOf } from '../support/destructibles.mjs';
-import { useGame, v3 } from '../support/game.mjs';
+import { range, useGame, v3 } from '../support/game.mjs';
 
 let ammo;
 const loadAmmo = () => (ammo ??= loadFixedAmmo());
@@ -51,7 +52,7 @@ describe('sim.raycastFirst', () => {
         expect(game.sim.raycastFirst(start, start)).to.equal(null);
     });
 
-    test('passes through triggers, its source, a broken prop, and what it is told to', async (game) => {
+    test('passes through triggers, its source, a broken prop, its debris, and what it is told to', async (game) => {
         const player = game.addBox([2, 5, 0], [0.5, 0.5, 0.5]), wall = game.addBox([50, 5, 0], [1, 1, 1]);
         const gun = addEntity(game.app, { type: null, parent: player });
         addEntity(game.app, { ...at(5), components: { collision: {} } });
@@ -60,8 +61,9 @@ describe('sim.raycastFirst', () => {
         const kindOf = options => game.sim.raycastFirst(start, end, { source: gun, ...options }).kind;
         expect([kindOf({ source: null }), kindOf()]).to.eql(['collider', 'prop']);
         crate.break();
-        expect([kindOf(), kindOf({ instances: false })]).to.eql(['instance', 'agent']);
-        const hit = game.sim.raycastFirst(start, end, { source: gun, instances: false, agents: false });
+        expect([kindOf(), kindOf({ instances: false })]).to.eql(['agent', 'agent']);
+        expect(kindOf({ debris: true })).to.equal('instance');
+        const hit = game.sim.raycastFirst(start, end, { source: gun, debris: true, instances: false, agents: false });
         expect(hit.entity === wall).to.equal(true);
     });
 
@@ -72,6 +74,34 @@ describe('sim.raycastFirst', () => {
         expect([hit.prop === bare, hit.point.x, hit.normal.x]).to.eql([true, 19.5, -1]);
         moved.entity.setPosition(10, 5, 0);
         expect(game.sim.raycastFirst(start, end).prop === moved).to.equal(true);
+    });
+
+    test('looks only at the props that have moved, and at those along its way', (game) => {
+        const props = range(60).map(i => addProp(game, { physics: 'none', mode: 'none' }, { position: [i, 5, 3] }));
+        const looked = new Set();
+        game.frames();
+        game.sim.raycastFirst(start, end);
+        for (const { entity } of props) afterCall(entity, 'getWorldTransform', () => looked.add(entity));
+        props[40].entity.setPosition(40, 5, 0);
+        expect(game.sim.raycastFirst(start, end).prop === props[40]).to.equal(true);
+        expect(looked.size).to.equal(1);
+        expect(game.sim.runtime.destructionSystem.breakables.index.along(start, end, 0).length).to.be.below(20);
+    });
+
+    test('finds a prop that was moved while it was disabled or broken, or twice between two shots', (game) => {
+        const prop = addProp(game, { physics: 'none', mode: 'none' }, at(10));
+        const ways = [
+            [() => (prop.enabled = false), () => (prop.enabled = true)],
+            [() => prop.break(), () => prop.reset()],
+            [() => prop.entity.translate(0, 9, 0), () => {}]
+        ];
+        ways.forEach(([before, after], i) => {
+            before();
+            game.frames();
+            prop.entity.setPosition(20 + i * 10, 5, 0);
+            after();
+            expect(game.sim.raycastFirst(start, end).point.x).to.equal(19.5 + i * 10);
+        });
     });
 
     test('names a bad argument', ({ sim }) => {

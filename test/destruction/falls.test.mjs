@@ -122,6 +122,37 @@ describe('props that lose their supports', () => {
         expectHeights(loads, [0.5, 0.5, 0.5, 0.5]);
     });
 
+    test('tip off the rim of a neighbour, and stay on half of one or on two rims', (game) => {
+        const [rim, half, rims] = [0, 10, 20].map(x => [0, 1.05].map(dx => addBlock(game, [x + dx, 0.5, 0])));
+        const loads = [0.2, 10.525].map(x => addBlock(game, [x, 1.5, 0]));
+        addBlock(game, [18.95, 0.5, 0]);
+        const plank = addBlock(game, [20, 1.05, 0], { scale: [1.4, 0.1, 1] });
+        for (const [support] of [rim, half, rims]) support.break();
+        game.seconds(1.5);
+        expect(heightOf(loads[0])).to.be.below(0.75);
+        expect(typeOf(loads[1])).to.equal('static');
+        expectHeights([plank], [1.05]);
+    });
+
+    test('go 32 at a time, ten times a second at any frame rate, until all have fallen', (game) => {
+        const runs = [20, 60, 144].map((hz, run) => {
+            const slab = addBlock(game, [run * 40, 0.5, 0], { scale: [30, 1, 1] });
+            const loads = range(70).map(i =>
+                addBlock(game, [run * 40 + i % 14 * 2 - 13, 1.5 + Math.floor(i / 14), 0]));
+            game.frames(2);
+            slab.break();
+            const counts = range(hz / 4).map(() => {
+                game.frames(1, 1 / hz);
+                return loads.filter(prop => typeOf(prop) === 'dynamic').length;
+            });
+            expect([...new Set(counts)]).to.eql([32, 64, 70]);
+            expect(counts.indexOf(70) / hz).to.be.closeTo(0.2, 1 / 60);
+            return loads;
+        });
+        game.seconds(0.8);
+        for (const loads of runs) expectHeights(loads, loads.map((_, i) => 0.5 + Math.floor(i / 14)));
+    });
+
     test('fall at any size', (game) => {
         const stacks = [0.04, 30].map(size =>
             [0.5, 1.5].map(y => addBlock(game, [size * 2, y * size, 0], { scale: [size, size, size] })));

@@ -7,28 +7,44 @@ import { isStanding } from './breakable';
 /** A factor on each bounding sphere, so that rounding it to 32 bits leaves no corner of the box outside. */
 const RADIUS_MARGIN = 1.001;
 
-/** Finds standing breakables by place. Nothing tells the index when one moves, so `sync` must precede a search. */
+/** Finds standing breakables by place. It catches up with those that have moved only when it is searched. */
 export class BreakableIndex {
     private readonly spheres = new SphereIndex<Breakable>();
+    private readonly moved = new Set<Breakable>();
 
     /** Files a standing breakable under its present box, and removes any other. */
     update(breakable: Breakable): void {
-        if (isStanding(breakable)) this.put(breakable);
-        else this.spheres.remove(breakable);
+        if (isStanding(breakable)) {
+            this.put(breakable);
+        } else {
+            this.spheres.remove(breakable);
+            this.moved.delete(breakable);
+        }
     }
 
-    /** Asks the host of every member whether the member has moved. */
+    /** A host calls this when a breakable may have moved since its last `syncTransform`. */
+    noteMove(breakable: Breakable): void {
+        if (isStanding(breakable)) this.moved.add(breakable);
+    }
+
+    /** Has the hosts bring what has moved up to date. Each search starts with this. */
     sync(): void {
-        const { members } = this.spheres;
-        for (let i = 0; i < members.length; i++) {
-            const breakable = members[i];
-            if (breakable?.host.syncTransform(breakable)) this.put(breakable);
+        for (const breakable of this.moved) {
+            if (breakable.host.syncTransform(breakable)) this.update(breakable);
+            this.moved.delete(breakable);
         }
     }
 
     /** The breakables whose bounding spheres come within `range` of a point. */
     near(point: Vector, range: number): Breakable[] {
+        this.sync();
         return this.spheres.near(point, range);
+    }
+
+    /** The breakables whose bounding spheres come within `range` of a path. */
+    along(start: Vector, path: Vector, range: number): Breakable[] {
+        this.sync();
+        return this.spheres.along(start, path, range);
     }
 
     private put(breakable: Breakable): void {

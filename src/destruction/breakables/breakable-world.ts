@@ -40,9 +40,6 @@ export class BreakableWorld {
 
     /** The standing breakables, by place. */
     readonly index = new BreakableIndex();
-    /** Whether a batch of searches is running, and whether `index` has been synchronized for it. See search.ts. */
-    isInSearchBatch = false;
-    isIndexSynced = false;
 
     /** The damage that waits for its breakable's JSON profile to load, in order. */
     heldDamage: { readonly breakable: Breakable; readonly input: DamageInput }[] = [];

@@ -9,10 +9,7 @@ export function queueEvent(breakables: BreakableWorld, breakable: Breakable, eve
 
 /** Ends every public call: fires the events that the call has queued. A call from a listener leaves them queued. */
 export function dispatchEvents(breakables: BreakableWorld): void {
-    const { dispatcher } = breakables;
-    dispatcher.drain();
-    // The game is about to regain control, and may move anything.
-    if (!breakables.isInSearchBatch && !dispatcher.isBusy) breakables.isIndexSynced = false;
+    breakables.dispatcher.drain();
 }
 
 /** Makes a change to the physics world at once, or when the step that is running has ended. */

@@ -8,7 +8,7 @@ import type { Breakable } from './breakable';
 import type { BreakableWorld } from './breakable-world';
 import type { DamageInput } from './damage';
 import { dispatchEvents } from './deferred';
-import { nearestPoint, syncIndex } from './search';
+import { nearestPoint } from './search';
 
 export interface RadialDamageOptions {
     /** 'linear', the default, fades to nothing at the radius. */
@@ -71,7 +71,6 @@ export function applyRadialDamage(
 function findTargets(
     breakables: BreakableWorld, { origin, radius }: RadialDamage, shielding: Shielding | null
 ): RadialTarget[] {
-    syncIndex(breakables);
     return breakables.index.near(origin, radius)
         .map((breakable) => {
             const point = nearestPoint(breakable, origin);

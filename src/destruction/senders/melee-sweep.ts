@@ -8,7 +8,7 @@ import { sweep } from '../../geometry/collide';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
 import { isStanding } from '../breakables/breakable';
-import { nearestPoint, syncIndex } from '../breakables/search';
+import { nearestPoint } from '../breakables/search';
 import type { Prop } from '../hosts/entity/prop';
 import { propsNear } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
@@ -103,7 +103,6 @@ export class MeleeSweep extends Sender<MeleeConfig> {
     private swing(alreadyHit: Set<Prop>): void {
         const { config } = this.owner;
         const poses = this.advance(config);
-        syncIndex(this.breakables);
         // All hits are found before any is applied, since a listener may start another sweep.
         const hits = poses.slice(1).flatMap((end, i) => this.findHits(poses[i], end, config, alreadyHit));
         for (const { prop, point, direction } of hits) {

@@ -8,9 +8,9 @@ import { sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
 import { isStanding } from '../breakables/breakable';
 import { runOutsideStep } from '../breakables/deferred';
-import { nearestPoint, syncIndex } from '../breakables/search';
+import { nearestPoint } from '../breakables/search';
 import type { Prop } from '../hosts/entity/prop';
-import { entitiesOf, findProp, propsNear } from '../hosts/entity/prop';
+import { entitiesOf, findProp, propsAlong } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
 import { SENDER_SCHEMA, Sender } from './sender';
 
@@ -160,11 +160,10 @@ export class Projectile extends Sender<ProjectileConfig> {
         const { props, config: { radius } } = this;
         const distance = length(path);
         if (distance === 0) return null;
-        syncIndex(this.breakables);
+        const nearby = propsAlong(props, from, path, radius);
         let first = this.firstColliderHit(from, path);
         sphere.setSphere(from, radius);
-        const midpoint = from.clone().addScaled(path, 0.5);
-        for (const prop of propsNear(props, midpoint, distance / 2 + radius)) {
+        for (const prop of nearby) {
             if (!this.isBlockedBy(prop.entity) || findProp(props, first?.entity) === prop) continue;
             const fraction = this.sweepAgainstBox(prop, from, path);
             const maxFraction = Math.min((first?.fraction ?? 1) + RAY_OVERLAP / distance, 1);

@@ -1,4 +1,3 @@
-import { batchSearches } from '../breakables/search';
 import type { PropRegistry } from '../hosts/entity/prop';
 
 /** A hit sender, as the frame's passes see it. */
@@ -28,17 +27,12 @@ export function prepareSenders({ active }: SenderRegistry): void {
 
 /** A pass, after the step. Moves projectiles and sweeps blades, and applies the damage of their hits. */
 export function updateSenders(registry: SenderRegistry): void {
-    const { time } = registry.props.breakables.world;
+    const { active, props: { breakables: { world: { time } } } } = registry;
     const dt = time - registry.lastUpdateTime;
     registry.lastUpdateTime = time;
-    if (registry.active.size > 0) updateActive(registry, dt);
-}
-
-function updateActive({ active, props }: SenderRegistry, dt: number): void {
-    batchSearches(props.breakables, () => {
-        // Listeners may stop senders, or start new ones, which wait for the next frame.
-        for (const sender of [...active]) {
-            if (active.has(sender)) sender.update?.(dt);
-        }
-    });
+    if (active.size === 0) return;
+    // Listeners may stop senders, or start new ones, which wait for the next frame.
+    for (const sender of [...active]) {
+        if (active.has(sender)) sender.update?.(dt);
+    }
 }

@@ -2,9 +2,8 @@ import type { Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { sweep } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
-import { syncIndex } from '../../breakables/search';
 import type { PropRegistry } from './prop';
-import { entitiesOf, propsNear } from './prop';
+import { entitiesOf, propsAlong } from './prop';
 
 export interface BoxHit {
     readonly entity: Entity;
@@ -25,9 +24,8 @@ export function raycastBareProps(
 ): BoxHit | null {
     const { breakables } = props, path = new Vec3().sub2(end, start);
     let first: BoxHit | null = null;
-    syncIndex(breakables);
     ray.setSphere(start, 0);
-    for (const prop of propsNear(props, new Vec3().lerp(start, end, 0.5), path.length() / 2)) {
+    for (const prop of propsAlong(props, start, path, 0)) {
         const { entity } = prop, hitFraction = sweep(ray, path, prop.box, normal);
         if (hitFraction === 0 || hitFraction > (first?.hitFraction ?? 1) || !accepts(entity)) continue;
         if (breakables.world.colliders && entitiesOf(prop).some(each => each.rigidbody && each.collision)) continue;

@@ -59,7 +59,7 @@ function showState(prop: Prop): void {
 
 function restore(prop: Prop): void {
     const { body, entity } = prop;
-    if (body.returnToResetPose() && body.isReleased) prop.registry.falls.returned.push(prop);
+    if (body.returnToResetPose() && body.isReleased) prop.registry.falls.suspects.add(prop);
     body.isReleased = false;
     const position = entity.getPosition().clone();
     const rotation = entity.getRotation().clone();

@@ -12,8 +12,9 @@ import { entitiesOf, isApartFrom, showsStandIn } from './prop';
 /** The watched models that are looked at in a frame. */
 const TURNS = 8;
 
-/** Only the game moves a static prop, and it knows nothing of the components that were added. */
 export function noteMove(prop: Prop): void {
+    prop.registry.breakables.index.noteMove(prop);
+    // Only the game moves a static prop, and it knows nothing of the components that were added.
     if (!prop.body.dynamic && prop.body.hasAddedComponents) prop.registry.movedProps.add(prop);
 }
 
@@ -23,8 +24,6 @@ export function followChanges({ breakables, movedProps, modelWatches }: PropRegi
     if (movedProps.size === 0) return;
     for (const prop of movedProps) {
         if (!prop.isRemoved) syncBreakable(breakables, prop);
-        // Placing the body has marked the entity as moved, and the next move is heard only once that is cleared.
-        prop.entity.getWorldTransform();
         movedProps.delete(prop);
     }
 }

@@ -86,8 +86,10 @@ export interface Landing {
 export class FallRecords {
     /** The colliders of the props that have gone since the last step, as they were. */
     readonly goneSupports: Solid[][] = [];
-    /** The fallen props that a reset has put back since the last step. Their supports may still be missing. */
-    readonly returned: Prop[] = [];
+    /** The props that fall unless something still holds them: a support has gone, or a reset has put them back. */
+    readonly suspects = new Set<Prop>();
+    /** How many props have been released in this wave, and the simulation time at which the next may start. */
+    readonly wave = { size: 0, endsAt: 0 };
     /** The standing props that their own landings hurt. */
     readonly tracked = new Set<Prop>();
     /** The simulated props that are awake in this step. */
@@ -135,9 +137,14 @@ export function findProp({ byEntity }: PropRegistry, entity: Entity | null | und
     return null;
 }
 
-/** The standing props whose bounding spheres come within `range` of a point. Call `syncIndex` first. */
+/** The standing props whose bounding spheres come within `range` of a point. */
 export function propsNear({ breakables }: PropRegistry, point: Vector, range: number): Prop[] {
     return breakables.index.near(point, range).filter(isProp);
+}
+
+/** As `propsNear`, for a path. */
+export function propsAlong({ breakables }: PropRegistry, start: Vector, path: Vector, range: number): Prop[] {
+    return breakables.index.along(start, path, range).filter(isProp);
 }
 
 /** A prop's entity, and the descendants that break with it: not its damaged stand-in, and not other props. */

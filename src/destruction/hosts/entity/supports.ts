@@ -8,24 +8,22 @@ import { placeCollider } from '../../../engine/place-collider';
 import { Bearing, bearingOf } from '../../../geometry/bearing';
 import type { Solid } from '../../../geometry/solid';
 import { isStanding } from '../../breakables/breakable';
-import { syncIndex } from '../../breakables/search';
 import type { Prop, PropRegistry } from './prop';
 import { entitiesOf, findProp } from './prop';
-import { rebuildProp } from './sync-prop';
+import { releaseProp } from './sync-prop';
 
 /** Metres. More than any gap across which one thing still bears another. */
 const REACH = 0.1;
+/** A collapse goes in waves of so many props, so many simulated seconds apart, which bounds its cost in a frame. */
+const WAVE_SIZE = 32;
+const WAVE_INTERVAL = 0.099;
 
 /** A pass, before the step. */
 export function releaseUnsupported(registry: PropRegistry): void {
-    const { goneSupports, returned } = registry.falls;
-    if (goneSupports.length + returned.length === 0) return;
-    syncIndex(registry.breakables);
-    const collapse = new Collapse(registry);
-    for (const prop of returned.splice(0)) collapse.review(prop);
-    // The list grows meanwhile, up the stack.
-    for (const solids of goneSupports) collapse.reviewLoadsOf(solids);
-    goneSupports.length = 0;
+    const { falls: { goneSupports, suspects, wave }, breakables: { world: { time } } } = registry;
+    if (goneSupports.length + suspects.size === 0) return;
+    if (time >= wave.endsAt) Object.assign(wave, { size: 0, endsAt: time + WAVE_INTERVAL });
+    new Collapse(registry).spread();
 }
 
 /** One search for what has lost its support. */
@@ -35,19 +33,32 @@ class Collapse {
 
     constructor(private readonly registry: PropRegistry) {}
 
-    reviewLoadsOf(support: readonly Solid[]): void {
+    spread(): void {
+        const { falls: { goneSupports, suspects, wave }, breakables: { index } } = this.registry;
+        index.sync();
+        for (const solids of goneSupports.splice(0)) this.suspectLoadsOf(solids);
+        // The set grows meanwhile, up the stack.
+        for (const prop of suspects) {
+            if (wave.size >= WAVE_SIZE) return;
+            suspects.delete(prop);
+            this.review(prop);
+        }
+    }
+
+    private suspectLoadsOf(support: readonly Solid[]): void {
+        const { suspects } = this.registry.falls;
         for (const body of this.bodiesNear(support)) {
             // Bullet leaves a sleeper floating when its support is removed.
             body.rigidbody!.activate();
             const prop = findProp(this.registry, body);
-            if (prop && this.isFree(prop) && this.bearing(support, this.solidsOf(body)) === Bearing.Bears) {
-                this.review(prop);
-            }
+            if (!prop || suspects.has(prop) || !this.isFree(prop)) continue;
+            const bearing = this.bearing(support, this.solidsOf(body));
+            if (bearing === Bearing.Bears || bearing === Bearing.Edge) suspects.add(prop);
         }
     }
 
     /** Releases a prop unless it is held. Props that grip each other stand or fall together. */
-    review(first: Prop): void {
+    private review(first: Prop): void {
         if (!this.isFree(first)) return;
         const cluster = new Set([first]);
         for (const member of cluster) {
@@ -58,7 +69,7 @@ class Collapse {
                 if (body.rigidbody!.type !== 'static' || (prop && cluster.has(prop))) continue;
                 const bearing = this.bearing(this.solidsOf(body), load);
                 if (bearing === Bearing.Grips && prop && this.isFree(prop)) cluster.add(prop);
-                else if (bearing !== Bearing.None) return;
+                else if (bearing > Bearing.Edge) return;
             }
         }
         for (const member of cluster) this.release(member);
@@ -73,10 +84,9 @@ class Collapse {
 
     private release(prop: Prop): void {
         this.loose.add(prop);
-        this.registry.falls.goneSupports.push(entitiesOf(prop).flatMap(body => this.solidsOf(body)));
-        if (prop.body.dynamic) return;
-        prop.body.release();
-        rebuildProp(prop);
+        this.registry.falls.wave.size++;
+        this.suspectLoadsOf(entitiesOf(prop).flatMap(body => this.solidsOf(body)));
+        if (!prop.body.dynamic) releaseProp(prop);
     }
 
     private bearing(support: readonly Solid[], load: readonly Solid[]): Bearing {

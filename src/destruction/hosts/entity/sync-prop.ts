@@ -49,11 +49,12 @@ export function syncTransform(prop: Prop): boolean {
     const matrix = prop.entity.getWorldTransform();
     if (matrix.equals(prop.syncedMatrix)) return false;
     const { body, transform } = prop;
-    prop.syncedMatrix.copy(matrix);
     transform.setFromMatrix(matrix);
     fitBox(prop);
     const isResized = Math.abs(transform.volumeFactor / prop.fittedVolumeFactor - 1) > RESIZE_TOLERANCE;
     if (body.hasAddedComponents && (isResized || !body.dynamic)) fitBody(prop);
+    // Placing the body has marked the entity as moved, and the next move is heard only once the matrix has been read.
+    prop.syncedMatrix.copy(prop.entity.getWorldTransform());
     return true;
 }
 
@@ -122,9 +123,20 @@ export function rebuildProp(prop: Prop, keepsAssets = false): void {
     runOutsideStep(breakables, () => unused.forEach(each => each?.release()));
 }
 
+/** Makes a static prop fall. */
+export function releaseProp(prop: Prop): void {
+    prop.body.release();
+    prop.view.show(prop.health.state, prop.config, entitiesOf(prop), true);
+    updateFallTracking(prop);
+    fitBody(prop);
+}
+
 /** Enters a standing prop in the index and in fall tracking, and takes any other out. */
 export function syncStanding(prop: Prop): void {
-    prop.registry.breakables.index.update(prop);
+    const { index } = prop.registry.breakables;
+    index.update(prop);
+    // The index has heard of no moves while the prop did not stand.
+    if (!prop.wasStanding) index.noteMove(prop);
     updateFallTracking(prop);
     if (prop.wasStanding && !isStanding(prop)) noteGoneSupport(prop);
     prop.wasStanding = isStanding(prop);
