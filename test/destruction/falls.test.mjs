@@ -139,7 +139,7 @@ describe('props that lose their supports', () => {
             const slab = addBlock(game, [run * 40, 0.5, 0], { scale: [30, 1, 1] });
             const loads = range(70).map(i =>
                 addBlock(game, [run * 40 + i % 14 * 2 - 13, 1.5 + Math.floor(i / 14), 0]));
-            game.frames(2);
+            game.frames(2, 0.05);
             slab.break();
             const counts = range(hz / 4).map(() => {
                 game.frames(1, 1 / hz);
