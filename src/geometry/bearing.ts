@@ -44,7 +44,9 @@ export function bearingOf(support: Solid, load: Solid, up: Vector): Bearing {
     const gap = Math.min(MAX_GAP, (length(load.half) + load.rounding) * MAX_SHARE);
     scale(path, direction, extent - probe.extent(direction) + gap);
     if (isMesh(target) && sweep(probe, path, boxAround(target), normal) > 1) return Bearing.None;
-    const fraction = sweep(probe, path, target, normal);
+    let fraction = sweep(probe, path, target, normal);
+    // Many models have no underside. What reaches up to the hull of one, and not into it, is under it all the same.
+    if (fraction > 1 && !isLoadSwept) fraction = sweep(probe, path, asConvex(load, hull), normal) || Infinity;
     if (fraction > 1) return Bearing.None;
     if (fraction === 0) return depthOf(support) > depthOf(load) + gap ? Bearing.Bears : Bearing.Grips;
     return isMiddleInLine(load, support, down) || isMiddleInLine(support, load, up) ? Bearing.Bears : Bearing.Edge;
