@@ -3,6 +3,8 @@ import { CollisionHitSender, ProjectileHitSender } from '../../dist/instanced-ph
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { addEntity, addProp, addScript } from '../support/destructibles.mjs';
 import { useGame, v3 } from '../support/game.mjs';
+import { makeMesh } from '../support/meshes.mjs';
+import { lathe } from '../support/solids.mjs';
 
 let ammo;
 const options = { loadAmmo: () => (ammo ??= loadFixedAmmo()), simulation: 'fast' };
@@ -30,6 +32,16 @@ describe('a sender that breaks a static prop', () => {
         expect(jars.map(jar => jar.state)).to.eql(Array(4).fill('destroyed'));
         expect(car.linearVelocity.x).to.be.within(10, 13.9);
         expect(car.angularVelocity.length(), 'it is not spun round').to.be.below(0.5);
+    });
+
+    test('breaks a bottle with a mesh collider, however deep a step takes it into that', (game) => {
+        const { positions } = lathe([[0, 0], [0.18, 0], [0.18, 0.4], [0.06, 0.6], [0.06, 0.9], [0, 0.9]]);
+        const meshes = [makeMesh(game.app, [...positions], [...Array(positions.length / 3).keys()])];
+        const places = [0, 1, 2, 3, 4, 5].map(i => [i * 0.04, 0, i * 5]);
+        const bottles = places.map(position => addProp(game, { profile: 'glass', mode: 'none' }, { meshes, position }));
+        for (const [, , z] of places) addCar(game, z);
+        game.seconds(0.3);
+        expect(bottles.map(bottle => bottle.state)).to.eql(Array(6).fill('destroyed'));
     });
 
     test('is slowed as in an inelastic collision, by one prop or by two abreast', (game) => {

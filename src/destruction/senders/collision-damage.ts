@@ -123,9 +123,11 @@ export class CollisionDamage extends Sender<CollisionConfig> {
     /** Null if the contact does no damage. */
     private measureHit(other: Entity, contacts: ContactPoint[]): CollisionHit | null {
         const { entity } = this;
-        const [{ point, normal }] = contacts;
-        const relativeVelocity = this.velocityOf(entity, point).sub(this.velocityOf(other, point));
-        const speed = Math.abs(relativeVelocity.dot(normal));
+        // A fast body is deep in a small mesh by now, and some of the contacts only slide along its faces.
+        const { point, relativeVelocity, speed } = contacts.map(({ point, normal }) => {
+            const relativeVelocity = this.velocityOf(entity, point).sub(this.velocityOf(other, point));
+            return { point, relativeVelocity, speed: Math.abs(relativeVelocity.dot(normal)) };
+        }).reduce((a, b) => (b.speed > a.speed ? b : a));
         if (speed < MIN_CLOSING_SPEED) return null;
 
         const { config } = this.owner;
