@@ -93,13 +93,18 @@ export function drawsOf({ app }, name = 'Debris') {
     return app.scene.layers.getLayerByName('World').meshInstances.filter(({ node }) => node.name === name);
 }
 
+/** The corners of the triangles that a draw of debris has for each of its copies. */
+export function indicesOf({ mesh }) {
+    return new Uint32Array(mesh.indexBuffer[0].lock(), 0, mesh.primitive[0].count);
+}
+
 /** Where the GPU would put each vertex of the debris, worked out from the buffers and the texture that it gets. */
 export function drawnVertices(game) {
     return drawsOf(game).flatMap((meshInstance) => {
         const texture = meshInstance.getParameter('piecePoses').data, poses = texture._levels[0];
         const floats = new Float32Array(meshInstance.mesh.vertexBuffer.lock()), vertices = [];
         for (let copy = 0; copy < meshInstance.instancingCount; copy++) {
-            for (let at = 0; at < floats.length; at += 15) {
+            for (const at of [...new Set(indicesOf(meshInstance))].sort((a, b) => a - b).map(index => index * 15)) {
                 const pose = [...poses.subarray((floats[at + 14] * texture.width + copy * 4) * 4).subarray(0, 12)];
                 if (pose[8] === 0) continue;
                 const vertex = new pc.Vec3(...floats.subarray(at, at + 3)).mul(new pc.Vec3(pose.slice(8, 11)));

@@ -2,7 +2,6 @@ import { RefCache } from '../../core/ref-cache';
 import type { Pool } from '../../instances/data/pool';
 import type { Renderer } from '../../render/renderer';
 import type { PackedFracture } from '../fracture/pack';
-import { floatsPerVertex } from '../fracture/pack';
 import type { FractureReply } from '../fracture/request';
 import type { PieceDraw, PieceStyle } from '../view/piece-draws';
 import { planDraws } from '../view/piece-draws';
@@ -64,15 +63,8 @@ export class PieceSet {
 
     /** Whether a piece has anything of the parts that a style shows. The set must be ready. */
     showsPiece({ looks }: PieceStyle): (piece: number) => boolean {
-        if (!looks.some(look => look.isHidden)) return () => true;
-        const shown = new Set<number>();
-        for (const { part, vertices, hasTangents } of this.packed!.surfaces) {
-            if (looks[part]?.isHidden) continue;
-            const stride = floatsPerVertex(hasTangents);
-            // The index of its piece is the last of a vertex's floats, but for its tangent.
-            for (let at = floatsPerVertex(false) - 1; at < vertices.length; at += stride) shown.add(vertices[at]);
-        }
-        return piece => shown.has(piece);
+        const shown = this.packed!.surfaces.filter(({ part }) => !looks[part]?.isHidden);
+        return piece => shown.some(({ starts }) => starts[piece + 1] > starts[piece]);
     }
 
     destroy(): void {

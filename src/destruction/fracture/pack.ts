@@ -17,6 +17,8 @@ export interface PackedSurface {
     readonly hasTangents: boolean;
     readonly vertices: Float32Array;
     readonly indices: Uint32Array;
+    /** Where each piece's run of `indices` starts, and where the last ends. A piece may have none. */
+    readonly starts: number[];
 }
 
 interface PackedPiece extends Omit<Fragment, 'parts'> {
@@ -68,7 +70,7 @@ export function* packSteps(
         yield;
     }
     const surfaces: PackedSurface[] = [];
-    for (const list of shares.values()) surfaces.push(yield* packSurface(list));
+    for (const list of shares.values()) surfaces.push(yield* packSurface(list, pieces.length));
     return { ...levels, pieces, surfaces };
 }
 
@@ -82,20 +84,23 @@ function radiusOf({ positions: p }: FragmentPart): number {
     return Math.sqrt(most);
 }
 
-function* packSurface(shares: readonly Share[]): Steps<PackedSurface> {
+function* packSurface(shares: readonly Share[], pieceCount: number): Steps<PackedSurface> {
     const { source, paint, isEdge = false, tangents } = shares[0].part;
     const hasTangents = !!tangents, floats = floatsPerVertex(hasTangents);
     const total = (name: 'positions' | 'indices'): number => shares.reduce((n, { part }) => n + part[name].length, 0);
     const vertices = new Float32Array(total('positions') / 3 * floats);
     const indices = new Uint32Array(total('indices'));
+    const starts: number[] = [];
     let base = 0, next = 0;
     for (const share of shares) {
+        while (starts.length <= share.piece) starts.push(next);
         writeVertices(vertices.subarray(base * floats), floats, share);
         for (const index of share.part.indices) indices[next++] = base + index;
         base += share.part.positions.length / 3;
         yield;
     }
-    return { part: paint?.part ?? source, isCut: !!paint, isEdge, hasTangents, vertices, indices };
+    while (starts.length <= pieceCount) starts.push(next);
+    return { part: paint?.part ?? source, isCut: !!paint, isEdge, hasTangents, vertices, indices, starts };
 }
 
 function writeVertices(out: Float32Array, floats: number, { piece, part }: Share): void {

@@ -13,6 +13,7 @@ import type { ShadowFlags } from '../../render/mesh-instances';
 import { destroyMeshInstances, setBounds, setMaterials, setShadows } from '../../render/mesh-instances';
 import type { Drawable, Renderer } from '../../render/renderer';
 import { STATE_COLORS } from '../../render/state-view';
+import { PageMesh } from './page-mesh';
 import { PIECE_FEED, POSE_TEXELS, POSE_TEXTURE } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
 
@@ -32,22 +33,23 @@ export class PieceSink implements PoseSink, PieceCopy {
 
     constructor(readonly page: PiecePage, readonly slots: readonly Slot[]) {}
 
-    draw(): void {
+    draw(slot: Slot): void {
+        this.page.include(slot);
+        this.moveAll();
+    }
+
+    move(): void {
+        this.moveAll();
+    }
+
+    moveAll(): void {
         if (this.dirty) return;
         this.dirty = true;
         this.page.markChanged();
     }
 
-    move(): void {
-        this.draw();
-    }
-
-    moveAll(): void {
-        this.draw();
-    }
-
     erase(): void {
-        this.draw();
+        this.moveAll();
     }
 }
 
@@ -57,6 +59,10 @@ export class PiecePage implements Drawable {
     queued = false;
     readonly sinks: PieceSink[] = [];
     parametersKey = '';
+    private readonly draws: PageMesh[];
+    /** The pieces that any copy has had since the page was last empty, and how many of them `draws` list. */
+    private readonly pieces = new Set<number>();
+    private listedPieces = 0;
     private parameters: readonly ParameterSet[] = [];
     /** The copies that the texture has room for. It grows with the page, as all of it is uploaded for any change. */
     private capacity = 0;
@@ -66,7 +72,8 @@ export class PiecePage implements Drawable {
 
     constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, readonly style: PageStyle) {
         const node = new GraphNode('Debris');
-        this.meshInstances = meshes.meshes.map((mesh, i) => {
+        this.draws = meshes.groups.map(group => new PageMesh(group));
+        this.meshInstances = this.draws.map(({ mesh }, i) => {
             const meshInstance = new MeshInstance(mesh, style.materials[i], node);
             setMirrored(meshInstance, style.mirrored);
             meshInstance.setInstancing(meshes.copyIndices, true);
@@ -106,9 +113,19 @@ export class PiecePage implements Drawable {
      */
     open(slots: readonly Slot[]): PieceSink {
         this.markChanged();
+        if (this.isEmpty) {
+            this.pieces.clear();
+            this.listedPieces = 0;
+        }
+        for (const slot of slots) this.include(slot);
         const sink = new PieceSink(this, slots);
         this.sinks.push(sink);
         return sink;
+    }
+
+    /** Has the page draw an instance's piece. */
+    include(slot: Slot): void {
+        this.pieces.add(this.renderer.table.piece[slot]);
     }
 
     /** Removes a copy. The last copy takes its place. */
@@ -142,6 +159,7 @@ export class PiecePage implements Drawable {
             return 0;
         }
         if (sinks.length > this.capacity) this.grow();
+        if (this.pieces.size > this.listedPieces) this.listNewPieces();
         this.writeDirtyCopies();
         bounds.clear();
         for (let i = 0; i < sinks.length; i++) {
@@ -161,7 +179,14 @@ export class PiecePage implements Drawable {
     destroy(): void {
         this.renderer.detach(this);
         destroyMeshInstances(this.meshInstances, this.parameters);
+        for (const draw of this.draws) draw.destroy();
         this.texture!.destroy();
+    }
+
+    private listNewPieces(): void {
+        const pieces = [...this.pieces];
+        for (const draw of this.draws) draw.list(pieces, this.listedPieces);
+        this.listedPieces = pieces.length;
     }
 
     /** Replaces the texture with one that has room for the copies, and for half as many again. */
