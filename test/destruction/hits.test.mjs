@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import {
-    addCrates, addPrepared, boundsOf, drawnVertices, drawsOf, massOf, momentumOf
+    addCrates, addPrepared, boundsOf, drawnVertices, drawsOf, indicesOf, massOf, momentumOf
 } from '../support/destructibles.mjs';
 import { describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
 
@@ -59,6 +59,17 @@ describe('a break at a hit', () => {
         }
     });
 
+    test('draws the triangles of a pane\'s own shards, and not those of its other ways to split', async (game) => {
+        const prop = await addPrepared(game, { profile: 'glass' }, PANE);
+        for (const point of [v3(1.2, 2.7, 0), v3(-1.3, 0.3, 0)]) {
+            prop.break({ point });
+            game.app.render();
+            const corners = drawsOf(game).flatMap(draw => [...indicesOf(draw)]);
+            expect(corners.length / 3 / prop.debris.length, 'triangles for each shard').to.be.within(8, 25);
+            prop.reset();
+        }
+    });
+
     test('has the smallest pieces there, however the prop is turned, mirrored and scaled', async (game) => {
         const pose = { position: [3, 5, 0], angles: [20, 70, 40], scale: [-6, 2.2, 1.3] };
         const prop = await addPrepared(game, { profile: 'stone' }, pose);
@@ -82,6 +93,37 @@ describe('a break at a hit', () => {
             expect(Math.max(...wall.debris.map(id => game.at(id).y))).to.be.below(2);
             wall.reset();
         }
+    });
+
+    /** The share of a prop's mass that has neither moved nor turned, some seconds after `destroy`. */
+    function shareLeftStanding(game, prop, destroy) {
+        destroy();
+        const pieces = prop.debris.map(id => ({ id, start: game.at(id), mass: game.instances.getMass(id) }));
+        const { x: width } = prop.entity.getLocalScale();
+        game.seconds(3);
+        const standing = pieces.filter(({ id, start }) =>
+            game.state(id) && game.at(id).distance(start) < width / 5 && game.instances.getRotation(id).w > 0.99);
+        const share = mean(pieces.map(each => (standing.includes(each) ? each.mass : 0)));
+        prop.reset();
+        return share / mean(pieces.map(({ mass }) => mass));
+    }
+
+    for (const [axis, x, z] of [['X', 1, 0], ['Z', 0, 1]]) {
+        test(`brings down a stone cube that is wedged along ${axis}, whether or not it was hit`, async (game) => {
+            const addCube = side =>
+                addPrepared(game, { profile: 'stone' }, { position: [x * side, 1, z * side], scale: [2, 2, 2] });
+            const [cube] = await Promise.all([0, -2, 2].map(addCube));
+            const shot = { point: v3(z, 1.2, x), impulse: v3(-z * 100, 0, -x * 100) };
+            for (const hit of [undefined, shot]) {
+                expect(shareLeftStanding(game, cube, () => cube.break(hit))).to.be.below(0.15);
+            }
+        });
+    }
+
+    test('brings down a simulated crate that nothing hit', async (game) => {
+        const crate = await addPrepared(game, { physics: 'simulated' });
+        game.seconds(0.2);
+        expect(shareLeftStanding(game, crate, () => crate.break())).to.be.below(0.15);
     });
 
     test('lets a slab that nothing hit fall apart slowly, however thin it is', async (game) => {

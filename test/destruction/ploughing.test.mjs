@@ -7,9 +7,9 @@ import { describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
 let ammo;
 const loadAmmo = () => (ammo ??= loadFixedAmmo());
 
-/** The handles of a block's pieces, once they have come to rest around the origin. */
+/** The handles of a block's pieces, once they have come to rest at the origin. With a burst they would leave it. */
 async function addHeap(game, properties) {
-    const block = await addPrepared(game, { pieces: 16, persistent: true, ...properties });
+    const block = await addPrepared(game, { pieces: 16, burstSpeed: 0, persistent: true, ...properties });
     block.break();
     game.until(() => block.debris.every(id => game.state(id) === 'stored'));
     return block.debris;

@@ -1,7 +1,6 @@
-import { withRoom } from '../../core/arrays';
 import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { copy, length, normalize, scale, vector } from '../../core/vector';
+import { clamp, copy, dot, length, normalize, vector } from '../../core/vector';
 
 // Three parts of a piece's velocity, as factors on the hit's speed. The first two are strongest near the hit point.
 /** Along the hit's velocity. */
@@ -17,7 +16,7 @@ const SPALL_REACH = 0.6;
 const MAX_SPALL_REACH = 0.5;
 
 /** What drives the pieces of a break apart. */
-interface Burst {
+export interface Burst {
     /** Relative to the pieces' centre of mass. */
     readonly hitPoint: Vector;
     readonly hitVelocity: Vector;
@@ -27,29 +26,34 @@ interface Burst {
     readonly seed: number;
 }
 
+/** The pieces of a break, and the motion that it adds to each. Vectors are in world space, as x, y, z. */
+export interface PieceMotion {
+    /** Each piece's fraction of the whole mass. */
+    massFractions: readonly number[];
+    /** From the centre of mass. */
+    offsets: Float64Array;
+    velocities: Float64Array;
+    spins: Float64Array;
+}
+
 const forward = vector();
-let velocities = new Float64Array(0);
 
 /**
- * The velocity that a break adds to each piece, as x, y, z in an array that the next call overwrites. Weighted by mass
- * they average to the hit's velocity, so momentum is conserved. An explosion runs this for hundreds of pieces, often
- * before it has been optimized, so its loops use plain numbers and no vector helpers.
- *
- * @param offsets - From the centre of mass to each piece, as x, y, z.
- * @param massFractions - Each piece's fraction of the whole mass.
+ * Sets the pieces' velocities. Weighted by mass they average to the hit's velocity, so momentum is conserved. An
+ * explosion runs this for hundreds of pieces, often before it has been optimized, so its loops use plain numbers and no
+ * vector helpers.
  */
-export function burstVelocities(offsets: Float64Array, massFractions: readonly number[], burst: Burst): Float64Array {
+export function setBurstVelocities({ offsets, massFractions, velocities: out }: PieceMotion, burst: Burst): void {
     const { hitPoint, hitVelocity, radius, seed } = burst;
     const count = massFractions.length;
     const hitSpeed = length(hitVelocity);
     const spallSpeed = hitSpeed > 0 ? Math.max(SPALL_SPEED - hitSpeed, 0) : 0;
     const spallReach = Math.min(radius * SPALL_REACH, MAX_SPALL_REACH);
     normalize(copy(forward, hitVelocity));
-    scale(forward, forward, FORWARD_FACTOR);
+    // Spall goes on through what is thin, at 1, and comes back out of a crater in what is thick, at -1.
+    const piercing = clamp(1 + 2 * dot(hitPoint, forward) / spallReach, -1, 1);
     // The expansion grows with the distance from the centre, so it drives no piece into another.
     const expansion = burst.speed / radius;
-    velocities = withRoom(velocities, count, 3);
-    const out = velocities;
 
     let meanNearness = 0;
     for (let i = 0, at = 0; i < count; i++, at += 3) {
@@ -59,12 +63,12 @@ export function burstVelocities(offsets: Float64Array, massFractions: readonly n
     for (let i = 0, at = 0; i < count; i++, at += 3) {
         const x = offsets[at] - hitPoint.x, y = offsets[at + 1] - hitPoint.y, z = offsets[at + 2] - hitPoint.z;
         const distance = Math.sqrt(x * x + y * y + z * z) || 1;
-        const speed = hitSpeed * nearnessAt(distance / radius) / meanNearness +
-            spallSpeed * 2 / (1 + (distance / spallReach) ** 4);
-        const outward = OUTWARD_FACTOR / distance;
-        out[at] = speed * (forward.x + x * outward);
-        out[at + 1] = speed * (forward.y + y * outward);
-        out[at + 2] = speed * (forward.z + z * outward);
+        const push = hitSpeed * nearnessAt(distance / radius) / meanNearness;
+        const spall = spallSpeed * 2 / (1 + (distance / spallReach) ** 4);
+        const along = (push + spall * piercing) * FORWARD_FACTOR, outward = (push + spall) * OUTWARD_FACTOR / distance;
+        out[at] = forward.x * along + x * outward;
+        out[at + 1] = forward.y * along + y * outward;
+        out[at + 2] = forward.z * along + z * outward;
     }
 
     for (let axis = 0; axis < 3; axis++) {
@@ -76,7 +80,6 @@ export function burstVelocities(offsets: Float64Array, massFractions: readonly n
         }
         for (let i = 0; i < count; i++) out[i * 3 + axis] -= excess;
     }
-    return out;
 }
 
 /** How much of a hit a piece feels, at a distance from it that is given in radii of the whole. */

@@ -1,84 +1,117 @@
-// A burst alone cannot bring down a wall between two others: its pieces are pressed against those, and friction holds
-// them up. So a fixed breakable collapses across its thinnest side, which is the one that neighbours leave free. It
-// bulges that way and, if it is tall, topples. Neither motion drives one piece into another.
+// A burst alone cannot bring down a prop: its pieces fit like masonry, and neighbours and friction hold them up. So a
+// breakable also collapses toward a side that is free. A tall one topples that way, a squat one falls open in two
+// halves, which leaves no core standing, and a flat one, which has nowhere to fall, is also shaken up.
 import { rotate } from '../../core/quaternion';
+import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { AXES, ZERO, addScaled, cross, dot, length, normalize, scale, set, vector } from '../../core/vector';
+import { AXES, addScaled, copy, cross, dot, length, load, normalize, save, scale, vector } from '../../core/vector';
+import { overlaps } from '../../geometry/collide';
 import { along } from '../../geometry/shape';
-import type { Solid } from '../../geometry/solid';
+import { Solid } from '../../geometry/solid';
+import type { GameColliders } from '../../instances/data/colliders';
+import type { Burst, PieceMotion } from './burst-velocities';
 
 // Speeds, in units of √(gravity × thickness), which look alike at any size.
 /** Of the two faces, apart from the middle. */
-const BULGE_FACTOR = 0.8;
+const BULGE_FACTOR = 0.3;
+/** Of each half of a cube: in the clear, and between neighbours, which brake it. */
+const OPENING_FACTOR = 0.5;
+const WEDGED_OPENING_FACTOR = 0.8;
 /** Of the middle of a very tall breakable. */
-const TOPPLE_FACTOR = 1.3;
+const TOPPLE_FACTOR = 1.55;
+/** The range of the pieces' upward speeds in a very flat one. */
+const SHAKE_FACTOR = 2;
 /** How much faster the top is than the middle, as a fraction. */
 const LEAN = 0.5;
-/** The share of a hit's speed that counts toward the collapse. Only a share, since it is spent mostly near the hit. */
-const HIT_CREDIT = 0.4;
-/** How much each side counts, besides how squarely the hit meets it. It decides where there is no hit. */
-const SIDE_BIAS = 0.05;
+/** The share of a hit's and a burst's speed that counts toward the collapse. Only some of the pieces get all of it. */
+const BURST_CREDIT = 0.4;
+/** How much each side counts, besides how squarely the hit leaves by it. It decides where there is no hit. */
+const SIDE_BIAS = 1.1;
 /** The sine of a slope. A side that faces more steeply up or down is not free. */
 const MAX_STEEPNESS = 0.9;
+/** The factor on a side's score for each collider that stands against it. */
+const BLOCKED_FACTOR = 0.01;
+/** Where such a collider is looked for, in half extents from the middle. */
+const PROBE_REACH = 1.3;
 
+/** What a breakable collapses in, in world space. */
+interface CollapseConditions {
+    readonly box: Solid;
+    readonly gravity: Vector;
+    readonly colliders: GameColliders | null;
+    /** Metres a second at which the whole was moving. */
+    readonly speed: number;
+}
+
+const up = vector();
+/** Toward the free side. */
+const direction = vector();
+/** The axis of toppling, which runs toward the neighbours. */
+const hinge = vector();
 const axis = vector();
+const offset = vector();
+const velocity = vector();
+/** What is added to all the pieces, to leave the whole with the momentum of toppling alone. */
+const drift = vector();
+const probe = new Solid();
 
-/** How the pieces in a box move as it collapses. */
-export class Collapse {
-    /** Of the box as a whole. */
-    readonly angularVelocity = vector();
-    /** Across the free side, away from the hit. */
-    private readonly direction = vector();
-    /** The axis of toppling, which runs toward the neighbours. */
-    private readonly hinge = vector();
-    /** The share of a piece's speed along `hinge` that is taken away: friction would turn it into a brake. */
-    private restraint = 0;
-    private speed = 0;
-    /** Metres a second, for each metre from the middle along `direction`. */
-    private bulge = 0;
-
-    /** The faster that the hit throws the pieces, the less they need to collapse. With no gravity they do not. */
-    start(box: Solid, gravity: Vector, hitVelocity: Vector): void {
-        const { direction, hinge, angularVelocity } = this;
-        const weight = length(gravity);
-        const halfThickness = Math.min(box.half.x, box.half.y, box.half.z);
-        const halfHeight = weight > 0 ? reachAlong(box, gravity) / weight : halfThickness;
-        findFreeSide(direction, box, gravity, hitVelocity);
-        const naturalSpeed = Math.sqrt(weight * halfThickness * 2);
-        const unit = Math.max(naturalSpeed - length(hitVelocity) * HIT_CREDIT, 0);
-        // 0 for what is no taller than it is thick, and nearly 1 for a pane.
-        const tallness = 1 - halfThickness / halfHeight;
-        this.speed = unit * TOPPLE_FACTOR * tallness;
-        this.bulge = unit * BULGE_FACTOR / reachAlong(box, direction);
-        this.restraint = unit > 0 ? tallness : 0;
-        normalize(cross(hinge, direction, gravity), ZERO);
-        scale(angularVelocity, hinge, this.speed * LEAN / halfHeight);
+/** Adds a collapse to a burst. The faster that the pieces move, the less they need it. Only toppling adds momentum. */
+export function addCollapse(pieces: PieceMotion, burst: Burst, conditions: CollapseConditions): void {
+    const { offsets, massFractions, velocities, spins } = pieces, { hitVelocity, seed } = burst;
+    const { box, gravity } = conditions;
+    const halfThickness = Math.min(box.half.x, box.half.y, box.half.z);
+    const credit = (length(hitVelocity) + burst.speed) * BURST_CREDIT + conditions.speed;
+    const unit = Math.sqrt(length(gravity) * halfThickness * 2) - credit;
+    if (unit <= 0) return;
+    normalize(scale(up, gravity, -1));
+    const isWedged = findFreeSide(conditions, hitVelocity);
+    normalize(cross(hinge, up, direction));
+    const halfHeight = box.extent(up), halfDepth = box.extent(direction);
+    // Both are 0 for a cube. The first is nearly 1 for a pane that stands, and the second for one that lies.
+    const tallness = 1 - halfThickness / halfHeight, flatness = Math.max(1 - halfHeight / halfDepth, 0);
+    const topple = unit * TOPPLE_FACTOR * tallness;
+    const opening = unit * (isWedged ? WEDGED_OPENING_FACTOR : OPENING_FACTOR) * (1 - tallness);
+    // The share of the motion toward the neighbours that is taken away, since friction would turn it into a brake.
+    const restraint = isWedged ? 1 : tallness;
+    scale(drift, direction, topple);
+    for (let i = 0; i < massFractions.length; i++) {
+        load(offset, offsets, i * 3);
+        const depth = dot(offset, direction) / halfDepth, height = dot(offset, up) / halfHeight;
+        const speed = topple + opening * Math.sign(depth) + unit * BULGE_FACTOR * depth;
+        scale(velocity, hinge, -dot(load(velocity, velocities, i * 3), hinge) * restraint);
+        addScaled(velocity, velocity, direction, speed * (1 + LEAN * height));
+        addScaled(velocity, velocity, up, unit * SHAKE_FACTOR * flatness * (hashToUnit(~seed, i) - 0.5));
+        addScaled(drift, drift, velocity, -massFractions[i]);
+        addTo(velocities, i, velocity);
+        addTo(spins, i, scale(axis, hinge, speed * LEAN / halfHeight));
     }
-
-    /** Changes the velocity that the burst gives a piece, at an offset from the middle. */
-    steer(velocity: Vector, offset: Vector): void {
-        addScaled(velocity, velocity, this.hinge, -dot(velocity, this.hinge) * this.restraint);
-        addScaled(velocity, velocity, this.direction, this.speed + this.bulge * dot(offset, this.direction));
-        addScaled(velocity, velocity, cross(axis, this.angularVelocity, offset), 1);
-    }
+    for (let i = 0; i < massFractions.length; i++) addTo(velocities, i, drift);
 }
 
-/** The direction out of a box that is level, across its thinnest side, and away from a hit, as nearly as may be. */
-function findFreeSide(out: Vector, box: Solid, gravity: Vector, hitVelocity: Vector): void {
-    const widest = Math.max(box.half.x, box.half.y, box.half.z);
-    set(out, 0, 0, 0);
-    for (let k = 0; k < 3; k++) {
-        rotate(axis, box.rotation, AXES[k]);
-        const steepness = Math.abs(dot(axis, gravity)) / (length(gravity) || 1);
+function addTo(vectors: Float64Array, i: number, change: Vector): void {
+    save(vectors, i * 3, addScaled(offset, load(offset, vectors, i * 3), change, 1));
+}
+
+/**
+ * Sets `direction` out of the best side: one that is level, thin, clear of other colliders, and away from the hit.
+ * Returns whether some sides are less clear than others. The box around a whole level lies against them all.
+ */
+function findFreeSide({ box, colliders }: CollapseConditions, hitVelocity: Vector): boolean {
+    const neighbours = colliders?.near(box.position, length(box.half) * PROBE_REACH) ?? [];
+    const blockerCounts = new Set<number>();
+    let best = -1;
+    for (let side = 0; side < 6; side++) {
+        const half = along(box.half, side % 3);
+        rotate(axis, box.rotation, scale(axis, AXES[side % 3], side < 3 ? 1 : -1));
+        const levelness = 1 - Math.abs(dot(axis, up)) / MAX_STEEPNESS;
+        if (levelness <= 0) continue;
+        probe.setSphere(addScaled(offset, box.position, axis, half * PROBE_REACH), 0);
+        const blockers = neighbours.filter(({ solid }) => overlaps(probe, solid)).length;
         const facing = dot(axis, hitVelocity) / (length(hitVelocity) || 1);
-        const share = (facing + (facing < 0 ? -SIDE_BIAS : SIDE_BIAS)) * Math.max(1 - steepness / MAX_STEEPNESS, 0);
-        addScaled(out, out, axis, share * (widest / along(box.half, k)) ** 4);
+        const score = (SIDE_BIAS + facing) * levelness * BLOCKED_FACTOR ** blockers / half ** 4;
+        blockerCounts.add(blockers);
+        if (score > best) copy(direction, axis);
+        best = Math.max(best, score);
     }
-    normalize(out);
-}
-
-/** How far a box reaches from its middle in a direction, times the length of that. */
-function reachAlong({ rotation, half }: Solid, direction: Vector): number {
-    const { x, y, z } = rotate(axis, rotation, direction, -1);
-    return Math.abs(x) * half.x + Math.abs(y) * half.y + Math.abs(z) * half.z;
+    return blockerCounts.size > 1;
 }

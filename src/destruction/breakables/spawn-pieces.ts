@@ -1,7 +1,9 @@
 import { withRoom } from '../../core/arrays';
 import { hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { ZERO, addScaled, copy, cross, distance, length, limit, load, save, subtract, vector } from '../../core/vector';
+import {
+    addScaled, copy, cross, distance, length, limit, load, save, scale, subtract, vector
+} from '../../core/vector';
 import { largestFactor } from '../../geometry/shape';
 import type { Solid } from '../../geometry/solid';
 import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
@@ -13,8 +15,9 @@ import type { PieceShapes } from '../assets/piece-shapes';
 import type { PiecePose } from '../assets/skin-pose';
 import type { Profile } from '../profiles/profile';
 import type { HostMotion } from './breakable';
-import { burstVelocities } from './burst-velocities';
-import { Collapse } from './collapse';
+import type { PieceMotion } from './burst-velocities';
+import { setBurstVelocities } from './burst-velocities';
+import { addCollapse } from './collapse';
 import { REST_THRESHOLDS } from './debris';
 import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 
@@ -47,7 +50,6 @@ const SHRINK_TIME = 0.5;
 /** Metres below its breakable at which debris is removed, as having fallen out of the level. */
 const KILL_DEPTH = 300;
 
-const collapse = new Collapse();
 const center = vector();
 const localHit = vector();
 const offset = vector();
@@ -57,8 +59,8 @@ const position = vector();
 const linearVelocity = vector();
 const angularVelocity = vector();
 const description = Object.assign(new SpawnDescription(), { position, linearVelocity, angularVelocity });
-/** From the centre of mass to each piece in world space, as x, y, z. */
-let worldOffsets = new Float64Array(0);
+const NONE = new Float64Array(0);
+const added: PieceMotion = { massFractions: [], offsets: NONE, velocities: NONE, spins: NONE };
 
 /**
  * The settings of a pool of debris.
@@ -92,7 +94,7 @@ export function debrisSettings(profile: Profile, density: number, height: number
 
 /** Spawns each piece where it was in the whole, with its velocity. The pieces are smallest at the hit. */
 export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, conditions: BreakConditions): void {
-    const { transform, pose, motion, seed } = conditions;
+    const { transform, pose, box, gravity, motion, seed } = conditions;
     const size = largestFactor(transform.scale);
     scaleAndRotate(copy(offset, pieces.center), transform);
     addScaled(center, transform.position, offset, 1);
@@ -101,29 +103,19 @@ export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, condi
     const chosen = pieces.choose(findLocalHit(pieces, conditions)).filter(conditions.isShown);
     const transforms = chosen.map(piece => pose?.(piece) ?? transform);
     placePieces(pieces, chosen, transforms);
-    const collapses = motion.mass === 0 && conditions.burstSpeed > 0;
-    collapse.start(conditions.box, collapses ? conditions.gravity : ZERO, hitVelocity);
-    const velocities = burstVelocities(worldOffsets, chosen.map(piece => pieces.shapes[piece].volume / pieces.volume), {
-        hitPoint,
-        hitVelocity,
-        speed: conditions.burstSpeed,
-        radius: pieces.radius * size,
-        seed
-    });
+    const burst = { hitPoint, hitVelocity, speed: conditions.burstSpeed, radius: pieces.radius * size, seed };
+    setBurstVelocities(added, burst);
+    setTumbles(pieces, chosen, size, seed);
+    if (burst.speed > 0) {
+        addCollapse(added, burst, { box, gravity, colliders: world.colliders, speed: length(motion.linearVelocity) });
+    }
 
     const { lifetime } = pool.settings;
     description.lifetime = lifetime.enabled ? lifetime.time : Infinity;
     for (let i = 0; i < chosen.length; i++) {
-        load(offset, worldOffsets, i * 3);
-        addScaled(position, center, offset, 1);
-        load(linearVelocity, velocities, i * 3);
-
-        const radius = pieces.shapes[chosen[i]].outerRadius * size;
-        const tumble = Math.max(length(linearVelocity) - MIN_TUMBLING_SPEED, 0) / radius;
-        hashToVector(tumbleAxis, seed, ~i);
-        addScaled(angularVelocity, motion.angularVelocity, tumbleAxis, Math.min(tumble, MAX_TUMBLE));
-        addScaled(angularVelocity, angularVelocity, collapse.angularVelocity, 1);
-        collapse.steer(linearVelocity, offset);
+        addScaled(position, center, load(offset, added.offsets, i * 3), 1);
+        load(linearVelocity, added.velocities, i * 3);
+        addScaled(angularVelocity, motion.angularVelocity, load(angularVelocity, added.spins, i * 3), 1);
         addInheritedVelocity(motion);
 
         description.piece = chosen[i];
@@ -150,11 +142,21 @@ function locate(pieces: PieceShapes, piece: number, transform: BakedTransform): 
     return addScaled(position, position, transform.position, 1);
 }
 
-/** Sets `worldOffsets`. */
+/** Starts `added` anew, with the pieces' masses and places. */
 function placePieces(pieces: PieceShapes, chosen: readonly number[], transforms: readonly BakedTransform[]): void {
-    worldOffsets = withRoom(worldOffsets, chosen.length, 3);
+    for (const key of ['offsets', 'velocities', 'spins'] as const) added[key] = withRoom(added[key], chosen.length, 3);
+    added.massFractions = chosen.map(piece => pieces.shapes[piece].volume / pieces.volume);
     for (let i = 0; i < chosen.length; i++) {
-        save(worldOffsets, i * 3, subtract(offset, locate(pieces, chosen[i], transforms[i]), center));
+        save(added.offsets, i * 3, subtract(offset, locate(pieces, chosen[i], transforms[i]), center));
+    }
+}
+
+/** A piece tumbles about a random axis, as fast as it would roll at its speed. */
+function setTumbles(pieces: PieceShapes, chosen: readonly number[], size: number, seed: number): void {
+    for (let i = 0; i < chosen.length; i++) {
+        const speed = Math.max(length(load(linearVelocity, added.velocities, i * 3)) - MIN_TUMBLING_SPEED, 0);
+        const tumble = Math.min(speed / (pieces.shapes[chosen[i]].outerRadius * size), MAX_TUMBLE);
+        save(added.spins, i * 3, scale(tumbleAxis, hashToVector(tumbleAxis, seed, ~i), tumble));
     }
 }
 
