@@ -45,10 +45,13 @@ export function bearingOf(support: Solid, load: Solid, up: Vector): Bearing {
     scale(path, direction, extent - probe.extent(direction) + gap);
     if (isMesh(target) && sweep(probe, path, boxAround(target), normal) > 1) return Bearing.None;
     let fraction = sweep(probe, path, target, normal);
-    // Many models have no underside. What reaches up to the hull of one, and not into it, is under it all the same.
-    if (fraction > 1 && !isLoadSwept) fraction = sweep(probe, path, asConvex(load, hull), normal) || Infinity;
+    if (fraction > 1 && isMesh(target)) {
+        // Models have sunken lids, and no undersides. So a hull counts where it is touched, or entered from below.
+        fraction = sweep(probe, path, asConvex(target, hull), normal);
+        if (fraction === 0 && (isLoadSwept || !reachesBelow(support, load, gap))) return Bearing.None;
+    }
     if (fraction > 1) return Bearing.None;
-    if (fraction === 0) return depthOf(support) > depthOf(load) + gap ? Bearing.Bears : Bearing.Grips;
+    if (fraction === 0) return reachesBelow(support, load, gap) ? Bearing.Bears : Bearing.Grips;
     return isMiddleInLine(load, support, down) || isMiddleInLine(support, load, up) ? Bearing.Bears : Bearing.Edge;
 }
 
@@ -77,6 +80,10 @@ function removeSkin(solid: Solid): void {
     const factor = (extent: number): number => 1 - Math.min(SKIN / (Math.abs(extent) + rounding), MAX_SHARE);
     set(size, factor(half.x), factor(half.y), factor(half.z));
     solid.setShape(solid.shape, multiply(size, size, solid.scale));
+}
+
+function reachesBelow(a: Solid, b: Solid, margin: number): boolean {
+    return depthOf(a) > depthOf(b) + margin;
 }
 
 /** How far a solid reaches along `down`, from the origin. */

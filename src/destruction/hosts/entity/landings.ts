@@ -9,6 +9,7 @@ import type { Collider } from '../../../instances/data/colliders';
 import { surfaceHit } from '../../../instances/data/colliders';
 import { isStanding } from '../../breakables/breakable';
 import { centerOfMass } from './intact-body';
+import { followSupport } from './moving-supports';
 import type { Landing, Prop, PropRegistry } from './prop';
 import { findProp } from './prop';
 
@@ -29,6 +30,7 @@ export function recordFallSpeeds({ falls, breakables: { world }, byEntity }: Pro
         const prop = byEntity.get(movers[i].entity as Entity);
         if (!prop?.body.dynamic || !isStanding(prop)) continue;
         falls.awake.push(prop);
+        followSupport(prop, movers[i].solid);
         prop.fallSpeed.after = -dot(movers[i].velocity, world.up);
         if (prop.body.isReleased) brakeBeforeGround(prop, movers[i]);
     }

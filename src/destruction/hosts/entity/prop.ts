@@ -49,6 +49,8 @@ export class Prop extends Breakable {
     stopWatchingMoves!: () => void;
     /** Whether it stood at the last `syncStanding`. */
     wasStanding = false;
+    /** Where a simulated prop has been, and since what simulation time. See moving-supports.ts. */
+    rest: { readonly place: Solid; since: number } | null = null;
     /** Its downward speed before the substep that has just ended, and after it. */
     readonly fallSpeed = { before: 0, after: 0 };
     contactListener: EventHandle | null = null;

@@ -29,7 +29,6 @@ export function releaseUnsupported(registry: PropRegistry): void {
 /** One search for what has lost its support. */
 class Collapse {
     private readonly solidsByBody = new Map<Entity, Solid[]>();
-    private readonly loose = new Set<Prop>();
 
     constructor(private readonly registry: PropRegistry) {}
 
@@ -51,7 +50,7 @@ class Collapse {
             // Bullet leaves a sleeper floating when its support is removed.
             body.rigidbody!.activate();
             const prop = findProp(this.registry, body);
-            if (!prop || suspects.has(prop) || !this.isFree(prop)) continue;
+            if (!prop || suspects.has(prop) || !isFree(prop)) continue;
             const bearing = this.bearing(support, this.solidsOf(body));
             if (bearing === Bearing.Bears || bearing === Bearing.Edge) suspects.add(prop);
         }
@@ -59,7 +58,7 @@ class Collapse {
 
     /** Releases a prop unless it is held. Props that grip each other stand or fall together. */
     private review(first: Prop): void {
-        if (!this.isFree(first)) return;
+        if (!isFree(first)) return;
         const cluster = new Set([first]);
         for (const member of cluster) {
             const load = entitiesOf(member).flatMap(body => this.solidsOf(body));
@@ -68,25 +67,18 @@ class Collapse {
                 // What can move holds nothing for good. A prop that is released onto it just goes on lying there.
                 if (body.rigidbody!.type !== 'static' || (prop && cluster.has(prop))) continue;
                 const bearing = this.bearing(this.solidsOf(body), load);
-                if (bearing === Bearing.Grips && prop && this.isFree(prop)) cluster.add(prop);
+                if (bearing === Bearing.Grips && prop && isFree(prop)) cluster.add(prop);
                 else if (bearing > Bearing.Edge) return;
             }
         }
         for (const member of cluster) this.release(member);
     }
 
-    /** Whether a prop would fall if nothing held it. A simulated one does so by itself, and takes a support away. */
-    private isFree(prop: Prop): boolean {
-        const { config, body } = prop;
-        if (!isStanding(prop) || this.loose.has(prop) || body.isReleased) return false;
-        return !!body.dynamic || (config.physics === 'auto' && !body.carrier);
-    }
-
     private release(prop: Prop): void {
-        this.loose.add(prop);
         this.registry.falls.wave.size++;
-        this.suspectLoadsOf(entitiesOf(prop).flatMap(body => this.solidsOf(body)));
-        if (!prop.body.dynamic) releaseProp(prop);
+        const solids = entitiesOf(prop).flatMap(body => this.solidsOf(body));
+        releaseProp(prop);
+        this.suspectLoadsOf(solids);
     }
 
     private bearing(support: readonly Solid[], load: readonly Solid[]): Bearing {
@@ -111,4 +103,10 @@ class Collapse {
         if (!this.solidsByBody.has(body)) this.solidsByBody.set(body, placeCollider(body));
         return this.solidsByBody.get(body)!;
     }
+}
+
+/** Whether a static prop would fall if nothing held it. */
+function isFree(prop: Prop): boolean {
+    const { config, body } = prop;
+    return isStanding(prop) && config.physics === 'auto' && !body.isReleased && !body.carrier;
 }

@@ -126,6 +126,7 @@ export function rebuildProp(prop: Prop, keepsAssets = false): void {
 /** Makes a static prop fall. */
 export function releaseProp(prop: Prop): void {
     prop.body.release();
+    prop.rest = null;
     prop.view.show(prop.health.state, prop.config, entitiesOf(prop), true);
     updateFallTracking(prop);
     fitBody(prop);
