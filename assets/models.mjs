@@ -1,5 +1,8 @@
 import { encodeGlb } from './glb.mjs';
-import { makeArch, makeBarricade, makeBird, makeColumn, makeCrate, makeKeg, makePane, makePot } from './props.mjs';
+import {
+    makeArch, makeBarricade, makeBird, makeBottle, makeColumn, makeCrate, makeKeg, makePane, makePot, makeRoof,
+    makeTable
+} from './props.mjs';
 import { makeRock } from './rock.mjs';
 
 /** The bytes of each of the sample's models, by file name. */
@@ -8,6 +11,9 @@ export function makeModels() {
         Rock: makeRock(7),
         Crate: makeCrate(),
         Pot: makePot(),
+        Bottle: makeBottle(),
+        Table: makeTable(),
+        Roof: makeRoof(),
         Pane: makePane(),
         Barricade: makeBarricade(),
         Arch: makeArch(),

@@ -55,6 +55,25 @@ export function makePot() {
     return [part('Clay', [0.56, 0.16, 0.06], [lathe([...outside, ...inside], 14)])];
 }
 
+/** 34 cm high. It is modelled solid, and its profile makes it hollow. */
+export function makeBottle() {
+    const outline = [[0, 0], [0.06, 0], [0.06, 0.19], [0.022, 0.26], [0.022, 0.34], [0, 0.34]];
+    return [part('Glass', [0.1, 0.5, 0.2], [lathe(outline, 10)])];
+}
+
+/** 0.85 m high. */
+export function makeTable() {
+    const legs = [-0.7, 0.7].flatMap(x => [-0.33, 0.33].map(z => box([x, 0.4, z], [0.09, 0.8, 0.09])));
+    const planks = [-0.3, 0, 0.3].map(z => box([0, 0.82, z], [1.7, 0.06, 0.29]));
+    return [part('Planks', [0.62, 0.4, 0.18], planks), part('Legs', [0.3, 0.17, 0.07], legs)];
+}
+
+/** Three courses of slabs, of which the lowest is 3.4 × 2.3 m. */
+export function makeRoof() {
+    const courses = [0, 1, 2].map(i => box([0, 0.09 + i * 0.17, 0], [3.4 - i * 0.6, 0.18, 2.3 - i * 0.7]));
+    return [part('Slate', [0.33, 0.41, 0.55], courses)];
+}
+
 export function makePane() {
     return [part('Glass', [0.6, 0.85, 0.95], [box([0, 0.9, 0], [1.5, 1.8, 0.02])])];
 }

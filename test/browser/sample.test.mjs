@@ -144,6 +144,12 @@ describeOnEachDevice('the sample', (test) => {
         expect(await use('Gun', [2.4, 1.2, -1.2])).to.include('Pane');
         expect(await use('Drop', [3.4, 1.15, 2])).to.include('Barricade');
         expect(await use('Bomb', [-3.7, 0.5, -2.7])).to.include('Crate');
+        for (const [support, borne] of [['Table', 'Bottle'], ['Pillar', 'Roof']]) {
+            expect(await tab.run(broken)).not.to.include(borne);
+            await tab.run(({ app }, name) => app.root.find(entity => entity.name === name && entity.enabled)
+                .forEach(({ script }) => script.destructibleComponent.break()), support);
+            expect(await tab.run(broken), 'what fell').to.include(borne);
+        }
         expectUnlike(await tab.look(), whole);
         expect((await tab.run(statsAfter, 0)).destruction.totals.unpreparedFallbacks).to.equal(0);
         const simulations = ({ app }) => app.root.findScripts('destructibleComponent').map(prop => prop.simulation);

@@ -75,7 +75,7 @@ describe('in the Editor', () => {
             expect(prop.debris).to.have.length(30);
             // A piece may skid off the plane's edge.
             const pieces = boundsOf(drawnVertices(game).filter(({ x, z }) => Math.max(Math.abs(x), Math.abs(z)) < 3.9));
-            expect(pieces.getMin().y, 'on the plane').to.be.closeTo(0, 0.04);
+            expect(pieces.getMin().y, 'on the plane').to.be.closeTo(0, 0.03);
             expect(pieces.halfExtents.x, 'spread out').to.be.above(0.8);
         });
 

@@ -3,8 +3,7 @@ import { meshOf, partOf, release } from '../geometry.mjs';
 import { fractureGeometry } from '../instanced-physics.mjs';
 import { Bodies, makeDrawn, pushAt } from './bodies.mjs';
 
-/** What the sample's profiles and densities make of `pieces`, which a prop does not tell. */
-const PROFILE_PIECES = { wood: 24, stone: 30, glass: 40, ceramic: 20 };
+/** The factor on `pieces` for each `pieceDensity`. */
 const DENSITIES = { low: 0.5, medium: 1, high: 2 };
 
 /**
@@ -50,9 +49,9 @@ export class EntityPieces extends Script {
         prop.on('reset', () => this.bodies.clear());
     }
 
-    cut(meshInstances, { profile, pieces, pieceDensity, maxHullVertices }) {
+    cut(meshInstances, { pieces, pieceDensity, pattern, thickness, maxHullVertices }) {
         const device = this.app.graphicsDevice;
-        const options = { pieces: (PROFILE_PIECES[profile] ?? pieces) * DENSITIES[pieceDensity], maxHullVertices };
+        const options = { pieces: pieces * DENSITIES[pieceDensity], pattern, thickness, maxHullVertices };
         try {
             const { fragments } = fractureGeometry(meshInstances.map(({ mesh }) => partOf(mesh)), options);
             return fragments.map(({ centroid, volume, parts, hull }) => ({
