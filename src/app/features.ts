@@ -2,7 +2,7 @@
 export type FeaturePass =
     'advanceFractureJobs' | 'applyFallDamage' | 'clearFallSpeeds' | 'detectLandings' | 'pollPropLoads' |
     'prepareSenders' | 'recordFallSpeeds' | 'releaseUnsupported' | 'resetEffectBudgets' | 'reviewDebris' |
-    'runDeferredChanges' | 'settleNewProps' | 'updateEffects' | 'updateSenders';
+    'runDeferredChanges' | 'settleNewProps' | 'splitStruckPieces' | 'updateEffects' | 'updateSenders';
 
 /**
  * A feature fills in its passes when a script first needs it. The frame names none of its code, so a bundler can leave

@@ -5,7 +5,7 @@ import { BodyMode } from '../instances/data/states';
 import type { World } from '../instances/data/world';
 import { setGravity } from '../instances/passes/step';
 import { loadOf } from '../instances/passes/time-budget';
-import { AFTER_STEP, AFTER_SUBSTEP, BEFORE_STEP, ON_PRERENDER, ON_UPDATE } from './frame';
+import { AFTER_STEP, AFTER_SUBSTEP, BEFORE_STEP, BETWEEN_SUBSTEPS, ON_PRERENDER, ON_UPDATE } from './frame';
 import type { Runtime } from './runtime';
 import { runStage } from './stage';
 
@@ -31,13 +31,15 @@ export function startFrameLoop(runtime: Runtime): void {
 function connectToPhysics(runtime: Runtime): void {
     const { app, world, timer } = runtime, engine = findEngineWorld(app);
     if (!engine) return;
+    const runAfterBullet = (stage: typeof AFTER_STEP): void => {
+        timer.current.step += timer.lap() * shareOfStep(world);
+        runStage(runtime, stage, true);
+    };
     const backend = new AmmoBackend(world, runtime.heap, engine, {
         beforeStep: () => runStage(runtime, BEFORE_STEP),
         afterSubstep: () => runStage(runtime, AFTER_SUBSTEP),
-        afterStep: () => {
-            timer.current.step += timer.lap() * shareOfStep(world);
-            runStage(runtime, AFTER_STEP, true);
-        }
+        betweenSubsteps: () => runAfterBullet(BETWEEN_SUBSTEPS),
+        afterStep: () => runAfterBullet(AFTER_STEP)
     });
     runtime.sharedBackend = world.sharedGroup.backend = backend;
     world.colliders = backend.colliders;

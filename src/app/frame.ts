@@ -12,15 +12,15 @@ import { expireLifetimes, shrinkExpiring } from '../instances/passes/lifetimes';
 import { applyEngineResults } from '../instances/passes/results';
 import { applySafetyRules, findLostHeight } from '../instances/passes/safety';
 import {
-    deliverEvents, enterStep, findImpactListeners, followGravity, freeRetiredBodies, leaveStep, resetFrame,
-    stepSolvers
+    advanceClock, deliverEvents, enterStep, findImpactListeners, followGravity, freeRetiredBodies, leaveStep,
+    resetFrame, stepSolvers
 } from '../instances/passes/step';
 import { loosenUnsupported } from '../instances/passes/supports';
 import { enforceTimeBudget } from '../instances/passes/time-budget';
 import {
-    advanceFlocks, closeFrameTimes, drawDebugLines, drawFlocks, dropEmptyPools, hasSolvers, hasWorkerGroups,
-    observeWorkerTimes, prepareExpectedHulls, readViewpoints, reviewActors, superviseSolvers, uploadBatches,
-    waitForPhysics
+    advanceFlocks, closeFrameTimes, drawDebugLines, drawFlocks, dropEmptyPools, followColliders, hasSolvers,
+    hasWorkerGroups, observeWorkerTimes, prepareExpectedHulls, readViewpoints, reviewActors, superviseSolvers,
+    uploadBatches, waitForPhysics
 } from './passes';
 import { phase, untimed } from './stage';
 
@@ -43,6 +43,7 @@ export const BEFORE_STEP = [
         observeWorkerTimes
     ], hasWorkerGroups),
     phase('commit', [
+        'splitStruckPieces',
         commitForces,
         queueArrivals,
         loosenUnsupported,
@@ -63,8 +64,7 @@ export const AFTER_SUBSTEP = [
     ])
 ];
 
-/** Comes before the scripts' `postUpdate`, which so sees fresh poses. */
-export const AFTER_STEP = [
+const TAKE_IN_SUBSTEP = [
     phase('poses', [
         applyEngineResults, // This ends with the tunnel guard.
         leaveStep
@@ -76,11 +76,35 @@ export const AFTER_STEP = [
         superviseSolvers
     ]),
     phase('solver', [
-        stepSolvers // The workers only start theirs.
+        stepSolvers // The workers only start theirs, after the last substep.
     ], hasSolvers),
     phase('solverPoses', [
         applyFastResults
     ], hasSolvers)
+];
+
+/** In a frame that has several substeps. Each gets what it would get in a frame of its own, so the results agree. */
+export const BETWEEN_SUBSTEPS = [
+    ...TAKE_IN_SUBSTEP,
+    phase('commit', [
+        followColliders,
+        'releaseUnsupported',
+        'splitStruckPieces',
+        queueArrivals,
+        loosenUnsupported,
+        admitToSolvers, // Not to the engine, which gives its bodies their weight once in a frame.
+        runCommands,
+        enterStep,
+        'recordFallSpeeds'
+    ])
+];
+
+/** Comes before the scripts' `postUpdate`, which so sees fresh poses. */
+export const AFTER_STEP = [
+    phase('poses', [
+        advanceClock
+    ]),
+    ...TAKE_IN_SUBSTEP
 ];
 
 /** On the app's `update` event, which follows the step and fires even while physics is paused. */

@@ -42,6 +42,11 @@ export function superviseSolvers(_world: World, { solvers, sharedBackend }: Runt
     solvers.startAndReplace(sharedBackend!.colliders);
 }
 
+/** Between substeps, when only the dynamic ones have moved. */
+export function followColliders(_world: World, { sharedBackend }: Runtime): void {
+    sharedBackend!.colliders.beforeStep(0);
+}
+
 export function prepareExpectedHulls(world: World): void {
     const { expectedHulls, solverGroups } = world;
     if (expectedHulls.length === 0) return;

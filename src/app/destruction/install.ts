@@ -1,6 +1,6 @@
 import { advanceFractureJobs } from '../../destruction/assets/fracture-cache';
 import type { DamageOutcome } from '../../destruction/breakables/apply-damage';
-import { reviewDebris } from '../../destruction/breakables/debris';
+import { reviewDebris, splitStruckPieces } from '../../destruction/breakables/debris';
 import { runDeferredChanges } from '../../destruction/breakables/deferred';
 import { resetEffectBudgets } from '../../destruction/breakables/effect-budgets';
 import { createBreakableWorld, destroyBreakableWorld } from '../../destruction/breakables/lifecycle';
@@ -69,6 +69,7 @@ function passesOf({ breakables, props, senders }: DestructionSystem): FeaturePas
         reviewDebris: () => reviewDebris(breakables.debris),
         runDeferredChanges: () => runDeferredChanges(breakables),
         settleNewProps: () => settleNewProps(props),
+        splitStruckPieces: () => splitStruckPieces(breakables.debris),
         updateEffects: () => updateEffects(breakables),
         updateSenders: () => updateSenders(senders)
     };

@@ -5,6 +5,7 @@ import type { Vector } from '../../core/vector';
 import type { EngineWorld } from '../../engine/physics-world';
 import type { EngineBackend, EngineResults } from '../../instances/data/backend';
 import { Displacement, MovedSlots } from '../../instances/data/backend';
+import type { Collider } from '../../instances/data/colliders';
 import type { Contact } from '../../instances/data/contacts';
 import { ContactList, ImpactList } from '../../instances/data/contacts';
 import type { SharedGroup } from '../../instances/data/group';
@@ -64,9 +65,9 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.bodies = new AmmoBodies(ammoWorld, {
             ...listener,
             beforeSolve: () => this.patches.beforeSolve(),
-            afterSubstep: () => {
+            afterSubstep: (step) => {
                 this.tunnelGuard.afterSubstep();
-                listener.afterSubstep();
+                listener.afterSubstep(step);
             },
             watchers: [this.tunnelGuard, this.patches],
             table,
@@ -86,12 +87,11 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     }
 
     get dueTime(): number {
-        return this.bodies.step.simulated;
+        return this.bodies.step.timeLeft;
     }
 
     get horizon(): number {
-        const { simulated, substepTime } = this.bodies.step;
-        return Math.max(simulated, substepTime);
+        return this.bodies.step.substepTime;
     }
 
     get proxyCount(): number {
@@ -109,6 +109,10 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     hasBody(slot: Slot): boolean {
         const { table } = this.world;
         return table.pool[slot].group === this.group ? table.body[slot] !== BodyMode.None : this.proxies.has(slot);
+    }
+
+    horizonOf({ mode }: Collider): number {
+        return mode === BodyMode.Kinematic ? this.bodies.step.simulated : this.horizon;
     }
 
     reserve(slot: Slot): boolean {

@@ -70,10 +70,11 @@ export class AmmoBodies {
         this.stepHook = new StepHook(memory, engine, {
             beforeStep: step => this.beforeStep(step),
             beforeSolve: client.beforeSolve,
-            afterSubstep: () => {
-                client.afterSubstep();
+            afterSubstep: (step) => {
+                client.afterSubstep(step);
                 this.contacts.afterSubstep();
             },
+            betweenSubsteps: step => this.betweenSubsteps(step),
             afterStep: step => this.afterStep(step)
         });
         this.setup = new BodySetup(memory, this.table, this.stepHook.step);
@@ -86,7 +87,7 @@ export class AmmoBodies {
     /** The most seconds by which the bodies are ahead of the table now, which in a step is more than its `lag`. */
     get lead(): number {
         const { step, stepping } = this.stepHook;
-        return step.lag + (stepping ? step.simulated : 0);
+        return step.lag + (stepping ? step.substepTime : 0);
     }
 
     get dynamicCount(): number {
@@ -107,7 +108,7 @@ export class AmmoBodies {
 
     /** Seconds by which a body's pose is ahead in a step. A kinematic body takes its last pose as the step begins. */
     leadOf(mode: BodyMode): number {
-        return mode === BodyMode.Kinematic ? this.stepHook.timeLeft : 0;
+        return mode === BodyMode.Kinematic ? this.step.timeLeft : 0;
     }
 
     setMode(slot: Slot, mode: BodyMode): void {
@@ -221,15 +222,24 @@ export class AmmoBodies {
         }
     }
 
+    private betweenSubsteps(step: Step): void {
+        this.measureLoad();
+        this.postponed.flush();
+        this.client.heap.expire();
+        this.client.betweenSubsteps(step);
+    }
+
     private afterStep(step: Step): void {
-        const { load: worldLoad } = this.contacts;
-        if (step.simulated > 0) {
-            worldLoad.pairs = this.engine.world.getPairCache().getNumOverlappingPairs();
-            this.colliders.afterStep();
-            this.client.heap.measure(this.poses.size, worldLoad);
-        }
+        if (step.simulated > 0) this.measureLoad();
         this.client.afterStep(step);
         this.postponed.flush();
+    }
+
+    private measureLoad(): void {
+        const { load: worldLoad } = this.contacts;
+        worldLoad.pairs = this.engine.world.getPairCache().getNumOverlappingPairs();
+        this.colliders.afterStep();
+        this.client.heap.measure(this.poses.size, worldLoad);
     }
 
     /** Runs now, or after the step if the slot still has the same body then. */

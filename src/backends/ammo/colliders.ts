@@ -94,7 +94,10 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         return this.entries.get(word)?.collider ?? null;
     }
 
-    /** `dt` is the time that the step will simulate; above 0. */
+    /**
+     * Call before each substep.
+     * @param dt - Seconds in which the kinematic ones have come to their poses. With 0, they have not been moved again.
+     */
     beforeStep(dt: number): void {
         this.large.beforeStep();
         this.extent.beforeStep();
@@ -107,7 +110,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
                 copy(collider.velocity, ZERO);
                 this.sleepers[sleepers++] = collider;
             } else {
-                this.follow(collider, dt);
+                if (dt > 0 || collider.mode === BodyMode.Dynamic) this.follow(collider, dt);
                 this.movers[movers++] = collider;
             }
         }

@@ -8,7 +8,9 @@ import { onSubstep, setBeforeSolve } from './substep-hook';
 export interface StepListener {
     beforeStep(step: Step): void;
     /** Inside the step. It may not change the world. */
-    afterSubstep(): void;
+    afterSubstep(step: Step): void;
+    /** Inside the step, after each substep but the last. Bullet is at rest there, so it may change the world. */
+    betweenSubsteps(step: Step): void;
     afterStep(step: Step): void;
 }
 
@@ -24,8 +26,6 @@ export class StepHook {
     stepping = false;
     /** The step's `lag` before the last step. */
     previousLag = 0;
-    /** Seconds that the step under way has yet to simulate. */
-    timeLeft = 0;
     /** Reused for every step. */
     readonly step = new Step();
     private readonly undo: (() => void)[] = [];
@@ -41,11 +41,11 @@ export class StepHook {
             this.predict(dt, maxSubSteps, fixedTimeStep);
             listener.beforeStep(this.step);
             this.stepping = true;
-            this.timeLeft = this.step.simulated;
             setBeforeSolve(ammo, listener.beforeSolve);
             const substeps = run(dt, maxSubSteps, fixedTimeStep);
             setBeforeSolve(ammo, null);
-            if (!engine.reportContacts && substeps > 0) this.afterSubstep();
+            // An engine with no callback for its substeps has taken them all by now.
+            while (this.step.substepsLeft > 0) this.afterSubstep();
             this.stepping = false;
             this.previousLag = this.step.lag;
             this.step.lag = maxSubSteps > 0 ? fixedTimeStep - this.localTime : 0;
@@ -76,7 +76,7 @@ export class StepHook {
         // Bullet drops the time that it has no substeps for, and so do timers.
         step.dt = maxSubSteps > 0 ? dt - (wanted - substeps) * fixedTimeStep : dt;
         step.worldChanged = this.readGravity() || (maxSubSteps > 0 && fixedTimeStep !== step.substepTime);
-        step.substeps = maxSubSteps > 0 ? substeps : Number(dt > 0);
+        step.substeps = step.substepsLeft = maxSubSteps > 0 ? substeps : Number(dt > 0);
         step.substepTime = maxSubSteps === 0 && dt > 0 ? dt : fixedTimeStep;
     }
 
@@ -88,11 +88,18 @@ export class StepHook {
         return changed;
     }
 
-    /** An exception from a game's collision callback is kept until Bullet has finished, rather than tear through it. */
     private afterSubstep(): void {
-        this.timeLeft -= this.step.substepTime;
+        const hasAnother = --this.step.substepsLeft > 0;
+        this.notify('afterSubstep');
+        this.stepping = !hasAnother;
+        if (hasAnother) this.notify('betweenSubsteps');
+        this.stepping = true;
+    }
+
+    /** An exception from a game's callback is kept until Bullet has finished, rather than tear through it. */
+    private notify(moment: 'afterSubstep' | 'betweenSubsteps'): void {
         try {
-            this.listener.afterSubstep();
+            this.listener[moment](this.step);
         } catch (error) {
             this.errors.push(error);
         }

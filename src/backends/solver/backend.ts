@@ -147,16 +147,19 @@ export abstract class SimdBackend implements SolverBackend {
      */
     protected writeCommands(seconds: number, behind: number): boolean {
         const { holdings, colliders, commands, world: { step } } = this;
+        // The game has placed what is kinematic for the end of the frame.
+        const leftOver = step.leftOver + step.timeLeft;
         // A body that is refreshed reads its material.
         this.materials.updatePools();
         this.bodies.writeCommands();
+        this.bodies.writeSlides(seconds, behind + leftOver);
         this.materials.dropUnused();
         colliders.writeChanges();
         if (holdings.dynamicCount === 0) {
             colliders.skipMoves();
         } else {
             this.standIns.writeCommands(commands);
-            colliders.writeMoves(seconds, behind, step.leftOver);
+            colliders.writeMoves(seconds, behind, leftOver);
         }
         return commands.size > 0 || holdings.movingCount > 0;
     }

@@ -59,8 +59,10 @@ export class CommandWriter {
         return at;
     }
 
-    aim(id: number, state: BodyState): void {
-        this.writePose(this.add(Op.Aim, id, BodyRow.Frame), state);
+    aim(id: number, state: BodyState, share = 1): void {
+        const at = this.add(Op.Aim, id, BodyRow.Frame);
+        this.floats[at + BodyRow.Share] = share;
+        this.writePose(at, state);
     }
 
     /** For `Put` and `Refresh`. */

@@ -32,6 +32,11 @@ export const enum Change {
 
 const enum ChangeField { Changes, Force = 1, Torque = 4, Stride = 7 }
 
+/** In place of the seconds of a slide that has not begun. */
+const NEW_SLIDE = -1;
+/** Seconds. Sums of steps are not exact. */
+const ROUNDING = 1e-6;
+
 const state = new BodyState();
 const shape = new BodyShape();
 const size = vector();
@@ -45,6 +50,8 @@ export class InstanceBodies {
     private readonly changes = new SlotRecords(ChangeField.Stride);
     /** The instances that are to follow the solver's poses again, once its answer to their commands has come. */
     private readonly written = new IntQueue();
+    /** The kinematic instances that their bodies have yet to reach, each with the seconds that are left for that. */
+    private readonly slides = new SlotRecords(1);
     /** The last full `Put` of the commands that are being written. `shape` still describes it. */
     private lastPut = NO_SLOT;
 
@@ -105,8 +112,25 @@ export class InstanceBodies {
         changes.clear();
     }
 
+    /**
+     * Sends kinematic bodies after their instances. The game moves those by the frame, so a body that went all the way
+     * in each step would stutter, and shake its load.
+     * @param seconds - That the coming steps simulate.
+     * @param behind - Seconds by which their end trails the frame.
+     */
+    writeSlides(seconds: number, behind: number): void {
+        const { slides, slides: { slots, data }, world: { table } } = this;
+        for (let i = slides.size - 1; i >= 0; i--) {
+            const span = data[i] === NEW_SLIDE ? seconds + behind : Math.max(data[i], seconds);
+            this.commands.aim(slots[i], readMotion(state, table, slots[i], 0), seconds / span);
+            data[i] = span - seconds;
+            if (data[i] < ROUNDING) slides.delete(slots[i]);
+        }
+    }
+
     remove(slot: Slot): void {
         if (this.holdings.of(slot) === Holding.None) return;
+        this.slides.delete(slot);
         if (this.isFollowed(slot)) this.world.table.follows[slot] = 0;
         this.commands.add(Op.Remove, slot, Header.Words);
         this.holdings.delete(slot);
@@ -136,10 +160,11 @@ export class InstanceBodies {
 
     private put(slot: Slot, holding: Holding): void {
         const { table, guests } = this.world, material = this.materials.acquire(table.pool[slot]);
+        this.slides.delete(slot);
         if (this.isFollowed(slot)) table.follows[slot] = 0;
         // A follower that moves starts where it was before Ammo's step, or it would be a wall for one of the solver's.
         const follows = holding === Holding.Follower && this.world.awake.has(slot) && table.isMoving(slot);
-        const lead = this.leadOf(slot, holding) - (follows ? this.world.step.simulated : 0);
+        const lead = this.leadOf(slot, holding) - (follows ? this.world.step.substepTime : 0);
         if (lead === 0 && this.isLikeLastPut(slot, holding)) {
             this.shapes.retain(shape.id);
             this.commands.putAnother(slot, table);
@@ -166,7 +191,7 @@ export class InstanceBodies {
     private update(slot: Slot, holding: Holding, changes: Change): void {
         const { commands, world: { table } } = this;
         readMotion(state, table, slot, this.leadOf(slot, holding));
-        if (changes & Change.Moved) commands.aim(slot, state);
+        if (changes & Change.Moved) this.aim(slot, holding);
         if (changes & Change.Refreshed) {
             this.lastPut = NO_SLOT;
             findPrincipalInertia(shape, table.shapeOf(slot), load(size, table.scale, slot * 3));
@@ -176,6 +201,13 @@ export class InstanceBodies {
             commands.addMotion(Op.Push, slot, state.velocity, state.angularVelocity);
             this.holdings.change(slot, Holding.Awake);
         }
+    }
+
+    /** At the pose in `state`. */
+    private aim(slot: Slot, holding: Holding): void {
+        if (holding !== Holding.Kinematic) return this.commands.aim(slot, state);
+        const at = this.slides.obtain(slot);
+        this.slides.data[at] = NEW_SLIDE;
     }
 
     /** The table has the drawn pose, which trails a body of Ammo's, and one that Ammo has just given up. */

@@ -15,9 +15,9 @@ export const enum Op {
     Refresh,
     /** Sets the velocities, and wakes the body. */
     Push,
-    /** The velocities' words hold a force and a torque, which act until the next report. */
+    /** The velocities' words hold a force and a torque, which act until the solver's `clearForces`. */
     Force,
-    /** Sends a collider to a pose in the coming steps. One that is not aimed again then stops. */
+    /** Sends a collider a share of the way to a pose in the coming steps. Unless it is aimed again, it then stops. */
     Aim,
     /** Makes every moving body ask for its regions again. */
     ForgetRegions
@@ -55,6 +55,8 @@ export const enum Trait {
 /** A body command. The words from `Role` on are integers. */
 export const enum BodyRow {
     Velocity = 4, AngularVelocity = 8,
+    /** Of an `Aim`, which has no velocities. */
+    Share = Velocity,
     /** The position is the sum of two floats, which is exact to a nanometre at 10 km. */
     Position = 12, PositionLow = 16, Rotation = 20,
     /** Turns the solver's frame of the body, which is its principal frame, into the frame of its shape. */
@@ -81,7 +83,7 @@ export const enum MaterialRow {
     Friction, RollingFriction, Restitution, ImpactThreshold,
     LinearDrag, AngularDrag, ReviveSpeed, IsSolid,
     StopKind, NeedsSleep, StopSpeed, StopSpin,
-    StopTime, HasLimits, KillHeight, MaxFallTime,
+    StopTime, HurryDelay, HasLimits, KillHeight, MaxFallTime,
     Words
 }
 

@@ -1,6 +1,10 @@
 import type { Slot } from '../../core/handles';
+import type { Quaternion } from '../../core/quaternion';
+import { loadQuaternion } from '../../core/quaternion';
+import type { Vector } from '../../core/vector';
 import { length, load, vector } from '../../core/vector';
 import type { GuestHost, SolverResults, Step } from '../../instances/data/backend';
+import { PoseRow } from '../../instances/data/pose-row';
 import { Zone } from '../../instances/data/spatial-index';
 import type { World } from '../../instances/data/world';
 import { speedOf } from '../../instances/state/velocity';
@@ -35,11 +39,22 @@ export class LocalBackend extends SimdBackend implements GuestHost {
     }
 
     get dueTime(): number {
-        return this.world.step.simulated;
+        return this.world.step.timeLeft;
     }
 
     get bytes(): number {
         return this.solver.exports.bytesUsed();
+    }
+
+    get farthestLead(): number {
+        return this.failure ? 0 : this.solver.exports.farthestMove();
+    }
+
+    readPose(slot: Slot, outPosition: Vector, outRotation: Quaternion): void {
+        if (this.failure || !this.hasMoved(slot) || !this.solver.exports.reportPose(slot)) return;
+        const row = this.solver.takeFloats(Output.Poses);
+        load(outPosition, row, PoseRow.Position);
+        loadQuaternion(outRotation, row, PoseRow.Rotation);
     }
 
     hasMoved(guest: Slot): boolean {
@@ -50,17 +65,18 @@ export class LocalBackend extends SimdBackend implements GuestHost {
         return this.hasMoved(guest) && this.solver.exports.hasMoverBeneath(guest) !== 0;
     }
 
-    beginStep({ substeps, substepTime, simulated }: Step): void {
+    beginStep({ substeps, substepTime, substepsLeft }: Step): void {
         const { solver } = this;
         if (substeps === 0 || this.failure) return;
         if (this.holdings.dynamicCount > 0) this.followAmmo();
         else this.dropFollowers();
-        this.hasRun = this.writeCommands(simulated, 0) || !solver.exports.isIdle();
+        this.hasRun = this.writeCommands(substepTime, 0) || !solver.exports.isIdle();
         if (!this.hasRun) return;
         try {
-            solver.configure(this.describeConditions(substeps, substepTime, 0));
-            solver.execute(this.commands.take(), substeps);
-            for (let n = 0; n < substeps && !solver.exports.isIdle(); n++) this.step();
+            solver.configure(this.describeConditions(1, substepTime, 0));
+            solver.execute(this.commands.take(), 1);
+            if (!solver.exports.isIdle()) this.step();
+            if (substepsLeft === 0) solver.exports.clearForces();
         } catch (error) {
             this.failure = solver.explainTrap(error);
         }
@@ -105,14 +121,15 @@ export class LocalBackend extends SimdBackend implements GuestHost {
 
     /** Ammo's moving instances push the solver's, and bear them, as the game's bodies do. */
     private followAmmo(): void {
-        const { bodies, holdings, world: { table, sharedGroup: { awake } } } = this;
+        const { bodies, holdings, world: { table, step, sharedGroup: { awake } } } = this;
         for (let i = 0; i < awake.size; i++) {
             const slot = awake.slots[i], radius = table.radius[slot], speed = speedOf(table, slot);
             if (holdings.of(slot) !== Holding.None) {
                 const rimSpeed = length(load(angularVelocity, table.angularVelocity, slot * 3)) * radius;
                 if (speed + rimSpeed > STILL_SPEED) bodies.note(slot, Change.Moved);
             } else if (holdings.movingCount > 0) {
-                const { x, y, z } = load(position, table.position, slot * 3), reach = radius + speed * this.dueTime * 2;
+                const { x, y, z } = load(position, table.position, slot * 3);
+                const reach = radius + speed * step.substepTime * 2;
                 if (this.solver.exports.isNearMotion(x, y, z, reach)) bodies.note(slot, Change.None);
             }
         }

@@ -124,13 +124,14 @@ function writeSurface({ friction, rollingFriction, restitution }: Surface): void
     row[MaterialRow.ImpactThreshold] = Infinity;
 }
 
-function writePool({ settings, impactThreshold, origin }: Pool): void {
+function writePool({ settings, impactThreshold, hurryDelay, origin }: Pool): void {
     writeSurface(settings);
     row[MaterialRow.ImpactThreshold] = impactThreshold;
     row[MaterialRow.LinearDrag] = dragOf(settings.linearDamping);
     row[MaterialRow.AngularDrag] = dragOf(settings.angularDamping);
     row[MaterialRow.ReviveSpeed] = settings.rubble.reviveSpeed;
     row[MaterialRow.IsSolid] = Number(settings.rubble.solid);
+    row[MaterialRow.HurryDelay] = hurryDelay;
     writeAutoStop(settings.autoStop);
     writeLimits(settings, origin);
 }

@@ -15,7 +15,10 @@ interface SolverExports {
     collide(): void;
     collideAgain(): void;
     solve(): void;
+    clearForces(): void;
     report(lag: number): void;
+    reportPose(id: number): number;
+    farthestMove(): number;
     isNearMotion(x: number, y: number, z: number, radius: number): number;
     hasMoverBeneath(id: number): number;
     addressOfOutput(output: Output): number;

@@ -9,7 +9,7 @@ import { BREAKABLE_EVENTS, unharmedResult } from './damage';
 import { endDebrisGroup } from './debris';
 import { dispatchEvents, queueEvent, runOutsideStep } from './deferred';
 import type { PropState } from './health';
-import { liftSheet } from './lift-sheet';
+import { liftPieces } from './lift-pieces';
 import { syncBreakable } from './search';
 import { showBreak } from './show-break';
 import { showHitEffects } from './show-effects';
@@ -126,7 +126,7 @@ function showDestroyed(breakables: BreakableWorld, { breakable, input, event, re
     showBreak(breakables, breakable, input, event!, result);
     breakable.host.showState(breakable);
     runOutsideStep(breakables, () => {
-        liftSheet(breakables.world, breakable);
+        liftPieces(breakables.world, breakable);
         breakable.box.addTo(wakeRegion.clear(), WAKE_MARGIN);
         breakables.world.colliders?.keepAwake(wakeRegion);
     });

@@ -13,12 +13,11 @@ import type { Blow, PieceSplitter } from './piece-splitter';
 /** Metres and degrees a second below which debris is at rest. */
 export const REST_THRESHOLDS = { linearSpeed: 0.08, angularSpeedDegrees: 25 };
 /**
- * Once a group has moved for this many seconds, its rest thresholds double each second, up to the factor below.
- * One rocking shard would otherwise keep its group counted against `maxActiveFractures` indefinitely.
+ * Seconds of motion after which those thresholds grow, or one rocking shard would keep its group counted against
+ * `maxActiveFractures` indefinitely. A heap creeps in Ammo for far longer than in a solver, and costs more meanwhile.
  */
-const THRESHOLD_GROWTH_DELAY = 3;
-/** A heap creeps in Ammo for far longer than in the solver, and costs more meanwhile. */
-const SHARED_GROWTH_DELAY = 1.5;
+const SOLVER_HURRY_DELAY = 3;
+const SHARED_HURRY_DELAY = 1.5;
 const MAX_THRESHOLD_SCALE = 24;
 
 /** All the debris of an app. A group at rest costs nothing until one of its pieces changes state. */
@@ -33,7 +32,7 @@ export class DebrisTracker {
     readonly movingSince = new Map<DebrisGroup, number>();
     /** The groups in which a piece has changed state since the last `reviewDebris`. */
     readonly changed: DebrisGroup[] = [];
-    /** The pieces that the next `reviewDebris` is to split. */
+    /** The pieces that are to be split before the next step. */
     readonly blows: (Blow & { readonly group: DebrisGroup })[] = [];
 
     constructor(readonly world: World) {}
@@ -83,6 +82,7 @@ export function addDebrisGroup(group: DebrisGroup, name: string): void {
     const { tracker, pool } = group;
     pool.observer = group;
     addPool(tracker.world, pool, name);
+    if (!pool.group.traits.holdsGameBodies) pool.hurryDelay = SOLVER_HURRY_DELAY;
     tracker.groups.add(group);
     group.noteChange();
     if (group.isFracture) tryActivate(group);
@@ -103,19 +103,16 @@ export function endAllDebris({ groups }: DebrisTracker): void {
     for (const group of groups) endDebrisGroup(group);
 }
 
-/**
- * A pass, after auto-stop and lifetimes. Splits the pieces that were struck, sorts changed groups into moving, settled
- * and ended, and keeps the budget.
- */
+/** A pass, after auto-stop and lifetimes. Sorts groups into moving, settled and ended, and keeps the budget. */
 export function reviewDebris(tracker: DebrisTracker): void {
-    if (tracker.blows.length > 0) splitStruckPieces(tracker);
     while (tracker.changed.length > 0) reviewGroup(tracker.changed.pop()!);
     if (tracker.movingSince.size > 0) tracker.movingSince.forEach(raiseRestThresholds);
     if (hasTooManySettled(tracker)) evictOldestSettled(tracker);
 }
 
-/** A frame splits at most as many pieces as it may show breaks, and only in active groups. The rest stay whole. */
-function splitStruckPieces({ world, blows }: DebrisTracker): void {
+/** A pass, before each substep. Splits as many pieces as a frame may show breaks, and only in active groups. */
+export function splitStruckPieces({ world, blows }: DebrisTracker): void {
+    if (blows.length === 0 || world.step.simulated === 0) return;
     let left = remaining(world.budgets.maxDestructionEventsPerFrame, 0);
     for (const blow of blows.splice(0)) {
         const { group } = blow;
@@ -149,12 +146,12 @@ function reviewGroup(group: DebrisGroup): void {
     }
 }
 
-/** Without gravity the thresholds stay as they are, so that debris is left to drift. */
+/** For Ammo, which has no `hurryDelay`. They double each second, unless there is no gravity to stop a drift. */
 function raiseRestThresholds(movingSince: number, { tracker, pool }: DebrisGroup): void {
+    if (!pool.group.traits.holdsGameBodies) return;
     const { time, gravity } = tracker.world;
     const { autoStop } = pool.settings;
-    const delay = pool.group.traits.holdsGameBodies ? SHARED_GROWTH_DELAY : THRESHOLD_GROWTH_DELAY;
-    const doublings = time - movingSince - delay;
+    const doublings = time - movingSince - SHARED_HURRY_DELAY;
     const factor = isZero(gravity) ? 1 : clamp(2 ** doublings, 1, MAX_THRESHOLD_SCALE);
     autoStop.linearSpeed = REST_THRESHOLDS.linearSpeed * factor;
     autoStop.angularSpeedDegrees = REST_THRESHOLDS.angularSpeedDegrees * factor;

@@ -1,6 +1,6 @@
 import type { Handle, Slot } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';
-import { loadQuaternion, quaternion } from '../../core/quaternion';
+import { quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { addScaled, cross, load, subtract, vector } from '../../core/vector';
 import { setInstanceGravity } from '../../instances/actions/push';
@@ -10,6 +10,7 @@ import type { Pool } from '../../instances/data/pool';
 import { Flag } from '../../instances/data/states';
 import { FULL_SIZE } from '../../instances/data/table';
 import type { World } from '../../instances/data/world';
+import { loadBodyPose } from '../../instances/state/body-pose';
 import { timeLeft, timerActionOf } from '../../instances/state/timers';
 import type { BakedTransform } from '../assets/baked-transform';
 import type { PieceShapes } from '../assets/piece-shapes';
@@ -97,11 +98,10 @@ export class PieceSplitter {
     /** Sets `center`, `velocity`, and all of `description` that fine pieces take over from a coarse one. */
     private readPiece(slot: Slot): void {
         const { world } = this, { table } = world;
-        load(center, table.position, slot * 3);
+        loadBodyPose(world, slot, center, rotation);
         load(velocity, table.linearVelocity, slot * 3);
         load(angularVelocity, table.angularVelocity, slot * 3);
         load(scale, table.scale, slot * 3);
-        loadQuaternion(rotation, table.rotation, slot * 4);
         description.color = table.color[slot];
         description.lifetime = timeLeft(world, slot);
         description.lifetimeAction = timerActionOf(world, slot);

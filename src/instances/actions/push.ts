@@ -58,7 +58,7 @@ export function applyImpulse(world: World, slot: Slot, impulse: Vector, angularI
     }
     copy(linear, impulse);
     copy(angular, angularImpulse);
-    toVelocityChanges(table, slot, linear, angular);
+    toVelocityChanges(world, slot, linear, angular);
     changeVelocity(world, slot, linear, angular);
 }
 

@@ -1,11 +1,13 @@
 import type { Handle, Slot } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';
+import { quaternion } from '../../core/quaternion';
 import { hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { ZERO, addScaled, distance, load, normalize, scale, subtract, vector } from '../../core/vector';
+import { ZERO, addScaled, distance, normalize, scale, subtract, vector } from '../../core/vector';
 import { Zone } from '../data/spatial-index';
 import { Flag } from '../data/states';
 import type { World } from '../data/world';
+import { loadBodyPose } from '../state/body-pose';
 import type { StoredPolicy } from './push';
 import { applyImpulse, changeVelocity, reachWithPush } from './push';
 
@@ -20,6 +22,7 @@ interface RadialImpulse {
 }
 
 const position = vector();
+const rotation = quaternion();
 const push = vector();
 
 /** Returns how many instances it reached. */
@@ -36,19 +39,21 @@ export function applyRadialImpulse(world: World, impulse: RadialImpulse): number
     return reached;
 }
 
-function findTargets({ table, index }: World, { origin, radius }: RadialImpulse): Handle[] {
-    const targets: Handle[] = [];
-    index.searchNear(Zone.All, origin, radius, (slot) => {
-        load(position, table.position, slot * 3);
-        if (distance(position, origin) <= radius) targets.push(table.handles.handleOf(slot));
-        return radius;
+/** In the order of their slots, since that of the index depends on the frames that there have been. */
+function findTargets(world: World, { origin, radius }: RadialImpulse): Handle[] {
+    const { table, index, fastGroup } = world, reach = radius + (fastGroup.backend?.farthestLead ?? 0);
+    const targets: Slot[] = [];
+    index.searchNear(Zone.All, origin, reach, (slot) => {
+        loadBodyPose(world, slot, position, rotation);
+        if (distance(position, origin) <= radius) targets.push(slot);
+        return reach;
     });
-    return targets;
+    return targets.sort((a, b) => a - b).map(slot => table.handles.handleOf(slot));
 }
 
 function pushAway(world: World, slot: Slot, impulse: RadialImpulse): void {
     const { origin, radius, strength, linearFalloff, velocityChange } = impulse;
-    load(position, world.table.position, slot * 3);
+    loadBodyPose(world, slot, position, rotation);
     const away = normalize(subtract(push, position, origin));
     if (away < 1e-6) {
         // Instances at the very origin go upward, each a little differently, so that they part.

@@ -1,5 +1,6 @@
 import type { Handle, Slot } from '../../core/handles';
 import { IntQueue } from '../../core/int-queue';
+import type { Quaternion } from '../../core/quaternion';
 import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import { vector } from '../../core/vector';
@@ -24,6 +25,8 @@ export class Step {
     simulated = 0;
     substeps = 0;
     substepTime = 1 / 60;
+    /** The substeps that the engine has yet to take. */
+    substepsLeft = 0;
     /** Seconds that have passed, and are left for a later step to simulate. */
     leftOver = 0;
     /** Seconds by which drawn poses trail their bodies. It changes as the step ends. */
@@ -31,6 +34,11 @@ export class Step {
     readonly gravity: Vector = vector();
     /** Whether gravity or the time of a substep differs from the step before. */
     worldChanged = false;
+
+    /** Seconds that the engine has yet to simulate. */
+    get timeLeft(): number {
+        return this.substepsLeft * this.substepTime;
+    }
 }
 
 /** The instances whose poses a step has changed. Their poses and velocities are in the table. */
@@ -78,7 +86,7 @@ export interface SolverResults {
  * back in the table's arrays, so a backend is free to batch both. A command given during a step takes effect after it.
  */
 export interface BodyBackend {
-    /** Seconds that a step begun now would simulate. */
+    /** Seconds that are yet to be simulated in this frame, or by a request made now. Forces act for so long. */
     readonly dueTime: number;
     readonly shapeCount: number;
 
@@ -119,7 +127,7 @@ export interface EngineBackend extends BodyBackend {
     /** Moves the body to where the table's pose and velocity will take it in `lead` seconds. */
     teleport(slot: Slot, lead: number): void;
 
-    /** Called when every group has its bodies and commands, just before the engine steps. */
+    /** Called when every group has its bodies and commands, just before each of the engine's substeps. */
     prepareStep(): void;
     /** Writes poses and velocities to the table. */
     endStep(): EngineResults;
@@ -133,7 +141,7 @@ export interface EngineBackend extends BodyBackend {
 export interface SolverBackend extends BodyBackend {
     /** Takes a pool's settings again, and whether it wants impacts. */
     refreshPool(pool: { readonly settings: Settings }): void;
-    /** Takes the steps that are due, or starts them on another thread. Called when the engine has taken its own. */
+    /** Takes the substep that the engine has just taken, or after the last starts them all on another thread. */
     beginStep(step: Step): void;
     /** Writes poses and velocities to the table. An asynchronous backend gives what has come back by now. */
     endStep(step: Step): SolverResults;
@@ -143,6 +151,10 @@ export interface SolverBackend extends BodyBackend {
 export interface GuestHost extends SolverBackend {
     /** Whether the guest's pose in the table is one that a step has written, and so trails its body. */
     hasMoved(guest: Slot): boolean;
+    /** Metres by which any drawn pose trails its body at most. */
+    readonly farthestLead: number;
+    /** Reads where the last step has left an awake body. Leaves the arguments as they are if the table is as recent. */
+    readPose(slot: Slot, position: Vector, rotation: Quaternion): void;
     /** Whether the guest may be about to lie on another moving body, which the engine's world does not have. */
     hasMoverBeneath(guest: Slot): boolean;
 }

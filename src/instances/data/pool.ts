@@ -55,6 +55,8 @@ export class Pool implements EventSource {
     /** In place of `shape`, where each instance is a different piece. */
     pieces: readonly Shape[] | null = null;
     observer: PoolObserver | null = null;
+    /** Seconds of motion after which a solver takes an instance for being at rest at ever higher speeds. */
+    hurryDelay = Infinity;
     /** Null until the mesh has loaded. Until then instances stay pending. */
     sink: PoseSink | null = null;
     /** Pushes that came before the shape, and so the mass, was known. */

@@ -44,8 +44,11 @@ export function enterStep(world: World): void {
 }
 
 export function leaveStep(world: World): void {
-    const { step, frame } = world;
     world.isStepping = false;
+}
+
+export function advanceClock(world: World): void {
+    const { step, frame } = world;
     world.time += step.dt;
     frame.elapsed += step.dt;
     frame.hasStepped = true;

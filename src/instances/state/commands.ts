@@ -36,7 +36,7 @@ export function cancelCommands(world: World, slot: Slot): void {
     if (at < 0) return;
     load(linear, records.data, at + CommandField.Impulse);
     load(angular, records.data, at + CommandField.AngularImpulse);
-    toVelocityChanges(world.table, slot, linear, angular);
+    toVelocityChanges(world, slot, linear, angular);
     addVelocity(world.table, slot, linear, angular);
     records.delete(slot);
 }

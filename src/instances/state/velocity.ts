@@ -1,11 +1,13 @@
 // Arithmetic on the table's velocities. Nothing here tells a backend or wakes anything.
 import type { Slot } from '../../core/handles';
-import { composeRotations, loadQuaternion, quaternion, rotate } from '../../core/quaternion';
+import { composeRotations, quaternion, rotate } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { addScaled, isZero, length, limit, load, save, scale, set, vector } from '../../core/vector';
 import { PrincipalInertia, findPrincipalInertia } from '../../geometry/inertia';
 import { inertiaOf } from '../../geometry/shape';
 import type { InstanceTable } from '../data/table';
+import type { World } from '../data/world';
+import { loadBodyPose } from './body-pose';
 
 /** Metres and radians a second. Faster pushes are cut down to these, which keeps single-precision sums finite. */
 export const MAX_SPEED = 1e4;
@@ -26,12 +28,12 @@ export function addVelocity(table: InstanceTable, slot: Slot, linearChange: Vect
 }
 
 /** Turns an impulse and an angular impulse, in place, into the changes of velocity that they cause. */
-export function toVelocityChanges(table: InstanceTable, slot: Slot, linear: Vector, angular: Vector): void {
-    const mass = table.massOf(slot);
+export function toVelocityChanges(world: World, slot: Slot, linear: Vector, angular: Vector): void {
+    const { table } = world, mass = table.massOf(slot);
     scale(linear, linear, 1 / mass);
     if (isZero(angular)) return;
     load(size, table.scale, slot * 3);
-    loadQuaternion(rotation, table.rotation, slot * 4);
+    loadBodyPose(world, slot, sum, rotation);
     // The engine's world has an inertia of its own, about the shape's axes.
     if (table.pool[slot].group.traits.holdsGameBodies) inertiaOf(inertia.moments, table.shapeOf(slot), size, 1);
     else composeRotations(rotation, rotation, findPrincipalInertia(inertia, table.shapeOf(slot), size).frame);

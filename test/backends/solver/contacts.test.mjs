@@ -224,8 +224,7 @@ describeOnSolver('contacts', () => {
         large.forEach((id, i) => expect(game.at(id).y).to.be.closeTo(10 + i * 20, 0.08));
     });
 
-    // Contacts are springs of one frequency, so a column of small boxes buckles sooner than one of large boxes.
-    for (const [count, size] of [[5, 0.02], [10, 0.1], [20, 0.5], [20, 20]]) {
+    for (const [count, size] of [[20, 0.02], [20, 0.05], [20, 0.2], [20, 0.5], [20, 20]]) {
         test(`a stack of ${count} boxes of ${size} m stands and sleeps`, (game) => {
             game.addBox([0, -1, 0], [100, 1, 100]);
             const boxes = new Bodies(game, 'box'), random = seededRandom(6);
@@ -236,6 +235,18 @@ describeOnSolver('contacts', () => {
             expect(countAwake(game, boxes.ids)).to.equal(0);
         });
     }
+
+    test('a stack of small boxes still topples if it leans, and gives way to a hit', (game) => {
+        game.addBox([0, -1, 0], [100, 1, 100]);
+        const boxes = new Bodies(game, 'box'), size = 0.05;
+        const [leaning, struck] = [0.08, 0].map((lean, z) =>
+            range(20).map(i => boxes.spawn(v3(i * lean * size, (i + 0.5) * size, z * 3), size)));
+        boxes.spawn(v3(-0.5, 6.5 * size, 3), size, { linearVelocity: v3(10, 0, 0) });
+        game.frames(8);
+        expect(Math.max(...struck.map(id => game.at(id).x))).to.be.above(size);
+        game.seconds(2);
+        expect(game.at(leaning.at(-1)).y).to.be.below(size * 5);
+    });
 
     test('a stack bears 1,000 times the mass of one of its boxes', (game) => {
         game.addBox([0, -1, 0], [100, 1, 100]);

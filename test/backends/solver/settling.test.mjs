@@ -63,4 +63,33 @@ describeOnSolver('settling', () => {
         game.seconds(1);
         expect([prop.debris.length, countBelow(game, [...prop.debris], 0)]).to.deep.equal([40, 0]);
     });
+
+    test('so do those of props that are set into a mesh or a board, but not of one under a ceiling', async (game) => {
+        FLOORS['a mesh'](game);
+        game.addBox([0, 3, 0], [4, 0.005, 4], { angles: [0, 0, 5] });
+        const props = [];
+        for (const position of [[7, 0.2, 0], [7, -0.2, 4], [-2, 3, 2], [0, 2.6, -2]]) {
+            props.push(await addPrepared(game, { profile: 'stone', burstSpeed: 0.1 }, { position }));
+        }
+        for (const prop of props) prop.break();
+        game.seconds(1);
+        const [shallow, deep, onBoard, hanging] = props.map(prop => [...prop.debris]);
+        expect([countBelow(game, [...shallow, ...deep], 0), countBelow(game, onBoard, 2.6)]).to.deep.equal([0, 0]);
+        expect(countBelow(game, hanging, 2.6)).to.be.above(hanging.length / 2);
+    });
+
+    test('four props of 2 m that break inside each other throw no piece much faster than one does', async (game) => {
+        FLOORS['a box'](game);
+        const props = [];
+        for (const x of [0, 0.2, 0.4, 0.6]) {
+            props.push(await addPrepared(game, { profile: 'stone' }, { position: [x, 1, 0], scale: [2, 2, 2] }));
+        }
+        for (const prop of props) prop.break();
+        for (let frame = 0; frame < 60; frame++) {
+            game.frames();
+            const velocities = props.flatMap(prop => [...prop.debris]).map(id => game.instances.getLinearVelocity(id));
+            // The burst alone gives 3.5 m/s. Falling is no fault.
+            expect(Math.max(...velocities.map(({ x, y, z }) => Math.max(Math.hypot(x, z), y)))).to.be.below(5);
+        }
+    });
 });

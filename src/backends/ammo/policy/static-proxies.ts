@@ -209,7 +209,7 @@ export class StaticProxies {
     }
 
     private surroundCollider(collider: AmmoCollider, isParked: boolean): void {
-        const { world, horizon } = this.context, { solid } = collider;
+        const { world } = this.context, { solid } = collider, horizon = this.context.horizonOf(collider);
         const ahead = length(collider.velocity) * horizon * 2, margin = COLLIDER_MARGIN + ahead;
         this.nearbyCount = 0;
         world.index.searchBox(Zone.Resting, solid.addTo(region.clear(), margin), this.collectInBox);

@@ -81,10 +81,11 @@ export class TunnelGuard {
 
     /** A moving collider can pass through a body that is still. */
     beforeStep(): void {
-        const { world: { index }, colliders: { movers }, horizon } = this.context;
+        const { world: { index }, colliders: { movers } } = this.context;
         for (let i = 0; i < movers.length && this.bodies.size > 0; i++) {
             const { moving, mode, solid: { position }, velocity: own, radius } = movers[i];
             if (!moving) continue;
+            const horizon = this.context.horizonOf(movers[i]);
             addScaled(end, position, own, mode === BodyMode.Kinematic ? -horizon : horizon);
             region.clear().addSphere(position, radius).addSphere(end, radius);
             index.searchBox(Zone.Bodies, region, this.markNear);
@@ -121,7 +122,7 @@ export class TunnelGuard {
 
     private readonly markNear = (slot: Slot): boolean => {
         const at = this.bodies.find(slot);
-        if (at >= 0) this.bodies.data[at + Field.NearUntil] = this.substep + this.context.bodies.step.substeps;
+        if (at >= 0) this.bodies.data[at + Field.NearUntil] = this.substep + 1;
         return true;
     };
 

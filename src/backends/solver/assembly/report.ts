@@ -3,9 +3,11 @@ import { Fate } from '../../../instances/data/fate';
 import { PoseRow } from '../../../instances/data/pose-row';
 import { Trait } from '../layout';
 import { Body, BodyFlag } from './data/body';
-import { MOVING_LISTS, changedBodies, environment, movingList, poseRows, writeFate } from './data/world';
-import { add, withW } from './math/simd';
-import { addScaled, compose, conjugate, scale } from './math/vector';
+import {
+    MOVING_LISTS, awakeBodies, bodyWithId, changedBodies, environment, movingList, poseRows, writeFate
+} from './data/world';
+import { add, most, withW } from './math/simd';
+import { addScaled, compose, conjugate, lengthSquared, scale } from './math/vector';
 
 const MOVES = BodyFlag.Awake | BodyFlag.Paused;
 
@@ -17,6 +19,21 @@ export function writePoses(lag: f32): void {
             if (body.isDynamic) writePose(body, (lag + <f32>ahead) / body.stride);
         }
     }
+}
+
+/** Writes one body's pose as the last step has left it. False, writing nothing, unless it is dynamic and awake. */
+export function reportPose(id: i32): bool {
+    const body = bodyWithId(id);
+    if (!body || !body.isFree) return false;
+    writePose(body, 0);
+    return true;
+}
+
+/** Metres, of any awake body in the last step. */
+export function farthestMove(): f32 {
+    let squared: f32 = 0;
+    for (let i = 0; i < awakeBodies.size; i++) squared = most(squared, lengthSquared(awakeBodies.at(i).lastMotion));
+    return sqrt(squared);
 }
 
 /** Says what has become of each body that has changed. One that has fallen asleep and woken again is left out. */

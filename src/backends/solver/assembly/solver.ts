@@ -5,7 +5,7 @@ import { reviewDetail } from './broad/detail';
 import { dropUnneededStandIns, freeRemovedBodies } from './broad/lifecycle';
 import { touchesLiveRegion } from './broad/regions';
 import { resumeDueBodies } from './broad/stride';
-import { applyForces, clearForces } from './commands/bodies';
+import { applyForces } from './commands/bodies';
 import { firstPairOf } from './data/pair';
 import { bodyWithId, environment, fateRows, impactRows, poseRows, regionRows } from './data/world';
 import { negate, splat } from './math/simd';
@@ -21,8 +21,10 @@ import { solveSubsteps } from './solve/substeps';
 import { List } from './store/list';
 
 export { setDetail, setView } from './broad/detail';
+export { clearForces } from './commands/bodies';
 export { execute, reserveCommands } from './commands/execute';
 export { isIdle } from './data/world';
+export { farthestMove, reportPose } from './report';
 export { setLostHeight } from './rules/limits';
 export { bytesUsed } from './store/memory';
 
@@ -67,7 +69,6 @@ export function solve(): void {
  * @param lag - How far each moving pose is taken back toward the one before, as a share of a step.
  */
 export function report(lag: f32): void {
-    clearForces();
     writePoses(lag);
     writeChanges();
     freeRemovedBodies();

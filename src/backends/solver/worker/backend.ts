@@ -54,9 +54,9 @@ export class WorkerBackend extends SimdBackend {
     }
 
     /** Starts the steps that are due, unless nothing could come of them. */
-    beginStep(): void {
+    beginStep({ substepsLeft }: Step): void {
         const { clock, dueTime, spare } = this;
-        if (dueTime === 0 || this.failure) return;
+        if (substepsLeft > 0 || dueTime === 0 || this.failure) return;
         // The answer to a request for a region misses the steps of two requests.
         const leadSteps = clock.steps * 2 + 1;
         this.surroundLaunched(leadSteps * clock.stepTime);

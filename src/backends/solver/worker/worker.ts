@@ -23,6 +23,7 @@ function run({ conditions, commands, spare }: StepRequest): StepReply {
         exports.collide();
         exports.solve();
     }
+    exports.clearForces();
     // The main thread does the interpolating.
     exports.report(0);
     const [poses, fates, impacts, regions] = copyOutputs(spare);

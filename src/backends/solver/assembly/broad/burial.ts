@@ -2,6 +2,7 @@
 // heap does not yield, that is common. It becomes coarse and rises, through what is above it, until it is clear.
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
+import { firstPairOf } from '../data/pair';
 import { environment } from '../data/world';
 import { least, most, withW } from '../math/simd';
 import { dot, flipIf, length, scale } from '../math/vector';
@@ -15,6 +16,8 @@ const WEDGED_SPEED: f32 = 0.15;
 const RISING_SPEED: f32 = 1.5;
 /** Seconds in one place after which a coarse body has failed to hop out of a crowd. */
 const TRAPPED_TIME: f32 = 0.3;
+/** Seconds in one place after which a fine one is allowed to rest where it is. */
+const STUCK_TIME: f32 = 1;
 
 /** @inline */
 export function isDeep(manifold: Manifold): bool {
@@ -25,6 +28,15 @@ export function isDeep(manifold: Manifold): bool {
 export function noteInside(manifold: Manifold): void {
     const b = manifold.b, isInside = b.has(BodyFlag.Minor) || depthOf(manifold) > HOPELESS_SHARE;
     if (isInside && !manifold.a.isLevel) b.flags |= BodyFlag.Inside;
+}
+
+/** Whether a body is deep in another, and has not been stuck there for long. Its velocity does not show that. */
+export function isBeingPushedOut(body: Body): bool {
+    if (body.restTime > STUCK_TIME) return false;
+    for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
+        if (pair.manifold && !pair.otherThan(body).has(BodyFlag.Coarse) && isDeep(pair.manifold)) return true;
+    }
+    return false;
 }
 
 /** For a manifold that has a coarse body. Whether that body ignores it. */
@@ -51,8 +63,8 @@ function rise(body: Body): void {
     body.velocity = withW(scale(environment.up, RISING_SPEED * body.stride), 0);
 }
 
-/** @inline */
-function depthOf(manifold: Manifold): f32 {
+/** As a share of the smaller body's bulk. @inline */
+export function depthOf(manifold: Manifold): f32 {
     return -manifold.separationAt(0) / least(bulkOf(manifold.a), bulkOf(manifold.b));
 }
 

@@ -52,7 +52,7 @@ export function stopBody(body: Body): void {
     body.role = Role.Static;
     body.flags |= Trait.StandIn | (body.material.stopKind === <f32>StopKind.Revivable ? Trait.Revivable : 0);
     halt(body);
-    body.stoppedAt = environment.step;
+    body.changedAt = environment.step;
     matchPairsToRole(body);
     markChanged(body);
 }
@@ -62,6 +62,7 @@ export function reviveBody(body: Body, why: BodyFlag): void {
     body.role = Role.Dynamic;
     body.flags = (body.flags & ~(Trait.StandIn | Trait.Revivable)) | why;
     body.stillTime = 0;
+    body.changedAt = environment.step;
     matchPairsToRole(body);
     wake(body);
     checkFatBox(body);
@@ -77,7 +78,7 @@ export function dropUnneededStandIns(): void {
 
 function dropUnneededOf(list: List<Body>): void {
     for (let i = list.size - 1; i >= 0; i--) {
-        const body = list.at(i), isYoung = environment.step - body.stoppedAt < SWEEP_INTERVAL;
+        const body = list.at(i), isYoung = environment.step - body.changedAt < SWEEP_INTERVAL;
         const mayGo = body.has(Trait.StandIn) && !body.has(BodyFlag.Changed | BodyFlag.Unpaired) && !isYoung;
         if (!mayGo || isNeeded(body)) continue;
         writeFate(Fate.Dropped, body);

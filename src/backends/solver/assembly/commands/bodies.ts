@@ -17,7 +17,7 @@ import { materialWithId, shapeWithId } from './definitions';
 
 const FORCE_WORDS = BodyRow.Position;
 
-/** Copies of the `Force` commands since the last report. */
+/** Copies of the `Force` commands since the last `clearForces`. */
 const forces = changetype<List<u32>>(memory.data(LIST_BYTES));
 
 /** @param model - The command that has all but the id, the pose and the velocities. */
@@ -27,7 +27,8 @@ export function putBody(command: Command, model: Command): void {
     body.role = model.integerAt(BodyRow.Role);
     body.flags = model.integerAt(BodyRow.Traits);
     body.stride = 1;
-    body.carriedAt = body.stoppedAt = NEVER;
+    body.carriedAt = NEVER;
+    body.changedAt = body.isDynamic ? environment.step : NEVER;
     takeShape(body, model);
     takeMass(body, model);
     body.position = command.vectorAt(BodyRow.Position);
@@ -79,16 +80,17 @@ export function clearForces(): void {
     forces.size = 0;
 }
 
-/** Sets a collider moving, so that it reaches the command's pose in some seconds. */
+/** Sets a collider moving, so that it goes the command's share of the way to its pose in some seconds. */
 export function aimCollider(collider: Body, command: Command, seconds: f32): void {
     const high = sub(command.vectorAt(BodyRow.Position), collider.position);
     const low = sub(command.vectorAt(BodyRow.PositionLow), collider.positionLow);
     const angles = turnBetween(collider.rotation, rotationOf(collider, command));
+    const rate = command.numberAt(BodyRow.Share) / seconds;
     if (!collider.has(BodyFlag.Awake)) movingColliders.push(collider);
     wake(collider);
     collider.flags |= BodyFlag.Aimed;
-    collider.velocity = scale(add(high, low), 1 / seconds);
-    collider.spin = scale(angles, 1 / seconds / COLLIDER_ROOT_INVERSE_INERTIA);
+    collider.velocity = scale(add(high, low), rate);
+    collider.spin = scale(angles, rate / COLLIDER_ROOT_INVERSE_INERTIA);
     markDisturbed(collider);
     checkFatBox(collider);
 }

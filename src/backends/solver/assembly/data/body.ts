@@ -113,10 +113,10 @@ export class Body {
     restTime: f32;
     fallTime: f32;
     material: Material;
-    /** The steps in which it last rode on a moving collider, searched for pairs while coarse, and stopped. */
+    /** The steps in which it last rode on a moving collider, searched for pairs while coarse, and changed role. */
     carriedAt: i32;
     searchedAt: i32;
-    stoppedAt: i32;
+    changedAt: i32;
     leaf: i32;
     pivotDistance: f32;
 

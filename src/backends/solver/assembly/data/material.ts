@@ -27,6 +27,8 @@ export class Material {
     stopSpeed: f32;
     stopSpin: f32;
     stopTime: f32;
+    /** Seconds of motion after which those two speeds grow. */
+    hurryDelay: f32;
 
     /** 0 if no limit applies. */
     hasLimits: f32;

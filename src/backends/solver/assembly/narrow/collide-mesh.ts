@@ -99,7 +99,8 @@ function collideNearest(triangle: Triangle, body: Body, normal: v128, height: f3
         encounter.addSkimmedPoints(normal);
     } else if (isOnFace || isExposed(triangle, separation.axis)) {
         encounter.addNearestPoints();
-    } else if (height > gap - encounter.margin) {
+    } else if (height > gap - encounter.margin || gap < -encounter.margin) {
+        // A body that is deep in a floor is nearer to the inner edges, and would get no contact from any triangle.
         encounter.addFacePoints(normal, 0);
     }
     return gap;

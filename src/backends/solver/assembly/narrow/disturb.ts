@@ -3,15 +3,12 @@ import { Role, Trait } from '../../layout';
 import { reviveBody } from '../broad/lifecycle';
 import { wake, wakeLayers } from '../broad/sleep';
 import { Body, BodyFlag } from '../data/body';
-import { Manifold } from '../data/manifold';
+import { BEARING, FROM_ABOVE, Manifold } from '../data/manifold';
 import { environment, markChanged } from '../data/world';
 import { least, leastOf, most, xOf } from '../math/simd';
 import { dot } from '../math/vector';
 import { marginOf } from './encounter';
 
-/** A contact is from above, or from below, if its normal has this much of a vertical part. */
-const FROM_ABOVE: f32 = 0.7;
-const FROM_BELOW: f32 = 0.15;
 /** Metres a second. Slower than this, only a steady push is a hit. */
 const LEAST_HIT: f32 = 0.05;
 /** A hit wakes another layer of sleepers for each doubling of its speed, since a step passes it on about so far. */
@@ -28,7 +25,7 @@ export function disturb(manifold: Manifold): void {
     const sign: f32 = isB ? 1 : -1, upward = dot(manifold.normal, environment.up) * sign;
     const approach = -dot(mover.nextMotion, manifold.normal) * sign, gap = xOf(leastOf(manifold.separations));
     const speed = approach > gap ? approach / environment.dt : 0;
-    const isBeneath = upward < -FROM_BELOW;
+    const isBeneath = upward < -BEARING;
 
     if (!target.isDynamic) {
         const bore = isBeneath && gap < marginOf(target.radius) && target.has(Trait.HasWeight);

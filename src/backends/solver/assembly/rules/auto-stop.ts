@@ -1,11 +1,13 @@
 // Makes the bodies static that have met their material's condition for long enough. A body stops only on something that
 // will stay put, so heaps stop from the bottom up, and nothing stops at the top of its arc.
 import { Trait } from '../../layout';
+import { isBeingPushedOut } from '../broad/burial';
 import { stopBody } from '../broad/lifecycle';
 import { Body, BodyFlag } from '../data/body';
+import { BEARING } from '../data/manifold';
 import { firstPairOf } from '../data/pair';
 import { drowsyBodies, enlist, environment } from '../data/world';
-import { leastOf, xOf } from '../math/simd';
+import { least, leastOf, xOf } from '../math/simd';
 import { dot } from '../math/vector';
 import { marginOf } from '../narrow/encounter';
 import { collidePairsOf } from '../narrow/narrow-phase';
@@ -15,8 +17,8 @@ import { isCarried } from './riders';
 /** What a body stands on: bits, gathered over its contacts. */
 const enum Footing { None = 0, Touching = 1, Firm = 2, Unsteady = 4 }
 
-/** A contact bears weight if its normal has this much of an upward part. */
-const UPWARD: f32 = 0.15;
+/** The most that `hurryDelay` multiplies the speeds by. */
+const MAX_HURRY: f32 = 24;
 /** Seconds of low speed after which a body is taken to stay put, and after which one that is merely wedged is held. */
 const SETTLED_TIME: f32 = 0.1;
 const WEDGED_TIME: f32 = 1;
@@ -29,8 +31,8 @@ const heldBodies = changetype<List<Body>>(memory.data(LIST_BYTES));
 
 /** Call for each dynamic body that a step has moved. */
 export function checkSpeed(body: Body, speed: f32, spin: f32): void {
-    const material = body.material, haste = body.haste;
-    if (speed > material.stopSpeed * haste || spin > material.stopSpin * haste) {
+    const material = body.material, haste = body.haste, allowance = haste * hurryOf(body);
+    if (speed > material.stopSpeed * allowance || spin > material.stopSpin * allowance) {
         body.stillTime = 0;
         return;
     }
@@ -39,6 +41,12 @@ export function checkSpeed(body: Body, speed: f32, spin: f32): void {
     if (!goesBySpeed || body.stillTime * haste + ROUNDING < material.stopTime) return;
     body.flags |= BodyFlag.Ready;
     readyBodies.push(body);
+}
+
+/** The factor for the speeds that count as rest. What has no weight to stop it is left to drift. @inline */
+function hurryOf(body: Body): f32 {
+    const overdue = <f32>(environment.step - body.changedAt) * environment.dt - body.material.hurryDelay;
+    return overdue > 0 && environment.hasGravity ? least(1 + overdue * overdue, MAX_HURRY) : 1;
 }
 
 export function stopRestingBodies(): void {
@@ -64,7 +72,7 @@ function checkSleeper(body: Body): void {
 }
 
 function isHeld(body: Body): bool {
-    if (isCarried(body)) return false;
+    if (isCarried(body) || isBeingPushedOut(body)) return false;
     if (!body.has(Trait.HasWeight) || !environment.hasGravity) return true;
     const footing = footingOf(body);
     if (footing === Footing.None || (footing & Footing.Unsteady) !== 0) return false;
@@ -80,7 +88,7 @@ function footingOf(body: Body): i32 {
         for (let manifold = pair.manifold; manifold; manifold = manifold.next) {
             if (manifold.totalImpulse <= 0 && xOf(leastOf(manifold.separations)) > marginOf(body.radius) / 4) continue;
             const upward = dot(manifold.normal, environment.up) * (manifold.b === body ? <f32>1 : <f32>-1);
-            footing |= Footing.Touching | (upward > UPWARD ? footingOn(other) : Footing.None);
+            footing |= Footing.Touching | (upward > BEARING ? footingOn(other) : Footing.None);
         }
     }
     return footing;

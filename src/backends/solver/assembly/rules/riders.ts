@@ -1,14 +1,12 @@
 // A body that a moving collider pushes or carries must not sleep or stop, however slow it is. Nor must its load.
 import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
-import { Manifold } from '../data/manifold';
+import { BEARING, Manifold } from '../data/manifold';
 import { environment } from '../data/world';
 import { dot } from '../math/vector';
 
 /** Steps for which a body still counts as carried. The news climbs a stack by at least a layer in each. */
 const CARRIED_STEPS = 15;
-/** One body stands on another if their normal has this much of a vertical part. */
-const BEARING: f32 = 0.15;
 
 export function isCarried(body: Body): bool {
     return environment.step - body.carriedAt < CARRIED_STEPS;

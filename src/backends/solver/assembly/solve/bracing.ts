@@ -11,8 +11,8 @@ import { LIST_BYTES, List } from '../store/list';
 /** Metres a second: a blow is faster than the first, and a body that stands is slower than the second. */
 const BLOW_SPEED: f32 = 1;
 const STANDING_SPEED: f32 = 0.4;
-/** A blow is from above if its normal has this much of a vertical part. */
-const FROM_ABOVE: f32 = 0.85;
+/** A blow drives a body straight into the ground if its normal has this much of a vertical part. */
+const HEAD_ON: f32 = 0.85;
 /** A power of two, so that it can be undone exactly. */
 const BRACING: f32 = 16;
 
@@ -23,7 +23,7 @@ export function noteBlow(manifold: Manifold): void {
     if (manifold.closingSpeed < BLOW_SPEED || !manifold.isMutual) return;
     const upward = dot(manifold.normal, environment.up), lower = upward > 0 ? manifold.a : manifold.b;
     const stands = lower.has(BodyFlag.WasSupported) && lengthSquared(lower.velocity) < STANDING_SPEED * STANDING_SPEED;
-    if (abs(upward) < FROM_ABOVE || !stands || lower.has(BodyFlag.Braced)) return;
+    if (abs(upward) < HEAD_ON || !stands || lower.has(BodyFlag.Braced)) return;
     lower.flags |= BodyFlag.Braced;
     bracedBodies.push(lower);
 }

@@ -8,6 +8,7 @@ import { IDENTITY, UNIT_Y, dot } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
 import { Batch, BatchKind } from './batch';
 import { noteBlow } from './bracing';
+import { noteColumn } from './columns';
 import { passOnLoad } from './loads';
 import { noteOverlap } from './parting';
 
@@ -72,6 +73,7 @@ function openManifold(manifold: Manifold): void {
     manifold.closingSpeed = dot(sub(a.velocity, b.velocity), manifold.normal);
     if (b.has(BodyFlag.Coarse)) return;
     passOnLoad(manifold);
+    noteColumn(manifold);
     noteBlow(manifold);
     noteOverlap(manifold);
 }

@@ -5,7 +5,7 @@ import { Trait } from '../../layout';
 import { canCollide } from '../broad/neighbours';
 import { refreshPairsOf } from '../broad/pairs';
 import { Body, BodyFlag } from '../data/body';
-import { Manifold } from '../data/manifold';
+import { FROM_ABOVE, Manifold } from '../data/manifold';
 import { colliderTree, environment, movingColliders } from '../data/world';
 import { absolute, add, least, most, mul, splat, sub, wOf, withW } from '../math/simd';
 import {
@@ -19,8 +19,6 @@ import { SKIN_SHARE, sweepCenter, sweepHit } from './sweep';
 const MAX_SLIDES = 2;
 /** Radii a second at which a body leaves a collider that has crushed it. A floor pushes harder, and so wins. */
 const CRUSHED_PUSH_RATE: f32 = 0.3;
-/** A collider that has come to rest is still crushing a body if their normal has this much of a downward part. */
-const FROM_ABOVE: f32 = 0.7;
 
 const colliders = changetype<List<usize>>(memory.data(LIST_BYTES));
 
@@ -45,6 +43,7 @@ export function keepCenterAbove(manifold: Manifold): void {
 /** For a manifold whose B has its centre inside A. */
 function noteCrushed(manifold: Manifold): void {
     const a = manifold.a, b = manifold.b;
+    // A collider that has come to rest is still crushing a body from above.
     if (!a.has(BodyFlag.Awake) && dot(manifold.normal, environment.up) > -FROM_ABOVE) return;
     manifold.pushSpeed = b.radius * CRUSHED_PUSH_RATE;
     // At rest it would be solid to the game's body, and kick that from within.

@@ -1,6 +1,6 @@
 // Ends a step: moves the awake bodies, and puts those to sleep that have stayed in one place.
 import { Trait } from '../../layout';
-import { riseIfBuried } from '../broad/burial';
+import { isBeingPushedOut, riseIfBuried } from '../broad/burial';
 import { checkFatBox } from '../broad/fat-box';
 import { refreshPairsOf } from '../broad/pairs';
 import { LEAVING_SPEED, SLEEP_TIME, fallAsleep } from '../broad/sleep';
@@ -35,7 +35,7 @@ export function moveBodies(): void {
     // From the end, since the last body takes the place of one that falls asleep.
     for (let i = awakeBodies.size - 1; i >= 0; i--) {
         const body = awakeBodies.at(i), isTouching = body.has(BodyFlag.HasContacts);
-        body.flags &= ~(BodyFlag.HasContacts | BodyFlag.Unguarded);
+        body.flags &= ~(BodyFlag.HasContacts | BodyFlag.Unguarded | BodyFlag.Overlapping);
         body.colors = 0;
         const angles = move(body);
         if (body.isDynamic) applyRules(body, angles, isTouching);
@@ -125,7 +125,7 @@ function isAtRest(body: Body, angles: v128, isTouching: bool, isFast: bool): boo
     }
     body.restTime += environment.dt;
     const mayRest = !(isFast || isRiding || body.has(BodyFlag.Coarse));
-    return mayRest && body.restTime * body.haste >= SLEEP_TIME && !isInFreeFall(body);
+    return mayRest && body.restTime * body.haste >= SLEEP_TIME && !isInFreeFall(body) && !isBeingPushedOut(body);
 }
 
 /** At the top of its arc a body is slow, and may have contacts that it has not reached. */

@@ -13,12 +13,12 @@ const MAX_MASS_RATIO: f32 = 6;
 /** The same for a body that is loaded itself, and hands on a heavy weight. Above 1, so that loops die out. */
 const LOADED_MASS_RATIO: f32 = 1.5;
 /** One body stands on another if their normal has this much of a vertical part. */
-const BEARING: f32 = 0.4;
+const STANDS_ON: f32 = 0.4;
 
 /** Call for each manifold. Support spreads upward, and load downward, by a layer in each step. */
 export function passOnLoad(manifold: Manifold): void {
     const upward = dot(manifold.normal, environment.up);
-    if (abs(upward) < BEARING) return;
+    if (abs(upward) < STANDS_ON) return;
     const lower = upward > 0 ? manifold.a : manifold.b, upper = upward > 0 ? manifold.b : manifold.a;
     const isFree = lower.isFree;
     if (isFree && !lower.has(BodyFlag.WasSupported)) return;

@@ -5,6 +5,7 @@ import { addScaled, scale } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
 import { braceIfStruck, unbraceAll } from './bracing';
 import { endOfBatches, firstBatch, touchesOnlyFixed } from './coloring';
+import { stiffenColumns } from './columns';
 import { setSubstep, solveBatch, storeBatch } from './contacts';
 import { kineticEnergyOf, limitEnergy } from './energy';
 import { takeLoad } from './loads';
@@ -30,6 +31,7 @@ const touchingBodies = changetype<List<u8>>(memory.data(LIST_BYTES));
 export function solveSubsteps(): void {
     const substep = environment.dt / <f32>SUBSTEPS, end = endOfBatches();
     setSubstep(substep);
+    stiffenColumns();
     startBodies(substep);
     for (let batch = firstBatch(); batch !== end; batch = batch.next) prepareBatch(batch);
     for (let n = 1; n <= SUBSTEPS; n++) {
@@ -42,8 +44,7 @@ export function solveSubsteps(): void {
     }
     for (let at = 0; at < touchingBodies.size; at += TOUCHING_BYTES) {
         const start = changetype<TouchingBody>(touchingBodies.addressAt(at));
-        // A minor body stops so soon that, without its speed, it would do so half way out of a neighbour.
-        if (touchesOnlyFixed(start.body) && !start.body.has(BodyFlag.Minor)) limitEnergy(start.body, start.energy);
+        if (touchesOnlyFixed(start.body)) limitEnergy(start.body, start.energy);
     }
     unbraceAll();
 }
