@@ -47,12 +47,14 @@ export function* fractureLevels(parts: readonly GeometryPart[], options: Fractur
     const hasFineLevel = count <= MAX_SPLIT_PIECES && triangles <= MAX_SPLIT_TRIANGLES;
     const mayFan = pattern === 'pane' && count <= MAX_FANNED_PIECES && triangles <= MAX_FANNED_TRIANGLES;
     // Splitting adds up to half of a break's pieces.
-    const pieces = hasFineLevel ? count - SPLIT_GAIN * Math.floor(count / SPLIT_GAIN / 2) : count;
+    const cells = hasFineLevel ? count - SPLIT_GAIN * Math.floor(count / SPLIT_GAIN / 2) : count;
+    // A cell may cut several pieces out of a hollow model. Merged, they would reach far out of their convex hulls.
+    const pieces = Math.max(cells, count - SPLIT_GAIN);
     let paneAxes: Axes | null = null;
     const place: typeof placeSites = (solid, interior, axes, settings) => {
         if (mayFan && isFlat(solid, axes)) paneAxes = axes;
         // A pane's cracks have no centre until it is hit.
-        return placeSites(solid, interior, axes, settings, paneAxes ? evenSites : undefined);
+        return placeSites(solid, interior, axes, { ...settings, pieces: cells }, paneAxes ? evenSites : undefined);
     };
     const { fragments, warning } = yield* fractureSteps(parts, { ...options, pieces }, CutPainter, place);
 
