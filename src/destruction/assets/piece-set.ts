@@ -96,6 +96,5 @@ export class PieceSet {
 }
 
 function keyOf({ layers, castShadows, receiveShadows, mirrored }: PieceStyle, draws: readonly PieceDraw[]): string {
-    const materials = draws.map(({ material, isInside, shadows }) => [material.id, isInside, JSON.stringify(shadows)]);
-    return [materials, layers, castShadows, receiveShadows, mirrored].join(' ');
+    return `${draws.map(draw => draw.styleKey)} ${layers} ${castShadows} ${receiveShadows} ${mirrored}`;
 }

@@ -4,11 +4,12 @@
 import { rotate } from '../../core/quaternion';
 import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { AXES, addScaled, copy, cross, dot, length, load, normalize, save, scale, vector } from '../../core/vector';
-import { overlaps } from '../../geometry/collide';
+import {
+    AXES, addScaled, copy, cross, distance, dot, length, load, normalize, save, scale, vector
+} from '../../core/vector';
 import { along } from '../../geometry/shape';
-import { Solid } from '../../geometry/solid';
-import type { GameColliders } from '../../instances/data/colliders';
+import type { Solid } from '../../geometry/solid';
+import type { Collider, GameColliders } from '../../instances/data/colliders';
 import type { Burst, PieceMotion } from './burst-velocities';
 
 // Speeds, in units of √(gravity × thickness), which look alike at any size.
@@ -33,6 +34,8 @@ const MAX_STEEPNESS = 0.9;
 const BLOCKED_FACTOR = 0.01;
 /** Where such a collider is looked for, in half extents from the middle. */
 const PROBE_REACH = 1.3;
+/** Metres. */
+const TOUCH_GAP = 0.001;
 
 /** What a breakable collapses in, in world space. */
 interface CollapseConditions {
@@ -53,7 +56,7 @@ const offset = vector();
 const velocity = vector();
 /** What is added to all the pieces, to leave the whole with the momentum of toppling alone. */
 const drift = vector();
-const probe = new Solid();
+const probe = vector();
 
 /** Adds a collapse to a burst. The faster that the pieces move, the less they need it. Only toppling adds momentum. */
 export function addCollapse(pieces: PieceMotion, burst: Burst, conditions: CollapseConditions): void {
@@ -105,8 +108,8 @@ function findFreeSide({ box, colliders }: CollapseConditions, hitVelocity: Vecto
         rotate(axis, box.rotation, scale(axis, AXES[side % 3], side < 3 ? 1 : -1));
         const levelness = 1 - Math.abs(dot(axis, up)) / MAX_STEEPNESS;
         if (levelness <= 0) continue;
-        probe.setSphere(addScaled(offset, box.position, axis, half * PROBE_REACH), 0);
-        const blockers = neighbours.filter(({ solid }) => overlaps(probe, solid)).length;
+        addScaled(probe, box.position, axis, half * PROBE_REACH);
+        const blockers = neighbours.filter(holdsProbe).length;
         const facing = dot(axis, hitVelocity) / (length(hitVelocity) || 1);
         const score = (SIDE_BIAS + facing) * levelness * BLOCKED_FACTOR ** blockers / half ** 4;
         blockerCounts.add(blockers);
@@ -114,4 +117,8 @@ function findFreeSide({ box, colliders }: CollapseConditions, hitVelocity: Vecto
         best = Math.max(best, score);
     }
     return blockerCounts.size > 1;
+}
+
+function holdsProbe({ solid }: Collider): boolean {
+    return distance(solid.nearestInBox(offset, probe), probe) < solid.rounding + TOUCH_GAP;
 }

@@ -27,6 +27,8 @@ export interface PieceStyle extends DrawSettings {
 export interface PieceDraw extends PartLook {
     /** Whether to draw with an inner material made from `material`, and not with that itself. */
     readonly isInside: boolean;
+    /** The same for draws that differ only in their parameters and their surfaces. */
+    readonly styleKey: string;
     /** Indices into the fracture's surfaces. */
     readonly surfaces: number[];
 }
@@ -42,8 +44,9 @@ export function planDraws(surfaces: readonly PackedSurface[], { looks, innerMate
         const look = (isCut && innerLook) || outerLook;
         const isInside = isCut && !innerLook;
         const { shadows } = outerLook;
-        const key = [look.material.id, look.parameters.key, isInside, hasTangents, JSON.stringify(shadows)].join();
-        if (!draws.has(key)) draws.set(key, { ...look, shadows, isInside, surfaces: [] });
+        const styleKey = `${look.material.id} ${isInside} ${shadows?.castShadows} ${shadows?.receiveShadows}`;
+        const key = `${styleKey} ${hasTangents} ${look.parameters.key}`;
+        if (!draws.has(key)) draws.set(key, { ...look, shadows, isInside, styleKey, surfaces: [] });
         draws.get(key)!.surfaces.push(i);
     });
     return [...draws.values()];
