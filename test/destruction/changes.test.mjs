@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { DestructibleComponent } from '../../dist/instanced-physics.mjs';
 import { controlOf } from '../support/controls.mjs';
-import { addEntity, addPrepared, addProp, addScript, drawnVertices } from '../support/destructibles.mjs';
+import { addEntity, addPrepared, addProp, addScript, boundsOf, drawnVertices } from '../support/destructibles.mjs';
 import { useGame, v3 } from '../support/game.mjs';
 import { boxMesh } from '../support/meshes.mjs';
 
@@ -82,14 +82,31 @@ describe('a prop that changes after it has loaded', () => {
         expect(prop.break().presentation).to.equal('fracture');
     });
 
-    test('breaks with the morph weights that it has come to, and starts no fracture on the way', async (game) => {
+    /** A box of 1 m, which its morph makes 3 m high. */
+    function addGrowingBox(game) {
         const mesh = boxMesh(game.app), positions = [];
         mesh.getPositions(positions);
         const deltaPositions = positions.map((value, i) => (i % 3 === 1 && value > 0 ? 2 : 0));
         mesh.morph = new pc.Morph([new pc.MorphTarget({ deltaPositions })], game.app.graphicsDevice);
         const entity = addEntity(game.app, { meshes: [mesh] }), morph = new pc.MorphInstance(mesh.morph);
         entity.render.meshInstances[0].morphInstance = morph;
-        const prop = addScript(entity, DestructibleComponent, { burstSpeed: 0 });
+        return { morph, prop: addScript(entity, DestructibleComponent, { burstSpeed: 0 }) };
+    }
+
+    test('breaks in the shape that a morph gave it in the same frame', async (game) => {
+        const { prop, morph } = addGrowingBox(game);
+        await prop.prepare();
+        game.frames();
+        morph.setWeight(0, 0.5);
+        expect(prop.break().presentation).to.equal('fracture');
+        game.app.render();
+        const bounds = boundsOf(drawnVertices(game));
+        expect(bounds.getMin().distance(new pc.Vec3(-0.5, 0, -0.5))).to.be.below(0.01);
+        expect(bounds.getMax().distance(new pc.Vec3(0.5, 2, 0.5))).to.be.below(0.01);
+    });
+
+    test('breaks with the morph weights that it has come to, and starts no fracture on the way', async (game) => {
+        const { prop, morph } = addGrowingBox(game);
         await prop.prepare();
         game.frames();
         for (let i = 1; i <= 10; i++) {

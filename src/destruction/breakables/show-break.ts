@@ -2,6 +2,7 @@ import type { Vector } from '../../core/vector';
 import { ZERO, limit } from '../../core/vector';
 import { Pool } from '../../instances/data/pool';
 import type { DebrisSource } from '../assets/breakable-assets';
+import { poseMorph } from '../assets/morph-pose';
 import { poseSkin } from '../assets/skin-pose';
 import type { PieceStyle } from '../view/piece-draws';
 import type { Breakable } from './breakable';
@@ -75,9 +76,10 @@ function createDebris(
     const hitVelocity = event.impulse.clone().divScalar(mass);
     if (input.addedVelocity) hitVelocity.add(input.addedVelocity);
     else if (!input.isAlreadyPushed) limit(hitVelocity, MAX_SHOT_SPEED);
+    const skinPose = poseSkin(assets, pieces, transform);
     spawnPieces(breakables.world, group.pool, pieces, {
         transform,
-        pose: poseSkin(assets, pieces, transform),
+        pose: poseMorph(assets, pieces, skinPose ?? (() => transform)) ?? skinPose,
         box: breakable.box,
         motion,
         // The world of instances learns of a change only at the next step.

@@ -24,7 +24,7 @@ import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 /** Where a breakable was and how it moved when it broke, and what broke it. All of it is in world space. */
 interface BreakConditions {
     readonly transform: BakedTransform;
-    /** Each piece's own transform, if bones have posed the model. */
+    /** Each piece's own transform, if bones or morphs have posed the model. */
     readonly pose: PiecePose | null;
     readonly box: Solid;
     readonly motion: HostMotion;
