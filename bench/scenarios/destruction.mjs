@@ -77,7 +77,12 @@ async function compareFrames(rooms, warmUpFrames) {
 /** On the very same entities: two equal rooms differ by a third, through where they lie in memory. */
 async function measureIntact(createRoom) {
     const room = await createRoom(1000), withScript = [], without = [];
-    const timeFrames = () => collectGarbage().then(() => timeInTurns([room.frame], 1, 8)[0]);
+    const timeFrames = async () => {
+        // New props finish loading in their first frames, and the code for that is compiled while the garbage goes.
+        repeat(16, room.frame);
+        await collectGarbage();
+        return timeInTurns([room.frame], 1, 8)[0];
+    };
     for (let turn = 0; turn < 30; turn++) {
         withScript.push(await timeFrames());
         room.removeScripts();
