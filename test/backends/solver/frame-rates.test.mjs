@@ -31,7 +31,7 @@ describe('\'fast\' at 20, 60 and 144 Hz', () => {
     testAtEachRate('for debris that is still moving after 3 s', async (game, run) => {
         const prop = await addPrepared(game, { profile: 'glass', persistent: true }, { position: [0, 40, 0] });
         prop.break();
-        run(7);
+        run(10);
         return [...prop.debris];
     });
 
