@@ -37,13 +37,6 @@ export function describeCollider(owner: object | null): ColliderDescription | nu
     }
 }
 
-/** The parts of an entity's collider, if all are convex. It reads no triangles to find out that a mesh is not. */
-export function describeConvexParts(owner: object | null): ColliderPart[] | null {
-    const collision = (owner as Entity | null)?.collision;
-    const parts = collision?.type === 'mesh' && !collision.convexHull ? null : describeCollider(owner)?.parts;
-    return parts?.every(({ shape }) => shape.kind !== ShapeKind.Mesh) ? parts : null;
-}
-
 /**
  * The engine lays a compound's children out relative to the root's entity, and the root's own offset then moves them
  * all. The children's poses come from the methods that the engine uses for that.

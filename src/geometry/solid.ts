@@ -97,6 +97,14 @@ export class Solid {
         return addScaled(out, position, local, 1);
     }
 
+    /** Whether this is a box whose edges are all out of a sphere's reach, so that to the sphere it is a plane. */
+    isFlatWithin(center: Vector, radius: number): boolean {
+        if (this.shape.kind !== ShapeKind.Box) return false;
+        const { half } = this, { x, y, z } = rotate(local, this.rotation, subtract(local, center, this.position), -1);
+        const overhangs = Number(Math.abs(x) + radius > half.x) + Number(Math.abs(y) + radius > half.y);
+        return overhangs + Number(Math.abs(z) + radius > half.z) < 2;
+    }
+
     /** Grows `bounds` to hold the solid. A triangle mesh counts as a sphere. */
     addTo(bounds: Bounds, margin = 0): Bounds {
         const { position, half } = this;

@@ -5,8 +5,8 @@ import { sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
 import { BodyMode } from '../../instances/data/states';
 import type { Memory } from './memory';
-import { ORIGIN, readTransform, writeTransform } from './transform';
-import type { NativeBody, NativeCast, NativeRay, NativeTransform, NativeWorld } from './types';
+import { ORIGIN, readTransform, toBodySpace } from './transform';
+import type { NativeBody, NativeRay, NativeWorld } from './types';
 
 /** One of Bullet's bodies: the game's, or an instance's. */
 export interface RayTarget {
@@ -36,17 +36,11 @@ const partNormal = vector();
  */
 export class BodyRays {
     private readonly nativeRay: NativeRay;
-    private readonly nativeSweep: NativeCast;
-    private readonly sweepEnd: NativeTransform;
 
     constructor(private readonly memory: Memory, private readonly world: NativeWorld) {
         this.nativeRay = new memory.ammo.ClosestRayResultCallback(memory.vectors[0], memory.vectors[1]);
-        this.nativeSweep = new memory.ammo.ClosestConvexResultCallback(memory.vectors[0], memory.vectors[1]);
-        this.sweepEnd = new memory.ammo.btTransform();
-        for (const cast of [this.nativeRay, this.nativeSweep]) {
-            cast.set_m_collisionFilterGroup(-1);
-            cast.set_m_collisionFilterMask(MARKED);
-        }
+        this.nativeRay.set_m_collisionFilterGroup(-1);
+        this.nativeRay.set_m_collisionFilterMask(MARKED);
     }
 
     /** Returns the fraction of `path` at which it enters the body, or Infinity. Writes the surface's `normal` there. */
@@ -69,34 +63,21 @@ export class BodyRays {
         return first;
     }
 
-    /** Whether any part of the body may be within `range` of a point. True if its parts are not known. */
-    hasPartNear({ parts, word }: RayTarget, point: Vector, range: number): boolean {
-        if (!parts) return true;
-        readTransform(this.memory.ammo.HEAPF32, word + this.memory.layout.transform, origin, rotation);
-        rotate(local, rotation, subtract(local, point, origin), -1);
-        for (let i = 0; i < parts.length; i++) {
-            if (distance(local, parts[i].position) <= range + length(parts[i].half) + parts[i].rounding) return true;
-        }
-        return false;
+    /** Whether all of the body that is within `range` of a point is one plane. */
+    isFlatWithin({ parts, word }: RayTarget, point: Vector, range: number): boolean {
+        if (parts?.length !== 1) return false;
+        const { ammo, layout } = this.memory;
+        return parts[0].isFlatWithin(toBodySpace(local, ammo.HEAPF32, word + layout.transform, point), range);
     }
 
-    /**
-     * Moves and turns the shape of `mover` between two poses. Returns the fraction of the way at which it is `depth`
-     * metres into the body, or 1. Writes the surface's `point` and `normal` there.
-     */
-    sweep(
-        target: RayTarget, mover: NativeBody, from: Solid, to: Solid, depth: number, point: Vector, normal: Vector
-    ): number {
-        const { memory, nativeSweep, sweepEnd } = this, shape = mover.getCollisionShape();
-        const group = swapGroup(target.native, MARKED);
-        writeTransform(memory.ammo.HEAPF32, memory.wordOf(sweepEnd), to.position, to.rotation);
-        nativeSweep.set_m_closestHitFraction(1);
-        this.world.convexSweepTest(shape, memory.pose(from.position, from.rotation), sweepEnd, nativeSweep, depth);
-        swapGroup(target.native, group);
-        memory.forget(shape);
-        load(point, memory.ammo.HEAPF32, memory.wordOf(nativeSweep.get_m_hitPointWorld()));
-        load(normal, memory.ammo.HEAPF32, memory.wordOf(nativeSweep.get_m_hitNormalWorld()));
-        return nativeSweep.get_m_closestHitFraction();
+    /** Gives `out` the pose that the body had some seconds ago. */
+    readPose(out: Solid, target: RayTarget, seconds: number): Solid {
+        const { ammo, layout } = this.memory;
+        readTransform(ammo.HEAPF32, target.word + layout.transform, out.position, out.rotation);
+        if (seconds === 0 || !this.readMotion(target)) return out;
+        addScaled(out.position, out.position, linear, -seconds);
+        spin(out.rotation, angular, -seconds);
+        return out;
     }
 
     /** The velocity that the body has at a point. */
@@ -114,7 +95,7 @@ export class BodyRays {
     }
 
     destroy(): void {
-        for (const object of [this.nativeRay, this.nativeSweep, this.sweepEnd]) this.memory.ammo.destroy(object);
+        this.memory.ammo.destroy(this.nativeRay);
     }
 
     /** False if the body takes nothing along. */

@@ -4,7 +4,7 @@ import type { Quaternion } from '../../core/quaternion';
 import { IDENTITY, quaternion, rotate, spinBetween } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { ONE, ZERO, addScaled, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
-import { describeConvexParts } from '../../engine/describe-collider';
+import { describeCollider } from '../../engine/describe-collider';
 import type { BodyDescription } from '../../geometry/collider-description';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
@@ -49,8 +49,9 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     private readonly origin = vector();
     /** From the body's origin to the middle of its shape. */
     private readonly center = vector();
-    /** Undefined until a ray needs them. */
-    private convexParts: Solid[] | null | undefined;
+    /** Null until a moving instance comes near. */
+    private shapes: Solid[] | null = null;
+    private isConvex: boolean | null = null;
 
     constructor(
         private readonly memory: Memory, readonly native: NativeBody, private readonly describe: () => BodyDescription
@@ -77,12 +78,16 @@ export class AmmoCollider implements SourceCollider, RayTarget {
         return length(this.solid.half) + this.solid.rounding;
     }
 
+    /** All its shapes, in its body's space. None if only Bullet knows them. */
+    get solids(): readonly Solid[] {
+        return this.shapes ??= describeCollider(this.entity)?.parts.map(part =>
+            new Solid().setShape(part.shape, part.scale).setPose(part.position, part.rotation)) ?? [];
+    }
+
     get parts(): readonly Solid[] | null {
-        if (this.convexParts === undefined) {
-            this.convexParts = describeConvexParts(this.entity)?.map(part =>
-                new Solid().setShape(part.shape, part.scale).setPose(part.position, part.rotation)) ?? null;
-        }
-        return this.convexParts;
+        const { solids } = this;
+        this.isConvex ??= solids.length > 0 && solids.every(({ shape }) => shape.kind !== ShapeKind.Mesh);
+        return this.isConvex ? solids : null;
     }
 
     /** Whether it cannot tip over, as a character cannot. */
@@ -141,7 +146,8 @@ export class AmmoCollider implements SourceCollider, RayTarget {
         if (Math.max(x, y, z) < LARGEST_HALF) box.getCenter(this.center);
         const { kind, axis, half: exact } = this.describe();
         this.solid.setShape(primitiveShape(kind ?? ShapeKind.Box, exact ?? half, axis), ONE);
-        this.convexParts = exact ? [new Solid().copy(this.solid).setPose(ZERO, IDENTITY)] : undefined;
+        this.shapes = exact ? [new Solid().copy(this.solid).setPose(ZERO, IDENTITY)] : null;
+        this.isConvex = null;
         this.readPose(this.mode === BodyMode.Kinematic ? this.wordOfTarget() : at);
     }
 

@@ -51,7 +51,9 @@ export class GroundPatch {
         this.ceiling = dot(solid.position, normal) - this.height + FLAT;
         this.isFlat = true;
         this.count = 0;
-        if (this.overlap > -reach) this.probe(rays, ground, solid, reach);
+        if (this.overlap <= -reach) return true;
+        if (rays.isFlatWithin(ground, solid.position, range)) this.standOnPlane(solid);
+        else this.probe(rays, ground, solid, reach);
         return true;
     }
 
@@ -59,6 +61,12 @@ export class GroundPatch {
         let least = Infinity;
         for (let i = 0; i < this.count; i++) least = Math.min(least, this.gaps[i]);
         return least;
+    }
+
+    private standOnPlane(solid: Solid): void {
+        const { points, normal } = this, level = dot(solid.position, normal) - this.height;
+        this.count = findFootprint(points, solid, down);
+        for (let i = 0; i < this.count; i++) this.gaps[i] = dot(points[i], copy(this.normals[i], normal)) - level;
     }
 
     /** Each ray starts level with the centre, which is known to be clear of the ground. */

@@ -62,7 +62,7 @@ export class ManifoldEditor {
     add(point: Vector, normal: Vector, gap: number): void {
         const { manifolds, manifold, side, points, offsets } = this, heap = manifolds.floats, { layout } = this.memory;
         const at = this.count++ * offsets.pointSize, members = at + offsets.distance;
-        for (let k = 0; k < offsets.pointSize; k++) points[at + k] = 0;
+        if (at === 0) points.fill(0);
         addScaled(other, point, normal, -gap);
         for (let k = 0; k < 2; k++) {
             const position = k === side ? point : other;

@@ -83,16 +83,12 @@ export interface NativeDispatcher extends Native {
     getManifoldByIndexInternal(index: number): NativeManifold;
 }
 
-export interface NativeCast extends Native {
+export interface NativeRay extends Native {
     set_m_collisionFilterGroup(group: number): void;
     set_m_collisionFilterMask(mask: number): void;
     set_m_closestHitFraction(fraction: number): void;
     get_m_closestHitFraction(): number;
-    get_m_hitPointWorld(): Native;
     get_m_hitNormalWorld(): Native;
-}
-
-export interface NativeRay extends NativeCast {
     get_m_collisionObject(): Native;
 }
 
@@ -103,7 +99,6 @@ export interface NativeWorld extends Native {
     removeCollisionObject(body: NativeBody): void;
     updateSingleAabb(body: NativeBody): void;
     rayTest(from: Native, to: Native, callback: NativeRay): void;
-    convexSweepTest(shape: NativeShape, from: Native, to: Native, callback: NativeCast, depth: number): void;
     getGravity(): Native;
     setGravity(gravity: Native): void;
     getDispatcher(): NativeDispatcher;
@@ -137,7 +132,6 @@ export interface AmmoModule {
     btSequentialImpulseConstraintSolver: Make<[], Native>;
     btCompoundShape: Make<[], NativeShape & { addChildShape(transform: Native, shape: NativeShape): void }>;
     ClosestRayResultCallback: Make<[from: Native, to: Native], NativeRay>;
-    ClosestConvexResultCallback: Make<[from: Native, to: Native], NativeCast>;
     btSphereShape: Make<[radius: number]>;
     btBoxShape: Make<[halfExtents: Native]>;
     btCapsuleShape: Make<[radius: number, height: number]>;

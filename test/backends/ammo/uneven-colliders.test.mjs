@@ -1,8 +1,7 @@
 import { expect } from 'chai';
-import { loadFixedAmmo } from '../../support/ammo.mjs';
-import { addEntity } from '../../support/destructibles.mjs';
-import { range, useGame, v3 } from '../../support/game.mjs';
-import { boxMesh } from '../../support/meshes.mjs';
+import { BUILDERS, countPassing, grating } from '../../support/bars.mjs';
+import { useFixedHeap } from '../../support/full-heap.mjs';
+import { range, v3 } from '../../support/game.mjs';
 import { seededRandom } from '../../support/scenes.mjs';
 import {
     Bodies, LONERS, addMeshCollider, countAwake, countBelow, gridMesh, randomDirection, randomRotation
@@ -11,27 +10,11 @@ import {
 /** Metres above the floor. */
 const HEIGHT = 2;
 
-/** Each makes a collider of bars, given as `[center, halfExtents]`. */
-const BUILDERS = {
-    'boxes': (game, bars) => bars.forEach(bar => game.addBox(...bar)),
-    'a compound': (game, bars) => {
-        const parent = game.addBody({ collision: { type: 'compound' } });
-        for (const [position, half] of bars) {
-            const collision = { halfExtents: v3(...half) };
-            addEntity(game.app, { parent, position, type: null, components: { collision } });
-        }
-    },
-    'a mesh': (game, bars) => addMeshCollider(game, bars.map(([center, half]) =>
-        boxMesh(game.app, ...[-1, 1].map(sign => center.map((x, k) => x + sign * half[k])))))
-};
-
 const RAILS = [-0.3, 0.3].map(z => [[0, HEIGHT, z], [2, 0.01, 0.01]]);
-const GRATING = range(15).map(i => i * 0.3 - 2.1)
-    .flatMap(at => [[[0, HEIGHT, at], [2.1, 0.01, 0.01]], [[at, HEIGHT, 0], [0.01, 0.01, 2.1]]]);
+const GRATING = grating(HEIGHT, 0.3, 0.01, 15);
 
 describe('bodies in the engine\'s world, on colliders that are not flat', () => {
-    // A new Ammo for each, so that these chaotic scenes do not depend on what has run before.
-    const test = useGame({ loadAmmo: loadFixedAmmo });
+    const test = useFixedHeap();
 
     for (const [name, build] of Object.entries(BUILDERS)) {
         test(`panes of any thickness land on two rails that their centres miss, made of ${name}`, (game) => {
@@ -54,8 +37,7 @@ describe('bodies in the engine\'s world, on colliders that are not flat', () => 
                     angularVelocity: randomDirection(random).mulScalar(5)
                 });
             }
-            game.seconds(0.8);
-            expect(countBelow(game, discs.ids, HEIGHT - 0.4)).to.equal(0);
+            expect(countPassing(game, discs.ids, HEIGHT, 1.8, 0.8)).to.equal(0);
         });
     }
 

@@ -96,49 +96,54 @@ export class ContactPatches {
 
     beforeSolve(): void {
         if (this.bodies.size === 0) return;
-        const { manifolds, store, memory, memory: { layout } } = this.context.bodies;
+        const { manifolds, store } = this.context.bodies;
         manifolds.open();
         for (let i = 0; i < manifolds.count; i++) {
             const manifold = manifolds.at(i);
-            for (let side = 0; side < 2; side++) {
-                const word = manifolds.bodyOf(manifold, side), slot = store.slotAt(manifolds.words, word);
-                if (slot === NO_SLOT || !this.bodies.has(slot)) continue;
-                if (manifolds.words[word + layout.activation] === Activation.Sleeping) continue;
-                const editor = (this.editor ??= new ManifoldEditor(memory, manifolds)).open(manifold, side);
-                if (editor.oldCount > 0 && manifolds.isSweep(manifold)) continue;
-                const otherWord = manifolds.bodyOf(manifold, 1 - side);
-                this.mendPoints(editor, slot, word, otherWord);
-                if (editor.oldCount > 0) this.helpToRest(editor, slot, word, otherWord);
-            }
+            const a = store.slotAt(manifolds.words, manifolds.bodyOf(manifold, 0));
+            const b = store.slotAt(manifolds.words, manifolds.bodyOf(manifold, 1));
+            if (a !== NO_SLOT && this.bodies.has(a)) this.mend(manifold, 0, a, b);
+            if (b !== NO_SLOT && this.bodies.has(b)) this.mend(manifold, 1, b, a);
         }
     }
 
-    private mendPoints(editor: ManifoldEditor, slot: Slot, word: number, otherWord: number): void {
-        const { world: { table }, colliders, bodies: { store, manifolds } } = this.context;
-        const innerRadius = this.bodies.data[this.bodies.find(slot) + Field.InnerRadius];
-        const other = store.slotAt(manifolds.words, otherWord), radius = table.radius[slot];
-        if (other === NO_SLOT) {
-            const collider = colliders.at(otherWord);
-            // A cylinder of any size sinks and wobbles as a thin body does.
-            const isCylinder = table.shapeOf(slot).kind === ShapeKind.Cylinder;
-            const thickness = isCylinder ? Math.min(innerRadius, TINY) : innerRadius;
-            if (collider && needsPatch(thickness, collider, editor)) this.patch(editor, slot, word, collider);
-        } else if (table.radius[other] > (innerRadius < THIN ? radius * GROUND_RATIO : innerRadius * DWARFING)) {
+    /** `other` is NO_SLOT for one of the game's bodies. */
+    private mend(manifold: number, side: number, slot: Slot, other: Slot): void {
+        const { manifolds, memory } = this.context.bodies, word = manifolds.bodyOf(manifold, side);
+        if (manifolds.words[word + memory.layout.activation] === Activation.Sleeping) return;
+        const editor = (this.editor ??= new ManifoldEditor(memory, manifolds)).open(manifold, side);
+        if (editor.oldCount > 0 && manifolds.isSweep(manifold)) return;
+        const at = this.bodies.find(slot), innerRadius = this.bodies.data[at + Field.InnerRadius];
+        const otherWord = manifolds.bodyOf(manifold, 1 - side);
+        if (other === NO_SLOT) this.mendOnCollider(editor, slot, word, innerRadius, otherWord);
+        else this.mendOnInstance(editor, slot, word, innerRadius, other);
+        if (editor.oldCount > 0) this.helpToRest(editor, at, word, otherWord);
+    }
+
+    private mendOnCollider(editor: ManifoldEditor, slot: Slot, word: number, inner: number, otherWord: number): void {
+        const { world: { table }, colliders } = this.context, collider = colliders.at(otherWord);
+        // A cylinder of any size sinks and wobbles as a thin body does.
+        const thickness = table.shapeOf(slot).kind === ShapeKind.Cylinder ? Math.min(inner, TINY) : inner;
+        if (collider && needsPatch(thickness, collider, editor)) this.patch(editor, slot, word, collider);
+    }
+
+    private mendOnInstance(editor: ManifoldEditor, slot: Slot, word: number, inner: number, other: Slot): void {
+        const { radius } = this.context.world.table;
+        if (radius[other] > (inner < THIN ? radius[slot] * GROUND_RATIO : inner * DWARFING)) {
             this.patch(editor, slot, word, this.describeGround(other));
-        } else if (innerRadius < SMALL) {
-            editor.keepPointsWithin(Math.min(Math.min(radius, table.radius[other]) * KEPT_SHARE, REACH));
+        } else if (inner < SMALL) {
+            editor.keepPointsWithin(Math.min(Math.min(radius[slot], radius[other]) * KEPT_SHARE, REACH));
         }
     }
 
     /** Resists a body that rolls. A patch is dear, so a small body that lies still is spared most of Bullet's wait. */
-    private helpToRest(editor: ManifoldEditor, slot: Slot, word: number, otherWord: number): void {
-        const { world: { table }, bodies: { manifolds: { floats: heap }, memory: { layout } } } = this.context;
-        const { data } = this.bodies, at = this.bodies.find(slot);
-        const timer = word + layout.activation + BodyMember.SlowTime;
+    private helpToRest(editor: ManifoldEditor, at: number, word: number, otherWord: number): void {
+        const { manifolds: { floats: heap }, memory: { layout } } = this.context.bodies, { data } = this.bodies;
+        const members = word + layout.activation, timer = members + BodyMember.SlowTime;
         if (length(load(spin, heap, word + layout.angularVelocity)) > STILL_SPIN) {
             // Bullet would multiply the setting by the other body's own, which is seldom above 0.
             const otherFriction = heap[otherWord + layout.activation + BodyMember.Friction];
-            const given = table.pool[slot].settings.rollingFriction * otherFriction;
+            const given = heap[members + BodyMember.RollingFriction] * otherFriction;
             editor.resistRolling(Math.max(given, data[at + Field.Flatness]));
         } else if (data[at + Field.InnerRadius] < SMALL && heap[timer] > STILL_TIME) {
             const isStill = length(load(travel, heap, word + layout.linearVelocity)) < STILL_SPEED;

@@ -1,46 +1,50 @@
 import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
-import { loadQuaternion, quaternion, saveQuaternion } from '../../../core/quaternion';
+import { loadQuaternion, saveQuaternion } from '../../../core/quaternion';
 import { SlotRecords } from '../../../core/slot-records';
+import type { Vector } from '../../../core/vector';
 import { accumulate, addScaled, copy, dot, length, load, save, scale, subtract, vector } from '../../../core/vector';
 import { sweep } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode } from '../../../instances/data/states';
 import type { AmmoCollider } from '../collider';
-import { ORIGIN, readTransform } from '../transform';
+import { ORIGIN, writeTransform } from '../transform';
 import type { PolicyContext } from './context';
-import { ShapeSweep } from './shape-sweep';
+import { ShapeSweep, givesWay } from './shape-sweep';
 
-/** A body's path is checked each time that it has moved by this share of its inner radius. */
+/** A body's path is checked each time that it has moved by this share of its inner radius, or by these metres. */
 const SAFE_TRAVEL = 0.5;
-/** Metres of inner radius. */
-const THICK = 0.1;
+const MAX_SAFE_TRAVEL = 0.15;
 /** The share of its inner radius by which a body that is put back overlaps the surface, so that Bullet finds it. */
 const OVERLAP = 0.1;
 /** Surfaces that a body is set on in turn, as in a corner. After that it is squeezed, and goes back along its path. */
 const MAX_SURFACES = 3;
+/** The share of its speeds that a body loses when it is stopped again, and has made no way at all. */
+const JAM_LOSS = 0.5;
 
 /**
- * `Start` and `Rotation` are the last pose known to be good, and `Safe` the square of the travel from there that needs
- * no ray. The other two count substeps: the last with a moving collider near, and the last that was corrected.
+ * `Start` and `Rotation` are the last pose known to be good, and `Slack` the metres that the centre may still go from
+ * there unchecked. A turn uses up `Lever` of them for each radian. `NearUntil` and `PutBackAt` count substeps: the last
+ * with a moving collider near, and the last that was corrected.
  */
-const enum Field { Word, Safe, NearUntil, PutBackAt, Start, Rotation = 7, Stride = 11 }
+const enum Field { Word, Slack, Lever, NearUntil, PutBackAt, Start, Rotation = 8, Stride = 12 }
 
+/** The body's last good pose, and the body as it is now. */
+const before = new Solid();
 const solid = new Solid();
 const ray = new Solid();
 const region = new Bounds();
-const rotation = quaternion();
-const start = vector();
-const end = vector();
+const start = before.position;
+const end = solid.position;
 const from = vector();
 const path = vector();
 const normal = vector();
 const velocity = vector();
 
 /**
- * Puts back each body that has gone half way into one of the game's colliders, or through it. Bullet's CCD sweeps only
- * a ball, and is too dear for the speeds at which that begins: a coin needs only a fall of a millimetre.
+ * Puts back each body that has gone half way into one of the game's colliders, or across an edge of one. Bullet's CCD
+ * sweeps only a ball, and is too dear for the speeds at which that begins: a coin needs only a fall of a millimetre.
  */
 export class TunnelGuard {
     private readonly bodies = new SlotRecords(Field.Stride);
@@ -49,7 +53,6 @@ export class TunnelGuard {
     private radius = 0;
     private innerRadius = 0;
     private staticOnly = false;
-    private isSwept = false;
     private readonly shapeSweep: ShapeSweep;
     /** The first surface on its path, and the path up to there, as that surface's collider saw it. */
     private readonly hit = {
@@ -63,10 +66,11 @@ export class TunnelGuard {
     watch(slot: Slot, word: number): void {
         const { table } = this.context.world;
         if (table.pool[slot].settings.ccd.mode === 'off') return this.forget(slot);
-        const at = this.bodies.obtain(slot), { data } = this.bodies;
+        const at = this.bodies.obtain(slot), { data } = this.bodies, innerRadius = table.innerRadiusOf(slot);
         data[at + Field.Word] = word;
-        data[at + Field.Safe] = (table.innerRadiusOf(slot) * SAFE_TRAVEL) ** 2;
-        this.keepPose(at);
+        data[at + Field.Lever] = Math.sqrt(Math.max(table.radius[slot] ** 2 - innerRadius ** 2, 0));
+        this.context.bodies.locate(slot, solid);
+        this.keepPose(at, innerRadius);
     }
 
     /** For a body that has been put ahead of the table's pose, by a guess that may have taken it through something. */
@@ -94,30 +98,27 @@ export class TunnelGuard {
 
     /** This runs for every body in every substep, so it keeps to plain numbers. */
     afterSubstep(): void {
-        const { data, slots, size } = this.bodies, { ammo, layout } = this.context.bodies.memory;
-        const substep = ++this.substep;
-        // Bullet itself pushes a thick body back out, if that is less than half way through.
-        const thickSafe = this.context.colliders.rays.thinnest ** 2;
+        const { data, slots, size } = this.bodies, { memory: { ammo, layout }, step } = this.context.bodies;
+        const substep = ++this.substep, { substepTime } = step;
         let heap = ammo.HEAPF32;
         for (let i = 0, at = 0; i < size; i++, at += Field.Stride) {
-            const center = (data[at + Field.Word] | 0) + layout.transform + ORIGIN, last = at + Field.Start;
+            const word = data[at + Field.Word] | 0, center = word + layout.transform + ORIGIN, last = at + Field.Start;
+            const w = word + layout.angularVelocity;
+            const spin = Math.sqrt(heap[w] * heap[w] + heap[w + 1] * heap[w + 1] + heap[w + 2] * heap[w + 2]);
+            const slack = data[at + Field.Slack] -= spin * substepTime * data[at + Field.Lever];
             const x = heap[center] - data[last], y = heap[center + 1] - data[last + 1];
             const z = heap[center + 2] - data[last + 2];
-            const own = data[at + Field.Safe], safe = own > (THICK * SAFE_TRAVEL) ** 2 ? Math.max(own, thickSafe) : own;
-            if (!(x * x + y * y + z * z > safe || substep <= data[at + Field.NearUntil])) continue;
-            load(start, data, last);
-            load(end, heap, center);
+            if (!(Math.sqrt(x * x + y * y + z * z) > slack || substep <= data[at + Field.NearUntil])) continue;
             this.check(slots[i], at);
-            this.keepPose(at);
             heap = ammo.HEAPF32;
         }
     }
 
-    private keepPose(at: number): void {
-        const { data } = this.bodies, { ammo, layout } = this.context.bodies.memory;
-        readTransform(ammo.HEAPF32, (data[at + Field.Word] | 0) + layout.transform, end, rotation);
+    private keepPose(at: number, innerRadius: number): void {
+        const { data } = this.bodies;
         save(data, at + Field.Start, end);
-        saveQuaternion(data, at + Field.Rotation, rotation);
+        saveQuaternion(data, at + Field.Rotation, solid.rotation);
+        data[at + Field.Slack] = Math.min(innerRadius * SAFE_TRAVEL, MAX_SAFE_TRAVEL);
     }
 
     private readonly markNear = (slot: Slot): boolean => {
@@ -127,35 +128,61 @@ export class TunnelGuard {
     };
 
     private check(slot: Slot, at: number): void {
-        const { shapeSweep } = this, { table } = this.context.world, word = this.bodies.data[at + Field.Word] | 0;
+        const { world: { table }, bodies } = this.context, { data } = this.bodies, { ammo, layout } = bodies.memory;
+        const word = data[at + Field.Word] | 0, isRepeat = data[at + Field.PutBackAt] === this.substep - 1;
+        load(start, data, at + Field.Start);
+        loadQuaternion(before.rotation, data, at + Field.Rotation);
+        bodies.locate(slot, table.loadSolid(slot, solid));
         this.radius = table.radius[slot];
         this.innerRadius = table.innerRadiusOf(slot);
-        this.isSwept = shapeSweep.open(slot, word, this.innerRadius);
-        if (this.isSwept) loadQuaternion(shapeSweep.startRotation, this.bodies.data, at + Field.Rotation);
-        let isHit = this.findHit(slot, false);
-        if (this.isSwept) shapeSweep.cast(start, end);
-        this.isSwept = false;
-        if (shapeSweep.fraction < Math.min(this.hit.fraction, 1)) {
-            shapeSweep.putBack(word, end);
-            isHit = this.findHit(slot, false);
+        const isCenterHit = this.guardCenter(slot, word, isRepeat), isShapeHit = this.guardShape(slot, word, isRepeat);
+        if (isCenterHit || isShapeHit) {
+            writeTransform(ammo.HEAPF32, word + layout.transform, end, solid.rotation);
+            data[at + Field.PutBackAt] = this.substep;
         }
-        if (isHit) this.correct(slot, at);
+        this.shapeSweep.clear();
+        this.keepPose(at, this.innerRadius);
     }
 
+    /** The body keeps its speed, for the next substep to make an impact of, unless that has just failed to stop it. */
+    private guardCenter(slot: Slot, word: number, isRepeat: boolean): boolean {
+        if (!this.findHit(slot, false)) return false;
+        const { hit } = this, { bodies } = this.context;
+        // In a squeeze, static colliders have the last word.
+        let surfaces = 0;
+        do {
+            this.putBack(surfaces < MAX_SURFACES);
+            if (isRepeat) this.stop(word, hit.collider!, hit.normal);
+        } while (++surfaces <= MAX_SURFACES + 1 && this.findHit(slot, surfaces > MAX_SURFACES));
+        hit.collider = null;
+        bodies.store.get(slot)!.native.activate();
+        return true;
+    }
+
+    private guardShape(slot: Slot, word: number, isRepeat: boolean): boolean {
+        const collider = this.shapeSweep.stop(solid, this.radius, this.innerRadius, before);
+        if (!collider) return false;
+        if (isRepeat && !givesWay(collider, this.radius)) this.jam(word, collider);
+        // The sweep minds only edges, and may have moved the centre toward a face.
+        this.guardCenter(slot, word, false);
+        return true;
+    }
+
+    /** Follows the centre from `start` to `end`, and tells the shape's sweep of the colliders on the way. */
     private findHit(slot: Slot, staticOnly: boolean): boolean {
         const { world: { table }, colliders: { rays } } = this.context;
-        const { collisionGroup, collisionMask } = table.pool[slot].settings, reach = this.isSwept ? this.radius : 0;
+        const { collisionGroup: group, collisionMask: mask } = table.pool[slot].settings;
         this.staticOnly = staticOnly;
         this.hit.fraction = 2;
-        rays.forEachAlong(start, subtract(velocity, end, start), reach, collisionGroup, collisionMask, this.castAt);
+        this.shapeSweep.clear();
+        rays.forEachAlong(start, subtract(velocity, end, start), this.radius, group, mask, this.castAt);
         return this.hit.fraction <= 1;
     }
 
     private readonly castAt = (collider: AmmoCollider): number => {
         const { hit } = this, { bodies, colliders: { bodyRays } } = this.context, { mode } = collider;
-        if (this.staticOnly && mode !== BodyMode.Static) return 1;
-        // Of two free bodies, it is the smaller that would have to give way.
-        if (mode === BodyMode.Dynamic && collider.radius < this.radius) return 1;
+        this.shapeSweep.consider(collider);
+        if (givesWay(collider, this.radius) || (this.staticOnly && mode !== BodyMode.Static)) return 1;
         const lead = bodies.leadOf(mode);
         bodyRays.carry(from, collider, start, lead + bodies.step.substepTime);
         subtract(path, bodyRays.carry(path, collider, end, lead), from);
@@ -165,7 +192,6 @@ export class TunnelGuard {
         const isBoxed = mode === BodyMode.Static && !collider.isExact;
         const isClear = isBoxed && sweep(ray.setSphere(from, 0), path, collider.solid, normal) > 1;
         const fraction = isClear ? Infinity : bodyRays.cast(collider, from, path, normal);
-        if (fraction > 1 && this.isSwept) this.shapeSweep.consider(collider, start, end);
         if (fraction < hit.fraction) {
             hit.collider = collider;
             hit.fraction = fraction;
@@ -175,23 +201,6 @@ export class TunnelGuard {
         }
         return 1;
     };
-
-    /** The body keeps its speed, for the next substep to make an impact of, unless that has just failed to stop it. */
-    private correct(slot: Slot, at: number): void {
-        const { world: { table }, bodies } = this.context, { data } = this.bodies, { ammo, layout } = bodies.memory;
-        const { native, word } = bodies.store.get(slot)!, isRepeat = data[at + Field.PutBackAt] === this.substep - 1;
-        bodies.locate(slot, table.loadSolid(slot, solid));
-        // In a squeeze, static colliders have the last word.
-        let surfaces = 0;
-        do {
-            this.putBack(surfaces < MAX_SURFACES);
-            if (isRepeat) this.stop(word);
-        } while (++surfaces <= MAX_SURFACES + 1 && this.findHit(slot, surfaces > MAX_SURFACES));
-        save(ammo.HEAPF32, word + layout.transform + ORIGIN, end);
-        data[at + Field.PutBackAt] = this.substep;
-        this.hit.collider = null;
-        native.activate();
-    }
 
     /** Moves `end` out from the hit, to where the body just touches: along the surface's normal, or along its path. */
     private putBack(alongNormal: boolean): void {
@@ -203,10 +212,21 @@ export class TunnelGuard {
         bodyRays.carry(end, hit.collider!, end, -bodies.leadOf(hit.collider!.mode));
     }
 
-    private stop(word: number): void {
-        const { hit } = this, { bodies: { memory: { ammo, layout } }, colliders: { bodyRays } } = this.context;
-        const surfaceSpeed = dot(bodyRays.velocityAt(velocity, hit.collider!, end), hit.normal);
-        const closing = surfaceSpeed - dot(load(velocity, ammo.HEAPF32, word + layout.linearVelocity), hit.normal);
-        accumulate(ammo.HEAPF32, word + layout.linearVelocity, hit.normal, Math.max(closing, 0));
+    /** Takes away the speed at which the body goes into a collider. */
+    private stop(word: number, collider: AmmoCollider, away: Vector): void {
+        const { bodies: { memory: { ammo: { HEAPF32: heap }, layout } }, colliders: { bodyRays } } = this.context;
+        const surfaceSpeed = dot(bodyRays.velocityAt(velocity, collider, end), away);
+        const closing = surfaceSpeed - dot(load(velocity, heap, word + layout.linearVelocity), away);
+        accumulate(heap, word + layout.linearVelocity, away, Math.max(closing, 0));
+    }
+
+    /** A body that is wedged between edges may get no contact that holds it, and would gather speed for ever. */
+    private jam(word: number, collider: AmmoCollider): void {
+        const { bodies: { memory: { ammo: { HEAPF32: heap }, layout } }, colliders: { bodyRays } } = this.context;
+        const linear = word + layout.linearVelocity, angular = word + layout.angularVelocity;
+        const loss = (this.shapeSweep.fraction - 1) * JAM_LOSS;
+        subtract(path, load(path, heap, linear), bodyRays.velocityAt(velocity, collider, end));
+        accumulate(heap, linear, path, loss);
+        accumulate(heap, angular, load(velocity, heap, angular), loss);
     }
 }
