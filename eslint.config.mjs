@@ -41,8 +41,8 @@ function forbidImports(files, regex, message) {
 function forbidSolverImports(files, own) {
     return forbidImports(
         [`src/backends/solver/assembly/${files}`],
-        `^(?!${own}|[./]+/(core/assembly/\\w+|instances/data/(fate|pose-row))$)`,
-        'The solver may import only its own folders, its layout, core/assembly, and the instances\' fate and pose-row.'
+        `^(?!${own}|[./]+/(core/assembly/\\w+|instances/data/(contact-rules|fate|pose-row))$)`,
+        'The solver may import only its own folders, its layout, core/assembly, and what instances/data shares.'
     );
 }
 

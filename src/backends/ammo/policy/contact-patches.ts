@@ -5,6 +5,7 @@ import { SlotRecords } from '../../../core/slot-records';
 import { ZERO, accumulate, addScaled, copy, dot, length, load, scale, subtract, vector } from '../../../core/vector';
 import { ShapeKind, radiusAbout } from '../../../geometry/shape';
 import { Solid } from '../../../geometry/solid';
+import { FLATNESS_SHARE, MAX_FLATNESS } from '../../../instances/data/contact-rules';
 import { BodyMode } from '../../../instances/data/states';
 import type { RayTarget } from '../body-rays';
 import type { AmmoCollider } from '../collider';
@@ -39,9 +40,6 @@ const SLOP_SHARE = 0.05;
 const MAX_OVERLAP = 3e-4;
 /** Metres. A larger body would be seen to stop turning as it settles into a groove. */
 const WEDGING_RADIUS = 0.1;
-/** Nothing real is perfectly round. The least rolling resistance is a share of the radius, up to some metres. */
-const FLATNESS_SHARE = 0.05;
-const MAX_FLATNESS = 0.002;
 /** Radians a second. Below this there is none, since it would also slow the righting of a body that lies askew. */
 const STILL_SPIN = 0.5;
 /** Metres a second, and the seconds after which such a body may sleep. */

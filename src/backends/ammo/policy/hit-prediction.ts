@@ -10,6 +10,7 @@ import { tryAddBody } from '../../../instances/actions/add-body';
 import { reviveAlone } from '../../../instances/actions/convert';
 import { becomeGuest, launch } from '../../../instances/actions/guests';
 import type { Collider } from '../../../instances/data/colliders';
+import { FROM_ABOVE } from '../../../instances/data/contact-rules';
 import type { Contact } from '../../../instances/data/contacts';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode, Flag, State } from '../../../instances/data/states';
@@ -25,8 +26,6 @@ const TARGET_SHARE = 0.9;
 /** A target that the striker is already in shrinks by this, up to so many times, until they are apart. */
 const RETREAT_SHARE = 0.7;
 const MAX_RETREATS = 4;
-/** A hit is from above if its normal has this much of an upward part. */
-const FROM_ABOVE = 0.7;
 /** Metres a second. Slower than this, only a steady push counts. */
 const LEAST_SPEED = 0.05;
 

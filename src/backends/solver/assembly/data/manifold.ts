@@ -5,9 +5,8 @@ import { Body, BodyFlag } from './body';
 /** The separation of a point that a manifold does not have. */
 export const NO_POINT: f32 = 1e6;
 
-/** Vertical parts of a normal: from which a contact bears some weight, and from which it is from above. */
+/** The vertical part of a normal from which a contact bears some weight. */
 export const BEARING: f32 = 0.15;
-export const FROM_ABOVE: f32 = 0.7;
 
 /** Ends a list. Links are not typed as nullable, since the compiler cannot step such a variable in a `for` loop. */
 export const NO_MANIFOLD = changetype<Manifold>(0);

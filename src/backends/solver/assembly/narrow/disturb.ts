@@ -1,9 +1,10 @@
 // What a moving body does to one that is not awake: wakes a sleeper, or revives a static body.
+import { FROM_ABOVE } from '../../../../instances/data/contact-rules';
 import { Role, Trait } from '../../layout';
 import { reviveBody } from '../broad/lifecycle';
 import { wake, wakeLayers } from '../broad/sleep';
 import { Body, BodyFlag } from '../data/body';
-import { BEARING, FROM_ABOVE, Manifold } from '../data/manifold';
+import { BEARING, Manifold } from '../data/manifold';
 import { environment, markChanged } from '../data/world';
 import { least, leastOf, most, xOf } from '../math/simd';
 import { dot } from '../math/vector';
@@ -59,7 +60,7 @@ function undermine(body: Body): void {
 function isHit(manifold: Manifold, mover: Body, target: Body, speed: f32, upward: f32): bool {
     if (!target.has(Trait.Revivable) || target.material.isSolid === 0) return false;
     // The ground takes the weight of a hit from above; only its speed can dislodge anything.
-    const massRatio = target.ownInverseMass / mover.ownInverseMass, isFromAbove = upward > FROM_ABOVE;
+    const massRatio = target.ownInverseMass / mover.ownInverseMass, isFromAbove = upward > <f32>FROM_ABOVE;
     const leverage = isFromAbove ? least(massRatio, 1) : massRatio, reviveSpeed = target.material.reviveSpeed;
     if (speed >= LEAST_HIT && speed * leverage >= reviveSpeed) return true;
     return !isFromAbove && manifold.totalImpulse > 0 && manifold.totalImpulse * target.ownInverseMass >= reviveSpeed;

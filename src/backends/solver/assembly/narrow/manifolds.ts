@@ -1,4 +1,5 @@
 // Turns a pair's patches into its manifolds. The old manifolds' impulses are handed on, to start the solver from.
+import { FLATNESS_SHARE, MAX_FLATNESS } from '../../../../instances/data/contact-rules';
 import { BodyKind } from '../../layout';
 import { Body } from '../data/body';
 import { Manifold, NO_MANIFOLD, NO_POINT } from '../data/manifold';
@@ -18,9 +19,6 @@ const SAME_CONTACT: f32 = 0.8;
 const PUSH_RATE: f32 = 8;
 const LEAST_PUSH: f32 = 0.3;
 const MOST_PUSH: f32 = 3;
-/** Nothing real is perfectly round. This is the least rolling resistance: a share of the radius, up to some metres. */
-const FLATNESS_SHARE: f32 = 0.05;
-const MAX_FLATNESS: f32 = 0.002;
 
 export function updateManifolds(pair: Pair, a: Body, b: Body): void {
     let old = pair.manifold;
@@ -54,7 +52,8 @@ export function combineSurfaces(manifold: Manifold): void {
 
 function flatnessOf(body: Body): f32 {
     const rolls = body.isDynamic && (body.kind === BodyKind.Capsule || body.kind === BodyKind.Cylinder);
-    return rolls ? least(xOf(body.half) * FLATNESS_SHARE + body.rounding * FLATNESS_SHARE, MAX_FLATNESS) : 0;
+    const share = <f32>FLATNESS_SHARE;
+    return rolls ? least(xOf(body.half) * share + body.rounding * share, <f32>MAX_FLATNESS) : 0;
 }
 
 function createManifold(a: Body, b: Body): Manifold {

@@ -1,11 +1,12 @@
 // Contacts are soft, and are made from a guess at each body's motion, so on their own they can fail: under a crushing
 // load, or when a hit sends a body off within the step. These two checks keep a body's centre out of every collider
 // all the same. From there its contacts always push it back to the right side.
+import { FROM_ABOVE } from '../../../../instances/data/contact-rules';
 import { Trait } from '../../layout';
 import { canCollide } from '../broad/neighbours';
 import { refreshPairsOf } from '../broad/pairs';
 import { Body, BodyFlag } from '../data/body';
-import { FROM_ABOVE, Manifold } from '../data/manifold';
+import { Manifold } from '../data/manifold';
 import { colliderTree, environment, movingColliders } from '../data/world';
 import { absolute, add, least, most, mul, splat, sub, wOf, withW } from '../math/simd';
 import {
@@ -44,7 +45,7 @@ export function keepCenterAbove(manifold: Manifold): void {
 function noteCrushed(manifold: Manifold): void {
     const a = manifold.a, b = manifold.b;
     // A collider that has come to rest is still crushing a body from above.
-    if (!a.has(BodyFlag.Awake) && dot(manifold.normal, environment.up) > -FROM_ABOVE) return;
+    if (!a.has(BodyFlag.Awake) && dot(manifold.normal, environment.up) > -<f32>FROM_ABOVE) return;
     manifold.pushSpeed = b.radius * CRUSHED_PUSH_RATE;
     // At rest it would be solid to the game's body, and kick that from within.
     if (a.has(Trait.Blockable)) b.carriedAt = environment.step;
