@@ -208,6 +208,7 @@ describe('budgets and gameplay', () => {
     const call = fc.oneof(
         fc.record({ kind: fc.constant('hit'), which, amount: fc.nat(120), type: fc.constantFrom('fire', 'blunt') }),
         fc.record({ kind: fc.constant('blast'), x: place, z: place, amount: fc.nat(300), lineOfSight: fc.boolean() }),
+        fc.record({ kind: fc.constant('shot'), z: place, amount: fc.nat(120) }),
         fc.record({ kind: fc.constantFrom('break', 'reset'), which }),
         fc.record({ kind: fc.constant('wait'), frames: fc.integer({ min: 1, max: 25 }) })
     );
@@ -221,13 +222,14 @@ describe('budgets and gameplay', () => {
         return [...props, await addPrepared(game, falling, { position: [1.5, 3, 1.5] })];
     }
 
-    /** That room, with stacks on props 2 and 4. The second has a stone beam on top that overhangs two more. */
+    /** That room, with stacks on props 2 and 4. On one is a stone block, and on the other a beam that overhangs. */
     async function addStackedRoom(game) {
-        const stacks = [[1.5, 1.5, -1.5], [1.5, 2.5, -1.5], [0, 1.5, 0], [0, 2.5, 0]].map(position =>
+        const stacks = [[1.5, 1.5, -1.5], [1.7, 2.5, -1.4], [0.1, 1.5, 0], [0, 2.5, 0.2]].map(position =>
             addProp(game, { pieces: 6, loot: [{ id: 'nail', maxCount: 9 }], maxHealth: 50 }, { position }));
         const beam = addProp(game, { profile: 'stone', pieces: 6 }, { position: [0, 3.25, 0], scale: [4, 0.5, 0.5] });
-        await beam.prepare();
-        return [...await addRoom(game), ...stacks, beam];
+        const block = addProp(game, { profile: 'stone', pieces: 6 }, { position: [1.6, 3.5, -1.5] });
+        await Promise.all([beam.prepare(), block.prepare()]);
+        return [...await addRoom(game), ...stacks, beam, block];
     }
 
     async function play(budgets, calls, addProps = addRoom, simulation = 'shared') {
@@ -235,19 +237,19 @@ describe('budgets and gameplay', () => {
         game.sim.configureBudgets(budgets);
         const tell = (name, read) =>
             destruction.on(name, (prop, ...args) => story.push([name, props.indexOf(prop), read(...args)]));
-        tell('damage', ({ amount, type, source }) => `${amount.toFixed(3)} ${type}${source ? ' by a prop' : ''}`);
+        tell('damage', ({ amount, type, source }) => `${amount} ${type}${source ? ' by a prop' : ''}`);
         tell('statechange', state => state);
         tell('break', ({ destroyed, health }) => [destroyed, health]);
         tell('loot', drops => drops);
         tell('reset', () => null);
         for (const { kind, which: i, amount, type, x, z, lineOfSight, frames } of calls) {
             if (kind === 'hit') props[i].applyDamage(amount, { type });
-            else if (kind === 'blast') destruction.applyRadialDamage(v3(x, 0.3, z), 4, amount, { lineOfSight });
+            else if (kind === 'blast') game.sim.explode(v3(x, 0.3, z), 4, { damage: amount, lineOfSight });
+            else if (kind === 'shot') game.sim.raycastFirst(v3(-9, 0.2, z), v3(9, 0.2, 0))?.prop?.applyDamage(amount);
             else if (kind === 'wait') game.frames(frames);
             else props[i][kind]();
-            story.push(props.map(prop => `${prop.health.toFixed(3)} ${prop.state}`).join());
-            // Debris in Ammo changes the order in which Bullet solves the props' contacts, and so their last digits.
-            if (simulation === 'fast') story.push(props.map(({ entity }) => entity.getWorldTransform().data).join());
+            story.push(props.map(prop => `${prop.health} ${prop.state}`).join());
+            story.push(props.map(({ entity }) => entity.getWorldTransform().data).join());
         }
         checkInvariants(game.sim);
         const { totals } = game.stats.destruction;
@@ -265,20 +267,22 @@ describe('budgets and gameplay', () => {
         expect(denials, 'the tight budgets must have bitten').to.be.above(20);
     });
 
-    test.withOwnGames(slow('give the same falls, to the bit, and the same damage by them'), async () => {
-        const topple = fc.constantFrom(2, 4).map(i => [{ kind: 'break', which: i }, { kind: 'wait', frames: 45 }]);
-        const round = fc.tuple(fc.array(call, { minLength: 2, maxLength: 5 }), topple);
-        let denials = 0, crushes = 0;
-        await fc.assert(fc.asyncProperty(fc.tuple(round, round, round), async (rounds) => {
-            const tight = await play(TIGHTEST, rounds.flat(2), addStackedRoom, 'fast');
-            const loose = await play(NO_LIMITS, rounds.flat(2), addStackedRoom, 'fast');
-            expect(tight.story).to.eql(loose.story);
-            denials += tight.denials;
-            crushes += tight.story.filter(line => String(line).includes('fall by a prop')).length;
-        }), { seed: 4, numRuns: 8, endOnFailure: true });
-        expect(denials, 'the tight budgets must have bitten').to.be.above(10);
-        expect(crushes, 'props must have fallen on others').to.be.above(10);
-    });
+    for (const simulation of ['fast', 'shared']) {
+        test.withOwnGames(slow(`give the same falls and damage, to the bit, with '${simulation}' debris`), async () => {
+            const topple = fc.constantFrom(2, 4).map(i => [{ kind: 'break', which: i }, { kind: 'wait', frames: 45 }]);
+            const round = fc.tuple(fc.array(call, { minLength: 2, maxLength: 5 }), topple);
+            let denials = 0, crushes = 0;
+            await fc.assert(fc.asyncProperty(fc.tuple(round, round, round), async (rounds) => {
+                const tight = await play(TIGHTEST, rounds.flat(2), addStackedRoom, simulation);
+                const loose = await play(NO_LIMITS, rounds.flat(2), addStackedRoom, simulation);
+                expect(tight.story).to.eql(loose.story);
+                denials += tight.denials;
+                crushes += tight.story.filter(line => String(line).includes('fall by a prop')).length;
+            }), { seed: 4, numRuns: 5, endOnFailure: true });
+            expect(denials, 'the tight budgets must have bitten').to.be.above(10);
+            expect(crushes, 'props must have fallen on others').to.be.above(10);
+        });
+    }
 });
 
 describe(slow('mass destruction on the 64 MB Ammo'), () => {

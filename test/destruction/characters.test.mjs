@@ -35,11 +35,12 @@ async function addDebris(game, types, properties) {
 
 describe('a character among debris', () => {
     const test = useGame({ loadAmmo: () => (ammo ??= loadFixedAmmo()), simulation: 'fast' });
+    const walks = [['velocity', 4.3], ['velocity', 1.4], ['force', 1.4], ['position', 4.3], ['force', 1.4, 'shared']];
 
-    for (const [drive, speed] of [['velocity', 4.3], ['velocity', 1.4], ['force', 1.4], ['position', 4.3]]) {
-        const title = `kicks its way through two crates and a barrel, driven by ${drive} at ${speed} m/s`;
-        test(slow(title, drive !== 'force'), async (game) => {
-            const pieces = await addDebris(game, ['box', 'box', 'cylinder'], { profile: 'wood' });
+    for (const [drive, speed, simulation = 'fast'] of walks) {
+        const title = `kicks through two crates and a barrel on '${simulation}', driven by ${drive} at ${speed} m/s`;
+        test(slow(title, drive !== 'force' || simulation === 'shared'), async (game) => {
+            const pieces = await addDebris(game, ['box', 'box', 'cylinder'], { profile: 'wood', simulation });
             const inLane = pieces.filter(id => Math.abs(game.at(id).z) < 0.2), starts = inLane.map(id => game.at(id));
             const type = drive === 'position' ? 'kinematic' : 'dynamic';
             const walkers = [0, 20].map(z => addCharacter(game, [-2, 0, z], type));
@@ -58,24 +59,14 @@ describe('a character among debris', () => {
         });
     }
 
-    test(slow('is not trapped by debris in Ammo, which it has to push for real'), async (game) => {
-        await addDebris(game, ['box', 'box'], { profile: 'wood', simulation: 'shared' });
-        const walker = addCharacter(game, [-2.5, 0, 0]);
-        for (let frame = 0; frame < 300; frame++) {
-            DRIVES.force(walker, 1.4);
-            game.frames();
-        }
-        expect(walker.getPosition().x).to.be.above(2);
-    });
-
-    for (const [stones, mass] of [['heavy', 0], ['light', 300]]) {
-        test(`stands on a heap of ${stones} stones`, async (game) => {
+    for (const [stones, mass, simulation] of [['heavy', 0, 'fast'], ['light', 300, 'fast'], ['light', 300, 'shared']]) {
+        test(`stands on a heap of ${stones} stones on '${simulation}'`, async (game) => {
             // A pit keeps the heap as high as the block was.
             for (const side of [-0.65, 0.65]) {
                 game.addBox([side, 0.3, 0], [0.1, 0.3, 1]);
                 game.addBox([0, 0.3, side], [1, 0.3, 0.1]);
             }
-            await addDebris(game, ['box'], { profile: 'stone', mass });
+            await addDebris(game, ['box'], { profile: 'stone', mass, simulation });
             const character = addCharacter(game, [0, 1.3, 0]);
             game.seconds(1.5);
             expect(character.getPosition().y - HEIGHT / 2).to.be.above(0.5);

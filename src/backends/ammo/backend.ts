@@ -18,6 +18,7 @@ import { AmmoBodies } from './bodies';
 import type { AmmoColliders } from './colliders';
 import type { HeapAccount } from './heap-account';
 import type { PolicyContext } from './policy/context';
+import { ContactOrder } from './policy/contact-order';
 import { ContactPatches } from './policy/contact-patches';
 import { HeapGuard } from './policy/heap-guard';
 import { HitPrediction } from './policy/hit-prediction';
@@ -40,6 +41,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     private readonly heapGuard: HeapGuard;
     private readonly tunnelGuard = new TunnelGuard(this);
     private readonly patches = new ContactPatches(this);
+    private readonly order = new ContactOrder(this);
     private readonly pairMemory = new PairMemory(this);
     private readonly plough: Plough;
     private readonly proxies: StaticProxies;
@@ -64,7 +66,11 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         const ammoWorld = ammoWorldOf(engine);
         this.bodies = new AmmoBodies(ammoWorld, {
             ...listener,
-            beforeSolve: () => this.patches.beforeSolve(),
+            beforeSolve: () => {
+                this.patches.beforeSolve();
+                this.plough.beforeSolve();
+                this.order.beforeSolve();
+            },
             afterSubstep: (step) => {
                 this.tunnelGuard.afterSubstep();
                 listener.afterSubstep(step);

@@ -36,6 +36,8 @@ interface TrackedCollider {
 
 /** Follows the game's own bodies as they enter the world, move and leave it. */
 export class AmmoColliders implements GameColliders, ColliderSource {
+    /** Dynamic and kinematic. */
+    readonly mobile: AmmoCollider[] = [];
     readonly movers: AmmoCollider[] = [];
     readonly sleepers: AmmoCollider[] = [];
     readonly large: LargeColliders;
@@ -47,8 +49,6 @@ export class AmmoColliders implements GameColliders, ColliderSource {
     private readonly entries = new Map<number, TrackedCollider>();
     private readonly watchers = new Set<ColliderWatcher>();
     private wasWatched = false;
-    /** Dynamic and kinematic. */
-    private readonly mobile: AmmoCollider[] = [];
     private readonly undo: (() => void)[];
 
     /** @param onSupportRemoved - Hears of each place that a collider has left, after standing there. */

@@ -59,6 +59,12 @@ export class Manifolds {
         return this.words[this.array + index] >> 2;
     }
 
+    /** Gives a manifold another index. Bullet 2 keeps that seven words after its bodies, for when it is released. */
+    put(index: number, manifold: number): void {
+        this.words[this.array + index] = manifold * 4;
+        this.words[manifold + this.bodies + 7] = index;
+    }
+
     /** `side` is 0 or 1. */
     bodyOf(manifold: number, side: number): number {
         return this.words[manifold + this.bodies + side] >> 2;

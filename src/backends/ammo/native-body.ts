@@ -6,7 +6,7 @@ import type { AmmoModule, NativeBody, NativeShape } from './types';
 import { CollisionFlag } from './types';
 
 /** In words from a body's activation state, as Bullet 2 declares them. It sleeps when `SlowTime` has run for 2 s. */
-export const enum BodyMember { SlowTime = 1, Friction, Restitution, RollingFriction }
+export const enum BodyMember { Flags = -3, Island, SlowTime = 1, Friction, Restitution, RollingFriction }
 
 const corner = vector();
 

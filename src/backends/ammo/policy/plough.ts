@@ -1,9 +1,9 @@
 import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
+import { NO_SLOT } from '../../../core/handles';
 import { ZERO, addScaled, dot, length, load, normalize, scale, subtract, vector } from '../../../core/vector';
 import { gapBetween, sweep } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
-import type { Collider } from '../../../instances/data/colliders';
 import { MAX_PLOUGH_SPEED } from '../../../instances/data/colliders';
 import type { Pool } from '../../../instances/data/pool';
 import { collides } from '../../../instances/data/pool';
@@ -12,6 +12,7 @@ import { BodyMode, State } from '../../../instances/data/states';
 import { heightOf } from '../../../instances/state/predicates';
 import { noteAwake } from '../../../instances/state/rest';
 import { addVelocity } from '../../../instances/state/velocity';
+import type { AmmoCollider } from '../collider';
 import type { PolicyContext } from './context';
 import type { HitPrediction } from './hit-prediction';
 import { heightOfBottom, isLightDebris } from './light-debris';
@@ -33,7 +34,9 @@ const region = new Bounds();
  * So is light debris that moves in Ammo, which would wedge itself under a character that pushed it.
  */
 export class Plough {
-    private collider!: Collider;
+    private collider!: AmmoCollider;
+    /** Whether a character has debris in Ammo at its feet in this step. */
+    private isWading = false;
 
     constructor(private readonly context: PolicyContext, private readonly hits: HitPrediction) {}
 
@@ -42,6 +45,7 @@ export class Plough {
         const { world: { index, pools }, group, colliders: { movers }, horizon } = this.context;
         // A search of Ammo's bodies makes the index catch up with all their moves.
         const bodies = movers.length > 0 && group.bodyCount > 0 && pools.some(isDebrisInAmmo) ? Zone.Bodies : 0;
+        this.isWading = false;
         for (let i = 0; i < movers.length; i++) {
             const collider = this.collider = movers[i], speed = length(collider.velocity);
             const zones = bodies | (collider.ploughs && collider.moving ? Zone.Resting : 0);
@@ -52,10 +56,27 @@ export class Plough {
         }
     }
 
+    /** Drops a character's contacts with what it kicks, so that pieces which jam against others do not hold it up. */
+    beforeSolve(): void {
+        if (!this.isWading) return;
+        const { colliders, bodies: { manifolds, store } } = this.context;
+        manifolds.open();
+        for (let i = 0; i < manifolds.count; i++) {
+            const manifold = manifolds.at(i);
+            for (let side = 0; side < 2 && manifolds.pointCount(manifold) > 0; side++) {
+                const collider = colliders.at(manifolds.bodyOf(manifold, side));
+                const slot = store.slotAt(manifolds.words, manifolds.bodyOf(manifold, 1 - side));
+                if (slot === NO_SLOT || !collider || !this.isKicked(collider, slot)) continue;
+                if (collider.isUpright) manifolds.setPointCount(manifold, 0);
+            }
+        }
+    }
+
     private readonly consider = (slot: Slot): boolean => {
         const { collider } = this, { table, sharedGroup } = this.context.world, pool = table.pool[slot];
         const isPloughed = collider.moving && collides(pool.settings, collider.group, collider.ploughs);
-        if (!isPloughed && !this.isKicked(slot)) return true;
+        if (!isPloughed && !this.isKicked(collider, slot)) return true;
+        this.isWading ||= !isPloughed && collider.isUpright;
         table.loadSolid(slot, target);
         const isTouching = !isPloughed && gapBetween(collider.solid, target, normal, KICK_GAP) <= KICK_GAP;
         if (!isTouching && sweep(collider.solid, path, target, normal) > 1) return true;
@@ -65,8 +86,8 @@ export class Plough {
         return true;
     };
 
-    private isKicked(slot: Slot): boolean {
-        const { collider } = this, { world } = this.context;
+    private isKicked(collider: AmmoCollider, slot: Slot): boolean {
+        const { world } = this.context;
         if (!collider.isExact || !isLightDebris(world, collider, slot)) return false;
         // What the collider stands on, and what it carries, stay where they are.
         const height = heightOf(world, slot);
