@@ -4,6 +4,7 @@ import {
     addCrates, addPrepared, boundsOf, drawnVertices, drawsOf, indicesOf, massOf, momentumOf
 } from '../support/destructibles.mjs';
 import { describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
+import { makeMesh } from '../support/meshes.mjs';
 
 /** What a projectile sender deals by default, flying along -Z. */
 const BULLET = { damage: 50, impulse: v3(0, 0, -100) };
@@ -124,6 +125,19 @@ describe('a break at a hit', () => {
         const crate = await addPrepared(game, { physics: 'simulated' });
         game.seconds(0.2);
         expect(shareLeftStanding(game, crate, () => crate.break())).to.be.below(0.15);
+    });
+
+    test('splits a shard on its own side of a mesh floor, though its tip has sunk through that', async (game) => {
+        const meshes = [makeMesh(game.app, [-50, 0, -50, -50, 0, 50, 50, 0, 50, 50, 0, -50], [0, 1, 2, 0, 2, 3])];
+        game.addBody({ position: [0, 4, 0], collision: { type: 'mesh', render: { meshes } } });
+        const pane = await addPrepared(game, { profile: 'glass', burstSpeed: 0 }, { ...PANE, position: [0, 4, 0] });
+        pane.break({ point: v3(0, 5.5, 0) });
+        for (const id of pane.debris) if (Math.abs(game.at(id).y - 4.2) > 0.18) game.instances.remove(id);
+        const before = pane.debris.length;
+        game.instances.applyRadialImpulse(v3(0, 4.2, 100), 1000, 6, { velocityChange: true });
+        game.frames(2);
+        expect(pane.debris.length).to.be.above(before);
+        expect(pane.debris.filter(id => game.at(id).y < 4)).to.eql([]);
     });
 
     test('lets a slab that nothing hit fall apart slowly, however thin it is', async (game) => {

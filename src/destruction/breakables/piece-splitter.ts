@@ -2,10 +2,12 @@ import type { Handle, Slot } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';
 import { quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { addScaled, cross, load, subtract, vector } from '../../core/vector';
+import { addScaled, cross, dot, load, subtract, vector } from '../../core/vector';
+import { largestFactor } from '../../geometry/shape';
 import { setInstanceGravity } from '../../instances/actions/push';
 import { removeInstance } from '../../instances/actions/remove';
 import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
+import { surfaceHit } from '../../instances/data/colliders';
 import type { Pool } from '../../instances/data/pool';
 import { Flag } from '../../instances/data/states';
 import { FULL_SIZE } from '../../instances/data/table';
@@ -33,6 +35,7 @@ const PARTING_FACTOR = 0.25;
 /** Splitting gives a break at most this many times the pieces that it started with. */
 const MAX_GROWTH = 2;
 
+const hit = surfaceHit();
 const center = vector();
 const velocity = vector();
 const offset = vector();
@@ -83,7 +86,7 @@ export class PieceSplitter {
         const hasGravity = table.has(slot, Flag.Gravity);
         for (const piece of fine) {
             scaleAndRotate(subtract(offset, pieces.offsets[piece], origin), description);
-            addScaled(position, center, offset, 1);
+            this.placePiece(piece);
             addScaled(linearVelocity, cross(linearVelocity, angularVelocity, offset), velocity, 1);
             addScaled(linearVelocity, linearVelocity, offset, expansion);
             description.piece = piece;
@@ -93,6 +96,19 @@ export class PieceSplitter {
         // This comes last, because it calls the game's listeners, which may do anything.
         removeInstance(world, slot, 'hit');
         return true;
+    }
+
+    /**
+     * Sets `position` to `offset` from `center`, unless a collider is in between. A shard's tip may have sunk deeper
+     * than the shard is thick, and from behind a mesh a fine piece would fall on.
+     */
+    private placePiece(piece: number): void {
+        const { colliders } = this.world, { collisionGroup, collisionMask } = this.pool.settings;
+        addScaled(position, center, offset, 1);
+        if (!colliders?.raycast(center, offset, collisionGroup, collisionMask, hit)) return;
+        const depth = -dot(offset, hit.normal) * (1 - hit.fraction);
+        addScaled(position, position, hit.normal, depth + this.pieces.shapes[piece].innerRadius * largestFactor(scale));
+        hit.collider = null;
     }
 
     /** Sets `center`, `velocity`, and all of `description` that fine pieces take over from a coarse one. */
