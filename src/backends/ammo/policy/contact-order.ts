@@ -1,5 +1,6 @@
 import { withRoom } from '../../../core/arrays';
 import { BodyMode } from '../../../instances/data/states';
+import type { Manifolds } from '../manifolds';
 import { BodyMember } from '../native-body';
 import { ORIGIN } from '../transform';
 import { CollisionFlag } from '../types';
@@ -37,12 +38,12 @@ export class ContactOrder {
 
     /** Returns whether any body that ploughs is awake. */
     private markIslands(): boolean {
-        const { mobile } = this.context.colliders;
+        const { colliders: { mobile }, bodies: { memory: { ammo, layout } } } = this.context;
         let isAnyAwake = false;
         for (let i = 0; i < mobile.length; i++) {
             const collider = mobile[i];
             if (!collider.ploughs || collider.mode !== BodyMode.Dynamic || collider.isAsleep) continue;
-            const island = this.read(collider.word, BodyMember.Island) + 1;
+            const island = ammo.HEAP32[collider.word + layout.activation + BodyMember.Island] + 1;
             this.isUnordered = withRoom(this.isUnordered, island + 1);
             this.isUnordered[island] = 1;
             isAnyAwake = true;
@@ -52,27 +53,18 @@ export class ContactOrder {
 
     /** A counting sort. */
     private groupByIsland(): void {
-        const { manifolds, manifolds: { count } } = this.context.bodies;
+        const { manifolds, manifolds: { count }, memory: { layout: { activation } } } = this.context.bodies;
         const islands = this.islands = withRoom(this.islands, count);
         const grouped = this.grouped = withRoom(this.grouped, count);
         let last = 0;
-        for (let i = 0; i < count; i++) last = Math.max(last, islands[i] = this.islandOf(manifolds.at(i)));
+        for (let i = 0; i < count; i++) {
+            islands[i] = islandOf(manifolds, manifolds.at(i), activation);
+            last = Math.max(last, islands[i]);
+        }
         const starts = this.starts = withRoom(this.starts, last + 2).fill(0);
         for (let i = 0; i < count; i++) starts[islands[i]]++;
         for (let island = 1; island < starts.length; island++) starts[island] += starts[island - 1];
         for (let i = count - 1; i >= 0; i--) grouped[--starts[islands[i]]] = manifolds.at(i);
-    }
-
-    /** From 1, or 0 for a manifold that Bullet does not solve. */
-    private islandOf(manifold: number): number {
-        const { manifolds } = this.context.bodies, a = manifolds.bodyOf(manifold, 0), b = manifolds.bodyOf(manifold, 1);
-        if ((this.read(a, BodyMember.Flags) | this.read(b, BodyMember.Flags)) & CollisionFlag.NoResponse) return 0;
-        return Math.max(this.read(a, BodyMember.Island), this.read(b, BodyMember.Island)) + 1;
-    }
-
-    private read(body: number, member: BodyMember): number {
-        const { ammo, layout } = this.context.bodies.memory;
-        return ammo.HEAP32[body + layout.activation + member];
     }
 
     private readonly compare = (a: number, b: number): number => this.rankOf(a) - this.rankOf(b);
@@ -86,6 +78,14 @@ export class ContactOrder {
             rankAt(floats, manifolds.bodyOf(manifold, 1) + origin) +
             rankAt(floats, manifolds.pointAt(manifold, 0) + manifolds.offsets!.local) / 1e4;
     }
+}
+
+/** From 1, or 0 for a manifold that Bullet does not solve. */
+function islandOf(manifolds: Manifolds, manifold: number, activation: number): number {
+    const { words } = manifolds;
+    const a = manifolds.bodyOf(manifold, 0) + activation, b = manifolds.bodyOf(manifold, 1) + activation;
+    if ((words[a + BodyMember.Flags] | words[b + BodyMember.Flags]) & CollisionFlag.NoResponse) return 0;
+    return Math.max(words[a + BodyMember.Island], words[b + BodyMember.Island]) + 1;
 }
 
 /** Ranks points by their height, and with factors that leave no ties on a lattice. */
