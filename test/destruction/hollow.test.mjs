@@ -26,6 +26,7 @@ describe('a hollow prop', () => {
         expect(await debrisMass(game, { profile: 'wood' })).to.be.closeTo(boardsOf(1, 0.025), 0.1);
         expect(await debrisMass(game, { profile: 'stone' })).to.be.closeTo(2400, 0.1);
         expect(await debrisMass(game, {})).to.be.closeTo(600, 0.1);
+        expect(await debrisMass(game, { profile: 'wood', thickness: 0 })).to.be.closeTo(600, 0.1);
     });
 
     test('of ceramic or glass has the mass of its walls, as a closed jar or a vase of one sheet', async (game) => {

@@ -16,7 +16,8 @@ export class PageMesh {
         const indices = this.indices = new Uint32Array(surfaces.reduce((sum, each) => sum + each.indices.length, 0));
         const mesh = this.mesh = new Mesh(device);
         mesh.vertexBuffer = vertexBuffer;
-        mesh.indexBuffer[0] = new IndexBuffer(device, INDEXFORMAT_UINT32, indices.length, BUFFER_DYNAMIC, indices.buffer);
+        mesh.indexBuffer[0] =
+            new IndexBuffer(device, INDEXFORMAT_UINT32, indices.length, BUFFER_DYNAMIC, indices.buffer);
         Object.assign(mesh.primitive[0], { type: PRIMITIVE_TRIANGLES, base: 0, count: 3, indexed: true });
         retainMesh(mesh);
     }
