@@ -13,23 +13,28 @@ type VertexElement = Mesh['vertexBuffer']['format']['elements'][number];
 
 /** The triangles of several meshes as one. Vertices that no triangle uses are left out. */
 export function readTriangles(meshes: readonly Mesh[]): TriangleSoup {
-    const positions: number[] = [], indices: number[] = [];
-    for (const mesh of meshes) {
-        const element = mesh.vertexBuffer?.format.elements.find(({ name }) => name === SEMANTIC_POSITION);
-        if (!element) throw new TypeError('A mesh has no positions. Call its update() before using it.');
-        const source = readStream(mesh, element);
-        const size = element.numComponents;
-        const { used, indices: own } = readTopology(mesh);
-        // Points and lines have no triangles, but still have a hull.
-        for (const index of countTriangles(mesh) > 0 ? own : []) indices.push(positions.length / 3 + index);
-        for (const index of used) {
-            positions.push(source[index * size], source[index * size + 1], size > 2 ? source[index * size + 2] : 0);
+    const topologies = meshes.map(readDrawn);
+    const positions = new Float32Array(topologies.reduce((sum, { used }) => sum + used.length * 3, 0));
+    // Points and lines have no triangles, but still have a hull.
+    const indices = new Uint32Array(meshes.reduce((sum, mesh) => sum + countTriangles(mesh) * 3, 0));
+    let vertex = 0, corner = 0;
+    topologies.forEach(({ source, size, used, indices: own }, part) => {
+        for (let i = 0, count = countTriangles(meshes[part]) * 3; i < count; i++) indices[corner++] = vertex + own[i];
+        for (let i = 0; i < used.length; i++, vertex++) {
+            for (let k = 0; k < Math.min(size, 3); k++) positions[vertex * 3 + k] = source[used[i] * size + k];
         }
-    }
+    });
     if (positions.length === 0 || !positions.every(Number.isFinite)) {
         throw new TypeError('A mesh must have vertices, and only finite ones.');
     }
-    return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
+    return { positions, indices };
+}
+
+/** A mesh's topology, and its positions as `size` numbers for each vertex. */
+function readDrawn(mesh: Mesh): ReturnType<typeof readTopology> & { source: Float32Array; size: number } {
+    const element = mesh.vertexBuffer?.format.elements.find(({ name }) => name === SEMANTIC_POSITION);
+    if (!element) throw new TypeError('A mesh has no positions. Call its update() before using it.');
+    return { ...readTopology(mesh), source: readStream(mesh, element), size: element.numComponents };
 }
 
 export function countTriangles(mesh: Mesh): number {
@@ -45,24 +50,25 @@ export function countTriangles(mesh: Mesh): number {
 export function readTopology(mesh: Mesh): { used: number[]; indices: Uint32Array } {
     const newIndexOf = new Int32Array(mesh.vertexBuffer.numVertices).fill(-1);
     const used: number[] = [];
-    const indices = new Uint32Array(countTriangles(mesh) > 0 ? readCorners(mesh) : readIndices(mesh));
-    indices.forEach((index, i) => {
+    const indices = countTriangles(mesh) > 0 ? readCorners(mesh) : readIndices(mesh);
+    for (let i = 0; i < indices.length; i++) {
+        const index = indices[i];
         if (newIndexOf[index] < 0) newIndexOf[index] = used.push(index) - 1;
         indices[i] = newIndexOf[index];
-    });
+    }
     return { used, indices };
 }
 
 /** Three vertex indices for each triangle, whether the mesh is a list, a strip or a fan. */
-function readCorners(mesh: Mesh): number[] {
+function readCorners(mesh: Mesh): Uint32Array {
     const indices = readIndices(mesh);
     const { type } = mesh.primitive[0];
     const count = countTriangles(mesh);
     if (type === PRIMITIVE_TRIANGLES) return indices.slice(0, count * 3);
-    return indices.slice(0, count).flatMap((index, i) => {
+    return Uint32Array.from([...indices.subarray(0, count)].flatMap((index, i) => {
         const odd = type === PRIMITIVE_TRISTRIP ? i & 1 : 0;
         return [type === PRIMITIVE_TRIFAN ? indices[0] : index, indices[i + 1 + odd], indices[i + 2 - odd]];
-    });
+    }));
 }
 
 /** One vertex attribute as floats. The engine's own readers return quantized numbers without converting them. */
@@ -87,11 +93,12 @@ export function unpackHalf(bits: number): number {
     return (bits >> 15 ? -1 : 1) * (exponent > 0 ? 1 + fraction : 2 * fraction) * 2 ** (exponent - 15);
 }
 
-function readIndices(mesh: Mesh): number[] {
+function readIndices(mesh: Mesh): Uint32Array {
     const { base, count, indexed, baseVertex } = mesh.primitive[0];
     const buffer = indexed ? mesh.indexBuffer[0] : null;
-    const source = buffer && typedIndices(buffer);
-    return Array.from({ length: count }, (_, i) => (source ? source[base + i] + (baseVertex ?? 0) : base + i));
+    const source = buffer && typedIndices(buffer), indices = new Uint32Array(count);
+    for (let i = 0; i < count; i++) indices[i] = source ? source[base + i] + (baseVertex ?? 0) : base + i;
+    return indices;
 }
 
 export function typedIndices(buffer: IndexBuffer): NumberArray {

@@ -20,8 +20,6 @@ const normal = vector();
 
 /** Finds the game's colliders along a ray. */
 export class ColliderRays {
-    /** Metres: the least inner radius that any collider has had. Only a primitive's is known to be above 0. */
-    thinnest = Infinity;
     /** Static and kinematic. */
     private readonly fixed = new SphereIndex<AmmoCollider>();
     private readonly dynamic = new SphereIndex<AmmoCollider>();
@@ -32,8 +30,6 @@ export class ColliderRays {
 
     /** Call when a collider comes, moves or changes its shape. */
     put(collider: AmmoCollider): void {
-        const { half, rounding } = collider.solid;
-        this.thinnest = Math.min(this.thinnest, collider.isExact ? Math.min(half.x, half.y, half.z) + rounding : 0);
         const radius = collider.radius + length(collider.velocity) * LEEWAY;
         this.indexOf(collider).put(collider, collider.solid.position, radius);
     }
