@@ -3,7 +3,7 @@ import * as pc from 'playcanvas';
 import { BUILDERS, countPassing, grating } from '../../support/bars.mjs';
 import { useFixedHeap } from '../../support/full-heap.mjs';
 import { range, v3 } from '../../support/game.mjs';
-import { makeMesh } from '../../support/meshes.mjs';
+import { boxMesh, makeMesh, renderAsset } from '../../support/meshes.mjs';
 import { seededRandom } from '../../support/scenes.mjs';
 import {
     Bodies, LONERS, addMeshCollider, countBelow, randomDirection, randomRotation, topSpeed
@@ -26,6 +26,19 @@ function addStrips(game, bars) {
     addMeshCollider(game, makeMesh(game.app, bars.flatMap(corners), indices));
 }
 
+/** Bars that are modelled with Z up and at another scale, on an entity that puts them right. */
+function addTurnedMesh(game, bars) {
+    const toModel = ([x, y, z]) => [x / 2, -z * 4, y];
+    const meshes = bars.map(([center, half]) => boxMesh(game.app, ...[-1, 1].map(sign =>
+        toModel(center).map((x, k) => x + sign * Math.abs(toModel(half)[k])))));
+    const level = new pc.Entity('level', game.app);
+    level.setEulerAngles(-90, 0, 0);
+    level.setLocalScale(2, 0.25, 1);
+    game.app.root.addChild(level);
+    level.addComponent('collision', { type: 'mesh', renderAsset: renderAsset(game.app, meshes).id });
+    level.addComponent('rigidbody');
+}
+
 function throwDown(bodies, size, speeds) {
     const random = seededRandom(3), across = () => (random() - 0.5) * size.x;
     for (const speed of speeds) {
@@ -41,7 +54,8 @@ function throwDown(bodies, size, speeds) {
 describe('a body in the engine\'s world does not pass a gap that is too narrow for it', () => {
     const test = useFixedHeap();
 
-    for (const [name, build] of Object.entries({ ...BUILDERS, 'strips of one sheet': addStrips })) {
+    const builders = { ...BUILDERS, 'strips of one sheet': addStrips, 'a turned and stretched mesh': addTurnedMesh };
+    for (const [name, build] of Object.entries(builders)) {
         test(`coins, chips, shards and marbles stay on a sieve made of ${name}`, (game) => {
             build(game, grating(HEIGHT, 0.01, 0.0003, 11));
             const flat = v3(0.025, 0.002, 0.025), even = metres => v3(metres, metres, metres);
