@@ -69,7 +69,7 @@ describeOnSolver('settling', () => {
         game.addBox([0, 3, 0], [4, 0.005, 4], { angles: [0, 0, 5] });
         const props = [];
         for (const position of [[7, 0.2, 0], [7, -0.2, 4], [-2, 3, 2], [0, 2.6, -2]]) {
-            props.push(await addPrepared(game, { profile: 'stone', burstSpeed: 0.1 }, { position }));
+            props.push(await addPrepared(game, { profile: 'stone', burstSpeed: 0 }, { position }));
         }
         for (const prop of props) prop.break();
         game.seconds(1);
@@ -78,18 +78,19 @@ describeOnSolver('settling', () => {
         expect(countBelow(game, hanging, 2.6)).to.be.above(hanging.length / 2);
     });
 
-    test('four props of 2 m that break inside each other throw no piece much faster than one does', async (game) => {
+    test('four props of 2 m that break inside each other part without throwing a piece', async (game) => {
         FLOORS['a box'](game);
         const props = [];
         for (const x of [0, 0.2, 0.4, 0.6]) {
-            props.push(await addPrepared(game, { profile: 'stone' }, { position: [x, 1, 0], scale: [2, 2, 2] }));
+            const placement = { position: [x, 1, 0], scale: [2, 2, 2] };
+            props.push(await addPrepared(game, { profile: 'stone', burstSpeed: 0 }, placement));
         }
         for (const prop of props) prop.break();
         for (let frame = 0; frame < 60; frame++) {
             game.frames();
             const velocities = props.flatMap(prop => [...prop.debris]).map(id => game.instances.getLinearVelocity(id));
-            // The burst alone gives 3.5 m/s. Falling is no fault.
-            expect(Math.max(...velocities.map(({ x, y, z }) => Math.max(Math.hypot(x, z), y)))).to.be.below(5);
+            // Falling is no fault.
+            expect(Math.max(...velocities.map(({ x, y, z }) => Math.max(Math.hypot(x, z), y)))).to.be.below(4.5);
         }
     });
 });

@@ -21,6 +21,8 @@ const SETTLING_SPEED: f32 = 0.6;
 const MAX_OBSTACLES: f32 = 12;
 /** A flying body stays coarse while it has more flying neighbours than this. */
 const MAX_FLYING_NEIGHBOURS = 6;
+/** Metres that a body hops out of a crowd at most. Any higher looks like an explosion. */
+const MAX_HOP: f32 = 0.25;
 /** The factor of the apparent size of what is outside a camera's view. */
 const OUT_OF_VIEW: f32 = 0.1;
 
@@ -107,7 +109,7 @@ function nudge(body: Body): void {
     const hash = i32x4.mul(i32x4.splat(body.id + 1), i32x4(-1640531535, -2048144777, -1028477379, 0));
     const aside = normalize(reject(f32x4.convert_i32x4_s(i32x4.shr_s(hash, 16)), environment.up));
     const direction = environment.hasGravity ? add(scale(aside, 0.7), environment.up) : aside;
-    body.velocity = withW(addScaled(body.velocity, direction, sqrt(least(body.radius, 0.5) * 20)), 0);
+    body.velocity = withW(addScaled(body.velocity, direction, sqrt(least(body.radius, MAX_HOP) * 20)), 0);
     body.predictMotion(environment.gravity, environment.dt);
     checkFatBox(body);
 }

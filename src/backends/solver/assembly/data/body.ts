@@ -47,6 +47,8 @@ export const enum BodyFlag {
     /** It is deep inside an instance in this step, and was stuck there in the last. See broad/burial.ts. */
     Inside = 1 << 29,
     Buried = 1 << 30,
+    /** In this step: another free body lies flat on it. See solve/columns.ts. */
+    Bearing = 1 << 31,
     News = Struck | Unsupported | NearLimit | FellTooLong
 }
 

@@ -3,9 +3,8 @@
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
 import { firstPairOf } from '../data/pair';
-import { environment } from '../data/world';
 import { ZERO, wOf, withW, xOf, yOf, zOf } from '../math/simd';
-import { dot, lengthSquared } from '../math/vector';
+import { lengthSquared } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
 
 /** Metres a second: a blow is faster than the first, and a body that stands is slower than the second. */
@@ -19,9 +18,9 @@ const BRACING: f32 = 16;
 const bracedBodies = changetype<List<Body>>(memory.data(LIST_BYTES));
 
 /** Call for each manifold as a step begins. @inline */
-export function noteBlow(manifold: Manifold): void {
+export function noteBlow(manifold: Manifold, upward: f32): void {
     if (manifold.closingSpeed < BLOW_SPEED || !manifold.isMutual) return;
-    const upward = dot(manifold.normal, environment.up), lower = upward > 0 ? manifold.a : manifold.b;
+    const lower = upward > 0 ? manifold.a : manifold.b;
     const stands = lower.has(BodyFlag.WasSupported) && lengthSquared(lower.velocity) < STANDING_SPEED * STANDING_SPEED;
     if (abs(upward) < HEAD_ON || !stands || lower.has(BodyFlag.Braced)) return;
     lower.flags |= BodyFlag.Braced;

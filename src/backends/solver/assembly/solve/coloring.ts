@@ -2,7 +2,7 @@
 import { Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold, NO_POINT } from '../data/manifold';
-import { activeManifolds } from '../data/world';
+import { activeManifolds, environment } from '../data/world';
 import { splat, sub } from '../math/simd';
 import { IDENTITY, UNIT_Y, dot } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
@@ -72,9 +72,10 @@ function openManifold(manifold: Manifold): void {
     b.flags |= BodyFlag.HasContacts;
     manifold.closingSpeed = dot(sub(a.velocity, b.velocity), manifold.normal);
     if (b.has(BodyFlag.Coarse)) return;
-    passOnLoad(manifold);
-    noteColumn(manifold);
-    noteBlow(manifold);
+    const upward = dot(manifold.normal, environment.up);
+    passOnLoad(manifold, upward);
+    noteColumn(manifold, upward);
+    noteBlow(manifold, upward);
     noteOverlap(manifold);
 }
 

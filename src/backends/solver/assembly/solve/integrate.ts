@@ -35,7 +35,7 @@ export function moveBodies(): void {
     // From the end, since the last body takes the place of one that falls asleep.
     for (let i = awakeBodies.size - 1; i >= 0; i--) {
         const body = awakeBodies.at(i), isTouching = body.has(BodyFlag.HasContacts);
-        body.flags &= ~(BodyFlag.HasContacts | BodyFlag.Unguarded | BodyFlag.Overlapping);
+        body.flags &= ~(BodyFlag.HasContacts | BodyFlag.Unguarded | BodyFlag.Overlapping | BodyFlag.Bearing);
         body.colors = 0;
         const angles = move(body);
         if (body.isDynamic) applyRules(body, angles, isTouching);

@@ -4,9 +4,8 @@ import { Role, Trait } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold } from '../data/manifold';
 import { firstPairOf } from '../data/pair';
-import { environment } from '../data/world';
 import { least, wOf, withW } from '../math/simd';
-import { dot, scale } from '../math/vector';
+import { scale } from '../math/vector';
 
 /** The most that a body may outweigh the one that it stands on. */
 const MAX_MASS_RATIO: f32 = 6;
@@ -15,9 +14,8 @@ const LOADED_MASS_RATIO: f32 = 1.5;
 /** One body stands on another if their normal has this much of a vertical part. */
 const STANDS_ON: f32 = 0.4;
 
-/** Call for each manifold. Support spreads upward, and load downward, by a layer in each step. */
-export function passOnLoad(manifold: Manifold): void {
-    const upward = dot(manifold.normal, environment.up);
+/** Call for each manifold. Support spreads upward, and load downward, by a layer in each step. @inline */
+export function passOnLoad(manifold: Manifold, upward: f32): void {
     if (abs(upward) < STANDS_ON) return;
     const lower = upward > 0 ? manifold.a : manifold.b, upper = upward > 0 ? manifold.b : manifold.a;
     const isFree = lower.isFree;

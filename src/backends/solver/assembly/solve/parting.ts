@@ -7,11 +7,13 @@ import { Manifold } from '../data/manifold';
 import { firstPairOf } from '../data/pair';
 import { environment } from '../data/world';
 import { least, most, mul, wOf } from '../math/simd';
-import { length, scale } from '../math/vector';
+import { length, lengthSquared, scale } from '../math/vector';
 import { isCarried } from '../rules/riders';
 
-/** Metres a second: at which one overlap is pushed apart, and that several may add up to. */
-const PUSH_SPEED: f32 = 0.5;
+/** An overlap of two instances is pushed apart at so many radii a second, or at least so many metres. */
+const PUSH_RATE: f32 = 0.7;
+const LEAST_PUSH_SPEED: f32 = 0.5;
+/** Metres a second that several may add up to. */
 const MAX_PARTING_SPEED: f32 = 2;
 /** As a share of the smaller body's bulk: an overlap that is more than a heap's weight makes. */
 const OVERLAP_SHARE: f32 = 0.06;
@@ -20,18 +22,20 @@ const PUSH_SLACK: f32 = 1.2;
 
 /** Call for each manifold as a step begins. @inline */
 export function noteOverlap(manifold: Manifold): void {
-    if (depthOf(manifold) <= OVERLAP_SHARE) return;
+    if (manifold.separationAt(0) >= 0 || depthOf(manifold) <= OVERLAP_SHARE) return;
     if (isDeep(manifold)) noteInside(manifold);
-    if (!manifold.a.isLevel) manifold.pushSpeed = least(manifold.pushSpeed, PUSH_SPEED);
+    const gentle = most(LEAST_PUSH_SPEED, least(manifold.a.radius, manifold.b.radius) * PUSH_RATE);
+    if (!manifold.a.isLevel) manifold.pushSpeed = least(manifold.pushSpeed, gentle);
     manifold.b.flags |= BodyFlag.Overlapping;
     if (manifold.a.isFree) manifold.a.flags |= BodyFlag.Overlapping;
 }
 
 /** Call for each free body after the substeps. */
 export function limitParting(body: Body): void {
-    if (!body.has(BodyFlag.Coarse | BodyFlag.Overlapping) && !isCarried(body)) return;
+    const isParting = body.has(BodyFlag.Overlapping) || isFlungByOverlap(body);
+    if (!isParting && !body.has(BodyFlag.Coarse) && !isCarried(body)) return;
     let limit = most(length(body.nextMotion), MAX_PARTING_SPEED * body.stride * environment.dt);
-    if (body.has(BodyFlag.Overlapping) && !isCarried(body)) limitSpin(body, most(limit, wOf(body.nextMotion)));
+    if (isParting && !isCarried(body)) limitSpin(body, most(limit, wOf(body.nextMotion)));
     const travel = length(body.shift), nextTravel = length(body.velocity) * environment.dt;
     if (most(travel, nextTravel) <= limit) return;
     // All that a coarse body meets is fixed to it.
@@ -39,6 +43,17 @@ export function limitParting(body: Body): void {
     // One that is carried keeps its whole move, which takes it out of the collider's way.
     if (travel > limit && !isCarried(body)) body.shift = scale(body.shift, limit / travel);
     if (nextTravel > limit) body.velocity = scale(body.velocity, limit / nextTravel);
+}
+
+/** Whether a body has gained speed while it touches one that is inside another. @inline */
+function isFlungByOverlap(body: Body): bool {
+    const speedSquared = lengthSquared(body.velocity), dt = environment.dt;
+    if (!body.has(BodyFlag.HasContacts) || speedSquared < MAX_PARTING_SPEED * MAX_PARTING_SPEED) return false;
+    if (speedSquared * dt * dt <= lengthSquared(body.nextMotion)) return false;
+    for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
+        if (pair.manifold && pair.otherThan(body).has(BodyFlag.Overlapping)) return true;
+    }
+    return false;
 }
 
 /** @param limit - Metres that its rim may go in a step. */
