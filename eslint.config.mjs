@@ -16,7 +16,9 @@ const LEVELS = {
     ],
     'src/instances': [['data'], ['state'], ['actions'], ['passes']],
     'src/backends': [['collider-source.ts'], ['ammo', 'solver']],
-    'src/destruction': [['fracture'], ['profiles', 'view'], ['assets'], ['breakables'], ['hosts'], ['senders']],
+    'src/destruction': [
+        ['fracture'], ['profiles', 'view'], ['assets'], ['structures'], ['breakables'], ['hosts'], ['senders']
+    ],
     'src/flock': [['sim'], ['runners', 'view']]
 };
 

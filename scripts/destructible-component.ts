@@ -8,7 +8,9 @@ import { BREAKABLE_EVENTS } from '../src/destruction/breakables/damage';
 import type { PropState } from '../src/destruction/breakables/health';
 import type { FracturePattern } from '../src/destruction/fracture/types';
 import type { IntactPhysics, LootEntry, ProfileSource } from '../src/destruction/profiles/config';
-import type { BreakMode, BuiltInSound, DamageMultiplier, PieceDensity } from '../src/destruction/profiles/profile';
+import type {
+    BreakMode, Breakage, BuiltInSound, DamageMultiplier, PieceDensity
+} from '../src/destruction/profiles/profile';
 import { FallDamageSettings } from '../src/destruction/profiles/profile';
 import type { Simulation } from '../src/instances/data/choices';
 import { PluginScript } from './plugin-script';
@@ -27,6 +29,8 @@ export class DestructibleComponent extends PluginScript {
 
     /** `(damage)`, for each hit that counts. */
     static readonly EVENT_DAMAGE = BREAKABLE_EVENTS.damage;
+    /** `({ point, volume, isIsland })`, for each piece or island that leaves what stands of a partial prop. */
+    static readonly EVENT_DETACH = BREAKABLE_EVENTS.detach;
     /** `(state, previous)` */
     static readonly EVENT_STATECHANGE = BREAKABLE_EVENTS.stateChange;
     /** `(result, damage)` */
@@ -154,6 +158,30 @@ export class DestructibleComponent extends PluginScript {
      * @type {BreakMode}
      */
     mode: BreakMode = 'fracture';
+
+    /**
+     * Whole breaks once and entirely. Partial loses the pieces that are hit, and what they held up.
+     * @attribute
+     * @type {Breakage}
+     * @visibleif {mode === 'fracture' && physics !== 'simulated'}
+     */
+    breakage: Breakage = 'whole';
+
+    /**
+     * The tension that its bonds bear, in megapascals; less lets overhangs give way sooner.
+     * @attribute
+     * @range [0.01, 10]
+     * @visibleif {breakage === 'partial'}
+     */
+    strength = 0.2;
+
+    /**
+     * What holds it up: the pieces that touch these entities. If empty, those that touch the static world.
+     * @attribute
+     * @type {import('playcanvas').Entity[]}
+     * @visibleif {breakage === 'partial'}
+     */
+    anchors: (Entity | null)[] = [];
 
     /**
      * A model that is in pieces already, each an entity with a mesh, to use in place of computed fragments.

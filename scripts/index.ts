@@ -29,7 +29,7 @@ export type { PoolSettings } from '../src/instances/data/settings';
 export type { InstanceState } from '../src/instances/data/states';
 export type { RadialDamageOptions } from '../src/destruction/breakables/radial-damage';
 export type { LootEntry } from '../src/destruction/profiles/config';
-export type { DamageEvent, DamageOptions, DamageResult } from '../src/destruction/breakables/damage';
+export type { DamageEvent, DamageOptions, DamageResult, DetachEvent } from '../src/destruction/breakables/damage';
 export type { LootDrop } from '../src/destruction/hosts/loot-drops';
 export type { Destruction, RadialDamageResult } from '../src/app/destruction/api';
 export type { ExplodeOptions } from '../src/app/explode';

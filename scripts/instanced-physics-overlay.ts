@@ -49,6 +49,12 @@ export class InstancedPhysicsOverlay extends PluginScript {
      */
     colorByState = false;
 
+    /**
+     * Draws the bonds of partial props, from green to red by their load, and their anchors in blue.
+     * @attribute
+     */
+    showStructures = false;
+
     #control: OverlayControl = new OverlayControl(this);
 
     /** @internal */

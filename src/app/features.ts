@@ -1,8 +1,9 @@
 /** The passes of app/frame.ts that a feature provides. */
 export type FeaturePass =
-    'advanceFractureJobs' | 'applyFallDamage' | 'clearFallSpeeds' | 'detectLandings' | 'pollPropLoads' |
-    'prepareSenders' | 'recordFallSpeeds' | 'releaseUnsupported' | 'resetEffectBudgets' | 'reviewDebris' |
-    'runDeferredChanges' | 'settleNewProps' | 'splitStruckPieces' | 'updateEffects' | 'updateSenders';
+    'advanceCollapses' | 'advanceFractureJobs' | 'applyFallDamage' | 'clearFallSpeeds' | 'detectLandings' |
+    'drawIslands' | 'drawStructureLines' | 'followIslands' | 'pollPropLoads' | 'prepareSenders' | 'recordFallSpeeds' |
+    'releaseUnsupported' | 'resetEffectBudgets' | 'reviewDebris' | 'runDeferredChanges' | 'settleNewProps' |
+    'settleStructures' | 'splitStruckPieces' | 'updateEffects' | 'updateSenders';
 
 /**
  * A feature fills in its passes when a script first needs it. The frame names none of its code, so a bundler can leave

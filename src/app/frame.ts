@@ -32,6 +32,7 @@ export const BEFORE_STEP = [
     phase('commit', [
         'settleNewProps',
         'releaseUnsupported',
+        'settleStructures',
         'prepareSenders',
         followGravity,
         findLostHeight,
@@ -60,7 +61,8 @@ export const BEFORE_STEP = [
 /** Inside the engine's step, where nothing may change the physics world. */
 export const AFTER_SUBSTEP = [
     untimed([
-        'detectLandings'
+        'detectLandings',
+        'followIslands'
     ])
 ];
 
@@ -73,6 +75,7 @@ const TAKE_IN_SUBSTEP = [
         'clearFallSpeeds',
         // Before the solvers step: the colliders of props that broke in the engine's step are still in the way.
         'runDeferredChanges',
+        'advanceCollapses',
         superviseSolvers
     ]),
     phase('solver', [
@@ -89,6 +92,7 @@ export const BETWEEN_SUBSTEPS = [
     phase('commit', [
         followColliders,
         'releaseUnsupported',
+        'settleStructures',
         'splitStruckPieces',
         queueArrivals,
         loosenUnsupported,
@@ -144,9 +148,11 @@ export const ON_UPDATE = [
 export const ON_PRERENDER = [
     phase('draw', [
         drawChangedInstances,
+        'drawIslands',
         uploadBatches
     ]),
     untimed([
+        'drawStructureLines',
         drawDebugLines,
         drawFlocks
     ])

@@ -5,6 +5,7 @@ import type { Handle } from '../core/handles';
 import { checkBoolean, checkPosition, recordOf } from '../core/validate';
 import { copy, distance } from '../core/vector';
 import { checkEntity } from '../engine/asset-checks';
+import { hasCompounds } from '../engine/compound-bodies';
 import { isSameOrNested } from '../engine/entities';
 import { raycastGameBodies } from '../engine/raycast';
 import type { AgentHit } from '../flock/control';
@@ -71,7 +72,7 @@ function hitSolid(runtime: Runtime, start: Vec3, end: Vec3, accepts: (entity: En
     const bare = destructionSystem?.raycastBareProps(start, end, accepts);
     const solid = world.colliders && raycastGameBodies(app, start, end, ({ entity }) => (
         accepts(entity) && !world.pools.some(pool => pool.entity === entity) &&
-        destruction.findProp(entity)?.state !== 'destroyed'
+        (hasCompounds(entity) || destruction.findProp(entity)?.state !== 'destroyed')
     ));
     const hit = bare && (!solid || bare.hitFraction <= solid.hitFraction) ? bare : solid;
     if (!hit) return null;

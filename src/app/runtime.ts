@@ -59,6 +59,7 @@ export class Runtime implements PoolContext {
     undrawnTime = 0;
     /** Seconds for which something has been waiting for a physics world. */
     timeWithoutPhysics = 0;
+    showsStructures = false;
     destroyed = false;
 
     constructor(readonly app: AppBase) {

@@ -85,6 +85,16 @@ export class InstancedPhysicsSubsystem {
         this.runtime.renderer.showStates(on && !this.runtime.destroyed);
     }
 
+    /** A debug view: partial props' bonds are drawn from green to red by their load, and their anchors in blue. */
+    get showStructures(): boolean {
+        return this.runtime.showsStructures;
+    }
+
+    set showStructures(on: boolean) {
+        checkBoolean('showStructures', on);
+        this.runtime.showsStructures = on;
+    }
+
     /**
      * The nearest collider, prop, instance or agent along a ray, and which it is. Triggers and debris are not hit.
      *

@@ -23,14 +23,20 @@ const hullShapes = new WeakMap<Mesh, Shape>();
 
 /** An entity's collider as plain shapes, in the space of its body. Null if it cannot be read from components. */
 export function describeCollider(owner: object | null): ColliderDescription | null {
-    const entity = owner as Entity | null;
-    const { collision, rigidbody } = entity ?? {};
-    if (!collision || !rigidbody) return null;
+    const rigidbody = (owner as Entity | null)?.rigidbody, parts = rigidbody && readColliderParts(rigidbody.entity);
+    if (!parts) return null;
     const { friction, rollingFriction, restitution } = rigidbody;
+    return { parts, friction, rollingFriction, restitution };
+}
+
+/** The same shapes, of a trigger too. */
+export function readColliderParts(entity: Entity): ColliderPart[] | null {
+    const { collision } = entity;
+    if (!collision) return null;
     const isCompound = collision.type === 'compound';
     try {
-        const parts = isCompound ? compoundParts(entity!) : partsOf(collision);
-        return isCompound || parts.length > 0 ? { parts, friction, rollingFriction, restitution } : null;
+        const parts = isCompound ? compoundParts(entity) : partsOf(collision);
+        return isCompound || parts.length > 0 ? parts : null;
     } catch {
         // Reading a destroyed mesh throws, and the engine's collider outlives its mesh.
         return null;

@@ -1,4 +1,5 @@
 import type { Entity, GraphNode, Script } from 'playcanvas';
+import { afterCall } from '../core/method-hooks';
 
 /**
  * An entity's or a script's own flag, whatever is above it. `entity.enabled` is false under a disabled ancestor, and
@@ -31,4 +32,9 @@ export function isBeingDestroyed(entity: Entity): boolean {
 /** Whether two nodes are the same, or one is a descendant of the other. */
 export function isSameOrNested(a: GraphNode, b: GraphNode): boolean {
     return a === b || a.isDescendantOf(b) || b.isDescendantOf(a);
+}
+
+/** Calls `listener` when an entity is enabled or disabled, alone or with an ancestor. Returns a function to stop. */
+export function watchEnabled(entity: Entity, listener: () => void): () => void {
+    return afterCall(entity as unknown as { _onHierarchyStateChanged(): void }, '_onHierarchyStateChanged', listener);
 }

@@ -1,14 +1,10 @@
 import type { Entity } from 'playcanvas';
-import { Quat, Vec3 } from 'playcanvas';
-import { copy } from '../core/vector';
-import { Solid } from '../geometry/solid';
-import { describeCollider } from './describe-collider';
+import { placeParts } from '../geometry/place-parts';
+import type { Solid } from '../geometry/solid';
+import { readColliderParts } from './describe-collider';
 
-/** The collider of an entity that has a rigidbody, as solids in world space. Empty if it cannot be read. */
+/** An entity's collider, as solids in world space. Empty if it has none, or if that cannot be read. */
 export function placeCollider(entity: Entity): Solid[] {
-    return describeCollider(entity)?.parts.map(({ shape, scale, position, rotation: { x, y, z, w } }) => {
-        const rotation = entity.collision!.getShapeRotation().clone();
-        const center = rotation.transformVector(copy(new Vec3(), position)).add(entity.collision!.getShapePosition());
-        return new Solid().setShape(shape, scale).setPose(center, rotation.mul(new Quat(x, y, z, w)));
-    }) ?? [];
+    const { collision } = entity, parts = readColliderParts(entity);
+    return parts ? placeParts(parts, collision!.getShapePosition().clone(), collision!.getShapeRotation()) : [];
 }

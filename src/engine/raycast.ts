@@ -1,4 +1,5 @@
-import type { AppBase, Entity, RaycastResult, Vec3 } from 'playcanvas';
+import type { AppBase, RaycastResult, Vec3 } from 'playcanvas';
+import { hasSolidBody } from './compound-bodies';
 
 /**
  * The nearest hit along a ray on one of the game's own rigid bodies that `accepts` lets count. Triggers are ignored. So
@@ -10,11 +11,7 @@ export function raycastGameBodies(
     let first: RaycastResult | null = null;
     for (const hit of app.systems.rigidbody!.raycastAll(start, end, { filterCollisionGroup: -1 })) {
         const isNearer = hit.hitFraction < (first?.hitFraction ?? 2);
-        if (isNearer && hasEnabledBody(hit.entity) && accepts(hit)) first = hit;
+        if (isNearer && hasSolidBody(hit.entity) && accepts(hit)) first = hit;
     }
     return first;
-}
-
-function hasEnabledBody({ rigidbody, collision }: Entity): boolean {
-    return !!rigidbody?.enabled && !!collision?.enabled;
 }

@@ -3,10 +3,13 @@ import type { Quaternion } from '../core/quaternion';
 import type { Vector } from '../core/vector';
 import type { Shape, ShapeKind } from './shape';
 
-/** One convex shape or mesh of a collider, in its body's space. */
-export interface ColliderPart {
+export interface ScaledShape {
     readonly shape: Shape;
     readonly scale: Vector;
+}
+
+/** One convex shape or mesh of a collider, in its body's space. */
+export interface ColliderPart extends ScaledShape {
     readonly position: Vector;
     readonly rotation: Quaternion;
 }

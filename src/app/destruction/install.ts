@@ -1,5 +1,6 @@
+import { AmmoCompounds } from '../../backends/ammo/compounds';
 import { advanceFractureJobs } from '../../destruction/assets/fracture-cache';
-import type { DamageOutcome } from '../../destruction/breakables/apply-damage';
+import type { DamageOutcome } from '../../destruction/breakables/breakable';
 import { reviewDebris, splitStruckPieces } from '../../destruction/breakables/debris';
 import { runDeferredChanges } from '../../destruction/breakables/deferred';
 import { resetEffectBudgets } from '../../destruction/breakables/effect-budgets';
@@ -17,7 +18,11 @@ import { LineOfSight } from '../../destruction/hosts/entity/line-of-sight';
 import { pollPropLoads, settleNewProps } from '../../destruction/hosts/entity/loading';
 import type { PropRegistry } from '../../destruction/hosts/entity/prop';
 import { releaseUnsupported } from '../../destruction/hosts/entity/supports';
+import { settleStructures } from '../../destruction/hosts/structure/damage-structure';
+import { drawStructureLines } from '../../destruction/hosts/structure/debug-view';
+import { advanceCollapses, drawIslands, followIslands } from '../../destruction/hosts/structure/islands';
 import { SenderRegistry, prepareSenders, updateSenders } from '../../destruction/senders/sender-registry';
+import type { CompoundBodies } from '../../engine/compound-bodies';
 import type { FeaturePasses } from '../features';
 import type { Runtime } from '../runtime';
 import type { DestructionSystem } from './system';
@@ -29,15 +34,16 @@ import type { DestructionSystem } from './system';
 export function destructionOf(runtime: Runtime): DestructionSystem {
     if (!runtime.destructionSystem) {
         runtime.destructionSystem = createSystem(runtime);
-        Object.assign(runtime.features, passesOf(runtime.destructionSystem));
+        Object.assign(runtime.features, passesOf(runtime, runtime.destructionSystem));
     }
     return runtime.destructionSystem;
 }
 
-function createSystem({ app, world, heap, renderer, pluginRoot, destruction }: Runtime): DestructionSystem {
+function createSystem(runtime: Runtime): DestructionSystem {
+    const { app, world, heap, renderer, pluginRoot, destruction } = runtime;
     const fractureJobs = new FractureJobs(fractureWorker);
     const breakables = createBreakableWorld({ app, world, heap, renderer, pluginRoot, fractureJobs });
-    const props = createPropRegistry(breakables, destruction);
+    const props = createPropRegistry(breakables, destruction, compoundsOf(runtime));
     const senders = new SenderRegistry(props);
     return {
         breakables,
@@ -54,13 +60,23 @@ function createSystem({ app, world, heap, renderer, pluginRoot, destruction }: R
     };
 }
 
+/** A game may load its physics late. */
+function compoundsOf(runtime: Runtime): () => CompoundBodies | null {
+    let compounds: AmmoCompounds | null = null;
+    return () => compounds ??= runtime.sharedBackend && new AmmoCompounds(runtime.sharedBackend.bodies, runtime.heap);
+}
+
 /** Fills the frame's slots. frame.ts decides their order. */
-function passesOf({ breakables, props, senders }: DestructionSystem): FeaturePasses {
+function passesOf(runtime: Runtime, { breakables, props, senders }: DestructionSystem): FeaturePasses {
     return {
+        advanceCollapses: () => advanceCollapses(props),
         advanceFractureJobs: () => advanceFractureJobs(breakables.cache),
         applyFallDamage: () => applyFallDamage(props),
         clearFallSpeeds: () => clearFallSpeeds(props),
         detectLandings: () => detectLandings(props),
+        drawIslands: () => drawIslands(props),
+        drawStructureLines: () => runtime.showsStructures && drawStructureLines(props, runtime.lines),
+        followIslands: () => followIslands(props),
         pollPropLoads: () => pollPropLoads(props),
         prepareSenders: () => prepareSenders(senders),
         recordFallSpeeds: () => recordFallSpeeds(props),
@@ -69,6 +85,7 @@ function passesOf({ breakables, props, senders }: DestructionSystem): FeaturePas
         reviewDebris: () => reviewDebris(breakables.debris),
         runDeferredChanges: () => runDeferredChanges(breakables),
         settleNewProps: () => settleNewProps(props),
+        settleStructures: () => settleStructures(props),
         splitStruckPieces: () => splitStruckPieces(breakables.debris),
         updateEffects: () => updateEffects(breakables),
         updateSenders: () => updateSenders(senders)

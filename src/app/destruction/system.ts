@@ -1,5 +1,5 @@
 import type { Entity, Vec3 } from 'playcanvas';
-import type { DamageOutcome } from '../../destruction/breakables/apply-damage';
+import type { DamageOutcome } from '../../destruction/breakables/breakable';
 import type { BreakableWorld } from '../../destruction/breakables/breakable-world';
 import type { RadialDamage } from '../../destruction/breakables/radial-damage';
 import type { BoxHit } from '../../destruction/hosts/entity/bare-props';

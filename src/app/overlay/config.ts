@@ -15,6 +15,7 @@ export interface OverlayConfig {
     readonly showBudgets: boolean;
     readonly showPools: boolean;
     readonly colorByState: boolean;
+    readonly showStructures: boolean;
 }
 
 export const OVERLAY_SCHEMA: Schema = {
@@ -23,5 +24,6 @@ export const OVERLAY_SCHEMA: Schema = {
     showGraph: checkBoolean,
     showBudgets: checkBoolean,
     showPools: checkBoolean,
-    colorByState: checkBoolean
+    colorByState: checkBoolean,
+    showStructures: checkBoolean
 };

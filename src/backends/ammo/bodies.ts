@@ -25,6 +25,7 @@ import { PoseReader } from './pose-reader';
 import type { SubstepListener } from './step-hook';
 import { StepHook } from './step-hook';
 import { readTransform } from './transform';
+import type { NativeWorld } from './types';
 import { Activation } from './types';
 
 /** Keeps a record of each dynamic body. */
@@ -78,6 +79,10 @@ export class AmmoBodies {
             afterStep: step => this.afterStep(step)
         });
         this.setup = new BodySetup(memory, this.table, this.stepHook.step);
+    }
+
+    get world(): NativeWorld {
+        return this.engine.world;
     }
 
     get step(): Step {
@@ -213,6 +218,7 @@ export class AmmoBodies {
         if (step.simulated > 0) this.colliders.beforeStep(step.simulated);
         this.client.heap.expire();
         this.client.beforeStep(step);
+        if (step.substeps > 1) this.colliders.noteWeight();
 
         const { speedLimitedCcd, table } = this;
         for (let i = 0; i < speedLimitedCcd.size; i++) {
@@ -227,6 +233,7 @@ export class AmmoBodies {
         this.postponed.flush();
         this.client.heap.expire();
         this.client.betweenSubsteps(step);
+        this.colliders.giveWeight();
     }
 
     private afterStep(step: Step): void {

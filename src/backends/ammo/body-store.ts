@@ -53,7 +53,7 @@ export class BodyStore {
     constructor(
         private readonly memory: Memory, private readonly world: NativeWorld, private readonly heap: PhysicsHeap
     ) {
-        this.shapes = new ShapeCache(memory, heap);
+        this.shapes = new ShapeCache(memory, heap, HeapUse.InstanceShapes);
     }
 
     get count(): number {

@@ -40,6 +40,8 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     readonly velocity = vector();
     readonly spin = vector();
     moving = false;
+    /** Whether Bullet has applied gravity to it in this step. */
+    hasWeight = false;
     /** False if `solid` is only a box around the real shape. */
     readonly isExact: boolean;
     /** Where it last stood, and for how many steps it has stayed near there. */
@@ -80,7 +82,7 @@ export class AmmoCollider implements SourceCollider, RayTarget {
 
     /** All its shapes, in its body's space. None if only Bullet knows them. */
     get solids(): readonly Solid[] {
-        return this.shapes ??= describeCollider(this.entity)?.parts.map(part =>
+        return this.shapes ??= (this.native.description ?? describeCollider(this.entity))?.parts.map(part =>
             new Solid().setShape(part.shape, part.scale).setPose(part.position, part.rotation)) ?? [];
     }
 

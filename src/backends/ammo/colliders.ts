@@ -1,9 +1,11 @@
 import type { Bounds } from '../../core/bounds';
 import { afterCall, overrideMethod } from '../../core/method-hooks';
+import { quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { ZERO, copy } from '../../core/vector';
+import { ZERO, copy, vector } from '../../core/vector';
 import { describeCollider } from '../../engine/describe-collider';
-import type { ColliderDescription } from '../../geometry/collider-description';
+import type { BodyDescription, ColliderDescription } from '../../geometry/collider-description';
+import { placeParts } from '../../geometry/place-parts';
 import type { Solid } from '../../geometry/solid';
 import type { GameColliders, SurfaceHit } from '../../instances/data/colliders';
 import { SupportKind } from '../../instances/data/removed-supports';
@@ -73,7 +75,14 @@ export class AmmoColliders implements GameColliders, ColliderSource {
     }
 
     describe(collider: SourceCollider): ColliderDescription | null {
-        return describeCollider(collider.entity) ?? traceCollider(this.memory, (collider as AmmoCollider).native);
+        const { native } = collider as AmmoCollider;
+        return native.description ?? describeCollider(collider.entity) ?? traceCollider(this.memory, native);
+    }
+
+    solidsOf(collider: SourceCollider): Solid[] {
+        const position = vector(), rotation = quaternion();
+        collider.readBodyPose(position, rotation);
+        return placeParts(this.describe(collider)?.parts ?? [], position, rotation);
     }
 
     watch(watcher: ColliderWatcher): void {
@@ -118,6 +127,19 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         this.sleepers.length = sleepers;
     }
 
+    /** Call as a step of several substeps begins. Bullet gives gravity, for them all, to what is awake now. */
+    noteWeight(): void {
+        for (const collider of this.mobile) collider.hasWeight = !collider.isAsleep;
+    }
+
+    /** Call between those substeps. A body that has come or woken since would float until the next frame. */
+    giveWeight(): void {
+        for (const collider of this.mobile) {
+            if (!collider.hasWeight && !collider.isAsleep) collider.native.applyGravity();
+            collider.hasWeight ||= !collider.isAsleep;
+        }
+    }
+
     afterStep(): void {
         this.large.afterStep();
     }
@@ -152,11 +174,15 @@ export class AmmoColliders implements GameColliders, ColliderSource {
     private track(native: NativeBody): void {
         this.large.add(native);
         if (isTrigger(native) || this.entries.has(this.memory.wordOf(native))) return;
-        const collider = new AmmoCollider(this.memory, native, () => this.engine.describe(native.entity));
+        const collider = new AmmoCollider(this.memory, native, () => this.describeBody(native));
         this.entries.set(collider.word, { collider, hooks: this.hook(collider) });
         if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
         this.file(collider);
         for (const watcher of this.watchers) watcher.onReshaped(collider);
+    }
+
+    private describeBody({ description, entity }: NativeBody): BodyDescription {
+        return description ? { ...description, kind: null, axis: 1, half: null } : this.engine.describe(entity);
     }
 
     /** Call when a collider comes, moves or changes its shape. */
@@ -167,7 +193,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
 
     /** Static bodies and the parts of compounds are many and seldom change, so they are not polled. */
     private hook(collider: AmmoCollider): (() => void)[] {
-        const { native } = collider, { compound } = this.engine.describe(native.entity);
+        const { native } = collider, { compound } = this.describeBody(native);
         const hooks = COMPOUND_EDITS.filter(name => compound && name in compound)
             .map(name => afterCall(compound as Record<string, () => void>, name, () => this.reshape(collider)));
         if (this.wasWatched) hooks.push(...this.hookSurface(collider));

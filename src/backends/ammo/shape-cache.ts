@@ -1,8 +1,8 @@
 import { RefCache } from '../../core/ref-cache';
 import type { Vector } from '../../core/vector';
 import { addScaled, length, load, multiply, vector } from '../../core/vector';
-import type { PhysicsHeap } from '../../engine/physics-heap';
-import { HeapUse, convexBytes, meshBytes } from '../../engine/physics-heap';
+import type { HeapUse, PhysicsHeap } from '../../engine/physics-heap';
+import { convexBytes, meshBytes } from '../../engine/physics-heap';
 import type { MeshLevel } from '../../geometry/mesh-levels';
 import type { Shape } from '../../geometry/shape';
 import { ShapeKind, along, innerRadius, radiusAbout, scaledHalfExtents } from '../../geometry/shape';
@@ -35,7 +35,7 @@ export class ShapeCache {
     private readonly lastScale = vector();
     private lastKey = '';
 
-    constructor(private readonly memory: Memory, private readonly heap: PhysicsHeap) {}
+    constructor(private readonly memory: Memory, private readonly heap: PhysicsHeap, private readonly use: HeapUse) {}
 
     get count(): number {
         return this.shapes.size;
@@ -59,14 +59,14 @@ export class ShapeCache {
     private make(key: string, shape: Shape, scale: Vector, level: MeshLevel | null): SharedShape {
         const mesh = level && makeMesh(this.memory, level, scale), bytes = bytesOf(shape, level);
         const native = mesh ? new this.memory.ammo.btBvhTriangleMeshShape(mesh, true) : this.makeConvex(shape, scale);
-        this.heap.charge(HeapUse.InstanceShapes, bytes);
+        this.heap.charge(this.use, bytes);
         return { native, key, mesh, bytes };
     }
 
     private free({ native, mesh, bytes }: SharedShape): void {
         this.memory.ammo.destroy(native);
         if (mesh) this.memory.ammo.destroy(mesh);
-        this.heap.charge(HeapUse.InstanceShapes, -bytes);
+        this.heap.charge(this.use, -bytes);
     }
 
     /** Null for a convex shape. */

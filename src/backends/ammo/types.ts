@@ -1,4 +1,5 @@
 // The part of Ammo that this plugin uses. Every build that the engine runs on has all of it.
+import type { CompoundDescription } from '../../engine/compound-bodies';
 
 /** Anything of Ammo's that is passed around but never looked into. */
 export interface Native {
@@ -33,6 +34,8 @@ interface NativeProxy extends Native {
 export interface NativeBody extends Native {
     /** The engine's convention: what its rays and collision events report. */
     entity?: object;
+    /** Only the plugin's compounds have one, since their entities' components do not describe them. */
+    description?: CompoundDescription;
     getWorldTransform(): Native;
     setWorldTransform(transform: Native): void;
     setCenterOfMassTransform(transform: Native): void;
@@ -57,6 +60,7 @@ export interface NativeBody extends Native {
     setCcdSweptSphereRadius(radius: number): void;
     setUserIndex(index: number): void;
     updateInertiaTensor(): void;
+    applyGravity(): void;
     applyCentralForce(force: Native): void;
     applyTorque(torque: Native): void;
     activate(force?: boolean): void;

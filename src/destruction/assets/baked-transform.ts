@@ -31,6 +31,14 @@ export class BakedTransform {
         return Math.abs(this.scale.x * this.scale.y * this.scale.z);
     }
 
+    clone(): BakedTransform {
+        const clone = new BakedTransform();
+        for (const key of ['position', 'scale', 'bakedScale'] as const) clone[key].copy(this[key]);
+        clone.rotation.copy(this.rotation);
+        clone.bake.copy(this.bake);
+        return clone;
+    }
+
     /** Sets position, rotation and scale from a world matrix, and keeps the bake. */
     setFromMatrix(matrix: Mat4): void {
         const { scale } = this;

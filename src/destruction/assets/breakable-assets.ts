@@ -15,6 +15,7 @@ import { packSteps } from '../fracture/pack';
 import type { FractureReply } from '../fracture/request';
 import { runToEnd } from '../fracture/steps';
 import type { PropConfig } from '../profiles/config';
+import { wantsStructure } from '../profiles/config';
 import { pieceCountOf } from '../profiles/profile';
 import type { PartLook, PieceStyle } from '../view/piece-draws';
 import type { BakedTransform } from './baked-transform';
@@ -95,26 +96,27 @@ export class BreakableAssets {
             minFragmentSize: config.minFragmentSize * unitsPerMetre(this.transform),
             thickness: model.value.wallThickness(config, this.transform)
         };
-        const key = `${model.key} computed ${Object.values(options)}`;
+        const isStructure = wantsStructure(config);
+        const key = `${model.key} computed ${isStructure} ${Object.values(options)}`;
         return this.lease(key, this.parts, () =>
-            problem ?? { models: [geometry], isPrefractured: false, options });
+            problem ?? { models: [geometry], isPrefractured: false, isStructure, options });
     }
 
     /** Each entity under `root` that draws something is one piece. */
     private leasePrefractured(root: Entity): DebrisSource | null {
-        const { app, config: { maxHullVertices } } = this;
+        const { app, config: { maxHullVertices } } = this, isStructure = wantsStructure(this.config);
         const entities = subtreeOf(root);
         this.prefracturedEntities = entities;
         if (!haveLoaded(app, componentsOf(entities))) return null;
         const parts = readBakedParts(root, entities, this.transform.bake);
-        return this.lease(`${keyOfParts(parts)} prefractured ${maxHullVertices}`, parts, () => {
+        return this.lease(`${keyOfParts(parts)} prefractured ${isStructure} ${maxHullVertices}`, parts, () => {
             const problem = checkTriangleCount(countPartTriangles(parts));
             if (problem) return problem;
             const geometry = new Map(parts.map(part => [part.source, readPart(part)]));
             const models = entities
                 .map(entity => meshInstancesOf(componentsOf([entity])).flatMap(each => geometry.get(each) ?? []))
                 .filter(model => model.length > 0);
-            return { models, isPrefractured: true, options: { maxHullVertices } };
+            return { models, isPrefractured: true, isStructure, options: { maxHullVertices } };
         });
     }
 
@@ -146,7 +148,7 @@ export class BreakableAssets {
             innerMaterial: resourceOf<Material>(this.config.innerMaterial),
             mirrored: this.transform.scale.x < 0
         });
-        return { set: this.cache.leasePieces(key, style, create), style };
+        return { set: this.cache.leasePieces(key, style, this.transform.scale, create), style };
     }
 
     private looksOf(parts: readonly ModelPart[], override: Material | null): PartLook[] {

@@ -1,9 +1,10 @@
 import type { AppBase, Asset, Entity } from 'playcanvas';
 import type { Lease } from '../../core/ref-cache';
 import { RefCache } from '../../core/ref-cache';
+import type { Vector } from '../../core/vector';
 import type { ModelPart } from '../../engine/model-reader';
 import { instantiate } from '../../engine/resources';
-import type { Shape } from '../../geometry/shape';
+import type { ScaledShape } from '../../geometry/collider-description';
 import type { Renderer } from '../../render/renderer';
 import type { FractureJobs } from '../fracture/jobs';
 import type { FractureReply, FractureRequest } from '../fracture/request';
@@ -30,20 +31,20 @@ export class FractureCache {
     /** @param expectedHulls - The world's list, which gets the pieces of each set. */
     constructor(
         private readonly app: AppBase, private readonly renderer: Renderer, readonly jobs: FractureJobs,
-        private readonly expectedHulls: Shape[]
+        private readonly expectedHulls: ScaledShape[]
     ) {}
 
     leaseModel(parts: readonly ModelPart[]): Lease<IntactModel> {
         return this.models.lease(keyOfParts(parts), () => new IntactModel(parts));
     }
 
-    /** `style` and `create` are used only if the key is new. */
-    leasePieces(key: string, style: () => PieceStyle, create: PieceFactory): Lease<PieceSet> {
+    /** The other arguments are used only if the key is new. */
+    leasePieces(key: string, style: () => PieceStyle, scale: Vector, create: PieceFactory): Lease<PieceSet> {
         return this.sets.lease(key, () => {
             const set = new PieceSet(this.renderer, style());
             const created = this.recentFractures.get(key) ?? tryCreate(create);
-            if (typeof created === 'string' || 'surfaces' in created) this.finish(set, created);
-            else set.cancelJob = this.startJob(key, created, set);
+            if (typeof created === 'string' || 'surfaces' in created) this.finish(set, created, scale);
+            else set.cancelJob = this.startJob(key, created, set, scale);
             return set;
         });
     }
@@ -66,13 +67,14 @@ export class FractureCache {
         for (const instance of this.instances.values()) instance.destroy();
     }
 
-    private finish(set: PieceSet, result: FractureReply): void {
+    private finish(set: PieceSet, result: FractureReply, scale: Vector): void {
         set.finish(result);
-        this.expectedHulls.push(...set.pieces?.shapes ?? []);
+        const clusters = set.tree?.all.flatMap(({ shape }) => shape ?? []) ?? [];
+        for (const shape of [...clusters, ...set.pieces?.shapes ?? []]) this.expectedHulls.push({ shape, scale });
     }
 
     /** Returns a function that cancels the job. */
-    private startJob(key: string, request: FractureRequest, set: PieceSet): () => void {
+    private startJob(key: string, request: FractureRequest, set: PieceSet, scale: Vector): () => void {
         return this.jobs.add(request, (result) => {
             const { recentFractures } = this;
             recentFractures.set(key, result);
@@ -80,7 +82,7 @@ export class FractureCache {
                 const [oldestKey] = recentFractures.keys();
                 recentFractures.delete(oldestKey);
             }
-            this.finish(set, result);
+            this.finish(set, result, scale);
         });
     }
 }

@@ -6,7 +6,9 @@ import type { FractureReply } from '../fracture/request';
 import type { PieceDraw, PieceStyle } from '../view/piece-draws';
 import { planDraws } from '../view/piece-draws';
 import { PieceMeshes } from '../view/piece-meshes';
+import type { RigidPieces } from '../view/piece-page';
 import { PieceView } from '../view/piece-view';
+import { ClusterTree } from './cluster-tree';
 import { PieceShapes } from './piece-shapes';
 
 /** At this many views, those that draw nothing are destroyed. A game may give every prop a material of its own. */
@@ -17,6 +19,8 @@ export class PieceSet {
     /** Null until the set is ready. It stays null if the set has failed, and `failure` then says why. */
     pieces: PieceShapes | null = null;
     failure: string | null = null;
+    /** Only a structure's set has one. */
+    tree: ClusterTree | null = null;
     /** Why the pieces are solid, if they were meant to be hollow. */
     warning: string | undefined;
     /** Resolves when the set is ready, has failed, or has been destroyed. */
@@ -44,6 +48,7 @@ export class PieceSet {
             this.failure = result;
         } else {
             this.pieces = new PieceShapes(result);
+            this.tree = result.structure ? new ClusterTree(result) : null;
             this.packed = result;
             this.warning = result.warning;
             this.viewFor(this.firstStyle!, planDraws(result.surfaces, this.firstStyle!)).warmUp();
@@ -52,12 +57,13 @@ export class PieceSet {
         this.resolveFinished();
     }
 
-    /** Draws a pool as one broken copy, and returns a function to stop. The set must be ready. */
-    draw(style: PieceStyle, pool: Pool): () => void {
+    /** Draws a pool and rigid pieces as one broken copy, and returns a function to stop. The set must be ready. */
+    draw(style: PieceStyle, pool: Pool | null, rigid: RigidPieces | null): () => void {
         const draws = planDraws(this.packed!.surfaces, style);
         const view = this.viewFor(style, draws);
-        const sink = view.open(pool.members, draws.map(draw => draw.parameters));
-        pool.sink = sink;
+        const sink = view.open(pool?.members ?? [], rigid, draws.map(draw => draw.parameters));
+        if (pool) pool.sink = sink;
+        if (rigid) rigid.sink = sink;
         return () => view.close(sink);
     }
 

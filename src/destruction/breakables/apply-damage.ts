@@ -1,10 +1,10 @@
 import { Asset, Vec3 } from 'playcanvas';
 import { Bounds } from '../../core/bounds';
 import { copy } from '../../core/vector';
-import type { Breakable } from './breakable';
-import { isStanding } from './breakable';
+import type { Breakable, DamageOutcome } from './breakable';
+import { isSolid, isStanding } from './breakable';
 import type { BreakableWorld } from './breakable-world';
-import type { DamageEvent, DamageInput, DamageResult } from './damage';
+import type { DamageEvent, DamageInput, DamageResult, DetachEvent } from './damage';
 import { BREAKABLE_EVENTS, unharmedResult } from './damage';
 import { endDebrisGroup } from './debris';
 import { dispatchEvents, queueEvent, runOutsideStep } from './deferred';
@@ -19,16 +19,6 @@ const WAKE_MARGIN = 0.1;
 
 const wakeRegion = new Bounds();
 
-/** Damage whose gameplay has been resolved, and that has yet to be shown. */
-export interface DamageOutcome {
-    readonly breakable: Breakable;
-    readonly input: DamageInput;
-    readonly result: DamageResult;
-    /** Null if the damage was ignored. */
-    readonly event: DamageEvent | null;
-    readonly hasChangedState: boolean;
-}
-
 /** Damages one breakable, shows that, and fires its events. */
 export function applyDamage(breakables: BreakableWorld, breakable: Breakable, input: DamageInput): DamageResult {
     const outcome = resolveDamage(breakables, breakable, input);
@@ -41,29 +31,40 @@ export function applyDamage(breakables: BreakableWorld, breakable: Breakable, in
 export function resolveDamage(breakables: BreakableWorld, breakable: Breakable, input: DamageInput): DamageOutcome {
     const { host, health } = breakable;
     host.refreshConfig(breakable);
-    const type = input.type ?? 'generic';
-    const amount = input.amount === Infinity ? health.points : health.effectiveDamage(input.amount, type);
-    const result = unharmedResult(health.points);
-    const ignored = { breakable, input, result, event: null, hasChangedState: false };
-    if (!isStanding(breakable)) return ignored;
+    if (!isSolid(breakable)) return ignoredOutcome(breakable, input);
     syncBreakable(breakables, breakable);
-    if (holdDamage(breakables, breakable, input) || amount === 0) return ignored;
+    if (holdDamage(breakables, breakable, input)) return ignoredOutcome(breakable, input);
+    if (host.isPartial(breakable)) return host.damageParts(breakable, input);
+    const amount = input.amount === Infinity ? health.points : health.effectiveDamage(input.amount, input.type);
+    if (amount === 0) return ignoredOutcome(breakable, input);
 
     const previousState = health.state;
     host.beforeDamage(breakable, amount >= health.points);
     health.lose(amount);
-    result.health = health.points;
-    result.destroyed = health.state === 'destroyed';
+    return announceDamage(breakables, breakable, input, amount, previousState);
+}
 
+export function ignoredOutcome(breakable: Breakable, input: DamageInput): DamageOutcome {
+    return { breakable, input, result: unharmedResult(breakable.health.points), event: null, hasChangedState: false };
+}
+
+/** Queues the events of damage whose health has been taken, and rolls the loot. */
+export function announceDamage(
+    breakables: BreakableWorld, breakable: Breakable, input: DamageInput, amount: number, previousState: PropState,
+    detached: readonly DetachEvent[] = []
+): DamageOutcome {
+    const { health } = breakable;
+    const result = { ...unharmedResult(health.points), destroyed: health.state === 'destroyed' };
     const event: DamageEvent = {
         amount,
         health: health.points,
-        type,
+        type: input.type ?? 'generic',
         point: copy(new Vec3(), input.point ?? breakable.box.position),
         impulse: copy(new Vec3(), input.impulse ?? Vec3.ZERO),
         source: input.source ?? null
     };
     queueEvent(breakables, breakable, BREAKABLE_EVENTS.damage, event);
+    for (const each of detached) queueEvent(breakables, breakable, BREAKABLE_EVENTS.detach, each);
     queueStateChange(breakables, breakable, previousState);
     if (result.destroyed) {
         queueEvent(breakables, breakable, BREAKABLE_EVENTS.break, result, event);
@@ -75,8 +76,9 @@ export function resolveDamage(breakables: BreakableWorld, breakable: Breakable, 
 /** The other half of damage: all that is seen, heard and simulated. The budgets go to the first outcomes. */
 export function showOutcomes(breakables: BreakableWorld, outcomes: readonly DamageOutcome[]): void {
     breakables.dispatcher.hold(() => {
-        for (const outcome of outcomes) {
-            if (outcome.result.destroyed) showDestroyed(breakables, outcome);
+        for (const outcome of outcomes.flatMap(each => [each, ...each.others ?? []])) {
+            if (outcome.show) outcome.show();
+            else if (outcome.result.destroyed) showDestroyed(breakables, outcome);
             else showSurvived(breakables, outcome);
         }
     });
@@ -107,7 +109,8 @@ export function applyHeldDamage(breakables: BreakableWorld): void {
 /** Until a breakable's JSON profile has loaded or failed, its health, multipliers and loot are unknown. */
 function holdDamage({ heldDamage }: BreakableWorld, breakable: Breakable, input: DamageInput): boolean {
     const { profile, profileAsset } = breakable.config;
-    if (profile !== 'asset' || !(profileAsset instanceof Asset) || profileAsset.loaded) return false;
+    const lacksProfile = profile === 'asset' && profileAsset instanceof Asset && !profileAsset.loaded;
+    if (!lacksProfile && !breakable.host.mustWait(breakable)) return false;
     const held = { ...input };
     // The caller may reuse its vectors.
     for (const key of ['point', 'impulse', 'addedVelocity'] as const) held[key] &&= copy(new Vec3(), held[key]);

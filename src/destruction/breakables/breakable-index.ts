@@ -1,8 +1,8 @@
 import { SphereIndex } from '../../core/sphere-index';
 import type { Vector } from '../../core/vector';
-import { length } from '../../core/vector';
+import { distance, length } from '../../core/vector';
 import type { Breakable } from './breakable';
-import { isStanding } from './breakable';
+import { isSolid } from './breakable';
 
 /** A factor on each bounding sphere, so that rounding it to 32 bits leaves no corner of the box outside. */
 const RADIUS_MARGIN = 1.001;
@@ -14,7 +14,7 @@ export class BreakableIndex {
 
     /** Files a standing breakable under its present box, and removes any other. */
     update(breakable: Breakable): void {
-        if (isStanding(breakable)) {
+        if (isSolid(breakable)) {
             this.put(breakable);
         } else {
             this.spheres.remove(breakable);
@@ -24,7 +24,7 @@ export class BreakableIndex {
 
     /** A host calls this when a breakable may have moved since its last `syncTransform`. */
     noteMove(breakable: Breakable): void {
-        if (isStanding(breakable)) this.moved.add(breakable);
+        if (isSolid(breakable)) this.moved.add(breakable);
     }
 
     /** Has the hosts bring what has moved up to date. Each search starts with this. */
@@ -49,6 +49,10 @@ export class BreakableIndex {
 
     private put(breakable: Breakable): void {
         const { position, half } = breakable.box;
-        this.spheres.put(breakable, position, length(half) * RADIUS_MARGIN);
+        let radius = length(half);
+        for (const island of breakable.structure?.islands ?? []) {
+            if (island.body) radius = Math.max(radius, distance(island.pivot, position) + island.radius);
+        }
+        this.spheres.put(breakable, position, radius * RADIUS_MARGIN);
     }
 }

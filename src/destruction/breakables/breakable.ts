@@ -5,7 +5,8 @@ import { Solid } from '../../geometry/solid';
 import { BakedTransform } from '../assets/baked-transform';
 import type { BreakableAssets } from '../assets/breakable-assets';
 import type { LootEntry, PropConfig } from '../profiles/config';
-import type { DamageInput } from './damage';
+import type { Structure } from '../structures/structure';
+import type { DamageEvent, DamageInput, DamageResult } from './damage';
 import type { DebrisGroup } from './debris';
 import { Health } from './health';
 import type { LootPick } from './loot';
@@ -21,6 +22,20 @@ export interface HostMotion {
     readonly pivot: Vector;
 }
 
+/** Damage whose gameplay has been resolved, and that has yet to be shown. */
+export interface DamageOutcome {
+    readonly breakable: Breakable;
+    readonly input: DamageInput;
+    readonly result: DamageResult;
+    /** Null if the damage was ignored. */
+    readonly event: DamageEvent | null;
+    readonly hasChangedState: boolean;
+    /** For a structure: how to show what it has lost, the kilograms that came loose, and what fell with it. */
+    readonly show?: () => void;
+    readonly brokenMass?: number;
+    readonly others?: readonly DamageOutcome[];
+}
+
 /**
  * What represents a breakable in the scene until it breaks: the host places it, draws it, collides for it and tells
  * the game about it. One host serves all the breakables of its kind, `T`.
@@ -30,6 +45,11 @@ export interface BreakableHost<T extends Breakable = Breakable> {
     refreshConfig(breakable: T): void;
     /** Brings `transform` and `box` up to date, and returns whether they have changed. */
     syncTransform(breakable: T): boolean;
+    /** Whether damage takes pieces from it, and whether that has to wait for a fracture. */
+    isPartial(breakable: T): boolean;
+    mustWait(breakable: T): boolean;
+    /** The gameplay half of damage to a partial breakable. */
+    damageParts(breakable: T, input: DamageInput): DamageOutcome;
     /** Called before health is lost. Before lethal damage it is the last chance to replace `assets`. */
     beforeDamage(breakable: T, isLethal: boolean): void;
     motionOf(breakable: T): HostMotion;
@@ -60,6 +80,8 @@ export class Breakable {
     readonly box = new Solid();
     /** The pieces of the last break. Null before it, and after a reset. */
     debris: DebrisGroup | null = null;
+    /** A partial breakable's pieces. Null until something needs them. */
+    structure: Structure | null = null;
     /** Whether the game has it enabled. */
     isActive = false;
     /** Whether it has been removed from the app for good, which breaking does not do. */
@@ -78,4 +100,9 @@ export class Breakable {
 /** A breakable stands while it is enabled and not destroyed. Only then can it be found by place, or damaged. */
 export function isStanding({ isActive, health }: Breakable): boolean {
     return isActive && health.state !== 'destroyed';
+}
+
+/** Whether it can be hit: it stands, or islands of it are left. */
+export function isSolid(breakable: Breakable): boolean {
+    return isStanding(breakable) || (breakable.isActive && !!breakable.structure?.islands.size);
 }

@@ -2,7 +2,7 @@ import type { Vec3 } from 'playcanvas';
 import { checkAnything, checkPosition, checkText, checkVector, recordOf } from '../../core/validate';
 
 export const BREAKABLE_EVENTS = {
-    damage: 'damage', stateChange: 'statechange', break: 'break', loot: 'loot', reset: 'reset'
+    damage: 'damage', detach: 'detach', stateChange: 'statechange', break: 'break', loot: 'loot', reset: 'reset'
 } as const;
 
 export interface DamageOptions {
@@ -45,6 +45,25 @@ export interface DamageEvent {
     source: unknown;
 }
 
+/** The argument of `detach`. */
+export interface DetachEvent {
+    /** Its centre of mass, in world space. */
+    point: Vec3;
+    /** Cubic metres. */
+    volume: number;
+    /** Whether it falls as one rigid island, and is not a single loose piece. */
+    isIsland: boolean;
+}
+
+/** Radial damage before its falloff, for a structure to share out among its parts. */
+export interface Blast {
+    readonly origin: Vec3;
+    readonly radius: number;
+    readonly amount: number;
+    readonly speed: number;
+    readonly fades: boolean;
+}
+
 /** The game's `DamageOptions`, with the amount, and with fields that only the plugin itself sets. */
 export interface DamageInput extends DamageOptions {
     /** Points of damage. Infinity breaks the breakable whatever its multipliers and its threshold. */
@@ -54,6 +73,11 @@ export interface DamageInput extends DamageOptions {
     /** Physics has already pushed the breakable, so `impulse` and `addedVelocity` are only for its pieces. */
     readonly isAlreadyPushed?: boolean;
     readonly leavesNoDecal?: boolean;
+    readonly blast?: Blast;
+}
+
+export function falloffAt({ fades, radius }: Blast, distance: number): number {
+    return fades && radius > 0 ? 1 - distance / radius : 1;
 }
 
 /** The result of damage that changed nothing. */

@@ -3,20 +3,23 @@ import { ParameterSet, afterParameterChange } from '../../engine/parameters';
 import type { Pool } from '../../instances/data/pool';
 import type { PieceSet } from '../assets/piece-set';
 import type { PieceStyle } from '../view/piece-draws';
+import type { RigidPieces } from '../view/piece-page';
 
 /**
  * Draws a pool as the pieces of a set, and returns a function to stop. The pieces follow the parameters that the model
- * had as it broke, or else a flash from the last hit would stay on them for good.
+ * had as it broke, or else a flash from the last hit would stay on them for good. A structure follows any.
  */
-export function drawDebris(app: AppBase, set: PieceSet, style: PieceStyle, pool: Pool): () => void {
-    let close: (() => void) | null = set.draw(style, pool);
+export function drawDebris(
+    app: AppBase, set: PieceSet, style: PieceStyle, pool: Pool | null, rigid: RigidPieces | null = null
+): () => void {
+    let close: (() => void) | null = set.draw(style, pool, rigid);
     let isStale = false;
     const redraw = (): void => {
         isStale = false;
         if (!close) return;
         close();
         const looks = style.looks.map(look => ({ ...look, parameters: ParameterSet.copyOf(look.source) }));
-        close = set.draw({ ...style, looks }, pool);
+        close = set.draw({ ...style, looks }, pool, rigid);
     };
     // A game changes one part after another, so the pieces wait for the end of its scripts.
     const markStale = (): void => {
@@ -24,7 +27,7 @@ export function drawDebris(app: AppBase, set: PieceSet, style: PieceStyle, pool:
         isStale = true;
     };
     for (const { source, parameters } of style.looks) {
-        if (parameters.values.size > 0) afterParameterChange('debris', source!, markStale);
+        if (source && (rigid || parameters.values.size > 0)) afterParameterChange('debris', source, markStale);
     }
     return () => {
         close?.();

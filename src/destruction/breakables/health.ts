@@ -25,24 +25,27 @@ export class Health {
     }
 
     /** The points that damage costs, after the multiplier of its type. 0 if the damage is ignored. */
-    effectiveDamage(amount: number, type: string): number {
-        if (this.state === 'destroyed') return 0;
-        const { multipliers, damageThreshold } = this.profile;
+    effectiveDamage(amount: number, type = 'generic'): number {
+        const points = amount === Infinity ? amount : amount * this.multiplierOf(type);
+        return points < this.profile.damageThreshold ? 0 : points;
+    }
+
+    multiplierOf(type: string): number {
         const name = normalizeType(type);
-        const entry = multipliers.find(each => normalizeType(each.type ?? '') === name);
-        const points = amount * (entry?.multiplier ?? 1);
-        return points < damageThreshold ? 0 : points;
+        return this.profile.multipliers.find(each => normalizeType(each.type ?? '') === name)?.multiplier ?? 1;
     }
 
     lose(points: number): void {
+        const left = this.points - points;
+        this.set(left > this.profile.maxHealth * ROUNDING ? left : 0);
+    }
+
+    /** Lowers it. Only 0 destroys. */
+    set(points: number): void {
         const { maxHealth, damagedBelow } = this.profile;
-        this.points -= points;
-        if (this.points <= maxHealth * ROUNDING) {
-            this.points = 0;
-            this.state = 'destroyed';
-        } else if (this.points < maxHealth * damagedBelow) {
-            this.state = 'damaged';
-        }
+        this.points = points;
+        if (points === 0) this.state = 'destroyed';
+        else if (points < maxHealth * damagedBelow) this.state = 'damaged';
     }
 
     restore(): void {

@@ -1,12 +1,12 @@
 import { Vec3 } from 'playcanvas';
-import { distance, length, normalize, subtract } from '../../core/vector';
+import { ZERO, distance, length, normalize, subtract } from '../../core/vector';
 import { apparentSize } from '../../core/viewpoint';
 import { Viewpoints } from '../../engine/viewpoints';
-import type { DamageOutcome } from './apply-damage';
 import { resolveDamage, showOutcomes } from './apply-damage';
-import type { Breakable } from './breakable';
+import type { Breakable, DamageOutcome } from './breakable';
 import type { BreakableWorld } from './breakable-world';
 import type { DamageInput } from './damage';
+import { falloffAt } from './damage';
 import { dispatchEvents } from './deferred';
 import { nearestPoint } from './search';
 
@@ -85,10 +85,13 @@ function inputFor({ world }: BreakableWorld, damage: RadialDamage, target: Radia
     const { origin, radius, amount, options } = damage;
     const { type = 'explosion', source, impulse = 0 } = options;
     const speed = options.speed ?? (options.impulse === undefined ? DEFAULT_SPEED : 0);
-    const falloff = options.falloff === 'none' || radius === 0 ? 1 : 1 - target.distance / radius;
+    const blast = { origin, radius, amount, speed, fades: options.falloff !== 'none' };
+    const falloff = falloffAt(blast, target.distance);
     const direction = new Vec3();
-    subtract(direction, target.breakable.box.position, origin);
-    normalize(direction, world.up);
+    // Only a structure's pieces at the blast are thrown, and its middle may be far off to one side.
+    const { box, config } = target.breakable;
+    subtract(direction, config.breakage === 'partial' ? target.point : box.position, origin);
+    normalize(direction, config.breakage === 'partial' ? ZERO : world.up);
     return {
         amount: amount * falloff,
         type,
@@ -96,7 +99,8 @@ function inputFor({ world }: BreakableWorld, damage: RadialDamage, target: Radia
         point: target.point,
         impulse: direction.clone().mulScalar(impulse * falloff),
         addedVelocity: direction.mulScalar(speed * falloff),
-        leavesNoDecal: true
+        leavesNoDecal: true,
+        blast
     };
 }
 

@@ -1,7 +1,7 @@
 import type { Sound, Vec3 } from 'playcanvas';
 import { packColor } from '../../core/color';
 import type { Vector } from '../../core/vector';
-import { ZERO, addScaled, clamp, length, limit, normalize, scale, subtract, vector } from '../../core/vector';
+import { ONE, ZERO, addScaled, clamp, length, limit, normalize, scale, subtract, vector } from '../../core/vector';
 import { resourceOf } from '../../engine/resources';
 import type { PropConfig } from '../profiles/config';
 import type { ChipBurst } from '../view/chips';
@@ -38,14 +38,24 @@ export function showHitEffects(
     normalize(velocity);
     scale(velocity, velocity, HIT_CHIP_SPEED);
     playSound(breakables, config, false, point);
-    emitParticles(breakables, breakable, config.hitEffect, { ...HIT_CHIPS, center: point, spread: ZERO, velocity });
+    const burst = { ...HIT_CHIPS, center: point, spread: ZERO, velocity };
+    emitParticles(breakables, config, config.hitEffect, length(box.half), burst);
     if (leavesDecal && config.maxDecals > 0 && breakables.budgets.admit('decals')) {
         breakable.host.addDecal(breakable, point);
     }
 }
 
-export function playBreakSound(breakables: BreakableWorld, { config, box }: Breakable): void {
-    playSound(breakables, config, true, box.position);
+export function playBreakSound(breakables: BreakableWorld, { config, box }: Breakable, point = box.position): void {
+    playSound(breakables, config, true, point);
+}
+
+/** The particles of so many cubic metres that have come loose from a structure, within their budget. */
+export function showDetachDust(
+    breakables: BreakableWorld, { config }: Breakable, center: Vector, volume: number
+): void {
+    const radius = Math.cbrt(volume), spread = scale(vector(), ONE, radius / 2);
+    const velocity = scale(vector(), breakables.world.up, BREAK_CHIP_LIFT);
+    emitParticles(breakables, config, config.breakEffect, radius, { ...BREAK_CHIPS, center, spread, velocity });
 }
 
 /**
@@ -61,7 +71,8 @@ export function showBreakDust(
     const spread = vector(extent, extent, extent);
     const velocity = addScaled(vector(), hitVelocity, breakables.world.up, BREAK_CHIP_LIFT);
     limit(velocity, MAX_BREAK_CHIP_SPEED);
-    emitParticles(breakables, breakable, config.breakEffect, { ...BREAK_CHIPS, center, spread, velocity });
+    const burst = { ...BREAK_CHIPS, center, spread, velocity };
+    emitParticles(breakables, config, config.breakEffect, length(box.half), burst);
 }
 
 /** A pass. Disables the effects that have finished, and frees the chips once no breakable is left to emit any. */
@@ -83,7 +94,7 @@ function playSound(breakables: BreakableWorld, config: PropConfig, isBreak: bool
 
 /** Plays the game's template if there is one, and otherwise emits the built-in chips. */
 function emitParticles(
-    { budgets, effects, world }: BreakableWorld, { config, box }: Breakable, template: EffectTemplate | null,
+    { budgets, effects, world }: BreakableWorld, config: PropConfig, template: EffectTemplate | null, radius: number,
     burst: Omit<ChipBurst, 'color'>
 ): void {
     if (!config.particles || !budgets.admit('effects')) return;
@@ -92,6 +103,6 @@ function emitParticles(
         return;
     }
     const { r, g, b } = config.effectColor;
-    const size = clamp(length(box.half) * burst.size, MIN_CHIP_SIZE, MAX_CHIP_SIZE);
+    const size = clamp(radius * burst.size, MIN_CHIP_SIZE, MAX_CHIP_SIZE);
     effects.chips!.emit({ ...burst, size, color: packColor(r, g, b) });
 }

@@ -48,7 +48,7 @@ const MAX_TUMBLE = 25;
 /** Seconds in which debris shrinks away at the end of its lifetime. */
 const SHRINK_TIME = 0.5;
 /** Metres below its breakable at which debris is removed, as having fallen out of the level. */
-const KILL_DEPTH = 300;
+export const KILL_DEPTH = 300;
 
 const center = vector();
 const localHit = vector();

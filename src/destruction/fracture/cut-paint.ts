@@ -24,6 +24,8 @@ export interface PartMarks {
     readonly paint?: CutPaint;
     /** Whether the faces are the edges of a sheet: its cuts, or the rim that repair gave it. */
     readonly isEdge?: boolean;
+    /** In a structure, for each vertex of the cut faces: the piece that it lies against, or -1. */
+    neighbours?: Int16Array;
 }
 
 export type PaintedPart = FragmentPart & PartMarks;

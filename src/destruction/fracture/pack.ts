@@ -1,3 +1,4 @@
+import type { PackedStructure } from './clusters';
 import type { PaintedPart } from './cut-paint';
 import { COLOR, NORMAL, UV, UV1 } from './part-builder';
 import type { Steps } from './steps';
@@ -5,6 +6,8 @@ import type { Fragment, FragmentPart } from './types';
 
 /** Position, normal, two sets of texture coordinates, colour, and the index of the piece. A tangent may follow. */
 const VERTEX_FLOATS = 15;
+/** The index of its piece has this much added for each of 1 + the index of the piece that a vertex lies against. */
+export const NEIGHBOUR_UNIT = 4096;
 
 /** The triangles of one kind that all the pieces have of one part of the model. */
 export interface PackedSurface {
@@ -46,6 +49,7 @@ export interface PackedFracture extends Levels {
     readonly surfaces: PackedSurface[];
     /** As a `FractureResult`'s. */
     readonly warning?: string;
+    readonly structure?: PackedStructure;
 }
 
 /** One piece's share of a surface. */
@@ -104,7 +108,7 @@ function* packSurface(shares: readonly Share[], pieceCount: number): Steps<Packe
 }
 
 function writeVertices(out: Float32Array, floats: number, { piece, part }: Share): void {
-    const { positions, normals, tangents, uvs, uvs1 = uvs, colors, paint } = part;
+    const { positions, normals, tangents, uvs, uvs1 = uvs, colors, paint, neighbours } = part;
     const count = positions.length / 3;
     const write = (offset: number, source: ArrayLike<number>, size: number, stride = size): void => {
         for (let i = 0; i < count; i++) {
@@ -123,4 +127,7 @@ function writeVertices(out: Float32Array, floats: number, { piece, part }: Share
         writeToAll(UV1, paint.uv);
         writeToAll(COLOR, paint.color);
     }
+    neighbours?.forEach((other, i) => {
+        out[i * floats + VERTEX_FLOATS - 1] += (other + 1) * NEIGHBOUR_UNIT;
+    });
 }

@@ -1,4 +1,7 @@
 import type { GeometryPart } from '../../geometry/geometry-part';
+import { structureSteps } from './clusters';
+import { CutPainter } from './cut-paint';
+import { fractureSteps } from './fracture';
 import { fractureLevels } from './levels';
 import type { PackedFracture } from './pack';
 import { packSteps } from './pack';
@@ -11,6 +14,8 @@ export interface FractureRequest {
     /** One model to cut up or, with `isPrefractured`, the pieces of a model that is broken already. */
     readonly models: GeometryPart[][];
     readonly isPrefractured: boolean;
+    /** Whether the pieces are to be bonded. They then have only one level. */
+    readonly isStructure: boolean;
     readonly options: FractureOptions;
 }
 
@@ -18,11 +23,14 @@ export interface FractureRequest {
 export type FractureReply = PackedFracture | string;
 
 export function* requestSteps(request: FractureRequest): Steps<FractureReply> {
-    const { models, isPrefractured, options } = request;
+    const { models, isPrefractured, isStructure, options } = request;
     try {
-        if (!isPrefractured) return yield* fractureLevels(models[0], options);
-        const { fragments } = yield* prefracturedSteps(models, { maxHullVertices: options.maxHullVertices });
-        return yield* packSteps(fragments);
+        if (!isPrefractured && !isStructure) return yield* fractureLevels(models[0], options);
+        const { fragments, warning } = yield* (isPrefractured
+            ? prefracturedSteps(models, options)
+            : fractureSteps(models[0], options, CutPainter));
+        const structure = isStructure ? yield* structureSteps(fragments) : undefined;
+        return { ...yield* packSteps(fragments), warning, structure };
     } catch (error) {
         return (error as Error).message;
     }

@@ -2,8 +2,8 @@
 import type { Asset, Entity, Material, Mesh, Sound } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import { arrayOf, checkNonNegative, checkText, integerIn, oneOf, recordOf, reject } from '../../core/validate';
-import { PROFILE_SCHEMA, Profile } from './profile';
 import { assetOf, checkEntity } from '../../engine/asset-checks';
+import { PROFILE_SCHEMA, Profile } from './profile';
 
 /** @enum {string} */
 export const ProfileSource = {
@@ -62,6 +62,7 @@ export class PropConfig extends Profile {
     physics: IntactPhysics = 'auto';
     damagedMaterial: Asset | Material | null = null;
     damagedEntity: Entity | null = null;
+    anchors: (Entity | null)[] = [];
     innerMaterial: Asset | Material | null = null;
     fracturedModel: Asset | Entity | null = null;
     debrisMeshes: (Asset | Mesh | null)[] = [];
@@ -108,8 +109,14 @@ export const PROP_SCHEMA: Schema = {
     profileAsset: (name, value) => {
         if (typeof value !== 'object') reject(name, value, 'a JSON asset, or the data of one');
     },
-    damagedEntity: checkEntity
+    damagedEntity: checkEntity,
+    anchors: arrayOf(checkEntity)
 };
+
+/** Whether a prop is to be a structure, as far as its attributes say. */
+export function wantsStructure({ breakage, mode, physics }: PropConfig): boolean {
+    return breakage === 'partial' && mode === 'fracture' && physics !== 'simulated';
+}
 
 /** Every asset that a prop may need when it breaks, each with the name of its attribute. */
 export function assetsOf(config: PropConfig): [string, unknown][] {

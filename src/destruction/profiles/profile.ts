@@ -13,6 +13,10 @@ export const BreakMode = { Fracture: 'fracture', Scatter: 'scatter', None: 'none
 export type BreakMode = typeof BreakMode[keyof typeof BreakMode];
 
 /** @enum {string} */
+export const Breakage = { Whole: 'whole', Partial: 'partial' } as const;
+export type Breakage = typeof Breakage[keyof typeof Breakage];
+
+/** @enum {string} */
 export const PieceDensity = { Low: 'low', Medium: 'medium', High: 'high' } as const;
 export type PieceDensity = typeof PieceDensity[keyof typeof PieceDensity];
 
@@ -70,6 +74,7 @@ export class PresetFields {
     pattern: FracturePattern = 'uniform';
     density = 600;
     thickness = 0;
+    strength = 0.2;
     friction = 0.5;
     restitution = 0;
     burstSpeed = 0.4;
@@ -83,6 +88,7 @@ export class Profile extends PresetFields {
     fallDamage = new FallDamageSettings();
     mass = 0;
     mode: BreakMode = 'fracture';
+    breakage: Breakage = 'whole';
     pieceDensity: PieceDensity = 'medium';
     minFragmentSize = 0;
     seed = 1;
@@ -110,19 +116,19 @@ function multipliersOf(factors: Record<string, number>): DamageMultiplier[] {
 export const PROFILE_PRESETS = {
     wood: {
         maxHealth: 60, multipliers: multipliersOf({ fire: 2 }), pieces: 24, pattern: 'splinter', friction: 0.7,
-        thickness: 0.025, burstSpeed: 1.5, effectColor: { r: 0.72, g: 0.56, b: 0.36 }
+        thickness: 0.025, strength: 1, burstSpeed: 1.5, effectColor: { r: 0.72, g: 0.56, b: 0.36 }
     },
     stone: {
         maxHealth: 300, damageThreshold: 10, multipliers: multipliersOf({ fire: 0, explosion: 2 }), density: 2400,
-        friction: 0.9, burstSpeed: 1, sound: 'stone', effectColor: { r: 0.6, g: 0.6, b: 0.58 }
+        strength: 0.3, friction: 0.9, burstSpeed: 1, sound: 'stone', effectColor: { r: 0.6, g: 0.6, b: 0.58 }
     },
     glass: {
         maxHealth: 10, pieces: 40, pattern: 'pane', density: 2500, friction: 0.4, restitution: 0.2, burstSpeed: 1,
-        thickness: 0.005, sound: 'glass', effectColor: { r: 0.8, g: 0.92, b: 0.95 }
+        thickness: 0.005, strength: 0.1, sound: 'glass', effectColor: { r: 0.8, g: 0.92, b: 0.95 }
     },
     ceramic: {
         maxHealth: 20, pieces: 20, density: 2000, friction: 0.6, restitution: 0.2, burstSpeed: 1.5, sound: 'ceramic',
-        thickness: 0.01, effectColor: { r: 0.78, g: 0.52, b: 0.4 }
+        thickness: 0.01, strength: 0.15, effectColor: { r: 0.78, g: 0.52, b: 0.4 }
     }
 } satisfies Record<string, Partial<PresetFields>>;
 
@@ -152,6 +158,7 @@ export const PROFILE_SCHEMA: Schema = {
     pattern: oneOf(Object.values(FracturePattern)),
     density: numberIn(1e-9),
     thickness: checkNonNegative,
+    strength: numberIn(1e-6),
     friction: numberIn(0, 100),
     restitution: checkFraction,
     burstSpeed: numberIn(0, 100),
@@ -161,6 +168,7 @@ export const PROFILE_SCHEMA: Schema = {
     fallDamage: { enabled: checkBoolean, minSpeed: checkNonNegative, damagePerSpeed: checkNonNegative },
     mass: checkNonNegative,
     mode: oneOf(Object.values(BreakMode)),
+    breakage: oneOf(Object.values(Breakage)),
     pieceDensity: oneOf(Object.values(PieceDensity)),
     minFragmentSize: checkNonNegative,
     seed: checkSeed,

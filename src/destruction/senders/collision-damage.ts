@@ -3,8 +3,9 @@ import { Vec3 } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
 import { ZERO, copy, cross, subtract } from '../../core/vector';
+import { hasCompounds, hasSolidBody } from '../../engine/compound-bodies';
 import type { Collider } from '../../instances/data/colliders';
-import { isStanding } from '../breakables/breakable';
+import { isSolid, isStanding } from '../breakables/breakable';
 import { runOutsideStep } from '../breakables/deferred';
 import { syncBreakable } from '../breakables/search';
 import { modelMass } from '../hosts/entity/intact-body';
@@ -59,6 +60,8 @@ interface Stoppage {
 
 /** Metres a second. Slower contacts, such as those of a body at rest, are dropped before the config is read. */
 const MIN_CLOSING_SPEED = 0.01;
+/** Metres from a body's box, as it was before the step, within which a contact may be with that body. */
+const CONTACT_RANGE = 0.3;
 /** Seconds. Even with an `interval` of 0, the substeps of one frame hit a prop only once. */
 const MIN_INTERVAL = 1e-6;
 
@@ -115,7 +118,7 @@ export class CollisionDamage extends Sender<CollisionConfig> {
             return;
         }
         // This leaves out debris and all other instances, which have no rigidbody component.
-        if (!other.rigidbody?.enabled || contacts.length === 0) return;
+        if (!hasSolidBody(other) || contacts.length === 0) return;
         const hit = this.measureHit(other, contacts);
         if (hit) this.scheduleDamage(other, hit);
     }
@@ -158,14 +161,14 @@ export class CollisionDamage extends Sender<CollisionConfig> {
     /** Returns false if the prop does not stand, or was hit less than `interval` ago. */
     private tryStartCooldown(prop: Prop, { interval }: CollisionConfig): boolean {
         const { time } = this.breakables.world;
-        if (!isStanding(prop) || time < (this.cooldownEnds.get(prop) ?? 0)) return false;
+        if (!isSolid(prop) || time < (this.cooldownEnds.get(prop) ?? 0)) return false;
         this.cooldownEnds.set(prop, time + Math.max(interval, MIN_INTERVAL));
         return true;
     }
 
     /** Physics has already pushed a simulated prop. A fixed one has stopped a dynamic sender as a wall would. */
     private damageTarget(target: Prop, config: CollisionConfig, hit: CollisionHit): void {
-        if (!isStanding(target)) return;
+        if (!isSolid(target)) return;
         const { amount, point, relativeVelocity } = hit;
         const body = this.entity.rigidbody;
         const isFixed = !target.body.dynamic;
@@ -176,8 +179,9 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         const lostMass = wasStopped ? body.mass * (1 - keptShare(body.mass, mass, config)) : 0;
         const impulse = relativeVelocity.clone().mulScalar(lostMass);
         const addedVelocity = isFixed && !wasStopped ? relativeVelocity : undefined;
-        const result = this.damage(target, config, { amount, point, impulse, addedVelocity, isAlreadyPushed: true });
-        if (result.destroyed && wasStopped && this.entity.rigidbody === body) this.carryOn(body, mass, config, hit);
+        const outcome = this.damage(target, config, { amount, point, impulse, addedVelocity, isAlreadyPushed: true });
+        const brokenMass = outcome.brokenMass ?? (outcome.result.destroyed ? mass : 0);
+        if (brokenMass > 0 && wasStopped && this.entity.rigidbody === body) this.carryOn(body, brokenMass, config, hit);
     }
 
     /** Gives the sender back the motion that a broken prop was too light to take. The props of one step add up. */
@@ -194,14 +198,17 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         body.angularVelocity = new Vec3().lerp(stoppage.spin, hit.spin, share);
     }
 
-    private moverOf(entity: Entity): Collider | undefined {
-        return this.breakables.world.colliders?.movers.find(each => each.entity === entity);
+    /** A structure has a body for each island, and the one that counts is at the point of contact. */
+    private moverOf(entity: Entity, point?: Vec3): Collider | undefined {
+        const isAt = ({ solid }: Collider): boolean =>
+            !point || !hasCompounds(entity) || solid.nearestInBox(new Vec3(), point).distance(point) < CONTACT_RANGE;
+        return this.breakables.world.colliders?.movers.find(each => each.entity === entity && isAt(each));
     }
 
     /** The velocity of a body, or of one point of it, as it was before the step: the contact has changed it since. */
     private velocityOf(entity: Entity, point?: Vec3): Vec3 {
         const velocity = new Vec3();
-        const mover = this.moverOf(entity);
+        const mover = this.moverOf(entity, point);
         if (!mover) return velocity;
         if (point) {
             const leverArm = subtract(new Vec3(), point, mover.solid.position);

@@ -4,11 +4,10 @@ import type { Schema } from '../../core/schema';
 import { checkNonNegative, checkPosition, numberIn } from '../../core/validate';
 import type { Vector } from '../../core/vector';
 import { ONE, addScaled, clamp, length, normalize, set, vector } from '../../core/vector';
-import { sweep } from '../../geometry/collide';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
-import { isStanding } from '../breakables/breakable';
-import { nearestPoint } from '../breakables/search';
+import { isSolid } from '../breakables/breakable';
+import { nearestPoint, sweepBreakable } from '../breakables/search';
 import type { Prop } from '../hosts/entity/prop';
 import { propsNear } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
@@ -106,7 +105,7 @@ export class MeleeSweep extends Sender<MeleeConfig> {
         // All hits are found before any is applied, since a listener may start another sweep.
         const hits = poses.slice(1).flatMap((end, i) => this.findHits(poses[i], end, config, alreadyHit));
         for (const { prop, point, direction } of hits) {
-            if (!isStanding(prop)) continue;
+            if (!isSolid(prop)) continue;
             this.damage(prop, config, { amount: config.damage, point, impulse: direction.mulScalar(config.impulse) });
         }
     }
@@ -137,10 +136,10 @@ export class MeleeSweep extends Sender<MeleeConfig> {
         const hits: BladeHit[] = [];
         for (const prop of propsNear(this.props, blade.position, range)) {
             if (alreadyHit.has(prop) || this.isOwn(prop.entity, config)) continue;
-            const fraction = sweep(blade, path, prop.box, normal);
+            const fraction = sweepBreakable(blade, path, prop, normal);
             if (fraction > 1) continue;
             alreadyHit.add(prop);
-            const onBlade = nearestOnAxis(start, prop.box.position).addScaled(path, fraction);
+            const onBlade = nearestOnAxis(start, aimOf(prop, start, path, fraction)).addScaled(path, fraction);
             hits.push({ prop, point: nearestPoint(prop, onBlade), direction: path.clone().normalize() });
         }
         return hits;
@@ -171,6 +170,12 @@ function placeBlade(start: BladeAxis, end: BladeAxis, radius: number): Vec3 {
     set(bladeHalf, radius, halfLength + radius, radius);
     blade.setShape(CAPSULE, bladeHalf).setPose(center, rotation);
     return new Vec3().lerp(end.base, end.tip, 0.5).sub(center);
+}
+
+/** The middle of a whole prop. A structure is large, and is hit where it is nearest to the blade. */
+function aimOf(prop: Prop, { base, tip }: BladeAxis, path: Vec3, fraction: number): Vector {
+    if (prop.config.breakage === 'whole') return prop.box.position;
+    return nearestPoint(prop, new Vec3().lerp(base, tip, 0.5).addScaled(path, fraction)).addScaled(path, -fraction);
 }
 
 function nearestOnAxis({ base, tip }: BladeAxis, point: Vector): Vec3 {

@@ -3,14 +3,14 @@ import { Vec3 } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
 import { addScaled, length, vector } from '../../core/vector';
+import { hasSolidBody } from '../../engine/compound-bodies';
 import { raycastGameBodies } from '../../engine/raycast';
-import { sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
-import { isStanding } from '../breakables/breakable';
+import { isSolid } from '../breakables/breakable';
 import { runOutsideStep } from '../breakables/deferred';
-import { nearestPoint } from '../breakables/search';
+import { nearestPoint, sweepBreakable } from '../breakables/search';
 import type { Prop } from '../hosts/entity/prop';
-import { entitiesOf, findProp, propsAlong } from '../hosts/entity/prop';
+import { entitiesOf, findProp, isGone, propsAlong } from '../hosts/entity/prop';
 import type { SenderConfig } from './sender';
 import { SENDER_SCHEMA, Sender } from './sender';
 
@@ -147,12 +147,12 @@ export class Projectile extends Sender<ProjectileConfig> {
     }
 
     private onContact({ other, contacts }: ContactResult): void {
-        if (this.contact || !other.rigidbody?.enabled || !this.isBlockedBy(other)) return;
+        if (this.contact || !hasSolidBody(other) || !this.isBlockedBy(other)) return;
         this.contact = { entity: other, point: contacts[0].point.clone(), fraction: 1 };
     }
 
     private isBlockedBy(entity: Entity): boolean {
-        return !this.isOwn(entity, this.config) && findProp(this.props, entity)?.health.state !== 'destroyed';
+        return !this.isOwn(entity, this.config) && !isGone(findProp(this.props, entity));
     }
 
     /** Only the centre hits colliders. The radius also hits the boxes of props, which forgives poor aim. */
@@ -195,21 +195,21 @@ export class Projectile extends Sender<ProjectileConfig> {
     private sweepAgainstBox(prop: Prop, from: Vec3, path: Vec3): number {
         const hasPhysics = !!this.breakables.world.colliders;
         const collider = hasPhysics && entitiesOf(prop).find(each => each.rigidbody)?.collision;
-        if (!collider || this.config.radius > 0) return sweep(sphere, path, prop.box, normal);
+        if (!collider || this.config.radius > 0) return sweepBreakable(sphere, path, prop, normal);
 
         // A ray misses a convex collider that it starts inside or right beside, as the first may from a muzzle.
         const isConcave = collider.type === 'compound' || (collider.type === 'mesh' && !collider.convexHull);
         if (this.hasMoved || isConcave) return Infinity;
         const gap = nearestPoint(prop, from).distance(from);
         if (gap < 1e-4) return 0;
-        return gap < RAY_OVERLAP ? sweep(sphere, path, prop.box, normal) : Infinity;
+        return gap < RAY_OVERLAP ? sweepBreakable(sphere, path, prop, normal) : Infinity;
     }
 
     private applyHit({ entity, point }: ProjectileHit, path: Vec3): void {
         const { config } = this;
         const prop = findProp(this.props, entity);
         this.stop();
-        if (prop && isStanding(prop)) {
+        if (prop && isSolid(prop)) {
             const impulse = path.normalize().mulScalar(config.impulse);
             this.damage(prop, config, { amount: config.damage, point, impulse });
         } else {

@@ -9,6 +9,7 @@ import { isSameOrNested } from '../../engine/entities';
 import type { Emitter } from '../../instances/data/events';
 import { fireSafely } from '../../instances/data/events';
 import { resolveDamage, showOutcomes } from '../breakables/apply-damage';
+import type { DamageOutcome } from '../breakables/breakable';
 import type { BreakableWorld } from '../breakables/breakable-world';
 import type { DamageInput, DamageResult } from '../breakables/damage';
 import { dispatchEvents } from '../breakables/deferred';
@@ -69,12 +70,12 @@ export abstract class Sender<Config extends SenderConfig = SenderConfig> impleme
     }
 
     /** Damages a prop, and fires `hit` after the prop's own events. */
-    protected damage(prop: Prop, config: SenderConfig, input: DamageInput & { point: Vector }): DamageResult {
+    protected damage(prop: Prop, config: SenderConfig, input: DamageInput & { point: Vector }): DamageOutcome {
         const source = config.source ?? this.entity;
         const outcome = resolveDamage(this.breakables, prop, { ...input, type: config.damageType, source });
         showOutcomes(this.breakables, [outcome]);
         this.fireHit(prop.entity, input.point, outcome.result);
-        return outcome.result;
+        return outcome;
     }
 
     protected fireHit(entity: Entity, point: Vector, result: DamageResult | null): void {

@@ -34,6 +34,14 @@ export class DecalMesh implements Drawable {
         this.renderer.queue(this);
     }
 
+    /** Drops the others. Returns whether any are left. */
+    keep(test: (decal: DecalGeometry) => boolean): boolean {
+        const kept = this.decals.filter(test);
+        if (kept.length < this.decals.length) this.renderer.queue(this);
+        this.decals.splice(0, Infinity, ...kept);
+        return kept.length > 0;
+    }
+
     setShown(isShown: boolean): void {
         if (isShown) this.renderer.attach(this);
         else this.renderer.detach(this);

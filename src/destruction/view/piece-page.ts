@@ -24,6 +24,13 @@ export interface PageStyle extends ShadowFlags {
     readonly mirrored: boolean;
 }
 
+/** The pieces of a copy that are no instances, as those of a structure that have not come loose. */
+export interface RigidPieces {
+    sink: PieceSink | null;
+    /** Writes their `PiecePose`s, each in its piece's row from `first` on, and grows `bounds` to hold them. */
+    writePoses(poses: Float32Array, first: number, rowFloats: number, bounds: Bounds): void;
+}
+
 const bounds = new Bounds();
 
 /** One broken copy's place in a page. Any change to one of its pieces has all of its poses written again. */
@@ -31,7 +38,7 @@ export class PieceSink implements PoseSink, PieceCopy {
     dirty = true;
     readonly bounds = new Bounds();
 
-    constructor(readonly page: PiecePage, readonly slots: readonly Slot[]) {}
+    constructor(readonly page: PiecePage, readonly slots: readonly Slot[], readonly rigid: RigidPieces | null) {}
 
     draw(slot: Slot): void {
         this.page.include(slot);
@@ -111,14 +118,15 @@ export class PiecePage implements Drawable {
      * Adds a copy to the page.
      * @param slots - The `members` of the copy's pool. The list is shared, not copied, so it stays up to date.
      */
-    open(slots: readonly Slot[]): PieceSink {
+    open(slots: readonly Slot[], rigid: RigidPieces | null): PieceSink {
         this.markChanged();
         if (this.isEmpty) {
             this.pieces.clear();
             this.listedPieces = 0;
         }
         for (const slot of slots) this.include(slot);
-        const sink = new PieceSink(this, slots);
+        for (let piece = 0; rigid && piece < this.meshes.radii.length; piece++) this.pieces.add(piece);
+        const sink = new PieceSink(this, slots, rigid);
         this.sinks.push(sink);
         return sink;
     }
@@ -164,7 +172,8 @@ export class PiecePage implements Drawable {
         bounds.clear();
         for (let i = 0; i < sinks.length; i++) {
             const sink = sinks[i];
-            if (sink.slots.length > 0) bounds.addSphere(sink.bounds.min).addSphere(sink.bounds.max);
+            sink.rigid?.writePoses(this.poses, i * PiecePose.Words, this.capacity * PiecePose.Words, bounds);
+            if (sink.slots.length > 0) bounds.addBounds(sink.bounds);
         }
         if (bounds.min.x === Infinity) bounds.add(0, 0, 0, 0);
         setBounds(this.meshInstances, bounds);

@@ -10,7 +10,7 @@ import type { Renderer } from '../../render/renderer';
 import type { PieceDraw, PieceStyle } from './piece-draws';
 import { PIECE_FEED } from './piece-feed';
 import type { PieceMeshes } from './piece-meshes';
-import type { PageStyle, PieceSink } from './piece-page';
+import type { PageStyle, PieceSink, RigidPieces } from './piece-page';
 import { PiecePage } from './piece-page';
 
 /** The properties that a cut face's material takes from the outer material. */
@@ -59,10 +59,10 @@ export class PieceView {
     }
 
     /** Adds a broken copy, to a page of copies with equal parameters. See `PiecePage.open`. */
-    open(slots: readonly Slot[], parameters: readonly ParameterSet[]): PieceSink {
+    open(slots: readonly Slot[], rigid: RigidPieces | null, parameters: readonly ParameterSet[]): PieceSink {
         const key = keyOfParameters(parameters);
         const page = this.pages.find(each => !each.isFull && each.parametersKey === key);
-        return (page ?? this.emptyPage().setParameters(parameters)).open(slots);
+        return (page ?? this.emptyPage().setParameters(parameters)).open(slots, rigid);
     }
 
     /** A page that this leaves empty is destroyed, unless no other is empty. */

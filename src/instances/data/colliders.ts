@@ -47,6 +47,8 @@ export interface GameColliders {
     raycast(start: Vector, path: Vector, group: number, mask: number, hit: SurfaceHit): boolean;
     /** Those of any kind whose bounding spheres come within `range` of a point. */
     near(point: Vector, range: number): Collider[];
+    /** A collider's real shapes, in world space. */
+    solidsOf(collider: Collider): Solid[];
     /** Wakes the game's sleeping bodies that reach into a box: all, or those that feel a collision group. */
     wake(bounds: Bounds, group?: number): void;
     /** As `wake`, and also keeps the bodies that are about to fall asleep from doing so. */

@@ -8,7 +8,7 @@ import { SlotRecords } from '../../core/slot-records';
 import { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import { ZERO, vector } from '../../core/vector';
-import type { Shape } from '../../geometry/shape';
+import type { ScaledShape } from '../../geometry/collider-description';
 import type { GuestHost } from './backend';
 import { Step } from './backend';
 import type { Budgets } from './budgets';
@@ -78,7 +78,7 @@ export class World {
     readonly tetheredPools = new Set<Pool>();
     readonly poolIds = new IdRegistry();
     /** Hulls that may soon get bodies, such as the pieces of a prop. A solver gets a few ready in each frame. */
-    readonly expectedHulls: Shape[] = [];
+    readonly expectedHulls: ScaledShape[] = [];
 
     readonly sharedGroup = new SharedGroup();
     readonly fastGroup = new SolverGroup<GuestHost>(null);

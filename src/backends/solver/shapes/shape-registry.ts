@@ -2,7 +2,8 @@ import { IdPool } from '../../../core/id-pool';
 import type { Quaternion } from '../../../core/quaternion';
 import { rotate } from '../../../core/quaternion';
 import type { Vector } from '../../../core/vector';
-import { ONE, copy, distance, length, load, multiply, scale, set, vector } from '../../../core/vector';
+import { copy, length, load, multiply, scale, set, vector } from '../../../core/vector';
+import type { ScaledShape } from '../../../geometry/collider-description';
 import { PrincipalInertia, findPrincipalInertia, proportionsOf } from '../../../geometry/inertia';
 import type { Shape } from '../../../geometry/shape';
 import {
@@ -25,12 +26,12 @@ interface Registered {
 
 const size = vector();
 const ratio = vector();
-/** Hulls at an even scale, which every copy of a fracture needs again. */
-const evenHulls = new WeakMap<Shape, PackedShape | null>();
+/** Each hull at the proportions that it last had, which the next copy of a fracture is likely to need again. */
+const packedHulls = new WeakMap<Shape, { readonly key: string; readonly packed: PackedShape | null }>();
 
 /** Has a hull packed ahead of its first body. */
-export function prepareHull(shape: Shape): void {
-    pack(shape, ONE, findPrincipalInertia(new PrincipalInertia(), shape, ONE).frame);
+export function prepareHull({ shape, scale }: ScaledShape): void {
+    pack(shape, proportionsOf(ratio, scale), findPrincipalInertia(new PrincipalInertia(), shape, scale).frame);
 }
 
 /** The hulls and meshes that one solver has. Bodies share one if their scales are in proportion. */
@@ -82,7 +83,7 @@ export class ShapeRegistry {
     }
 
     private obtain(shape: Shape, factors: Vector, frame: Quaternion): Registered | null {
-        const key = isEven(proportionsOf(ratio, factors)) ? '' : `${ratio.x} ${ratio.y} ${ratio.z}`;
+        const key = keyOf(proportionsOf(ratio, factors));
         const variants = this.byShape.get(shape) ?? new Map<string, Registered>();
         if (variants.has(key)) return variants.get(key)!;
 
@@ -96,15 +97,17 @@ export class ShapeRegistry {
     }
 }
 
-function isEven(proportions: Vector): boolean {
-    return distance(proportions, ONE) === 0;
+function keyOf({ x, y, z }: Vector): string {
+    return x === 1 && y === 1 && z === 1 ? '' : `${x} ${y} ${z}`;
 }
 
 function pack(shape: Shape, proportions: Vector, frame: Quaternion): PackedShape | null {
     if (shape.kind === ShapeKind.Mesh) return packMesh(shape, proportions);
-    if (!isEven(proportions)) return packHull(shape, proportions, frame);
-    if (!evenHulls.has(shape)) evenHulls.set(shape, packHull(shape, ONE, frame));
-    return evenHulls.get(shape)!;
+    const key = keyOf(proportions);
+    if (packedHulls.get(shape)?.key !== key) {
+        packedHulls.set(shape, { key, packed: packHull(shape, proportions, frame) });
+    }
+    return packedHulls.get(shape)!.packed;
 }
 
 /** A degenerate hull becomes a thin box in its principal frame. */

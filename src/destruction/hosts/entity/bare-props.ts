@@ -1,7 +1,8 @@
 import type { Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
-import { sweep } from '../../../geometry/collide';
+import { hasSolidBody } from '../../../engine/compound-bodies';
 import { Solid } from '../../../geometry/solid';
+import { sweepBreakable } from '../../breakables/search';
 import type { PropRegistry } from './prop';
 import { entitiesOf, propsAlong } from './prop';
 
@@ -26,9 +27,9 @@ export function raycastBareProps(
     let first: BoxHit | null = null;
     ray.setSphere(start, 0);
     for (const prop of propsAlong(props, start, path, 0)) {
-        const { entity } = prop, hitFraction = sweep(ray, path, prop.box, normal);
+        const { entity } = prop, hitFraction = sweepBreakable(ray, path, prop, normal);
         if (hitFraction === 0 || hitFraction > (first?.hitFraction ?? 1) || !accepts(entity)) continue;
-        if (breakables.world.colliders && entitiesOf(prop).some(each => each.rigidbody && each.collision)) continue;
+        if (breakables.world.colliders && entitiesOf(prop).some(hasSolidBody)) continue;
         first = { entity, point: new Vec3().lerp(start, end, hitFraction), normal: normal.clone(), hitFraction };
     }
     return first;

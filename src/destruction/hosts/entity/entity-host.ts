@@ -3,17 +3,23 @@ import { fireSafely } from '../../../instances/data/events';
 import type { BreakableHost, HostMotion } from '../../breakables/breakable';
 import { runOutsideStep } from '../../breakables/deferred';
 import { dropLoot } from '../loot-drops';
+import { damageStructure } from '../structure/damage-structure';
+import { isPartial, mustWait, restoreFooting } from '../structure/partial-props';
+import { dropStructure } from '../structure/show-structure';
 import { centerOfMass } from './intact-body';
 import type { Prop } from './prop';
-import { entitiesOf } from './prop';
+import { entitiesOf, isHoled } from './prop';
 import { addDecal, clearDecals } from './prop-decals';
 import { pushProp } from './push-prop';
-import { chooseAssetsForBreak, rebuildProp, refreshConfig, syncStanding, syncTransform } from './sync-prop';
+import { chooseAssetsForBreak, rebuildProp, refreshConfig, showModel, syncStanding, syncTransform } from './sync-prop';
 
 /** The host of every prop. */
 export const ENTITY_HOST: BreakableHost<Prop> = {
     refreshConfig,
     syncTransform,
+    isPartial,
+    mustWait: prop => isPartial(prop) && mustWait(prop),
+    damageParts: damageStructure,
     beforeDamage,
     motionOf,
     push: pushProp,
@@ -46,19 +52,20 @@ function showState(prop: Prop): void {
     const { health, body } = prop;
     const entities = entitiesOf(prop);
     if (health.state === 'destroyed') body.saveBreakPosition();
-    prop.view.show(health.state, prop.config, entities, body.isReleased);
-    if (health.state === 'damaged') return;
-    clearDecals(prop);
+    showModel(prop, entities);
+    if (health.state === 'damaged' && !isHoled(prop)) return;
+    if (health.state === 'destroyed' || !isHoled(prop)) clearDecals(prop);
     syncStanding(prop);
     runOutsideStep(prop.registry.breakables, () => {
         if (prop.isRemoved) return;
-        if (health.state === 'destroyed') body.disableColliders(entities);
+        if (health.state === 'destroyed' || isHoled(prop)) body.disableColliders(entities);
         else body.enableColliders();
     });
 }
 
 function restore(prop: Prop): void {
-    const { body, entity } = prop;
+    const { body, entity } = prop, footing = prop.structure?.footing;
+    dropStructure(prop);
     if (body.returnToResetPose() && body.isReleased) prop.registry.falls.suspects.add(prop);
     body.isReleased = false;
     const position = entity.getPosition().clone();
@@ -66,6 +73,7 @@ function restore(prop: Prop): void {
     showState(prop);
     // A destroyed prop's components are not kept up to date, so they may lack changes that were made meanwhile.
     rebuildProp(prop);
+    if (footing) restoreFooting(prop, footing);
     runOutsideStep(prop.registry.breakables, () => {
         if (!prop.isRemoved) body.stopAt(position, rotation);
     });

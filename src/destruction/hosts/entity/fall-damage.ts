@@ -1,10 +1,13 @@
 // Turns the landings that landings.ts has noted into damage.
+import type { Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { addScaled, copy, dot, scale, vector } from '../../../core/vector';
 import { applyDamage } from '../../breakables/apply-damage';
 import { isStanding } from '../../breakables/breakable';
 import type { DamageInput } from '../../breakables/damage';
-import { syncBreakable } from '../../breakables/search';
+import { nearestPoint, syncBreakable } from '../../breakables/search';
+import { crushedShareOf } from '../structure/impacts';
+import { isPartial, materialOf } from '../structure/partial-props';
 import { modelMass } from './intact-body';
 import { listenForContacts, upOf } from './landings';
 import type { Landing, Prop, PropRegistry } from './prop';
@@ -19,6 +22,15 @@ const PIECE_SPEED_RATIO = 0.5;
  */
 const HARMLESS_SPEED = 3;
 const DAMAGE_PER_DENSITY = 0.04;
+
+const FALL = { type: 'fall', isAlreadyPushed: true, leavesNoDecal: true };
+
+interface Impact {
+    readonly mass: number;
+    readonly speed: number;
+    readonly point: Vec3;
+    readonly source: Entity;
+}
 
 const direction = vector();
 
@@ -53,11 +65,13 @@ export function applyFallDamage({ falls: { landed } }: PropRegistry): void {
  */
 function crush(prop: Prop, { startSpeed, targets }: Landing): number {
     if (targets.size === 0) return 0;
-    const mass = massOf(prop);
+    const mass = massOfProp(prop);
     let totalMass = mass, hasBrokenAll = true;
     for (const [target, speed] of [...targets].sort(([a], [b]) => a.serial - b.serial)) {
-        totalMass += massOf(target);
-        damageByImpact(target, speed * Math.sqrt(mass / targets.size / massOf(target)), 1, { source: prop.entity });
+        totalMass += massOfProp(target);
+        syncBreakable(prop.registry.breakables, prop);
+        const point = nearestPoint(target, prop.box.position);
+        strikeProp(target, { mass: mass / targets.size, speed, point, source: prop.entity });
         hasBrokenAll &&= !isStanding(target);
     }
     const body = prop.body.dynamic;
@@ -68,6 +82,17 @@ function crush(prop: Prop, { startSpeed, targets }: Landing): number {
     body.linearVelocity = addScaled(new Vec3(), velocity, upOf(prop), -keptSpeed - dot(velocity, upOf(prop)));
     body.angularVelocity = copy(new Vec3(), spin);
     return keptSpeed;
+}
+
+/** Damages a prop that so many kilograms have landed on, at so many metres a second. */
+export function strikeProp(prop: Prop, { mass, speed, point, source }: Impact): void {
+    const { config, registry: { breakables } } = prop, share = mass / massOfProp(prop);
+    if (!isPartial(prop)) {
+        damageByImpact(prop, speed * Math.sqrt(share), 1, { source, point });
+        return;
+    }
+    const amount = config.maxHealth * share * crushedShareOf(speed, materialOf(prop));
+    if (amount > 0) applyDamage(breakables, prop, { ...FALL, amount, point, source });
 }
 
 /** @param side - 1 for an impact on the prop's top, and -1 for one on its underside. */
@@ -84,15 +109,13 @@ function damageByImpact(prop: Prop, speed: number, side: number, input: Partial<
     syncBreakable(breakables, prop);
     scale(direction, up, side);
     applyDamage(breakables, prop, {
-        ...input,
+        ...FALL,
         amount: excess * damagePerSpeed,
-        type: 'fall',
         point: addScaled(new Vec3(), box.position, direction, box.extent(direction)),
-        isAlreadyPushed: true,
-        leavesNoDecal: true
+        ...input
     });
 }
 
-function massOf({ body, config, assets, transform }: Prop): number {
+export function massOfProp({ body, config, assets, transform }: Prop): number {
     return body.dynamic?.mass ?? modelMass(config, assets.model.value, transform);
 }

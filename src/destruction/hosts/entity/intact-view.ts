@@ -18,17 +18,22 @@ export class IntactView {
     /** The components that are out of their batch groups until the prop is intact again, each with its group's id. */
     private readonly unbatched = new Map<MeshComponent, number>();
 
-    /** @param hasFallen - A static batch would go on showing the prop where it stood. */
-    show(state: PropState, config: PropConfig, entities: readonly Entity[], hasFallen: boolean): void {
+    /**
+     * @param hasFallen - A static batch would go on showing the prop where it stood.
+     * @param isHoled - Its pieces are drawn instead, in the materials that the model has.
+     */
+    show(
+        state: PropState, config: PropConfig, entities: readonly Entity[], hasFallen: boolean, isHoled: boolean
+    ): void {
         const standIn = config.damagedEntity?.parent ? config.damagedEntity : null;
-        const isDamaged = state === 'damaged';
+        const isDamaged = state === 'damaged' || (isHoled && state === 'destroyed');
         this.showOriginal();
         const material = isDamaged ? resourceOf<Material>(config.damagedMaterial) : null;
-        const isHidden = state === 'destroyed' || (isDamaged && !!standIn);
+        const isHidden = state === 'destroyed' || isHoled || (isDamaged && !!standIn);
         if (material || isHidden || hasFallen) this.leaveBatchGroups(entities);
         else this.rejoinBatchGroups();
         if (material) this.replaceMaterials(entities, material);
-        if (standIn) standIn.enabled = isDamaged;
+        if (standIn) standIn.enabled = isDamaged && !isHoled;
         this.standIn = standIn;
         for (const entity of isHidden ? entities : []) this.hidden.hideModel(entity);
     }

@@ -1,8 +1,9 @@
 // Physics may come after the props do. @playcanvas/react, for one, mounts its scripts, then loads Ammo, and only then
 // adds the game's own rigidbody and collision components.
 import type { Entity, EventHandle } from 'playcanvas';
-import { entitiesOf } from './prop';
+import { refreshStructure } from '../structure/show-structure';
 import type { PropRegistry } from './prop';
+import { entitiesOf, isHoled } from './prop';
 import { rebuildProp } from './sync-prop';
 
 /** Notes the props whose bodies may be wrong because their entity, or an ancestor, has got a physics component. */
@@ -22,14 +23,15 @@ export function refitProps(registry: PropRegistry): void {
         registry.hasPhysics = true;
         for (const prop of byEntity.values()) {
             // The engine makes no bodies for components that came before its physics world.
-            if (!prop.entity.rigidbody?.body && prop.body.giveWay()) propsToRefit.add(prop);
+            if (isHoled(prop) || (!prop.entity.rigidbody?.body && prop.body.giveWay())) propsToRefit.add(prop);
         }
     }
     if (propsToRefit.size === 0) return;
     for (const prop of propsToRefit) {
         propsToRefit.delete(prop);
         if (prop.isRemoved) continue;
-        if (prop.health.state === 'destroyed') prop.body.disableColliders(entitiesOf(prop));
+        if (prop.health.state === 'destroyed' || isHoled(prop)) prop.body.disableColliders(entitiesOf(prop));
         else rebuildProp(prop);
+        refreshStructure(prop);
     }
 }

@@ -1,4 +1,5 @@
 import type { CloneOf } from '../../../engine/cloning';
+import type { CompoundBodies } from '../../../engine/compound-bodies';
 import { isBeingDestroyed } from '../../../engine/entities';
 import { watchMoves } from '../../../engine/watch-moves';
 import type { Emitter } from '../../../instances/data/events';
@@ -6,18 +7,21 @@ import type { BreakableWorld } from '../../breakables/breakable-world';
 import { runOutsideStep } from '../../breakables/deferred';
 import { addBreakable, removeBreakable } from '../../breakables/lifecycle';
 import { profileDataOf } from '../../profiles/apply-profile';
+import { dropStructure } from '../structure/show-structure';
 import { ENTITY_HOST } from './entity-host';
 import { listenForComponents } from './late-physics';
 import { stopTrackingLoads } from './load-progress';
 import { addNewProp, listenForAssets } from './loading';
 import type { PropOwner } from './prop';
-import { Prop, PropRegistry } from './prop';
+import { Prop, PropRegistry, StructureRecords } from './prop';
 import { noteMove, stopWatchingModel } from './prop-changes';
 import { clearDecals } from './prop-decals';
 import { readConfig, rebuildProp, syncStanding } from './sync-prop';
 
-export function createPropRegistry(breakables: BreakableWorld, emitter: Emitter): PropRegistry {
-    const registry = new PropRegistry(breakables, emitter);
+export function createPropRegistry(
+    breakables: BreakableWorld, emitter: Emitter, compounds: () => CompoundBodies | null
+): PropRegistry {
+    const registry = new PropRegistry(breakables, emitter, new StructureRecords(compounds));
     registry.listeners.push(...listenForAssets(registry), ...listenForComponents(registry));
     return registry;
 }
@@ -58,6 +62,7 @@ export function removeProp(prop: Prop): void {
     setPropActive(prop, false);
     removeBreakable(breakables, prop);
     clearDecals(prop);
+    dropStructure(prop);
     if (registry.byEntity.get(entity) === prop) registry.byEntity.delete(entity);
     registry.newProps.delete(prop);
     stopTrackingLoads(prop);

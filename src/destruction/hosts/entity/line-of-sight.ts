@@ -6,7 +6,7 @@ import { raycastGameBodies } from '../../../engine/raycast';
 import type { Breakable } from '../../breakables/breakable';
 import type { Shielding } from '../../breakables/radial-damage';
 import type { PropRegistry } from './prop';
-import { findProp } from './prop';
+import { findProp, isGone } from './prop';
 
 /** Metres behind the origin at which rays start. Bullet misses a convex collider if a ray starts on its surface. */
 const RAY_BACKOFF = 0.05;
@@ -50,7 +50,7 @@ export class LineOfSight implements Shielding {
         if (this.poolEntities.has(entity)) return false;
         if (source instanceof GraphNode && isSameOrNested(entity, source)) return false;
         const prop = findProp(this.registry, entity);
-        return prop !== target && prop?.health.state !== 'destroyed';
+        return prop !== target && !isGone(prop);
     }
 }
 

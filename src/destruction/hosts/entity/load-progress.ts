@@ -34,7 +34,8 @@ export function stopTrackingLoads(prop: Prop): void {
 export function warnOfFailedDebris(prop: Prop): void {
     const { fracture, scatter } = prop.assets;
     const fallback = prop.config.fallback ? 'scatters' : 'shows nothing';
-    if (fracture) warnOfFailure(prop, fracture.set.value, `cannot be fractured, so it ${fallback}`);
+    const whole = prop.config.breakage === 'partial' ? 'breaks whole and ' : '';
+    if (fracture) warnOfFailure(prop, fracture.set.value, `cannot be fractured, so it ${whole}${fallback}`);
     if (scatter) warnOfFailure(prop, scatter.set.value, 'cannot be scattered, so it shows nothing');
 }
 

@@ -3,6 +3,7 @@ import type { EventHandle, Mat4 } from 'playcanvas';
 import { skipIdleUpdates } from '../../../engine/idle-scripts';
 import type { BreakableAssets } from '../../assets/breakable-assets';
 import { applyHeldDamage } from '../../breakables/apply-damage';
+import { reportIfWhole } from '../structure/partial-props';
 import { refitProps } from './late-physics';
 import { checkLoads, warnOfFailedDebris } from './load-progress';
 import type { Prop, PropRegistry } from './prop';
@@ -78,5 +79,6 @@ function settleProp(prop: Prop, firstMatrix: Mat4): void {
     }
     body.saveResetPose();
     warnOfFailedDebris(prop);
+    reportIfWhole(prop);
     if (prop.isActive) skipIdleUpdates(entity.script!);
 }

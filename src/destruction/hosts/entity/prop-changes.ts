@@ -15,7 +15,7 @@ const TURNS = 8;
 export function noteMove(prop: Prop): void {
     prop.registry.breakables.index.noteMove(prop);
     // Only the game moves a static prop, and it knows nothing of the components that were added.
-    if (!prop.body.dynamic && prop.body.hasAddedComponents) prop.registry.movedProps.add(prop);
+    if (!prop.body.dynamic && (prop.body.hasAddedComponents || prop.structure)) prop.registry.movedProps.add(prop);
 }
 
 export function followChanges({ breakables, movedProps, modelWatches }: PropRegistry): void {

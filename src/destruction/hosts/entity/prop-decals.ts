@@ -1,10 +1,12 @@
 import type { Material } from 'playcanvas';
 import { Mat4, Vec3 } from 'playcanvas';
+import { Bounds } from '../../../core/bounds';
 import type { Vector } from '../../../core/vector';
 import { copy } from '../../../core/vector';
 import { resourceOf } from '../../../engine/resources';
 import type { DecalGeometry } from '../../../geometry/decal';
 import { projectDecal } from '../../../geometry/decal';
+import { standsAround } from '../../structures/search';
 import { DecalMesh } from '../../view/decal-mesh';
 import type { Prop } from './prop';
 
@@ -16,6 +18,7 @@ const normalToEntity = new Mat4();
 export function addDecal(prop: Prop, hitPoint: Vector): void {
     const { config, assets, transform: { position, rotation, scale, bake } } = prop;
     const { effects, renderer } = prop.registry.breakables;
+    if (!hasBacking(prop, hitPoint)) return;
     // The decal is cut from the model at the prop's true size, so that it is square whatever the scale.
     const size = new Vec3(Math.abs(scale.x), scale.y, scale.z);
     copy(point, hitPoint).sub(position);
@@ -28,6 +31,20 @@ export function addDecal(prop: Prop, hitPoint: Vector): void {
     const material = resourceOf<Material>(config.decalMaterial) ?? effects.crack!.material;
     if (prop.decals) prop.decals.add(decal, config.maxDecals, material);
     else prop.decals = new DecalMesh(renderer, prop.entity, material, { layers: [...assets.layers] }, decal);
+}
+
+/** Drops the decals that would hang in a structure's holes. */
+export function removeFloatingDecals(prop: Prop): void {
+    const matrix = prop.entity.getWorldTransform();
+    const isLeft = prop.decals?.keep(({ positions }) => {
+        const bounds = positions.reduce((box, position) => box.addSphere(position), new Bounds());
+        return hasBacking(prop, matrix.transformPoint(bounds.getCenter(point), point));
+    });
+    if (!isLeft) clearDecals(prop);
+}
+
+function hasBacking({ structure, config }: Prop, center: Vector): boolean {
+    return !structure?.isHoled || standsAround(structure, center, config.decalSize / 2);
 }
 
 export function clearDecals(prop: Prop): void {

@@ -1,7 +1,9 @@
 import type { Entity, EventHandle, GraphNode, Script } from 'playcanvas';
 import { Mat4 } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
+import type { CompoundBodies, CompoundBody } from '../../../engine/compound-bodies';
 import { subtreeOf } from '../../../engine/model-reader';
+import { placeCollider } from '../../../engine/place-collider';
 import { isAttached } from '../../../engine/scripts/names';
 import type { Solid } from '../../../geometry/solid';
 import type { Emitter } from '../../../instances/data/events';
@@ -10,7 +12,10 @@ import type { PieceSet } from '../../assets/piece-set';
 import type { BreakableHost } from '../../breakables/breakable';
 import { Breakable } from '../../breakables/breakable';
 import type { BreakableWorld } from '../../breakables/breakable-world';
+import type { StructureView } from '../../breakables/structure-view';
 import type { PropConfig } from '../../profiles/config';
+import { worldSolid } from '../../structures/spaces';
+import type { RigidPart } from '../../structures/structure';
 import type { DecalMesh } from '../../view/decal-mesh';
 import { IntactBody } from './intact-body';
 import { IntactView } from './intact-view';
@@ -35,6 +40,10 @@ export class Prop extends Breakable {
     readonly body: IntactBody;
     readonly view = new IntactView();
     decals: DecalMesh | null = null;
+    structureView: StructureView | null = null;
+    stopWatchingState: (() => void) | null = null;
+    /** For a partial prop: the supports that have gone since it was last settled. */
+    readonly goneSupports: Solid[] = [];
     /** The entity's world matrix when `transform` was last set. */
     readonly syncedMatrix = new Mat4();
     /** The contents of the JSON profile when `config` was read. */
@@ -100,6 +109,44 @@ export class FallRecords {
     readonly landed = new Map<Prop, Landing>();
 }
 
+/** What an island has run into in one substep. */
+export interface IslandLanding {
+    /** Its velocities before that. */
+    readonly velocity: Vector;
+    readonly spin: Vector;
+    /** Newton seconds, over all its contacts. */
+    impulse: number;
+    /** The hardest contact with each prop, by the speed at which the two closed. Null stands for all else. */
+    readonly blows: Map<Prop | null, { readonly speed: number; readonly point: Vector }>;
+}
+
+/** An island that has a body. */
+export interface FallingIsland {
+    readonly prop: Prop;
+    readonly island: RigidPart;
+    isMoving: boolean;
+    wasDrawnMoving?: boolean;
+    landing: IslandLanding | null;
+}
+
+/** What hosts/structure remembers. */
+export class StructureRecords {
+    /** The colliders of the whole props that have gone or fallen, and the partial props that may have stood on them. */
+    readonly goneSupports: Solid[] = [];
+    readonly suspects = new Set<Prop>();
+    /** The props whose collapse is still being set going, each with the steps that are left for that. */
+    readonly stepsLeft = new Map<Prop, number>();
+    readonly islands = new Map<CompoundBody, FallingIsland>();
+    /** Whether a substep has passed since `advanceCollapses` last ran, and the props whose islands it moved. */
+    hasStepped = false;
+    readonly moved = new Set<Prop>();
+    /** Whether any prop has been partial. */
+    isUsed = false;
+
+    /** @param compounds - Gives null while there is no physics world. */
+    constructor(readonly compounds: () => CompoundBodies | null) {}
+}
+
 /** The props of one app. It is plain data. */
 export class PropRegistry {
     readonly byEntity = new Map<Entity, Prop>();
@@ -123,7 +170,9 @@ export class PropRegistry {
     wantsPhysics = false;
 
     /** @param emitter - Fires the events of every prop, after the prop's own script has. */
-    constructor(readonly breakables: BreakableWorld, readonly emitter: Emitter) {}
+    constructor(
+        readonly breakables: BreakableWorld, readonly emitter: Emitter, readonly structures: StructureRecords
+    ) {}
 }
 
 export function isProp(breakable: Breakable): breakable is Prop {
@@ -158,10 +207,32 @@ export function isApartFrom({ config }: Prop, descendant: Entity): boolean {
     return descendant === config.damagedEntity || !!propScriptOf(descendant);
 }
 
-export function showsStandIn({ health, config }: Prop): boolean {
-    return health.state === 'damaged' && !!config.damagedEntity;
+/** Whether something else is drawn in place of its model: its `damagedEntity`, or its pieces. */
+export function showsStandIn(prop: Prop): boolean {
+    return (prop.health.state === 'damaged' && !!prop.config.damagedEntity) || isHoled(prop);
+}
+
+export function isHoled({ structure }: Prop): boolean {
+    return !!structure?.isHoled;
+}
+
+/** What collides for a prop, in world space. Of a structure with holes, that is what stands. */
+export function solidsOfProp(prop: Prop): Solid[] {
+    const { structure } = prop;
+    if (!structure?.isHoled) return entitiesOf(prop).filter(({ rigidbody }) => rigidbody).flatMap(placeCollider);
+    return [...structure.standing.clusters].map(cluster => worldSolid(structure, structure.standing, cluster));
+}
+
+/** Tells the structures, if there are any, of supports that a whole prop no longer gives. */
+export function noteGoneAnchors({ structures }: PropRegistry, solids: readonly Solid[]): void {
+    if (structures.isUsed) structures.goneSupports.push(...solids);
 }
 
 export function propScriptOf({ script }: Entity): Script | undefined {
     return script?.scripts.find(each => IS_PROP_SCRIPT in each && isAttached(each));
+}
+
+/** Whether nothing is left of a prop, though the physics world may have its collider until the step ends. */
+export function isGone(prop: Prop | null): boolean {
+    return prop?.health.state === 'destroyed' && !prop.structure?.islands.size;
 }

@@ -4,12 +4,14 @@
 import type { Entity } from 'playcanvas';
 import { BODYGROUP_DYNAMIC } from 'playcanvas';
 import { length } from '../../../core/vector';
+import { hasSolidBody } from '../../../engine/compound-bodies';
 import { placeCollider } from '../../../engine/place-collider';
 import { Bearing, bearingOf } from '../../../geometry/bearing';
 import type { Solid } from '../../../geometry/solid';
 import { isStanding } from '../../breakables/breakable';
+import { isPartial } from '../structure/partial-props';
 import type { Prop, PropRegistry } from './prop';
-import { entitiesOf, findProp } from './prop';
+import { findProp, isHoled, noteGoneAnchors, solidsOfProp } from './prop';
 import { releaseProp } from './sync-prop';
 
 /** Metres. More than any gap across which one thing still bears another. */
@@ -23,11 +25,11 @@ export function releaseUnsupported(registry: PropRegistry): void {
     const { falls: { goneSupports, suspects, wave }, breakables: { world: { time } } } = registry;
     if (goneSupports.length + suspects.size === 0) return;
     if (time >= wave.endsAt) Object.assign(wave, { size: 0, endsAt: time + WAVE_INTERVAL });
-    new Collapse(registry).spread();
+    new SupportSearch(registry).spread();
 }
 
 /** One search for what has lost its support. */
-class Collapse {
+class SupportSearch {
     private readonly solidsByBody = new Map<Entity, Solid[]>();
 
     constructor(private readonly registry: PropRegistry) {}
@@ -48,7 +50,7 @@ class Collapse {
         const { suspects } = this.registry.falls;
         for (const body of this.bodiesNear(support)) {
             // Bullet leaves a sleeper floating when its support is removed.
-            body.rigidbody!.activate();
+            body.rigidbody?.activate();
             const prop = findProp(this.registry, body);
             if (!prop || suspects.has(prop) || !isFree(prop)) continue;
             const bearing = this.bearing(support, this.solidsOf(body));
@@ -61,11 +63,11 @@ class Collapse {
         if (!isFree(first)) return;
         const cluster = new Set([first]);
         for (const member of cluster) {
-            const load = entitiesOf(member).flatMap(body => this.solidsOf(body));
+            const load = solidsOfProp(member);
             for (const body of this.bodiesNear(load)) {
                 const prop = findProp(this.registry, body);
                 // What can move holds nothing for good. A prop that is released onto it just goes on lying there.
-                if (body.rigidbody!.type !== 'static' || (prop && cluster.has(prop))) continue;
+                if ((body.rigidbody?.type ?? 'static') !== 'static' || (prop && cluster.has(prop))) continue;
                 const bearing = this.bearing(this.solidsOf(body), load);
                 if (bearing === Bearing.Grips && prop && isFree(prop)) cluster.add(prop);
                 else if (bearing > Bearing.Edge) return;
@@ -76,8 +78,9 @@ class Collapse {
 
     private release(prop: Prop): void {
         this.registry.falls.wave.size++;
-        const solids = entitiesOf(prop).flatMap(body => this.solidsOf(body));
+        const solids = solidsOfProp(prop);
         releaseProp(prop);
+        noteGoneAnchors(this.registry, solids);
         this.suspectLoadsOf(solids);
     }
 
@@ -93,20 +96,23 @@ class Collapse {
         for (const { position, half, rounding } of solids) {
             const near = this.registry.breakables.world.colliders!.near(position, length(half) + rounding + REACH);
             for (const { entity, mask } of near) {
-                if (mask & BODYGROUP_DYNAMIC && (entity as Entity | null)?.rigidbody) bodies.add(entity as Entity);
+                if (mask & BODYGROUP_DYNAMIC && entity && hasSolidBody(entity as Entity)) bodies.add(entity as Entity);
             }
         }
         return bodies;
     }
 
     private solidsOf(body: Entity): Solid[] {
-        if (!this.solidsByBody.has(body)) this.solidsByBody.set(body, placeCollider(body));
+        const prop = this.registry.byEntity.get(body);
+        if (!this.solidsByBody.has(body)) {
+            this.solidsByBody.set(body, prop && isHoled(prop) ? solidsOfProp(prop) : placeCollider(body));
+        }
         return this.solidsByBody.get(body)!;
     }
 }
 
-/** Whether a static prop would fall if nothing held it. */
+/** Whether a static prop would fall if nothing held it. A structure falls piece by piece instead. */
 function isFree(prop: Prop): boolean {
     const { config, body } = prop;
-    return isStanding(prop) && config.physics === 'auto' && !body.isReleased && !body.carrier;
+    return isStanding(prop) && config.physics === 'auto' && !body.isReleased && !body.carrier && !isPartial(prop);
 }

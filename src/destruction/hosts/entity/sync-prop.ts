@@ -1,11 +1,10 @@
 // A prop has no update of its own, and the engine fires no event when the game edits one. These functions catch up
 // with such changes, and are called when the prop is next used.
-import type { AppBase } from 'playcanvas';
+import type { AppBase, Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import { sameItems } from '../../../core/lists';
 import { ONE, copy, multiply, vector } from '../../../core/vector';
 import { weightsOf } from '../../../engine/model-reader';
-import { placeCollider } from '../../../engine/place-collider';
 import { ShapeKind, primitiveShape } from '../../../geometry/shape';
 import { BreakableAssets } from '../../assets/breakable-assets';
 import { breakableMeshInstances } from '../../assets/model-parts';
@@ -14,10 +13,11 @@ import { runOutsideStep } from '../../breakables/deferred';
 import { prepareToBreak } from '../../breakables/lifecycle';
 import { applyProfile, profileDataOf } from '../../profiles/apply-profile';
 import type { PropConfig } from '../../profiles/config';
+import { dropStructure, refreshStructure } from '../structure/show-structure';
 import { updateFallTracking } from './fall-damage';
 import { trackLoads, warnOfFailedDebris } from './load-progress';
 import type { Prop, PropOwner } from './prop';
-import { entitiesOf, showsStandIn } from './prop';
+import { entitiesOf, isHoled, noteGoneAnchors, showsStandIn, solidsOfProp } from './prop';
 import { stopWatchingModel, watchModel } from './prop-changes';
 
 /** The fraction by which a simulated prop's volume must change for its collider to be fitted again. */
@@ -51,6 +51,9 @@ export function syncTransform(prop: Prop): boolean {
     const { body, transform } = prop;
     transform.setFromMatrix(matrix);
     fitBox(prop);
+    // It stands as built wherever it is put, unless it has holes already.
+    if (prop.structure && !isHoled(prop)) prop.structure.footing = null;
+    refreshStructure(prop);
     const isResized = Math.abs(transform.volumeFactor / prop.fittedVolumeFactor - 1) > RESIZE_TOLERANCE;
     if (body.hasAddedComponents && (isResized || !body.dynamic)) fitBody(prop);
     // Placing the body has marked the entity as moved, and the next move is heard only once the matrix has been read.
@@ -111,23 +114,33 @@ export function rebuildProp(prop: Prop, keepsAssets = false): void {
     prop.formerAssets = keepsAssets ? oldAssets! : null;
     watchModel(prop);
     fitBox(prop);
-    view.show(prop.health.state, config, entities, prop.body.isReleased);
+    if (!isHoled(prop) && prop.structureView?.set.key !== prop.assets.fracture?.set.key) dropStructure(prop);
+    showModel(prop, entities);
+    refreshStructure(prop);
 
     trackLoads(prop);
     if (prop.assets.parts.length > 0) warnOfFailedDebris(prop);
     prepareToBreak(breakables, prop);
     registry.wantsPhysics ||= prop.config.physics === 'simulated';
+    registry.structures.isUsed ||= config.breakage === 'partial';
     syncStanding(prop);
     fitBody(prop);
     // The old collider may use a mesh of the old assets, so they are released only after `fitBody` has replaced it.
     runOutsideStep(breakables, () => unused.forEach(each => each?.release()));
 }
 
+/** Shows a prop as its state demands. */
+export function showModel(prop: Prop, entities: readonly Entity[]): void {
+    const { view, health, config, body, assets, entity } = prop;
+    view.show(health.state, config, entities, body.isReleased, isHoled(prop));
+    if (isHoled(prop)) prop.structureView!.show(entity.enabled, assets.fracture?.style());
+}
+
 /** Makes a static prop fall. */
 export function releaseProp(prop: Prop): void {
     prop.body.release();
     prop.rest = null;
-    prop.view.show(prop.health.state, prop.config, entitiesOf(prop), true);
+    showModel(prop, entitiesOf(prop));
     updateFallTracking(prop);
     fitBody(prop);
 }
@@ -147,7 +160,10 @@ export function syncStanding(prop: Prop): void {
 function noteGoneSupport(prop: Prop): void {
     const { body, registry: { falls, breakables } } = prop;
     const isMoving = (body.dynamic?.linearVelocity.length() ?? 0) > MAX_SUPPORT_SPEED;
-    if (breakables.world.colliders && !isMoving) falls.goneSupports.push(entitiesOf(prop).flatMap(placeCollider));
+    if (!breakables.world.colliders || isMoving) return;
+    const solids = solidsOfProp(prop);
+    falls.goneSupports.push(solids);
+    noteGoneAnchors(prop.registry, solids);
 }
 
 /** Makes a prop's collision and rigidbody components agree with its config, its model and its transform. */
@@ -157,7 +173,7 @@ function fitBody(prop: Prop): void {
     const hasNoShape = assets.parts.length === 0 && !prop.entity.collision;
     if (assets.isModelLoading || hasNoShape) return;
     runOutsideStep(prop.registry.breakables, () => {
-        if (prop.assets !== assets || prop.isRemoved || prop.health.state === 'destroyed') return;
+        if (prop.assets !== assets || prop.isRemoved || prop.health.state === 'destroyed' || isHoled(prop)) return;
         const report = (message: string): void => owner.report(message);
         const { app, heap } = prop.registry.breakables, model = assets.model.value, refit = (): void => fitBody(prop);
         body.fit({ app, heap, config, model, transform, entities: entitiesOf(prop), report, refit });

@@ -1,0 +1,69 @@
+import { Bounds } from '../../core/bounds';
+import type { Vector } from '../../core/vector';
+import { addScaled, load, vector } from '../../core/vector';
+import { hullShape } from '../../geometry/fit-shape';
+import type { Shape } from '../../geometry/shape';
+import type { Bond } from '../fracture/bonds';
+import type { PackedCluster } from '../fracture/clusters';
+import type { PackedFracture } from '../fracture/pack';
+
+/** Some neighbouring pieces of a structure, in the model's baked space. See fracture/clusters.ts. */
+export class Cluster {
+    /** Counts the tree's clusters. */
+    readonly index: number;
+    readonly root: Cluster;
+    readonly pieces: readonly number[];
+    readonly halves: readonly Cluster[];
+    readonly volume: number;
+    /** The centre of mass, and the hull about that. */
+    readonly center = vector();
+    readonly shape: Shape | null;
+    readonly bounds = new Bounds();
+    /** The bonds that leave it. */
+    readonly rim: Bond[] = [];
+
+    constructor(tree: ClusterTree, packed: PackedCluster, readonly parent: Cluster | null, fracture: PackedFracture) {
+        const { pieces, hull } = packed, { center, bounds } = this, point: Vector = vector();
+        this.index = tree.all.push(this) - 1;
+        this.root = parent?.root ?? this;
+        this.pieces = pieces;
+        this.halves = packed.halves.map(half => new Cluster(tree, half, this, fracture));
+        if (pieces.length === 1) tree.leaves[pieces[0]] = this;
+
+        this.volume = pieces.reduce((sum, piece) => sum + fracture.pieces[piece].volume, 0);
+        for (const piece of pieces) {
+            const { centroid, volume } = fracture.pieces[piece];
+            addScaled(center, center, load(point, centroid, 0), volume / this.volume);
+        }
+        this.shape = hull && hullShape(hull.points, Uint32Array.from(hull.triangles), center, this.volume);
+        for (const half of this.halves) bounds.addBounds(half.bounds);
+        for (let i = 0; hull && i < hull.points.length; i += 3) bounds.addSphere(load(point, hull.points, i));
+    }
+}
+
+/** The clusters and the bonds of a structure's fracture. All its copies share them. */
+export class ClusterTree {
+    readonly all: Cluster[] = [];
+    /** By piece. */
+    readonly leaves: Cluster[] = [];
+    readonly roots: readonly Cluster[];
+    readonly volume: number;
+
+    constructor(fracture: PackedFracture) {
+        const { roots, bonds } = fracture.structure!;
+        this.roots = roots.map(root => new Cluster(this, root, null, fracture));
+        this.volume = this.roots.reduce((sum, root) => sum + root.volume, 0);
+        for (const bond of bonds) this.addToRims(bond);
+    }
+
+    /** Climbs from both ends of a bond, always from the smaller cluster, until one cluster has both. */
+    private addToRims(bond: Bond): void {
+        const sizeOf = (cluster: Cluster | null): number => cluster?.pieces.length ?? Infinity;
+        let low: Cluster | null = this.leaves[bond.a], high: Cluster | null = this.leaves[bond.b];
+        while (low !== high) {
+            if (sizeOf(low) > sizeOf(high)) [low, high] = [high, low];
+            low!.rim.push(bond);
+            low = low!.parent;
+        }
+    }
+}

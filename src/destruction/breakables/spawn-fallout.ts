@@ -1,0 +1,100 @@
+// Makes debris of the pieces that have come loose from a structure. One group takes all of a structure's, so that
+// steady fire counts as one fracture against the budgets.
+import { hashToUnit, hashToVector } from '../../core/random';
+import type { Vector } from '../../core/vector';
+import { addScaled, copy, length, limit, multiply, scale, subtract, vector } from '../../core/vector';
+import { largestFactor } from '../../geometry/shape';
+import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
+import { Pool } from '../../instances/data/pool';
+import { findExits } from '../structures/exit';
+import { velocityAt } from '../structures/mass';
+import { localCenter, toWorld } from '../structures/spaces';
+import type { Fallout } from '../structures/structure';
+import type { Breakable } from './breakable';
+import type { BreakableWorld } from './breakable-world';
+import { DebrisGroup, addDebrisGroup, hasRoomForFracture } from './debris';
+import { PieceSplitter } from './piece-splitter';
+import { debrisSettings } from './spawn-pieces';
+import type { StructureView } from './structure-view';
+
+/** Loose pieces are this much smaller, as if their edges had gone to dust. At full size they would lock in the hole. */
+const LOOSE_SCALE = 0.88;
+/** The speed at which a piece leaves a hole, in units of √(gravity × its radius), which looks alike at any size. */
+const EXIT_FACTOR = 2;
+/** Metres a second that a hit can give the pieces. */
+const MAX_HIT_SPEED = 12;
+/** A piece's speed varies by this share, up or down. */
+const VARIATION = 0.4;
+
+const position = vector();
+const linearVelocity = vector();
+const angularVelocity = vector();
+const size = vector();
+const offset = vector();
+const description = Object.assign(new SpawnDescription(), { position, linearVelocity, angularVelocity, scale: size });
+
+/** Whether the budgets let a structure show more debris now. It counts as one break, and as one fracture. */
+export function admitFallout(breakables: BreakableWorld, { debris: group }: Breakable): boolean {
+    const { budgets, debris } = breakables;
+    if (!budgets.admit('events')) return false;
+    const isAdmitted = (!!group && debris.active.has(group)) || hasRoomForFracture(debris);
+    budgets.count(isAdmitted ? 'fracturesAdmitted' : 'fracturesDenied');
+    return isAdmitted;
+}
+
+/** Spawns the first `count` pieces of some fallout, and takes them out of it. */
+export function spawnFallout(
+    breakables: BreakableWorld, breakable: Breakable, view: StructureView, fallout: Fallout, count: number
+): void {
+    const { world } = breakables, { structure } = view, { tree, transform } = structure, { part, hit } = fallout;
+    const { pool } = obtainGroup(breakables, breakable, view), exitOf = findExits(structure, fallout);
+    const leaves = fallout.pieces.splice(0, count).map(piece => tree.leaves[piece]);
+    const center = hit?.point ?? toWorld(vector(), part, localCenter(structure, leaves));
+    const push = hit ? limit(copy(vector(), hit.velocity), MAX_HIT_SPEED) : vector();
+
+    description.rotation = part.rotation;
+    description.lifetime = pool.settings.lifetime.enabled ? pool.settings.lifetime.time : Infinity;
+    scale(size, transform.scale, LOOSE_SCALE);
+    for (const leaf of leaves) {
+        const [piece] = leaf.pieces, radius = leaf.shape!.outerRadius * largestFactor(size);
+        const factor = 1 + (hashToUnit(breakable.serial, piece) * 2 - 1) * VARIATION;
+        toWorld(position, part, multiply(position, leaf.center, transform.scale));
+        subtract(offset, position, center);
+        scale(linearVelocity, offset, breakable.config.burstSpeed / (length(offset) + radius));
+        addScaled(linearVelocity, linearVelocity, push, factor);
+        const { direction, isWedged } = exitOf(piece);
+        // It starts past the narrowest part of its hole, where it would be a few frames later.
+        if (isWedged) addScaled(position, position, direction, radius);
+        steerOut(direction, Math.sqrt(length(world.gravity) * radius) * EXIT_FACTOR * factor);
+        hashToVector(angularVelocity, breakable.serial, ~piece);
+        addScaled(angularVelocity, part.spin, angularVelocity, length(linearVelocity) * VARIATION / radius);
+        addScaled(linearVelocity, linearVelocity, velocityAt(offset, part, position), 1);
+        description.piece = piece;
+        spawnInstance(world, pool, description);
+    }
+}
+
+/** Turns `linearVelocity` mostly along a hole's exit, if it has one, at no less than some speed. */
+function steerOut(exit: Vector, leastSpeed: number): void {
+    if (length(exit) === 0) return;
+    const speed = Math.max(length(linearVelocity) * (1 - VARIATION), leastSpeed);
+    addScaled(linearVelocity, scale(linearVelocity, linearVelocity, VARIATION), exit, speed);
+}
+
+function obtainGroup(breakables: BreakableWorld, breakable: Breakable, view: StructureView): DebrisGroup {
+    const { debris: last, config } = breakable, { transform, material } = view.structure;
+    if (last && breakables.debris.groups.has(last)) return last;
+    // Debris may outlive its structure, so it takes a lease of its own.
+    const lease = breakables.cache.retain(view.set), pieces = lease.value.pieces!;
+    const settings = debrisSettings(config, material.density / LOOSE_SCALE ** 3, transform.position.y);
+    const pool = new Pool(settings, breakables.pluginRoot.entity, null);
+    pool.pieces = pieces.shapes;
+    view.setPool(pool);
+    const splitter = new PieceSplitter(breakables.world, pool, pieces, transform);
+    const group = breakable.debris = new DebrisGroup(breakables.debris, pool, splitter, true, config.persistent, () => {
+        view.setPool(null);
+        lease.release();
+    });
+    addDebrisGroup(group, breakable.id);
+    return group;
+}

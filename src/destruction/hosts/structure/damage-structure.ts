@@ -1,0 +1,127 @@
+// Spends damage on a partial prop: on what stands, on its islands, or on both.
+import type { Vector } from '../../../core/vector';
+import { addScaled, copy, limit, normalize, scale, subtract, vector } from '../../../core/vector';
+import { ignoredOutcome, showOutcomes } from '../../breakables/apply-damage';
+import type { DamageOutcome } from '../../breakables/breakable';
+import type { DamageInput } from '../../breakables/damage';
+import { falloffAt } from '../../breakables/damage';
+import { dispatchEvents, runOutsideStep } from '../../breakables/deferred';
+import { showHitEffects } from '../../breakables/show-effects';
+import { massOfPart } from '../../structures/mass';
+import { allParts, volumeOfClusters } from '../../structures/parts';
+import { nearestOnPart } from '../../structures/search';
+import { loosen } from '../../structures/split';
+import type { Hit, RigidPart, Structure } from '../../structures/structure';
+import { piecesOf, wearEvenly, wearNear } from '../../structures/wear';
+import type { Prop, PropRegistry } from '../entity/prop';
+import { Collapse, takeSuspects } from './collapse';
+import { showChanges } from './show-structure';
+
+/** The damage that one part takes. */
+interface Strike {
+    readonly part: RigidPart;
+    /** Points, after the multiplier. */
+    readonly amount: number;
+    /** Null spreads it evenly. */
+    readonly point: Vector | null;
+    readonly range: number;
+}
+
+/** Metres. A point this near to a part is on it. */
+const ON_SURFACE = 0.1;
+/** Metres a second that a shot or a blow can give loose pieces. A bullet takes most of its impulse with it. */
+const MAX_SHOT_SPEED = 5;
+
+/** The gameplay half of damage to a partial prop whose fracture is ready. */
+export function damageStructure(prop: Prop, input: DamageInput): DamageOutcome {
+    const before = resolveLostSupports(prop.registry), collapse = new Collapse(prop.registry);
+    const structure = collapse.site.enter(prop), strikes = findStrikes(prop, structure, input);
+    let brokenMass = 0, amount = 0;
+    for (const strike of strikes) {
+        const pieces = spend(prop, structure, strike), stands = strike.part === structure.standing;
+        const mass = massOfPieces(structure, pieces);
+        if (stands && pieces.length > 0) collapse.prepare(prop);
+        if (!stands) pushIsland(prop, strike.part, input);
+        loosen(structure, strike.part, pieces, hitOf(input, mass));
+        if (stands && pieces.length > 0) collapse.spreadFrom(prop);
+        if (stands) amount = strike.amount;
+        brokenMass += mass;
+    }
+    const hitsIsland = strikes.some(({ part }) => part !== structure.standing);
+    const outcome = amount > 0 ? collapse.conclude(prop, input, amount) : ignoredOutcome(prop, input);
+    const show = outcome.show ?? (hitsIsland ? () => showIslandHit(prop, input) : undefined);
+    return { ...outcome, brokenMass, show, others: [...before, ...collapse.concludeRest()] };
+}
+
+/** A pass. Brings down what whole props held up until they went. */
+export function settleStructures(registry: PropRegistry): void {
+    const { goneSupports, suspects } = registry.structures;
+    if (goneSupports.length + suspects.size === 0) return;
+    showOutcomes(registry.breakables, resolveLostSupports(registry));
+    dispatchEvents(registry.breakables);
+}
+
+/** Damage starts with this too, so that it does not matter whether a frame has passed since the supports went. */
+function resolveLostSupports(registry: PropRegistry): DamageOutcome[] {
+    const collapse = new Collapse(registry);
+    for (const prop of takeSuspects(registry)) collapse.spreadFrom(prop);
+    return collapse.concludeRest();
+}
+
+/** What stands never depends on where an island has got to, unless the damage is on that island. */
+function findStrikes({ health }: Prop, structure: Structure, { amount, type, point, blast }: DamageInput): Strike[] {
+    const { standing } = structure;
+    const strike = (part: RigidPart, points: number, at: Vector | null, range: number): Strike[] => {
+        const dealt = health.effectiveDamage(points, type);
+        return dealt > 0 && part.clusters.size > 0 ? [{ part, amount: dealt, point: at, range }] : [];
+    };
+    if (blast) {
+        return allParts(structure).flatMap((part) => {
+            const { distance } = nearestOnPart(structure, part, blast.origin);
+            const points = distance <= blast.radius ? blast.amount * falloffAt(blast, distance) : 0;
+            return strike(part, points, blast.origin, blast.radius);
+        });
+    }
+    if (!point || amount === Infinity) return strike(standing, amount, null, 0);
+    const touched = allParts(structure).find(part => nearestOnPart(structure, part, point).distance <= ON_SURFACE);
+    return strike(touched ?? standing, amount, point, Infinity);
+}
+
+/** Returns the pieces that have no health left. */
+function spend({ config }: Prop, structure: Structure, { part, amount, point, range }: Strike): number[] {
+    if (amount === Infinity) return piecesOf(part.clusters);
+    const share = amount / config.maxHealth;
+    return point ? wearNear(structure, part, share, point, range) : wearEvenly(structure, part, share);
+}
+
+function massOfPieces({ tree, transform, material }: Structure, pieces: readonly number[]): number {
+    return volumeOfClusters(pieces.map(piece => tree.leaves[piece])) * transform.volumeFactor * material.density;
+}
+
+function hitOf({ point, impulse, addedVelocity, isAlreadyPushed }: DamageInput, mass: number): Hit | null {
+    if (!point) return null;
+    const velocity = impulse ? scale(vector(), impulse, 1 / mass) : vector();
+    if (addedVelocity) addScaled(velocity, velocity, addedVelocity, 1);
+    else if (!isAlreadyPushed) limit(velocity, MAX_SHOT_SPEED);
+    return { point: copy(vector(), point), velocity };
+}
+
+/** A blast throws an island as it does a simulated prop, if it is no larger than the blast. */
+function pushIsland({ structure, registry }: Prop, island: RigidPart, input: DamageInput): void {
+    const { impulse, blast, isAlreadyPushed } = input, { velocity, spin } = island, push = vector();
+    if (isAlreadyPushed) return;
+    if (blast) {
+        const distance = normalize(subtract(push, island.pivot, blast.origin));
+        scale(push, push, blast.speed * falloffAt(blast, Math.min(distance, blast.radius)));
+    } else if (impulse) {
+        limit(scale(push, impulse, 1 / massOfPart(structure!, island)), MAX_SHOT_SPEED);
+    }
+    addScaled(velocity, velocity, push, 1);
+    runOutsideStep(registry.breakables, () => island.body?.setVelocities(velocity, spin));
+}
+
+function showIslandHit(prop: Prop, { point }: DamageInput): void {
+    if (!prop.structure) return;
+    showChanges(prop);
+    showHitEffects(prop.registry.breakables, prop, point!, false);
+}
