@@ -1,3 +1,4 @@
+import { makeGable, makeHouse, makeRampart, makeTower } from './buildings.mjs';
 import { encodeGlb } from './glb.mjs';
 import {
     makeArch, makeBarricade, makeBird, makeBottle, makeColumn, makeCrate, makeKeg, makePane, makePot, makeRoof,
@@ -19,7 +20,11 @@ export function makeModels() {
         Arch: makeArch(),
         Column: makeColumn(),
         Keg: makeKeg(),
-        Bird: makeBird()
+        Bird: makeBird(),
+        Rampart: makeRampart(),
+        Tower: makeTower(),
+        House: makeHouse(),
+        Gable: makeGable()
     };
     return Object.fromEntries(Object.entries(models).map(([name, parts]) =>
         [`${name.toLowerCase()}.glb`, encodeGlb(name, parts)]));

@@ -1,14 +1,14 @@
 // The props of the sample's rooms. Each stands on its pivot, and is built as game art often is: of overlapping parts.
 import { BoxGeometry, Quat, Vec3 } from 'playcanvas';
 
-const part = (name, color, triangles) => ({
+export const part = (name, color, triangles) => ({
     name, color, positions: triangles.flatMap(each => each.positions), normals: triangles.flatMap(each => each.normals)
 });
 
 /** Rounded, so that every platform's sines give the same file. */
 const rounded = vector => vector.toArray().map(value => Math.round(value * 1e5) / 1e5 + 0);
 
-function box(center, size, angles = [0, 0, 0]) {
+export function box(center, size, angles = [0, 0, 0]) {
     const { positions, normals, indices } = new BoxGeometry({ halfExtents: new Vec3(size).mulScalar(0.5) });
     const turn = new Quat().setFromEulerAngles(...angles);
     const read = (stream, index) => turn.transformVector(new Vec3().fromArray(stream, index * 3));

@@ -11,6 +11,7 @@ const MENU = {
     'All three': ['together'],
     'Debris': ['rain', 'explosion', 'plough'],
     'Destruction': ['destruction'],
+    'Siege': ['siege'],
     'Flock': ['flock']
 };
 

@@ -160,6 +160,36 @@ describeOnEachDevice('the sample', (test) => {
         expect((await tab.run(statsAfter, 0)).instances).to.equal(0);
     });
 
+    test('siege: the cannon holes the wall for the walker, and brings down the arch', async (tab) => {
+        const fireAt = ({ pc, app, step }, targets) => {
+            for (const target of targets) {
+                app.root.findByName('Camera').script.siege.fireAt(new pc.Vec3(target));
+                step(60);
+            }
+            const props = app.root.findScripts('destructibleComponent');
+            return Object.fromEntries(props.map(({ entity, healthFraction }) => [entity.name, healthFraction]));
+        };
+        const walk = ({ pc, app, stepUntil }) => {
+            const walker = app.root.findByName('Walker');
+            walker.rigidbody.teleport(-3, 0.85, 4);
+            walker.script.walker.goal = new pc.Vec3(-3, 0, -3);
+            return stepUntil(() => walker.getPosition().z < 0, 180);
+        };
+        await tab.openSample('siege');
+        await tab.run(prepareProps);
+        const whole = await tab.look();
+        expect(await tab.run(walk), 'through the whole wall').to.equal(false);
+        const health = await tab.run(fireAt, [[-3, 0.5, 1.25], [-3, 1.9, 1.25], [3.2, 1.3, 1.3]]);
+        expect(health.Wall).to.be.within(0.6, 0.95);
+        expect(health.Arch).to.be.below(0.2);
+        expect(health).to.include({ Tower: 1, Roof: 1 });
+        expect(await tab.run(walk), 'through the hole').to.equal(true);
+        expectUnlike(await tab.look(), whole);
+
+        await tab.page.getByRole('button', { name: 'Reset' }).click();
+        expect(Object.values(await tab.run(fireAt, []))).to.deep.equal([1, 1, 1, 1, 1]);
+    });
+
     test('together: a blast shatters the room, throws its old rubble and startles the birds', async (tab) => {
         const stateAfter = ({ app, sim, step, positionsOf }, frames) => {
             step(frames);
