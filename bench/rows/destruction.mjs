@@ -55,6 +55,21 @@ export const DESTRUCTION_ROWS = {
             ratioWithin('plugin sleeping', 'sleepingUs', 'staticUs', NO_TARGET)
         ]
     },
+    'hole': {
+        measurements: ['plugin hole1000', 'plugin hole100', 'plugin break'],
+        targets: [
+            ratio('withNextFrameMs', 'plugin hole1000', 'plugin break', atMost(3)),
+            ratio('withNextFrameMs', 'plugin hole100', 'plugin hole1000', atLeast(0.5)),
+            ...['plugin hole1000', 'plugin hole100'].flatMap(id => [
+                check(id, `holes that stop a ray, ${id}`, o => o.blockedHoles),
+                check(id, `pieces short of 6 in the smallest hole, ${id}`, o => Math.max(6 - o.pieces, 0))
+            ])
+        ]
+    },
+    'walls': {
+        measurements: ['plugin walls'],
+        targets: [ratioWithin('plugin walls', 'partialUs', 'wholeUs', atMost(1.05))]
+    },
     'shared-break': breakRow('plugin shared-break'),
     'shared-blast': blastRow('shared-blast', 4)
 };

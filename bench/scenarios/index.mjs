@@ -11,6 +11,7 @@ import { FRACTURE_SCENARIOS } from './fracture.mjs';
 import { measureMemory } from './memory.mjs';
 import { measureRest } from './rest.mjs';
 import { measureSpawn } from './spawn.mjs';
+import { STRUCTURE_SCENARIOS } from './structures.mjs';
 import { measureWorkerFall } from './worker-fall.mjs';
 
 /**
@@ -62,5 +63,6 @@ export const SCENARIOS = {
     'shared-burst': scenario(PLUGIN, measureBurst, STOPPING),
     ...FRACTURE_SCENARIOS,
     ...DESTRUCTION_SCENARIOS,
+    ...STRUCTURE_SCENARIOS,
     ...FLOCK_SCENARIOS
 };
