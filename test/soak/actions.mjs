@@ -112,7 +112,7 @@ export const ACTIONS = {
         level.stalledFrames = level.dice.integer(1, 12);
     }],
     showStates: [0.3, ({ dice, game }) => {
-        game.sim.colorByState = dice.pick([true, false, false]);
+        game.sim.colorByState = game.sim.showStructures = dice.pick([true, false, false]);
     }],
     destroy: [1.5, level => level.dice.pick(level.guests[anyKind(level)])?.destroy()],
     changeTime: [0.5, ({ dice, game: { physics } }) => {

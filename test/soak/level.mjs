@@ -13,6 +13,7 @@ const ROOM = { actor: 4, prop: 7, flock: 2, sender: 3, body: 4, settings: 1 };
 
 const BRIEF = { enabled: true, time: 4, shrinkTime: 0.5 };
 const SAFE = { limitHeight: true, killHeight: -10 };
+const STRUCTURE = { breakage: 'partial', pieces: 24, strength: 0.02, maxHealth: 400 };
 const BALL = { type: 'sphere', radius: 0.4 };
 
 /** A scene with assets of its own. Residents are entities that last as long as the scene; guests come and go. */
@@ -87,6 +88,8 @@ export class Level {
             [{ physics: 'simulated', fallDamage: { enabled: true } }, { position: dice.place(4).toArray() }],
             [{ persistent: true }, { meshes: this.table, materials, scale: Array(3).fill(dice.pick([1, 1.5, 0.7])) }],
             [{ physics: 'simulated', seed: dice.integer(1, 50) }, { meshes: [rock], materials, scale: [-2, 2, 2] }],
+            [STRUCTURE, { position: dice.place(1).toArray(), scale: [4, 2, 0.4] }],
+            [STRUCTURE, { meshes: this.table, materials, position: dice.place(0).toArray(), scale: [2, 2, 2] }],
             [{ pattern: 'splinter' }, { components: { collision: { type: 'box' }, rigidbody: { type: 'dynamic' } } }]
         ]);
         return this.admit('prop', this.makeProp({ ...properties, ...this.pickWorld() }, options));
