@@ -112,7 +112,7 @@ describe('a mesh instance\'s parameters', () => {
         const draws = drawsOf(game).filter(tintOf);
         expect(draws.map(each => [tintOf(each), each.instancingCount]))
             .to.have.deep.members([[tints[0], 3], [tints[0], 3], [tints[1], 1], [tints[1], 1]]);
-        expect(new Set(draws.map(({ mesh }) => mesh)).size).to.equal(2);
+        expect(new Set(draws.map(({ mesh }) => mesh.vertexBuffer)).size).to.equal(2);
     });
 
     test('are followed by pieces, so that a flash ends, and its copy joins the others again', async (game) => {
