@@ -21,7 +21,7 @@ export const enum Reservation { Granted, PlaceTaken, Full }
 /** Bytes of Ammo's heap for two bodies whose boxes overlap, and for two that touch, with the solver's rows. */
 export const PAIR_BYTES = 1000;
 export const TOUCHING_BYTES = 3500;
-/** Bytes for a pair of which neither body moves. */
+/** Bytes for a pair of static bodies. Any other gets a manifold. */
 const IDLE_PAIR_BYTES = 64;
 /** Instances are inside each other if they overlap at this share of their size. */
 export const INSIDE_SHARE = 0.75;
@@ -124,12 +124,18 @@ export class PairMemory {
             this.bytes += apart < reach ? TOUCHING_BYTES : PAIR_BYTES;
             this.isBlocked = apart < reach * INSIDE_SHARE && overlapsCore(table, other);
         } else {
-            this.bytes += table.state[other] === State.Dynamic ? TOUCHING_BYTES : IDLE_PAIR_BYTES;
+            const isIdle = !isDriven(table, subject) && !isDriven(table, other);
+            this.bytes += table.state[other] === State.Dynamic ? TOUCHING_BYTES : isIdle ? IDLE_PAIR_BYTES : PAIR_BYTES;
             if (apart < Math.min(table.innerRadiusOf(subject), table.innerRadiusOf(other)) / 4) this.coincident++;
             this.isBlocked = this.coincident >= MAX_COINCIDENT;
         }
         return !this.isBlocked && this.bytes <= this.room;
     };
+}
+
+/** Whether an instance's body is kinematic, or is about to be. */
+function isDriven({ state, pool }: InstanceTable, slot: Slot): boolean {
+    return state[slot] < State.Frozen && pool[slot].settings.kinematic;
 }
 
 /** Overwrites `solid`. */
