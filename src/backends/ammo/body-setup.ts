@@ -1,6 +1,6 @@
 import type { Slot } from '../../core/handles';
 import { loadQuaternion, quaternion, spin } from '../../core/quaternion';
-import { ZERO, addScaled, isZero, load, save, vector } from '../../core/vector';
+import { ZERO, addScaled, isZero, length, load, save, vector } from '../../core/vector';
 import { inertiaOf } from '../../geometry/shape';
 import type { Step } from '../../instances/data/backend';
 import type { CcdSettings } from '../../instances/data/policies';
@@ -20,6 +20,8 @@ const OWN_GRAVITY = 1;
 const SLEEP_SPIN = 1;
 /** With no weight there is no jitter to allow for, and Bullet's thresholds would stop a drifting body dead. */
 const WEIGHTLESS_SLEEP = 0.01;
+/** Seconds. However weak its gravity, a body that has fallen for this long is too fast to sleep. */
+const FALL_TIME = 0.5;
 /** The sphere that CCD sweeps, as a share of the largest one inside the shape. */
 const SWEPT_SHARE = 0.8;
 
@@ -80,8 +82,9 @@ export class BodySetup {
         native.setFlags?.(OWN_GRAVITY);
         native.setGravity(memory.vector(gravity));
         native.setDamping(settings.linearDamping, settings.angularDamping);
+        const sleepSpeed = Math.min(SLEEP_SPEED, length(gravity) * FALL_TIME);
         if (isZero(gravity)) native.setSleepingThresholds(WEIGHTLESS_SLEEP, WEIGHTLESS_SLEEP);
-        else native.setSleepingThresholds(SLEEP_SPEED, Math.max(SLEEP_SPIN, SLEEP_SPEED / table.radius[slot]));
+        else native.setSleepingThresholds(sleepSpeed, Math.max(SLEEP_SPIN, SLEEP_SPEED / table.radius[slot]));
         native.setCcdSweptSphereRadius(sweptRadiusOf(table, slot));
         this.applyCcd(slot, body, true);
     }
