@@ -22,6 +22,7 @@ import { ContactOrder } from './policy/contact-order';
 import { ContactPatches } from './policy/contact-patches';
 import { HeapGuard } from './policy/heap-guard';
 import { HitPrediction } from './policy/hit-prediction';
+import { Obstacles } from './policy/obstacles';
 import { PairMemory, Purpose, Reservation } from './policy/pair-memory';
 import { Plough } from './policy/plough';
 import { StaticProxies } from './policy/static-proxies';
@@ -39,7 +40,8 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
 
     private readonly hits: HitPrediction;
     private readonly heapGuard: HeapGuard;
-    private readonly tunnelGuard = new TunnelGuard(this);
+    private readonly obstacles: Obstacles;
+    private readonly tunnelGuard: TunnelGuard;
     private readonly patches = new ContactPatches(this);
     private readonly order = new ContactOrder(this);
     private readonly pairMemory = new PairMemory(this);
@@ -53,6 +55,8 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     constructor(readonly world: World, readonly heap: HeapAccount, engine: EngineWorld, listener: StepListener) {
         const { table } = world;
         this.group = world.sharedGroup;
+        this.obstacles = new Obstacles(this);
+        this.tunnelGuard = new TunnelGuard(this, this.obstacles);
         this.hits = new HitPrediction(world);
         this.plough = new Plough(this, this.hits);
         this.proxies = new StaticProxies(this, this.pairMemory, this.hits);
@@ -149,11 +153,13 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
 
     setMode(slot: Slot, mode: BodyMode): void {
         this.bodies.setMode(slot, mode);
+        this.obstacles.follow(slot);
     }
 
     teleport(slot: Slot, lead: number): void {
         this.proxies.searchAgain(slot);
         this.bodies.teleport(slot, lead);
+        this.obstacles.follow(slot);
         if (lead > 0) this.tunnelGuard.checkFromTable(slot);
     }
 
@@ -183,6 +189,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.plough.update();
         this.hits.reviveStruck();
         this.heapGuard.makeRoomForStep();
+        this.obstacles.readAhead();
         this.tunnelGuard.beforeStep();
     }
 

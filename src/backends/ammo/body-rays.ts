@@ -1,6 +1,9 @@
-import { quaternion, rotate, setQuaternion, spin } from '../../core/quaternion';
+import type { Quaternion } from '../../core/quaternion';
+import { quaternion, rotate, setQuaternion, spin, spinBetween } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { ZERO, addScaled, copy, cross, distance, length, load, normalize, subtract, vector } from '../../core/vector';
+import {
+    ZERO, addScaled, copy, cross, distance, length, load, normalize, scale, subtract, vector
+} from '../../core/vector';
 import { sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
 import { BodyMode } from '../../instances/data/states';
@@ -15,6 +18,8 @@ export interface RayTarget {
     readonly mode: BodyMode;
     /** Its convex shapes, in its own space. Null if it has triangles, or if only Bullet knows its shape. */
     readonly parts: readonly Solid[] | null;
+    /** Of one of the game's bodies, as the substep began. */
+    readonly lastPose?: { readonly position: Vector; readonly rotation: Quaternion };
 }
 
 /** The one bit of a collision group that the engine has no name for. */
@@ -74,7 +79,7 @@ export class BodyRays {
     readPose(out: Solid, target: RayTarget, seconds: number): Solid {
         const { ammo, layout } = this.memory;
         readTransform(ammo.HEAPF32, target.word + layout.transform, out.position, out.rotation);
-        if (seconds === 0 || !this.readMotion(target)) return out;
+        if (seconds === 0 || !this.readTravel(target, seconds)) return out;
         addScaled(out.position, out.position, linear, -seconds);
         spin(out.rotation, angular, -seconds);
         return out;
@@ -88,7 +93,7 @@ export class BodyRays {
 
     /** Where a point is now that has ridden on the body for some seconds. A negative time undoes that. */
     carry(out: Vector, target: RayTarget, point: Vector, seconds: number): Vector {
-        if (seconds === 0 || !this.readMotion(target)) return copy(out, point);
+        if (seconds === 0 || !this.readTravel(target, seconds)) return copy(out, point);
         spin(setQuaternion(rotation, 0, 0, 0, 1), angular, seconds);
         rotate(local, rotation, addScaled(local, subtract(local, point, origin), linear, Math.max(seconds, 0)));
         return addScaled(out, addScaled(local, local, linear, Math.min(seconds, 0)), origin, 1);
@@ -106,6 +111,19 @@ export class BodyRays {
         load(linear, heap, word + layout.linearVelocity);
         load(angular, heap, word + layout.angularVelocity);
         return mode === BodyMode.Dynamic || length(linear) < TELEPORT_SPEED;
+    }
+
+    /**
+     * As `readMotion`, for the way that the body has come in the last `seconds`, which for a dynamic one are a substep.
+     * Bullet pushes that out of an overlap without giving it any speed.
+     */
+    private readTravel(target: RayTarget, seconds: number): boolean {
+        const { mode, word, lastPose } = target, { ammo, layout } = this.memory;
+        if (mode !== BodyMode.Dynamic || !lastPose) return this.readMotion(target);
+        readTransform(ammo.HEAPF32, word + layout.transform, origin, rotation);
+        scale(linear, subtract(linear, origin, lastPose.position), 1 / seconds);
+        spinBetween(angular, lastPose.rotation, rotation, seconds);
+        return true;
     }
 
     private castInBullet(body: NativeBody, start: Vector, path: Vector, normal: Vector): number {

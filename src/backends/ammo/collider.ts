@@ -48,7 +48,7 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     readonly restPose = new Solid();
     stepsAtRestPose = Infinity;
     readonly bounds = new Bounds();
-    private readonly origin = vector();
+    readonly lastPose = { position: vector(), rotation: this.solid.rotation };
     /** From the body's origin to the middle of its shape. */
     private readonly center = vector();
     /** Null until a moving instance comes near. */
@@ -163,9 +163,9 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     }
 
     private readPose(at: number): void {
-        readTransform(this.memory.ammo.HEAPF32, at, this.origin, rotation);
+        readTransform(this.memory.ammo.HEAPF32, at, this.lastPose.position, rotation);
         rotate(scratch, rotation, this.center);
-        addScaled(position, this.origin, scratch, 1);
+        addScaled(position, this.lastPose.position, scratch, 1);
         this.solid.setPose(position, rotation);
         this.bounds.clear().addSphere(position, this.radius);
     }

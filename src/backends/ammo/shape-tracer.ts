@@ -6,6 +6,7 @@ import { ONE, ZERO, vector } from '../../core/vector';
 import type { ColliderDescription, ColliderPart } from '../../geometry/collider-description';
 import { fitShape } from '../../geometry/fit-shape';
 import { ShapeKind } from '../../geometry/shape';
+import { Solid } from '../../geometry/solid';
 import type { Memory } from './memory';
 import type { AmmoModule, Native, NativeBody } from './types';
 
@@ -36,8 +37,25 @@ const MAX_HULL_POINTS = 256;
 const PLANE_FACTOR = 20;
 /** Numbers for each line. */
 const LINE = 6;
+/** The values of a shape's type, which follows its virtual table, for a heightfield and a plane. */
+const GAPLESS_TYPES = [24, 28];
 
 const tracedParts = new WeakMap<NativeBody, ColliderPart[] | null>();
+const tracedSolids = new WeakMap<NativeBody, Solid[]>();
+
+/**
+ * The shapes whose edges could hold a body, in their own body's space. A heightfield has no gap to pass through, and a
+ * game may dig into it at any time, so it has none.
+ */
+export function traceSolids(memory: Memory, body: NativeBody): Solid[] {
+    if (tracedSolids.has(body)) return tracedSolids.get(body)!;
+    const native = body.getCollisionShape(), type = memory.ammo.HEAP32[memory.wordOf(native) + 1];
+    const parts = GAPLESS_TYPES.includes(type) ? [] : traceShape(memory, native);
+    const solids = (typeof parts === 'string' ? [] : parts).map(({ shape, position }) =>
+        new Solid().setShape(shape, ONE).setPose(position, IDENTITY));
+    tracedSolids.set(body, solids);
+    return solids;
+}
 
 /** Null, with a warning, if the shape cannot be read. */
 export function traceCollider(memory: Memory, native: NativeBody): ColliderDescription | null {
@@ -55,17 +73,17 @@ export function traceCollider(memory: Memory, native: NativeBody): ColliderDescr
 }
 
 function traceParts(memory: Memory, body: ReadableBody): ColliderPart[] | null {
-    const outlines = traceOutlines(memory, body.getCollisionShape());
-    if (typeof outlines !== 'string') return outlines.filter(lines => lines.length > 0).map(partOf);
+    const parts = traceShape(memory, body.getCollisionShape());
+    if (typeof parts !== 'string') return parts;
     const name = (body.entity as { name?: string } | undefined)?.name;
     const subject = name ? `'${name}'` : 'a body that was made in Ammo';
-    logWarning(`Instances on 'fast' and 'worker' will pass through ${subject}, because ${outlines}. ` +
+    logWarning(`Instances on 'fast' and 'worker' will pass through ${subject}, because ${parts}. ` +
         'Give it a collision component with a loaded mesh, or use simulation \'shared\'.');
     return null;
 }
 
-/** The lines of each of a shape's parts, or why there are none. */
-function traceOutlines(memory: Memory, shape: Native): number[][] | string {
+/** A shape's parts, or why they cannot be read. */
+function traceShape(memory: Memory, shape: Native): ColliderPart[] | string {
     const ammo = memory.ammo as AmmoModule & { DebugDrawer?: new () => Drawer };
     if (!ammo.DebugDrawer) return 'this build of Ammo cannot show its shape';
     // A world of its own leaves the game's debug drawer alone.
@@ -83,7 +101,8 @@ function traceOutlines(memory: Memory, shape: Native): number[][] | string {
     world.setDebugDrawer(drawer);
     world.debugDrawObject(memory.pose(ZERO, IDENTITY), shape, memory.vector(INK));
     for (const object of [world, drawer]) ammo.destroy(object);
-    return count > MAX_TRIANGLES * 3 ? `it has more than ${MAX_TRIANGLES} triangles` : outlines;
+    if (count > MAX_TRIANGLES * 3) return `it has more than ${MAX_TRIANGLES} triangles`;
+    return outlines.filter(lines => lines.length > 0).map(partOf);
 }
 
 function partOf(lines: number[]): ColliderPart {

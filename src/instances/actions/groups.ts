@@ -8,7 +8,10 @@ import { setState } from '../state/set-state';
 
 /** The group that some settings ask for. A new one gets its backend as the next step begins. */
 export function obtainGroup(world: World, settings: Pick<Settings, 'simulation' | 'workerGroup'>): SimulationGroup {
-    if (settings.simulation === 'shared') return world.sharedGroup;
+    if (settings.simulation === 'shared') {
+        world.sharedGroup.isWanted = true;
+        return world.sharedGroup;
+    }
     const group = settings.simulation === 'fast' ? world.fastGroup : obtainWorkerGroup(world, settings.workerGroup);
     group.isWanted = true;
     if (!group.successor) return group;

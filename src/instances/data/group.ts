@@ -37,6 +37,8 @@ class TimeBudget {
 export abstract class SimulationGroup<Backend extends BodyBackend = BodyBackend> {
     /** Null until the engine has a physics world, and the group is needed. */
     backend: Backend | null = null;
+    /** Whether a pool or a breakable has asked for it. */
+    isWanted = false;
     /** Its dynamic instances that are awake. */
     readonly awake = new SlotSet();
     /** Its new pending instances. */
@@ -73,8 +75,6 @@ export class SharedGroup extends SimulationGroup<EngineBackend> {
 export class SolverGroup<Backend extends SolverBackend = SolverBackend> extends SimulationGroup<Backend> {
     /** Its number in the table's `follows`. */
     readonly id: number;
-    /** Whether a pool or a breakable has asked for it. */
-    isWanted = false;
     /** Where its instances have gone, if it has failed for good. */
     successor: SimulationGroup | null = null;
     /** The bodies that may move at once. It is lowered when memory is refused. */

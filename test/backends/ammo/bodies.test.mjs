@@ -6,7 +6,7 @@ import { pyramidMesh, rockMesh, verticesOf } from '../../support/meshes.mjs';
 
 const addColliderWall = game => game.addBox([0, 50, 0], [0.025, 50, 50]);
 const addInstanceWall = game =>
-    game.addActor({ simulate: false }).spawn({ position: v3(0, 50, 0), scale: v3(0.05, 20, 40) });
+    game.addActor({ gravity: false, mass: 1e7 }).spawn({ position: v3(0, 50, 0), scale: v3(0.05, 20, 40) });
 
 function fireAtWall(game, launch, addWall = addColliderWall) {
     addWall(game);
@@ -117,7 +117,7 @@ for (const [build, options] of BUILDS) {
             [{ minSpeed: 150 }, true], [{ maxSpeed: 50 }, true], [{ maxSpeed: 150 }, false]
         ]) {
             for (const [wall, addWall, misses] of [
-                ['an instance', addInstanceWall, passes], ['a collider', addColliderWall, ccd.mode === 'off']
+                ['a dynamic instance', addInstanceWall, passes], ['a collider', addColliderWall, ccd.mode === 'off']
             ]) {
                 test.sharedOnly(`with CCD ${JSON.stringify(ccd)}, ${wall} stops ${misses ? 'few' : 'all'}`, (game) => {
                     const actor = game.addActor({ ccd }, { type: 'sphere', size: 0.1 });

@@ -1,6 +1,5 @@
 import type { Slot } from '../../../core/handles';
 import { NO_SLOT } from '../../../core/handles';
-import { IDENTITY } from '../../../core/quaternion';
 import { SlotRecords } from '../../../core/slot-records';
 import { ZERO, accumulate, addScaled, copy, dot, length, load, scale, subtract, vector } from '../../../core/vector';
 import { ShapeKind, radiusAbout } from '../../../geometry/shape';
@@ -13,9 +12,9 @@ import { GroundPatch } from '../ground-patch';
 import { ManifoldEditor } from '../manifold-editor';
 import { BodyMember } from '../native-body';
 import { ORIGIN } from '../transform';
-import type { NativeBody } from '../types';
 import { Activation } from '../types';
 import type { PolicyContext } from './context';
+import { InstanceObstacle } from './obstacles';
 
 /**
  * Metres of inner radius. Bullet's tolerances are about a millimetre, so a small body rocks on its contacts, a thin one
@@ -57,7 +56,6 @@ const spin = vector();
 const travel = vector();
 const down = vector();
 const point = vector();
-const groundParts = [new Solid()];
 
 /**
  * Replaces Bullet's contacts where they are wrong: under a thin body or a cylinder, and on a shape that dwarfs a body.
@@ -67,10 +65,7 @@ export class ContactPatches {
     /** The dynamic bodies that may need it. Boxes meet each other without GJK, so a thick one does not. */
     private readonly bodies = new SlotRecords(Field.Stride);
     /** A body leads to its entity and its app, so this must not outlive the backend. */
-    private readonly groundInstance = {
-        native: null! as NativeBody, word: 0, mode: BodyMode.None, parts: null as Solid[] | null
-    };
-
+    private readonly groundInstance = new InstanceObstacle();
     private editor: ManifoldEditor | null = null;
 
     constructor(private readonly context: PolicyContext) {}
@@ -128,7 +123,7 @@ export class ContactPatches {
     private mendOnInstance(editor: ManifoldEditor, slot: Slot, word: number, inner: number, other: Slot): void {
         const { radius } = this.context.world.table;
         if (radius[other] > (inner < THIN ? radius[slot] * GROUND_RATIO : inner * DWARFING)) {
-            this.patch(editor, slot, word, this.describeGround(other));
+            this.patch(editor, slot, word, this.groundInstance.open(this.context, other));
         } else if (inner < SMALL) {
             editor.keepPointsWithin(Math.min(Math.min(radius[slot], radius[other]) * KEPT_SHARE, REACH));
         }
@@ -147,16 +142,6 @@ export class ContactPatches {
             const isStill = length(load(travel, heap, word + layout.linearVelocity)) < STILL_SPEED;
             if (isStill) heap[timer] = Math.max(heap[timer], BULLET_SLEEP_TIME);
         }
-    }
-
-    private describeGround(slot: Slot): RayTarget {
-        const { groundInstance } = this, { native, word, mode } = this.context.bodies.store.get(slot)!;
-        const { shape } = this.context.world.table.loadSolid(slot, groundParts[0]).setPose(ZERO, IDENTITY);
-        groundInstance.native = native;
-        groundInstance.word = word;
-        groundInstance.mode = mode;
-        groundInstance.parts = shape.kind === ShapeKind.Mesh ? null : groundParts;
-        return groundInstance;
     }
 
     private patch(editor: ManifoldEditor, slot: Slot, word: number, ground: RayTarget): void {

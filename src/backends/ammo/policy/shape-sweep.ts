@@ -3,8 +3,8 @@ import { addScaled, distance, length, vector } from '../../../core/vector';
 import { CoreSweep } from '../../../geometry/core-sweep';
 import { Solid } from '../../../geometry/solid';
 import { BodyMode } from '../../../instances/data/states';
-import type { AmmoCollider } from '../collider';
 import type { PolicyContext } from './context';
+import type { Obstacle, Obstacles } from './obstacles';
 
 const coreSweep = new CoreSweep();
 const stopped = new Solid();
@@ -19,27 +19,17 @@ const frameAfter = new Solid();
 export class ShapeSweep {
     /** The share of its way that the body has been allowed. */
     fraction = 1;
-    private collider: AmmoCollider | null = null;
-    private readonly near: (AmmoCollider | null)[] = [];
-    private nearCount = 0;
+    /** The index of the obstacle that was met. */
+    private met = 0;
 
-    constructor(private readonly context: PolicyContext) {}
-
-    clear(): void {
-        while (this.nearCount > 0) this.near[--this.nearCount] = null;
-        this.collider = null;
-    }
-
-    /** Adds a collider to those that `stop` looks at. */
-    consider(collider: AmmoCollider): void {
-        this.near[this.nearCount++] = collider;
-    }
+    /** @param obstacles - Has just searched the body's way. */
+    constructor(private readonly context: PolicyContext, private readonly obstacles: Obstacles) {}
 
     /**
      * Takes a body back to where it met a collider on its way from the pose `from`. Returns that collider, if any.
      * @param body - With its shape, at the end of the substep.
      */
-    stop(body: Solid, radius: number, innerRadius: number, from: Solid): AmmoCollider | null {
+    stop(body: Solid, radius: number, innerRadius: number, from: Solid): Obstacle | null {
         coreSweep.open(body, radius, innerRadius);
         this.fraction = this.sweep(from, body, this.context.bodies.step.substepTime);
         if (this.fraction === 1) return null;
@@ -48,15 +38,15 @@ export class ShapeSweep {
         addScaled(pushed.setPose(position, rotation).position, position, normal, coreSweep.roomAlong(normal));
         const last = this.sweep(body, pushed, 0) < 1 ? stopped : pushed;
         body.setPose(last.position, last.rotation);
-        return this.collider;
+        return this.obstacles.found[this.met];
     }
 
     /** Each collider is swept in its own space, and so carries a body that it stops for the rest of the `seconds`. */
     private sweep(from: Solid, to: Solid, seconds: number): number {
-        const { bodies, colliders: { bodyRays } } = this.context;
+        const { bodies, colliders: { bodyRays } } = this.context, { obstacles } = this;
         let first = 1;
-        for (let i = 0; i < this.nearCount; i++) {
-            const collider = this.near[i]!, lead = bodies.leadOf(collider.mode);
+        for (let i = 0; i < obstacles.count; i++) {
+            const collider = obstacles.found[i]!, lead = bodies.leadOf(collider.mode);
             bodyRays.readPose(frameAfter, collider, lead);
             bodyRays.readPose(frameBefore, collider, lead + seconds);
             if (givesWay(collider, coreSweep.radius)) {
@@ -64,11 +54,11 @@ export class ShapeSweep {
                 // Its spin must not whirl the body about.
                 frameBefore.setPose(frameBefore.position, frameAfter.rotation);
             }
-            const fraction = coreSweep.cast(from, to, collider.solids, frameBefore, frameAfter, first);
+            const fraction = coreSweep.cast(from, to, obstacles.solidsOf(collider), frameBefore, frameAfter, first);
             if (fraction >= first) continue;
             first = fraction;
             coreSweep.readImpact(frameAfter, stopped, normal);
-            this.collider = collider;
+            this.met = i;
         }
         return first;
     }
@@ -85,6 +75,6 @@ export class ShapeSweep {
 }
 
 /** Of two free bodies that meet, it is the smaller that is thrown aside. */
-export function givesWay(collider: AmmoCollider, radius: number): boolean {
+export function givesWay(collider: Obstacle, radius: number): boolean {
     return collider.mode === BodyMode.Dynamic && collider.radius < radius;
 }

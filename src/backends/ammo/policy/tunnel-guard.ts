@@ -8,9 +8,9 @@ import { sweep } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode } from '../../../instances/data/states';
-import type { AmmoCollider } from '../collider';
 import { ORIGIN, writeTransform } from '../transform';
 import type { PolicyContext } from './context';
+import type { Obstacle, Obstacles } from './obstacles';
 import { ShapeSweep, givesWay } from './shape-sweep';
 
 /** A body's path is checked each time that it has moved by this share of its inner radius, or by these metres. */
@@ -22,6 +22,8 @@ const OVERLAP = 0.1;
 const MAX_SURFACES = 3;
 /** The share of its speeds that a body loses when it is stopped again, and has made no way at all. */
 const JAM_LOSS = 0.5;
+/** Substeps for which a body is checked after a collider has moved nearby. One that has landed is still pushed out. */
+const NEAR_SUBSTEPS = 4;
 
 /**
  * `Start` and `Rotation` are the last pose known to be good, and `Slack` the metres that the centre may still go from
@@ -43,8 +45,8 @@ const normal = vector();
 const velocity = vector();
 
 /**
- * Puts back each body that has gone half way into one of the game's colliders, or across an edge of one. Bullet's CCD
- * sweeps only a ball, and is too dear for the speeds at which that begins: a coin needs only a fall of a millimetre.
+ * Puts back each body that has gone half way into an obstacle, or across an edge of one. Bullet's CCD sweeps only a
+ * ball, and is too dear for the speeds at which that begins: a coin needs only a fall of a millimetre.
  */
 export class TunnelGuard {
     private readonly bodies = new SlotRecords(Field.Stride);
@@ -52,15 +54,14 @@ export class TunnelGuard {
     /** The body being checked. */
     private radius = 0;
     private innerRadius = 0;
-    private staticOnly = false;
     private readonly shapeSweep: ShapeSweep;
     /** The first surface on its path, and the path up to there, as that surface's collider saw it. */
     private readonly hit = {
-        collider: null as AmmoCollider | null, fraction: 0, normal: vector(), from: vector(), path: vector()
+        collider: null as Obstacle | null, fraction: 0, normal: vector(), from: vector(), path: vector()
     };
 
-    constructor(private readonly context: PolicyContext) {
-        this.shapeSweep = new ShapeSweep(context);
+    constructor(private readonly context: PolicyContext, private readonly obstacles: Obstacles) {
+        this.shapeSweep = new ShapeSweep(context, obstacles);
     }
 
     watch(slot: Slot, word: number): void {
@@ -123,7 +124,7 @@ export class TunnelGuard {
 
     private readonly markNear = (slot: Slot): boolean => {
         const at = this.bodies.find(slot);
-        if (at >= 0) this.bodies.data[at + Field.NearUntil] = this.substep + 1;
+        if (at >= 0) this.bodies.data[at + Field.NearUntil] = this.substep + NEAR_SUBSTEPS;
         return true;
     };
 
@@ -140,7 +141,7 @@ export class TunnelGuard {
             writeTransform(ammo.HEAPF32, word + layout.transform, end, solid.rotation);
             data[at + Field.PutBackAt] = this.substep;
         }
-        this.shapeSweep.clear();
+        this.obstacles.clear();
         this.keepPose(at, this.innerRadius);
     }
 
@@ -168,21 +169,21 @@ export class TunnelGuard {
         return true;
     }
 
-    /** Follows the centre from `start` to `end`, and tells the shape's sweep of the colliders on the way. */
+    /** Follows the centre from `start` to `end`, and leaves the obstacles on the way for the shape's sweep. */
     private findHit(slot: Slot, staticOnly: boolean): boolean {
-        const { world: { table }, colliders: { rays } } = this.context;
-        const { collisionGroup: group, collisionMask: mask } = table.pool[slot].settings;
-        this.staticOnly = staticOnly;
+        const { obstacles } = this;
         this.hit.fraction = 2;
-        this.shapeSweep.clear();
-        rays.forEachAlong(start, subtract(velocity, end, start), this.radius, group, mask, this.castAt);
+        obstacles.search(slot, start, subtract(path, end, start));
+        for (let i = 0; i < obstacles.count; i++) {
+            const obstacle = obstacles.found[i]!;
+            const counts = staticOnly ? obstacle.mode === BodyMode.Static : !givesWay(obstacle, this.radius);
+            if (counts) this.castAt(obstacle);
+        }
         return this.hit.fraction <= 1;
     }
 
-    private readonly castAt = (collider: AmmoCollider): number => {
+    private castAt(collider: Obstacle): void {
         const { hit } = this, { bodies, colliders: { bodyRays } } = this.context, { mode } = collider;
-        this.shapeSweep.consider(collider);
-        if (givesWay(collider, this.radius) || (this.staticOnly && mode !== BodyMode.Static)) return 1;
         const lead = bodies.leadOf(mode);
         bodyRays.carry(from, collider, start, lead + bodies.step.substepTime);
         subtract(path, bodyRays.carry(path, collider, end, lead), from);
@@ -199,8 +200,7 @@ export class TunnelGuard {
             copy(hit.from, from);
             scale(hit.path, path, fraction);
         }
-        return 1;
-    };
+    }
 
     /** Moves `end` out from the hit, to where the body just touches: along the surface's normal, or along its path. */
     private putBack(alongNormal: boolean): void {
@@ -213,7 +213,7 @@ export class TunnelGuard {
     }
 
     /** Takes away the speed at which the body goes into a collider. */
-    private stop(word: number, collider: AmmoCollider, away: Vector): void {
+    private stop(word: number, collider: Obstacle, away: Vector): void {
         const { bodies: { memory: { ammo: { HEAPF32: heap }, layout } }, colliders: { bodyRays } } = this.context;
         const surfaceSpeed = dot(bodyRays.velocityAt(velocity, collider, end), away);
         const closing = surfaceSpeed - dot(load(velocity, heap, word + layout.linearVelocity), away);
@@ -221,7 +221,7 @@ export class TunnelGuard {
     }
 
     /** A body that is wedged between edges may get no contact that holds it, and would gather speed for ever. */
-    private jam(word: number, collider: AmmoCollider): void {
+    private jam(word: number, collider: Obstacle): void {
         const { bodies: { memory: { ammo: { HEAPF32: heap }, layout } }, colliders: { bodyRays } } = this.context;
         const linear = word + layout.linearVelocity, angular = word + layout.angularVelocity;
         const loss = (this.shapeSweep.fraction - 1) * JAM_LOSS;
