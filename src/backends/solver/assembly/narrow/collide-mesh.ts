@@ -7,7 +7,7 @@ import { cross, dot, flipIf, length, normalize } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
 import { culling } from './culling';
 import { SIDEWAYS, encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
-import { NO_NEIGHBOUR, Triangle } from './mesh';
+import { NO_NEIGHBOUR, Triangle, isOverTriangle } from './mesh';
 import { meshView } from './mesh-view';
 import { patchCount } from './patches';
 import { findGap, findSeparation } from './separation';
@@ -93,17 +93,29 @@ function collideNearest(triangle: Triangle, body: Body, normal: v128, height: f3
     }
     const gap = separation.distance;
     if (gap > encounter.reachAlong(separation.axis)) return gap;
+    if (gap < 0 && wouldDragUnder(normal)) return gap;
     if (isBelow && encounter.obstructs(culling.up)) return gap;
     const isOnFace = dot(separation.axis, normal) > 0.999;
     if (!isOnFace && encounter.obstructs(normal) && encounter.skims(normal, height)) {
         encounter.addSkimmedPoints(normal);
     } else if (isOnFace || isExposed(triangle, separation.axis)) {
         encounter.addNearestPoints();
-    } else if (height > gap - encounter.margin || gap < -encounter.margin) {
-        // A body that is deep in a floor is nearer to the inner edges, and would get no contact from any triangle.
-        encounter.addFacePoints(normal, 0);
+    } else if (gap < 0 || height > gap - encounter.margin) {
+        // A body that is in a floor is nearer to the inner edges, and would get no contact from any triangle. One that
+        // only grazes the triangle may reach far behind it by another way, as under a ledge.
+        encounter.addFacePoints(normal, 0, gap < -encounter.margin ? Infinity : encounter.margin - gap);
     }
     return gap;
+}
+
+/**
+ * Whether the triangle in `shapeA`, which a body cuts beside its centre, would press it down with the back of a floor.
+ * A thin body that has dipped into a floor is behind the slope of a groove there, which would drag it under.
+ */
+function wouldDragUnder(normal: v128): bool {
+    if (most(dot(normal, environment.up), dot(separation.axis, environment.up)) > -SIDEWAYS) return false;
+    const a = shapeA.axisAt(0), b = shapeA.axisAt(1), c = shapeA.axisAt(2), front = cross(sub(b, a), sub(c, a));
+    return dot(front, normal) < 0 && !isOverTriangle(ZERO, a, b, c, front, 0);
 }
 
 /**

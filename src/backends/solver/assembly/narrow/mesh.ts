@@ -144,6 +144,16 @@ export class Mesh {
     }
 }
 
+/** Whether a point is on either side of a triangle's face, or beside it by no more than a tolerance. */
+export function isOverTriangle(point: v128, a: v128, b: v128, c: v128, front: v128, tolerance: f32): bool {
+    const beside = most(distanceOutside(point, a, b, front), distanceOutside(point, b, c, front));
+    return most(beside, distanceOutside(point, c, a, front)) <= tolerance;
+}
+
+function distanceOutside(point: v128, from: v128, to: v128, front: v128): f32 {
+    return dot(sub(point, from), normalize(cross(sub(to, from), front)));
+}
+
 function isSamePoint(a: v128, b: v128): bool {
     return (i32x4.bitmask(f32x4.eq(a, b)) & 7) === 7;
 }

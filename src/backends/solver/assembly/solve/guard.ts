@@ -2,7 +2,7 @@
 // load, or when a hit sends a body off within the step. These two checks keep a body's centre out of every collider
 // all the same. From there its contacts always push it back to the right side.
 import { FROM_ABOVE } from '../../../../instances/data/contact-rules';
-import { Trait } from '../../layout';
+import { BodyKind, Trait } from '../../layout';
 import { canCollide } from '../broad/neighbours';
 import { refreshPairsOf } from '../broad/pairs';
 import { Body, BodyFlag } from '../data/body';
@@ -29,6 +29,7 @@ export function keepCenterAbove(manifold: Manifold): void {
     const height = manifold.height + dot(sub(b.shift, a.shift), normal), lowest = least(manifold.height, skin);
     manifold.height = height;
     if (height < 0) noteCrushed(manifold);
+    if (a.kind === BodyKind.Mesh && mayMissTriangle(manifold, skin)) b.flags |= BodyFlag.Unguarded;
     if (a.has(BodyFlag.Awake)) {
         // The sweep allows for A's turn, and for a floor on B's other side.
         if (height < skin || wOf(a.nextMotion) > skin / 2) b.flags |= BodyFlag.Unguarded;
@@ -39,6 +40,11 @@ export function keepCenterAbove(manifold: Manifold): void {
         // The lift may take it into another collider.
         b.flags |= BodyFlag.Unguarded;
     }
+}
+
+/** A body that has sunk into a mesh may get no contact from the triangle under it, or one from the wrong side. */
+function mayMissTriangle(manifold: Manifold, skin: f32): bool {
+    return manifold.separationAt(0) < -skin || lengthSquared(manifold.b.shift) > skin * skin;
 }
 
 /** For a manifold whose B has its centre inside A. */

@@ -4,7 +4,7 @@ import { Body } from '../data/body';
 import { ZERO, least, most, negate, sub } from '../math/simd';
 import { cross, dot, flipIf, length, lengthSquared, normalize, scale } from '../math/vector';
 import { separation, shapeA, shapeB } from '../narrow/encounter';
-import { Triangle } from '../narrow/mesh';
+import { Triangle, isOverTriangle } from '../narrow/mesh';
 import { meshView } from '../narrow/mesh-view';
 import { findSeparation } from '../narrow/separation';
 import { LIST_BYTES, List } from '../store/list';
@@ -73,16 +73,10 @@ function sweepAgainstMesh(body: Body, collider: Body, path: v128): bool {
 
         // Where the path meets the plane, or ends, must be over the triangle.
         const share = most(height - nearest, 0) / closing, point = scale(path, least(height / closing, 1));
-        const isOver = isInside(point, a, b, front, tolerance) && isInside(point, b, c, front, tolerance) &&
-            isInside(point, c, a, front, tolerance);
-        if (!isOver || share >= sweepHit.share) continue;
+        if (share >= sweepHit.share || !isOverTriangle(point, a, b, c, front, tolerance)) continue;
         sweepHit.normal = normal;
         sweepHit.share = share;
         sweepHit.depth = body.innerRadius * SKIN_SHARE - height + closing;
     }
     return sweepHit.share < 1;
-}
-
-function isInside(point: v128, from: v128, to: v128, front: v128, tolerance: f32): bool {
-    return dot(sub(point, from), normalize(cross(sub(to, from), front))) <= tolerance;
 }
