@@ -30,9 +30,10 @@ export function explode(runtime: Runtime, center: Vec3, radius: number, options:
     runtime.flocks.startle(origin, radius * EARSHOT, true);
     // What lies around goes first, or the new pieces would be thrown twice.
     if (speed > 0) {
+        runtime.features.syncBreakablePools?.();
         applyRadialImpulse(runtime.world, {
             origin, radius, strength: speed, linearFalloff: rest.falloff !== 'none', velocityChange: true,
-            stored: StoredPolicy.Revive
+            stored: StoredPolicy.Revive, skipsBreakables: true
         });
     }
     return runtime.destruction.applyRadialDamage(origin, radius, damage, { ...rest, speed });

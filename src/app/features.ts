@@ -1,9 +1,10 @@
 /** The passes of app/frame.ts that a feature provides. */
 export type FeaturePass =
-    'advanceCollapses' | 'advanceFractureJobs' | 'applyFallDamage' | 'clearFallSpeeds' | 'detectLandings' |
-    'drawIslands' | 'drawStructureLines' | 'followIslands' | 'pollPropLoads' | 'prepareSenders' | 'recordFallSpeeds' |
-    'releaseUnsupported' | 'resetEffectBudgets' | 'reviewDebris' | 'runDeferredChanges' | 'settleNewProps' |
-    'settleStructures' | 'splitStruckPieces' | 'updateEffects' | 'updateSenders';
+    'advanceCollapses' | 'advanceFractureJobs' | 'applyFallDamage' | 'applyInstanceLandings' | 'clearFallSpeeds' |
+    'detectLandings' | 'drawIslands' | 'drawStructureLines' | 'followIslands' | 'foreseeInstanceHits' |
+    'pollPropLoads' | 'prepareSenders' | 'recordFallSpeeds' | 'releaseUnsupported' | 'resetEffectBudgets' |
+    'reviewDebris' | 'runDeferredChanges' | 'settleNewProps' | 'settleStructures' | 'splitStruckPieces' |
+    'syncBreakablePools' | 'updateEffects' | 'updateSenders';
 
 /**
  * A feature fills in its passes when a script first needs it. The frame names none of its code, so a bundler can leave

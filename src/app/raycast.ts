@@ -82,7 +82,7 @@ function hitSolid(runtime: Runtime, start: Vec3, end: Vec3, accepts: (entity: En
 }
 
 function hitInstance({ world }: Runtime, start: Vec3, end: Vec3, hitsDebris: boolean): RaycastHit | null {
-    const hit = sweepInstances(world, start, end, 0, { ...EVERYTHING, skipsDebris: !hitsDebris });
+    const hit = sweepInstances(world, start, end, 0, { ...EVERYTHING, accepts: pool => hitsDebris || !pool.pieces });
     return hit && {
         ...BLANK,
         kind: 'instance',

@@ -12,6 +12,7 @@ import { watchAttributeUse } from '../../engine/scripts/attribute-use';
 import { WhileEnabledControl } from '../../engine/scripts/script-control';
 import { EVENTS } from '../../instances/data/events';
 import { notePoolChanged } from '../../instances/state/pool-changes';
+import { IS_ACTOR_SCRIPT } from '../actor-link';
 import type { Runtime } from '../runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../spawn-options';
 import { BATCH_CHECKS, SPAWN_CHECKS, checkBatch, handleArray } from '../spawn-options';
@@ -39,6 +40,7 @@ export class ActorControl extends WhileEnabledControl<RunningActor> {
 
     constructor(script: Script) {
         super(script, ACTOR_SCHEMA);
+        Object.assign(script, { [IS_ACTOR_SCRIPT]: true });
         this.isFromScene = isFromScene(script, this.reader.scriptName);
     }
 

@@ -34,6 +34,8 @@ const ENTITY_SCALE = 'The scale of the actor\'s entity';
 /** An actor from when it is enabled until it is disabled: its pool, and what it has hidden or is waiting for. */
 export class RunningActor {
     readonly pool: Pool;
+    /** Null until it has loaded. */
+    model: Model | null = null;
     /** Whether attributes have changed that only a new pool can follow. */
     private isStructureOutdated = false;
     /** Whether the entity's children are parts of the model. */
@@ -43,7 +45,6 @@ export class RunningActor {
     private readonly entity: Entity;
     private readonly source: ModelSource;
     private isLoading = true;
-    private model: Model | null = null;
     private hasWarnedOfShear = false;
     /** The components that the model is taken from. */
     private readonly preview = new HiddenOriginals();

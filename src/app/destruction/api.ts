@@ -9,6 +9,7 @@ import type { PropState } from '../../destruction/breakables/health';
 import { checkEntity } from '../../engine/asset-checks';
 import type { RadialDamageOptions } from '../../destruction/breakables/radial-damage';
 import type { DamageOptions, DamageResult } from '../../destruction/breakables/damage';
+import { checkDamageOptions } from '../../destruction/breakables/damage';
 import type { Prop } from '../../destruction/hosts/entity/prop';
 import { findProp } from '../../destruction/hosts/entity/prop';
 import type { DestructionSystem } from './system';
@@ -25,6 +26,7 @@ export interface Destructible extends Script {
 }
 
 export interface RadialDamageResult extends DamageResult {
+    /** For an instance, the script on its actor's entity. */
     prop: Destructible;
 }
 
@@ -57,8 +59,8 @@ export class Destruction extends EventHandler {
     }
 
     /**
-     * Damages every standing prop whose box reaches into a sphere, by the distance to that box. Returns a
-     * result for each, nearest first. `sim.explode` also throws what lies around already.
+     * Damages every standing prop or breakable instance whose box reaches into a sphere, by the distance to that box.
+     * Returns a result for each, nearest first. `sim.explode` also throws what lies around already.
      */
     applyRadialDamage(
         origin: Vec3, radius: number, damage: number, options: RadialDamageOptions = {}
@@ -72,6 +74,21 @@ export class Destruction extends EventHandler {
         const center = copy(new Vec3(), origin);
         const outcomes = system.applyRadialDamage({ origin: center, radius, amount: damage, options });
         return outcomes.map(({ breakable, result }) => ({ ...result, prop: scriptOf(breakable as Prop) }));
+    }
+
+    /**
+     * As a prop's `applyDamage`, for an instance of an actor whose entity has a `DestructibleComponent`. Null if the
+     * handle is dead, or its instance is not breakable.
+     */
+    damageInstance(id: Handle, amount: number, options: DamageOptions = {}): DamageResult | null {
+        checkNonNegative('amount', amount);
+        checkDamageOptions('options', options);
+        return this.runtime.destructionSystem?.damageInstance(id, { ...options, amount }) ?? null;
+    }
+
+    /** The points that an instance has left. Null if the handle is dead, or its instance is not breakable. */
+    getInstanceHealth(id: Handle): number | null {
+        return this.runtime.destructionSystem?.getInstanceHealth(id) ?? null;
     }
 
     /** The prop that an entity is or is a part of, such as one that a ray has hit. */

@@ -16,12 +16,17 @@ import { clearFallSpeeds, detectLandings, recordFallSpeeds } from '../../destruc
 import { createPropRegistry, destroyPropRegistry } from '../../destruction/hosts/entity/lifecycle';
 import { LineOfSight } from '../../destruction/hosts/entity/line-of-sight';
 import { pollPropLoads, settleNewProps } from '../../destruction/hosts/entity/loading';
-import type { PropRegistry } from '../../destruction/hosts/entity/prop';
 import { releaseUnsupported } from '../../destruction/hosts/entity/supports';
+import { BreakablePools } from '../../destruction/hosts/instances/breakable-pool';
+import { applyInstanceLandings, noteLanding } from '../../destruction/hosts/instances/landings';
+import { damageInstance, healthOfInstance, instanceAt, slotsNear } from '../../destruction/hosts/instances/search';
+import { removeBreakablePool, syncBreakablePools } from '../../destruction/hosts/instances/sync-pool';
 import { settleStructures } from '../../destruction/hosts/structure/damage-structure';
 import { drawStructureLines } from '../../destruction/hosts/structure/debug-view';
 import { advanceCollapses, drawIslands, followIslands } from '../../destruction/hosts/structure/islands';
-import { SenderRegistry, prepareSenders, updateSenders } from '../../destruction/senders/sender-registry';
+import {
+    SenderRegistry, foreseeInstanceHits, prepareSenders, updateSenders
+} from '../../destruction/senders/sender-registry';
 import type { CompoundBodies } from '../../engine/compound-bodies';
 import type { FeaturePasses } from '../features';
 import type { Runtime } from '../runtime';
@@ -44,16 +49,22 @@ function createSystem(runtime: Runtime): DestructionSystem {
     const fractureJobs = new FractureJobs(fractureWorker);
     const breakables = createBreakableWorld({ app, world, heap, renderer, pluginRoot, fractureJobs });
     const props = createPropRegistry(breakables, destruction, compoundsOf(runtime));
-    const senders = new SenderRegistry(props);
+    const pools = new BreakablePools(props, noteLanding);
+    const senders = new SenderRegistry(props, pools);
     return {
         breakables,
         props,
+        pools,
         senders,
-        applyRadialDamage: damage => damageInRadius(props, damage),
+        applyRadialDamage: damage => damageInRadius(pools, damage),
+        damageInstance: (id, input) => damageInstance(pools, id, input),
+        getInstanceHealth: id => healthOfInstance(pools, id),
         raycastBareProps: (start, end, accepts) => raycastBareProps(props, start, end, accepts),
         destroy: () => {
             breakables.isDestroyed = true;
             senders.active.clear();
+            senders.colliding.clear();
+            [...pools.all].forEach(removeBreakablePool);
             destroyPropRegistry(props);
             destroyBreakableWorld(breakables);
         }
@@ -67,16 +78,18 @@ function compoundsOf(runtime: Runtime): () => CompoundBodies | null {
 }
 
 /** Fills the frame's slots. frame.ts decides their order. */
-function passesOf(runtime: Runtime, { breakables, props, senders }: DestructionSystem): FeaturePasses {
+function passesOf(runtime: Runtime, { breakables, props, pools, senders }: DestructionSystem): FeaturePasses {
     return {
         advanceCollapses: () => advanceCollapses(props),
         advanceFractureJobs: () => advanceFractureJobs(breakables.cache),
         applyFallDamage: () => applyFallDamage(props),
+        applyInstanceLandings: () => applyInstanceLandings(pools),
         clearFallSpeeds: () => clearFallSpeeds(props),
         detectLandings: () => detectLandings(props),
         drawIslands: () => drawIslands(props),
         drawStructureLines: () => runtime.showsStructures && drawStructureLines(props, runtime.lines),
         followIslands: () => followIslands(props),
+        foreseeInstanceHits: () => foreseeInstanceHits(senders),
         pollPropLoads: () => pollPropLoads(props),
         prepareSenders: () => prepareSenders(senders),
         recordFallSpeeds: () => recordFallSpeeds(props),
@@ -87,13 +100,16 @@ function passesOf(runtime: Runtime, { breakables, props, senders }: DestructionS
         settleNewProps: () => settleNewProps(props),
         settleStructures: () => settleStructures(props),
         splitStruckPieces: () => splitStruckPieces(breakables.debris),
+        syncBreakablePools: () => syncBreakablePools(pools),
         updateEffects: () => updateEffects(breakables),
         updateSenders: () => updateSenders(senders)
     };
 }
 
-function damageInRadius(props: PropRegistry, damage: RadialDamage): DamageOutcome[] {
-    const { origin, options } = damage;
+function damageInRadius(pools: BreakablePools, damage: RadialDamage): DamageOutcome[] {
+    const { origin, radius, options } = damage, { props } = pools, { breakables } = props;
+    if (breakables.isDestroyed) return [];
+    const instances = slotsNear(pools, origin, radius).map(slot => instanceAt(pools, slot));
     const shielding = options.lineOfSight ? new LineOfSight(props, origin, options.source) : null;
-    return applyRadialDamage(props.breakables, damage, shielding);
+    return applyRadialDamage(breakables, [...breakables.index.near(origin, radius), ...instances], damage, shielding);
 }

@@ -1,28 +1,40 @@
-import type { Script } from 'playcanvas';
+import type { EventHandle, Script } from 'playcanvas';
 import type { Handle } from '../../core/handles';
 import { applyDamage, resetBreakable } from '../../destruction/breakables/apply-damage';
 import type { DamageOptions, DamageResult } from '../../destruction/breakables/damage';
 import { checkDamageOptions, unharmedResult } from '../../destruction/breakables/damage';
 import { createProp, removeProp, restoreInClone, setPropActive } from '../../destruction/hosts/entity/lifecycle';
 import { prepareProp } from '../../destruction/hosts/entity/loading';
-import type { Prop, PropOwner } from '../../destruction/hosts/entity/prop';
-import { IS_PROP_SCRIPT, propScriptOf } from '../../destruction/hosts/entity/prop';
+import { IS_PROP_SCRIPT, Prop, propScriptOf } from '../../destruction/hosts/entity/prop';
 import { refreshConfig } from '../../destruction/hosts/entity/sync-prop';
+import type { PoolOwner } from '../../destruction/hosts/instances/breakable-pool';
+import { BreakablePool } from '../../destruction/hosts/instances/breakable-pool';
+import {
+    createBreakablePool, healInstances, preparePool, removeBreakablePool, setPoolActive, syncPool
+} from '../../destruction/hosts/instances/sync-pool';
 import { propPresets } from '../../destruction/profiles/apply-profile';
 import { PROP_SCHEMA, PropConfig } from '../../destruction/profiles/config';
 import type { PresetFields } from '../../destruction/profiles/profile';
 import type { CloneOf } from '../../engine/cloning';
 import { isAttached } from '../../engine/scripts/names';
 import { Presets } from '../../engine/scripts/presets';
-import { ScriptControl } from '../../engine/scripts/script-control';
+import { ScriptControl, controlOf } from '../../engine/scripts/script-control';
 import { handlesOf } from '../../instances/actions/pools';
+import { actorScriptOf } from '../actor-link';
+import type { ActorControl } from '../actor/control';
+import type { RunningActor } from '../actor/running-actor';
 import { InstancedPhysicsSubsystem } from '../subsystem';
 import { destructionOf } from './install';
 
-/** Joins a `DestructibleComponent` to its prop. The prop lasts until the script is destroyed, enabled or not. */
-export class PropControl extends ScriptControl<Prop> implements PropOwner {
+/**
+ * Joins a `DestructibleComponent` to its prop, or to its actor's instances if the entity has an actor. Either lasts
+ * until the script is destroyed, enabled or not.
+ */
+export class PropControl extends ScriptControl<Prop | BreakablePool> implements PoolOwner {
     /** Creating a prop can run the game's code, which must not start a second one. */
     private hasBegunCreating = false;
+    private actorListener: EventHandle | undefined;
+    private actorControl: ActorControl | null = null;
 
     constructor(script: Script) {
         super(script, PROP_SCHEMA);
@@ -30,41 +42,48 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
         Object.assign(script, { [IS_PROP_SCRIPT]: true });
     }
 
+    get actor(): RunningActor | null {
+        return this.actorControl?.running ?? null;
+    }
+
     get health(): number {
-        const prop = this.start();
-        if (!prop) return 0;
-        refreshConfig(prop);
-        return prop.health.points;
+        const running = this.start();
+        if (running instanceof BreakablePool) syncPool(running);
+        else if (running) refreshConfig(running);
+        return running?.health.points ?? 0;
     }
 
     get debrisHandles(): Handle[] {
-        const group = this.running?.debris;
+        const group = this.running instanceof Prop && this.running.debris;
         return group ? handlesOf(group.tracker.world, group.pool) : [];
     }
 
     /** Null if the script was destroyed before it ever started. */
-    override start(): Prop | null {
-        const prop = super.start();
-        if (prop && !prop.isRemoved) setPropActive(prop, this.isEnabled);
-        return prop;
+    override start(): Prop | BreakablePool | null {
+        const running = super.start();
+        if (running && !running.isRemoved) this.setActive(this.isEnabled);
+        return running;
     }
 
     async prepare(): Promise<boolean> {
-        const prop = this.start();
-        return !!prop && prepareProp(prop);
+        const running = this.start();
+        return running instanceof BreakablePool ? preparePool(running) : !!running && prepareProp(running);
     }
 
     damage(amount: number, options: DamageOptions): DamageResult {
         checkDamageOptions('options', options);
         // Only damage needs the scene. All other calls also work outside it, as on a template.
         this.reportIfEarly('it takes no damage');
-        const prop = this.start();
-        return prop ? applyDamage(prop.registry.breakables, prop, { ...options, amount }) : unharmedResult(0);
+        const running = this.start();
+        if (running instanceof Prop) return applyDamage(running.registry.breakables, running, { ...options, amount });
+        if (running) this.report('each of its actor\'s instances has health of its own. Call damageInstance().');
+        return unharmedResult(running?.health.points ?? 0);
     }
 
     reset(): void {
-        const prop = this.start();
-        if (prop) resetBreakable(prop.registry.breakables, prop);
+        const running = this.start();
+        if (running instanceof Prop) resetBreakable(running.registry.breakables, running);
+        else if (running) healInstances(running);
     }
 
     haveAttributesChanged(): boolean {
@@ -91,27 +110,55 @@ export class PropControl extends ScriptControl<Prop> implements PropOwner {
         return isOnly;
     }
 
-    protected create(): Prop {
+    protected create(): Prop | BreakablePool {
         this.hasBegunCreating = true;
-        const { runtime } = InstancedPhysicsSubsystem.get(this.script.app);
-        return createProp(destructionOf(runtime).props, this);
+        const { app, entity } = this.script;
+        const { props, pools } = destructionOf(InstancedPhysicsSubsystem.get(app).runtime);
+        this.actorListener ??= entity.script!.on('create', () => this.followActor());
+        this.findActor();
+        return this.actorControl ? createBreakablePool(pools, this) : createProp(props, this);
     }
 
     protected onDisable(): void {
-        if (this.running) setPropActive(this.running, false);
+        this.setActive(false);
     }
 
     protected override onClone({ running }: this, cloneOf: CloneOf): void {
-        if (running) restoreInClone(running, cloneOf);
+        if (running instanceof Prop) restoreInClone(running, cloneOf);
     }
 
     protected override listenTo(script: Script): void {
         super.listenTo(script);
-        script.on('enable', () => {
-            if (this.running) setPropActive(this.running, true);
-        });
+        script.on('enable', () => this.setActive(true));
         script.on('destroy', () => {
-            if (this.running) removeProp(this.running);
+            this.actorListener?.off();
+            this.remove();
         });
+    }
+
+    private findActor(): void {
+        const script = actorScriptOf(this.script.entity);
+        this.actorControl = script ? controlOf(script) : null;
+    }
+
+    /** A game may add the actor after this script. */
+    private followActor(): void {
+        this.findActor();
+        if (!this.actorControl || !(this.running instanceof Prop)) return;
+        this.remove();
+        this.running = this.create();
+        this.setActive(this.isEnabled);
+    }
+
+    private setActive(isActive: boolean): void {
+        const { running } = this;
+        if (running instanceof BreakablePool) setPoolActive(running, isActive);
+        else if (running) setPropActive(running, isActive);
+    }
+
+    private remove(): void {
+        const { running } = this;
+        if (running instanceof BreakablePool) removeBreakablePool(running);
+        else if (running) removeProp(running);
     }
 }

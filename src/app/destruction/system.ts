@@ -1,9 +1,12 @@
 import type { Entity, Vec3 } from 'playcanvas';
+import type { Handle } from '../../core/handles';
 import type { DamageOutcome } from '../../destruction/breakables/breakable';
 import type { BreakableWorld } from '../../destruction/breakables/breakable-world';
+import type { DamageInput, DamageResult } from '../../destruction/breakables/damage';
 import type { RadialDamage } from '../../destruction/breakables/radial-damage';
 import type { BoxHit } from '../../destruction/hosts/entity/bare-props';
 import type { PropRegistry } from '../../destruction/hosts/entity/prop';
+import type { BreakablePools } from '../../destruction/hosts/instances/breakable-pool';
 import type { SenderRegistry } from '../../destruction/senders/sender-registry';
 
 /**
@@ -13,8 +16,12 @@ import type { SenderRegistry } from '../../destruction/senders/sender-registry';
 export interface DestructionSystem {
     readonly breakables: BreakableWorld;
     readonly props: PropRegistry;
+    readonly pools: BreakablePools;
     readonly senders: SenderRegistry;
     applyRadialDamage(damage: RadialDamage): DamageOutcome[];
+    /** These two give null for a handle that is not that of a breakable instance. */
+    damageInstance(id: Handle, input: DamageInput): DamageResult | null;
+    getInstanceHealth(id: Handle): number | null;
     raycastBareProps(start: Vec3, end: Vec3, accepts: (entity: Entity) => boolean): BoxHit | null;
     destroy(): void;
 }

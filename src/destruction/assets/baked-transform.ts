@@ -32,11 +32,14 @@ export class BakedTransform {
     }
 
     clone(): BakedTransform {
-        const clone = new BakedTransform();
-        for (const key of ['position', 'scale', 'bakedScale'] as const) clone[key].copy(this[key]);
-        clone.rotation.copy(this.rotation);
-        clone.bake.copy(this.bake);
-        return clone;
+        return new BakedTransform().copy(this);
+    }
+
+    copy(other: BakedTransform): this {
+        for (const key of ['position', 'scale', 'bakedScale'] as const) this[key].copy(other[key]);
+        this.rotation.copy(other.rotation);
+        this.bake.copy(other.bake);
+        return this;
     }
 
     /** Sets position, rotation and scale from a world matrix, and keeps the bake. */

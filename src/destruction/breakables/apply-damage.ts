@@ -34,18 +34,20 @@ export function resolveDamage(breakables: BreakableWorld, breakable: Breakable, 
     if (!isSolid(breakable)) return ignoredOutcome(breakable, input);
     syncBreakable(breakables, breakable);
     if (holdDamage(breakables, breakable, input)) return ignoredOutcome(breakable, input);
-    if (host.isPartial(breakable)) return host.damageParts(breakable, input);
+    const partial = host.damageParts?.(breakable, input);
+    if (partial) return partial;
     const amount = input.amount === Infinity ? health.points : health.effectiveDamage(input.amount, input.type);
     if (amount === 0) return ignoredOutcome(breakable, input);
 
     const previousState = health.state;
-    host.beforeDamage(breakable, amount >= health.points);
+    host.beforeDamage?.(breakable, amount >= health.points);
     health.lose(amount);
     return announceDamage(breakables, breakable, input, amount, previousState);
 }
 
 export function ignoredOutcome(breakable: Breakable, input: DamageInput): DamageOutcome {
-    return { breakable, input, result: unharmedResult(breakable.health.points), event: null, hasChangedState: false };
+    const result = unharmedResult(breakable.health.points, breakable.handle);
+    return { breakable, input, result, event: null, hasChangedState: false };
 }
 
 /** Queues the events of damage whose health has been taken, and rolls the loot. */
@@ -53,15 +55,16 @@ export function announceDamage(
     breakables: BreakableWorld, breakable: Breakable, input: DamageInput, amount: number, previousState: PropState,
     detached: readonly DetachEvent[] = []
 ): DamageOutcome {
-    const { health } = breakable;
-    const result = { ...unharmedResult(health.points), destroyed: health.state === 'destroyed' };
+    const { health, handle, userValue } = breakable;
+    const result = { ...unharmedResult(health.points, handle), destroyed: health.state === 'destroyed' };
     const event: DamageEvent = {
         amount,
         health: health.points,
         type: input.type ?? 'generic',
         point: copy(new Vec3(), input.point ?? breakable.box.position),
         impulse: copy(new Vec3(), input.impulse ?? Vec3.ZERO),
-        source: input.source ?? null
+        source: input.source ?? null,
+        ...handle && { id: handle, userValue }
     };
     queueEvent(breakables, breakable, BREAKABLE_EVENTS.damage, event);
     for (const each of detached) queueEvent(breakables, breakable, BREAKABLE_EVENTS.detach, each);
@@ -93,7 +96,7 @@ export function resetBreakable(breakables: BreakableWorld, breakable: Breakable)
     breakable.debris = null;
     breakables.heldDamage = breakables.heldDamage.filter(held => held.breakable !== breakable);
     health.restore();
-    host.restore(breakable);
+    host.restore?.(breakable);
     queueStateChange(breakables, breakable, previousState);
     queueEvent(breakables, breakable, BREAKABLE_EVENTS.reset);
     // This comes last, because removing the pieces calls their listeners, which may do anything.

@@ -34,7 +34,9 @@ export class BreakableWorld {
     readonly renderer: Renderer;
     readonly pluginRoot: PluginRoot;
 
+    /** The props, and how many actors have breakable instances. */
     readonly byId = new Map<string, Breakable>();
+    poolCount = 0;
     readonly ids = new IdRegistry();
     nextSerial = 0;
 

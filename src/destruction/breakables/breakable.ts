@@ -1,7 +1,11 @@
-import type { Vec3 } from 'playcanvas';
+import { Vec3 } from 'playcanvas';
+import type { Handle } from '../../core/handles';
 import type { ClaimedId } from '../../core/id-registry';
 import type { Vector } from '../../core/vector';
+import { ONE, copy, multiply, vector } from '../../core/vector';
+import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
+import { WHITE } from '../../instances/data/table';
 import { BakedTransform } from '../assets/baked-transform';
 import type { BreakableAssets } from '../assets/breakable-assets';
 import type { LootEntry, PropConfig } from '../profiles/config';
@@ -45,32 +49,41 @@ export interface BreakableHost<T extends Breakable = Breakable> {
     refreshConfig(breakable: T): void;
     /** Brings `transform` and `box` up to date, and returns whether they have changed. */
     syncTransform(breakable: T): boolean;
-    /** Whether damage takes pieces from it, and whether that has to wait for a fracture. */
-    isPartial(breakable: T): boolean;
+    /** Whether damage has to wait for a model or a fracture. */
     mustWait(breakable: T): boolean;
-    /** The gameplay half of damage to a partial breakable. */
-    damageParts(breakable: T, input: DamageInput): DamageOutcome;
+    /** The gameplay half of damage that takes pieces from it. Null if it breaks whole. */
+    damageParts?(breakable: T, input: DamageInput): DamageOutcome | null;
     /** Called before health is lost. Before lethal damage it is the last chance to replace `assets`. */
-    beforeDamage(breakable: T, isLethal: boolean): void;
+    beforeDamage?(breakable: T, isLethal: boolean): void;
     motionOf(breakable: T): HostMotion;
     /** Gives the impulse of some damage to a breakable that has survived it. */
     push(breakable: T, input: DamageInput): void;
     /** Makes what is drawn and what collides agree with `health.state`. */
     showState(breakable: T): void;
     /** Puts a decal on the surface nearest to a point in world space. */
-    addDecal(breakable: T, point: Vec3): void;
+    addDecal?(breakable: T, point: Vec3): void;
     /** Queues the creation of the loot, and the `loot` event, on the dispatcher. */
     dropLoot(breakable: T, picks: LootPick<Partial<LootEntry>>[]): void;
     /** Shows the breakable whole and at rest again, once a reset has restored its health. */
-    restore(breakable: T): void;
+    restore?(breakable: T): void;
     /** Calls the game's listeners. */
     fire(breakable: T, event: string, args: unknown[]): void;
 }
+
+const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
+
+const boxCenter = new Vec3();
+const boxHalf = vector();
 
 /** Something that has health and breaks when that runs out. Each kind of host extends it with data of its own. */
 export class Breakable {
     /** Unique in the app, and the same from one run of a level to the next. */
     readonly id: string;
+    /** Only an instance has these two. */
+    readonly handle?: Handle;
+    userValue?: unknown;
+    /** That of its debris, packed. */
+    color = WHITE;
     readonly health: Health;
     readonly loot: LootStream;
     /** The host sets these three, and keeps them up to date. */
@@ -82,6 +95,8 @@ export class Breakable {
     debris: DebrisGroup | null = null;
     /** A partial breakable's pieces. Null until something needs them. */
     structure: Structure | null = null;
+    /** Its last harmful impact, and the simulation time until which only a harder one counts. */
+    readonly impact = { speed: 0, endsAt: 0 };
     /** Whether the game has it enabled. */
     isActive = false;
     /** Whether it has been removed from the app for good, which breaking does not do. */
@@ -95,6 +110,16 @@ export class Breakable {
         this.health = new Health(config);
         this.loot = new LootStream(serial);
     }
+}
+
+/** Sets the box from the model and the transform. */
+export function fitBox({ box, transform, assets }: Breakable): void {
+    const { position, rotation, scale } = transform;
+    const modelBox = assets.model.value.box;
+    copy(boxCenter, modelBox.center).mul(scale);
+    rotation.transformVector(boxCenter, boxCenter).add(position);
+    multiply(boxHalf, modelBox.half, scale);
+    box.setShape(UNIT_BOX, boxHalf).setPose(boxCenter, rotation);
 }
 
 /** A breakable stands while it is enabled and not destroyed. Only then can it be found by place, or damaged. */

@@ -1,4 +1,5 @@
 import type { Vec3 } from 'playcanvas';
+import type { Handle } from '../../core/handles';
 import { checkAnything, checkPosition, checkText, checkVector, recordOf } from '../../core/validate';
 
 export const BREAKABLE_EVENTS = {
@@ -20,7 +21,7 @@ export const checkDamageOptions = recordOf<DamageOptions>({
     type: checkText, point: checkPosition, impulse: checkVector, source: checkAnything
 });
 
-/** Budgets can change the last three fields, and never the first two. */
+/** Budgets can change how it is shown, and never `destroyed` or `health`. */
 export interface DamageResult {
     /** Whether this very call destroyed the prop. */
     destroyed: boolean;
@@ -30,6 +31,8 @@ export interface DamageResult {
     usedFallback: boolean;
     /** A budget is why it showed nothing. */
     suppressedByBudget: boolean;
+    /** The handle, if it is an instance. */
+    id?: Handle;
 }
 
 /** The argument of `damage`, and the second of `break`. */
@@ -43,6 +46,9 @@ export interface DamageEvent {
     point: Vec3;
     impulse: Vec3;
     source: unknown;
+    /** If it is an instance. One that has broken is gone by the time of its events. */
+    id?: Handle;
+    userValue?: unknown;
 }
 
 /** The argument of `detach`. */
@@ -81,6 +87,9 @@ export function falloffAt({ fades, radius }: Blast, distance: number): number {
 }
 
 /** The result of damage that changed nothing. */
-export function unharmedResult(health: number): DamageResult {
-    return { destroyed: false, health, presentation: 'none', usedFallback: false, suppressedByBudget: false };
+export function unharmedResult(health: number, id?: Handle): DamageResult {
+    const result: DamageResult = {
+        destroyed: false, health, presentation: 'none', usedFallback: false, suppressedByBudget: false
+    };
+    return id ? { ...result, id } : result;
 }

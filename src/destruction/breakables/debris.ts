@@ -3,6 +3,7 @@ import type { Vector } from '../../core/vector';
 import { clamp, copy, isZero, vector } from '../../core/vector';
 import { addPool, destroyPool } from '../../instances/actions/pools';
 import { remaining } from '../../instances/data/budgets';
+import type { Contact } from '../../instances/data/contacts';
 import type { InstanceReason } from '../../instances/data/events';
 import type { Pool, PoolObserver } from '../../instances/data/pool';
 import { Flag } from '../../instances/data/states';
@@ -64,6 +65,10 @@ export class DebrisGroup implements PoolObserver {
         if (this.isChanged) return;
         this.isChanged = true;
         this.tracker.changed.push(this);
+    }
+
+    noteImpact({ slot, impulse, point }: Contact): void {
+        this.noteBlow(slot, impulse / this.tracker.world.table.massOf(slot), point);
     }
 
     noteBlow(slot: Slot, speed: number, point: Vector): void {

@@ -24,7 +24,7 @@ export function addBreakable(breakables: BreakableWorld, breakable: Breakable): 
 }
 
 /** Starts what a break would otherwise have to wait for. Call whenever a breakable has a new config. */
-export function prepareToBreak(breakables: BreakableWorld, { config }: Breakable): void {
+export function prepareToBreak(breakables: BreakableWorld, { config }: Pick<Breakable, 'config'>): void {
     prepareEffects(breakables, config);
     // This starts the debris's solver.
     if (config.mode !== 'none') obtainGroup(breakables.world, config);

@@ -54,13 +54,12 @@ const DEFAULT_SPEED = 6;
 /** The factor on the apparent size of a breakable that is outside every camera's view. */
 const OUT_OF_VIEW = 1e-3;
 
-/** Damages every breakable whose box reaches into a sphere. Events fire, and outcomes are returned, nearest first. */
+/** Damages the candidates whose boxes reach into a sphere. Events fire, and outcomes are returned, nearest first. */
 export function applyRadialDamage(
-    breakables: BreakableWorld, damage: RadialDamage, shielding: Shielding | null
+    breakables: BreakableWorld, candidates: readonly Breakable[], damage: RadialDamage, shielding: Shielding | null
 ): DamageOutcome[] {
-    if (breakables.isDestroyed) return [];
     // All the targets are found before any breaks, so a breakable shields others even from the damage that destroys it.
-    const targets = findTargets(breakables, damage, shielding);
+    const targets = findTargets(candidates, damage, shielding);
     const outcomes = targets.map(target =>
         resolveDamage(breakables, target.breakable, inputFor(breakables, damage, target)));
     showOutcomes(breakables, sortByImportance(breakables, outcomes));
@@ -69,9 +68,9 @@ export function applyRadialDamage(
 }
 
 function findTargets(
-    breakables: BreakableWorld, { origin, radius }: RadialDamage, shielding: Shielding | null
+    candidates: readonly Breakable[], { origin, radius }: RadialDamage, shielding: Shielding | null
 ): RadialTarget[] {
-    return breakables.index.near(origin, radius)
+    return candidates
         .map((breakable) => {
             const point = nearestPoint(breakable, origin);
             return { breakable, point, distance: distance(point, origin) };

@@ -88,6 +88,7 @@ function createDebris(
         hitVelocity,
         burstSpeed: group.isFracture ? config.burstSpeed : Math.max(config.burstSpeed, MIN_SCATTER_SPEED),
         seed: breakable.serial,
+        color: breakable.color,
         isShown: source.set.value.showsPiece(style)
     });
     return hitVelocity;

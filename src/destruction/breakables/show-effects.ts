@@ -41,7 +41,7 @@ export function showHitEffects(
     const burst = { ...HIT_CHIPS, center: point, spread: ZERO, velocity };
     emitParticles(breakables, config, config.hitEffect, length(box.half), burst);
     if (leavesDecal && config.maxDecals > 0 && breakables.budgets.admit('decals')) {
-        breakable.host.addDecal(breakable, point);
+        breakable.host.addDecal?.(breakable, point);
     }
 }
 
@@ -76,9 +76,9 @@ export function showBreakDust(
 }
 
 /** A pass. Disables the effects that have finished, and frees the chips once no breakable is left to emit any. */
-export function updateEffects({ effects, world, byId }: BreakableWorld): void {
+export function updateEffects({ effects, world, byId, poolCount }: BreakableWorld): void {
     effects.templates.update(world.time);
-    if (byId.size === 0) effects.freeIdleChips();
+    if (byId.size + poolCount === 0) effects.freeIdleChips();
 }
 
 function playSound(breakables: BreakableWorld, config: PropConfig, isBreak: boolean, position: Vector): void {

@@ -35,6 +35,7 @@ interface BreakConditions {
     /** Metres a second at which the outermost pieces leave the centre. */
     readonly burstSpeed: number;
     readonly seed: number;
+    readonly color: number;
     /** False for a piece that has only parts which the game has hidden. */
     readonly isShown: (piece: number) => boolean;
 }
@@ -111,6 +112,7 @@ export function spawnPieces(world: World, pool: Pool, pieces: PieceShapes, condi
     }
 
     const { lifetime } = pool.settings;
+    description.color = conditions.color;
     description.lifetime = lifetime.enabled ? lifetime.time : Infinity;
     for (let i = 0; i < chosen.length; i++) {
         addScaled(position, center, load(offset, added.offsets, i * 3), 1);

@@ -2,8 +2,10 @@ import type { ContactPoint, ContactResult, Entity, EventHandle, RigidBodyCompone
 import { Vec3 } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
+import type { Vector } from '../../core/vector';
 import { ZERO, copy, cross, subtract } from '../../core/vector';
 import { hasCompounds, hasSolidBody } from '../../engine/compound-bodies';
+import { placeCollider } from '../../engine/place-collider';
 import type { Collider } from '../../instances/data/colliders';
 import { isSolid, isStanding } from '../breakables/breakable';
 import { runOutsideStep } from '../breakables/deferred';
@@ -11,7 +13,10 @@ import { syncBreakable } from '../breakables/search';
 import { modelMass } from '../hosts/entity/intact-body';
 import type { Prop } from '../hosts/entity/prop';
 import { findProp } from '../hosts/entity/prop';
-import type { SenderConfig } from './sender';
+import { instanceAt } from '../hosts/instances/search';
+import type { InstanceContact } from './instance-contacts';
+import { foreseeContacts } from './instance-contacts';
+import type { SenderConfig, Target } from './sender';
 import { SENDER_SCHEMA, Sender } from './sender';
 
 /** @enum {string} */
@@ -70,8 +75,8 @@ export class CollisionDamage extends Sender<CollisionConfig> {
     private listeners: (EventHandle | undefined)[] = [];
     /** The simulation time at which the window closes. */
     private closesAt = -Infinity;
-    /** The simulation time from which each prop may be hit again. */
-    private cooldownEnds = new WeakMap<Prop, number>();
+    /** The simulation time from which each target may be hit again. */
+    private cooldownEnds = new WeakMap<Target, number>();
     private stoppage: Stoppage | null = null;
 
     get isOpen(): boolean {
@@ -82,6 +87,7 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         this.closesAt = this.breakables.world.time + seconds;
         this.cooldownEnds = new WeakMap();
         this.registry.active.add(this);
+        this.registry.colliding.add(this);
     }
 
     /** Starts listening for contacts. It runs again for each new collider, since a prop may add or replace one. */
@@ -104,8 +110,44 @@ export class CollisionDamage extends Sender<CollisionConfig> {
 
     override stop(): void {
         super.stop();
+        this.registry.colliding.delete(this);
         this.stopListening();
         this.closesAt = -Infinity;
+    }
+
+    /** Damages the breakable instances that the body would run into in the next `dt` seconds. */
+    hitInstances(dt: number): void {
+        const { entity, registry: { pools } } = this, body = entity.rigidbody;
+        if (!this.isOpen) this.stop();
+        if (!this.isOpen || !body?.enabled) return;
+        const { group, mask } = body, velocityAt = (point: Vector): Vec3 => this.velocityOf(entity, point as Vec3);
+        const { config } = this.owner, mover = this.moverOf(entity);
+        // A moving body is ahead of its entity.
+        const solids = mover ? this.breakables.world.colliders!.solidsOf(mover) : placeCollider(entity);
+        const hits = foreseeContacts(pools, { solids, group, mask, velocityAt }, dt)
+            .filter(({ speed }) => speed >= Math.max(config.minSpeed, MIN_CLOSING_SPEED))
+            .map(contact => ({ contact, target: instanceAt(pools, contact.slot) }));
+        for (const { contact, target } of hits) {
+            if (entity.rigidbody === body && !target.isRemoved) this.damageInstance(target, contact, body, config);
+        }
+    }
+
+    /** An instance that breaks is gone before the contact, so the body is slowed here. Physics sees to the others. */
+    private damageInstance(
+        target: Target, { slot, point, speed, relativeVelocity }: InstanceContact, body: RigidBodyComponent,
+        config: CollisionConfig
+    ): void {
+        const mass = this.breakables.world.table.massOf(slot), isDynamic = body.type === 'dynamic';
+        const impulse = speed * (isDynamic ? mass * body.mass / (mass + body.mass) : mass);
+        const amount = (config.measure === 'speed' ? speed : impulse) * config.damagePerUnit;
+        if (amount === 0 || !this.tryStartCooldown(target, config)) return;
+        const lostShare = isDynamic ? 1 - keptShare(body.mass, mass, config) : 0;
+        const addedVelocity = relativeVelocity.clone().mulScalar(1 - lostShare);
+        const { result } = this.damage(target, config, { amount, point, addedVelocity, isAlreadyPushed: true });
+        if (result.destroyed && lostShare > 0 && this.entity.rigidbody === body) {
+            body.linearVelocity = body.linearVelocity.clone().addScaled(relativeVelocity, -lostShare);
+        }
+        this.damageSelf(config, amount, point);
     }
 
     private stopListening(): void {
@@ -117,7 +159,7 @@ export class CollisionDamage extends Sender<CollisionConfig> {
             this.stop();
             return;
         }
-        // This leaves out debris and all other instances, which have no rigidbody component.
+        // This leaves out instances, which have no rigidbody component. See `hitInstances`.
         if (!hasSolidBody(other) || contacts.length === 0) return;
         const hit = this.measureHit(other, contacts);
         if (hit) this.scheduleDamage(other, hit);
@@ -147,19 +189,22 @@ export class CollisionDamage extends Sender<CollisionConfig> {
     private scheduleDamage(other: Entity, hit: CollisionHit): void {
         const { config } = this.owner;
         const target = findProp(this.props, other);
-        const self = config.damageSelf ? findProp(this.props, this.entity) : null;
         if (target && this.tryStartCooldown(target, config) && !this.isOwn(target.entity, config)) {
             runOutsideStep(this.breakables, () => this.damageTarget(target, config, hit));
         }
-        if (self && this.tryStartCooldown(self, config)) {
-            runOutsideStep(this.breakables, () => {
-                if (isStanding(self)) this.damage(self, config, { amount: hit.amount, point: hit.point });
-            });
-        }
+        this.damageSelf(config, hit.amount, hit.point);
+    }
+
+    private damageSelf(config: CollisionConfig, amount: number, point: Vec3): void {
+        const self = config.damageSelf ? findProp(this.props, this.entity) : null;
+        if (!self || !this.tryStartCooldown(self, config)) return;
+        runOutsideStep(this.breakables, () => {
+            if (isStanding(self)) this.damage(self, config, { amount, point });
+        });
     }
 
     /** Returns false if the prop does not stand, or was hit less than `interval` ago. */
-    private tryStartCooldown(prop: Prop, { interval }: CollisionConfig): boolean {
+    private tryStartCooldown(prop: Target, { interval }: CollisionConfig): boolean {
         const { time } = this.breakables.world;
         if (!isSolid(prop) || time < (this.cooldownEnds.get(prop) ?? 0)) return false;
         this.cooldownEnds.set(prop, time + Math.max(interval, MIN_INTERVAL));

@@ -4,13 +4,14 @@ import type { Schema } from '../../core/schema';
 import { checkNonNegative, checkPosition, numberIn } from '../../core/validate';
 import type { Vector } from '../../core/vector';
 import { ONE, addScaled, clamp, length, normalize, set, vector } from '../../core/vector';
+import { sweep } from '../../geometry/collide';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
 import { isSolid } from '../breakables/breakable';
 import { nearestPoint, sweepBreakable } from '../breakables/search';
-import type { Prop } from '../hosts/entity/prop';
 import { propsNear } from '../hosts/entity/prop';
-import type { SenderConfig } from './sender';
+import { instanceAt, slotsNear } from '../hosts/instances/search';
+import type { SenderConfig, Target } from './sender';
 import { SENDER_SCHEMA, Sender } from './sender';
 
 export interface MeleeConfig extends SenderConfig {
@@ -37,7 +38,7 @@ interface BladeAxis {
 }
 
 interface BladeHit {
-    readonly prop: Prop;
+    readonly target: Target;
     readonly point: Vec3;
     /** A unit vector along the swing. */
     readonly direction: Vec3;
@@ -51,13 +52,14 @@ const TIME_TOLERANCE = 1e-9;
 const CAPSULE = primitiveShape(ShapeKind.Capsule, ONE);
 
 const blade = new Solid();
+const shape = new Solid();
 const bladeHalf = vector();
 const normal = vector();
 
-/** Sweeps a blade against the boxes of props, from each frame's pose to the next. It needs no physics. */
+/** Sweeps a blade against the boxes of breakables, from each frame's pose to the next. It needs no physics. */
 export class MeleeSweep extends Sender<MeleeConfig> {
-    /** The props that this swing has hit. Null between swings. */
-    private alreadyHit: Set<Prop> | null = null;
+    /** What this swing has hit. Null between swings. */
+    private alreadyHit: Set<Target> | null = null;
     private timeLeft = 0;
     private lastAxis!: BladeAxis;
     private readonly lastRotation = new Quat();
@@ -98,15 +100,15 @@ export class MeleeSweep extends Sender<MeleeConfig> {
         return { base: toWorld(base), tip: toWorld(tip) };
     }
 
-    /** Damages the props that the blade has passed through since the last call. */
-    private swing(alreadyHit: Set<Prop>): void {
+    /** Damages what the blade has passed through since the last call. */
+    private swing(alreadyHit: Set<Target>): void {
         const { config } = this.owner;
         const poses = this.advance(config);
         // All hits are found before any is applied, since a listener may start another sweep.
         const hits = poses.slice(1).flatMap((end, i) => this.findHits(poses[i], end, config, alreadyHit));
-        for (const { prop, point, direction } of hits) {
-            if (!isSolid(prop)) continue;
-            this.damage(prop, config, { amount: config.damage, point, impulse: direction.mulScalar(config.impulse) });
+        for (const { target, point, direction } of hits) {
+            if (!isSolid(target)) continue;
+            this.damage(target, config, { amount: config.damage, point, impulse: direction.mulScalar(config.impulse) });
         }
     }
 
@@ -129,20 +131,28 @@ export class MeleeSweep extends Sender<MeleeConfig> {
         }));
     }
 
-    /** The hits of one straight sweep. It adds their props to `alreadyHit`. */
-    private findHits(start: BladeAxis, end: BladeAxis, config: MeleeConfig, alreadyHit: Set<Prop>): BladeHit[] {
+    /** The hits of one straight sweep. It adds their targets to `alreadyHit`. */
+    private findHits(start: BladeAxis, end: BladeAxis, config: MeleeConfig, alreadyHit: Set<Target>): BladeHit[] {
         const path = placeBlade(start, end, config.radius);
         const range = blade.half.y + blade.rounding + length(path);
         const hits: BladeHit[] = [];
-        for (const prop of propsNear(this.props, blade.position, range)) {
-            if (alreadyHit.has(prop) || this.isOwn(prop.entity, config)) continue;
-            const fraction = sweepBreakable(blade, path, prop, normal);
+        for (const target of [...propsNear(this.props, blade.position, range), ...this.instancesOn(path, range)]) {
+            if (alreadyHit.has(target) || this.isOwn(target.owner.script.entity, config)) continue;
+            const fraction = sweepBreakable(blade, path, target, normal);
             if (fraction > 1) continue;
-            alreadyHit.add(prop);
-            const onBlade = nearestOnAxis(start, aimOf(prop, start, path, fraction)).addScaled(path, fraction);
-            hits.push({ prop, point: nearestPoint(prop, onBlade), direction: path.clone().normalize() });
+            alreadyHit.add(target);
+            const onBlade = nearestOnAxis(start, aimOf(target, start, path, fraction)).addScaled(path, fraction);
+            hits.push({ target, point: nearestPoint(target, onBlade), direction: path.clone().normalize() });
         }
         return hits;
+    }
+
+    /** The breakable instances that `blade` meets on a path. */
+    private instancesOn(path: Vec3, range: number): Target[] {
+        const { pools } = this.registry, { table } = this.breakables.world;
+        return slotsNear(pools, blade.position, range)
+            .filter(slot => sweep(blade, path, table.loadSolid(slot, shape), normal) <= 1)
+            .map(slot => instanceAt(pools, slot));
     }
 }
 
@@ -173,7 +183,7 @@ function placeBlade(start: BladeAxis, end: BladeAxis, radius: number): Vec3 {
 }
 
 /** The middle of a whole prop. A structure is large, and is hit where it is nearest to the blade. */
-function aimOf(prop: Prop, { base, tip }: BladeAxis, path: Vec3, fraction: number): Vector {
+function aimOf(prop: Target, { base, tip }: BladeAxis, path: Vec3, fraction: number): Vector {
     if (prop.config.breakage === 'whole') return prop.box.position;
     return nearestPoint(prop, new Vec3().lerp(base, tip, 0.5).addScaled(path, fraction)).addScaled(path, -fraction);
 }

@@ -2,7 +2,7 @@ import type { ContactResult, Entity, EventHandle } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
 import type { Schema } from '../../core/schema';
 import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
-import { addScaled, length, vector } from '../../core/vector';
+import { addScaled, copy, length, vector } from '../../core/vector';
 import { hasSolidBody } from '../../engine/compound-bodies';
 import { raycastGameBodies } from '../../engine/raycast';
 import { Solid } from '../../geometry/solid';
@@ -11,7 +11,8 @@ import { runOutsideStep } from '../breakables/deferred';
 import { nearestPoint, sweepBreakable } from '../breakables/search';
 import type { Prop } from '../hosts/entity/prop';
 import { entitiesOf, findProp, isGone, propsAlong } from '../hosts/entity/prop';
-import type { SenderConfig } from './sender';
+import { instanceAt, nearestBreakableInstance, sweepBreakableInstances } from '../hosts/instances/search';
+import type { SenderConfig, Target } from './sender';
 import { SENDER_SCHEMA, Sender } from './sender';
 
 /** @enum {string} */
@@ -43,6 +44,7 @@ export const PROJECTILE_SCHEMA: Schema = {
 
 interface ProjectileHit {
     readonly entity: Entity;
+    readonly instance?: Target;
     readonly point: Vec3;
     /** How far along this frame's path the hit is, from 0 to 1. */
     readonly fraction: number;
@@ -53,6 +55,8 @@ interface ProjectileHit {
  * next ray would then start too near to see that surface.
  */
 const RAY_OVERLAP = 0.05;
+/** Metres. Unlike a ray, a sphere hits the instance that it starts in, as one does that has moved onto it. */
+const LEAST_RADIUS = 1e-3;
 
 const sphere = new Solid();
 const normal = vector();
@@ -147,8 +151,10 @@ export class Projectile extends Sender<ProjectileConfig> {
     }
 
     private onContact({ other, contacts }: ContactResult): void {
-        if (this.contact || !hasSolidBody(other) || !this.isBlockedBy(other)) return;
-        this.contact = { entity: other, point: contacts[0].point.clone(), fraction: 1 };
+        if (this.contact || !this.isBlockedBy(other)) return;
+        const { point } = contacts[0], isSolidBody = hasSolidBody(other);
+        const instance = isSolidBody ? undefined : nearestBreakableInstance(this.registry.pools, other, point);
+        if (isSolidBody || instance) this.contact = { entity: other, instance, point: point.clone(), fraction: 1 };
     }
 
     private isBlockedBy(entity: Entity): boolean {
@@ -171,7 +177,16 @@ export class Projectile extends Sender<ProjectileConfig> {
             const point = nearestPoint(prop, from.clone().addScaled(path, fraction));
             first = { entity: prop.entity, point, fraction };
         }
-        return first;
+        const onInstance = this.firstInstanceHit(from, path);
+        return onInstance && onInstance.fraction < (first?.fraction ?? Infinity) ? onInstance : first;
+    }
+
+    private firstInstanceHit(from: Vec3, path: Vec3): ProjectileHit | null {
+        const { pools } = this.registry, radius = Math.max(this.config.radius, LEAST_RADIUS);
+        const hit = sweepBreakableInstances(pools, from, from.clone().add(path), radius);
+        if (!hit) return null;
+        const point = copy(new Vec3(), hit.point), instance = instanceAt(pools, hit.slot);
+        return { entity: instance.kind.entity, instance, point, fraction: hit.fraction };
     }
 
     private firstColliderHit(from: Vec3, path: Vec3): ProjectileHit | null {
@@ -205,13 +220,13 @@ export class Projectile extends Sender<ProjectileConfig> {
         return gap < RAY_OVERLAP ? sweepBreakable(sphere, path, prop, normal) : Infinity;
     }
 
-    private applyHit({ entity, point }: ProjectileHit, path: Vec3): void {
+    private applyHit({ entity, instance, point }: ProjectileHit, path: Vec3): void {
         const { config } = this;
-        const prop = findProp(this.props, entity);
+        const target = instance ?? findProp(this.props, entity);
         this.stop();
-        if (prop && isSolid(prop)) {
+        if (target && isSolid(target)) {
             const impulse = path.normalize().mulScalar(config.impulse);
-            this.damage(prop, config, { amount: config.damage, point, impulse });
+            this.damage(target, config, { amount: config.damage, point, impulse });
         } else {
             this.fireHit(entity, point, null);
         }

@@ -1,4 +1,8 @@
 import type { PropRegistry } from '../hosts/entity/prop';
+import type { BreakablePools } from '../hosts/instances/breakable-pool';
+
+/** A solver follows the engine by a step, and so pushes an instance away before the engine's body has reached it. */
+const STEPS_AHEAD = 2;
 
 /** A hit sender, as the frame's passes see it. */
 export interface ActiveSender {
@@ -12,10 +16,12 @@ export interface ActiveSender {
 export class SenderRegistry {
     /** The senders that have work to do. Each adds and removes itself. */
     readonly active = new Set<ActiveSender>();
+    /** The collision senders whose windows are open. */
+    readonly colliding = new Set<{ hitInstances(dt: number): void }>();
     /** The simulation time of the last `updateSenders`. */
     lastUpdateTime: number;
 
-    constructor(readonly props: PropRegistry) {
+    constructor(readonly props: PropRegistry, readonly pools: BreakablePools) {
         this.lastUpdateTime = props.breakables.world.time;
     }
 }
@@ -23,6 +29,13 @@ export class SenderRegistry {
 /** A pass, before the step. Launches the armed projectiles, and connects collision senders to their colliders. */
 export function prepareSenders({ active }: SenderRegistry): void {
     if (active.size > 0) active.forEach(sender => sender.prepare?.());
+}
+
+/** A pass, before each substep. */
+export function foreseeInstanceHits({ colliding, pools, props }: SenderRegistry): void {
+    const { step } = props.breakables.world;
+    if (pools.all.length === 0 || colliding.size === 0 || step.simulated === 0) return;
+    for (const sender of [...colliding]) sender.hitInstances(step.substepTime * STEPS_AHEAD);
 }
 
 /** A pass, after the step. Moves projectiles and sweeps blades, and applies the damage of their hits. */

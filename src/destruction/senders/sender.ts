@@ -15,9 +15,12 @@ import type { DamageInput, DamageResult } from '../breakables/damage';
 import { dispatchEvents } from '../breakables/deferred';
 import { ignoreDebris } from '../hosts/entity/debris-filter';
 import type { Prop, PropRegistry } from '../hosts/entity/prop';
+import type { BreakableInstance } from '../hosts/instances/breakable-pool';
 import type { ActiveSender, SenderRegistry } from './sender-registry';
 
 export const HIT_EVENT = 'hit';
+
+export type Target = Prop | BreakableInstance;
 
 /** The attributes that all hit senders have. */
 export interface SenderConfig {
@@ -69,12 +72,12 @@ export abstract class Sender<Config extends SenderConfig = SenderConfig> impleme
         if (this.entity.rigidbody) ignoreDebris(this.entity.rigidbody);
     }
 
-    /** Damages a prop, and fires `hit` after the prop's own events. */
-    protected damage(prop: Prop, config: SenderConfig, input: DamageInput & { point: Vector }): DamageOutcome {
+    /** Damages a target, and fires `hit` after the target's own events. */
+    protected damage(target: Target, config: SenderConfig, input: DamageInput & { point: Vector }): DamageOutcome {
         const source = config.source ?? this.entity;
-        const outcome = resolveDamage(this.breakables, prop, { ...input, type: config.damageType, source });
+        const outcome = resolveDamage(this.breakables, target, { ...input, type: config.damageType, source });
         showOutcomes(this.breakables, [outcome]);
-        this.fireHit(prop.entity, input.point, outcome.result);
+        this.fireHit(target.owner.script.entity, input.point, outcome.result);
         return outcome;
     }
 

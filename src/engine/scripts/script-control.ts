@@ -135,7 +135,7 @@ function isAboutToStart(script: Script): boolean {
     return isSelfEnabled(script) && isAttached(script) && entity.root === app.root && isBeingEnabled(entity);
 }
 
-function controlOf<Control>(script: Script): Control {
+export function controlOf<Control>(script: Script): Control {
     return (script as Script & { [CONTROL]: Control })[CONTROL];
 }
 

@@ -19,6 +19,8 @@ interface RadialImpulse {
     /** `strength` is in metres a second, whatever the mass. */
     readonly velocityChange: boolean;
     readonly stored: StoredPolicy;
+    /** For a blast whose damage will push them. */
+    readonly skipsBreakables?: boolean;
 }
 
 const position = vector();
@@ -40,10 +42,11 @@ export function applyRadialImpulse(world: World, impulse: RadialImpulse): number
 }
 
 /** In the order of their slots, since that of the index depends on the frames that there have been. */
-function findTargets(world: World, { origin, radius }: RadialImpulse): Handle[] {
+function findTargets(world: World, { origin, radius, skipsBreakables }: RadialImpulse): Handle[] {
     const { table, index, fastGroup } = world, reach = radius + (fastGroup.backend?.farthestLead ?? 0);
     const targets: Slot[] = [];
     index.searchNear(Zone.All, origin, reach, (slot) => {
+        if (skipsBreakables && table.pool[slot].isBreakable) return reach;
         loadBodyPose(world, slot, position, rotation);
         if (distance(position, origin) <= radius) targets.push(slot);
         return reach;
@@ -65,5 +68,5 @@ function pushAway(world: World, slot: Slot, impulse: RadialImpulse): void {
     if (velocityChange) changeVelocity(world, slot, push, ZERO);
     else applyImpulse(world, slot, push, ZERO);
     const { table } = world, { observer } = table.pool[slot];
-    observer?.noteBlow(slot, Math.abs(strength * falloff) / (velocityChange ? 1 : table.massOf(slot)), origin);
+    observer?.noteBlow?.(slot, Math.abs(strength * falloff) / (velocityChange ? 1 : table.massOf(slot)), origin);
 }

@@ -5,7 +5,7 @@ import type { Vector } from '../../core/vector';
 import type { Settings } from './settings';
 
 /** Why an instance was removed or converted. 'hit' revives, or splits debris; 'unsupported' only revives. */
-export type InstanceReason = 'explicit' | 'expired' | 'autoStop' | 'killY' | 'lost' | 'hit' | 'unsupported';
+export type InstanceReason = 'explicit' | 'expired' | 'autoStop' | 'killY' | 'lost' | 'hit' | 'unsupported' | 'broken';
 
 /** Event names, by their switches in a pool's settings. */
 export const EVENTS = {

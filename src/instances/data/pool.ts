@@ -5,9 +5,11 @@ import type { Vector } from '../../core/vector';
 import { ZERO, vector } from '../../core/vector';
 import type { Shape } from '../../geometry/shape';
 import { ShapeKind, outerRadius, primitiveShape } from '../../geometry/shape';
+import type { Contact } from './contacts';
 import type { Emitter, EventSource } from './events';
 import type { SimulationGroup } from './group';
 import type { Settings } from './settings';
+import type { State } from './states';
 
 /** Where a pool's poses go to be drawn. It reads them from the instance table. */
 export interface PoseSink {
@@ -26,19 +28,18 @@ export interface PoolEntity {
     getPosition(): Vector;
 }
 
-/** Follows a pool's instances as a whole, as a broken prop does its debris. */
+/** Follows a pool's instances, as a broken prop does its debris. */
 export interface PoolObserver {
     /** Asked before an instance gets a dynamic body. Only the engine's world heeds a refusal. */
     mayHaveBodies(): boolean;
-    /** One of the instances has changed state, or has gone. */
-    noteChange(): void;
+    /** One of the instances has changed state. One that has just come, or is about to go, has the state Free. */
+    noteChange(slot: Slot, from: State): void;
     /** Newton seconds. It need not hear of lesser impacts; with Infinity, of none. */
     readonly impactThreshold: number;
-    /**
-     * An impact or a blast, from the side of `point`, has changed an instance's velocity by `speed`. This may be called
-     * during a step.
-     */
-    noteBlow(slot: Slot, speed: number, point: Vector): void;
+    /** This may be called during a step. The contact is reused. */
+    noteImpact(contact: Contact): void;
+    /** A blast, from the side of `point`, has changed an instance's velocity by `speed`. */
+    noteBlow?(slot: Slot, speed: number, point: Vector): void;
 }
 
 /** Stands in until a pool's mesh has loaded. */
@@ -55,6 +56,8 @@ export class Pool implements EventSource {
     /** In place of `shape`, where each instance is a different piece. */
     pieces: readonly Shape[] | null = null;
     observer: PoolObserver | null = null;
+    /** Whether its instances take damage. */
+    isBreakable = false;
     /** Seconds of motion after which a solver takes an instance for being at rest at ever higher speeds. */
     hurryDelay = Infinity;
     /** Null until the mesh has loaded. Until then instances stay pending. */

@@ -15,7 +15,7 @@ const scratch = new Contact();
 export function recordImpact({ table, events }: World, impacts: ImpactList, contact: Contact): void {
     const { slot, other, collider, impulse } = contact, pool = table.pool[slot];
     if (impulse < pool.impactThreshold) return;
-    pool.observer?.noteBlow(slot, impulse / table.massOf(slot), contact.point);
+    pool.observer?.noteImpact(contact);
     if (!pool.hasImpactListener || impulse < pool.settings.events.impactThreshold) return;
     const index = impacts.count;
     impacts.add(contact);

@@ -18,7 +18,7 @@ export interface QueryFilter {
     /** A bit for each `State`. */
     readonly states: number;
     readonly ignore: ReadonlySet<number> | null;
-    readonly skipsDebris?: boolean;
+    readonly accepts?: (pool: Pool) => boolean;
 }
 
 export const EVERYTHING: QueryFilter = { pool: undefined, states: -1, ignore: null };
@@ -100,8 +100,8 @@ export function nearness(point: Vector, solid: Solid, range: number): number {
     return gap > 0 ? gap : -1 / (1 + distance(solid.position, point));
 }
 
-function passes(table: InstanceTable, slot: Slot, { pool, states, ignore, skipsDebris }: QueryFilter): boolean {
-    if (skipsDebris && table.pool[slot].pieces) return false;
+function passes(table: InstanceTable, slot: Slot, { pool, states, ignore, accepts }: QueryFilter): boolean {
+    if (accepts && !accepts(table.pool[slot])) return false;
     if (pool !== undefined && table.pool[slot] !== pool) return false;
     return (states >> table.state[slot] & 1) === 1 && !ignore?.has(table.handles.handleOf(slot));
 }

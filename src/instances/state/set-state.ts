@@ -25,7 +25,7 @@ export function setState(world: World, slot: Slot, to: State, isGrounded = false
     if (!table.has(slot, Flag.Simulates)) table.addTo(world.ground.fixed, slot);
     index.refile(slot);
     markUndrawn(world, slot);
-    table.pool[slot].observer?.noteChange();
+    table.pool[slot].observer?.noteChange(slot, from);
 
     if (to === State.Pending) groupOf(world, slot).arrivals.add(slot);
     matchBodyToState(world, slot, to);

@@ -17,9 +17,8 @@ import { chooseAssetsForBreak, rebuildProp, refreshConfig, showModel, syncStandi
 export const ENTITY_HOST: BreakableHost<Prop> = {
     refreshConfig,
     syncTransform,
-    isPartial,
     mustWait: prop => isPartial(prop) && mustWait(prop),
-    damageParts: damageStructure,
+    damageParts: (prop, input) => (isPartial(prop) ? damageStructure(prop, input) : null),
     beforeDamage,
     motionOf,
     push: pushProp,

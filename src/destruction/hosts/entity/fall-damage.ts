@@ -1,10 +1,10 @@
 // Turns the landings that landings.ts has noted into damage.
 import type { Entity } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
-import { addScaled, copy, dot, scale, vector } from '../../../core/vector';
+import { addScaled, copy, dot } from '../../../core/vector';
 import { applyDamage } from '../../breakables/apply-damage';
 import { isStanding } from '../../breakables/breakable';
-import type { DamageInput } from '../../breakables/damage';
+import { FALL, damageByImpact } from '../../breakables/impact-damage';
 import { nearestPoint, syncBreakable } from '../../breakables/search';
 import { crushedShareOf } from '../structure/impacts';
 import { isPartial, materialOf } from '../structure/partial-props';
@@ -12,18 +12,8 @@ import { modelMass } from './intact-body';
 import { listenForContacts, upOf } from './landings';
 import type { Landing, Prop, PropRegistry } from './prop';
 
-/** Seconds in which only a prop's hardest impact counts, so that a second corner touching down adds nothing. */
-const IMPACT_WINDOW = 0.25;
 /** The fraction of the landing speed that the pieces keep, to scatter with. */
 const PIECE_SPEED_RATIO = 0.5;
-/**
- * For a prop with no `fallDamage` of its own: the fastest harmless impact, and the points for each metre a second
- * beyond that and each kg/m³. The stress of an impact follows density, so stone shatters where wood only cracks.
- */
-const HARMLESS_SPEED = 3;
-const DAMAGE_PER_DENSITY = 0.04;
-
-const FALL = { type: 'fall', isAlreadyPushed: true, leavesNoDecal: true };
 
 interface Impact {
     readonly mass: number;
@@ -31,8 +21,6 @@ interface Impact {
     readonly point: Vec3;
     readonly source: Entity;
 }
-
-const direction = vector();
 
 /** Starts or stops tracking a prop. Call when its config changes, and when it starts or ceases to stand. */
 export function updateFallTracking(prop: Prop): void {
@@ -53,7 +41,7 @@ export function applyFallDamage({ falls: { landed } }: PropRegistry): void {
     landed.clear();
     for (const [prop, landing] of landings) {
         const keptSpeed = crush(prop, landing);
-        damageByImpact(prop, landing.speed - keptSpeed, -1, {
+        damageByImpact(prop.registry.breakables, prop, landing.speed - keptSpeed, -1, {
             addedVelocity: addScaled(new Vec3(), Vec3.ZERO, upOf(prop), -landing.speed * PIECE_SPEED_RATIO)
         });
     }
@@ -88,32 +76,11 @@ function crush(prop: Prop, { startSpeed, targets }: Landing): number {
 export function strikeProp(prop: Prop, { mass, speed, point, source }: Impact): void {
     const { config, registry: { breakables } } = prop, share = mass / massOfProp(prop);
     if (!isPartial(prop)) {
-        damageByImpact(prop, speed * Math.sqrt(share), 1, { source, point });
+        damageByImpact(breakables, prop, speed * Math.sqrt(share), 1, { source, point });
         return;
     }
     const amount = config.maxHealth * share * crushedShareOf(speed, materialOf(prop));
     if (amount > 0) applyDamage(breakables, prop, { ...FALL, amount, point, source });
-}
-
-/** @param side - 1 for an impact on the prop's top, and -1 for one on its underside. */
-function damageByImpact(prop: Prop, speed: number, side: number, input: Partial<DamageInput>): void {
-    const { box, impact, config: { fallDamage, density }, registry: { breakables } } = prop;
-    const { minSpeed, damagePerSpeed } = fallDamage.enabled
-        ? fallDamage
-        : { minSpeed: HARMLESS_SPEED, damagePerSpeed: density * DAMAGE_PER_DENSITY };
-    const { time, up } = breakables.world;
-    const excess = speed - (time < impact.endsAt ? impact.speed : minSpeed);
-    if (excess <= 0) return;
-    impact.speed = speed;
-    impact.endsAt = time + IMPACT_WINDOW;
-    syncBreakable(breakables, prop);
-    scale(direction, up, side);
-    applyDamage(breakables, prop, {
-        ...FALL,
-        amount: excess * damagePerSpeed,
-        point: addScaled(new Vec3(), box.position, direction, box.extent(direction)),
-        ...input
-    });
 }
 
 export function massOfProp({ body, config, assets, transform }: Prop): number {

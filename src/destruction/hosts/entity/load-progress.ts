@@ -1,17 +1,20 @@
+import type { AppBase, Entity } from 'playcanvas';
 import { Asset } from 'playcanvas';
 import { logWarning } from '../../../core/log';
 import { cannotLoad, hasArrived } from '../../../engine/assets';
 import { componentsOf, haveLoaded } from '../../../engine/model-reader';
+import type { BreakableAssets } from '../../assets/breakable-assets';
 import type { PieceSet } from '../../assets/piece-set';
+import type { PropConfig } from '../../profiles/config';
 import { assetsOf } from '../../profiles/config';
 import { explainJsonFailure } from '../../profiles/load-failure';
-import type { Prop, PropOwner } from './prop';
+import type { Prop, PropOwner, PropRegistry } from './prop';
 import { entitiesOf } from './prop';
 
 /** Starts the loads that a prop lacks. Returns, for each thing that it needs, whether the load has finished. */
 export function checkLoads(prop: Prop): boolean[] {
     const { app } = prop.registry.breakables;
-    const attributes = assetsOf(prop.config).map(([name, value]) => checkAttribute(prop, name, value));
+    const attributes = checkAttributeLoads(app, prop.owner, prop.config);
     const models = [entitiesOf(prop), prop.assets.prefracturedEntities];
     return [...models.map(entities => haveLoaded(app, componentsOf(entities))), ...attributes];
 }
@@ -31,20 +34,26 @@ export function stopTrackingLoads(prop: Prop): void {
 }
 
 /** Warns if a prop's fracture or scatter has failed, or when it does. All the copies of a model get one warning. */
-export function warnOfFailedDebris(prop: Prop): void {
-    const { fracture, scatter } = prop.assets;
-    const fallback = prop.config.fallback ? 'scatters' : 'shows nothing';
-    const whole = prop.config.breakage === 'partial' ? 'breaks whole and ' : '';
-    if (fracture) warnOfFailure(prop, fracture.set.value, `cannot be fractured, so it ${whole}${fallback}`);
-    if (scatter) warnOfFailure(prop, scatter.set.value, 'cannot be scattered, so it shows nothing');
+export function warnOfFailedDebris({ registry, entity, config, assets }: Prop): void {
+    warnOfFailedAssets(registry, entity, config, assets);
 }
 
-/** A load that has failed counts as finished. */
-function checkAttribute({ registry, owner }: Prop, name: string, value: unknown): boolean {
-    if (!(value instanceof Asset)) return true;
-    const { app } = registry.breakables;
-    if (cannotLoad(app, value)) reportFailure(owner, name, value);
-    return hasArrived(app, value);
+export function warnOfFailedAssets(
+    registry: PropRegistry, entity: Entity, config: PropConfig, { fracture, scatter }: BreakableAssets
+): void {
+    const fallback = config.fallback ? 'scatters' : 'shows nothing';
+    const whole = config.breakage === 'partial' ? 'breaks whole and ' : '';
+    if (fracture) warnOfFailure(registry, entity, fracture.set.value, `cannot be fractured, so it ${whole}${fallback}`);
+    if (scatter) warnOfFailure(registry, entity, scatter.set.value, 'cannot be scattered, so it shows nothing');
+}
+
+/** As `checkLoads`, for the assets in a config. A load that has failed counts as finished. */
+export function checkAttributeLoads(app: AppBase, owner: PropOwner, config: PropConfig): boolean[] {
+    return assetsOf(config).map(([name, value]) => {
+        if (!(value instanceof Asset)) return true;
+        if (cannotLoad(app, value)) reportFailure(owner, name, value);
+        return hasArrived(app, value);
+    });
 }
 
 function reportFailure(owner: PropOwner, name: string, asset: Asset): void {
@@ -53,7 +62,7 @@ function reportFailure(owner: PropOwner, name: string, asset: Asset): void {
     else explainJsonFailure(asset).then(reason => owner.report(`${message} ${reason}`.trim()));
 }
 
-function warnOfFailure({ registry, entity }: Prop, set: PieceSet, consequence: string): void {
+function warnOfFailure(registry: PropRegistry, entity: Entity, set: PieceSet, consequence: string): void {
     if (registry.watchedSets.has(set)) return;
     registry.watchedSets.add(set);
     const warn = (): void => {

@@ -63,8 +63,6 @@ export class Prop extends Breakable {
     /** Its downward speed before the substep that has just ended, and after it. */
     readonly fallSpeed = { before: 0, after: 0 };
     contactListener: EventHandle | null = null;
-    /** Its last harmful impact, and the simulation time until which only a harder one counts. */
-    readonly impact = { speed: 0, endsAt: 0 };
 
     constructor(readonly registry: PropRegistry, readonly owner: PropOwner, host: BreakableHost, config: PropConfig) {
         const { breakables } = registry;

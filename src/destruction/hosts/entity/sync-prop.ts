@@ -1,14 +1,11 @@
 // A prop has no update of its own, and the engine fires no event when the game edits one. These functions catch up
 // with such changes, and are called when the prop is next used.
 import type { AppBase, Entity } from 'playcanvas';
-import { Vec3 } from 'playcanvas';
 import { sameItems } from '../../../core/lists';
-import { ONE, copy, multiply, vector } from '../../../core/vector';
 import { weightsOf } from '../../../engine/model-reader';
-import { ShapeKind, primitiveShape } from '../../../geometry/shape';
 import { BreakableAssets } from '../../assets/breakable-assets';
 import { breakableMeshInstances } from '../../assets/model-parts';
-import { isStanding } from '../../breakables/breakable';
+import { fitBox, isStanding } from '../../breakables/breakable';
 import { runOutsideStep } from '../../breakables/deferred';
 import { prepareToBreak } from '../../breakables/lifecycle';
 import { applyProfile, profileDataOf } from '../../profiles/apply-profile';
@@ -24,10 +21,6 @@ import { stopWatchingModel, watchModel } from './prop-changes';
 const RESIZE_TOLERANCE = 0.05;
 /** Metres a second. */
 const MAX_SUPPORT_SPEED = 0.5;
-const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
-
-const boxCenter = new Vec3();
-const boxHalf = vector();
 
 /** A script's attributes, with its preset or JSON profile applied. */
 export function readConfig(app: AppBase, owner: PropOwner): PropConfig {
@@ -179,13 +172,4 @@ function fitBody(prop: Prop): void {
         body.fit({ app, heap, config, model, transform, entities: entitiesOf(prop), report, refit });
         if (!body.dynamic) body.moveToEntity();
     });
-}
-
-function fitBox({ box, transform, assets }: Prop): void {
-    const { position, rotation, scale } = transform;
-    const modelBox = assets.model.value.box;
-    copy(boxCenter, modelBox.center).mul(scale);
-    rotation.transformVector(boxCenter, boxCenter).add(position);
-    multiply(boxHalf, modelBox.half, scale);
-    box.setShape(UNIT_BOX, boxHalf).setPose(boxCenter, rotation);
 }
