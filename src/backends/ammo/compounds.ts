@@ -1,3 +1,4 @@
+import { Bounds } from '../../core/bounds';
 import type { Vector } from '../../core/vector';
 import { ZERO, load, save, scale, vector } from '../../core/vector';
 import type {
@@ -7,7 +8,7 @@ import { COMPOUNDS } from '../../engine/compound-bodies';
 import type { PhysicsHeap } from '../../engine/physics-heap';
 import { BODY_BYTES, HeapUse, STACKED_BYTES } from '../../engine/physics-heap';
 import type { AmmoBodies } from './bodies';
-import { makeBody } from './native-body';
+import { makeBody, readBounds } from './native-body';
 import type { SharedShape } from './shape-cache';
 import { ShapeCache } from './shape-cache';
 import { readTransform } from './transform';
@@ -22,6 +23,8 @@ const MOVING_PART_BYTES = STACKED_BYTES / 2;
 const SLEEP_SPEED = 0.1;
 const SLEEP_SPIN = 0.05;
 const ANGULAR_DAMPING = 0.05;
+
+const box = new Bounds();
 
 /** Makes bodies of convex parts in the engine's world. */
 export class AmmoCompounds implements CompoundBodies {
@@ -100,11 +103,13 @@ class AmmoCompound implements CompoundBody {
     }
 
     remove(): void {
-        const { bodies: { memory: { ammo }, world }, shapes, moving } = this.owner;
+        const { bodies: { memory, world, colliders }, shapes, moving } = this.owner;
+        // Bullet would leave what sleeps on it floating.
+        if (this.description.mass > 0) colliders.keepAwake(readBounds(memory, this.native, box));
         world.removeRigidBody(this.native);
         moving.delete(this.word);
-        ammo.destroy(this.native);
-        ammo.destroy(this.shape);
+        memory.ammo.destroy(this.native);
+        memory.ammo.destroy(this.shape);
         for (const part of this.parts) shapes.release(part);
         this.account(-1);
     }

@@ -1,7 +1,7 @@
 // Where a structure's standing clusters touch the things around it. All of it is in the structure's local space.
 import { Bounds } from '../../core/bounds';
 import { IDENTITY, composeRotations, quaternion, rotate, setQuaternion } from '../../core/quaternion';
-import { ONE, ZERO, addScaled, length, load, multiply, save, vector } from '../../core/vector';
+import { ONE, ZERO, addScaled, distance, length, load, multiply, save, vector } from '../../core/vector';
 import { gapBetween } from '../../geometry/collide';
 import { ShapeKind, along } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
@@ -26,6 +26,8 @@ export interface Contact extends Patch {
 
 /** Metres that may be left between things that were placed by eye. */
 export const TOUCH_GAP = 0.03;
+/** The most that this can be, as a share of a structure's diagonal. Or all of a small one would count as anchored. */
+const MAX_GAP_SHARE = 0.02;
 /** Metres. Things that overlap by more on every axis are embedded. */
 const EMBEDDED_DEPTH = 0.1;
 const AXES = [0, 1, 2];
@@ -38,7 +40,7 @@ const turn = quaternion();
 /** A solid in world space, as an obstacle. Null if it is out of the structure's reach. */
 export function toObstacle(structure: Structure, inWorld: Solid): Obstacle | null {
     const { standing } = structure, { x, y, z, w } = standing.rotation;
-    const reach = grow(localBounds(structure, structure.tree.roots));
+    const reach = grow(localBounds(structure, structure.tree.roots), TOUCH_GAP);
     toLocal(point, standing, inWorld.position);
     if (!reach.intersects(box.clear().addSphere(point, length(inWorld.half) + inWorld.rounding))) return null;
     composeRotations(turn, setQuaternion(turn, -x, -y, -z, w), inWorld.rotation);
@@ -50,10 +52,12 @@ export function toObstacle(structure: Structure, inWorld: Solid): Obstacle | nul
 }
 
 export function findContacts(structure: Structure, { solid, bounds }: Obstacle): Contact[] {
-    const contacts: Contact[] = [], near = grow(new Bounds().addBounds(bounds));
+    const { min, max } = localBounds(structure, structure.tree.roots, box);
+    const gap = Math.min(TOUCH_GAP, distance(min, max) * MAX_GAP_SHARE);
+    const contacts: Contact[] = [], near = grow(new Bounds().addBounds(bounds), gap);
     for (const cluster of structure.standing.clusters) {
         if (!localBounds(structure, [cluster], box).intersects(near)) continue;
-        if (gapBetween(localSolid(structure, cluster, hull), solid, point, TOUCH_GAP) > TOUCH_GAP) continue;
+        if (gapBetween(localSolid(structure, cluster, hull), solid, point, gap) > gap) continue;
         const contact = contactOf(structure, cluster, box, bounds);
         if (contact.area > 0) contacts.push(contact);
     }
@@ -96,8 +100,8 @@ function trianglesWithin({ shape, position, rotation, scale }: Solid, reach: Bou
     return { solid: solid.setPose(ZERO, IDENTITY), bounds };
 }
 
-function grow(bounds: Bounds): Bounds {
-    addScaled(bounds.min, bounds.min, ONE, -TOUCH_GAP);
-    addScaled(bounds.max, bounds.max, ONE, TOUCH_GAP);
+function grow(bounds: Bounds, gap: number): Bounds {
+    addScaled(bounds.min, bounds.min, ONE, -gap);
+    addScaled(bounds.max, bounds.max, ONE, gap);
     return bounds;
 }

@@ -24,6 +24,8 @@ export interface Surroundings {
 /** What structures stand among. */
 export interface Site {
     readonly gravity: Vector;
+    /** The `serial` that the next structure to be built would get. */
+    readonly census: number;
     /** @param isAsBuilt - Whether to count the supports that have only just gone. */
     survey(structure: Structure, isAsBuilt: boolean): Surroundings;
 }

@@ -16,6 +16,7 @@ const SAFETY_FACTOR = 2;
 /** Lets fall what has no way to an anchor, and then what is too heavy for its bonds. Returns all that it looked at. */
 export function settle(first: Structure, site: Site): Set<Structure> {
     const seen = new Set<Structure>();
+    found(first, site);
     for (;;) {
         const graph = new LoadGraph(first, site, false);
         const unfounded = graph.structures.find(({ footing }) => !footing);
@@ -34,11 +35,19 @@ export function settle(first: Structure, site: Site): Set<Structure> {
     }
 }
 
-/** Gives a footing to a structure that has none, and to those that lean on it. Call before it first loses a piece. */
+/**
+ * Gives a footing to a structure and to those that lean on it, or renews theirs if more has been built on them. Call
+ * before it loses a piece.
+ */
 export function found(first: Structure, site: Site): void {
-    if (first.footing) return;
-    const graph = new LoadGraph(first, site, true), fresh = graph.structures.filter(each => !each.footing);
-    for (const structure of fresh) structure.footing = { reinforcement: 1, pinned: [] };
+    const { census } = site;
+    if (first.footing?.census === census) return;
+    const graph = new LoadGraph(first, site, true), { structures } = graph;
+    const newest = Math.max(...structures.map(({ footing, serial }) => (footing ? serial : Infinity)));
+    const fresh = structures.filter(({ footing }) => !footing);
+    const outdated = structures.filter(({ footing }) => !footing || footing.census <= newest);
+    for (const structure of fresh) structure.footing = { reinforcement: 1, pinned: [], census };
+    for (const { footing } of structures) footing!.census = census;
     const loads = findLoads(graph), adrift = new Set(loads.adrift);
     for (const node of adrift) {
         const group = [...reachedFrom([node])];
@@ -46,7 +55,7 @@ export function found(first: Structure, site: Site): void {
         pinLowest(group.filter(({ structure }) => fresh.includes(structure)), site.gravity);
     }
     const { peak } = loads.adrift.length > 0 ? findLoads(new LoadGraph(first, site, true)) : loads;
-    for (const { footing } of fresh) footing!.reinforcement = Math.max(peak * SAFETY_FACTOR, 1);
+    for (const { footing } of outdated) footing!.reinforcement *= Math.max(peak * SAFETY_FACTOR, 1);
 }
 
 /** Anchors the bottom row of some nodes' pieces, as if they stood on the ground. */

@@ -52,6 +52,8 @@ export interface Footing {
     reinforcement: number;
     /** Pieces that are anchored because nothing held them up, as in a structure that was placed in the air. */
     readonly pinned: number[];
+    /** The site's `census` when it was last worked out. It does not allow for what has been built on it since. */
+    census: number;
 }
 
 /** What a structure is made of, in kilograms a cubic metre and in pascals. */
@@ -86,8 +88,11 @@ export class Structure {
     /** The bodies of what stands, by root. */
     readonly bodies = new Map<Cluster, CompoundBody>();
 
-    /** @param transform - Its own copy, which keeps the bake that the tree was made in. */
-    constructor(readonly tree: ClusterTree, readonly transform: BakedTransform) {
+    /**
+     * @param transform - Its own copy, which keeps the bake that the tree was made in.
+     * @param serial - Its breakable's.
+     */
+    constructor(readonly tree: ClusterTree, readonly transform: BakedTransform, readonly serial: number) {
         this.partOf = tree.all.map(() => null);
         this.wear = new Float64Array(tree.leaves.length);
     }

@@ -3,6 +3,7 @@ import type { EventHandle, Mat4 } from 'playcanvas';
 import { skipIdleUpdates } from '../../../engine/idle-scripts';
 import type { BreakableAssets } from '../../assets/breakable-assets';
 import { applyHeldDamage } from '../../breakables/apply-damage';
+import { findSuspects } from '../structure/collapse';
 import { reportIfWhole } from '../structure/partial-props';
 import { refitProps } from './late-physics';
 import { checkLoads, warnOfFailedDebris } from './load-progress';
@@ -12,6 +13,7 @@ import { rebuildProp, refreshConfig, syncMeshes, syncTransform } from './sync-pr
 
 /** Call when a prop is first enabled. `settleNewProps` looks at the prop again once the game has finished with it. */
 export function addNewProp(prop: Prop): void {
+    findSuspects(prop.registry);
     prop.registry.newProps.set(prop, prop.entity.getWorldTransform().clone());
     // The prop may have been built somewhere else, as one in a template is.
     if (syncTransform(prop)) rebuildProp(prop);

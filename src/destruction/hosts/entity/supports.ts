@@ -3,6 +3,7 @@
 // looked at, never instances, so no budget has a say.
 import type { Entity } from 'playcanvas';
 import { BODYGROUP_DYNAMIC } from 'playcanvas';
+import { Bounds } from '../../../core/bounds';
 import { length } from '../../../core/vector';
 import { hasSolidBody } from '../../../engine/compound-bodies';
 import { placeCollider } from '../../../engine/place-collider';
@@ -47,10 +48,11 @@ class SupportSearch {
     }
 
     private suspectLoadsOf(support: readonly Solid[]): void {
-        const { suspects } = this.registry.falls;
+        const { falls: { suspects }, breakables: { world } } = this.registry, region = new Bounds();
+        // Bullet leaves a sleeper floating when its support is removed.
+        for (const solid of support) solid.addTo(region, REACH);
+        world.colliders!.keepAwake(region);
         for (const body of this.bodiesNear(support)) {
-            // Bullet leaves a sleeper floating when its support is removed.
-            body.rigidbody?.activate();
             const prop = findProp(this.registry, body);
             if (!prop || suspects.has(prop) || !isFree(prop)) continue;
             const bearing = this.bearing(support, this.solidsOf(body));

@@ -92,14 +92,20 @@ export class Collapse {
     }
 }
 
-/** The structures that have lost supports, and are ready to be settled. Those that are not stay suspects. */
-export function takeSuspects(registry: PropRegistry): Prop[] {
+/** Tells the structures of the supports that have gone. Call before a prop arrives, since it never stood on those. */
+export function findSuspects(registry: PropRegistry): void {
     const { goneSupports, suspects } = registry.structures;
     for (const solid of goneSupports.splice(0)) {
         for (const prop of propsNear(registry, solid.position, length(solid.half) + solid.rounding + TOUCH_GAP)) {
             if (isPartial(prop) && addGoneSupports(prop, [solid])) suspects.add(prop);
         }
     }
+}
+
+/** The structures that have lost supports, and are ready to be settled. Those that are not stay suspects. */
+export function takeSuspects(registry: PropRegistry): Prop[] {
+    const { suspects } = registry.structures;
+    findSuspects(registry);
     const ready = [...suspects].filter(prop => !isStanding(prop) || !mustWait(prop));
     for (const prop of ready) suspects.delete(prop);
     return ready.filter(prop => isStanding(prop) && isPartial(prop)).sort((a, b) => a.serial - b.serial);
@@ -109,7 +115,10 @@ export function takeSuspects(registry: PropRegistry): Prop[] {
 function addGoneSupports({ box, goneSupports }: Prop, solids: readonly Solid[]): boolean {
     const near = solids.filter(({ position, half, rounding }) =>
         distance(box.nearestInBox(new Vec3(), position), position) <= length(half) + rounding + TOUCH_GAP);
-    goneSupports.push(...near);
+    // A static structure forgets none, and its supports may be reset and go again any number of times.
+    const isNew = ({ position, half }: Solid): boolean =>
+        !goneSupports.some(known => distance(known.position, position) + distance(known.half, half) === 0);
+    goneSupports.push(...near.filter(isNew));
     return near.length > 0;
 }
 

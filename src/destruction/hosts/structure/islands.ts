@@ -76,11 +76,12 @@ export function drawIslands({ structures: { islands } }: PropRegistry): void {
 }
 
 function advanceIsland(falling: FallingIsland): void {
-    const { prop, island, landing } = falling, structure = prop.structure!;
+    const { prop, island, landing } = falling, structure = prop.structure!, { up, ground } = prop.registry.breakables.world;
+    const lostHeight = Math.min(dot(structure.transform.position, up) - KILL_DEPTH, ground.lostHeight);
     falling.landing = null;
     if (landing) {
         landIsland(prop, island, landing);
-    } else if (island.pivot.y < structure.transform.position.y - KILL_DEPTH) {
+    } else if (dot(island.pivot, up) < lostHeight) {
         crumble(structure, island);
         structure.fallout.length = 0;
         syncStructure(prop);

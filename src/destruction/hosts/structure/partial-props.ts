@@ -32,7 +32,7 @@ export function reportIfWhole(prop: Prop): void {
 export function structureOf(prop: Prop): Structure {
     if (prop.structure) return prop.structure;
     const { breakables } = prop.registry, set = breakables.cache.retain(prop.assets.fracture!.set);
-    const structure = prop.structure = new Structure(set.value.tree!, prop.transform.clone());
+    const structure = prop.structure = new Structure(set.value.tree!, prop.transform.clone(), prop.serial);
     prop.structureView = new StructureView(breakables, structure, set);
     Object.assign(structure.material, materialOf(prop));
     structure.health = prop.health.fraction;

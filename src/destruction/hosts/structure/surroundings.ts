@@ -34,6 +34,10 @@ export class PropSite implements Site {
         return this.registry.breakables.app.systems.rigidbody?.gravity ?? new Vec3(0, -9.81, 0);
     }
 
+    get census(): number {
+        return this.registry.breakables.nextSerial;
+    }
+
     enter(prop: Prop): Structure {
         const structure = structureOf(prop);
         this.props.set(structure, prop);
@@ -52,25 +56,30 @@ export class PropSite implements Site {
 }
 
 /** An entity with no collider stands for a cube of its own size, as the Editor draws a box. */
-function namedSolids({ registry }: Prop, entity: Entity, countsDestroyed: boolean): Solid[] {
+function namedSolids({ registry, goneSupports }: Prop, entity: Entity, countsDestroyed: boolean): Solid[] {
+    if (!entity.parent) return countsDestroyed ? goneSupports : [];
     const owner = findProp(registry, entity), solids = placeCollider(entity);
-    if (owner && (isPartial(owner) || (!countsDestroyed && !isFixed(owner)))) return [];
+    if (owner && !isAnchor(owner, countsDestroyed)) return [];
     if (solids.length > 0) return solids;
     const half = entity.getWorldTransform().getScale().mulScalar(0.5);
     return [new Solid().setShape(UNIT_BOX, half).setPose(entity.getPosition(), entity.getRotation())];
 }
 
-/** @param countsDestroyed - A prop that the same blast has destroyed still has its collider. */
 function touchingAnchors(prop: Prop, countsDestroyed: boolean): Obstacle[] {
     return staticCollidersNear(prop).flatMap((collider) => {
         const owner = findProp(prop.registry, collider.entity as Entity | null);
-        const holds = !owner || (!isPartial(owner) && (countsDestroyed || isFixed(owner)) && mayHold(owner, prop));
+        const holds = !owner || (isAnchor(owner, countsDestroyed) && mayHold(owner, prop));
         return holds ? obstaclesOf(prop, collider) : [];
     });
 }
 
-function isFixed({ health, body }: Prop): boolean {
-    return health.state !== 'destroyed' && !body.isReleased;
+/**
+ * A structure holds others as their neighbour instead, unless its script is disabled, which makes scenery of it.
+ * @param countsDestroyed - A prop that the same blast has destroyed still has its collider.
+ */
+function isAnchor(prop: Prop, countsDestroyed: boolean): boolean {
+    const isFixed = prop.health.state !== 'destroyed' && !prop.body.isReleased;
+    return !(isPartial(prop) && prop.isActive) && (countsDestroyed || isFixed);
 }
 
 /** A prop that may itself be standing on the structure, as a crate on a floor is, must not hold that in the air. */
