@@ -60,7 +60,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.hits = new HitPrediction(world);
         this.plough = new Plough(this, this.hits);
         this.proxies = new StaticProxies(this, this.pairMemory, this.hits);
-        this.heapGuard = new HeapGuard(this, this.proxies);
+        this.heapGuard = new HeapGuard(this, this.proxies, this.obstacles);
         const impacts = {
             get listening(): boolean {
                 return world.impacts.listeningPools.size > 0;
@@ -188,8 +188,8 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.proxies.update();
         this.plough.update();
         this.hits.reviveStruck();
-        this.heapGuard.makeRoomForStep();
         this.obstacles.readAhead();
+        this.heapGuard.makeRoomForStep();
         this.tunnelGuard.beforeStep();
     }
 

@@ -14,11 +14,15 @@ import { speedOf } from '../../../instances/state/velocity';
 import { Share } from '../heap-account';
 import type { LargeCollider } from '../large-colliders';
 import type { PolicyContext } from './context';
+import { countExtraManifolds } from './game-pairs';
+import type { Obstacles } from './obstacles';
 import { INSIDE_SHARE, PAIR_BYTES, TOUCHING_BYTES } from './pair-memory';
 import type { StaticProxies } from './static-proxies';
 
 /** Metres: more than any two bodies differ in height. */
 const AFTER_DYNAMIC = 1e7;
+/** Metres of radius. A smaller body covers too few of the game's colliders to matter. */
+const WIDE = 2;
 
 const end = vector();
 const otherEnd = vector();
@@ -38,13 +42,17 @@ export class HeapGuard {
     private bytes = 0;
     private readonly byHeight = new IndexedHeap();
 
-    constructor(private readonly context: PolicyContext, private readonly proxies: StaticProxies) {}
+    constructor(
+        private readonly context: PolicyContext, private readonly proxies: StaticProxies,
+        private readonly obstacles: Obstacles
+    ) {}
 
     makeRoomForStep(): void {
         if (this.context.group.bodyCount === 0) return;
         this.reserveForLargeColliders();
         this.evictFromTop(0, Share.Pairs);
         this.reserveForFastBodies();
+        this.reserveForManyShapes();
     }
 
     /** Has moving instances give way to what the game needs. */
@@ -99,7 +107,7 @@ export class HeapGuard {
 
     /** Bullet pairs a body with everything along its path, so speed multiplies pairs in a single step. */
     private reserveForFastBodies(): void {
-        const { world, group: { awake }, heap, horizon } = this.context, { reach } = this;
+        const { world, group: { awake }, horizon } = this.context, { reach } = this;
         const { linearVelocity: v, radius } = world.table;
         for (let i = awake.size - 1; i >= 0; i--) {
             const slot = awake.slots[i], at = slot * 3;
@@ -110,9 +118,24 @@ export class HeapGuard {
             this.sweep(slot, swept, end);
             region.clear().addSphere(swept.min, speed * reach).addSphere(swept.max, speed * reach);
             world.index.searchBox(Zone.Bodies, region, this.addPairOnPath);
-            if (this.bytes <= Math.max(this.room, 0)) heap.promise(this.bytes);
-            else evictBody(world, slot);
+            this.promiseOrEvict(slot, this.bytes);
         }
+    }
+
+    /** A wide body can land on hundreds of small colliders at once, and any body can enter many meshes of a level. */
+    private reserveForManyShapes(): void {
+        const { context } = this, { awake } = context.group, { radius } = context.world.table;
+        const mayFillHeap = awake.size * (this.obstacles.mostMeshes - 1) * PAIR_BYTES > Math.max(this.room, 0);
+        for (let i = awake.size - 1; i >= 0; i--) {
+            const slot = awake.slots[i], isWide = radius[slot] > WIDE;
+            if (!isWide && !mayFillHeap) continue;
+            this.promiseOrEvict(slot, countExtraManifolds(context, slot) * (isWide ? TOUCHING_BYTES : PAIR_BYTES));
+        }
+    }
+
+    private promiseOrEvict(slot: Slot, bytes: number): void {
+        if (bytes <= Math.max(this.room, 0)) this.context.heap.promise(bytes);
+        else evictBody(this.context.world, slot);
     }
 
     private readonly addPairOnPath = (other: Slot): boolean => {

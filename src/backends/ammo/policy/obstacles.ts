@@ -53,6 +53,8 @@ export class Obstacles {
     /** The result of the last search, and the objects that are reused for its scenery. */
     readonly found: (Obstacle | null)[] = [];
     count = 0;
+    /** The most meshes that one large collider has had. */
+    mostMeshes = 1;
     private readonly instances: InstanceObstacle[] = [];
     private hasReadAhead = false;
 
@@ -96,9 +98,15 @@ export class Obstacles {
         for (let i = 0; i < all.length && group.isWanted; i++) {
             const { moved, isStatic, native } = all[i];
             const collider = isStatic && (moved || !this.hasReadAhead) && colliders.at(memory.wordOf(native));
-            if (collider) this.solidsOf(collider).forEach(prepareEdges);
+            if (collider) this.readMeshes(collider);
         }
         this.hasReadAhead = group.isWanted;
+    }
+
+    private readMeshes(collider: Obstacle): void {
+        const meshes = this.solidsOf(collider).filter(({ shape }) => shape.kind === ShapeKind.Mesh);
+        for (const { shape } of meshes) sharpEdgesOf(shape);
+        this.mostMeshes = Math.max(this.mostMeshes, meshes.length);
     }
 
     /** Returns the fraction of the path that is still of interest: all of it. */
@@ -112,8 +120,4 @@ export class Obstacles {
         if (!collides(pool[slot].settings, collisionGroup, collisionMask)) return 1;
         return this.add((this.instances[this.count] ??= new InstanceObstacle()).open(this.context, other));
     };
-}
-
-function prepareEdges({ shape }: Solid): void {
-    if (shape.kind === ShapeKind.Mesh) sharpEdgesOf(shape);
 }

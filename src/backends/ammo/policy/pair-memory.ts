@@ -11,6 +11,7 @@ import type { InstanceTable } from '../../../instances/data/table';
 import { isVisibleTo } from '../../../instances/state/predicates';
 import { Share } from '../heap-account';
 import type { PolicyContext } from './context';
+import { countExtraManifolds } from './game-pairs';
 
 /** What a body is for. A needed one is static, and something would fall through its place without it. */
 export const enum Purpose { Moving, Needed, Nearby }
@@ -103,7 +104,7 @@ export class PairMemory {
         for (let i = 0; i < all.length; i++) {
             if (all[i].bounds.intersects(swept) && collides(settings, all[i].group, all[i].mask)) pairs++;
         }
-        return Math.max(pairs, this.isDynamic ? 1 : 0);
+        return this.isDynamic ? Math.max(pairs, 1) + countExtraManifolds(this.context, this.subject) : pairs;
     }
 
     private wouldPairWith(other: Slot): boolean {
