@@ -77,6 +77,7 @@ const TAKE_IN_SUBSTEP = [
         'clearFallSpeeds',
         // Before the solvers step: the colliders of props that broke in the engine's step are still in the way.
         'runDeferredChanges',
+        'applyFallDamage',
         'advanceCollapses',
         superviseSolvers
     ]),
@@ -133,7 +134,6 @@ export const ON_UPDATE = [
         'advanceFractureJobs',
         prepareExpectedHulls,
         'reviewDebris',
-        'applyFallDamage',
         'applyInstanceLandings',
         'updateSenders',
         'updateEffects',

@@ -76,6 +76,15 @@ export function explainMissingWorld(app: AppBase): string {
         'after it has started, call app.systems.rigidbody.onLibraryLoaded() then.';
 }
 
+export function nativeBodyOf(entity: object): object | null {
+    return (entity as Entity).rigidbody?.body ?? null;
+}
+
+/** Has the engine place a dynamic body's entity as it does after a step, offsets and mirroring included. */
+export function followMotionState(entity: object): void {
+    ((entity as Entity).rigidbody as unknown as { _updateDynamic(): void })._updateDynamic();
+}
+
 function contactWalkOf(system: PhysicsSystem): EngineWorld['walkContacts'] {
     const backEnd = system.physicsWorld;
     if (backEnd?._walkContacts) return () => backEnd._walkContacts!();

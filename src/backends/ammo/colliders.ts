@@ -4,6 +4,7 @@ import { quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { ZERO, copy, vector } from '../../core/vector';
 import { describeCollider } from '../../engine/describe-collider';
+import { followMotionState, nativeBodyOf } from '../../engine/physics-world';
 import type { BodyDescription, ColliderDescription } from '../../geometry/collider-description';
 import { placeParts } from '../../geometry/place-parts';
 import type { Solid } from '../../geometry/solid';
@@ -83,6 +84,17 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         const position = vector(), rotation = quaternion();
         collider.readBodyPose(position, rotation);
         return placeParts(this.describe(collider)?.parts ?? [], position, rotation);
+    }
+
+    catchUp(entity: object): void {
+        const native = nativeBodyOf(entity) as NativeBody | null, { transform } = this.memory;
+        if (!native) return;
+        // The motion state gets its pose back, so that the entity is still drawn smoothly.
+        const state = native.getMotionState();
+        state.getWorldTransform(transform);
+        state.setWorldTransform(native.getWorldTransform());
+        followMotionState(entity);
+        state.setWorldTransform(transform);
     }
 
     watch(watcher: ColliderWatcher): void {

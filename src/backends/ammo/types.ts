@@ -39,7 +39,7 @@ export interface NativeBody extends Native {
     getWorldTransform(): Native;
     setWorldTransform(transform: Native): void;
     setCenterOfMassTransform(transform: Native): void;
-    getMotionState(): Native & { getWorldTransform(out: Native): void };
+    getMotionState(): Native & Record<'getWorldTransform' | 'setWorldTransform', (transform: Native) => void>;
     getLinearVelocity(): Native;
     getAngularVelocity(): Native;
     getAabb(min: Native, max: Native): void;

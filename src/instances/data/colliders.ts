@@ -49,6 +49,8 @@ export interface GameColliders {
     near(point: Vector, range: number): Collider[];
     /** A collider's real shapes, in world space. */
     solidsOf(collider: Collider): Solid[];
+    /** Puts a dynamic body's entity where the body is now. The engine does so once a frame, and a substep behind. */
+    catchUp(entity: object): void;
     /** Wakes the game's sleeping bodies that reach into a box: all, or those that feel a collision group. */
     wake(bounds: Bounds, group?: number): void;
     /** As `wake`, and also keeps the bodies that are about to fall asleep from doing so. */

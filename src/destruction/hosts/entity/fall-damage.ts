@@ -33,12 +33,15 @@ export function updateFallTracking(prop: Prop): void {
     prop.impact.endsAt = 0;
 }
 
-/** A pass, once the engine has moved the entities to where they landed. */
-export function applyFallDamage({ falls: { landed } }: PropRegistry): void {
+/** A pass, once a substep is over. */
+export function applyFallDamage({ falls: { landed }, breakables: { world } }: PropRegistry): void {
     if (landed.size === 0) return;
     // Bullet's order of contacts depends on the debris, and the order of events must not.
     const landings = [...landed].sort(([a], [b]) => a.serial - b.serial);
     landed.clear();
+    for (const { body, entity } of landings.flatMap(([prop, { targets }]) => [prop, ...targets.keys()])) {
+        if (body.dynamic) world.colliders!.catchUp(entity);
+    }
     for (const [prop, landing] of landings) {
         const keptSpeed = crush(prop, landing);
         damageByImpact(prop.registry.breakables, prop, landing.speed - keptSpeed, -1, {
@@ -57,7 +60,7 @@ function crush(prop: Prop, { startSpeed, targets }: Landing): number {
     let totalMass = mass, hasBrokenAll = true;
     for (const [target, speed] of [...targets].sort(([a], [b]) => a.serial - b.serial)) {
         totalMass += massOfProp(target);
-        syncBreakable(prop.registry.breakables, prop);
+        for (const each of [prop, target]) syncBreakable(prop.registry.breakables, each);
         const point = nearestPoint(target, prop.box.position);
         strikeProp(target, { mass: mass / targets.size, speed, point, source: prop.entity });
         hasBrokenAll &&= !isStanding(target);

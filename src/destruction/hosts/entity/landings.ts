@@ -19,11 +19,13 @@ const MIN_FALL_SPEED = 0.5;
 const LANDING_SPEED_RATIO = 0.8;
 /** How far a prop may sink into what it lands on in one substep, as a fraction of its inner radius. */
 const MAX_PENETRATION = 0.5;
+/** How far one that is braked sinks in, so that it surely touches. It may break there. */
+const BRAKED_PENETRATION = 0.2;
 
 const direction = vector();
 const hit = surfaceHit();
 
-/** A pass, just before the step. Notes the downward speed of each simulated prop that is awake. */
+/** A pass, just before each substep. Notes the downward speed of each simulated prop that is awake. */
 export function recordFallSpeeds({ falls, breakables: { world }, byEntity }: PropRegistry): void {
     const { movers } = world.colliders!;
     for (let i = 0; i < movers.length; i++) {
@@ -49,7 +51,7 @@ export function detectLandings({ falls: { awake, tracked } }: PropRegistry): voi
     }
 }
 
-/** A pass, after the step. */
+/** A pass, once a substep is over. */
 export function clearFallSpeeds({ falls: { awake } }: PropRegistry): void {
     for (let i = 0; i < awake.length; i++) awake[i].fallSpeed.before = 0;
     awake.length = 0;
@@ -57,15 +59,15 @@ export function clearFallSpeeds({ falls: { awake } }: PropRegistry): void {
 
 /**
  * A small prop would be through a mesh or a thin board within one substep, and Bullet has no CCD for the engine's
- * hulls. So one that is about to land is slowed to end the step just touching, and its landing is noted here.
+ * hulls. So one that is about to land is slowed to end the substep just touching, and its landing is noted here.
  */
 function brakeBeforeGround(prop: Prop, { solid, velocity, group, mask }: Collider): void {
     const { fallSpeed, assets, transform } = prop, { world } = prop.registry.breakables;
     const radius = innerRadius(assets.model.value.solid.shape, transform.scale), speed = length(velocity);
     const isTooFast = speed * world.step.substepTime > radius * MAX_PENETRATION;
     if (!isTooFast || fallSpeed.after < MIN_FALL_SPEED) return;
-    const travel = speed * world.sharedGroup.backend!.dueTime;
-    const clearance = solid.extent(scale(direction, velocity, 1 / speed)) - radius * MAX_PENETRATION;
+    const travel = speed * Math.min(world.step.substepTime, world.step.timeLeft);
+    const clearance = solid.extent(scale(direction, velocity, 1 / speed)) - radius * BRAKED_PENETRATION;
     scale(direction, direction, travel + clearance);
     if (travel === 0 || !world.colliders!.raycast(solid.position, direction, group, mask, hit)) return;
 
