@@ -2,7 +2,9 @@ import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { DestructibleComponent } from '../../dist/instanced-physics.mjs';
 import { controlOf } from '../support/controls.mjs';
-import { addEntity, addPrepared, addProp, addScript, boundsOf, drawnVertices } from '../support/destructibles.mjs';
+import {
+    addEntity, addPrepared, addProp, addScript, boundsOf, drawnVertices, drawsOf
+} from '../support/destructibles.mjs';
 import { useGame, v3 } from '../support/game.mjs';
 import { boxMesh } from '../support/meshes.mjs';
 
@@ -64,7 +66,44 @@ describe('a prop that changes after it has loaded', () => {
             await passTime(game);
             expect(breakAndMeasure(game, prop).vertex).to.be.closeTo(3, 0.1);
         });
+
+        test(`breaks at once with a part whose ${name} is shown, in one piece that falls`, async (game) => {
+            const { prop, child } = await addPair(game, each => show(each, false));
+            game.frames();
+            show(child, true);
+            const { piece, vertex } = breakAndMeasure(game, prop);
+            expect(piece).to.be.closeTo(2.5, 0.01);
+            expect(vertex).to.be.closeTo(3, 0.05);
+            const [whole, ...others] = prop.debris.filter(id => game.at(id).y > 1);
+            expect(others).to.eql([]);
+            expect(game.instances.getMass(whole)).to.be.closeTo(600, 1);
+            game.seconds(0.7);
+            expect(game.at(whole).y).to.be.below(1.7);
+            prop.reset();
+            expect(game.instances.getState(whole)).to.equal(null);
+        });
     }
+
+    test('does not bring back a hidden part by being hidden as a whole', async (game) => {
+        const { prop } = await addPair(game, each => HIDINGS.component(each, false));
+        game.frames();
+        HIDINGS.component(prop.entity, false);
+        expect(breakAndMeasure(game, prop).piece).to.be.below(1);
+    });
+
+    test('lets each thing that has been stuck in it come away alone, in its own place and material', async (game) => {
+        const prop = await addPrepared(game, {}, { angles: [0, 90, 0], scale: [2, 1, 1] });
+        game.frames();
+        const added = [['plane', 3], ['cylinder', -3]].map(([type, x]) =>
+            addEntity(game.app, { parent: prop.entity, type, position: [x, 1, 0], scale: [0.1, 0.5, 0.1] }));
+        added[0].render.meshInstances[0].material = Object.assign(new pc.StandardMaterial(), { gloss: 0.123 });
+        prop.break();
+        for (const entity of added) {
+            expect(prop.debris.filter(id => game.at(id).distance(entity.getPosition()) < 0.01)).to.have.length(1);
+        }
+        game.frames();
+        expect(drawsOf(game).filter(({ material }) => material.gloss === 0.123)).to.have.length(1);
+    });
 
     test('keeps its fracture through a change before its first frame, which its collider follows', async (game) => {
         const { prop, child } = await addPair(game);

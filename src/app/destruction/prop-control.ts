@@ -54,8 +54,8 @@ export class PropControl extends ScriptControl<Prop | BreakablePool> implements 
     }
 
     get debrisHandles(): Handle[] {
-        const group = this.running instanceof Prop && this.running.debris;
-        return group ? handlesOf(group.tracker.world, group.pool) : [];
+        const group = this.running instanceof Prop ? this.running.debris : null;
+        return [group, group?.extras].flatMap(each => (each ? handlesOf(each.tracker.world, each.pool) : []));
     }
 
     /** Null if the script was destroyed before it ever started. */

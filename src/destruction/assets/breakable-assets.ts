@@ -5,13 +5,15 @@ import { loadMeshes } from '../../engine/assets';
 import { defaultMaterial } from '../../engine/model';
 import type { MeshComponent, ModelPart } from '../../engine/model-reader';
 import {
-    componentsOf, drawSettingsOf, haveLoaded, meshInstancesOf, restPoseOf, shadowsOf, shownComponents, subtreeOf
+    componentsOf, drawSettingsOf, haveLoaded, isShown, meshInstancesOf, restPoseOf, shadowsOf, shownComponents,
+    subtreeOf
 } from '../../engine/model-reader';
 import { ParameterSet } from '../../engine/parameters';
 import { resourceOf } from '../../engine/resources';
 import { readPart } from '../../engine/vertices';
 import { largestFactor } from '../../geometry/shape';
 import { packSteps } from '../fracture/pack';
+import { unbrokenFragment } from '../fracture/prefractured';
 import type { FractureReply } from '../fracture/request';
 import { runToEnd } from '../fracture/steps';
 import type { PropConfig } from '../profiles/config';
@@ -23,7 +25,7 @@ import { makeChunks, spreadMeshes } from './chunks';
 import type { FractureCache, PieceFactory } from './fracture-cache';
 import type { IntactModel } from './intact-model';
 import { checkTriangleCount } from './intact-model';
-import { countPartTriangles, keyOfParts, readBakedParts } from './model-parts';
+import { breakableMeshInstances, countPartTriangles, keyOfParts, readBakedParts } from './model-parts';
 import type { PieceSet } from './piece-set';
 
 /** One way in which a breakable can come apart: as a fracture, or as scattered chunks. */
@@ -33,8 +35,14 @@ export interface DebrisSource {
     style(): PieceStyle;
 }
 
+/** Some parts, and their geometry. */
+export interface BakedModel {
+    readonly parts: readonly ModelPart[];
+    readonly model: Lease<IntactModel>;
+}
+
 /** A breakable's leases on the shared model and pieces. They hold for one config, and one state of the meshes. */
-export class BreakableAssets {
+export class BreakableAssets implements BakedModel {
     readonly parts: readonly ModelPart[];
     readonly model: Lease<IntactModel>;
     /** Each is null if the config has no use for it. The fracture is also null while a model for it is loading. */
@@ -43,8 +51,10 @@ export class BreakableAssets {
     readonly isModelLoading: boolean;
     /** The entities of the config's `fracturedModel`. */
     prefracturedEntities: readonly Entity[] = [];
-    /** The parts that the game has hidden since the model was read. */
+    /** The parts that the game has hidden since the model was read, and what it has shown or added. */
     private hidden: readonly ModelPart[] = [];
+    private extras: readonly MeshInstance[] = [];
+    private readonly root: Entity;
     private readonly firstComponent: MeshComponent | undefined;
 
     /** @param entities - The entities that draw the model, with their root first. */
@@ -53,7 +63,9 @@ export class BreakableAssets {
         private readonly config: PropConfig, private readonly transform: BakedTransform
     ) {
         this.isModelLoading = !haveLoaded(app, componentsOf(entities));
-        this.parts = readBakedParts(entities[0], this.isModelLoading ? [] : entities, transform.bake);
+        this.root = entities[0];
+        const meshInstances = this.isModelLoading ? [] : breakableMeshInstances(entities);
+        this.parts = readBakedParts(this.root, meshInstances, transform.bake);
         this.model = cache.leaseModel(this.parts);
         this.firstComponent = shownComponents(entities)[0];
 
@@ -67,9 +79,24 @@ export class BreakableAssets {
         return drawSettingsOf(this.firstComponent).layers;
     }
 
-    /** Leaves the other parts out of the debris. */
-    hideAllBut(shown: ReadonlySet<MeshInstance>): void {
-        this.hidden = this.parts.filter(({ source }) => !shown.has(source));
+    /** Has the debris be of these mesh instances, whichever the model was read with. */
+    showOnly(shown: readonly MeshInstance[]): void {
+        const { parts } = this;
+        this.hidden = parts.filter(({ source }) => !shown.includes(source));
+        this.extras = shown.filter(each => !parts.some(({ source }) => source === each));
+    }
+
+    /** What is shown and was never fractured, as one piece for each node. The caller releases the set and the model. */
+    leaseExtras(): (DebrisSource & BakedModel) | null {
+        if (this.extras.length === 0) return null;
+        // A model that is hidden as a whole counts as having all its parts.
+        const drawn = componentsOf(subtreeOf(this.root)).flatMap(component =>
+            meshInstancesOf([component]).filter(each => this.extras.includes(each) && isShown(component, each)));
+        if (drawn.length === 0) return null;
+        const parts = readBakedParts(this.root, drawn, this.transform.bake), model = this.cache.leaseModel(parts);
+        const { maxHullVertices } = this.config;
+        const create = (): FractureReply => model.value.problem ?? packUnbroken(parts, model.value, maxHullVertices);
+        return { ...this.lease(`${model.key} unbroken ${maxHullVertices}`, parts, create), parts, model };
     }
 
     release(): void {
@@ -108,7 +135,7 @@ export class BreakableAssets {
         const entities = subtreeOf(root);
         this.prefracturedEntities = entities;
         if (!haveLoaded(app, componentsOf(entities))) return null;
-        const parts = readBakedParts(root, entities, this.transform.bake);
+        const parts = readBakedParts(root, breakableMeshInstances(entities), this.transform.bake);
         return this.lease(`${keyOfParts(parts)} prefractured ${isStructure} ${maxHullVertices}`, parts, () => {
             const problem = checkTriangleCount(countPartTriangles(parts));
             if (problem) return problem;
@@ -168,6 +195,14 @@ export class BreakableAssets {
 function unitsPerMetre({ scale }: BakedTransform): number {
     const exponent = Math.log2(1 / largestFactor(scale));
     return 2 ** (Math.ceil(exponent * 4 - 1e-3) / 4);
+}
+
+function packUnbroken(parts: readonly ModelPart[], { geometry }: IntactModel, maxHullVertices: number): FractureReply {
+    const fragments = [...new Set(parts.map(({ source }) => source.node))].map((node) => {
+        const own = [...geometry.entries()].filter(([i]) => parts[i].source.node === node);
+        return unbrokenFragment(new Map(own), maxHullVertices);
+    });
+    return runToEnd(packSteps(fragments));
 }
 
 /** The pieces of a scatter: the game's debris meshes if there are any, and otherwise generic chunks. */

@@ -8,9 +8,9 @@ export function breakableMeshInstances(entities: readonly Entity[]): MeshInstanc
     return shownMeshInstances(shownComponents(entities)).filter(({ mesh }) => countTriangles(mesh!) > 0);
 }
 
-/** Reads what some entities draw into the baked space of `root`. See `BakedTransform`. */
-export function readBakedParts(root: Entity, entities: readonly Entity[], bake: Mat4): ModelPart[] {
-    const parts = readModel(root, breakableMeshInstances(entities));
+/** Reads mesh instances into the baked space of `root`. See `BakedTransform`. */
+export function readBakedParts(root: Entity, meshInstances: readonly MeshInstance[], bake: Mat4): ModelPart[] {
+    const parts = readModel(root, meshInstances);
     for (const transform of parts.flatMap(part => part.transforms)) transform.mul2(bake, transform);
     return parts;
 }

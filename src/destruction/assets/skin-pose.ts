@@ -6,7 +6,7 @@ import { readStream, readTopology } from '../../engine/meshes';
 import type { ModelPart } from '../../engine/model-reader';
 import type { Shape } from '../../geometry/shape';
 import { BakedTransform } from './baked-transform';
-import type { BreakableAssets } from './breakable-assets';
+import type { BakedModel } from './breakable-assets';
 import type { PieceShapes } from './piece-shapes';
 
 /** Gives a piece its own transform from baked space to the world. */
@@ -32,7 +32,7 @@ const anchorsOfPiece = new WeakMap<Shape, SkinVertex[]>();
 const point = new Vec3();
 
 /** Each piece stays rigid, and follows the skin around it. Null for a model that has no skin. */
-export function poseSkin(assets: BreakableAssets, pieces: PieceShapes, whole: BakedTransform): PiecePose | null {
+export function poseSkin(assets: BakedModel, pieces: PieceShapes, whole: BakedTransform): PiecePose | null {
     const { parts, model: { value: model } } = assets;
     if (model.problem || !parts.some(({ source }) => source.skinInstance)) return null;
     const bones = parts.flatMap(boneMatricesOf);
@@ -53,7 +53,7 @@ function boneMatricesOf({ source: { skinInstance, node }, transforms }: ModelPar
     return (matrices ?? [node.getWorldTransform().clone()]).map(matrix => matrix.mul(toMesh));
 }
 
-function readSkinVertices({ parts, model }: BreakableAssets): SkinVertex[] {
+function readSkinVertices({ parts, model }: BakedModel): SkinVertex[] {
     const vertices: SkinVertex[] = [];
     let firstBone = 0;
     parts.forEach(({ mesh, source: { skinInstance } }, part) => {

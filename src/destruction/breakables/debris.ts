@@ -43,6 +43,8 @@ export class DebrisTracker {
 export class DebrisGroup implements PoolObserver {
     /** Whether the group is in its tracker's `changed` list. */
     isChanged = false;
+    /** The same break's unbroken parts, which end with it. */
+    extras: DebrisGroup | null = null;
     readonly impactThreshold: number;
 
     /**
@@ -102,6 +104,7 @@ export function endDebrisGroup(group: DebrisGroup, reason?: InstanceReason): voi
     destroyPool(tracker.world, group.pool, reason);
     tracker.active.delete(group);
     group.onEnd();
+    if (group.extras) endDebrisGroup(group.extras, reason);
 }
 
 export function endAllDebris({ groups }: DebrisTracker): void {

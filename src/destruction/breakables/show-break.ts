@@ -12,6 +12,7 @@ import { DebrisGroup, addDebrisGroup, hasRoomForFracture } from './debris';
 import { drawDebris } from './draw-debris';
 import { PieceSplitter } from './piece-splitter';
 import { playBreakSound, showBreakDust } from './show-effects';
+import type { BreakConditions } from './spawn-pieces';
 import { debrisSettings, spawnPieces } from './spawn-pieces';
 
 /** Metres a second. Scattered chunks start apart from each other, and with a slower burst they would merely drop. */
@@ -77,7 +78,7 @@ function createDebris(
     if (input.addedVelocity) hitVelocity.add(input.addedVelocity);
     else if (!input.isAlreadyPushed) limit(hitVelocity, MAX_SHOT_SPEED);
     const skinPose = poseSkin(assets, pieces, transform);
-    spawnPieces(breakables.world, group.pool, pieces, {
+    const conditions: BreakConditions = {
         transform,
         pose: poseMorph(assets, pieces, skinPose ?? (() => transform)) ?? skinPose,
         box: breakable.box,
@@ -90,8 +91,28 @@ function createDebris(
         seed: breakable.serial,
         color: breakable.color,
         isShown: source.set.value.showsPiece(style)
-    });
+    };
+    spawnPieces(breakables.world, group.pool, pieces, conditions);
+    group.extras = createExtras(breakables, breakable, conditions);
     return hitVelocity;
+}
+
+/** A break never waits for a fracture, so a part that has only just been shown comes away in one piece. */
+function createExtras(breakables: BreakableWorld, breakable: Breakable, whole: BreakConditions): DebrisGroup | null {
+    const { config, transform, assets } = breakable, extras = assets.leaseExtras();
+    if (!extras) return null;
+    const { set, model } = extras, { pieces } = set.value;
+    let group: DebrisGroup | null = null;
+    if (pieces) {
+        const filledShare = model.value.materialVolume(config, transform) / (pieces.volume * transform.volumeFactor);
+        group = createGroup(breakables, breakable, extras, extras.style(), config.density * filledShare);
+        addDebrisGroup(group, breakable.id);
+        const pose = poseSkin(extras, pieces, transform);
+        spawnPieces(breakables.world, group.pool, pieces, { ...whole, pose, isShown: () => true });
+    }
+    set.release();
+    model.release();
+    return group;
 }
 
 /** An empty group, with a pool that is ready to be drawn. */

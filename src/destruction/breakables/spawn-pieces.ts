@@ -22,7 +22,7 @@ import { REST_THRESHOLDS } from './debris';
 import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 
 /** Where a breakable was and how it moved when it broke, and what broke it. All of it is in world space. */
-interface BreakConditions {
+export interface BreakConditions {
     readonly transform: BakedTransform;
     /** Each piece's own transform, if bones or morphs have posed the model. */
     readonly pose: PiecePose | null;

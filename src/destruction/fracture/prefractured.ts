@@ -1,9 +1,11 @@
 import { arrayOf, checkAnything, reject } from '../../core/validate';
+import { vector } from '../../core/vector';
+import { convexHull, measureHull } from '../../geometry/convex-hull';
 import type { GeometryPart } from '../../geometry/geometry-part';
 import { fractureSteps } from './fracture';
 import { MAX_PIECES, checkFractureLimits } from './options';
 import type { Steps } from './steps';
-import { shouldYield } from './steps';
+import { runToEnd, shouldYield } from './steps';
 import type { FractureOptions, FractureResult, Fragment, FragmentPart } from './types';
 import type { Vec } from './vec';
 import { cross, minus, plus, pointAt, unit } from './vec';
@@ -31,6 +33,19 @@ export function* prefracturedSteps(
         fragments.push(fragment);
     }
     return { fragments };
+}
+
+/** A fragment of some parts as they are, in their hull. Nothing is repaired, so it is quick enough for a break. */
+export function unbrokenFragment(parts: ReadonlyMap<number, GeometryPart>, maxHullVertices: number): Fragment {
+    const hull = convexHull([...parts.values()].flatMap(({ positions }) => Array.from(positions)), maxHullVertices);
+    const center = vector(), volume = measureHull(hull, center), centroid: Vec = [center.x, center.y, center.z];
+    const points = hull.points.flatMap(({ x, y, z }) => minus([x, y, z], centroid));
+    return {
+        centroid,
+        volume,
+        parts: [...parts].map(([source, part]) => runToEnd(copyPart(part, source, centroid))),
+        hull: { points: new Float32Array(points), triangles: new Uint32Array(hull.triangles) }
+    };
 }
 
 function* copyPart(part: GeometryPart, source: number, centroid: Vec): Steps<FragmentPart> {

@@ -65,27 +65,27 @@ export function syncMeshes(prop: Prop): void {
 }
 
 /**
- * Gives a breaking prop the latest assets that are ready, less the parts that are hidden now. It is rebuilt only if
- * they have nothing of what it shows: an arrow that sticks in it, say, is no reason to give up a fracture.
+ * Gives a breaking prop the latest assets that are ready, and tells them what it shows now. It is rebuilt only if
+ * they have nothing of that: an arrow that sticks in it, say, is no reason to give up a fracture.
  */
 export function chooseAssetsForBreak(prop: Prop): void {
     if (showsStandIn(prop)) return;
-    const shown = new Set(breakableMeshInstances(entitiesOf(prop)));
+    const shown = breakableMeshInstances(entitiesOf(prop));
     const fits = ({ parts }: BreakableAssets): boolean =>
-        parts.every(({ source, mesh }) => source.mesh === mesh) && parts.some(({ source }) => shown.has(source));
+        parts.every(({ source, mesh }) => source.mesh === mesh) && parts.some(({ source }) => shown.includes(source));
     const { assets, formerAssets, modelWatch } = prop;
     const chosen = [modelWatch?.spare, assets, formerAssets]
         .find(each => each && fits(each) && each.fracture?.set.value.pieces !== null);
-    if (chosen) {
+    if (chosen && chosen !== assets) {
         prop.assets = chosen;
         // The collider may use a mesh of the assets that give way, so they are kept until the next rebuild.
         if (chosen === formerAssets) prop.formerAssets = assets;
-        else if (chosen !== assets) modelWatch!.spare = assets;
+        else modelWatch!.spare = assets;
         fitBox(prop);
-    } else if (!fits(assets) && assets.parts.length + shown.size > 0) {
+    } else if (!fits(assets) && assets.parts.length + shown.length > 0) {
         rebuildProp(prop);
     }
-    prop.assets.hideAllBut(shown);
+    prop.assets.showOnly(shown);
 }
 
 /**
