@@ -1,4 +1,5 @@
 // The one reader of what entities draw. Actors and flocks bake its result into meshes, and props fracture it.
+// Each break reads its model too, so the lists are built by loops: `flatMap` takes several times as long.
 import type { AppBase, Entity, GraphNode, Mesh, MeshInstance, ModelComponent, RenderComponent } from 'playcanvas';
 import { LAYERID_WORLD, Mat4, Vec3 } from 'playcanvas';
 import { isLoaded } from './assets';
@@ -35,8 +36,11 @@ const scale = new Vec3();
 
 /** An entity and its enabled descendants, without the subtrees whose roots `isExcluded` picks. */
 export function subtreeOf(entity: Entity, isExcluded: (entity: Entity) => boolean = () => false): Entity[] {
-    const children = enabledChildren(entity).filter(child => !isExcluded(child));
-    return [entity, ...children.flatMap(child => subtreeOf(child, isExcluded))];
+    const subtree = [entity];
+    for (const child of enabledChildren(entity)) {
+        if (!isExcluded(child)) subtree.push(...subtreeOf(child, isExcluded));
+    }
+    return subtree;
 }
 
 export function drawsMeshes({ render, model }: Entity): boolean {
@@ -45,7 +49,12 @@ export function drawsMeshes({ render, model }: Entity): boolean {
 
 /** The entities' render and model components, enabled or not. */
 export function componentsOf(entities: readonly Entity[]): MeshComponent[] {
-    return entities.flatMap(({ render, model }) => [render ?? [], model ?? []].flat());
+    const components: MeshComponent[] = [];
+    for (const { render, model } of entities) {
+        if (render) components.push(render);
+        if (model) components.push(model);
+    }
+    return components;
 }
 
 /** Whether the components' assets have all loaded. It starts the load of each that has not. */
@@ -54,7 +63,9 @@ export function haveLoaded(app: AppBase, components: readonly MeshComponent[]): 
 }
 
 export function meshInstancesOf(components: readonly MeshComponent[]): MeshInstance[] {
-    return components.flatMap(({ meshInstances }) => meshInstances ?? []).filter(({ mesh }) => mesh?.vertexBuffer);
+    const all: MeshInstance[] = [];
+    for (const { meshInstances } of components) all.push(...meshInstances ?? []);
+    return all.filter(({ mesh }) => mesh?.vertexBuffer);
 }
 
 /** The components that make up a model. */

@@ -27,6 +27,7 @@ export class ParameterSet {
 
     /** The same for all sets with equal values. */
     get key(): string {
+        if (this.values.size === 0) return '';
         return [...this.values].map(([name, data]) => `${name} ${keyOf(data)}`).sort().join();
     }
 
