@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { NO_LIMITS, addPrepared, addProp, massOf, tableMeshes } from '../support/destructibles.mjs';
 import { areaOf } from '../support/fragments.mjs';
-import { useGame } from '../support/game.mjs';
+import { range, useGame } from '../support/game.mjs';
 import { makeMesh } from '../support/meshes.mjs';
 import { box, lathe, mapPoints } from '../support/solids.mjs';
 
@@ -46,6 +46,17 @@ describe('a hollow prop', () => {
         expect(massAs('wood')).to.be.closeTo(boardsOf(1, 0.025), 0.1);
         expect(massAs('wood', { scale: [2, 0.04, 0.3] }), 'a plank').to.be.closeTo(14.4, 0.1);
         expect(massAs('ceramic', { meshes: [meshOf(game.app, vase)] }) / areaOf([vase])).to.be.closeTo(20, 1);
+    });
+
+    test('has the same mass as a body if each of its faces has a twin that looks the other way', (game) => {
+        const { positions } = lathe([...JAR, [0, 0.75]]), front = range(positions.length / 3);
+        for (const profile of ['ceramic', 'stone']) {
+            const [plain, twoSided] = [front, [...front, ...front.toReversed()]].map((indices) => {
+                const meshes = [makeMesh(game.app, [...positions], indices)];
+                return addProp(game, { profile, physics: 'simulated' }, { meshes }).entity.rigidbody.mass;
+            });
+            expect(twoSided).to.be.closeTo(plain, 0.01);
+        }
     });
 
     test('has that mass when it scatters', (game) => {

@@ -34,6 +34,8 @@ const MAX_COLLIDER_POINTS = 48;
 const MAX_VOLUME_RATIO = 50;
 /** Hollow copies share a fracture within one of this many steps to each doubling of size. Walls are then within 9%. */
 const SIZE_STEPS = 4;
+/** Turn a point into one number. They are irrational, so that no two points of a lattice get the same. */
+const KEY_WEIGHTS = { x: 1, y: Math.PI, z: Math.E };
 
 /** What is known of a model before it breaks, in its baked space. All the copies of the model share it. */
 export class IntactModel {
@@ -127,16 +129,23 @@ function merge(parts: readonly GeometryPart[]): TriangleSoup {
     return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
 }
 
-/** The volume is that of the tetrahedra between `apex` and each triangle. For a closed mesh, it is what is inside. */
+/**
+ * The volume is that of the tetrahedra between `apex` and each triangle. For a closed mesh, it is what is inside. A
+ * two-sided model has each triangle twice, and the second would cancel the first.
+ */
 function measureSoup({ positions, indices }: TriangleSoup, apex: Vector): { volume: number; area: number } {
     const corners = [vector(), vector(), vector()];
-    const normal = vector();
+    const normal = vector(), keys = new Float64Array(3), seen = new Set<number>();
     let volume = 0, area = 0;
     for (let i = 0; i < indices.length; i += 3) {
         for (let k = 0; k < 3; k++) {
-            load(corners[k], positions, indices[i + k] * 3);
+            keys[k] = dot(load(corners[k], positions, indices[i + k] * 3), KEY_WEIGHTS);
             subtract(corners[k], corners[k], apex);
         }
+        // Sorted, so that the sum rounds alike for any order of the corners.
+        const key = keys.sort().reduce((sum, each) => sum + each);
+        if (seen.has(key)) continue;
+        seen.add(key);
         cross(normal, subtract(corners[1], corners[1], corners[0]), subtract(corners[2], corners[2], corners[0]));
         area += length(normal) / 2;
         volume += dot(corners[0], normal) / 6;
