@@ -20,12 +20,12 @@ export class DestructionCounts {
     decalsDenied = 0;
 }
 
-/** The budget that limits each kind of thing in a frame. */
-const LIMITS = {
-    events: 'maxDestructionEventsPerFrame',
-    sounds: 'maxSoundsPerFrame',
-    effects: 'maxEffectsPerFrame',
-    decals: 'maxEffectsPerFrame'
+/** The budget that limits each kind of thing in a frame, and its two counts. */
+const KINDS = {
+    events: { limit: 'maxDestructionEventsPerFrame', admitted: 'eventsAdmitted', denied: 'eventsDenied' },
+    sounds: { limit: 'maxSoundsPerFrame', admitted: 'soundsAdmitted', denied: 'soundsDenied' },
+    effects: { limit: 'maxEffectsPerFrame', admitted: 'effectsAdmitted', denied: 'effectsDenied' },
+    decals: { limit: 'maxEffectsPerFrame', admitted: 'decalsAdmitted', denied: 'decalsDenied' }
 } as const;
 
 const NOTHING_COUNTED = new DestructionCounts();
@@ -42,10 +42,10 @@ export class EffectBudgets {
     constructor(private readonly limits: Budgets) {}
 
     /** Spends one unit of a budget, and returns false if none was left. */
-    admit(kind: keyof typeof LIMITS): boolean {
-        const limit = this.limits[LIMITS[kind]];
-        const isAdmitted = remaining(limit, this.spent[`${kind}Admitted`]) > 0;
-        this.count(isAdmitted ? `${kind}Admitted` : `${kind}Denied`);
+    admit(kind: keyof typeof KINDS): boolean {
+        const { limit, admitted, denied } = KINDS[kind];
+        const isAdmitted = remaining(this.limits[limit], this.spent[admitted]) > 0;
+        this.count(isAdmitted ? admitted : denied);
         return isAdmitted;
     }
 

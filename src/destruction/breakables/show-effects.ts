@@ -22,6 +22,10 @@ const HIT_SPREAD = 0.25;
 const MIN_CHIP_SIZE = 0.005;
 const MAX_CHIP_SIZE = 0.15;
 
+interface ParticleBurst extends Pick<ChipBurst, 'center' | 'spread' | 'velocity'> {
+    readonly chips: typeof HIT_CHIPS;
+}
+
 /** Creates ahead of time what the first hit on a breakable would otherwise wait for. */
 export function prepareEffects({ effects }: BreakableWorld, { particles, sound, maxDecals }: PropConfig): void {
     if (particles) effects.prepareChips();
@@ -38,7 +42,7 @@ export function showHitEffects(
     normalize(velocity);
     scale(velocity, velocity, HIT_CHIP_SPEED);
     playSound(breakables, config, false, point);
-    const burst = { ...HIT_CHIPS, center: point, spread: ZERO, velocity };
+    const burst = { chips: HIT_CHIPS, center: point, spread: ZERO, velocity };
     emitParticles(breakables, config, config.hitEffect, length(box.half), burst);
     if (leavesDecal && config.maxDecals > 0 && breakables.budgets.admit('decals')) {
         breakable.host.addDecal?.(breakable, point);
@@ -55,7 +59,7 @@ export function showDetachDust(
 ): void {
     const radius = Math.cbrt(volume), spread = scale(vector(), ONE, radius / 2);
     const velocity = scale(vector(), breakables.world.up, BREAK_CHIP_LIFT);
-    emitParticles(breakables, config, config.breakEffect, radius, { ...BREAK_CHIPS, center, spread, velocity });
+    emitParticles(breakables, config, config.breakEffect, radius, { chips: BREAK_CHIPS, center, spread, velocity });
 }
 
 /**
@@ -71,7 +75,7 @@ export function showBreakDust(
     const spread = vector(extent, extent, extent);
     const velocity = addScaled(vector(), hitVelocity, breakables.world.up, BREAK_CHIP_LIFT);
     limit(velocity, MAX_BREAK_CHIP_SPEED);
-    const burst = { ...BREAK_CHIPS, center, spread, velocity };
+    const burst = { chips: BREAK_CHIPS, center, spread, velocity };
     emitParticles(breakables, config, config.breakEffect, length(box.half), burst);
 }
 
@@ -95,14 +99,14 @@ function playSound(breakables: BreakableWorld, config: PropConfig, isBreak: bool
 /** Plays the game's template if there is one, and otherwise emits the built-in chips. */
 function emitParticles(
     { budgets, effects, world }: BreakableWorld, config: PropConfig, template: EffectTemplate | null, radius: number,
-    burst: Omit<ChipBurst, 'color'>
+    { chips, center, spread, velocity }: ParticleBurst
 ): void {
     if (!config.particles || !budgets.admit('effects')) return;
     if (template) {
-        effects.templates.start(template, burst.center, world.time);
+        effects.templates.start(template, center, world.time);
         return;
     }
-    const { r, g, b } = config.effectColor;
-    const size = clamp(radius * burst.size, MIN_CHIP_SIZE, MAX_CHIP_SIZE);
-    effects.chips!.emit({ ...burst, size, color: packColor(r, g, b) });
+    const { r, g, b } = config.effectColor, { count, speed } = chips;
+    const size = clamp(radius * chips.size, MIN_CHIP_SIZE, MAX_CHIP_SIZE);
+    effects.chips!.emit({ center, spread, velocity, size, count, speed, color: packColor(r, g, b) });
 }
