@@ -1,13 +1,16 @@
 import { BodyKind, Role } from '../../layout';
-import { Body } from '../data/body';
+import { Body, BodyFlag } from '../data/body';
 import { Pair } from '../data/pair';
 import { environment } from '../data/world';
 import { ZERO, absolute, greatestOf, laneEqualTo, negate, sub, withW } from '../math/simd';
-import { dot, flipIf, length, lengthSquared, normalize } from '../math/vector';
+import { dot, flipIf, length, lengthSquared, normalize, reject } from '../math/vector';
 import { findBoxSeparation } from './box-separation';
-import { encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
+import { SIDEWAYS, encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
 import { POLYGON_BYTES, Polygon } from './polygon';
 import { findSeparation } from './separation';
+
+/** Metres. Gives a way out to a body that is under the very middle of another. */
+const OFF_CENTER = f32x4(3e-4, 2e-4, 1e-4, 0);
 
 const top = changetype<Polygon>(memory.data(POLYGON_BYTES, 16));
 
@@ -26,7 +29,7 @@ export function collideConvex(pair: Pair, a: Body, b: Body): f32 {
     pair.axis = separation.axis;
     const gap = separation.distance;
     if (gap > encounter.reachAlong(separation.axis)) return gap;
-    if (a.role === Role.Collider && addPointsIfSkimming()) return gap;
+    if (a.role === Role.Collider && (addPointIfEngulfed(b, toA) || addPointsIfSkimming())) return gap;
 
     if (areBoxes) {
         if (encounter.addFacePoints(separation.axis, 0) < Infinity || !encounter.closes) return gap;
@@ -45,6 +48,18 @@ function guessAxis(pair: Pair, a: Body): v128 {
     const local = shapeA.toLocal(fromA), gaps = withW(sub(absolute(local), shapeA.half), -Infinity);
     const face = shapeA.axisAt(laneEqualTo(gaps, greatestOf(gaps)));
     return flipIf(face, dot(face, fromA) < 0);
+}
+
+/**
+ * Returns whether A has come down over the centre of B. The nearest way out is then through what B stands on, so it is
+ * pushed out sideways instead.
+ */
+function addPointIfEngulfed(b: Body, toA: v128): bool {
+    const axis = separation.axis, gap = separation.distance;
+    if (gap > -b.innerRadius || dot(axis, environment.up) > -SIDEWAYS || !b.has(BodyFlag.WasSupported)) return false;
+    if (gap > heightOfBOver(ZERO, axis)) return false;
+    encounter.addCenterPoint(withW(normalize(reject(sub(OFF_CENTER, toA), environment.up)), 0), b.radius);
+    return true;
 }
 
 /** Returns whether B is only skimming the top of A, though their nearest points say that it will hit A's side. */

@@ -1,6 +1,6 @@
 import { Body } from '../data/body';
 import { environment } from '../data/world';
-import { least, most, negate, sub, wOf, withW } from '../math/simd';
+import { ZERO, least, most, negate, sub, wOf, withW } from '../math/simd';
 import { dot, length, reject } from '../math/vector';
 import { clipFaces } from './clip';
 import { CONVEX_BYTES, Convex } from './convex';
@@ -84,6 +84,13 @@ class Encounter {
     /** As `addFacePoints`, for a face that B may only reach in the course of the step. */
     addSkimmedPoints(normal: v128): void {
         this.addFacePoints(normal, length(reject(this.motion, normal)));
+    }
+
+    /** Adds B's centre, as a point that is at some depth in A. */
+    addCenterPoint(normal: v128, depth: f32): void {
+        points.count = 0;
+        points.push(withW(ZERO, -depth));
+        addPatch(points, normal, this.margin);
     }
 
     /** Adds the points around the axis in `separation`. The witness is one of them if the faces miss it. */

@@ -20,6 +20,8 @@ import { SKIN_SHARE, sweepCenter, sweepHit } from './sweep';
 const MAX_SLIDES = 2;
 /** Radii a second at which a body leaves a collider that has crushed it. A floor pushes harder, and so wins. */
 const CRUSHED_PUSH_RATE: f32 = 0.3;
+/** Metres a second. A push that would give a free body more than this in one step is meeting something. */
+const BLOCKED_SPEED: f32 = 5;
 
 const colliders = changetype<List<usize>>(memory.data(LIST_BYTES));
 
@@ -50,11 +52,11 @@ function mayMissTriangle(manifold: Manifold, skin: f32): bool {
 /** For a manifold whose B has its centre inside A. */
 function noteCrushed(manifold: Manifold): void {
     const a = manifold.a, b = manifold.b;
-    // A collider that has come to rest is still crushing a body from above.
-    if (!a.has(BodyFlag.Awake) && dot(manifold.normal, environment.up) > -<f32>FROM_ABOVE) return;
-    manifold.pushSpeed = b.radius * CRUSHED_PUSH_RATE;
     // At rest it would be solid to the game's body, and kick that from within.
     if (a.has(Trait.Blockable)) b.carriedAt = environment.step;
+    // A collider that has come to rest is still crushing a body from above.
+    if (!a.has(BodyFlag.Awake) && dot(manifold.normal, environment.up) > -<f32>FROM_ABOVE) return;
+    if (manifold.totalImpulse * b.ownInverseMass > BLOCKED_SPEED) manifold.pushSpeed = b.radius * CRUSHED_PUSH_RATE;
 }
 
 /** Keeps a body's centre from meeting a collider, if its contacts do not already rule that out. */

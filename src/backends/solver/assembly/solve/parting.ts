@@ -35,7 +35,8 @@ export function limitParting(body: Body): void {
     const isParting = body.has(BodyFlag.Overlapping) || isFlungByOverlap(body);
     if (!isParting && !body.has(BodyFlag.Coarse) && !isCarried(body)) return;
     let limit = most(length(body.nextMotion), MAX_PARTING_SPEED * body.stride * environment.dt);
-    if (isParting && !isCarried(body)) limitSpin(body, most(limit, wOf(body.nextMotion)));
+    if (isCarried(body)) limitSpin(body, most(limit, travelFromPushes(body)));
+    else if (isParting) limitSpin(body, limit);
     const travel = length(body.shift), nextTravel = length(body.velocity) * environment.dt;
     if (most(travel, nextTravel) <= limit) return;
     // All that a coarse body meets is fixed to it.
@@ -56,8 +57,9 @@ function isFlungByOverlap(body: Body): bool {
     return false;
 }
 
-/** @param limit - Metres that its rim may go in a step. */
-function limitSpin(body: Body, limit: f32): void {
+/** @param travel - Metres that its rim may go in a step, unless it was faster already. */
+function limitSpin(body: Body, travel: f32): void {
+    const limit = most(travel, wOf(body.nextMotion));
     const arc = length(mul(body.spin, body.inverseMass)) * body.radius * environment.dt;
     if (arc > limit) body.spin = scale(body.spin, limit / arc);
 }
@@ -67,9 +69,9 @@ function travelFromPushes(body: Body): f32 {
     let farthest: f32 = 0;
     for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
         const other = pair.otherThan(body);
-        // Overlapping bodies get no allowance, or they would outrun each other by turns, faster and faster.
+        // Dynamic bodies get no allowance, or they would outrun each other by turns, faster and faster.
         const travel = length(other.nextMotion);
-        const pushed = isCarried(body) ? (travel + wOf(other.nextMotion)) * PUSH_SLACK : travel;
+        const pushed = isCarried(body) && !other.isDynamic ? (travel + wOf(other.nextMotion)) * PUSH_SLACK : travel;
         for (let manifold = pair.manifold; manifold; manifold = manifold.next) {
             const bounce = manifold.restitution * most(manifold.closingSpeed, 0) * environment.dt;
             if (manifold.totalImpulse > 0) farthest = most(farthest, pushed + bounce);
