@@ -12,8 +12,8 @@ import { expireLifetimes, shrinkExpiring } from '../instances/passes/lifetimes';
 import { applyEngineResults } from '../instances/passes/results';
 import { applySafetyRules, findLostHeight } from '../instances/passes/safety';
 import {
-    advanceClock, deliverEvents, enterStep, findImpactListeners, followGravity, freeRetiredBodies, leaveStep,
-    resetFrame, stepSolvers
+    advanceClock, countSubstep, deliverEvents, enterStep, findImpactListeners, followGravity, freeRetiredBodies,
+    leaveStep, resetFrame, stepSolvers
 } from '../instances/passes/step';
 import { loosenUnsupported } from '../instances/passes/supports';
 import { enforceTimeBudget } from '../instances/passes/time-budget';
@@ -70,6 +70,7 @@ export const AFTER_SUBSTEP = [
 
 const TAKE_IN_SUBSTEP = [
     phase('poses', [
+        countSubstep,
         applyEngineResults, // This ends with the tunnel guard.
         leaveStep
     ]),
@@ -92,6 +93,10 @@ const TAKE_IN_SUBSTEP = [
 /** In a frame that has several substeps. Each gets what it would get in a frame of its own, so the results agree. */
 export const BETWEEN_SUBSTEPS = [
     ...TAKE_IN_SUBSTEP,
+    phase('rules', [
+        expireLifetimes,
+        'reviewDebris'
+    ]),
     phase('commit', [
         followColliders,
         'foreseeInstanceHits',

@@ -6,7 +6,7 @@ import { loadQuaternion, quaternion } from '../core/quaternion';
 import {
     MAX_MAGNITUDE, checkBoolean, checkNonNegative, checkPosition, checkRotation, checkVector, numberIn
 } from '../core/validate';
-import { ZERO, load } from '../core/vector';
+import { ZERO, load, vector } from '../core/vector';
 import { disableInstance, enableInstance, reviveInstance, storeInstance } from '../instances/actions/convert';
 import { loosenRegion } from '../instances/actions/loosen';
 import {
@@ -21,6 +21,7 @@ import type { InstanceState } from '../instances/data/states';
 import { Flag, STATE_NAMES, State } from '../instances/data/states';
 import type { InstanceTable } from '../instances/data/table';
 import type { World } from '../instances/data/world';
+import { loadBodyPose } from '../instances/state/body-pose';
 import { markUndrawn } from '../instances/state/changes';
 import { groupOf, isAsleep } from '../instances/state/predicates';
 import { cancelTimer, startTimer, timeLeft, timerActionOf } from '../instances/state/timers';
@@ -36,6 +37,7 @@ import { AT_ORIGIN, spawnOne, spawnRange } from './spawning';
 
 const checkStrength = numberIn(-MAX_MAGNITUDE);
 const NO_OPTIONS = {};
+const center = vector();
 const turn = quaternion();
 
 /**
@@ -188,7 +190,8 @@ export class Instances extends EventHandler {
         if (rotation !== undefined) checkRotation('rotation', rotation);
         const slot = this.slotOf(id);
         if (slot === NO_SLOT) return false;
-        teleportInstance(this.world, slot, position, rotation ?? loadQuaternion(turn, this.table.rotation, slot * 4));
+        if (!rotation) loadBodyPose(this.world, slot, center, turn);
+        teleportInstance(this.world, slot, position, rotation ?? turn);
         return true;
     }
 

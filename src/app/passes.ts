@@ -75,7 +75,7 @@ export function advanceFlocks(_world: World, { app, flocks, dt }: Runtime): void
 export function waitForPhysics(world: World, runtime: Runtime): void {
     const { app, dt } = runtime;
     if (runtime.sharedBackend) return;
-    world.time += dt * physicsTimeScale(app);
+    world.steppedTime = world.time += dt * physicsTimeScale(app);
     world.supports.removed.clear();
     const hasPending = world.table.counts[State.Pending] > 0;
     const hasSimulatedProps = runtime.destructionSystem?.props.wantsPhysics;

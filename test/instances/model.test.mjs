@@ -8,6 +8,8 @@ class Model {
     alive = new Map();
     all = [];
     removed = [];
+    elapsed = 0;
+    /** Timers count whole steps. */
     time = 0;
 
     spawn(id, kind, value) {
@@ -27,7 +29,8 @@ class Model {
     }
 
     advance(seconds) {
-        this.time += seconds;
+        this.elapsed += seconds;
+        this.time = Math.floor(this.elapsed * 60) / 60;
         for (const [id, { expires }] of this.alive) {
             if (expires <= this.time) this.remove(id);
         }
@@ -113,6 +116,9 @@ describeOnEachBackend('random sequences of calls', () => {
     test.withOwnGames('agree with a simple model', () => {
         fc.assert(fc.property(calls, (sequence) => {
             const game = new Game(), model = new Model(), revived = [];
+            // Steps then end inside frames, where rounding cannot move them to the next.
+            game.frames(1, 0.001);
+            model.advance(0.001);
             game.actors = [
                 game.addActor({ mass: 1 }),
                 game.addActor({ mass: 1, rubble: { solid: false } }, { type: 'sphere' })

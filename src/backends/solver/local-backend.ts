@@ -50,11 +50,12 @@ export class LocalBackend extends SimdBackend implements GuestHost {
         return this.failure ? 0 : this.solver.exports.farthestMove();
     }
 
-    readPose(slot: Slot, outPosition: Vector, outRotation: Quaternion): void {
-        if (this.failure || !this.hasMoved(slot) || !this.solver.exports.reportPose(slot)) return;
+    readPose(slot: Slot, outPosition: Vector, outRotation: Quaternion): boolean {
+        if (this.failure || !this.hasMoved(slot) || !this.solver.exports.reportPose(slot)) return false;
         const row = this.solver.takeFloats(Output.Poses);
         load(outPosition, row, PoseRow.Position);
         loadQuaternion(outRotation, row, PoseRow.Rotation);
+        return true;
     }
 
     hasMoved(guest: Slot): boolean {

@@ -4,6 +4,7 @@ import type { InstanceReason } from '../data/events';
 import type { SolverGroup } from '../data/group';
 import { Flag, STATE_NAMES, State } from '../data/states';
 import type { World } from '../data/world';
+import { catchUpWithBody } from '../state/body-pose';
 import { groupOf, mayHaveDynamicBody } from '../state/predicates';
 import { setState } from '../state/set-state';
 import { removeSupport, vacateSupport } from '../state/supports';
@@ -15,6 +16,7 @@ export function storeInstance(
 ): boolean {
     if (world.table.state[slot] === to) return true;
     if (!beginChange(world, slot, false, to, reason)) return false;
+    catchUpWithBody(world, slot);
     setState(world, slot, to);
     return true;
 }
@@ -38,6 +40,7 @@ export function disableInstance(world: World, slot: Slot): boolean {
     const { table } = world;
     if (!table.has(slot, Flag.Simulates)) return true;
     if (!beginChange(world, slot, false, null, 'explicit')) return false;
+    catchUpWithBody(world, slot);
     const hasBody = table.state[slot] === State.Dynamic;
     setState(world, slot, hasBody ? State.Disabled : State.Pending, table.has(slot, Flag.Grounded));
     return true;

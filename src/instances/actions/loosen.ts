@@ -10,6 +10,7 @@ import { surfaceHit } from '../data/colliders';
 import { Zone } from '../data/spatial-index';
 import { Flag, State } from '../data/states';
 import type { World } from '../data/world';
+import { loadBodySolid } from '../state/body-pose';
 import { bearsWeight, groupOf, hasWeight, isSettled, isVisibleTo } from '../state/predicates';
 import { EVERYTHING, overlapInstances } from '../state/queries';
 import { isNearlyAsleep, removeSupport, watchSupport } from '../state/supports';
@@ -86,7 +87,7 @@ export function isHeldUp(world: World, slot: Slot): boolean {
 }
 
 export function liesOn(world: World, slot: Slot, support: Solid): boolean {
-    const gap = gapBetween(world.table.loadSolid(slot, upper), support, normal, CONTACT_GAP);
+    const gap = gapBetween(loadBodySolid(world, slot, upper), support, normal, CONTACT_GAP);
     if (gap > CONTACT_GAP) return false;
     // Shapes that touch have no normal between them, so the normal is taken from a smaller copy of the instance. If
     // even the copy is inside, the support is a box around something hollow, any part of which may have held it.

@@ -6,6 +6,7 @@ import { ZERO, accumulate, copy, cross, limit, load, save, subtract, vector } fr
 import { Flag, State } from '../data/states';
 import type { World } from '../data/world';
 import { refreshBody } from '../state/bodies';
+import { catchUpWithBody } from '../state/body-pose';
 import { queueSleep, queueVelocity } from '../state/commands';
 import { groupOf, isSettled } from '../state/predicates';
 import { forgetRest } from '../state/rest';
@@ -83,6 +84,7 @@ export function wakeInstance(world: World, slot: Slot): void {
 
 export function sleepInstance(world: World, slot: Slot): void {
     const { table } = world;
+    catchUpWithBody(world, slot);
     world.forces.delete(slot);
     table.halt(slot);
     table.setFlag(slot, Flag.PutToSleep, true);

@@ -5,6 +5,7 @@ import type { StopAction } from '../data/choices';
 import type { InstanceReason } from '../data/events';
 import { Flag, State } from '../data/states';
 import type { World } from '../data/world';
+import { catchUpWithBody } from '../state/body-pose';
 import { disableInstance, storeInstance } from './convert';
 import { removeInstance } from './remove';
 
@@ -21,6 +22,9 @@ export function deferStopAction(world: World, slot: Slot, action: StopAction, re
     const { table } = world, handle = table.handles.handleOf(slot);
     world.deferredActions.add(() => {
         const isAlive = table.handles.slotOf(handle) !== NO_SLOT;
-        if (isAlive && table.has(slot, Flag.Simulates)) applyStopAction(world, slot, action, reason);
+        if (!isAlive || !table.has(slot, Flag.Simulates)) return;
+        // Listeners are to find it past its limit, where the drawn pose may not be yet.
+        catchUpWithBody(world, slot);
+        applyStopAction(world, slot, action, reason);
     });
 }

@@ -153,8 +153,8 @@ export interface GuestHost extends SolverBackend {
     hasMoved(guest: Slot): boolean;
     /** Metres by which any drawn pose trails its body at most. */
     readonly farthestLead: number;
-    /** Reads where the last step has left an awake body. Leaves the arguments as they are if the table is as recent. */
-    readPose(slot: Slot, position: Vector, rotation: Quaternion): void;
+    /** Reads where the last step has left an awake body. False, reading nothing, if the table is as recent. */
+    readPose(slot: Slot, position: Vector, rotation: Quaternion): boolean;
     /** Whether the guest may be about to lie on another moving body, which the engine's world does not have. */
     hasMoverBeneath(guest: Slot): boolean;
 }

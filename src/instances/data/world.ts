@@ -45,6 +45,8 @@ export class World {
 
     /** Simulation seconds. */
     time = 0;
+    /** The same in whole substeps, and so alike at any frame rate. Timers go by this. */
+    steppedTime = 0;
     readonly gravity = vector(0, -9.81, 0);
     /** Against gravity; Y where there is none. */
     readonly up = vector(0, 1, 0);
@@ -62,6 +64,7 @@ export class World {
         /** Whether the engine has stepped its world, and whether that simulated any time. */
         hasStepped: false,
         hasSimulated: false,
+        expirations: 0,
         /** What the shared group has spent of its budgets. */
         bodyAdds: 0,
         commands: 0

@@ -9,6 +9,7 @@ import type { Pool } from '../data/pool';
 import { Zone } from '../data/spatial-index';
 import { BodyMode, Flag } from '../data/states';
 import type { World } from '../data/world';
+import { loadBodyPivot } from '../state/body-pose';
 import { notePoolChanged } from '../state/pool-changes';
 import { heightOf } from '../state/predicates';
 
@@ -75,8 +76,8 @@ function check(world: World, slot: Slot): void {
 
 /** Defers the action of a limit of height or distance that the instance is past. Returns whether there is one. */
 export function checkPlace(world: World, slot: Slot): boolean {
-    const { table } = world, { settings: { safety, autoStop }, entity } = table.pool[slot];
-    table.getPivot(slot, pivot);
+    const { settings: { safety, autoStop }, entity } = world.table.pool[slot];
+    loadBodyPivot(world, slot, pivot);
     if (safety.limitHeight && pivot.y < safety.killHeight && safety.killAction !== 'none') {
         deferStopAction(world, slot, safety.killAction, 'killY');
         return true;
@@ -90,10 +91,10 @@ export function checkPlace(world: World, slot: Slot): boolean {
     return isTooFar;
 }
 
-/** A fall that one of the game's own limits will end is left to that limit. */
+/** For the instance at `pivot`. A fall that one of the game's own limits will end is left to that limit. */
 function isLost(world: World, slot: Slot): boolean {
     const { table, ground, up } = world, { safety, autoStop } = table.pool[slot].settings;
-    if (heightOf(world, slot) >= ground.lostHeight || !table.has(slot, Flag.Gravity)) return false;
+    if (dot(pivot, up) >= ground.lostHeight || !table.has(slot, Flag.Gravity)) return false;
     const endsAtHeight = safety.limitHeight && safety.killAction !== 'none' && up.y > 0;
     const endsOtherwise = (safety.limitDistance || safety.limitFallTime) && autoStop.action !== 'none';
     return !endsAtHeight && !endsOtherwise && isFalling(world, slot);

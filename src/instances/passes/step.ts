@@ -55,6 +55,10 @@ export function advanceClock(world: World): void {
     frame.hasSimulated ||= step.simulated > 0;
 }
 
+export function countSubstep(world: World): void {
+    if (world.step.substeps > 0) world.steppedTime += world.step.substepTime;
+}
+
 export function stepSolvers({ solverGroups, step }: World): void {
     for (let i = 0; i < solverGroups.length; i++) solverGroups[i].backend?.beginStep(step);
 }
@@ -69,6 +73,6 @@ export function deliverEvents({ events }: World): void {
 }
 
 export function resetFrame({ frame }: World): void {
-    frame.elapsed = frame.bodyAdds = frame.commands = 0;
+    frame.elapsed = frame.expirations = frame.bodyAdds = frame.commands = 0;
     frame.hasStepped = frame.hasSimulated = false;
 }

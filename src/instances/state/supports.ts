@@ -5,6 +5,7 @@ import { Solid } from '../../geometry/solid';
 import { SupportKind } from '../data/removed-supports';
 import { State } from '../data/states';
 import type { World } from '../data/world';
+import { loadBodySolid } from './body-pose';
 import { groupOf, isSettled } from './predicates';
 import { speedOf } from './velocity';
 
@@ -22,8 +23,9 @@ export function vacateSupport(world: World, slot: Slot): void {
 }
 
 /** Whatever rests on the instance, where it is now, is to be loosened. */
-export function removeSupport({ supports, table }: World, slot: Slot): void {
-    supports.removed.push(table.loadSolid(slot, solid), SupportKind.Exact, table.pool[slot].settings.collisionGroup);
+export function removeSupport(world: World, slot: Slot): void {
+    const { collisionGroup } = world.table.pool[slot].settings;
+    world.supports.removed.push(loadBodySolid(world, slot, solid), SupportKind.Exact, collisionGroup);
 }
 
 /** Call when a solver's sleeper wakes, in case one of Ammo's sleeps on it. */

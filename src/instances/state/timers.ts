@@ -6,14 +6,14 @@ import { FULL_SIZE } from '../data/table';
 import type { World } from '../data/world';
 import { markUndrawn } from './changes';
 
-/** Seconds. Sums of frame times fall just short of round numbers. */
+/** Seconds. Sums of steps fall just short of round numbers. */
 export const TIMER_ROUNDING = 1e-6;
 
 const ACTIONS = Object.values(StopAction);
 
 /** Replaces any earlier timer of the slot. */
 export function startTimer(world: World, slot: Slot, seconds: number, action: StopAction): void {
-    const { time, table, lifetimes } = world;
+    const { steppedTime: time, table, lifetimes } = world;
     cancelTimer(world, slot);
     lifetimes.expiries.set(slot, time + seconds);
     lifetimes.actions = withRoom(lifetimes.actions, slot + 1);
@@ -33,8 +33,8 @@ export function cancelTimer(world: World, slot: Slot): void {
 }
 
 /** Infinity if the slot has no timer. */
-export function timeLeft({ lifetimes, time }: World, slot: Slot): number {
-    return Math.max(lifetimes.expiries.keyOf(slot) - time, 0);
+export function timeLeft({ lifetimes, steppedTime }: World, slot: Slot): number {
+    return Math.max(lifetimes.expiries.keyOf(slot) - steppedTime, 0);
 }
 
 /** The action of the timer that the slot has, or last had. */
@@ -43,8 +43,8 @@ export function timerActionOf({ lifetimes }: World, slot: Slot): StopAction {
 }
 
 /** Timers that are due, and wait for budget. */
-export function countOverdueTimers({ lifetimes, time }: World): number {
-    return lifetimes.expiries.countUpTo(time + TIMER_ROUNDING);
+export function countOverdueTimers({ lifetimes, steppedTime }: World): number {
+    return lifetimes.expiries.countUpTo(steppedTime + TIMER_ROUNDING);
 }
 
 /** @param size - From 0 to 1. */

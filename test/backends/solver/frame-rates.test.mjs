@@ -23,8 +23,9 @@ describe('\'fast\' at 20, 60 and 144 Hz', () => {
         });
     }
 
-    function addHeap(game) {
-        const { positions, rotations } = pile(60), actor = game.addActor({ autoStop: STORE_WHEN_SLOW }, { size: 0.5 });
+    function addHeap(game, properties) {
+        const { positions, rotations } = pile(60);
+        const actor = game.addActor({ autoStop: STORE_WHEN_SLOW, ...properties }, { size: 0.5 });
         return [...actor.spawnBatch({ positions, rotations })];
     }
 
@@ -62,6 +63,46 @@ describe('\'fast\' at 20, 60 and 144 Hz', () => {
         game.frames(1, hz / 20000);
         const origin = game.at(ids[20]).round();
         expect(game.instances.applyRadialImpulse(origin, 1.5, 5, { velocityChange: true })).to.be.above(3);
+        run(5);
+        return ids;
+    });
+
+    testAtEachRate('when lifetimes end in a heap that is falling', (game, run, hz) => {
+        const ids = addHeap(game), actions = ['remove', 'store', 'freeze', 'disable'];
+        run(0.25);
+        game.frames(1, hz / 20000);
+        ids.slice(0, 40).forEach((id, i) => game.instances.setLifetime(id, 0.03 * i + 0.01, actions[i % 4]));
+        run(5);
+        expect(game.stats.totals.expirations).to.equal(40);
+        return ids;
+    });
+
+    testAtEachRate('when auto-stop takes instances from under others', (game, run) => {
+        const doomed = addHeap(game, { autoStop: { ...STORE_WHEN_SLOW, action: 'remove' } });
+        const actor = game.addActor({}, { size: 0.4 });
+        const ids = doomed.map(id => actor.spawn({ position: game.at(id).add(v3(0.1, 6, 0.1)) }));
+        run(7);
+        expect(doomed.filter(id => game.state(id))).to.eql([]);
+        return ids;
+    });
+
+    testAtEachRate('when instances are stopped at a kill height', (game, run) => {
+        const ids = addHeap(game, { safety: { limitHeight: true, killHeight: 0.3, killAction: 'freeze' } });
+        run(4);
+        expect(game.stats.states.frozen).to.be.above(10);
+        return ids;
+    });
+
+    testAtEachRate('when calls stop or move what is tumbling', (game, run, hz) => {
+        const ids = addHeap(game), { instances } = game;
+        for (const id of ids) instances.setAngularVelocity(id, v3(1, 2, 3));
+        run(0.25);
+        game.frames(1, hz / 20000);
+        instances.store(ids[3]);
+        instances.freeze(ids[9]);
+        instances.sleep(ids[15]);
+        instances.setSimulating(ids[21], false);
+        instances.teleport(ids[27], v3(0, 9, 0));
         run(5);
         return ids;
     });
