@@ -16,6 +16,16 @@ const SCENES = {
     'small bottles that fall from a table': game => [
         add(game, {}, [0, 0.45, 0], [2, 0.9, 1]),
         ...range(3).map(i => add(game, { profile: 'glass' }, [i * 0.3, 1, 0], [-0.08, 0.2, 0.08]))
+    ],
+    'simulated crates that land on each other': game => [
+        add(game, {}, [9, 0.5, 0]),
+        ...range(4).map(i => add(game, {
+            profile: 'wood', physics: 'simulated', fallDamage: { enabled: true, minSpeed: 3, damagePerSpeed: 15 }
+        }, [i * 0.1, 1.3 + i * 1.3, 0], [0.6, 0.6, 0.6]))
+    ],
+    'a shelf of more jars than fall in one wave': game => [
+        add(game, {}, [0, 0.5, 0], [20, 1, 1]),
+        ...range(36).map(i => add(game, { profile: 'ceramic' }, [i * 0.5 - 9, 1.15, 0], [0.3, 0.3, 0.3]))
     ]
 };
 

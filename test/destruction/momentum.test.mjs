@@ -44,6 +44,18 @@ describe('a sender that breaks a static prop', () => {
         expect(bottles.map(bottle => bottle.state)).to.eql(Array(6).fill('destroyed'));
     });
 
+    test('loses the same speed at any frame rate, to props that it meets within one long frame', (game) => {
+        const speeds = [60, 20, 144].map((hz, lane) => {
+            for (const x of [0, 0.25, 0.5, 0.75]) {
+                addProp(game, { mass: 60, mode: 'none' }, { position: [x, 0.5, lane * 5], scale: [0.1, 1, 0.5] });
+            }
+            const car = addCar(game, lane * 5);
+            game.seconds(0.5, hz);
+            return car.linearVelocity.x;
+        });
+        for (const speed of speeds) expect(speed).to.be.closeTo(14 * (800 / 860) ** 4, 0.1);
+    });
+
     test('is slowed as in an inelastic collision, by one prop or by two abreast', (game) => {
         const cases = [[8], [800], [8000], [400, 400]];
         const cars = cases.map((masses, i) => {

@@ -7,7 +7,7 @@ import type { DamageInput } from './damage';
 import { syncBreakable } from './search';
 
 /** Seconds in which only a breakable's hardest impact counts, so that a second corner touching down adds nothing. */
-const IMPACT_WINDOW = 0.25;
+const IMPACT_WINDOW = 0.24;
 /**
  * With no `fallDamage` of its own: the fastest harmless impact, and the points for each metre a second beyond that
  * and each kg/m³. The stress of an impact follows density, so stone shatters where wood only cracks.
@@ -27,7 +27,7 @@ export function damageByImpact(
     const { minSpeed, damagePerSpeed } = fallDamage.enabled
         ? fallDamage
         : { minSpeed: HARMLESS_SPEED, damagePerSpeed: density * DAMAGE_PER_DENSITY };
-    const { time, up } = breakables.world;
+    const { steppedTime: time, up } = breakables.world;
     const excess = speed - (time < impact.endsAt ? impact.speed : minSpeed);
     if (excess <= 0) return;
     impact.speed = speed;

@@ -55,7 +55,7 @@ interface CollisionHit {
     readonly relativeVelocity: Vec3;
 }
 
-/** The velocities that fixed props left a sender with in one step, and the mass of those of them that broke. */
+/** The velocities that fixed props left a sender with in one substep, and the mass of those of them that broke. */
 interface Stoppage {
     readonly time: number;
     readonly velocity: Vec3;
@@ -229,9 +229,9 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         if (brokenMass > 0 && wasStopped && this.entity.rigidbody === body) this.carryOn(body, brokenMass, config, hit);
     }
 
-    /** Gives the sender back the motion that a broken prop was too light to take. The props of one step add up. */
+    /** Gives the sender back the motion that a broken prop was too light to take. The props of a substep add up. */
     private carryOn(body: RigidBodyComponent, propMass: number, config: CollisionConfig, hit: CollisionHit): void {
-        const { time } = this.breakables.world;
+        const { steppedTime: time } = this.breakables.world;
         if (this.stoppage?.time !== time) {
             const { linearVelocity, angularVelocity } = body;
             this.stoppage = { time, mass: 0, velocity: linearVelocity.clone(), spin: angularVelocity.clone() };

@@ -4,11 +4,11 @@ import type { Prop } from './prop';
 
 /** A simulated prop may bear others where it has stayed within so many metres for so many seconds. */
 const MAX_CREEP = 0.03;
-const MIN_REST = 0.25;
+const MIN_REST = 0.24;
 
 /** Call in each step with the place of a simulated prop that is awake. One that leaves its place has gone from it. */
 export function followSupport(prop: Prop, place: Solid): void {
-    const { falls, breakables: { world: { time } } } = prop.registry;
+    const { falls, breakables: { world: { steppedTime: time } } } = prop.registry;
     // What lay on a released prop has been seen to.
     const rest = prop.rest ??= { place: new Solid().copy(place), since: prop.body.isReleased ? time : -Infinity };
     if (distance(place.position, rest.place.position) < MAX_CREEP) return;

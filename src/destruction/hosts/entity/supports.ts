@@ -21,9 +21,9 @@ const REACH = 0.1;
 const WAVE_SIZE = 32;
 const WAVE_INTERVAL = 0.099;
 
-/** A pass, before the step. */
+/** A pass, before each substep. */
 export function releaseUnsupported(registry: PropRegistry): void {
-    const { falls: { goneSupports, suspects, wave }, breakables: { world: { time } } } = registry;
+    const { falls: { goneSupports, suspects, wave }, breakables: { world: { steppedTime: time } } } = registry;
     if (goneSupports.length + suspects.size === 0) return;
     if (time >= wave.endsAt) Object.assign(wave, { size: 0, endsAt: time + WAVE_INTERVAL });
     new SupportSearch(registry).spread();
