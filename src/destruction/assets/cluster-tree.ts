@@ -1,11 +1,18 @@
 import { Bounds } from '../../core/bounds';
 import type { Vector } from '../../core/vector';
 import { addScaled, load, vector } from '../../core/vector';
+import { measureHull } from '../../geometry/convex-hull';
 import { hullShape } from '../../geometry/fit-shape';
 import type { Shape } from '../../geometry/shape';
 import type { Bond } from '../fracture/bonds';
-import type { PackedCluster } from '../fracture/clusters';
+import type { PackedCluster, PackedHull } from '../fracture/clusters';
 import type { PackedFracture } from '../fracture/pack';
+
+/** A hull about a point inside it, in the model's baked space. */
+export interface Block {
+    readonly shape: Shape | null;
+    readonly center: Vector;
+}
 
 /** Some neighbouring pieces of a structure, in the model's baked space. See fracture/clusters.ts. */
 export class Cluster {
@@ -18,6 +25,8 @@ export class Cluster {
     /** The centre of mass, and the hull about that. */
     readonly center = vector();
     readonly shape: Shape | null;
+    /** What it collides as: its hull, or several smaller ones if it is a piece with a notch. */
+    readonly blocks: readonly Block[];
     readonly bounds = new Bounds();
     /** The bonds that leave it. */
     readonly rim: Bond[] = [];
@@ -36,9 +45,16 @@ export class Cluster {
             addScaled(center, center, load(point, centroid, 0), volume / this.volume);
         }
         this.shape = hull && hullShape(hull.points, Uint32Array.from(hull.triangles), center, this.volume);
+        this.blocks = packed.blocks.length > 0 ? packed.blocks.map(toBlock) : [this];
         for (const half of this.halves) bounds.addBounds(half.bounds);
         for (let i = 0; hull && i < hull.points.length; i += 3) bounds.addSphere(load(point, hull.points, i));
     }
+}
+
+function toBlock({ points, triangles }: PackedHull): Block {
+    const corners = Array.from({ length: points.length / 3 }, (_, i) => load(vector(), points, i * 3));
+    const center = vector(), volume = measureHull({ points: corners, triangles }, center);
+    return { shape: hullShape(points, Uint32Array.from(triangles), center, volume), center };
 }
 
 /** The clusters and the bonds of a structure's fracture. All its copies share them. */

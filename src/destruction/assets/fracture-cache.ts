@@ -69,7 +69,7 @@ export class FractureCache {
 
     private finish(set: PieceSet, result: FractureReply, scale: Vector): void {
         set.finish(result);
-        const clusters = set.tree?.all.flatMap(({ shape }) => shape ?? []) ?? [];
+        const clusters = set.tree?.all.flatMap(({ blocks }) => blocks.flatMap(({ shape }) => shape ?? [])) ?? [];
         for (const shape of [...clusters, ...set.pieces?.shapes ?? []]) this.expectedHulls.push({ shape, scale });
     }
 

@@ -2,6 +2,7 @@
 // carries load for all its pieces, so the work of a hit follows the hole and not the wall.
 import type { Bond } from './bonds';
 import { BondFinder } from './bonds';
+import { hullsAroundNotches } from './notches';
 import type { FullHull } from './piece-hulls';
 import { heightAbove, hullAround, hullOfFragment } from './piece-hulls';
 import type { Steps } from './steps';
@@ -9,12 +10,16 @@ import { shouldYield } from './steps';
 import type { Fragment } from './types';
 import type { Vec } from './vec';
 
+export type PackedHull = Pick<FullHull, 'points' | 'triangles'>;
+
 export interface PackedCluster {
     readonly pieces: readonly number[];
     /** Two clusters, or none if this one is a single piece. */
     readonly halves: readonly PackedCluster[];
     /** Null if the hull would cover empty space, such as a doorway. A single piece always has one. */
-    readonly hull: Pick<FullHull, 'points' | 'triangles'> | null;
+    readonly hull: PackedHull | null;
+    /** What a single piece collides as, if its hull covers empty space. See notches.ts. */
+    readonly blocks: readonly PackedHull[];
 }
 
 export interface PackedStructure {
@@ -33,8 +38,10 @@ export function* structureSteps(fragments: readonly Fragment[]): Steps<PackedStr
     function* gather(pieces: number[]): Steps<PackedCluster> {
         const halves: PackedCluster[] = [];
         for (const half of halve(fragments, pieces)) halves.push(yield* gather(half));
-        const hull = halves.length === 0 ? hulls[pieces[0]] : yield* joinHulls(halves, finder.airPoints);
-        return { pieces, halves, hull: hull && { points: hull.points, triangles: hull.triangles } };
+        const [first] = pieces, isPiece = halves.length === 0;
+        const hull = isPiece ? hulls[first] : yield* joinHulls(halves, finder.airPoints);
+        const blocks = isPiece ? yield* hullsAroundNotches(fragments[first], hulls[first]) : [];
+        return { pieces, halves, hull: hull && packHull(hull), blocks: blocks.length > 1 ? blocks.map(packHull) : [] };
     }
 
     let groups = [fragments.map((_, piece) => piece)];
@@ -44,6 +51,10 @@ export function* structureSteps(fragments: readonly Fragment[]): Steps<PackedStr
     const roots: PackedCluster[] = [];
     for (const group of groups) roots.push(yield* gather(group));
     return { roots, bonds };
+}
+
+function packHull({ points, triangles }: FullHull): PackedHull {
+    return { points, triangles };
 }
 
 /** Splits pieces in two across their longest side. A single piece has no halves. */
@@ -59,7 +70,7 @@ function halve(fragments: readonly Fragment[], pieces: readonly number[]): numbe
 }
 
 function* joinHulls(halves: readonly PackedCluster[], airPoints: readonly Vec[][]): Steps<FullHull | null> {
-    if (halves.some(({ hull }) => !hull)) return null;
+    if (halves.some(({ hull, blocks }) => !hull || blocks.length > 0)) return null;
     const hull = yield* hullAround(halves.flatMap(half => half.hull!.points));
     for (const piece of halves.flatMap(half => half.pieces)) {
         if (airPoints[piece].some(point => heightAbove(hull, point, 0) < 0)) return null;

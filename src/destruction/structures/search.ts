@@ -65,8 +65,8 @@ export function nearestOnStructure(structure: Structure, point: Vector): Nearest
 export function sweepStructure(solid: Solid, path: Vector, structure: Structure, outNormal: Vector): number {
     let first = Infinity;
     for (const part of allParts(structure)) {
-        for (const cluster of part.clusters) {
-            const fraction = sweep(solid, path, worldSolid(structure, part, cluster, hull), normal);
+        for (const block of [...part.clusters].flatMap(({ blocks }) => blocks)) {
+            const fraction = sweep(solid, path, worldSolid(structure, part, block, hull), normal);
             if (fraction >= first) continue;
             first = fraction;
             copy(outNormal, normal);

@@ -5,7 +5,7 @@ import { IDENTITY, rotate } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { addScaled, multiply, subtract, vector } from '../../core/vector';
 import { Solid } from '../../geometry/solid';
-import type { Cluster } from '../assets/cluster-tree';
+import type { Block, Cluster } from '../assets/cluster-tree';
 import type { RigidPart, Structure } from './structure';
 
 const point = vector();
@@ -18,12 +18,12 @@ export function toWorld<T extends Vector>(out: T, { position, rotation }: RigidP
     return addScaled(out, position, rotate(out, rotation, local), 1);
 }
 
-export function localSolid({ transform: { scale } }: Structure, { shape, center }: Cluster, out = new Solid()): Solid {
+export function localSolid({ transform: { scale } }: Structure, { shape, center }: Block, out = new Solid()): Solid {
     return out.setShape(shape!, scale).setPose(multiply(point, center, scale), IDENTITY);
 }
 
-export function worldSolid(structure: Structure, part: RigidPart, cluster: Cluster, out = new Solid()): Solid {
-    return localSolid(structure, cluster, out).setPose(toWorld(point, part, out.position), part.rotation);
+export function worldSolid(structure: Structure, part: RigidPart, block: Block, out = new Solid()): Solid {
+    return localSolid(structure, block, out).setPose(toWorld(point, part, out.position), part.rotation);
 }
 
 /** The box around some clusters, in local space. */

@@ -126,7 +126,7 @@ function partsOf(
     { transform }: Structure, clusters: readonly Cluster[], origin: Vector, factor: number
 ): ColliderPart[] {
     const size = scale(vector(), transform.scale, factor);
-    return clusters.map(({ shape, center }) => {
+    return clusters.flatMap(({ blocks }) => blocks).map(({ shape, center }) => {
         const position = subtract(vector(), multiply(vector(), center, transform.scale), origin);
         return { shape: shape!, scale: size, position: scale(position, position, factor), rotation: IDENTITY };
     });
