@@ -8,7 +8,7 @@ import { Solid } from '../../geometry/solid';
 import type { Cluster } from '../assets/cluster-tree';
 import type { Patch } from '../fracture/bonds';
 import type { Vec } from '../fracture/vec';
-import { localBounds, localSolid, toLocal } from './spaces';
+import { localBounds, localSolid, toLocal, worldSolid } from './spaces';
 import type { Structure } from './structure';
 
 /** Something that a structure may touch, with its box. */
@@ -24,6 +24,9 @@ export interface Contact extends Patch {
     readonly isEmbedded: boolean;
 }
 
+/** A structure's contacts with a neighbour, by the neighbour's cluster. */
+type Touches = ReadonlyMap<Cluster, readonly Contact[]>;
+
 /** Metres that may be left between things that were placed by eye. */
 export const TOUCH_GAP = 0.03;
 /** The most that this can be, as a share of a structure's diagonal. Or all of a small one would count as anchored. */
@@ -36,6 +39,8 @@ const hull = new Solid();
 const box = new Bounds();
 const point = vector();
 const turn = quaternion();
+/** A hit changes few of a building's structures, so the contacts between the others are kept. */
+const knownTouches = new WeakMap<Structure, WeakMap<Structure, { revisions: number; touches: Touches }>>();
 
 /** A solid in world space, as an obstacle. Null if it is out of the structure's reach. */
 export function toObstacle(structure: Structure, inWorld: Solid): Obstacle | null {
@@ -62,6 +67,20 @@ export function findContacts(structure: Structure, { solid, bounds }: Obstacle):
         if (contact.area > 0) contacts.push(contact);
     }
     return contacts;
+}
+
+export function findTouches(structure: Structure, neighbour: Structure): Touches {
+    if (!knownTouches.has(structure)) knownTouches.set(structure, new WeakMap());
+    const known = knownTouches.get(structure)!, revisions = structure.revision + neighbour.revision;
+    if (known.get(neighbour)?.revisions !== revisions) {
+        const touches = new Map<Cluster, Contact[]>();
+        for (const cluster of neighbour.standing.clusters) {
+            const obstacle = toObstacle(structure, worldSolid(neighbour, neighbour.standing, cluster));
+            if (obstacle) touches.set(cluster, findContacts(structure, obstacle));
+        }
+        known.set(neighbour, { revisions, touches });
+    }
+    return known.get(neighbour)!.touches;
 }
 
 /** The patch is taken to be the overlap of the two boxes, flattened along its thinnest side. */

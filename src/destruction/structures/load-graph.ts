@@ -1,15 +1,14 @@
-// The standing clusters of one structure and of those that lean on it, with all that holds each. Nothing of it is kept
-// from one use to the next, so it cannot go stale, and it has only as many nodes as the damage has opened.
+// The standing clusters of one structure and of those that lean on it, with all that holds each. It is built afresh for
+// each use, and has only as many nodes as the damage has opened.
 import type { Vector } from '../../core/vector';
 import { length, normalize, scale, vector } from '../../core/vector';
 import type { Cluster } from '../assets/cluster-tree';
 import { squarePatch } from '../fracture/bonds';
 import type { Contact, Obstacle } from './contacts';
-import { findContacts, toObstacle } from './contacts';
+import { findContacts, findTouches } from './contacts';
 import { clusterAcross, clusterOf } from './parts';
 import type { Weight } from './section';
 import { LoadSpace, Section } from './section';
-import { worldSolid } from './spaces';
 import type { Structure } from './structure';
 
 /** What is around a structure. */
@@ -84,7 +83,7 @@ export class LoadGraph {
             const member = this.memberOf(structure);
             for (const node of member.nodes.values()) node.index = this.nodes.push(node) - 1;
             for (const neighbour of member.surroundings.neighbours) {
-                if (!this.structures.slice(0, i).includes(neighbour)) this.link(member, neighbour);
+                if (this.structures.lastIndexOf(neighbour, i) < 0) this.link(member, neighbour);
             }
         }
     }
@@ -124,9 +123,8 @@ export class LoadGraph {
     private link({ structure, space, nodes }: Member, neighbour: Structure): void {
         const strength = Math.min(structure.material.strength, neighbour.material.strength) *
             Math.max(reinforcementOf(structure), reinforcementOf(neighbour));
-        for (const cluster of neighbour.standing.clusters) {
-            const obstacle = toObstacle(structure, worldSolid(neighbour, neighbour.standing, cluster));
-            for (const contact of obstacle ? findContacts(structure, obstacle) : []) {
+        for (const [cluster, contacts] of findTouches(structure, neighbour)) {
+            for (const contact of contacts) {
                 const { standsAlone, nodes: others } = this.memberOf(neighbour);
                 const node = nodes.get(contact.cluster)!, other = standsAlone ? null : others.get(cluster)!;
                 const grip = contact.isEmbedded ? 1 : CONTACT_GRIP;

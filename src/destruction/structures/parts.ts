@@ -24,7 +24,9 @@ export function raise(structure: Structure): void {
     followTransform(structure);
 }
 
-export function followTransform({ standing, transform: { position, rotation }, tree, changedRoots }: Structure): void {
+export function followTransform(structure: Structure): void {
+    const { standing, transform: { position, rotation }, tree, changedRoots } = structure;
+    structure.revision++;
     copy(standing.position, position);
     setQuaternion(standing.rotation, rotation.x, rotation.y, rotation.z, rotation.w);
     for (const root of tree.roots) changedRoots.add(root);
@@ -58,6 +60,7 @@ export function assign(structure: Structure, cluster: Cluster, part: RigidPart |
     before?.clusters.delete(cluster);
     part?.clusters.add(cluster);
     partOf[cluster.index] = part;
+    if (before === standing || part === standing) structure.revision++;
     for (const changed of [before, part]) {
         if (changed === standing) changedRoots.add(cluster.root);
         else if (changed) changedIslands.add(changed);

@@ -79,6 +79,8 @@ export class Structure {
     /** Null until it is first needed. See settle.ts. */
     footing: Footing | null = null;
 
+    /** Goes up whenever the standing clusters change, or move. */
+    revision = 0;
     /** What has changed since the structure was last shown. */
     readonly changedRoots = new Set<Cluster>();
     readonly changedIslands = new Set<RigidPart>();

@@ -26,6 +26,8 @@ const knownObstacles = new WeakMap<Structure, WeakMap<Collider, { poses: string;
 export class PropSite implements Site {
     /** The props of the structures that it has met. */
     readonly props = new Map<Structure, Prop>();
+    /** No prop moves, comes or changes its state while a collapse is being decided. */
+    private readonly nearby = new Map<Prop, { colliders: Collider[]; neighbours: Structure[] }>();
 
     constructor(private readonly registry: PropRegistry) {}
 
@@ -47,11 +49,17 @@ export class PropSite implements Site {
     survey(structure: Structure, isAsBuilt: boolean): Surroundings {
         const prop = this.props.get(structure)!, named = prop.config.anchors.filter(entity => !!entity);
         const remembers = isAsBuilt || prop.config.physics === 'static';
+        const { colliders, neighbours } = this.nearby.get(prop) ?? this.search(prop);
+        const gone = remembers ? prop.goneSupports : [];
         const anchors = named.length > 0
             ? toObstacles(structure, named.flatMap(entity => namedSolids(prop, entity, remembers)))
-            : [...touchingAnchors(prop, remembers), ...toObstacles(structure, remembers ? prop.goneSupports : [])];
-        const neighbours = propsTouching(prop).filter(isPartial).map(other => this.enter(other));
+            : [...anchorsAmong(colliders, prop, remembers), ...toObstacles(structure, gone)];
         return { anchors, holdsFast: named.length > 0, neighbours };
+    }
+
+    private search(prop: Prop): { colliders: Collider[]; neighbours: Structure[] } {
+        const neighbours = propsTouching(prop).filter(isPartial).map(other => this.enter(other));
+        return this.nearby.set(prop, { colliders: staticCollidersNear(prop), neighbours }).get(prop)!;
     }
 }
 
@@ -65,8 +73,8 @@ function namedSolids({ registry, goneSupports }: Prop, entity: Entity, countsDes
     return [new Solid().setShape(UNIT_BOX, half).setPose(entity.getPosition(), entity.getRotation())];
 }
 
-function touchingAnchors(prop: Prop, countsDestroyed: boolean): Obstacle[] {
-    return staticCollidersNear(prop).flatMap((collider) => {
+function anchorsAmong(colliders: readonly Collider[], prop: Prop, countsDestroyed: boolean): Obstacle[] {
+    return colliders.flatMap((collider) => {
         const owner = findProp(prop.registry, collider.entity as Entity | null);
         const holds = !owner || (isAnchor(owner, countsDestroyed) && mayHold(owner, prop));
         return holds ? obstaclesOf(prop, collider) : [];
