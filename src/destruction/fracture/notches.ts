@@ -81,7 +81,7 @@ function volumeOf({ points, triangles, min }: FullHull): number {
 function clipFace({ corners, normal }: Face, heightOf: (point: Vec) => number): Face[] {
     const kept = corners.flatMap((from, i) => {
         const to = corners[(i + 1) % corners.length], a = heightOf(from), b = heightOf(to);
-        return [...a > 0 ? [from] : [], ...a > 0 !== b > 0 ? [plus(from, minus(to, from), a / (a - b))] : []];
+        return [...a > 0 ? [from] : [], ...(a > 0) !== (b > 0) ? [plus(from, minus(to, from), a / (a - b))] : []];
     });
     return kept.length > 0 ? [{ corners: kept, normal }] : [];
 }

@@ -47,7 +47,6 @@ describe('a structure in a level that changes', () => {
 
     test('does not fall with the props that were in its place before it', async (game) => {
         const old = await addPillar(game);
-        await addRoof(game, {}).then(({ entity }) => entity.setPosition(50, 0, 0));
         game.frames();
         old.entity.destroy();
         const roof = await addRoof(game);
@@ -108,7 +107,8 @@ describe('what sleeps on a support that goes', () => {
     });
 
     test('falls if it is an island', async (game) => {
-        const plinth = addProp(game, { mode: 'none', maxHealth: 1e6 }), [island] = islandsOf(await dropSlab(game, 1.05));
+        const plinth = addProp(game, { mode: 'none', maxHealth: 1e6 });
+        const [island] = islandsOf(await dropSlab(game, 1.05));
         game.seconds(SLEEP_TIME);
         expect(island.body.isAsleep).to.equal(true);
         plinth.entity.destroy();

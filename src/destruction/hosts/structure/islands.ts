@@ -76,7 +76,8 @@ export function drawIslands({ structures: { islands } }: PropRegistry): void {
 }
 
 function advanceIsland(falling: FallingIsland): void {
-    const { prop, island, landing } = falling, structure = prop.structure!, { up, ground } = prop.registry.breakables.world;
+    const { prop, island, landing } = falling, structure = prop.structure!;
+    const { up, ground } = prop.registry.breakables.world;
     const lostHeight = Math.min(dot(structure.transform.position, up) - KILL_DEPTH, ground.lostHeight);
     falling.landing = null;
     if (landing) {
