@@ -11,13 +11,14 @@ import ts from 'typescript-eslint';
  */
 const LEVELS = {
     'src': [
-        ['core', 'threads'], ['geometry'], ['instances'], ['render', 'engine'], ['destruction', 'flock', 'backends'],
-        ['app']
+        ['core', 'threads'], ['geometry', 'save'], ['instances'], ['render', 'engine'],
+        ['destruction', 'flock', 'backends'], ['app']
     ],
     'src/instances': [['data'], ['state'], ['actions'], ['passes']],
     'src/backends': [['collider-source.ts'], ['ammo', 'solver']],
     'src/destruction': [
-        ['fracture'], ['profiles', 'view'], ['assets'], ['structures'], ['breakables'], ['hosts'], ['senders']
+        ['fracture'], ['profiles', 'view'], ['assets'], ['structures'], ['breakables'], ['hosts'],
+        ['senders', 'saving']
     ],
     'src/flock': [['sim'], ['runners', 'view']]
 };

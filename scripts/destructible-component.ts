@@ -466,6 +466,12 @@ export class DestructibleComponent extends PluginScript {
      */
     lootSeed = 0;
 
+    /**
+     * Names it in saves. If empty, it goes by its entity's path and by where it started.
+     * @attribute
+     */
+    saveId = '';
+
     #control: PropControl = new PropControl(this);
 
     /** The points that are left. */

@@ -377,6 +377,12 @@ export class FlockManager extends PluginScript {
      */
     workers = -1;
 
+    /**
+     * Names it in saves. If empty, it goes by its entity's path and by where it started.
+     * @attribute
+     */
+    saveId = '';
+
     #control: FlockControl = new FlockControl(this, () => this.sim.runtime);
 
     /** The agents that there are now: `count`, with those added and without those removed. */

@@ -34,6 +34,8 @@ export type { LootDrop } from '../src/destruction/hosts/loot-drops';
 export type { Destruction, RadialDamageResult } from '../src/app/destruction/api';
 export type { ExplodeOptions } from '../src/app/explode';
 export type { RaycastHit, RaycastOptions } from '../src/app/raycast';
+export type { SaveOptions, SavePart } from '../src/app/saving/capture';
+export type { LoadResult } from '../src/app/saving/restore';
 export type { FlockObstacle } from '../src/flock/obstacle-options';
 export type {
     InstanceImpact, PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions

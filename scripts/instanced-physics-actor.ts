@@ -334,6 +334,12 @@ export class InstancedPhysicsActor extends PluginScript {
      */
     events: EventSettings = new EventSettings();
 
+    /**
+     * Names it in saves. If empty, it goes by its entity's path and by where it started.
+     * @attribute
+     */
+    saveId = '';
+
     #control: ActorControl = new ActorControl(this);
 
     get instanceCount(): number {

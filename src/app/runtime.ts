@@ -8,6 +8,7 @@ import { PluginRoot } from '../engine/plugin-root';
 import { Viewpoints } from '../engine/viewpoints';
 import { Flocks } from '../flock/flocks';
 import type { Budgets } from '../instances/data/budgets';
+import type { Pool } from '../instances/data/pool';
 import { World } from '../instances/data/world';
 import { deliverEvents } from '../instances/passes/step';
 import { DebugLines } from '../render/debug-lines';
@@ -30,6 +31,15 @@ export interface ReviewedActor extends RotaMember {
     review(): boolean;
 }
 
+/** A running actor, as the subsystem sees it. */
+export interface ActorMember {
+    readonly pool: Pool;
+    /** Takes in its model if that has loaded, and returns whether it has yet to. */
+    awaitsModel(): boolean;
+    cancelRegistrations(): void;
+    stop(): void;
+}
+
 /** Everything that one app's subsystem owns. frame-loop.ts runs it. */
 export class Runtime implements PoolContext {
     readonly world = new World({ vector: () => new Vec3(), quaternion: () => new Quat() });
@@ -49,7 +59,7 @@ export class Runtime implements PoolContext {
     readonly destruction = new Destruction(this);
     readonly flocks = new Flocks(() => this.timer.clock());
     /** The running actors. */
-    readonly actors = new Set<{ stop(): void }>();
+    readonly actors = new Set<ActorMember>();
     /** Their controls. See `reviewActors`. */
     readonly actorRota = new Rota<ReviewedActor>();
     /** One for each running settings script, oldest first. */

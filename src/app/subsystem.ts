@@ -1,9 +1,12 @@
 import type { AppBase, Vec3 } from 'playcanvas';
+import { EventHandler } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-account';
 import { checkBoolean, numberIn, reject } from '../core/validate';
 import type { Budgets } from '../instances/data/budgets';
 import { checkBudgets } from '../instances/data/budgets';
+import { fireSafely } from '../instances/data/events';
 import { Totals } from '../instances/data/world';
+import { decodeLevel } from '../save/file';
 import type { Destruction, RadialDamageResult } from './destruction/api';
 import type { ExplodeOptions } from './explode';
 import { explode } from './explode';
@@ -13,6 +16,10 @@ import { Queries } from './queries';
 import type { RaycastHit, RaycastOptions } from './raycast';
 import { raycastFirst } from './raycast';
 import { Runtime } from './runtime';
+import type { SaveOptions } from './saving/capture';
+import { saveLevel } from './saving/capture';
+import type { LoadResult } from './saving/restore';
+import { loadLevel } from './saving/restore';
 import type { Stats } from './stats';
 import { collectStats } from './stats';
 
@@ -28,14 +35,20 @@ export const checkHeapMegabytes = numberIn(DEFAULT_HEAP_MEGABYTES, 4096);
  * const sim = InstancedPhysicsSubsystem.get(app);
  * sim.explode(entity.getPosition(), 5, { damage: 250, speed: 12 });
  */
-export class InstancedPhysicsSubsystem {
+export class InstancedPhysicsSubsystem extends EventHandler {
+    /** `({ unmatched })`, once `load` has changed the level. */
+    static readonly EVENT_LOAD = 'load';
+
     readonly instances: Instances;
     readonly queries: Queries;
     readonly destruction: Destruction;
     /** @internal */
     readonly runtime: Runtime;
+    /** Loads take effect in the order of their calls, however long each has to wait. */
+    private lastLoad: Promise<unknown> = Promise.resolve();
 
     private constructor(app: AppBase, key: symbol) {
+        super();
         // JavaScript does not know that this is private, and a second subsystem would go unseen by the scripts.
         if (key !== KEY) throw new TypeError('An app has one subsystem. Use InstancedPhysicsSubsystem.get(app).');
         this.runtime = new Runtime(app);
@@ -112,6 +125,23 @@ export class InstancedPhysicsSubsystem {
      */
     explode(origin: Vec3, radius: number, options: ExplodeOptions = {}): RadialDamageResult[] {
         return explode(this.runtime, origin, radius, options);
+    }
+
+    /** The state of the level's props, debris, instances and flocks, as bytes for `load`. */
+    save(options: SaveOptions = {}): Uint8Array {
+        return saveLevel(this.runtime, options);
+    }
+
+    /**
+     * Brings the running level to a saved state, once the assets and fractures that it needs are ready. It fires only
+     * `load`. Bytes that are not a sound save are refused with the reason, and nothing changes.
+     */
+    async load(bytes: Uint8Array): Promise<LoadResult> {
+        if (!(bytes instanceof Uint8Array)) reject('bytes', bytes, 'a Uint8Array');
+        const level = decodeLevel(bytes), run = (): Promise<LoadResult> => loadLevel(this.runtime, level);
+        const result = await (this.lastLoad = this.lastLoad.then(run, run)) as LoadResult;
+        fireSafely(this, InstancedPhysicsSubsystem.EVENT_LOAD, [result]);
+        return result;
     }
 
     /** A copy, which `configureBudgets` takes back. */

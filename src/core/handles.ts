@@ -26,6 +26,8 @@ export class HandleAllocator {
     /** One past the highest slot ever used. */
     extent = 0;
     private generations = new Uint16Array(0);
+    /** By slot, once a claim has set its generation back: the highest that it has had. */
+    private peaks = new Uint16Array(0);
     private readonly free = new IntQueue();
 
     /** NO_SLOT if every slot is in use or retired. */
@@ -33,13 +35,41 @@ export class HandleAllocator {
         if (this.free.size === 0 && this.extent === SLOT_COUNT) return NO_SLOT;
         const slot = this.free.size > 0 ? this.free.shift() : this.extent++;
         if (slot >= this.generations.length) this.generations = withRoom(this.generations, slot + 1);
-        this.generations[slot] = (this.generations[slot] & ~FREE) + 1;
+        this.generations[slot] = this.peakOf(slot) + 1;
         this.alive++;
         return slot;
     }
 
+    /** Takes the slot of a handle from a save, which must be free. Call `listFreeSlots` before the next `allocate`. */
+    claim(handle: Handle): Slot {
+        const slot = handle & (SLOT_COUNT - 1), generation = handle >>> SLOT_BITS;
+        if (slot >= this.generations.length) this.generations = withRoom(this.generations, slot + 1);
+        while (this.extent <= slot) this.generations[this.extent++] = FREE;
+        const peak = this.peakOf(slot);
+        if (peak > generation) {
+            this.peaks = withRoom(this.peaks, slot + 1);
+            this.peaks[slot] = peak;
+        }
+        this.generations[slot] = generation;
+        this.alive++;
+        return slot;
+    }
+
+    listFreeSlots(): void {
+        this.free.clear();
+        for (let slot = 0; slot < this.extent; slot++) {
+            if (this.generations[slot] & FREE && this.peakOf(slot) < LAST_GENERATION) this.free.push(slot);
+        }
+    }
+
+    /** The slot that a handle names, if any instance has it now. Otherwise NO_SLOT. */
+    occupantOf(handle: number): Slot {
+        const slot = handle & (SLOT_COUNT - 1);
+        return slot < this.extent && !(this.generations[slot] & FREE) ? slot : NO_SLOT;
+    }
+
     release(slot: Slot): void {
-        if (this.generations[slot] < LAST_GENERATION) this.free.push(slot);
+        if (this.peakOf(slot) < LAST_GENERATION) this.free.push(slot);
         this.generations[slot] |= FREE;
         this.alive--;
     }
@@ -53,5 +83,10 @@ export class HandleAllocator {
         if (typeof handle !== 'number' || handle >>> 0 !== handle) return NO_SLOT;
         const slot = handle & (SLOT_COUNT - 1);
         return slot < this.extent && this.generations[slot] === handle >>> SLOT_BITS ? slot : NO_SLOT;
+    }
+
+    private peakOf(slot: Slot): number {
+        const generation = this.generations[slot] & ~FREE;
+        return slot < this.peaks.length ? Math.max(generation, this.peaks[slot]) : generation;
     }
 }

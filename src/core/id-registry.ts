@@ -1,6 +1,8 @@
 /** An id, and the way to give it back. */
 export interface ClaimedId {
     readonly id: string;
+    /** What it was made from. */
+    readonly name: string;
     /** Call once. */
     release(): void;
 }
@@ -19,6 +21,6 @@ export class IdRegistry {
         const release = (): void => {
             if (--counts.live === 0) this.names.delete(name);
         };
-        return { id: `${name}#${counts.issued++}`, release };
+        return { id: `${name}#${counts.issued++}`, name, release };
     }
 }

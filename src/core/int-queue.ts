@@ -25,6 +25,10 @@ export class IntQueue {
         return value;
     }
 
+    clear(): void {
+        this.size = 0;
+    }
+
     private grow(): void {
         const ring = new Int32Array(this.ring.length * 2);
         ring.set(this.ring.subarray(this.head));

@@ -30,6 +30,7 @@ export interface CompoundBody {
     readonly isAsleep: boolean;
     read(out: BodyMotion): void;
     setVelocities(velocity: Vector, spin: Vector): void;
+    sleep(): void;
     remove(): void;
 }
 

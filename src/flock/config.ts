@@ -76,7 +76,8 @@ export const FLOCK_SCHEMA: Schema = {
     colorVariation: numberIn(0, 1),
     banking: numberIn(0, 100),
     beatStyle: oneOf(Object.values(BeatStyle)),
-    beatAngle: numberIn(0, 90)
+    beatAngle: numberIn(0, 90),
+    saveId: checkText
 };
 
 export function sameModel(a: FlockConfig, b: FlockConfig): boolean {

@@ -1,5 +1,6 @@
 import type { Vector } from '../core/vector';
 import type { StepScheduler } from './runners/step-scheduler';
+import type { SavedAgents } from './saved-agents';
 import type { Flock } from './sim/flock';
 
 /** The parts of the subsystem that a flock uses. */
@@ -11,6 +12,9 @@ export interface FlockRuntime {
 /** A running flock, as the subsystem sees it. A game without flocks bundles only this file of the folder. */
 export interface FlockMember {
     readonly script: object;
+    /** Its entity's path, and a hash of its position, when it started. */
+    readonly startPath: string;
+    readonly startPlace: number;
     readonly flock: Flock;
     readonly scheduler: StepScheduler;
     /** @param dt - Simulation seconds. */
@@ -18,6 +22,8 @@ export interface FlockMember {
     /** Returns the bytes uploaded. */
     draw(): number;
     startle(origin: Vector, radius: number, isExplosion: boolean): void;
+    captureAgents(): SavedAgents;
+    restoreAgents(saved: SavedAgents): void;
     stop(): void;
 }
 
@@ -37,7 +43,7 @@ export interface FlockStats {
 export class Flocks {
     /** The main thread's time on all flocks in the last frame. */
     milliseconds = 0;
-    private readonly members: FlockMember[] = [];
+    readonly members: FlockMember[] = [];
 
     /** @param now - Returns the time in milliseconds. */
     constructor(readonly now: () => number) {}

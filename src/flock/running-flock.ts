@@ -1,11 +1,14 @@
 import { logWarning } from '../core/log';
 import type { Vector } from '../core/vector';
+import { hashPlace } from '../save/ids';
 import { Appearance } from './appearance';
 import type { FlockAttributes } from './attributes';
 import type { FlockConfig } from './config';
 import { EnvironmentReader } from './environment-reader';
 import type { FlockMember, FlockRuntime } from './flocks';
 import { StepScheduler } from './runners/step-scheduler';
+import type { SavedAgents } from './saved-agents';
+import { captureAgents, restoreAgents } from './saved-agents';
 import { Flock } from './sim/flock';
 
 /** Seconds for which an explosion or a radial impulse frightens a flock. */
@@ -13,6 +16,8 @@ const STARTLE_TIME = 0.6;
 
 /** A flock from when its script is enabled until it is disabled: its simulation, joined to the game. */
 export class RunningFlock implements FlockMember {
+    readonly startPath: string;
+    readonly startPlace: number;
     readonly flock: Flock;
     readonly scheduler: StepScheduler;
     readonly appearance: Appearance;
@@ -23,6 +28,8 @@ export class RunningFlock implements FlockMember {
         const { reader } = attributes;
         const { entity } = reader.script;
         const warn = (message: string): void => logWarning(`The flock of '${entity.name}' goes on, but ${message}`);
+        this.startPath = entity.path || entity.name;
+        this.startPlace = hashPlace(entity.getPosition());
         this.config = attributes.read();
         this.environment = new EnvironmentReader(reader, attributes.addedObstacles);
         this.flock = new Flock(this.config, this.environment);
@@ -58,6 +65,16 @@ export class RunningFlock implements FlockMember {
         this.retune();
         const isHeard = isExplosion || this.config.startledByImpulses;
         if (isHeard && radius > 0) this.flock.scatter(origin, radius, STARTLE_TIME);
+    }
+
+    captureAgents(): SavedAgents {
+        this.retune();
+        return captureAgents(this.flock.agents);
+    }
+
+    restoreAgents(saved: SavedAgents): void {
+        this.retune();
+        restoreAgents(this.flock.agents, saved);
     }
 
     stop(): void {

@@ -3,7 +3,7 @@ import { Color, Vec3 } from 'playcanvas';
 import { checkColor } from '../../core/color';
 import type { Schema } from '../../core/schema';
 import {
-    arrayOf, checkBoolean, checkPosition, checkScale, checkVector, integerIn, oneOf, recordOf
+    arrayOf, checkBoolean, checkPosition, checkScale, checkText, checkVector, integerIn, oneOf, recordOf
 } from '../../core/validate';
 import type { MeshSource, PrimitiveType } from '../../engine/model-source';
 import { MODEL_CHOICE_CHECKS } from '../../engine/model-source';
@@ -83,6 +83,7 @@ export const ACTOR_SCHEMA: Schema = {
     ...MODEL_CHOICE_CHECKS,
     spawnMode: oneOf(Object.values(SpawnMode)),
     buildOnStart: checkBoolean,
+    saveId: checkText,
     transforms: arrayOf(recordOf<InstanceTransform>({
         position: checkPosition, rotation: checkVector, scale: checkScale, color: checkColor
     })),

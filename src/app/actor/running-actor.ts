@@ -131,11 +131,16 @@ export class RunningActor {
 
     /** Returns whether it is still loading or registering. */
     update(): boolean {
-        if (this.isLoading) this.loadModel();
+        this.awaitsModel();
         if (this.registrations.length > 0) {
             this.registrations = this.registrations.filter(each => this.advance(each, this.replacedByRegister));
         }
         return this.isLoading || this.registrations.length > 0;
+    }
+
+    awaitsModel(): boolean {
+        if (this.isLoading) this.loadModel();
+        return this.isLoading;
     }
 
     removeLastBuild(): void {
@@ -169,8 +174,12 @@ export class RunningActor {
         return registration.done;
     }
 
-    clear(): void {
+    cancelRegistrations(): void {
         for (const registration of this.registrations.splice(0)) registration.finish();
+    }
+
+    clear(): void {
+        this.cancelRegistrations();
         clearPool(this.runtime.world, this.pool);
     }
 

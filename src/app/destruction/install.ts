@@ -24,6 +24,7 @@ import { removeBreakablePool, syncBreakablePools } from '../../destruction/hosts
 import { settleStructures } from '../../destruction/hosts/structure/damage-structure';
 import { drawStructureLines } from '../../destruction/hosts/structure/debug-view';
 import { advanceCollapses, drawIslands, followIslands } from '../../destruction/hosts/structure/islands';
+import { DestructionSaves } from '../../destruction/saving/destruction-saves';
 import {
     SenderRegistry, foreseeInstanceHits, prepareSenders, updateSenders
 } from '../../destruction/senders/sender-registry';
@@ -55,6 +56,7 @@ function createSystem(runtime: Runtime): DestructionSystem {
         breakables,
         props,
         pools,
+        saves: new DestructionSaves(pools),
         senders,
         applyRadialDamage: damage => damageInRadius(pools, damage),
         damageInstance: (id, input) => damageInstance(pools, id, input),

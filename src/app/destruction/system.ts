@@ -7,6 +7,7 @@ import type { RadialDamage } from '../../destruction/breakables/radial-damage';
 import type { BoxHit } from '../../destruction/hosts/entity/bare-props';
 import type { PropRegistry } from '../../destruction/hosts/entity/prop';
 import type { BreakablePools } from '../../destruction/hosts/instances/breakable-pool';
+import type { DestructionSaves } from '../../destruction/saving/destruction-saves';
 import type { SenderRegistry } from '../../destruction/senders/sender-registry';
 
 /**
@@ -17,6 +18,7 @@ export interface DestructionSystem {
     readonly breakables: BreakableWorld;
     readonly props: PropRegistry;
     readonly pools: BreakablePools;
+    readonly saves: DestructionSaves;
     readonly senders: SenderRegistry;
     applyRadialDamage(damage: RadialDamage): DamageOutcome[];
     /** These two give null for a handle that is not that of a breakable instance. */

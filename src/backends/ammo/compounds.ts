@@ -102,6 +102,10 @@ class AmmoCompound implements CompoundBody {
         this.native.activate();
     }
 
+    sleep(): void {
+        this.native.forceActivationState(Activation.Sleeping);
+    }
+
     remove(): void {
         const { bodies: { memory, world, colliders }, shapes, moving } = this.owner;
         // Bullet would leave what sleeps on it floating.

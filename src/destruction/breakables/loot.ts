@@ -1,4 +1,5 @@
 import { hashToUnit } from '../../core/random';
+import type { SavedLoot } from '../../save/format';
 
 /** A row of a loot table, as far as rolling needs it. Each field is 1 by default. */
 interface WeightedEntry {
@@ -15,7 +16,16 @@ export class LootStream {
     private drawn = 0;
 
     /** @param serial - Seeds the stream when `roll` is given a seed of 0. */
-    constructor(private readonly serial: number) {}
+    constructor(private serial: number) {}
+
+    capture(): SavedLoot {
+        return { seed: this.serial, drawn: this.drawn };
+    }
+
+    restore({ seed, drawn }: SavedLoot): void {
+        this.serial = seed;
+        this.drawn = drawn;
+    }
 
     /** Picks from a table `rolls` times. Returns each entry once, in the order in which they were first picked. */
     roll<Entry extends WeightedEntry>(table: readonly Entry[], rolls: number, seed: number): LootPick<Entry>[] {

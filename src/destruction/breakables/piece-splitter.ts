@@ -14,7 +14,6 @@ import { FULL_SIZE } from '../../instances/data/table';
 import type { World } from '../../instances/data/world';
 import { loadBodyPose } from '../../instances/state/body-pose';
 import { timeLeft, timerActionOf } from '../../instances/state/timers';
-import type { BakedTransform } from '../assets/baked-transform';
 import type { PieceShapes } from '../assets/piece-shapes';
 import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 
@@ -56,7 +55,7 @@ export class PieceSplitter {
 
     constructor(
         private readonly world: World, private readonly pool: Pool, private readonly pieces: PieceShapes,
-        { volumeFactor }: BakedTransform
+        readonly volumeFactor: number
     ) {
         const leastArea = (LARGE_BREADTH / Math.cbrt(volumeFactor)) ** 2;
         for (let piece = 0; piece < pieces.splits.length; piece++) {

@@ -4,6 +4,7 @@ import { Pool } from '../../instances/data/pool';
 import type { DebrisSource } from '../assets/breakable-assets';
 import { poseMorph } from '../assets/morph-pose';
 import { poseSkin } from '../assets/skin-pose';
+import type { PropConfig } from '../profiles/config';
 import type { PieceStyle } from '../view/piece-draws';
 import type { Breakable } from './breakable';
 import type { BreakableWorld } from './breakable-world';
@@ -14,6 +15,14 @@ import { PieceSplitter } from './piece-splitter';
 import { playBreakSound, showBreakDust } from './show-effects';
 import type { BreakConditions } from './spawn-pieces';
 import { debrisSettings, spawnPieces } from './spawn-pieces';
+
+/** What a group of debris has from the breakable that it was. See `debrisSettings`. */
+interface GroupTraits {
+    readonly isFracture: boolean;
+    readonly density: number;
+    readonly volumeFactor: number;
+    readonly height: number;
+}
 
 /** Metres a second. Scattered chunks start apart from each other, and with a slower burst they would merely drop. */
 const MIN_SCATTER_SPEED = 1.5;
@@ -70,7 +79,12 @@ function createDebris(
     const material = isHollowScatter ? assets.model.value.materialVolume(config, transform) : volume;
     const mass = motion.mass || config.mass || config.density * material;
     const style = source.style();
-    const group = createGroup(breakables, breakable, source, style, mass / volume);
+    const group = createGroup(breakables, config, source, style, {
+        isFracture: source === assets.fracture,
+        density: mass / volume,
+        volumeFactor: transform.volumeFactor,
+        height: transform.position.y
+    });
     breakable.debris = group;
     addDebrisGroup(group, breakable.id);
 
@@ -104,8 +118,11 @@ function createExtras(breakables: BreakableWorld, breakable: Breakable, whole: B
     const { set, model } = extras, { pieces } = set.value;
     let group: DebrisGroup | null = null;
     if (pieces) {
-        const filledShare = model.value.materialVolume(config, transform) / (pieces.volume * transform.volumeFactor);
-        group = createGroup(breakables, breakable, extras, extras.style(), config.density * filledShare);
+        const { volumeFactor, position: { y: height } } = transform;
+        const density = config.density * model.value.materialVolume(config, transform) / (pieces.volume * volumeFactor);
+        group = createGroup(breakables, config, extras, extras.style(), {
+            isFracture: false, density, volumeFactor, height
+        });
         addDebrisGroup(group, breakable.id);
         const pose = poseSkin(extras, pieces, transform);
         spawnPieces(breakables.world, group.pool, pieces, { ...whole, pose, isShown: () => true });
@@ -116,18 +133,18 @@ function createExtras(breakables: BreakableWorld, breakable: Breakable, whole: B
 }
 
 /** An empty group, with a pool that is ready to be drawn. */
-function createGroup(
-    breakables: BreakableWorld, { config, transform, assets }: Breakable, source: DebrisSource, style: PieceStyle,
-    density: number
+export function createGroup(
+    breakables: BreakableWorld, config: PropConfig, source: DebrisSource, style: PieceStyle,
+    { isFracture, density, volumeFactor, height }: GroupTraits
 ): DebrisGroup {
     // Debris may outlive its breakable, so it takes a lease of its own.
     const lease = breakables.cache.retain(source.set);
-    const pool = new Pool(debrisSettings(config, density, transform.position.y), breakables.pluginRoot.entity, null);
+    const pool = new Pool(debrisSettings(config, density, height), breakables.pluginRoot.entity, null);
     const stopDrawing = drawDebris(breakables.app, lease.value, style, pool);
     const pieces = lease.value.pieces!;
     pool.pieces = pieces.shapes;
-    const splitter = new PieceSplitter(breakables.world, pool, pieces, transform);
-    return new DebrisGroup(breakables.debris, pool, splitter, source === assets.fracture, config.persistent, () => {
+    const splitter = new PieceSplitter(breakables.world, pool, pieces, volumeFactor);
+    return new DebrisGroup(breakables.debris, pool, splitter, isFracture, config.persistent, () => {
         stopDrawing();
         lease.release();
     });

@@ -81,7 +81,7 @@ function steerOut(exit: Vector, leastSpeed: number): void {
     addScaled(linearVelocity, scale(linearVelocity, linearVelocity, VARIATION), exit, speed);
 }
 
-function obtainGroup(breakables: BreakableWorld, breakable: Breakable, view: StructureView): DebrisGroup {
+export function obtainGroup(breakables: BreakableWorld, breakable: Breakable, view: StructureView): DebrisGroup {
     const { debris: last, config } = breakable, { transform, material } = view.structure;
     if (last && breakables.debris.groups.has(last)) return last;
     // Debris may outlive its structure, so it takes a lease of its own.
@@ -90,7 +90,7 @@ function obtainGroup(breakables: BreakableWorld, breakable: Breakable, view: Str
     const pool = new Pool(settings, breakables.pluginRoot.entity, null);
     pool.pieces = pieces.shapes;
     view.setPool(pool);
-    const splitter = new PieceSplitter(breakables.world, pool, pieces, transform);
+    const splitter = new PieceSplitter(breakables.world, pool, pieces, transform.volumeFactor);
     const group = breakable.debris = new DebrisGroup(breakables.debris, pool, splitter, true, config.persistent, () => {
         view.setPool(null);
         lease.release();

@@ -110,7 +110,8 @@ export const PROP_SCHEMA: Schema = {
         if (typeof value !== 'object') reject(name, value, 'a JSON asset, or the data of one');
     },
     damagedEntity: checkEntity,
-    anchors: arrayOf(checkEntity)
+    anchors: arrayOf(checkEntity),
+    saveId: checkText
 };
 
 /** Whether a prop is to be a structure, as far as its attributes say. */

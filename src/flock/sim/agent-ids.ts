@@ -1,7 +1,7 @@
 import { withRoom } from '../../core/arrays';
 import { IntQueue } from '../../core/int-queue';
 
-const SLOT_COUNT = 2 ** 20;
+export const SLOT_COUNT = 2 ** 20;
 
 export const NO_AGENT = -1;
 
@@ -21,6 +21,21 @@ export class AgentIds {
         this.changes = withRoom(this.changes, this.extent);
         this.changes[slot]++;
         return slot;
+    }
+
+    /** Takes a free slot for an agent from a save, and returns it. Call `listFreeSlots` before the next `take`. */
+    claim(slot: number, generation: number): number {
+        this.extent = Math.max(this.extent, slot + 1);
+        this.changes = withRoom(this.changes, this.extent);
+        this.changes[slot] = generation * 2 + 1;
+        return slot;
+    }
+
+    listFreeSlots(): void {
+        this.free.clear();
+        for (let slot = 0; slot < this.extent; slot++) {
+            if (!this.isAlive(slot)) this.free.push(slot);
+        }
     }
 
     release(slot: number): void {

@@ -90,8 +90,7 @@ export class Agents {
     }
 
     /** Returns the slot of a new agent, at rest at the origin. */
-    add(): number {
-        const slot = this.ids.take();
+    add(slot = this.ids.take()): number {
         this.edits = withRoom(this.edits, slot + 1);
         this.rowOfSlot = withRoom(this.rowOfSlot, slot + 1);
         this.append(slot);

@@ -9,7 +9,7 @@ import { cancelTimer } from '../state/timers';
 import { announce, eventArgumentsOf } from './announce';
 
 export function removeInstance(world: World, slot: Slot, reason: InstanceReason): void {
-    const { table, events, groups, removalReasons } = world, pool = table.pool[slot];
+    const { table, events, removalReasons } = world, pool = table.pool[slot];
     if (table.has(slot, Flag.Removing)) {
         // A listener is finishing the removal that it was told of.
         reason = removalReasons.get(slot)!;
@@ -21,10 +21,16 @@ export function removeInstance(world: World, slot: Slot, reason: InstanceReason)
     if (events.wants(pool, 'postRemove')) events.enqueue(pool, 'postRemove', eventArgumentsOf(world, slot, reason));
 
     vacateSupport(world, slot);
+    discardInstance(world, slot);
+    world.totals.removed++;
+}
+
+/** Removes an instance with no event, and leaves what lies on it where it is. */
+export function discardInstance(world: World, slot: Slot): void {
+    const { table, groups } = world;
     cancelTimer(world, slot);
-    pool.sink?.erase(slot);
+    table.pool[slot].sink?.erase(slot);
     for (let i = 0; i < groups.length; i++) groups[i].backend?.displace(slot, Displacement.Gone);
     setState(world, slot, State.Free);
     table.release(slot);
-    world.totals.removed++;
 }

@@ -2,7 +2,7 @@ import type { Slot } from '../../core/handles';
 import type { ClaimedId } from '../../core/id-registry';
 import { JobQueue } from '../../core/job-queue';
 import type { Vector } from '../../core/vector';
-import { ZERO, vector } from '../../core/vector';
+import { ZERO, copy, vector } from '../../core/vector';
 import type { Shape } from '../../geometry/shape';
 import { ShapeKind, outerRadius, primitiveShape } from '../../geometry/shape';
 import type { Contact } from './contacts';
@@ -67,14 +67,17 @@ export class Pool implements EventSource {
     /** Set once the pool is being destroyed: it takes no more instances. */
     closed = false;
 
-    /** The entity's position, as of this frame. */
+    /** The entity's position when the pool was made, and as of this frame. */
+    readonly startPosition = vector();
     readonly origin = vector();
     hasImpactListener = false;
     /** Newton seconds: the least impact that a listener or the observer wants. Infinity if neither wants any. */
     impactThreshold = Infinity;
     private readonly lastRadius = { shape: null as Shape | null, x: 0, y: 0, z: 0, radius: 0 };
 
-    constructor(public settings: Settings, readonly entity: PoolEntity, public owner: Emitter | null) {}
+    constructor(public settings: Settings, readonly entity: PoolEntity, public owner: Emitter | null) {
+        copy(this.startPosition, entity.getPosition());
+    }
 
     get wantsImpacts(): boolean {
         return this.impactThreshold < Infinity;

@@ -1,7 +1,7 @@
 import { capacityFor } from '../../core/arrays';
 import type { Bounds } from '../../core/bounds';
-import type { Slot } from '../../core/handles';
-import { HandleAllocator, NO_SLOT } from '../../core/handles';
+import type { Handle, Slot } from '../../core/handles';
+import { HandleAllocator, NO_HANDLE, NO_SLOT } from '../../core/handles';
 import type { Quaternion } from '../../core/quaternion';
 import { loadQuaternion, quaternion, rotate, saveQuaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
@@ -79,9 +79,11 @@ export class InstanceTable {
         this.grow(this.state.length);
     }
 
-    /** A row in the state Free, or NO_SLOT if the table is full. */
-    allocate(pool: Pool): Slot {
-        const slot = this.handles.alive < MAX_INSTANCES ? this.handles.allocate() : NO_SLOT;
+    /** A row in the state Free, or NO_SLOT if the table is full. For `handle`, see `HandleAllocator.claim`. */
+    allocate(pool: Pool, handle: Handle = NO_HANDLE): Slot {
+        const { handles } = this;
+        if (handles.alive >= MAX_INSTANCES) return NO_SLOT;
+        const slot = handle ? handles.claim(handle) : handles.allocate();
         if (slot === NO_SLOT) return slot;
         this.reserve(slot);
         this.pool[slot] = pool;

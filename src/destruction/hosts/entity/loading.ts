@@ -1,6 +1,7 @@
 // Sees props through from their creation until their assets have loaded and their fractures are ready.
 import type { EventHandle, Mat4 } from 'playcanvas';
 import { skipIdleUpdates } from '../../../engine/idle-scripts';
+import { hashPlace } from '../../../save/ids';
 import type { BreakableAssets } from '../../assets/breakable-assets';
 import { applyHeldDamage } from '../../breakables/apply-damage';
 import { findSuspects } from '../structure/collapse';
@@ -17,7 +18,7 @@ export function addNewProp(prop: Prop): void {
     prop.registry.newProps.set(prop, prop.entity.getWorldTransform().clone());
     // The prop may have been built somewhere else, as one in a template is.
     if (syncTransform(prop)) rebuildProp(prop);
-    prop.body.saveResetPose();
+    noteStart(prop);
 }
 
 /** A pass. Takes in the places, models, attributes and physics that the game gave its props after enabling them. */
@@ -28,7 +29,8 @@ export function settleNewProps(registry: PropRegistry): void {
     if (newProps.size === 0) return;
     for (const [prop, firstMatrix] of newProps) {
         newProps.delete(prop);
-        if (prop.health.state !== 'destroyed') settleProp(prop, firstMatrix);
+        if (prop.health.state === 'destroyed') noteStart(prop);
+        else settleProp(prop, firstMatrix);
     }
 }
 
@@ -70,6 +72,11 @@ export async function prepareProp(prop: Prop): Promise<boolean> {
     return prop.config.mode !== 'fracture' || !!prop.assets.fracture?.set.value.pieces;
 }
 
+function noteStart(prop: Prop): void {
+    prop.body.saveResetPose();
+    prop.startPlace = hashPlace(prop.entity.getPosition());
+}
+
 function settleProp(prop: Prop, firstMatrix: Mat4): void {
     const { entity, body } = prop;
     refreshConfig(prop);
@@ -79,7 +86,7 @@ function settleProp(prop: Prop, firstMatrix: Mat4): void {
         rebuildProp(prop);
         body.moveToEntity();
     }
-    body.saveResetPose();
+    noteStart(prop);
     warnOfFailedDebris(prop);
     reportIfWhole(prop);
     if (prop.isActive) skipIdleUpdates(entity.script!);

@@ -51,6 +51,8 @@ export class Prop extends Breakable {
     /** `transform.volumeFactor` when the collider was last fitted. */
     fittedVolumeFactor = 1;
     hasBeenActive = false;
+    /** A hash of where the game first put it, which helps to find it in a save. */
+    startPlace = 0;
     /** See prop-changes.ts. */
     modelWatch: ModelWatch | null = null;
     /** Assets from before a change of the model, whose fracture serves until the new one is ready. */

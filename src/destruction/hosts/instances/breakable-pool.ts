@@ -7,6 +7,7 @@ import type { Contact } from '../../../instances/data/contacts';
 import type { Pool } from '../../../instances/data/pool';
 import type { BreakableHost } from '../../breakables/breakable';
 import { Breakable } from '../../breakables/breakable';
+import type { DebrisGroup } from '../../breakables/debris';
 import { Health } from '../../breakables/health';
 import { LootStream } from '../../breakables/loot';
 import type { PropConfig } from '../../profiles/config';
@@ -29,6 +30,8 @@ export class BreakablePool {
     readonly loot: LootStream;
     /** The instances that something has hit. The others cost nothing. */
     readonly hit = new Map<Slot, BreakableInstance>();
+    /** The groups of debris that have come from it, each with the scale of its instance. */
+    readonly debrisScales = new WeakMap<DebrisGroup, Vector>();
     /** The actor's, as of the last `syncPool`. */
     pool: Pool | null = null;
     model: Model | null = null;

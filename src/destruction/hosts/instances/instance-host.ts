@@ -101,6 +101,7 @@ function push(instance: BreakableInstance, input: DamageInput): void {
 function showState(instance: BreakableInstance): void {
     const { kind, slot } = instance, world = worldOf(kind), { props } = kind.registry;
     if (instance.isRemoved || instance.health.state !== 'destroyed') return;
+    if (instance.debris) kind.debrisScales.set(instance.debris, load(vector(), world.table.scale, slot * 3));
     const wasSupport = length(load(offset, world.table.linearVelocity, slot * 3)) <= MAX_SUPPORT_SPEED;
     if (wasSupport && world.colliders && props.byEntity.size > 0) {
         const solids = [world.table.loadSolid(slot, new Solid())];

@@ -72,7 +72,9 @@ export class SizedAssets {
 
     private addClass(scale: Vector, isMirrored: boolean): SizeClass {
         const transform = new BakedTransform();
-        transform.rebake(new Mat4().setTRS(Vec3.ZERO, Quat.IDENTITY, scale as Vec3));
+        // A fracture must not depend on which instance came first, or a save's debris would not fit it.
+        const size = this.sizeWeight ? vector(2 ** place.x * (isMirrored ? -1 : 1), 2 ** place.y, 2 ** place.z) : scale;
+        transform.rebake(new Mat4().setTRS(Vec3.ZERO, Quat.IDENTITY, size as Vec3));
         const assets = new BreakableAssets(this.app, this.cache, [this.template], this.config, transform);
         const added = { place: copy(vector(), place), isMirrored, transform, assets };
         this.classes.push(added);

@@ -123,7 +123,7 @@ function addGoneSupports({ box, goneSupports }: Prop, solids: readonly Solid[]):
 }
 
 /** A static structure goes on standing on them. */
-function forgetGoneSupports({ config, goneSupports }: Prop): void {
+export function forgetGoneSupports({ config, goneSupports }: Prop): void {
     if (config.physics !== 'static') goneSupports.length = 0;
 }
 

@@ -1,0 +1,55 @@
+// Reads a running level for `sim.save`.
+import { arrayOf, oneOf, recordOf } from '../../core/validate';
+import type { FlockMember } from '../../flock/flocks';
+import { captureRows } from '../../instances/actions/saved-rows';
+import type { Pool } from '../../instances/data/pool';
+import { encodeLevel } from '../../save/file';
+import type { SavedPool } from '../../save/format';
+import type { Identified } from '../../save/ids';
+import { hashPlace, identify, sortById } from '../../save/ids';
+import type { Runtime } from '../runtime';
+
+export type SavePart = 'props' | 'debris' | 'instances' | 'flocks';
+
+export interface SaveOptions {
+    /** By default all four. Debris is saved only along with what it came from: props, or instances. */
+    include?: readonly SavePart[];
+}
+
+const PARTS: readonly SavePart[] = ['props', 'debris', 'instances', 'flocks'];
+
+const checkOptions = recordOf<SaveOptions>({ include: arrayOf(oneOf(PARTS)) });
+
+export function saveLevel(runtime: Runtime, options: SaveOptions): Uint8Array {
+    checkOptions('options', options);
+    const { include = PARTS } = options, saves = runtime.destructionSystem?.saves;
+    saves?.settle();
+    const pools = include.includes('instances') ? listPools(runtime) : null, hasProps = include.includes('props');
+    return encodeLevel({
+        props: hasProps ? saves?.captureProps() ?? [] : null,
+        pools: pools && pools.map(each => capturePool(runtime, each)),
+        debris: include.includes('debris')
+            ? saves?.captureDebris(hasProps, pools?.map(({ item }) => item) ?? []) ?? []
+            : null,
+        flocks: include.includes('flocks')
+            ? listFlocks(runtime).map(({ item, name, place }) => ({ name, place, ...item.captureAgents() }))
+            : null
+    });
+}
+
+/** All but debris, in the order of a save. One that has no actor has no place either, and goes by its shape. */
+export function listPools({ world }: Runtime): Identified<Pool>[] {
+    return sortById(world.pools.filter(pool => !pool.pieces).map((pool) => {
+        const { owner, identity, startPosition, shape } = pool;
+        return identify(pool, owner, identity.name, hashPlace(owner ? startPosition : shape.halfExtents));
+    }));
+}
+
+export function listFlocks({ flocks }: Runtime): Identified<FlockMember>[] {
+    return sortById(flocks.members.map(flock => identify(flock, flock.script, flock.startPath, flock.startPlace)));
+}
+
+export function capturePool(runtime: Runtime, { item: pool, name, place }: Identified<Pool>): SavedPool {
+    const damage = runtime.destructionSystem?.saves.captureDamage(pool) ?? { damaged: [], loot: null };
+    return { name, place, rows: captureRows(runtime.world, pool), ...damage };
+}

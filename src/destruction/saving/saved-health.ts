@@ -1,0 +1,31 @@
+// What props and breakable instances save alike.
+import type { Quaternion } from '../../core/quaternion';
+import type { Vector } from '../../core/vector';
+import { isZero } from '../../core/vector';
+import type { SavedHealth, SavedMotion } from '../../save/format';
+import type { Health } from '../breakables/health';
+
+/** Null if it has all of its health, or none. */
+export function captureHealth({ points, state, fraction }: Health): SavedHealth | null {
+    const isImplied = state === 'destroyed' || (state === 'intact' && fraction === 1);
+    return isImplied ? null : { points, isDamaged: state === 'damaged' };
+}
+
+/** A new build may have given it less health than it had left. */
+export function restoreHealth(health: Health, saved: SavedHealth | null): void {
+    health.restore();
+    if (!saved) return;
+    health.points = Math.min(saved.points, health.points) || health.points;
+    health.state = saved.isDamaged ? 'damaged' : 'intact';
+}
+
+export function captureMotion(
+    position: Vector, { x, y, z, w }: Quaternion, velocity: Vector, spin: Vector
+): SavedMotion {
+    const velocities = isZero(velocity) && isZero(spin) ? null : [velocity, spin].flatMap(componentsOf);
+    return { position: componentsOf(position), rotation: [x, y, z, w], velocities };
+}
+
+export function componentsOf({ x, y, z }: Vector): number[] {
+    return [x, y, z];
+}
