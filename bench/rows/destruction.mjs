@@ -70,6 +70,22 @@ export const DESTRUCTION_ROWS = {
         measurements: ['plugin walls'],
         targets: [ratioWithin('plugin walls', 'partialUs', 'wholeUs', atMost(1.05))]
     },
+    'breakables': {
+        measurements: ['plugin breakables'],
+        targets: [
+            ratioWithin('plugin breakables', 'breakableUs', 'plainUs', atMost(1.1)),
+            figure('plugin breakables', 'bytesEach', atMost(32)),
+            check('plugin breakables', 'instances that are not breakable', o => 50000 - o.breakables)
+        ]
+    },
+    'save': {
+        measurements: ['plugin save'],
+        targets: [
+            figure('plugin save', 'bytesPerBox', atMost(48)),
+            ...['saveMs', 'loadMs'].map(name => ratioWithin('plugin save', name, 'spawnMs', atMost(2))),
+            check('plugin save', 'boxes lost or moved', o => 100000 - o.boxes + o.moved)
+        ]
+    },
     'shared-break': breakRow('plugin shared-break'),
     'shared-blast': blastRow('shared-blast', 4)
 };

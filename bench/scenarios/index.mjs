@@ -8,6 +8,7 @@ import { DESTRUCTION_SCENARIOS } from './destruction.mjs';
 import { measureFall } from './fall.mjs';
 import { FLOCK_SCENARIOS } from './flock.mjs';
 import { FRACTURE_SCENARIOS } from './fracture.mjs';
+import { LEVEL_SCENARIOS } from './levels.mjs';
 import { measureMemory } from './memory.mjs';
 import { measureRest } from './rest.mjs';
 import { measureSpawn } from './spawn.mjs';
@@ -64,5 +65,6 @@ export const SCENARIOS = {
     ...FRACTURE_SCENARIOS,
     ...DESTRUCTION_SCENARIOS,
     ...STRUCTURE_SCENARIOS,
+    ...LEVEL_SCENARIOS,
     ...FLOCK_SCENARIOS
 };

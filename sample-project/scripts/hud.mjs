@@ -10,7 +10,7 @@ const REFRESH_TIME = 0.25;
 const MENU = {
     'All three': ['together'],
     'Debris': ['rain', 'explosion', 'plough'],
-    'Destruction': ['destruction'],
+    'Destruction': ['destruction', 'warehouse'],
     'Siege': ['siege'],
     'Flock': ['flock']
 };

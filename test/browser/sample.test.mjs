@@ -190,6 +190,33 @@ describeOnEachDevice('the sample', (test) => {
         expect(Object.values(await tab.run(fireAt, []))).to.deep.equal([1, 1, 1, 1, 1]);
     });
 
+    test('warehouse: a blast breaks some of 20,000 crates, and a checkpoint outlasts the page', async (tab) => {
+        const open = async () => {
+            await tab.openSample('warehouse');
+            await tab.run(({ app }) => app.root.findByName('Crates').script.warehouse.ready);
+            await tab.run(prepareProps);
+        };
+        const census = ({ app, sim }) => {
+            const ids = app.root.findByName('Crates').script.instancedPhysicsActor.getHandles();
+            const health = ids.reduce((sum, id) => sum + sim.destruction.getInstanceHealth(id), 0);
+            return { crates: ids.length, health, instances: sim.getStats().instances };
+        };
+        await open();
+        const stocked = await tab.run(census);
+        expect(stocked.crates).to.equal(20000);
+        await tab.run(({ pc, sim }) => sim.explode(new pc.Vec3(5, 1, 25), 3, { damage: 130 }).length);
+        await tab.run(statsAfter, 30);
+        const blasted = await tab.run(census);
+        expect(blasted.crates).to.be.within(19900, 19990);
+        await tab.page.getByRole('button', { name: 'Checkpoint' }).click();
+        await tab.page.getByText('Saved').waitFor();
+
+        await open();
+        expect(await tab.run(census)).to.eql(blasted);
+        await tab.run(({ app }) => app.root.findByName('Crates').script.warehouse.restock());
+        expect(await tab.run(census)).to.eql(stocked);
+    });
+
     test('together: a blast shatters the room, throws its old rubble and startles the birds', async (tab) => {
         const stateAfter = ({ app, sim, step, positionsOf }, frames) => {
             step(frames);

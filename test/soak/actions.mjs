@@ -69,6 +69,9 @@ export const ACTIONS = {
         const prop = level.any('prop'), { dice } = level;
         prop.applyDamage(30, { point: dice.vector(0.5).add(prop.entity.getPosition()), impulse: dice.vector(90) });
     }],
+    damageInstances: [2, ({ dice, game: { sim } }) => {
+        for (const id of sim.queries.overlapSphere(dice.place(0), 4).slice(0, 6)) sim.destruction.damageInstance(id, 60);
+    }],
     break: [2, level => level.any('prop').break()],
     blast: [2, level => blast(level, level.dice.place(0.2))],
     reset: [3, level => level.any('prop').reset()],
@@ -107,6 +110,11 @@ export const ACTIONS = {
     }],
     reparent: [1, ({ dice, app, guests, shelf }) => {
         dice.pick(guests.body)?.reparent(dice.pick([shelf, null, app.root]));
+    }],
+    saveAndLoad: [0.7, (level) => {
+        const { game, dice, checkpoint } = level;
+        level.checkpoint = game.sim.save(dice.pick([{}, { include: ['props'] }, { include: ['instances', 'debris'] }]));
+        if (checkpoint) game.loading = game.sim.load(checkpoint);
     }],
     stallWorkers: [0.5, (level) => {
         level.stalledFrames = level.dice.integer(1, 12);

@@ -21,6 +21,7 @@ export class Level {
     guests = Object.fromEntries(Object.keys(ROOM).map(kind => [kind, []]));
     /** Frames for which physics workers are still to be late. */
     stalledFrames = 0;
+    checkpoint = null;
 
     constructor(game, dice) {
         const { app } = game;
@@ -76,7 +77,9 @@ export class Level {
             { meshSource: 'asset', renderAsset: assets.table, shape: 'triangleMesh', simulate: false, kinematic: true },
             { autoStop: { enabled: false }, lifetime: { ...BRIEF, action: 'store' }, ccd: { mode: 'all' } }
         ]);
-        return this.admit('actor', this.makeActor({ ...properties, ...this.pickWorld() }));
+        const entity = this.makeActor({ ...properties, ...this.pickWorld() });
+        if (dice.chance(0.4)) addScript(entity, DestructibleComponent, { pieces: 5, fallDamage: { enabled: true } });
+        return this.admit('actor', entity);
     }
 
     addProp() {
@@ -167,6 +170,7 @@ export class Level {
 
     /** Puts the level back to how it began, with the same residents. */
     tidy() {
+        this.checkpoint = null;
         const { game: { instances, queries }, residents } = this;
         for (const entity of [...Object.values(this.guests).flat(), ...Object.values(residents).flat()]) {
             if (Object.values(residents).flat().includes(entity)) entity.enabled = true;

@@ -127,6 +127,7 @@ export class Soak {
         const { game, level } = this;
         this.doing = 'in the frame';
         this.step++;
+        await game.loading;
         level?.animate(dt);
         game.waitsForWorkers = !level || level.stalledFrames-- <= 0;
         game.frames(1, dt);
@@ -156,10 +157,11 @@ export class Soak {
     }
 
     /** Destroys the app in the middle of whatever is under way. */
-    restart() {
+    async restart() {
         const { game, level } = this;
         this.count('restarts');
         this.act(drawAction(this.dice));
+        await game.loading;
         game.frames();
         level.destroyStrays();
         this.game = this.level = null;
