@@ -70,7 +70,8 @@ export const ACTIONS = {
         prop.applyDamage(30, { point: dice.vector(0.5).add(prop.entity.getPosition()), impulse: dice.vector(90) });
     }],
     damageInstances: [2, ({ dice, game: { sim } }) => {
-        for (const id of sim.queries.overlapSphere(dice.place(0), 4).slice(0, 6)) sim.destruction.damageInstance(id, 60);
+        const near = sim.queries.overlapSphere(dice.place(0), 4);
+        for (const id of near.slice(0, 6)) sim.destruction.damageInstance(id, 60);
     }],
     break: [2, level => level.any('prop').break()],
     blast: [2, level => blast(level, level.dice.place(0.2))],
