@@ -42,7 +42,7 @@ describeOnEachBackend('a loaded level', () => {
                 values: ids.map(id => [game.instances.getUserValue(id), game.instances.getColor(id).toString()]),
                 props: [...crates, jar, gallows].map(prop => [prop.state, prop.health, prop.debris.length]),
                 standing: standingPieces(gallows),
-                islands: islandsOf(gallows).filter(({ body }) => body.isAsleep).map(({ pivot }) => Object.values(pivot)),
+                islands: islandsOf(gallows).map(({ pivot, body }) => [Object.values(pivot), body.isAsleep]),
                 boxes: boxes.getHandles().map(id => game.sim.destruction.getInstanceHealth(id)),
                 birds: birds.getAgents()
             };
@@ -53,7 +53,7 @@ describeOnEachBackend('a loaded level', () => {
             game.seconds(9);
             return [game.sim.save(), factsOf(game, level), level.jar.entity.getPosition().y];
         });
-        expect(facts.islands).to.not.be.empty;
+        expect(facts.islands.map(([, isAsleep]) => isAsleep)).to.not.be.empty.and.not.include(false);
         expect(jarHeight).to.be.below(0.5);
 
         await inNewGame({ simulation }, async (game) => {

@@ -2,7 +2,7 @@ import type { AppBase } from 'playcanvas';
 import { ParameterSet, afterParameterChange } from '../../engine/parameters';
 import type { Pool } from '../../instances/data/pool';
 import type { PieceSet } from '../assets/piece-set';
-import type { PieceStyle } from '../view/piece-draws';
+import type { PartLook, PieceStyle } from '../view/piece-draws';
 import type { RigidPieces } from '../view/piece-page';
 
 /**
@@ -26,11 +26,19 @@ export function drawDebris(
         if (close && !isStale) app.once('update', redraw);
         isStale = true;
     };
-    for (const { source, parameters } of style.looks) {
-        if (source && (rigid || parameters.values.size > 0)) afterParameterChange('debris', source, markStale);
-    }
+    const followed = style.looks.filter(({ parameters }) => rigid || parameters.values.size > 0);
+    const stopFollowing = followParameters(followed, markStale);
     return () => {
+        stopFollowing();
         close?.();
         close = null;
     };
+}
+
+/** Returns a function to stop. The model may outlive its debris, and must not keep that in memory then. */
+function followParameters(looks: readonly PartLook[], listener: (() => void) | null): () => void {
+    for (const { source } of looks) {
+        if (source) afterParameterChange('debris', source, () => listener?.());
+    }
+    return () => (listener = null);
 }

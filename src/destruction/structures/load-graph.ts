@@ -31,6 +31,8 @@ export interface Site {
 
 /** The share of a bond's tension that holds things which merely touch. A table tips before its leg snaps. */
 const CONTACT_GRIP = 0.1;
+/** Nor does a touch hold more pascals than this for each kg/m³, as of a column 1.3 m long. Light things would stick. */
+const MAX_GRIP_PER_DENSITY = 13;
 
 export class LoadNode implements Weight {
     readonly weight: number;
@@ -110,7 +112,7 @@ export class LoadGraph {
         }
         const contacts = surroundings.anchors.flatMap(anchor => findContacts(structure, anchor));
         for (const contact of [...contacts, ...pinsOf(structure)]) {
-            const grip = contact.isEmbedded || surroundings.holdsFast ? 1 : CONTACT_GRIP;
+            const grip = contact.isEmbedded || surroundings.holdsFast ? 1 : gripOf(structure);
             const node = nodes.get(contact.cluster)!;
             node.anchors.push(contact);
             node.jointWith(null).addPatch(space, contact, 1, strength, grip);
@@ -127,7 +129,7 @@ export class LoadGraph {
             for (const contact of contacts) {
                 const { standsAlone, nodes: others } = this.memberOf(neighbour);
                 const node = nodes.get(contact.cluster)!, other = standsAlone ? null : others.get(cluster)!;
-                const grip = contact.isEmbedded ? 1 : CONTACT_GRIP;
+                const grip = contact.isEmbedded ? 1 : Math.min(gripOf(structure), gripOf(neighbour));
                 node.jointWith(other).addPatch(space, contact, 1, strength, grip);
                 other?.jointWith(node).addPatch(space, contact, -1, strength, grip);
                 if (other && !this.structures.includes(neighbour)) this.structures.push(neighbour);
@@ -145,6 +147,10 @@ export function reachedFrom(starts: LoadNode[], allows: (node: LoadNode) => bool
         }
     }
     return reached;
+}
+
+function gripOf({ material: { density, strength } }: Structure): number {
+    return Math.min(CONTACT_GRIP, density * MAX_GRIP_PER_DENSITY / strength);
 }
 
 function reinforcementOf({ footing }: Structure): number {

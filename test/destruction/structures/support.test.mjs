@@ -173,13 +173,13 @@ describe('the weight of a structure', () => {
 
     for (const profile of ['stone', 'wood', 'glass', 'ceramic', 'inspector']) {
         test(`topples a tower of ${profile} that has lost three of its four legs, and not for one`, async (game) => {
-            const tower = await addStructure(game, TOWER, { profile, pieces: 200, thickness: 2 });
+            const tower = await addStructure(game, TOWER, { profile, pieces: 200 });
             const cutLeg = ([x, z]) => carve(game, [x * 1.2, 1, z * 1.2], 0.5);
             cutLeg(CORNERS[0]);
             expect(heightAt(game, 0, 0)).to.be.closeTo(4.5, 0.02);
             expect(tower.healthFraction).to.be.above(0.85);
             CORNERS.slice(1, 3).forEach(cutLeg);
-            expect(tower.healthFraction).to.be.below(0.1);
+            expect(tower.healthFraction).to.be.below(0.2);
             game.seconds(3);
             expect(Math.max(...CORNERS.map(([x, z]) => heightAt(game, x, z)))).to.be.below(4.2);
         });

@@ -126,6 +126,8 @@ export interface FallingIsland {
     readonly island: RigidPart;
     isMoving: boolean;
     wasDrawnMoving?: boolean;
+    /** Where it was at the last look for rattling. */
+    lastPivot?: Vector;
     landing: IslandLanding | null;
 }
 
@@ -139,6 +141,8 @@ export class StructureRecords {
     readonly islands = new Map<CompoundBody, FallingIsland>();
     /** Whether a substep has passed since `advanceCollapses` last ran, and the props whose islands it moved. */
     hasStepped = false;
+    /** Substeps in which islands have moved. */
+    movingSteps = 0;
     readonly moved = new Set<Prop>();
     /** Whether any prop has been partial. */
     isUsed = false;

@@ -3,8 +3,8 @@ import type { Entity } from 'playcanvas';
 import { BODYGROUP_DYNAMIC, BODYMASK_ALL } from 'playcanvas';
 import { rotate } from '../../../core/quaternion';
 import type { Vector } from '../../../core/vector';
-import { addScaled, copy, dot, length, multiply, scale, subtract, vector } from '../../../core/vector';
-import type { CompoundContact } from '../../../engine/compound-bodies';
+import { addScaled, copy, distance, dot, length, multiply, scale, subtract, vector } from '../../../core/vector';
+import type { CompoundBody, CompoundContact } from '../../../engine/compound-bodies';
 import { innerRadius } from '../../../geometry/shape';
 import type { Collider } from '../../../instances/data/colliders';
 import { surfaceHit } from '../../../instances/data/colliders';
@@ -20,6 +20,10 @@ import { advanceCollapse, limitIslands, syncStructure } from './show-structure';
 
 /** Metres a second. A slower contact is no landing. */
 const MIN_CLOSING_SPEED = 0.5;
+/** An island rattles if it goes under so many metres in so many substeps, more slowly than a fall starts. */
+const RATTLE_STEPS = 120;
+const RATTLE_RANGE = 0.02;
+const RATTLE_SPEED = 0.1;
 
 const scratch = vector();
 const path = vector();
@@ -58,6 +62,7 @@ function advanceAll(registry: PropRegistry): void {
         }
         for (const prop of [...stepsLeft.keys()]) advanceCollapse(prop);
         limitIslands(registry);
+        if (++registry.structures.movingSteps % RATTLE_STEPS === 0) islands.forEach(stillIfRattling);
         for (const falling of islands.values()) {
             if (falling.isMoving) brakeBeforeGround(falling);
         }
@@ -72,6 +77,15 @@ export function drawIslands({ structures: { islands } }: PropRegistry): void {
     for (const falling of islands.values()) {
         if (falling.isMoving || falling.wasDrawnMoving) falling.prop.structureView?.markChanged();
         falling.wasDrawnMoving = falling.isMoving;
+    }
+}
+
+/** Islands that lie on each other can rattle in place for ever. Bullet sleeps only all of them or none. */
+function stillIfRattling(falling: FallingIsland, body: CompoundBody): void {
+    const { lastPivot, isMoving, island: { pivot, velocity } } = falling;
+    falling.lastPivot = isMoving ? copy(vector(), pivot) : undefined;
+    if (isMoving && lastPivot && distance(pivot, lastPivot) < RATTLE_RANGE && length(velocity) < RATTLE_SPEED) {
+        body.sleep();
     }
 }
 
