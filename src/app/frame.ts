@@ -87,7 +87,10 @@ const TAKE_IN_SUBSTEP = [
     ], hasSolvers),
     phase('solverPoses', [
         applyFastResults
-    ], hasSolvers)
+    ], hasSolvers),
+    phase('commit', [
+        'applyInstanceLandings'
+    ])
 ];
 
 /** In a frame that has several substeps. Each gets what it would get in a frame of its own, so the results agree. */
@@ -139,7 +142,6 @@ export const ON_UPDATE = [
         'advanceFractureJobs',
         prepareExpectedHulls,
         'reviewDebris',
-        'applyInstanceLandings',
         'updateSenders',
         'updateEffects',
         admitWhilePaused,
