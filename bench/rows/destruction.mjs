@@ -71,11 +71,13 @@ export const DESTRUCTION_ROWS = {
         targets: [ratioWithin('plugin walls', 'partialUs', 'wholeUs', atMost(1.05))]
     },
     'breakables': {
-        measurements: ['plugin breakables'],
+        measurements: ['plugin breakables', 'plugin blastAmong'],
         targets: [
             ratioWithin('plugin breakables', 'breakableUs', 'plainUs', atMost(1.1)),
             figure('plugin breakables', 'bytesEach', atMost(32)),
-            check('plugin breakables', 'instances that are not breakable', o => 50000 - o.breakables)
+            check('plugin breakables', 'instances that are not breakable', o => 50000 - o.breakables),
+            ratioWithin('plugin blastAmong', 'among50000Ms', 'among500Ms', atMost(2)),
+            check('plugin blastAmong', 'unlike or idle blasts', o => +(o.broken !== o.brokenAmong500 || !o.broken))
         ]
     },
     'save': {

@@ -36,6 +36,17 @@ describe('what a prop rests on', () => {
         expect(heightOf(load)).to.be.closeTo(0.5, 0.05);
     });
 
+    test('lets a simulated prop shatter when it goes, though one that is only dropped does not', (game) => {
+        const bottle = x => addBlock(game, [x, 1.1, 0], { scale: [0.2, 0.2, 0.2] }, {
+            physics: 'simulated', density: 2500, maxHealth: 10
+        });
+        const table = addBlock(game, [0, 0.5, 0]), [carried, dropped] = [0, 5].map(bottle);
+        game.seconds(1);
+        table.break();
+        game.seconds(1);
+        expect([carried.state, dropped.state]).to.eql(['destroyed', 'intact']);
+    });
+
     test('has gone if it is simulated and is knocked away', (game) => {
         const crate = addBlock(game, [0, 0.5, 0], {}, { physics: 'simulated' });
         const load = addBlock(game, [0, 1.2, 0], { scale: [0.4, 0.4, 0.4] });

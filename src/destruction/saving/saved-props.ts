@@ -5,6 +5,7 @@ import { MAX_SPEED, MAX_SPIN } from '../../instances/state/velocity';
 import type { SavedMotion, SavedProp } from '../../save/format';
 import type { Identified } from '../../save/ids';
 import { identify, sortById } from '../../save/ids';
+import { noteLostSupport } from '../hosts/entity/fall-damage';
 import { settleNewProps } from '../hosts/entity/loading';
 import type { Prop, PropRegistry } from '../hosts/entity/prop';
 import { isHoled } from '../hosts/entity/prop';
@@ -39,7 +40,7 @@ export function captureProp({ item: prop, name, place }: Identified<Prop>): Save
         name,
         place,
         isDestroyed,
-        isReleased: !isDestroyed && body.isReleased,
+        isReleased: !isDestroyed && prop.hasLostSupport,
         isSuspect: !isDestroyed && registry.falls.suspects.has(prop),
         health: captureHealth(health),
         loot: config.loot.length > 0 ? loot.capture() : null,
@@ -56,7 +57,7 @@ export function restoreProp(prop: Prop, saved: SavedProp): void {
     const { host, health, body, registry: { breakables, falls } } = prop;
     refreshConfig(prop);
     breakables.heldDamage = breakables.heldDamage.filter(held => held.breakable !== prop);
-    const isTouched = health.state !== 'intact' || body.isReleased || prop.structure;
+    const isTouched = health.state !== 'intact' || prop.hasLostSupport || prop.structure;
     health.restore();
     prop.impact.endsAt = 0;
     clearDecals(prop);
@@ -65,7 +66,8 @@ export function restoreProp(prop: Prop, saved: SavedProp): void {
     if (saved.loot) prop.loot.restore(saved.loot);
     if (saved.isDestroyed) health.set(0);
     else restoreHealth(health, saved.health);
-    if (saved.isReleased && prop.config.physics === 'auto' && !saved.structure) releaseProp(prop);
+    if (saved.isReleased && body.dynamic) noteLostSupport(prop);
+    else if (saved.isReleased && prop.config.physics === 'auto' && !saved.structure) releaseProp(prop);
     if (saved.motion && body.dynamic) move(prop, saved.motion);
     if (saved.structure) restoreStructure(prop, saved.structure);
     if (health.state !== 'intact' || isHoled(prop)) host.showState(prop);

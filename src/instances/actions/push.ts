@@ -1,12 +1,14 @@
 // Forces, impulses and velocities. They go into the table at once, so they read back, and are simply the instance's
 // starting velocity if it has no body yet.
 import type { Slot } from '../../core/handles';
+import { quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { ZERO, accumulate, copy, cross, limit, load, save, subtract, vector } from '../../core/vector';
+import { ZERO, accumulate, copy, cross, limit, save, subtract, vector } from '../../core/vector';
 import { Flag, State } from '../data/states';
 import type { World } from '../data/world';
 import { refreshBody } from '../state/bodies';
 import { catchUpWithBody } from '../state/body-pose';
+import { loadBodyPose } from '../state/body-pose';
 import { queueSleep, queueVelocity } from '../state/commands';
 import { groupOf, isSettled } from '../state/predicates';
 import { forgetRest } from '../state/rest';
@@ -23,6 +25,7 @@ const linear = vector();
 const angular = vector();
 const limited = vector();
 const moment = vector();
+const rotation = quaternion();
 
 /** Whether a push reaches the instance, which is revived if the policy says so. The push moves it if it simulates. */
 export function reachWithPush(world: World, slot: Slot, stored: StoredPolicy): boolean {
@@ -71,9 +74,9 @@ export function applyForce({ forces }: World, slot: Slot, force: Vector, torque:
 }
 
 /** The moment about the centre of mass of a push at a world point. The result is reused. */
-export function momentOf({ table }: World, slot: Slot, push: Vector, point: Vector | undefined): Vector {
+export function momentOf(world: World, slot: Slot, push: Vector, point: Vector | undefined): Vector {
     if (!point) return ZERO;
-    load(moment, table.position, slot * 3);
+    loadBodyPose(world, slot, moment, rotation);
     subtract(moment, point, moment);
     return cross(moment, moment, push);
 }

@@ -56,13 +56,14 @@ describe('\'fast\' at 20, 60 and 144 Hz', () => {
         return ids;
     });
 
-    testAtEachRate('after a radial impulse on what is falling', (game, run, hz) => {
+    testAtEachRate('after impulses, radial and at a point, on what is falling', (game, run, hz) => {
         const ids = addHeap(game);
         run(0.25);
         // A frame with no step moves only the drawn poses.
         game.frames(1, hz / 20000);
         const origin = game.at(ids[20]).round();
         expect(game.instances.applyRadialImpulse(origin, 1.5, 5, { velocityChange: true })).to.be.above(3);
+        game.instances.applyImpulse(ids[20], v3(1, 0, 0), { point: origin });
         run(5);
         return ids;
     });

@@ -66,7 +66,7 @@ function restore(prop: Prop): void {
     const { body, entity } = prop, footing = prop.structure?.footing;
     dropStructure(prop);
     if (body.returnToResetPose() && body.isReleased) prop.registry.falls.suspects.add(prop);
-    body.isReleased = false;
+    body.isReleased = prop.hasLostSupport = false;
     const position = entity.getPosition().clone();
     const rotation = entity.getRotation().clone();
     showState(prop);

@@ -25,12 +25,17 @@ interface Impact {
 /** Starts or stops tracking a prop. Call when its config changes, and when it starts or ceases to stand. */
 export function updateFallTracking(prop: Prop): void {
     const { tracked, landed } = prop.registry.falls;
-    if (isStanding(prop) && (prop.config.fallDamage.enabled || prop.body.isReleased)) tracked.add(prop);
+    if (isStanding(prop) && (prop.config.fallDamage.enabled || prop.hasLostSupport)) tracked.add(prop);
     else tracked.delete(prop);
     listenForContacts(prop, false);
     if (isStanding(prop)) return;
     landed.delete(prop);
     prop.impact.endsAt = 0;
+}
+
+export function noteLostSupport(prop: Prop): void {
+    prop.hasLostSupport = true;
+    updateFallTracking(prop);
 }
 
 /** A pass, once a substep is over. */

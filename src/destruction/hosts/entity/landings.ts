@@ -34,7 +34,7 @@ export function recordFallSpeeds({ falls, breakables: { world }, byEntity }: Pro
         falls.awake.push(prop);
         followSupport(prop, movers[i].solid);
         prop.fallSpeed.after = -dot(movers[i].velocity, world.up);
-        if (prop.body.isReleased) brakeBeforeGround(prop, movers[i]);
+        if (prop.hasLostSupport) brakeBeforeGround(prop, movers[i]);
     }
 }
 

@@ -58,6 +58,8 @@ export class Prop extends Breakable {
     /** Assets from before a change of the model, whose fracture serves until the new one is ready. */
     formerAssets: BreakableAssets | null = null;
     stopWatchingMoves!: () => void;
+    /** Whether a prop that it rested on has gone. Its landings then hurt it, simulated by the game or not. */
+    hasLostSupport = false;
     /** Whether it stood at the last `syncStanding`. */
     wasStanding = false;
     /** Where a simulated prop has been, and since what simulation time. See moving-supports.ts. */

@@ -11,9 +11,10 @@ import { Bearing, bearingOf } from '../../../geometry/bearing';
 import type { Solid } from '../../../geometry/solid';
 import { isStanding } from '../../breakables/breakable';
 import { isPartial } from '../structure/partial-props';
+import { noteLostSupport } from './fall-damage';
 import type { Prop, PropRegistry } from './prop';
 import { findProp, isHoled, noteGoneAnchors, solidsOfProp } from './prop';
-import { releaseProp } from './sync-prop';
+import { MAX_SUPPORT_SPEED, releaseProp } from './sync-prop';
 
 /** Metres. More than any gap across which one thing still bears another. */
 const REACH = 0.1;
@@ -54,9 +55,12 @@ class SupportSearch {
         world.colliders!.keepAwake(region);
         for (const body of this.bodiesNear(support)) {
             const prop = findProp(this.registry, body);
-            if (!prop || suspects.has(prop) || !isFree(prop)) continue;
+            const isLying = (prop?.body.dynamic?.linearVelocity.length() ?? Infinity) <= MAX_SUPPORT_SPEED;
+            if (!prop || suspects.has(prop) || !((isLying && !prop.hasLostSupport) || isFree(prop))) continue;
             const bearing = this.bearing(support, this.solidsOf(body));
-            if (bearing === Bearing.Bears || bearing === Bearing.Edge) suspects.add(prop);
+            if (bearing !== Bearing.Bears && bearing !== Bearing.Edge) continue;
+            if (isLying) noteLostSupport(prop);
+            else suspects.add(prop);
         }
     }
 

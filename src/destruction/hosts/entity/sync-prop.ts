@@ -11,7 +11,7 @@ import { prepareToBreak } from '../../breakables/lifecycle';
 import { applyProfile, profileDataOf } from '../../profiles/apply-profile';
 import type { PropConfig } from '../../profiles/config';
 import { dropStructure, refreshStructure } from '../structure/show-structure';
-import { updateFallTracking } from './fall-damage';
+import { noteLostSupport, updateFallTracking } from './fall-damage';
 import { trackLoads, warnOfFailedDebris } from './load-progress';
 import type { Prop, PropOwner } from './prop';
 import { entitiesOf, isHoled, noteGoneAnchors, showsStandIn, solidsOfProp } from './prop';
@@ -19,8 +19,8 @@ import { stopWatchingModel, watchModel } from './prop-changes';
 
 /** The fraction by which a simulated prop's volume must change for its collider to be fitted again. */
 const RESIZE_TOLERANCE = 0.05;
-/** Metres a second. */
-const MAX_SUPPORT_SPEED = 0.5;
+/** Metres a second. What is faster neither bears anything nor rests on anything. */
+export const MAX_SUPPORT_SPEED = 0.5;
 
 /** A script's attributes, with its preset or JSON profile applied. */
 export function readConfig(app: AppBase, owner: PropOwner): PropConfig {
@@ -134,7 +134,7 @@ export function releaseProp(prop: Prop): void {
     prop.body.release();
     prop.rest = null;
     showModel(prop, entitiesOf(prop));
-    updateFallTracking(prop);
+    noteLostSupport(prop);
     fitBody(prop);
 }
 

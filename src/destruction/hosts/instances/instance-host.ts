@@ -14,13 +14,11 @@ import { fitBox } from '../../breakables/breakable';
 import type { DamageInput } from '../../breakables/damage';
 import { kickOf } from '../../breakables/kick';
 import { noteGoneAnchors } from '../entity/prop';
+import { MAX_SUPPORT_SPEED } from '../entity/sync-prop';
 import { dropLoot } from '../loot-drops';
 import type { BreakablePool } from './breakable-pool';
 import { BreakableInstance } from './breakable-pool';
 import { syncPool } from './sync-pool';
-
-/** Metres a second. An instance that was faster bore nothing. */
-const MAX_SUPPORT_SPEED = 0.5;
 
 const center = new Vec3();
 const rotation = new Quat();
