@@ -10,8 +10,7 @@ const REFRESH_TIME = 0.25;
 const MENU = {
     'All three': ['together'],
     'Debris': ['rain', 'explosion', 'plough'],
-    'Destruction': ['destruction', 'warehouse'],
-    'Siege': ['siege'],
+    'Destruction': ['destruction', 'siege', 'warehouse'],
     'Flock': ['flock']
 };
 

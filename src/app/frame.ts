@@ -79,6 +79,7 @@ const TAKE_IN_SUBSTEP = [
         // Before the solvers step: the colliders of props that broke in the engine's step are still in the way.
         'runDeferredChanges',
         'applyFallDamage',
+        'applyInstanceLandings',
         'advanceCollapses',
         superviseSolvers
     ]),
@@ -87,10 +88,7 @@ const TAKE_IN_SUBSTEP = [
     ], hasSolvers),
     phase('solverPoses', [
         applyFastResults
-    ], hasSolvers),
-    phase('commit', [
-        'applyInstanceLandings'
-    ])
+    ], hasSolvers)
 ];
 
 /** In a frame that has several substeps. Each gets what it would get in a frame of its own, so the results agree. */

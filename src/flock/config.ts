@@ -45,6 +45,7 @@ export class FlockConfig extends FlockSettings {
     castShadows = true;
     receiveShadows = true;
     layers: string[] = [];
+    saveId = '';
 }
 
 const checkEntityOrPoint: Check = (name, value) => {

@@ -14,7 +14,7 @@ const PATH = fileURLToPath(new URL('../../dist/instanced-physics.mjs', import.me
 const SCRIPTS = Object.values(bundle).filter(each => each.scriptName);
 const ENTRIES = { transforms: InstanceTransform, multipliers: DamageMultiplier, loot: LootEntry };
 const UNITS =
-    /metres|seconds|degrees|kilograms|count|fraction|factor|coefficient|bits|megabytes|impacts|points|seed|number/;
+    /metres|seconds|degrees|kilograms|pascals|count|fraction|factor|coefficient|bits|bytes|impacts|points|seed|number/;
 
 /** Every attribute and every field of a group, with the value that a new script has for it. */
 function fieldsOf(attributes, values) {

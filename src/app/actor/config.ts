@@ -72,6 +72,7 @@ export class ActorConfig extends Settings {
     collisionMesh: Asset | null = null;
     spawnMode: SpawnMode = 'auto';
     buildOnStart = true;
+    saveId = '';
     transforms: Partial<InstanceTransform>[] = [];
     grid = new GridLayout();
 }

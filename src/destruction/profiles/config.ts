@@ -73,6 +73,7 @@ export class PropConfig extends Profile {
     breakEffect: Asset | Entity | null = null;
     decalMaterial: Asset | Material | null = null;
     loot: Partial<LootEntry>[] = [];
+    saveId = '';
 }
 
 /** The types of asset that each asset field takes. */

@@ -31,8 +31,8 @@ export interface Site {
 
 /** The share of a bond's tension that holds things which merely touch. A table tips before its leg snaps. */
 const CONTACT_GRIP = 0.1;
-/** Nor does a touch hold more pascals than this for each kg/m³, as of a column 1.3 m long. Light things would stick. */
-const MAX_GRIP_PER_DENSITY = 13;
+/** Kilograms a cubic metre. What is lighter than stone has that much less grip, or it would stick. */
+const FULL_GRIP_DENSITY = 2400;
 
 export class LoadNode implements Weight {
     readonly weight: number;
@@ -149,8 +149,8 @@ export function reachedFrom(starts: LoadNode[], allows: (node: LoadNode) => bool
     return reached;
 }
 
-function gripOf({ material: { density, strength } }: Structure): number {
-    return Math.min(CONTACT_GRIP, density * MAX_GRIP_PER_DENSITY / strength);
+function gripOf({ material: { density } }: Structure): number {
+    return CONTACT_GRIP * Math.min(density / FULL_GRIP_DENSITY, 1) ** 2;
 }
 
 function reinforcementOf({ footing }: Structure): number {
