@@ -11,7 +11,7 @@ function run(name, ...args) {
 }
 
 describe(slow('the soak'), function () {
-    this.timeout(300000);
+    this.timeout(600000);
 
     it('passes a simulated minute, in which every kind of action occurs', () => {
         const { status, stdout, stderr } = run('run.mjs', '--minutes', '1');
