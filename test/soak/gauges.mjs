@@ -95,10 +95,13 @@ export class Gauges {
 
     /** Now and then something that is under way holds a destroyed app for a moment. A leak holds it for good. */
     async letGo() {
-        // A weak reference holds on until the turn of the event loop ends.
-        await setImmediate();
-        globalThis.gc();
-        if (this.buried.some(app => app.deref())) await setTimeout(500);
+        for (let tries = 0; tries < 6; tries++) {
+            // A weak reference holds on until the turn of the event loop ends.
+            await setImmediate();
+            globalThis.gc();
+            if (!this.buried.some(app => app.deref())) return;
+            await setTimeout(500);
+        }
     }
 
     async askWorkers(game, question) {
