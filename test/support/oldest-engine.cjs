@@ -16,6 +16,8 @@ module.exports = {
         'test/backends/solver/!(colliders|mirror|native-bodies|pushers|resting|stepping|worker).test.mjs',
         'test/backends/ammo/{heap,heap-account}.test.mjs',
         'test/flock/{agents,behaviour,kernels}.test.mjs',
+        'test/destruction/structures/{properties,support}.test.mjs',
+        'test/save/reader.test.mjs',
         'test/instances/{model,pose-kernel}.test.mjs'
     ]
 };
