@@ -46,7 +46,8 @@ async function measureStanding() {
     for (let turn = 0; turn < 20; turn++) {
         for (const breakage of ['partial', 'whole']) {
             await Promise.all(scripts.map(script => Object.assign(script, { breakage }).prepare()));
-            repeat(100, room.frame);
+            // A new fracture has its hulls made ready, 16 in a frame.
+            repeat(300, room.frame);
             times[breakage].push(timeInTurns([room.frame], 2, 16)[0]);
         }
     }
