@@ -42,7 +42,7 @@ describe('the project in docs/getting-started.md', () => {
         expect(whole.count(isRed)).to.be.above(3000);
         await page.mouse.click(100, 100);
         expectUnlike(await tab.look(({ step }) => step(30)), whole);
-        expect(await tab.run(({ prop }) => prop.debris.length)).to.be.within(20, 24);
+        expect(await tab.run(({ prop }) => prop.debris.length)).to.equal(24);
         await page.mouse.click(100, 100);
         expectAlike(await tab.look(({ step }) => step(120)), whole);
         expect(tab.problems).to.deep.equal([]);

@@ -59,9 +59,13 @@ export function* fractureLevels(parts: readonly GeometryPart[], options: Fractur
     const { fragments, warning } = yield* fractureSteps(parts, { ...options, pieces }, CutPainter, place);
 
     const splits: PackedSplit[][] = fragments.map(() => []);
+    // If the usual splits cannot add up to the count, that of the smallest piece makes up the rest.
+    const rest = Math.max(count - splits.length, 0) % (paneAxes ? SHARDS - 1 : CHUNKS - 1);
+    const odd = rest > 0 && fragments.reduce((a, b) => (b.volume < a.volume ? b : a));
     for (let i = 0; hasFineLevel && i < splits.length; i++) {
-        for (const cut of cutsOf(fragments[i], paneAxes)) {
-            const fine = yield* cutUp(fragments[i], cut, options);
+        const coarse = fragments[i];
+        for (const cut of coarse === odd ? [plainCut(coarse, rest + 1)] : cutsOf(coarse, paneAxes)) {
+            const fine = yield* cutUp(coarse, cut, options);
             if (fine.length < 2) continue;
             splits[i].push({ focus: cut.focus, pieces: fine.map((_, k) => fragments.length + k) });
             fragments.push(...fine);
@@ -77,10 +81,14 @@ function isFlat({ points }: TaggedMesh, [, middle, thin]: Axes): boolean {
     return widthAlong(thin) < widthAlong(middle) * MAX_FLATNESS;
 }
 
+function plainCut({ centroid }: Fragment, pieces: number): Cut {
+    return { focus: centroid, options: { pieces } };
+}
+
 /** A piece of a pane has a fan for each corner, so that its shards can point at the hit. Any other has one cut. */
-function cutsOf({ centroid, hull }: Fragment, paneAxes: Axes | null): Cut[] {
-    if (!paneAxes) return [{ focus: centroid, options: { pieces: CHUNKS } }];
-    const [long, middle] = paneAxes;
+function cutsOf(coarse: Fragment, paneAxes: Axes | null): Cut[] {
+    if (!paneAxes) return [plainCut(coarse, CHUNKS)];
+    const { centroid, hull } = coarse, [long, middle] = paneAxes;
     return CORNERS.map(([u, v]) => {
         const direction = plus(times(long, u), middle, v);
         return {

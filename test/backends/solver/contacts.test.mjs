@@ -148,7 +148,7 @@ describeOnEachBackend('thin and small bodies', () => {
             game.seconds(7);
             // Large pieces break again as they land.
             const pieces = game.queries.overlapSphere(v3(), 1000);
-            expect(pieces.length).to.be.at.least(28);
+            expect(pieces.length).to.be.at.least(30);
             expect([countBelow(game, pieces, -0.05), countAwake(game, pieces)]).to.eql([0, 0]);
         });
     }
