@@ -1,6 +1,7 @@
 import typescript from '@rollup/plugin-typescript';
 import { dts } from 'rollup-plugin-dts';
 import { compileWasm } from './tools/compile-wasm.mjs';
+import { dropEmptyFields } from './tools/drop-empty-fields.mjs';
 import { bundleWorker, inline } from './tools/inline.mjs';
 import { markPure } from './tools/mark-pure.mjs';
 import { publicTypes } from './tools/public-types.mjs';
@@ -18,6 +19,7 @@ export default [
         plugins: [
             inline({ worker: bundleWorker, wasm: compileWasm }),
             typescript({ noEmitOnError: true, outDir: 'dist' }),
+            dropEmptyFields(),
             markPure()
         ],
         output: {

@@ -4,7 +4,7 @@ import asc from 'assemblyscript/asc';
 
 /** The modules need nothing of AssemblyScript's runtime. The caller owns a module's memory. */
 const FLAGS = [
-    '--optimizeLevel', '3', '--shrinkLevel', '0', '--converge', '--noAssert', '--enable', 'simd', '--runtime', 'stub',
+    '--optimizeLevel', '3', '--shrinkLevel', '0', '--noAssert', '--enable', 'simd', '--runtime', 'stub',
     '--disableWarning', '112', '--importMemory', '--noExportMemory', '--initialMemory', '1', '--maximumMemory', '16384'
 ];
 
@@ -14,7 +14,16 @@ function readFile(name, folder) {
     return existsSync(path) ? readFileSync(path, 'utf8').replace(/@inline(\s*\*\/)/g, '$1 @inline') : null;
 }
 
-/** Compiles an AssemblyScript entry to a WebAssembly module. Returns it in hex, which gzips smaller than base64. */
+/**
+ * Bytes as ASCII, for `decodeBinary` in src/core/wasm.ts, which explains the numbers. A common byte is one character,
+ * so the text gzips to within 4% of the bytes themselves. Hex takes 15% more, and base64 far more.
+ */
+export function encodeBinary(bytes) {
+    const digitsOf = value => '~'.repeat(value / 91) + String.fromCharCode(35 + value % 91);
+    return Array.from(bytes, byte => digitsOf((byte + 3) % 256)).join('');
+}
+
+/** Compiles an AssemblyScript entry to a WebAssembly module, and returns that as text. */
 export async function compileWasm(path) {
     let binary;
     const { error, stderr } = await asc.main([relative('.', path), '--outFile', 'module.wasm', ...FLAGS], {
@@ -22,5 +31,5 @@ export async function compileWasm(path) {
         writeFile: (_name, contents) => void (binary = contents)
     });
     if (error) throw new Error(`${path} does not compile.\n${stderr}`);
-    return Buffer.from(binary).toString('hex');
+    return encodeBinary(binary);
 }

@@ -42,6 +42,12 @@ export function checkKeys(name: string, value: unknown, schema: Schema): void {
     recordOf(checks)(name, value);
 }
 
+/** A copy without the undefined fields, which would hide the defaults that the copy is spread over. */
+export function definedFields<T extends object>(record?: T): Partial<T> {
+    const entries = Object.entries(record ?? {}).filter(([, value]) => value !== undefined);
+    return Object.fromEntries(entries) as Partial<T>;
+}
+
 /** Copies a vector or a list, so that a setting does not change when the game reuses the object that it gave. */
 function snapshot(value: unknown): unknown {
     if (Array.isArray(value)) return [...value];

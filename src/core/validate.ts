@@ -65,6 +65,7 @@ function isVector(value: unknown, max: number): value is Vector {
 }
 
 export const checkNonNegative = numberIn(0);
+export const checkFraction = numberIn(0, 1);
 /** Any 32 bits, signed or not. */
 export const checkSeed = integerIn(-(2 ** 31), 2 ** 32 - 1);
 

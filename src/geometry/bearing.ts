@@ -1,7 +1,7 @@
 import type { Vector } from '../core/vector';
-import { ONE, dot, length, multiply, scale, set, vector } from '../core/vector';
+import { dot, length, multiply, scale, set, vector } from '../core/vector';
 import { sweep } from './collide';
-import { ShapeKind, primitiveShape } from './shape';
+import { ShapeKind, UNIT_BOX } from './shape';
 import { Solid } from './solid';
 
 /** What one solid does against the fall of another. The greater value counts where there are several. */
@@ -23,7 +23,6 @@ const MAX_GAP = 0.03;
 const MAX_SHARE = 0.25;
 /** A solid's middle is the solid itself, shrunk by this. */
 const MIDDLE = 0.5;
-const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
 
 const box = new Solid();
 const probe = new Solid();

@@ -3,11 +3,7 @@ import type { Vector } from '../core/vector';
 import {
     addScaled, clamp, copy, cross, distance, dot, load, multiply, normalize, subtract, vector
 } from '../core/vector';
-
-export interface Triangles {
-    readonly positions: ArrayLike<number>;
-    readonly indices?: ArrayLike<number>;
-}
+import type { GeometryPart } from './geometry-part';
 
 /** Three corners for each triangle. */
 export interface DecalGeometry {
@@ -35,7 +31,7 @@ const candidate = vector();
  * The surface is multiplied by `scale`, which must be positive, and the result is in that space.
  */
 export function projectDecal(
-    surface: readonly Triangles[], scale: Vector, hit: Vector, size: number, seed: number
+    surface: readonly GeometryPart[], scale: Vector, hit: Vector, size: number, seed: number
 ): DecalGeometry {
     const center = vector(), facing = vector();
     let leastDistance = Infinity;
@@ -77,7 +73,7 @@ export function projectDecal(
 
 /** Calls `visit` for each triangle whose box is within range of a point, with `a`, `b`, `c` and `normal` set. */
 function forEachTriangle(
-    surface: readonly Triangles[], scale: Vector, point: Vector, range: () => number, visit: () => void
+    surface: readonly GeometryPart[], scale: Vector, point: Vector, range: () => number, visit: () => void
 ): void {
     for (const { positions, indices = [] } of surface) {
         for (let i = 0; i < indices.length; i += 3) {

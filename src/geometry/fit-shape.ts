@@ -2,12 +2,26 @@ import { Bounds } from '../core/bounds';
 import type { Vector } from '../core/vector';
 import { ONE, addScaled, cross, dot, length, load, normalize, save, set, subtract, vector } from '../core/vector';
 import { convexHull, measureHull } from './convex-hull';
+import type { GeometryPart } from './geometry-part';
 import type { Shape } from './shape';
 import { ShapeKind, along, primitiveShape, radiusAbout, scaledHalfExtents, volumeOf } from './shape';
 
 export interface TriangleSoup {
     readonly positions: Float32Array;
     readonly indices: Uint32Array;
+}
+
+/** Several meshes as one. */
+export function joinSoups(parts: readonly GeometryPart[]): TriangleSoup {
+    const positions = new Float32Array(parts.reduce((sum, part) => sum + part.positions.length, 0));
+    const indices = new Uint32Array(parts.reduce((sum, part) => sum + part.indices!.length, 0));
+    let firstVertex = 0, corner = 0;
+    for (const part of parts) {
+        positions.set(part.positions, firstVertex * 3);
+        for (let i = 0; i < part.indices!.length; i++) indices[corner++] = firstVertex + part.indices![i];
+        firstVertex += part.positions.length / 3;
+    }
+    return { positions, indices };
 }
 
 interface FitOptions {

@@ -1,7 +1,7 @@
 // The points by which a convex solid stands on a plane.
 import { rotate } from '../core/quaternion';
 import type { Vector } from '../core/vector';
-import { AXES, addScaled, copy, cross, dot, load, multiply, normalize, scale, vector } from '../core/vector';
+import { AXES, addScaled, cross, load, multiply, normalize, scale, vector } from '../core/vector';
 import { ShapeKind, along, radiusAbout } from './shape';
 import type { Solid } from './solid';
 
@@ -55,13 +55,15 @@ function findRims(out: Vector[], { shape: { axis }, half }: Solid): void {
 function findHullFace(out: Vector[], { shape: { points, triangles }, scale: size }: Solid): void {
     const face = findTriangleAlong(points, triangles, down.x / size.x, down.y / size.y, down.z / size.z);
     const a = triangles[face], b = triangles[face + 1], c = triangles[face + 2];
-    multiply(radial, down, size);
+    const x = down.x * size.x, y = down.y * size.y, z = down.z * size.z;
+    let fourth = 0;
     for (let i = 0, lowest = -Infinity; i * 3 < points.length; i++) {
-        const depth = dot(load(corner, points, i * 3), radial);
+        const depth = points[i * 3] * x + points[i * 3 + 1] * y + points[i * 3 + 2] * z;
         if (depth <= lowest || i === a || i === b || i === c) continue;
         lowest = depth;
-        copy(out[3], corner);
+        fourth = i;
     }
+    load(out[3], points, fourth * 3);
     for (let i = 0; i < 3; i++) load(out[i], points, triangles[face + i] * 3);
     for (let i = 0; i < 4; i++) multiply(out[i], out[i], size);
 }

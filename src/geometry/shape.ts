@@ -1,5 +1,5 @@
 import type { Vector } from '../core/vector';
-import { ZERO, length, set, vector } from '../core/vector';
+import { ONE, ZERO, length, set, vector } from '../core/vector';
 
 export const enum ShapeKind { Box, Sphere, Capsule, Cylinder, Hull, Mesh }
 
@@ -34,6 +34,9 @@ export function primitiveShape(kind: ShapeKind, halfExtents: Vector, axis = 1, c
         volume: 0, innerRadius: 0, outerRadius: 0
     };
 }
+
+/** At a scale, the box with those half extents. */
+export const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
 
 /** The component of a vector on axis 0, 1 or 2. */
 export function along(v: Vector, axis: number): number {

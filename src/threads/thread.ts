@@ -18,14 +18,10 @@ interface NodeThreads {
     parentPort: Pick<NodeWorker, 'on' | 'postMessage'>;
 }
 
-/** One of Node's built-in modules, or undefined in a browser. A game's bundler would try to resolve an `import`. */
-export function nodeModule<T>(name: string): T | undefined {
-    const { process } = globalThis as { process?: { getBuiltinModule?(name: string): T } };
-    return process?.getBuiltinModule?.(name);
-}
-
+/** Undefined in a browser. It is not imported, since a game's bundler would try to resolve that. */
 export function nodeThreads(): NodeThreads | undefined {
-    return nodeModule('worker_threads');
+    const { process } = globalThis as { process?: { getBuiltinModule?(name: string): NodeThreads } };
+    return process?.getBuiltinModule?.('worker_threads');
 }
 
 /** A worker that runs inlined source, in a browser or in Node, where it never keeps the process alive. */

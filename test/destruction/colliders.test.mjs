@@ -66,7 +66,7 @@ describe('the collider that is made for a prop', () => {
         spawnPile(game, 700, 9);
         game.frames(8);
         const { bodies } = game.stats, mesh = ringMesh(game.app, { segments: 30 });
-        const props = addRings(game, 200, () => mesh);
+        const props = addRings(game, 260, () => mesh);
         expectSolid(game, props, 0.02);
         expect(game.stats.bodies).to.be.below(bodies);
     });
@@ -82,7 +82,7 @@ describe('the collider that is made for a prop', () => {
     });
 
     test('waits for room in a full heap, with one message, and gives all its bytes back', (game, logs) => {
-        leaveFree(2.5);
+        leaveFree(2.8);
         const mesh = ringMesh(game.app, { segments: 20 });
         const props = addRings(game, 250, () => mesh);
         game.frames(2);

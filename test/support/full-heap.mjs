@@ -11,9 +11,13 @@ let fixedAmmo;
 const blocks = new Set();
 
 /** As `useGame`, on one 64 MB Ammo for all the tests, since each new one is slow until it has been compiled. */
-export function useFixedHeap() {
-    const test = useGame({ loadAmmo: () => (fixedAmmo ??= loadFixedAmmo()) });
-    afterEach(freeAll);
+export function useFixedHeap(options) {
+    const test = useGame({ ...options, loadAmmo: () => (fixedAmmo ??= loadFixedAmmo()) });
+    afterEach(function () {
+        // An Ammo that has aborted would fail all the tests that follow.
+        if (this.currentTest.state === 'failed') fixedAmmo = undefined;
+        freeAll();
+    });
     return test;
 }
 

@@ -17,14 +17,16 @@ import { ammoWorldOf } from './ammo-world';
 import { AmmoBodies } from './bodies';
 import type { AmmoColliders } from './colliders';
 import type { HeapAccount } from './heap-account';
-import type { PolicyContext } from './policy/context';
 import { ContactOrder } from './policy/contact-order';
 import { ContactPatches } from './policy/contact-patches';
+import type { PolicyContext } from './policy/context';
+import { Crowds } from './policy/crowds';
 import { HeapGuard } from './policy/heap-guard';
 import { HitPrediction } from './policy/hit-prediction';
 import { Obstacles } from './policy/obstacles';
 import { PairMemory, Purpose, Reservation } from './policy/pair-memory';
 import { Plough } from './policy/plough';
+import { SleepTimers } from './policy/sleep-timers';
 import { StaticProxies } from './policy/static-proxies';
 import { TunnelGuard } from './policy/tunnel-guard';
 import type { StepListener } from './step-hook';
@@ -40,9 +42,11 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
 
     private readonly hits: HitPrediction;
     private readonly heapGuard: HeapGuard;
+    private readonly crowds: Crowds;
     private readonly obstacles: Obstacles;
     private readonly tunnelGuard: TunnelGuard;
     private readonly patches = new ContactPatches(this);
+    private readonly sleepTimers: SleepTimers;
     private readonly order = new ContactOrder(this);
     private readonly pairMemory = new PairMemory(this);
     private readonly plough: Plough;
@@ -57,6 +61,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.group = world.sharedGroup;
         this.obstacles = new Obstacles(this);
         this.tunnelGuard = new TunnelGuard(this, this.obstacles);
+        this.sleepTimers = new SleepTimers(this);
         this.hits = new HitPrediction(world);
         this.plough = new Plough(this, this.hits);
         this.proxies = new StaticProxies(this, this.pairMemory, this.hits);
@@ -76,19 +81,23 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
                 this.order.beforeSolve();
             },
             afterSubstep: (step) => {
+                this.crowds.afterSubstep();
                 this.tunnelGuard.afterSubstep();
                 listener.afterSubstep(step);
             },
-            watchers: [this.tunnelGuard, this.patches],
+            watchers: [this.tunnelGuard, this.patches, this.sleepTimers],
             table,
             heap,
             impacts,
             hits: this.hits,
             onSupportRemoved: (place, kind) => removeColliderSupport(world, place, kind)
         });
+        this.crowds = new Crowds(this);
         heap.evict = bytes => this.heapGuard.makeRoom(bytes);
         this.unhook = afterCall(ammoWorld.world, 'addRigidBody', () => {
-            if (!this.colliders.ignoring) this.heapGuard.followGame();
+            if (this.colliders.ignoring) return;
+            this.crowds.holdPairs();
+            this.heapGuard.followGame();
         });
     }
 
@@ -109,11 +118,11 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     }
 
     get retiredCount(): number {
-        return this.bodies.retiredCount;
+        return this.bodies.store.retiredCount;
     }
 
     get shapeCount(): number {
-        return this.bodies.shapeCount;
+        return this.bodies.store.shapes.count;
     }
 
     hasBody(slot: Slot): boolean {
@@ -169,7 +178,7 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
 
     push(slot: Slot): void {
         this.proxies.searchAgain(slot);
-        this.bodies.push(slot);
+        this.sleepTimers.push(slot);
     }
 
     applyForce(slot: Slot, force: Vector, torque: Vector): void {
@@ -189,8 +198,10 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.plough.update();
         this.hits.reviveStruck();
         this.obstacles.readAhead();
+        this.crowds.beforeStep();
         this.heapGuard.makeRoomForStep();
         this.tunnelGuard.beforeStep();
+        this.sleepTimers.beforeStep();
     }
 
     endStep(): EngineResults {
@@ -207,13 +218,14 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
     }
 
     freeRetired(): void {
-        this.bodies.freeRetired(false);
+        this.bodies.store.freeRetired(false);
         this.heap.closeFrame();
     }
 
     /** The engine's world must still be alive. */
     destroy(): void {
         this.unhook();
+        this.crowds.destroy();
         this.proxies.removeAll();
         this.bodies.destroy();
     }

@@ -89,7 +89,7 @@ export class AmmoBodies {
         return this.stepHook.step;
     }
 
-    /** The most seconds by which the bodies are ahead of the table now, which in a step is more than its `lag`. */
+    /** Seconds by which bodies may be ahead of the table's poses: the last step's lag, and a substep under way. */
     get lead(): number {
         const { step, stepping } = this.stepHook;
         return step.lag + (stepping ? step.substepTime : 0);
@@ -101,14 +101,6 @@ export class AmmoBodies {
 
     get manifolds(): Manifolds {
         return this.contacts.manifolds;
-    }
-
-    get retiredCount(): number {
-        return this.store.retiredCount;
-    }
-
-    get shapeCount(): number {
-        return this.store.shapes.count;
     }
 
     /** Seconds by which a body's pose is ahead in a step. A kinematic body takes its last pose as the step begins. */
@@ -157,6 +149,7 @@ export class AmmoBodies {
         const { native } = this.store.get(slot)!;
         native.applyCentralForce(this.memory.vector(force));
         native.applyTorque(this.memory.vector(torque));
+        native.activate();
     }
 
     sleep(slot: Slot): void {
@@ -200,11 +193,6 @@ export class AmmoBodies {
         return BODY_BYTES + this.store.shapes.bytesFor(table.shapeOf(slot), load(scratch, table.scale, slot * 3));
     }
 
-    /** Frees a frame's share of the retired bodies, or all. */
-    freeRetired(all: boolean): void {
-        this.store.freeRetired(all);
-    }
-
     /** The world must still be alive. */
     destroy(): void {
         this.store.destroy();
@@ -245,7 +233,7 @@ export class AmmoBodies {
     private measureLoad(): void {
         const { load: worldLoad } = this.contacts;
         worldLoad.pairs = this.engine.world.getPairCache().getNumOverlappingPairs();
-        this.colliders.afterStep();
+        this.colliders.large.afterStep();
         this.client.heap.measure(this.poses.size, worldLoad);
     }
 

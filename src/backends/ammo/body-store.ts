@@ -106,7 +106,7 @@ export class BodyStore {
         else this.retire(body);
     }
 
-    /** Call once a frame. */
+    /** Frees a frame's share of the retired bodies, or all. Call once a frame. */
     freeRetired(all: boolean): void {
         while (this.retired.length > 0 && (all || this.workLeft > 0)) this.free(this.retired.pop()!);
         this.workLeft = REMOVAL_WORK;

@@ -3,7 +3,7 @@ import { Bounds } from '../../core/bounds';
 import type { Quaternion } from '../../core/quaternion';
 import { IDENTITY, quaternion, rotate, spinBetween } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { ONE, ZERO, addScaled, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
+import { ONE, ZERO, addScaled, copy, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
 import { describeCollider } from '../../engine/describe-collider';
 import type { BodyDescription } from '../../geometry/collider-description';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
@@ -13,9 +13,8 @@ import type { SourceCollider } from '../collider-source';
 import type { RayTarget } from './body-rays';
 import type { Memory } from './memory';
 import { readBounds, readFilter, readMode } from './native-body';
-import { readTransform, writeTransform } from './transform';
+import { TRANSFORM_WORDS, readTransform, writeTransform } from './transform';
 import type { NativeBody } from './types';
-import { Activation } from './types';
 
 /** Metres. An endless plane's box is cut down to this. */
 const LARGEST_HALF = 1e6;
@@ -25,7 +24,7 @@ const STILL_SPEED = 0.05;
 const position = vector();
 const scratch = vector();
 const rotation = quaternion();
-const saved = new Float32Array(16);
+const saved = new Float32Array(TRANSFORM_WORDS);
 const box = new Bounds();
 const previous = new Solid();
 
@@ -40,6 +39,8 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     readonly velocity = vector();
     readonly spin = vector();
     moving = false;
+    /** Metres that a dynamic body has gone between the last two calls of `refresh`, or Infinity after the first. */
+    travel = Infinity;
     /** Whether Bullet has applied gravity to it in this step. */
     hasWeight = false;
     /** False if `solid` is only a box around the real shape. */
@@ -54,6 +55,7 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     /** Null until a moving instance comes near. */
     private shapes: Solid[] | null = null;
     private isConvex: boolean | null = null;
+    private isNew = true;
 
     constructor(
         private readonly memory: Memory, readonly native: NativeBody, private readonly describe: () => BodyDescription
@@ -99,8 +101,7 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     }
 
     get isAsleep(): boolean {
-        const { ammo, layout } = this.memory;
-        return ammo.HEAP32[this.word + layout.activation] === Activation.Sleeping;
+        return this.memory.isAsleep(this.word);
     }
 
     /** Reads the body's pose and velocities. `dt` is the time since the last call. */
@@ -108,21 +109,24 @@ export class AmmoCollider implements SourceCollider, RayTarget {
         const { memory, solid, word } = this, { layout } = memory;
         if (this.mode === BodyMode.Kinematic) {
             previous.copy(solid);
-            this.readPose(this.wordOfTarget());
+            this.readPose();
             subtract(this.velocity, solid.position, previous.position);
             scale(this.velocity, this.velocity, 1 / dt);
             spinBetween(this.spin, previous.rotation, solid.rotation, dt);
             this.moving = this.movedFrom(previous) > 1e-5;
             return;
         }
-        this.readPose(word + layout.transform);
+        copy(previous.position, solid.position);
+        this.readPose();
+        this.travel = this.isNew ? Infinity : distance(previous.position, solid.position);
+        this.isNew = false;
         const spinning = length(load(this.spin, memory.ammo.HEAPF32, word + layout.angularVelocity)) * this.radius;
         const speed = length(load(this.velocity, memory.ammo.HEAPF32, word + layout.linearVelocity));
         this.moving = this.mode === BodyMode.Dynamic && Math.max(speed, spinning) > STILL_SPEED;
     }
 
     readBodyPose(outPosition: Vector, outRotation: Quaternion): void {
-        const at = this.mode === BodyMode.Kinematic ? this.wordOfTarget() : this.word + this.memory.layout.transform;
+        const at = this.findPose();
         readTransform(this.memory.ammo.HEAPF32, at, outPosition, outRotation);
     }
 
@@ -138,7 +142,7 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     measure(): void {
         const { memory, native } = this, { HEAPF32: heap } = memory.ammo;
         const at = this.word + memory.layout.transform;
-        saved.set(heap.subarray(at, at + 16));
+        saved.set(heap.subarray(at, at + TRANSFORM_WORDS));
         writeTransform(heap, at, ZERO, IDENTITY);
         readBounds(memory, native, box);
         heap.set(saved, at);
@@ -150,20 +154,19 @@ export class AmmoCollider implements SourceCollider, RayTarget {
         this.solid.setShape(primitiveShape(kind ?? ShapeKind.Box, exact ?? half, axis), ONE);
         this.shapes = exact ? [new Solid().copy(this.solid).setPose(ZERO, IDENTITY)] : null;
         this.isConvex = null;
-        this.readPose(this.mode === BodyMode.Kinematic ? this.wordOfTarget() : at);
+        this.readPose();
     }
 
-    /** The engine gives a kinematic body its next pose through its motion state. */
-    private wordOfTarget(): number {
-        const { memory } = this;
-        const state = this.native.getMotionState();
-        if (memory.wordOf(state) === 0) return this.word + memory.layout.transform;
+    /** The word of its transform. The engine gives a kinematic body its next pose through its motion state. */
+    private findPose(): number {
+        const { memory } = this, state = this.mode === BodyMode.Kinematic && this.native.getMotionState();
+        if (!state || memory.wordOf(state) === 0) return this.word + memory.layout.transform;
         state.getWorldTransform(memory.transform);
         return memory.wordOf(memory.transform);
     }
 
-    private readPose(at: number): void {
-        readTransform(this.memory.ammo.HEAPF32, at, this.lastPose.position, rotation);
+    private readPose(): void {
+        this.readBodyPose(this.lastPose.position, rotation);
         rotate(scratch, rotation, this.center);
         addScaled(position, this.lastPose.position, scratch, 1);
         this.solid.setPose(position, rotation);

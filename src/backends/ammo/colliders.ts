@@ -152,10 +152,6 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         }
     }
 
-    afterStep(): void {
-        this.large.afterStep();
-    }
-
     wake(bounds: Bounds, group = -1): void {
         for (let i = 0; i < this.sleepers.length; i++) {
             const sleeper = this.sleepers[i];

@@ -84,8 +84,7 @@ class AmmoCompound implements CompoundBody {
     }
 
     get isAsleep(): boolean {
-        const { ammo, layout } = this.owner.bodies.memory;
-        return ammo.HEAP32[this.word + layout.activation] === Activation.Sleeping;
+        return this.owner.bodies.memory.isAsleep(this.word);
     }
 
     read({ position, rotation, velocity, spin }: BodyMotion): void {

@@ -21,7 +21,7 @@ const MANIFOLD_BYTES = 900;
 const CONTACT_BYTES = 700;
 const MANIFOLD_POINTS = 4;
 
-/** The share of the heap that is left to instances up to which each of these is granted. */
+/** Each of these is granted until it fills this share of the room that instances have. */
 export const enum Share {
     /** Moving bodies stop coming first, since they go on to make pairs. */
     MovingBodies = 0.7,
@@ -53,9 +53,11 @@ export class HeapAccount implements PhysicsHeap {
 
     private ammo: AmmoModule | undefined;
     private readonly ledger = USE_NAMES.map(() => 0);
-    /** Bytes that the pairs of the last step have, that its islands may yet need, and that new pairs will. */
+    /** Bytes that the last step's pairs and manifolds have. */
     private pairBytes = 0;
+    /** Bytes kept for the solver's rows, in case all the instances' contacts are solved as one island. */
     private islandBytes = 0;
+    /** Bytes kept for the pairs that the coming step will make. */
     private promised = 0;
     /** Bytes for the pairs of bodies that cannot be evicted. */
     private keptFree = 0;
@@ -75,6 +77,12 @@ export class HeapAccount implements PhysicsHeap {
     /** Bytes that instances' bodies would give back. */
     get evictable(): number {
         return this.bodyBytes + this.islandBytes + this.promised;
+    }
+
+    /** Instances' bodies give way to colliders, so that none depends on what happens to be moving. */
+    get roomForColliders(): number {
+        this.survey();
+        return this.free + this.bodyBytes - this.keptFree;
     }
 
     get meshAllowance(): number {
@@ -127,7 +135,7 @@ export class HeapAccount implements PhysicsHeap {
         this.isStale = true;
     }
 
-    /** Bodies have been evicted, all but this share of them, and their pairs with them. */
+    /** Call after an eviction, with the share of the bodies that is left. Their pairs are taken to go with them. */
     keepPairs(share: number): void {
         this.pairBytes *= share;
         this.islandBytes *= share;
@@ -186,12 +194,6 @@ export class HeapAccount implements PhysicsHeap {
     destroy(): void {
         const accounts = this.ammo && heaps.get(this.ammo)!.accounts;
         accounts?.splice(accounts.indexOf(this), 1);
-    }
-
-    /** Bodies give way to colliders, so that none depends on what happens to be moving. */
-    private get roomForColliders(): number {
-        this.survey();
-        return this.free + this.bodyBytes - this.keptFree;
     }
 
     private get bodyBytes(): number {

@@ -48,14 +48,9 @@ export class ManifoldEditor {
 
     /** Writes the direction from the subject into the other body, at the deepest old point. False if there is none. */
     readDeepest(out: Vector): boolean {
-        const { manifolds, offsets } = this, heap = manifolds.floats;
-        for (let i = 0, least = Infinity; i < this.oldCount; i++) {
-            const at = manifolds.pointAt(this.manifold, i);
-            if (heap[at + offsets.distance] >= least) continue;
-            least = heap[at + offsets.distance];
-            scale(out, load(out, heap, at + offsets.normal), this.side === 0 ? -1 : 1);
-        }
-        return this.oldCount > 0;
+        if (this.oldCount === 0) return false;
+        scale(out, load(out, this.manifolds.floats, this.findDeepest() + this.offsets.normal), this.side * 2 - 1);
+        return true;
     }
 
     /** @param point - On the subject, which `normal` pushes. */
@@ -104,11 +99,27 @@ export class ManifoldEditor {
         this.manifolds.floats[this.manifold + this.offsets.bodies + 3] = metres;
     }
 
-    /** Raises the rolling friction to at least `metres`. Bullet applies that of the first point that has any. */
+    /**
+     * Raises the rolling friction to at least `metres`. Bullet applies only that of the first point that has any, by
+     * that point's load, so it goes to the deepest.
+     */
     resistRolling(metres: number): void {
-        const { manifolds } = this, heap = manifolds.floats;
-        const at = manifolds.pointAt(this.manifold, 0) + this.offsets.distance + Member.RollingFriction;
-        heap[at] = Math.max(heap[at], metres);
+        const { manifolds, offsets } = this, heap = manifolds.floats, deepest = this.findDeepest();
+        for (let i = 0; i < this.oldCount; i++) {
+            const point = manifolds.pointAt(this.manifold, i), at = point + offsets.distance + Member.RollingFriction;
+            heap[at] = point === deepest ? Math.max(heap[at], metres) : 0;
+        }
+    }
+
+    /** The word of the old point with the least gap. */
+    private findDeepest(): number {
+        const { manifolds, offsets: { distance: gap } } = this, heap = manifolds.floats;
+        let deepest = manifolds.pointAt(this.manifold, 0);
+        for (let i = 1; i < this.oldCount; i++) {
+            const point = manifolds.pointAt(this.manifold, i);
+            if (heap[point + gap] < heap[deepest + gap]) deepest = point;
+        }
+        return deepest;
     }
 
     /** Surfaces combine by their products. */

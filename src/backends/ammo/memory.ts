@@ -2,6 +2,7 @@ import type { Quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { writeTransform } from './transform';
 import type { AmmoModule, Native, NativeTransform, NativeVector } from './types';
+import { Activation } from './types';
 
 /** Where fields lie in Bullet's objects, in 4-byte words from the object's start. */
 interface Layout {
@@ -27,7 +28,7 @@ export class Memory {
     readonly transform: NativeTransform;
 
     constructor(readonly ammo: AmmoModule) {
-        this.vectors = [new ammo.btVector3(), new ammo.btVector3(), new ammo.btVector3()];
+        this.vectors = [new ammo.btVector3(), new ammo.btVector3()];
         this.transform = new ammo.btTransform();
         this.transform.setIdentity();
         this.layout = this.findLayout();
@@ -44,7 +45,7 @@ export class Memory {
         return this.wordOf(object);
     }
 
-    /** Ammo keeps a wrapper for every address that it has ever returned. This one goes on working, but is not kept. */
+    /** Ammo keeps a wrapper for every address that it has ever returned. This drops one, which goes on working. */
     forget(object: Native): void {
         delete this.ammo.getCache(this.ammo.getClass(object))[this.ammo.getPointer(object)];
     }
@@ -59,6 +60,11 @@ export class Memory {
     pose(position: Vector, rotation: Quaternion): NativeTransform {
         writeTransform(this.ammo.HEAPF32, this.wordOf(this.transform), position, rotation);
         return this.transform;
+    }
+
+    /** Whether the body at a word is asleep. */
+    isAsleep(word: number): boolean {
+        return this.ammo.HEAP32[word + this.layout.activation] === Activation.Sleeping;
     }
 
     /** The distance in words from `start` to the first one that holds `value`. */

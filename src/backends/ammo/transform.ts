@@ -5,6 +5,7 @@ import type { Vector } from '../../core/vector';
 import { load, save, set } from '../../core/vector';
 
 export const ORIGIN = 12;
+export const TRANSFORM_WORDS = 16;
 
 const unpacked = new Float32Array(4);
 

@@ -1,4 +1,4 @@
-// The part of Ammo that this plugin uses. Every build that the engine runs on has all of it.
+// The part of Ammo that this plugin uses. Every build that the engine runs on has all that is not marked optional.
 import type { CompoundDescription } from '../../engine/compound-bodies';
 
 /** Anything of Ammo's that is passed around but never looked into. */
@@ -78,7 +78,6 @@ interface NativeContact extends Native {
 
 interface NativeManifold extends Native {
     getBody0(): Native;
-    getNumContacts(): number;
     getContactPoint(index: number): NativeContact;
 }
 
@@ -104,9 +103,8 @@ export interface NativeWorld extends Native {
     updateSingleAabb(body: NativeBody): void;
     rayTest(from: Native, to: Native, callback: NativeRay): void;
     getGravity(): Native;
-    setGravity(gravity: Native): void;
     getDispatcher(): NativeDispatcher;
-    getPairCache(): { getNumOverlappingPairs(): number };
+    getPairCache(): Native & { getNumOverlappingPairs(): number };
     setInternalTickCallback(callback: number): void;
 }
 
@@ -117,7 +115,7 @@ export interface AmmoModule {
     readonly HEAPF32: Float32Array;
     readonly HEAP32: Int32Array;
 
-    addFunction(callback: (...args: number[]) => void, signature: string): number;
+    addFunction(callback: (...args: number[]) => unknown, signature: string): number;
     destroy(object: Native): void;
     getPointer(object: Native): number;
     getClass(object: Native): unknown;
@@ -130,9 +128,6 @@ export interface AmmoModule {
     btPersistentManifold: Make<[], NativeManifold>;
     btRigidBody: Make<[info: Native], NativeBody>;
     btDiscreteDynamicsWorld: Make<[Native | 0, Native | 0, Native | 0, Native | 0], NativeWorld>;
-    btDefaultCollisionConfiguration: Make<[], Native>;
-    btCollisionDispatcher: Make<[configuration: Native], Native>;
-    btDbvtBroadphase: Make<[], Native>;
     btSequentialImpulseConstraintSolver: Make<[], Native>;
     btCompoundShape: Make<[], NativeShape & { addChildShape(transform: Native, shape: NativeShape): void }>;
     ClosestRayResultCallback: Make<[from: Native, to: Native], NativeRay>;
@@ -150,6 +145,6 @@ export interface AmmoModule {
 }
 
 /** A drowsy body is simulated for as long as its island has an active one, and then sleeps. */
-export const enum Activation { Active = 1, Sleeping = 2, Drowsy = 3, AlwaysActive = 4, Off = 5 }
+export const enum Activation { Active = 1, Sleeping = 2, Drowsy = 3, Off = 5 }
 
 export const enum CollisionFlag { Static = 1, Kinematic = 2, NoResponse = 4 }

@@ -232,6 +232,7 @@ export abstract class SimdBackend implements SolverBackend {
         contact.other = otherId < 0 ? NO_SLOT : otherId | 0;
         contact.collider = otherId < 0 ? this.colliders.colliderOf(otherId) : null;
         contact.impulse = rows[at + ImpactRow.Impulse];
+        contact.speed = rows[at + ImpactRow.Speed];
         load(contact.point, rows, at + ImpactRow.Point);
         load(contact.normal, rows, at + ImpactRow.Normal);
         const isThere = (each: Slot): boolean => (this.bodies.changesOf(each) & Change.Replaced) === 0;

@@ -77,13 +77,16 @@ export const enum BodyRow {
 /** What a body that has met its material's condition for rest becomes. */
 export const enum StopKind { None, Revivable, Fixed }
 
+/** A breakable body ploughs debris: it pushes that aside, and does not feel it. */
+export const enum Rank { Ordinary, Debris, Breakable }
+
 /** What the bodies of a pool or a collider share, in floats. assembly/data/material.ts says what each means. */
 export const enum MaterialRow {
     Origin = 0, MaxDistance = 3,
     Friction, RollingFriction, Restitution, ImpactThreshold,
     LinearDrag, AngularDrag, ReviveSpeed, IsSolid,
     StopKind, NeedsSleep, StopSpeed, StopSpin,
-    StopTime, HurryDelay, HasLimits, KillHeight, MaxFallTime,
+    StopTime, HurryDelay, HasLimits, KillHeight, MaxFallTime, Rank,
     Words
 }
 
@@ -108,7 +111,7 @@ export const MAX_FACE_VERTICES = 32;
 export const enum MeshHeader { VertexCount, TriangleCount, Words }
 
 /** An impact, in floats. Its normal pushes the body `Id`. */
-export const enum ImpactRow { Point = 0, Id = 3, Normal = 4, OtherId = 7, Impulse = 8, Words = 12 }
+export const enum ImpactRow { Point = 0, Id = 3, Normal = 4, OtherId = 7, Impulse = 8, Speed = 9, Words = 12 }
 
 /** A cube that a moving body has entered, whose resting instances the solver needs. */
 export const enum RegionRow { Center = 0, Half = 3, Words = 4 }

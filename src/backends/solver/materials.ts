@@ -6,7 +6,7 @@ import type { Pool } from '../../instances/data/pool';
 import type { Settings } from '../../instances/data/settings';
 import { needsSleep, stopsAtRest } from '../../instances/state/rest';
 import type { CommandWriter } from './command-writer';
-import { Header, MaterialRow, Op, StopKind } from './layout';
+import { Header, MaterialRow, Op, Rank, StopKind } from './layout';
 
 /** A pool that has bodies in the solver. */
 export interface PoolMaterial {
@@ -124,7 +124,7 @@ function writeSurface({ friction, rollingFriction, restitution }: Surface): void
     row[MaterialRow.ImpactThreshold] = Infinity;
 }
 
-function writePool({ settings, impactThreshold, hurryDelay, origin }: Pool): void {
+function writePool({ settings, impactThreshold, hurryDelay, origin, isBreakable, pieces }: Pool): void {
     writeSurface(settings);
     row[MaterialRow.ImpactThreshold] = impactThreshold;
     row[MaterialRow.LinearDrag] = dragOf(settings.linearDamping);
@@ -132,6 +132,7 @@ function writePool({ settings, impactThreshold, hurryDelay, origin }: Pool): voi
     row[MaterialRow.ReviveSpeed] = settings.rubble.reviveSpeed;
     row[MaterialRow.IsSolid] = Number(settings.rubble.solid);
     row[MaterialRow.HurryDelay] = hurryDelay;
+    row[MaterialRow.Rank] = isBreakable ? Rank.Breakable : pieces ? Rank.Debris : Rank.Ordinary;
     writeAutoStop(settings.autoStop);
     writeLimits(settings, origin);
 }

@@ -32,6 +32,7 @@ export interface SurfaceHit {
     collider: Collider | null;
 }
 
+/** One that a module keeps must have its `collider` cleared after use, or it holds on to a destroyed app. */
 export function surfaceHit(): SurfaceHit {
     return { fraction: 0, normal: vector(), collider: null };
 }

@@ -20,6 +20,8 @@ export class Contact {
     readonly normal: Vector = vector();
     /** Newton seconds, over the last substep. */
     impulse = 0;
+    /** Of an impact in a solver: the metres a second at which `slot` went against `normal`. */
+    speed = 0;
 }
 
 const enum ContactField { Slot, Other, Impulse, Point = 3, Normal = 6, Stride = 9 }

@@ -59,6 +59,8 @@ export class SharedGroup extends SimulationGroup<EngineBackend> {
     readonly refused = new SlotQueue();
     /** All that have been refused since they began to wait. */
     readonly blocked = new SlotSet();
+    /** Whether debris is to move here. A blast has more pieces than a frame admits, so most start as guests. */
+    expectsDebris = false;
     /** Where in the guests the next ranking starts. */
     nextGuest = 0;
     /** Some of the game's moving bodies, near which an instance is worth far more. */

@@ -38,6 +38,8 @@ export interface PoolObserver {
     readonly impactThreshold: number;
     /** This may be called during a step. The contact is reused. */
     noteImpact(contact: Contact): void;
+    /** What one of the instances rested on has gone. */
+    noteUnsupported?(slot: Slot): void;
     /** A blast, from the side of `point`, has changed an instance's velocity by `speed`. */
     noteBlow?(slot: Slot, speed: number, point: Vector): void;
 }
@@ -56,7 +58,7 @@ export class Pool implements EventSource {
     /** In place of `shape`, where each instance is a different piece. */
     pieces: readonly Shape[] | null = null;
     observer: PoolObserver | null = null;
-    /** Whether its instances take damage. */
+    /** Whether its instances take damage. They then plough debris. */
     isBreakable = false;
     /** Seconds of motion after which a solver takes an instance for being at rest at ever higher speeds. */
     hurryDelay = Infinity;

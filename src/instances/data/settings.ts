@@ -1,7 +1,8 @@
 import type { Schema } from '../../core/schema';
 import type { Checks } from '../../core/validate';
 import {
-    MAX_COORDINATE, arrayOf, checkBoolean, checkNonNegative, checkPosition, integerIn, numberIn, oneOf, reject
+    MAX_COORDINATE, arrayOf, checkBoolean, checkFraction, checkNonNegative, checkPosition, integerIn, numberIn, oneOf,
+    reject
 } from '../../core/validate';
 import type { Vector } from '../../core/vector';
 import { CcdMode, ShapeAxis, ShapeType, Simulation, StopAction, StopCondition } from './choices';
@@ -47,7 +48,6 @@ type Group = 'autoStop' | 'safety' | 'lifetime' | 'ccd' | 'rubble' | 'events';
 export type PoolSettings = { [K in keyof Settings]?: K extends Group ? Partial<Settings[K]> : Settings[K] };
 
 export const checkAction = oneOf(Object.values(StopAction));
-const checkFraction = numberIn(0, 1);
 const checkPositive = numberIn(1e-9);
 const checkBits = integerIn(-32768, 65535);
 

@@ -75,10 +75,8 @@ export class SpatialIndex {
         this.upToDate(zones).searchNear(zones, point, range, visit);
     }
 
-    searchPath<Context>(
-        zones: Zone, start: Vector, path: Vector, radius: number, visit: Visitor<Context>, context?: Context
-    ): void {
-        this.upToDate(zones).searchPath(zones, start, path, radius, visit, context);
+    searchPath(zones: Zone, start: Vector, path: Vector, radius: number, visit: Visitor): void {
+        this.upToDate(zones).searchPath(zones, start, path, radius, visit);
     }
 
     /** The number of the zone's bit. */

@@ -18,5 +18,7 @@ export const enum Flag {
     /** Its `preremove` event is being fired. */
     Removing = 16,
     /** Its `preconvert` or `presimulationchange` event is being fired. */
-    Changing = 32
+    Changing = 32,
+    /** It is breakable, and something that it rested on has gone. Its landings then hurt it. */
+    LostSupport = 64
 }

@@ -1,7 +1,7 @@
 // The world's account of its bodies: their modes, their number, and which are awake.
 import type { Slot } from '../../core/handles';
 import { remaining } from '../data/budgets';
-import type { SimulationGroup } from '../data/group';
+import type { SimulationGroup, SolverGroup } from '../data/group';
 import { BodyMode } from '../data/states';
 import type { World } from '../data/world';
 import { groupOf } from './predicates';
@@ -34,6 +34,11 @@ export function roomForBodies({ budgets, sharedGroup }: World): number {
 /** The static bodies that stand in for resting instances in the engine's world. */
 export function countProxies({ sharedGroup }: World): number {
     return sharedGroup.backend?.proxyCount ?? 0;
+}
+
+/** The bodies that move in a solver: its own, and its guests. */
+export function countMoving({ fastGroup, flyers }: World, group: SolverGroup): number {
+    return group.awake.size + (group === fastGroup ? flyers.size : 0);
 }
 
 export function markAwake(world: World, slot: Slot): void {

@@ -29,6 +29,11 @@ export function canTouch(world: World, mover: Slot, other: Slot): boolean {
     return collides(settings, collisionGroup, collisionMask) && isVisibleTo(world, group, other);
 }
 
+/** Whether an instance pushes another aside without feeling it. Budgets decide how much debris there is. */
+export function ploughs({ table }: World, slot: Slot, other: Slot): boolean {
+    return table.pool[slot].isBreakable && !!table.pool[other].pieces;
+}
+
 export function hasWeight({ table, gravity }: World, slot: Slot): boolean {
     return table.has(slot, Flag.Gravity) && length(gravity) > 0;
 }

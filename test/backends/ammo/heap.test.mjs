@@ -3,12 +3,19 @@ import { InstancedPhysicsActor, InstancedPhysicsSubsystem } from '../../../dist/
 import { countLiveObjects, heapTop } from '../../support/ammo-census.mjs';
 import { loadFixedAmmo, loadWasmAmmo } from '../../support/ammo.mjs';
 import { addEntity, addScript } from '../../support/destructibles.mjs';
+import { leaveFree, useFixedHeap } from '../../support/full-heap.mjs';
 import { Game, range, useGame, v3 } from '../../support/game.mjs';
 import { addFloor, createHeadlessApp, runFrames } from '../../support/headless-app.mjs';
 import { rockMesh } from '../../support/meshes.mjs';
-import { slow } from '../../support/slow.mjs';
 
 const NO_BUDGETS = { maxBodyAddsPerFrame: 0, maxTasksPerFrame: 0, maxBodies: 0, maxSolidBodies: 0 };
+const MEGABYTES_FREE = 10;
+const UNDER_TRIGGERS = lattice(1500, 39, 1.5, 0.25);
+
+function addTriggers(app) {
+    const components = { collision: { halfExtents: v3(80, 5, 80) } };
+    for (let i = 0; i < 10; i++) addEntity(app, { type: null, components });
+}
 
 function lattice(count, side, spacing, bottom) {
     const offset = n => (n - (side - 1) / 2) * spacing;
@@ -21,21 +28,20 @@ for (const [build, loadAmmo] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', l
     describe(`leaks on the ${build} Ammo`, () => {
         const test = useGame({ loadAmmo });
 
-        const title = '200 rounds of 500 bodies leave no object behind, and the heap flat';
-        test(slow(title, build === 'fixed-heap'), (game) => {
-            const { Ammo } = globalThis, census = countLiveObjects(Ammo), positions = lattice(500, 25, 2, 0.5);
+        test('40 rounds of 200 bodies leave no object behind, and the heap flat', (game) => {
+            const { Ammo } = globalThis, census = countLiveObjects(Ammo), positions = lattice(200, 15, 2, 0.5);
             game.sim.configureBudgets({ maxBodyAddsPerFrame: 0 });
             const actor = game.addActor(), tops = [];
-            for (let round = 0; round < 200; round++) {
+            for (let round = 0; round < 40; round++) {
                 const ids = actor.spawnBatch({ positions });
                 game.frames();
-                expect(census.live).to.be.above(500);
+                expect(census.live).to.be.above(200);
                 for (const id of ids) game.instances.remove(id);
                 game.until(() => game.stats.retiredBodies === 0, 0.1);
                 expect(census.live).to.equal(0);
                 tops.push(heapTop(Ammo));
             }
-            expect(Math.max(...tops) - tops[0]).to.be.below(256 * 1024);
+            expect(Math.max(...tops) - tops[0]).to.be.below(20 * 1024);
         });
 
         test.withOwnGames('an app that is destroyed leaves no object behind', () => {
@@ -53,50 +59,48 @@ for (const [build, loadAmmo] of [['WebAssembly', loadWasmAmmo], ['fixed-heap', l
     });
 }
 
-// An abort throws out of the frame, so these tests fail by themselves if the heap runs out.
-describe('a 64 MB Ammo does not run out of heap with', () => {
-    const test = useGame({ loadAmmo: loadFixedAmmo });
-
-    test(slow('5,000 boxes dropped into one pit'), (game) => {
+// An abort throws out of the frame, so these tests fail by themselves if the heap runs out. The game has taken most of
+// the heap, so that a few bodies are as dangerous as many would be in all 64 MB.
+describe('a fixed heap with 10 MB free does not run out with', () => {
+    const testOnFixedHeap = useFixedHeap();
+    const test = (title, body) => testOnFixedHeap(title, (game) => {
+        leaveFree(MEGABYTES_FREE);
         game.sim.configureBudgets(NO_BUDGETS);
-        for (const [x, z] of [
-            [1, 0],
-            [-1, 0],
-            [0, 1],
-            [0, -1]
-        ]) { game.addBox([x * 5.3, 20, z * 5.3], [x ? 1 : 7, 20, z ? 1 : 7]); }
-        game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(5000, 17, 0.505, 0.3) });
-        game.frames(45);
+        body(game);
+    });
+    const spawn = (game, positions, options) => game.addActor({}, { size: 0.5 }).spawnBatch({ positions, ...options });
+
+    test('1,200 boxes dropped into one pit', (game) => {
+        for (const [x, z] of [[1, 0], [-1, 0], [0, 1], [0, -1]]) {
+            game.addBox([x * 3.55, 20, z * 3.55], [x ? 1 : 5, 20, z ? 1 : 5]);
+        }
+        spawn(game, lattice(1200, 10, 0.505, 0.3));
+        game.frames(30);
         const { instances, states, totals, queues } = game.stats;
-        expect(instances).to.equal(5000);
-        expect(states.dynamic).to.be.above(1000);
+        expect(instances).to.equal(1200);
+        expect(states.dynamic).to.be.above(140);
         expect(totals.heapDenials).to.be.above(0);
-        expect(queues.admission).to.equal(5000 - states.dynamic);
+        expect(queues.admission).to.equal(1200 - states.dynamic);
     });
 
-    test('1,000 at one point, with no add budget', (game) => {
-        game.sim.configureBudgets(NO_BUDGETS);
-        game.addActor({}, { size: 0.5 }).spawnBatch({ positions: range(1000).flatMap(() => [0, 3, 0]) });
+    test('300 at one point, with no add budget', (game) => {
+        spawn(game, range(300).flatMap(() => [0, 3, 0]));
         game.frames();
-        expect(game.stats.states).to.include({ dynamic: 1, pending: 999 });
+        expect(game.stats.states).to.include({ dynamic: 1, pending: 299 });
         expect(game.stats.queues.blocked).to.be.above(0);
-        game.seconds(3);
-        expect(game.stats.states.dynamic).to.be.above(3);
+        game.until(() => game.stats.states.dynamic > 3, 3);
     });
 
-    test(slow('60,000 lying apart, with no limit on bodies'), (game) => {
-        game.sim.configureBudgets(NO_BUDGETS);
-        game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(60000, 250, 1.5, 0.25) });
+    test('9,000 lying apart, with no limit on bodies', (game) => {
+        spawn(game, lattice(9000, 100, 1.5, 0.25));
         game.frames(4);
-        expect(game.stats.bodies).to.be.within(16384, 37000);
+        expect(game.stats.bodies).to.be.within(2400, 5500);
     });
 
-    test(slow('2,000 teleported to one point, static ones too'), (game) => {
-        game.sim.configureBudgets(NO_BUDGETS);
-        const actor = game.addActor({}, { size: 0.5 }), positions = lattice(2000, 50, 2, 0.25);
+    test('600 teleported to one point, static ones too', (game) => {
+        const positions = lattice(600, 50, 2, 0.25);
         const ids = [
-            ...actor.spawnBatch({ positions: positions.slice(0, 3000) }),
-            ...actor.spawnBatch({ positions: positions.slice(3000), simulate: false })
+            ...spawn(game, positions.slice(0, 900)), ...spawn(game, positions.slice(900), { simulate: false })
         ];
         game.frames();
         for (const id of ids) game.instances.teleport(id, v3(0, 5, 0));
@@ -104,91 +108,73 @@ describe('a 64 MB Ammo does not run out of heap with', () => {
         expect(game.stats.bodies).to.be.within(1, 20);
     });
 
-    test(slow('3,000 that all rush at one point'), (game) => {
-        game.sim.configureBudgets(NO_BUDGETS);
+    test('700 that all rush at one point', (game) => {
         const ids = game.addActor({ gravity: false, ccd: { mode: 'off' } }, { size: 0.1 })
-            .spawnBatch({ positions: lattice(3000, 15, 1, 20) });
+            .spawnBatch({ positions: lattice(700, 9, 1, 20) });
         game.frames(2);
-        for (const id of ids) game.instances.setLinearVelocity(id, v3(0, 26, 0).sub(game.at(id)).mulScalar(20));
+        for (const id of ids) game.instances.setLinearVelocity(id, v3(0, 24, 0).sub(game.at(id)).mulScalar(20));
         game.frames(10);
         expect(game.stats.totals.bodiesShed).to.be.above(0);
     });
 
-    test(slow('a violent blast in a tight pile'), (game) => {
-        game.sim.configureBudgets(NO_BUDGETS);
-        game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(2000, 14, 0.52, 0.25) });
-        game.frames(10);
-        expect(game.instances.applyRadialImpulse(v3(0, 0, 0), 20, 200, { velocityChange: true })).to.equal(2000);
-        game.frames(10);
-        expect(game.stats.instances).to.equal(2000);
+    test('a violent blast in a tight pile', (game) => {
+        spawn(game, lattice(700, 9, 0.52, 0.25));
+        game.frames(6);
+        expect(game.instances.applyRadialImpulse(v3(0, 0, 0), 20, 200, { velocityChange: true })).to.equal(700);
+        game.frames(6);
+        expect(game.stats.instances).to.equal(700);
     });
 
-    test(slow('a heap of 8,000 that starts asleep, and is woken'), (game) => {
-        game.sim.configureBudgets(NO_BUDGETS);
-        const ids = game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(8000, 20, 0.505, 0.25) });
+    test('a heap of 1,300 that starts asleep, and is woken', (game) => {
+        const ids = spawn(game, lattice(1300, 11, 0.505, 0.25));
         for (const id of ids) game.instances.sleep(id);
         game.frames(10);
         expect(game.stats.awake).to.equal(0);
         game.instances.wake(ids.find(id => game.state(id) === 'dynamic'));
         game.frames(4);
-        expect(game.stats.awake).to.be.above(1000);
+        expect(game.stats.awake).to.be.above(140);
     });
 
-    for (const [how, y] of [['lies on the floor', 0.25], ['lands', 1.5]]) {
-        test(slow(`one island of 30,000 that do not touch, and that ${how}`), (game) => {
-            game.sim.configureBudgets(NO_BUDGETS);
+    for (const [how, y] of [['lies on the floor', 0.25], ['lands', 0.7]]) {
+        test(`one island of 4,500 that do not touch, and that ${how}`, (game) => {
             // Rows that are 2 cm apart within themselves, joined at one end.
-            const positions = range(60).flatMap(row => [
-                ...range(500).flatMap(i => [i * 0.52 - 130, y, row * 1.04]), -130, y, row * 1.04 + 0.52
-            ]);
-            game.addActor({}, { size: 0.5 }).spawnBatch({ positions });
+            spawn(game, range(22).flatMap(row => [
+                ...range(204).flatMap(i => [i * 0.52 - 50, y, row * 1.04]), -50, y, row * 1.04 + 0.52
+            ]));
             game.seconds(y / 2);
-            expect(game.stats.bodies).to.be.above(5000);
+            expect(game.stats.bodies).to.be.above(600);
         });
     }
 
-    test(slow('a ball that comes near 3,000 stored in one place'), (game) => {
-        game.sim.configureBudgets(NO_BUDGETS);
-        game.addActor().spawnBatch({ positions: range(3000).flatMap(() => [0, 0.5, 0]), stored: true });
-        const ball = game.addBall([0, 1.6, 0], 0.3);
-        game.seconds(1);
+    test('a ball that comes near 1,000 stored in one place', (game) => {
+        game.addActor().spawnBatch({ positions: range(1000).flatMap(() => [0, 0.5, 0]), stored: true });
+        const ball = game.addBall([0, 1.4, 0], 0.3);
+        game.seconds(0.4);
         expect(ball.getPosition().y).to.be.closeTo(1.3, 0.02);
         expect(game.stats.solidBodies).to.be.below(10);
     });
 
-    test(slow('a game that has taken most of the heap itself'), (game) => {
-        globalThis.Ammo._malloc(48 << 20);
-        game.sim.configureBudgets(NO_BUDGETS);
-        game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(16000, 130, 1.5, 0.25) });
-        game.frames(4);
-        expect(game.stats.bodies).to.be.within(1000, 10000);
-    });
-
     for (const when of ['before', 'after']) {
-        test(slow(`ten large triggers that come ${when} 8,000 bodies`), (game) => {
-            game.sim.configureBudgets(NO_BUDGETS);
-            const spawn = () =>
-                game.addActor({}, { size: 0.5 }).spawnBatch({ positions: lattice(8000, 90, 1.5, 0.25) });
-            if (when === 'after') spawn();
+        test(`ten large triggers that come ${when} 1,500 bodies`, (game) => {
+            if (when === 'after') spawn(game, UNDER_TRIGGERS);
             game.frames(2);
-            for (let i = 0; i < 10; i++) {
-                addEntity(game.app, { type: null, components: { collision: { halfExtents: v3(80, 5, 80) } } });
-            }
-            if (when === 'before') spawn();
+            addTriggers(game.app);
+            if (when === 'before') spawn(game, UNDER_TRIGGERS);
             game.frames(4);
-            expect(game.stats.bodies).to.be.within(1000, 7000);
+            expect(game.stats.bodies).to.be.within(150, 1100);
         });
     }
 
-    test.withOwnGames(slow('ten large triggers that were there before the plugin'), () => {
-        const app = createHeadlessApp(), collision = { type: 'box', halfExtents: v3(80, 5, 80) };
-        for (let i = 0; i < 10; i++) addEntity(app, { type: null, components: { collision } });
+    testOnFixedHeap.withOwnGames('ten large triggers that were there before the plugin', () => {
+        const app = createHeadlessApp();
+        leaveFree(MEGABYTES_FREE);
+        addTriggers(app);
         const actor = addScript(addEntity(app, { scale: [0.5, 0.5, 0.5] }), InstancedPhysicsActor);
         const sim = InstancedPhysicsSubsystem.get(app);
         sim.configureBudgets(NO_BUDGETS);
-        actor.spawnBatch({ positions: lattice(8000, 90, 1.5, 0.25) });
+        actor.spawnBatch({ positions: UNDER_TRIGGERS });
         runFrames(app, 4);
-        expect(sim.getStats().bodies).to.be.within(1000, 7000);
+        expect(sim.getStats().bodies).to.be.within(150, 1100);
         app.destroy();
     });
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import binaryen from 'assemblyscript/binaryen';
 import { expect } from 'chai';
+import { decodeBinary } from '../../../src/core/wasm.ts';
 import { Game, range, useGame, v3 } from '../../support/game.mjs';
 import { seededRandom } from '../../support/scenes.mjs';
 import { slow } from '../../support/slow.mjs';
@@ -8,7 +9,8 @@ import { slow } from '../../support/slow.mjs';
 /** The bundle's solver, made to call an import in each function and each turn of a loop. */
 function instrumentSolver() {
     const bundle = readFileSync(new URL('../../../dist/instanced-physics.mjs', import.meta.url), 'utf8');
-    const binaries = bundle.match(/0061736d[\da-f]+/g).map(hex => Buffer.from(hex, 'hex'));
+    // The string literals that start with WebAssembly's magic number.
+    const binaries = bundle.match(/.&~,~>~8.*(?=;$)/gm).map(literal => Buffer.from(decodeBinary(eval(literal))));
     const module = binaryen.readBinary(binaries.find(binary => binary.includes('collideAgain')));
     module.setFeatures(binaryen.Features.All);
     module.runPasses(['log-execution']);

@@ -1,18 +1,21 @@
 import type { Slot } from '../../../core/handles';
 import { NO_SLOT } from '../../../core/handles';
+import { rotate } from '../../../core/quaternion';
 import { SlotRecords } from '../../../core/slot-records';
-import { ZERO, accumulate, addScaled, copy, dot, length, load, scale, subtract, vector } from '../../../core/vector';
-import { ShapeKind, radiusAbout } from '../../../geometry/shape';
+import {
+    ZERO, accumulate, addScaled, copy, dot, length, load, multiply, scale, subtract, vector
+} from '../../../core/vector';
+import { ShapeKind, inertiaOf, radiusAbout } from '../../../geometry/shape';
 import { Solid } from '../../../geometry/solid';
 import { FLATNESS_SHARE, MAX_FLATNESS } from '../../../instances/data/contact-rules';
 import { BodyMode } from '../../../instances/data/states';
+import { speedOf } from '../../../instances/state/velocity';
 import type { RayTarget } from '../body-rays';
 import type { AmmoCollider } from '../collider';
 import { GroundPatch } from '../ground-patch';
 import { ManifoldEditor } from '../manifold-editor';
 import { BodyMember } from '../native-body';
 import { ORIGIN } from '../transform';
-import { Activation } from '../types';
 import type { PolicyContext } from './context';
 import { InstanceObstacle } from './obstacles';
 
@@ -20,16 +23,18 @@ import { InstanceObstacle } from './obstacles';
  * Metres of inner radius. Bullet's tolerances are about a millimetre, so a small body rocks on its contacts, a thin one
  * sinks between them, and a tiny one may get none from a triangle.
  */
-const SMALL = 0.04;
+export const SMALL = 0.04;
 const THIN = 0.02;
 const TINY = 0.01;
 /** In single precision, GJK also loses a body beside a shape this many times its inner radius. */
 const DWARFING = 3000;
+/** Metres a second. The errors of a dwarfed body's contacts do not show while it is faster. */
+const TUMBLING_SPEED = 0.5;
 /** Another instance counts as ground if it is this many times as large. */
 const GROUND_RATIO = 4;
 /** Metres. A body that is nearer to the ground than this gets its contacts. */
 const REACH = 0.01;
-/** Bullet drops a point that opens by 2% of the smaller radius, and a small body then rocks. This share holds it. */
+/** A point is kept until its gap is this share of the smaller radius. At Bullet's own 2%, a small body rocks. */
 const KEPT_SHARE = 0.25;
 /** Metres by which a body at rest overlaps the ground. Bullet drops the manifold of a mesh whose box it has left. */
 const SLOP = 2e-4;
@@ -39,13 +44,8 @@ const SLOP_SHARE = 0.05;
 const MAX_OVERLAP = 3e-4;
 /** Metres. A larger body would be seen to stop turning as it settles into a groove. */
 const WEDGING_RADIUS = 0.1;
-/** Radians a second. Below this there is none, since it would also slow the righting of a body that lies askew. */
-const STILL_SPIN = 0.5;
-/** Metres a second, and the seconds after which such a body may sleep. */
-const STILL_SPEED = 0.02;
-const STILL_TIME = 0.5;
-const BULLET_SLEEP_TIME = 2;
 
+/** `Flatness` is the least rolling friction, in metres. */
 const enum Field { InnerRadius, Flatness, Stride }
 
 const solid = new Solid();
@@ -56,6 +56,7 @@ const spin = vector();
 const travel = vector();
 const down = vector();
 const point = vector();
+const inertia = vector();
 
 /**
  * Replaces Bullet's contacts where they are wrong: under a thin body or a cylinder, and on a shape that dwarfs a body.
@@ -64,7 +65,7 @@ const point = vector();
 export class ContactPatches {
     /** The dynamic bodies that may need it. Boxes meet each other without GJK, so a thick one does not. */
     private readonly bodies = new SlotRecords(Field.Stride);
-    /** A body leads to its entity and its app, so this must not outlive the backend. */
+    /** Not a module's scratch object: its body would keep an entity, and so a destroyed app, alive. */
     private readonly groundInstance = new InstanceObstacle();
     private editor: ManifoldEditor | null = null;
 
@@ -76,7 +77,7 @@ export class ContactPatches {
         const { shape: { kind, axis }, half, rounding } = table.loadSolid(slot, solid);
         if (kind === ShapeKind.Box && innerRadius >= THIN) return;
         const at = this.bodies.obtain(slot), { data } = this.bodies;
-        // A shard is given some too, or it would seesaw on a chip for seconds.
+        // A shard gets rolling resistance too, or it would seesaw on a chip for seconds.
         const rockingRadius = innerRadius < SMALL ? table.radius[slot] : 0;
         const rollingRadius = kind === ShapeKind.Cylinder ? radiusAbout(half, axis) : rounding || rockingRadius;
         data[at + Field.InnerRadius] = innerRadius;
@@ -89,12 +90,15 @@ export class ContactPatches {
 
     beforeSolve(): void {
         if (this.bodies.size === 0) return;
-        const { manifolds, store } = this.context.bodies;
+        const { bodies: { manifolds, store }, world: { table: { radius } } } = this.context;
         manifolds.open();
         for (let i = 0; i < manifolds.count; i++) {
             const manifold = manifolds.at(i);
             const a = store.slotAt(manifolds.words, manifolds.bodyOf(manifold, 0));
             const b = store.slotAt(manifolds.words, manifolds.bodyOf(manifold, 1));
+            // Most of a heap's manifolds are empty, and between two of a size there is nothing to add.
+            if (a !== NO_SLOT && b !== NO_SLOT && manifolds.pointCount(manifold) === 0 &&
+                radius[a] <= radius[b] * GROUND_RATIO && radius[b] <= radius[a] * GROUND_RATIO) continue;
             if (a !== NO_SLOT && this.bodies.has(a)) this.mend(manifold, 0, a, b);
             if (b !== NO_SLOT && this.bodies.has(b)) this.mend(manifold, 1, b, a);
         }
@@ -103,21 +107,23 @@ export class ContactPatches {
     /** `other` is NO_SLOT for one of the game's bodies. */
     private mend(manifold: number, side: number, slot: Slot, other: Slot): void {
         const { manifolds, memory } = this.context.bodies, word = manifolds.bodyOf(manifold, side);
-        if (manifolds.words[word + memory.layout.activation] === Activation.Sleeping) return;
+        if (memory.isAsleep(word)) return;
         const editor = (this.editor ??= new ManifoldEditor(memory, manifolds)).open(manifold, side);
         if (editor.oldCount > 0 && manifolds.isSweep(manifold)) return;
         const at = this.bodies.find(slot), innerRadius = this.bodies.data[at + Field.InnerRadius];
         const otherWord = manifolds.bodyOf(manifold, 1 - side);
         if (other === NO_SLOT) this.mendOnCollider(editor, slot, word, innerRadius, otherWord);
         else this.mendOnInstance(editor, slot, word, innerRadius, other);
-        if (editor.oldCount > 0) this.helpToRest(editor, at, word, otherWord);
+        if (editor.oldCount > 0) this.resistRolling(editor, at, word, otherWord);
     }
 
     private mendOnCollider(editor: ManifoldEditor, slot: Slot, word: number, inner: number, otherWord: number): void {
         const { world: { table }, colliders } = this.context, collider = colliders.at(otherWord);
         // A cylinder of any size sinks and wobbles as a thin body does.
         const thickness = table.shapeOf(slot).kind === ShapeKind.Cylinder ? Math.min(inner, TINY) : inner;
-        if (collider && needsPatch(thickness, collider, editor)) this.patch(editor, slot, word, collider);
+        if (collider && needsPatch(thickness, speedOf(table, slot), collider, editor)) {
+            this.patch(editor, slot, word, collider);
+        }
     }
 
     private mendOnInstance(editor: ManifoldEditor, slot: Slot, word: number, inner: number, other: Slot): void {
@@ -129,19 +135,12 @@ export class ContactPatches {
         }
     }
 
-    /** Resists a body that rolls. A patch is dear, so a small body that lies still is spared most of Bullet's wait. */
-    private helpToRest(editor: ManifoldEditor, at: number, word: number, otherWord: number): void {
-        const { manifolds: { floats: heap }, memory: { layout } } = this.context.bodies, { data } = this.bodies;
-        const members = word + layout.activation, timer = members + BodyMember.SlowTime;
-        if (length(load(spin, heap, word + layout.angularVelocity)) > STILL_SPIN) {
-            // Bullet would multiply the setting by the other body's own, which is seldom above 0.
-            const otherFriction = heap[otherWord + layout.activation + BodyMember.Friction];
-            const given = heap[members + BodyMember.RollingFriction] * otherFriction;
-            editor.resistRolling(Math.max(given, data[at + Field.Flatness]));
-        } else if (data[at + Field.InnerRadius] < SMALL && heap[timer] > STILL_TIME) {
-            const isStill = length(load(travel, heap, word + layout.linearVelocity)) < STILL_SPEED;
-            if (isStill) heap[timer] = Math.max(heap[timer], BULLET_SLEEP_TIME);
-        }
+    private resistRolling(editor: ManifoldEditor, at: number, word: number, otherWord: number): void {
+        const { manifolds: { floats: heap }, memory: { layout } } = this.context.bodies;
+        // Bullet would multiply the setting by the other body's own, which is seldom above 0.
+        const given = heap[word + layout.activation + BodyMember.RollingFriction] *
+            heap[otherWord + layout.activation + BodyMember.Friction];
+        editor.resistRolling(Math.max(given, this.bodies.data[at + Field.Flatness]));
     }
 
     private patch(editor: ManifoldEditor, slot: Slot, word: number, ground: RayTarget): void {
@@ -168,6 +167,7 @@ export class ContactPatches {
         copy(lift, ZERO);
         if (ground.mode !== BodyMode.Dynamic) patch.findLift(lift, MAX_OVERLAP);
         accumulate(manifolds.floats, word + layout.transform + ORIGIN, lift, 1);
+        if (ground.mode === BodyMode.Static) this.payForLift(slot, word);
         subtract(shift, shift, lift);
         const slop = Math.min(patch.height * SLOP_SHARE, SLOP);
         for (let i = 0; i < patch.count; i++) {
@@ -179,10 +179,27 @@ export class ContactPatches {
         else if (patch.isFlat && ground.parts?.length !== 1) editor.keepAbove(patch.normal, patch.ceiling);
         editor.close();
     }
+
+    /**
+     * Takes the work of a lift out of the body's motion. A body that rolls across a crease runs into the far side in
+     * each swing, and would otherwise be lifted as high as it had started, for ever.
+     */
+    private payForLift(slot: Slot, word: number): void {
+        const { world: { table, gravity }, bodies: { manifolds: { floats: heap }, memory: { layout } } } = this.context;
+        const work = -dot(lift, gravity);
+        if (work <= 0) return;
+        const linear = word + layout.linearVelocity, angular = word + layout.angularVelocity;
+        inertiaOf(inertia, solid.shape, load(point, table.scale, slot * 3), 1);
+        rotate(spin, solid.rotation, load(spin, heap, angular), -1);
+        const energy = (dot(load(travel, heap, linear), travel) + dot(spin, multiply(inertia, inertia, spin))) / 2;
+        const loss = energy > work ? 1 - Math.sqrt(1 - work / energy) : 1;
+        accumulate(heap, linear, travel, -loss);
+        accumulate(heap, angular, load(spin, heap, angular), -loss);
+    }
 }
 
-function needsPatch(innerRadius: number, { parts, radius }: AmmoCollider, { oldCount }: ManifoldEditor): boolean {
-    if (parts) return innerRadius < THIN || radius > innerRadius * DWARFING;
+function needsPatch(innerRadius: number, speed: number, ground: AmmoCollider, { oldCount }: ManifoldEditor): boolean {
+    if (ground.parts) return innerRadius < THIN || (speed < TUMBLING_SPEED && ground.radius > innerRadius * DWARFING);
     // Rays at triangles are dear, so they wait for Bullet to find a point, unless it may find none.
     return innerRadius < (oldCount > 0 ? THIN : TINY);
 }

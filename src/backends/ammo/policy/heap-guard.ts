@@ -19,7 +19,7 @@ import type { Obstacles } from './obstacles';
 import { INSIDE_SHARE, PAIR_BYTES, TOUCHING_BYTES } from './pair-memory';
 import type { StaticProxies } from './static-proxies';
 
-/** Metres: more than any two bodies differ in height. */
+/** Metres added to the rank of a static body, which puts it after every dynamic one. */
 const AFTER_DYNAMIC = 1e7;
 /** Metres of radius. A smaller body covers too few of the game's colliders to matter. */
 const WIDE = 2;
@@ -61,7 +61,7 @@ export class HeapGuard {
         if (!world.isStepping && bodies.dynamicCount > 0) this.evictFromTop(bytes, Share.NeededBodies);
     }
 
-    /** The game has added a body. A level adds many with no step between them, so the next must find room. */
+    /** Call when the game has added a body. A level adds many between two steps, so this leaves room for one more. */
     followGame(): void {
         const { heap, bodies } = this.context;
         if (bodies.dynamicCount === 0) return;
@@ -176,7 +176,7 @@ export class HeapGuard {
         for (let least = 1; byHeight.size > 0 && heap.roomFor(share) < bytes; least *= 2) {
             const before = group.bodyCount, lacking = (bytes - heap.roomFor(share)) / heap.evictable;
             for (let n = Math.max(before * lacking, least); n > 0 && byHeight.size > 0; n--) this.evict(byHeight.pop());
-            bodies.freeRetired(true);
+            bodies.store.freeRetired(true);
             heap.keepPairs(group.bodyCount / before);
         }
         while (byHeight.size > 0) byHeight.pop();

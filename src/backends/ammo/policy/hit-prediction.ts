@@ -1,5 +1,6 @@
 import { Bounds } from '../../../core/bounds';
 import type { Slot } from '../../../core/handles';
+import { NO_SLOT } from '../../../core/handles';
 import { SlotQueue } from '../../../core/slot-queue';
 import type { Vector } from '../../../core/vector';
 import { addScaled, dot, length, load, scale, vector } from '../../../core/vector';
@@ -16,7 +17,7 @@ import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode, Flag, State } from '../../../instances/data/states';
 import type { World } from '../../../instances/data/world';
 import { countProxies } from '../../../instances/state/bodies';
-import { groupOf, isVisibleTo } from '../../../instances/state/predicates';
+import { groupOf, isVisibleTo, ploughs } from '../../../instances/state/predicates';
 import { noteAwake } from '../../../instances/state/rest';
 import { watchSupport } from '../../../instances/state/supports';
 import type { ContactListener } from '../contacts';
@@ -56,9 +57,13 @@ export class HitPrediction implements ContactListener {
         // A worker does not have the striker, which would pass through what it had revived there.
         if (table.pool[slot].group.traits.isAsync || !this.canRevive(slot)) return;
         const speed = length(load(velocity, table.linearVelocity, mover * 3));
-        if (speed < LEAST_SPEED) return;
+        if (speed < LEAST_SPEED || ploughs(this.world, slot, mover)) return;
         const massRatio = table.massOf(mover) / table.massOf(slot);
-        if (this.isHard(slot, speed * massRatio)) {
+        if (ploughs(this.world, mover, slot)) {
+            scale(path, velocity, horizon * 2 + slack / speed);
+            const fraction = sweep(table.loadSolid(mover, striker), path, table.loadSolid(slot, target), normal);
+            if (fraction <= 1) this.struck.add(slot);
+        } else if (this.isHard(slot, speed * massRatio)) {
             this.predict(table.loadSolid(mover, striker), velocity, massRatio, slack, horizon, slot);
         }
     }
@@ -93,8 +98,8 @@ export class HitPrediction implements ContactListener {
     }
 
     /** A steady push has no speed to predict from: a car that starts against rubble, or shoves some ahead of it. */
-    onContact({ slot, collider, normal: push, impulse }: Contact): void {
-        if (!this.canRevive(slot)) return;
+    onContact({ slot, other, collider, normal: push, impulse }: Contact): void {
+        if (!this.canRevive(slot) || (other !== NO_SLOT && ploughs(this.world, slot, other))) return;
         const isSideways = dot(push, this.world.up) > -FROM_ABOVE;
         // A kinematic mesh or compound is known only by its box, so it has to be seen to touch.
         const isHit = collider?.mode === BodyMode.Kinematic

@@ -2,7 +2,7 @@ import type { Slot } from '../../../core/handles';
 import { Octrees } from '../../../core/octree';
 import { IDENTITY } from '../../../core/quaternion';
 import type { Vector } from '../../../core/vector';
-import { ZERO } from '../../../core/vector';
+import { ZERO, distance, vector } from '../../../core/vector';
 import { ShapeKind } from '../../../geometry/shape';
 import { sharpEdgesOf } from '../../../geometry/sharp-edges';
 import { Solid } from '../../../geometry/solid';
@@ -13,6 +13,8 @@ import type { RayTarget } from '../body-rays';
 import { traceSolids } from '../shape-tracer';
 import type { NativeBody } from '../types';
 import type { PolicyContext } from './context';
+
+const nearest = vector();
 
 /** What no body may pass through. The members are as in `AmmoCollider`. */
 export interface Obstacle extends RayTarget {
@@ -77,6 +79,21 @@ export class Obstacles {
         this.clear();
         rays.forEachAlong(start, path, radius, collisionGroup, collisionMask, this.add);
         if (this.scenery.sizeOf(0) > 0) this.scenery.searchPath(1, start, path, radius, this.addScenery, slot);
+    }
+
+    /**
+     * Whether any that were found may have an edge within `edgeRange` of a point, or a flat face within `faceRange`.
+     * The search alone says little, since the sphere of a floor takes in a whole level.
+     */
+    mayBeWithin(point: Vector, edgeRange: number, faceRange: number): boolean {
+        for (let i = 0; i < this.count; i++) {
+            const { mode, solid, isExact } = this.found[i]!;
+            if (mode !== BodyMode.Static || solid.shape.kind === ShapeKind.Mesh) return true;
+            const gap = distance(point, solid.nearestInBox(nearest, point)) - solid.rounding;
+            if (gap > edgeRange) continue;
+            if (gap <= faceRange || !isExact || !solid.isFlatWithin(point, edgeRange)) return true;
+        }
+        return false;
     }
 
     /** A collider that has gone would otherwise be kept, with its entity. */

@@ -9,7 +9,7 @@ import type { Pool } from '../../../instances/data/pool';
 import { collides } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode, State } from '../../../instances/data/states';
-import { heightOf } from '../../../instances/state/predicates';
+import { heightOf, ploughs } from '../../../instances/state/predicates';
 import { noteAwake } from '../../../instances/state/rest';
 import { addVelocity } from '../../../instances/state/velocity';
 import type { AmmoCollider } from '../collider';
@@ -37,6 +37,8 @@ export class Plough {
     private collider!: AmmoCollider;
     /** Whether a character has debris in Ammo at its feet in this step. */
     private isWading = false;
+    /** Whether breakable instances, which plough debris too, may be moving in Ammo. */
+    private hasBreakables = false;
 
     constructor(private readonly context: PolicyContext, private readonly hits: HitPrediction) {}
 
@@ -46,6 +48,7 @@ export class Plough {
         // A search of Ammo's bodies makes the index catch up with all their moves.
         const bodies = movers.length > 0 && group.bodyCount > 0 && pools.some(isDebrisInAmmo) ? Zone.Bodies : 0;
         this.isWading = false;
+        this.hasBreakables = group.awake.size > 0 && pools.some(isBreakableInAmmo) && pools.some(isDebris);
         for (let i = 0; i < movers.length; i++) {
             const collider = this.collider = movers[i], speed = length(collider.velocity);
             const zones = bodies | (collider.ploughs && collider.moving ? Zone.Resting : 0);
@@ -56,20 +59,30 @@ export class Plough {
         }
     }
 
-    /** Drops a character's contacts with what it kicks, so that pieces which jam against others do not hold it up. */
+    /**
+     * Drops a character's contacts with what it kicks, so that pieces which jam against others do not hold it up, and
+     * a moving breakable instance's contacts with debris.
+     */
     beforeSolve(): void {
-        if (!this.isWading) return;
-        const { colliders, bodies: { manifolds, store } } = this.context;
+        if (!this.isWading && !this.hasBreakables) return;
+        const { manifolds, store } = this.context.bodies;
         manifolds.open();
         for (let i = 0; i < manifolds.count; i++) {
             const manifold = manifolds.at(i);
             for (let side = 0; side < 2 && manifolds.pointCount(manifold) > 0; side++) {
-                const collider = colliders.at(manifolds.bodyOf(manifold, side));
                 const slot = store.slotAt(manifolds.words, manifolds.bodyOf(manifold, 1 - side));
-                if (slot === NO_SLOT || !collider || !this.isKicked(collider, slot)) continue;
-                if (collider.isUpright) manifolds.setPointCount(manifold, 0);
+                const isIgnored = slot !== NO_SLOT && this.ignores(manifolds.bodyOf(manifold, side), slot);
+                if (isIgnored) manifolds.setPointCount(manifold, 0);
             }
         }
+    }
+
+    private ignores(body: number, slot: Slot): boolean {
+        const { world, colliders, bodies: { manifolds, store } } = this.context;
+        const other = store.slotAt(manifolds.words, body);
+        if (other !== NO_SLOT) return world.table.body[other] === BodyMode.Dynamic && ploughs(world, other, slot);
+        const collider = this.isWading && colliders.at(body);
+        return !!collider && collider.isUpright && this.isKicked(collider, slot);
     }
 
     private readonly consider = (slot: Slot): boolean => {
@@ -109,6 +122,14 @@ export class Plough {
         noteAwake(world, slot);
         bodies.push(slot);
     }
+}
+
+function isDebris({ pieces }: Pool): boolean {
+    return !!pieces;
+}
+
+function isBreakableInAmmo({ isBreakable, group }: Pool): boolean {
+    return isBreakable && group.traits.holdsGameBodies;
 }
 
 function isDebrisInAmmo({ pieces, group }: Pool): boolean {

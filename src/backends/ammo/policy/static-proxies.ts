@@ -11,7 +11,7 @@ import { collides } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode, State } from '../../../instances/data/states';
 import { changeBody, countProxies, roomForBodies, setBodyMode } from '../../../instances/state/bodies';
-import { groupOf, heightOf, isVisibleTo } from '../../../instances/state/predicates';
+import { groupOf, heightOf, isVisibleTo, ploughs } from '../../../instances/state/predicates';
 import { watchSupport } from '../../../instances/state/supports';
 import { speedOf } from '../../../instances/state/velocity';
 import type { AmmoCollider } from '../collider';
@@ -128,7 +128,7 @@ export class StaticProxies {
         }
         for (let i = awake.size - 1; i >= 0; i--) {
             const slot = awake.slots[i];
-            // As a guest it lands on rubble all the same.
+            // A mover that cannot have its proxies becomes a guest of the solver, where rubble is solid without them.
             if (this.mustSearch(slot) && !this.surroundInstance(slot)) evictBody(world, slot);
         }
         this.removeExpired();
@@ -189,7 +189,7 @@ export class StaticProxies {
 
     /** Cuts `nearby` down to what blocks the mover, and returns how many of those have no proxy yet. */
     private keepBlockers(mover: Slot): number {
-        const { world: { table }, horizon } = this.context;
+        const { world, world: { table }, horizon } = this.context;
         const { collisionGroup, collisionMask } = table.pool[mover].settings;
         const spin = length(load(scratch, table.angularVelocity, mover * 3));
         const swing = spin * table.radius[mover] * horizon * RENEWAL;
@@ -198,6 +198,10 @@ export class StaticProxies {
         for (let i = 0; i < this.nearbyCount; i++) {
             const slot = this.nearby[i];
             if (slot === mover || !this.blocks(slot, collisionGroup, collisionMask)) continue;
+            if (ploughs(world, mover, slot)) {
+                this.hits.considerInstance(mover, slot, this.slackOf(mover), horizon);
+                continue;
+            }
             // The sphere around a crate holds far more gravel than the crate can touch.
             const isMuchLarger = table.radius[mover] > table.radius[slot] * 3;
             if (isMuchLarger && !this.isNear(slot, table.loadSolid(mover, moverSolid), margin)) continue;

@@ -129,35 +129,43 @@ export class TunnelGuard {
     };
 
     private check(slot: Slot, at: number): void {
-        const { world: { table }, bodies } = this.context, { data } = this.bodies, { ammo, layout } = bodies.memory;
-        const word = data[at + Field.Word] | 0, isRepeat = data[at + Field.PutBackAt] === this.substep - 1;
-        load(start, data, at + Field.Start);
-        loadQuaternion(before.rotation, data, at + Field.Rotation);
-        bodies.locate(slot, table.loadSolid(slot, solid));
+        const { obstacles, context: { world: { table }, bodies } } = this;
         this.radius = table.radius[slot];
         this.innerRadius = table.innerRadiusOf(slot);
-        const isCenterHit = this.guardCenter(slot, word, isRepeat), isShapeHit = this.guardShape(slot, word, isRepeat);
-        if (isCenterHit || isShapeHit) {
-            writeTransform(ammo.HEAPF32, word + layout.transform, end, solid.rotation);
-            data[at + Field.PutBackAt] = this.substep;
-        }
-        this.obstacles.clear();
+        bodies.locate(slot, solid);
+        obstacles.search(slot, load(start, this.bodies.data, at + Field.Start), subtract(path, end, start));
+        const travel = length(path), rayReach = travel + this.innerRadius * SAFE_TRAVEL;
+        if (obstacles.mayBeWithin(end, travel + this.radius, rayReach)) this.guard(slot, at);
+        obstacles.clear();
         this.keepPose(at, this.innerRadius);
     }
 
-    /** The body keeps its speed, for the next substep to make an impact of, unless that has just failed to stop it. */
-    private guardCenter(slot: Slot, word: number, isRepeat: boolean): boolean {
-        if (!this.findHit(slot, false)) return false;
+    private guard(slot: Slot, at: number): void {
+        const { world: { table }, bodies: { memory: { ammo, layout } } } = this.context, { data } = this.bodies;
+        const word = data[at + Field.Word] | 0, isRepeat = data[at + Field.PutBackAt] === this.substep - 1;
+        loadQuaternion(before.rotation, data, at + Field.Rotation);
+        solid.setShape(table.shapeOf(slot), load(from, table.scale, slot * 3));
+        const isCenterHit = this.findHit(false);
+        if (isCenterHit) this.guardCenter(slot, word, isRepeat);
+        if (!this.guardShape(slot, word, isRepeat) && !isCenterHit) return;
+        writeTransform(ammo.HEAPF32, word + layout.transform, end, solid.rotation);
+        data[at + Field.PutBackAt] = this.substep;
+    }
+
+    /**
+     * Puts the body back from `hit`. It keeps its speed, for the next substep to make an impact of, unless that has
+     * just failed to stop it.
+     */
+    private guardCenter(slot: Slot, word: number, isRepeat: boolean): void {
         const { hit } = this, { bodies } = this.context;
         // In a squeeze, static colliders have the last word.
         let surfaces = 0;
         do {
             this.putBack(surfaces < MAX_SURFACES);
             if (isRepeat) this.stop(word, hit.collider!, hit.normal);
-        } while (++surfaces <= MAX_SURFACES + 1 && this.findHit(slot, surfaces > MAX_SURFACES));
+        } while (++surfaces <= MAX_SURFACES + 1 && this.findHitAgain(slot, surfaces > MAX_SURFACES));
         hit.collider = null;
         bodies.store.get(slot)!.native.activate();
-        return true;
     }
 
     private guardShape(slot: Slot, word: number, isRepeat: boolean): boolean {
@@ -165,15 +173,20 @@ export class TunnelGuard {
         if (!collider) return false;
         if (isRepeat && !givesWay(collider, this.radius)) this.jam(word, collider);
         // The sweep minds only edges, and may have moved the centre toward a face.
-        this.guardCenter(slot, word, false);
+        if (this.findHitAgain(slot, false)) this.guardCenter(slot, word, false);
         return true;
     }
 
-    /** Follows the centre from `start` to `end`, and leaves the obstacles on the way for the shape's sweep. */
-    private findHit(slot: Slot, staticOnly: boolean): boolean {
+    /** For an `end` that has been moved, and may have other obstacles on the way to it. */
+    private findHitAgain(slot: Slot, staticOnly: boolean): boolean {
+        this.obstacles.search(slot, start, subtract(path, end, start));
+        return this.findHit(staticOnly);
+    }
+
+    /** Follows the centre from `start` to `end`, among the obstacles that have been found. */
+    private findHit(staticOnly: boolean): boolean {
         const { obstacles } = this;
         this.hit.fraction = 2;
-        obstacles.search(slot, start, subtract(path, end, start));
         for (let i = 0; i < obstacles.count; i++) {
             const obstacle = obstacles.found[i]!;
             const counts = staticOnly ? obstacle.mode === BodyMode.Static : !givesWay(obstacle, this.radius);

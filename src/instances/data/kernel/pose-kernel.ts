@@ -99,7 +99,7 @@ export class PoseKernel {
 
     /**
      * Writes the poses and the bounds of the copies that are dirty, and marks them clean.
-     * @param page - A row for each piece, with a `PiecePose` for each copy: at most `CHUNK_ROWS` poses in all.
+     * @param page - A row for each piece, with a `PiecePose` for each copy: at most `PAGE_POSES` poses in all.
      * @param radii - Of each piece, at a scale of 1.
      */
     writePiecePoses(

@@ -34,7 +34,7 @@ export function noteInside(manifold: Manifold): void {
 export function isBeingPushedOut(body: Body): bool {
     if (body.restTime > STUCK_TIME) return false;
     for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
-        if (pair.manifold && !pair.otherThan(body).has(BodyFlag.Coarse) && isDeep(pair.manifold)) return true;
+        if (pair.manifold && pair.isFeltBy(body) && isDeep(pair.manifold)) return true;
     }
     return false;
 }

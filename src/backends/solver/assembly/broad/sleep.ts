@@ -42,7 +42,7 @@ export function wakeLayers(body: Body, layers: i32): void {
 export function wakeNeighbours(body: Body): void {
     for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
         const other = pair.otherThan(body);
-        if (pair.manifold && other.isAsleep) wake(other);
+        if (pair.manifold && other.isAsleep && pair.manifold.plough !== other) wake(other);
     }
 }
 

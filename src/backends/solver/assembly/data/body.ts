@@ -1,4 +1,4 @@
-import { Role, Trait } from '../../layout';
+import { Rank, Role, Trait } from '../../layout';
 import { add, allW, mul, sub, wOf, withW } from '../math/simd';
 import { addScaled, cross, length, normalizeRotation, rotate, scale, unrotate } from '../math/vector';
 import { Material } from './material';
@@ -166,6 +166,10 @@ export class Body {
 
     get isAsleep(): bool {
         return this.isDynamic && !this.has(BodyFlag.Awake | BodyFlag.Paused);
+    }
+
+    ploughs(other: Body): bool {
+        return this.material.rank === <f32>Rank.Breakable && other.material.rank === <f32>Rank.Debris;
     }
 
     /** In radians a second, in the world's frame. */

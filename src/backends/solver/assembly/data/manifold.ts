@@ -49,12 +49,14 @@ export class Manifold {
     rollingResistance: f32;
     /** Which batches it goes into in this step. */
     color: i32;
+    /** If one of its bodies ploughs the other: that one, which it never moves, wakes or holds up. */
+    plough: Body | null;
     /** Rounds the record up to whole cache lines. */
     private padding: v128;
 
     /** Whether B, which is free, can move A too. A coarse body moves nothing. */
     get isMutual(): bool {
-        return this.a.isFree && !this.b.has(BodyFlag.Coarse);
+        return this.a.isFree && !this.b.has(BodyFlag.Coarse) && !this.plough;
     }
 
     anchorAt(index: i32): v128 {

@@ -35,6 +35,8 @@ export class Material {
     killHeight: f32;
     maxFallTime: f32;
 
+    rank: f32;
+
     get stops(): bool {
         return this.stopKind !== <f32>StopKind.None;
     }

@@ -1,4 +1,4 @@
-import { Body } from './body';
+import { Body, BodyFlag } from './body';
 import { Manifold } from './manifold';
 
 export const NOT_ACTIVE = -1;
@@ -21,6 +21,11 @@ export class Pair {
 
     otherThan(body: Body): Body {
         return this.a === body ? this.b : this.a;
+    }
+
+    /** For a pair that has a manifold. A coarse body holds nothing up, though between its strides it looks still. */
+    isFeltBy(body: Body): bool {
+        return this.manifold.plough !== body && !this.otherThan(body).has(BodyFlag.Coarse);
     }
 
     nextOf(body: Body): Pair {

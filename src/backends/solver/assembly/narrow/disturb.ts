@@ -46,10 +46,24 @@ export function disturb(manifold: Manifold): void {
     }
 }
 
+/** For a manifold whose A is awake and ploughs B, which is not. B gives way however lightly it is pushed. */
+export function disturbDebris(manifold: Manifold): void {
+    const plough = manifold.a, debris = manifold.b;
+    if (!plough.has(BodyFlag.Restless)) return;
+    if (debris.isDynamic) {
+        wake(debris);
+        return;
+    }
+    const gap = xOf(leastOf(manifold.separations)), approach = dot(plough.nextMotion, manifold.normal);
+    const isPushed = approach > most(gap, 0) && debris.has(Trait.Revivable);
+    if (isPushed) reviveBody(debris, BodyFlag.Struck);
+    else disturb(manifold);
+}
+
 /** A body whose neighbour has gone may have been lying on it. */
 export function wakeIfLeft(a: Body, b: Body): void {
-    if (a.isAsleep && !b.has(Trait.Blockable | BodyFlag.Coarse)) wake(a);
-    if (b.isAsleep && !a.has(Trait.Blockable | BodyFlag.Coarse)) wake(b);
+    if (a.isAsleep && !b.has(Trait.Blockable | BodyFlag.Coarse) && !a.ploughs(b)) wake(a);
+    if (b.isAsleep && !a.has(Trait.Blockable | BodyFlag.Coarse) && !b.ploughs(a)) wake(b);
 }
 
 function undermine(body: Body): void {

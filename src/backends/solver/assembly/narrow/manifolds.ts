@@ -61,6 +61,7 @@ function createManifold(a: Body, b: Body): Manifold {
     manifold.a = a;
     manifold.b = b;
     manifold.pushSpeed = least(most(least(a.radius, b.radius) * PUSH_RATE, LEAST_PUSH), MOST_PUSH);
+    manifold.plough = a.ploughs(b) ? a : b.ploughs(a) ? b : null;
     combineSurfaces(manifold);
     return manifold;
 }

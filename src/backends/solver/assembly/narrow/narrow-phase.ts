@@ -11,7 +11,7 @@ import { add, least, most, mul, root, sub, xOf, yOf } from '../math/simd';
 import { addScaled, dot, lengthSquared } from '../math/vector';
 import { collideConvex } from './collide-convex';
 import { collideMesh } from './collide-mesh';
-import { disturb, wakeIfLeft } from './disturb';
+import { disturb, disturbDebris, wakeIfLeft } from './disturb';
 import { encounter } from './encounter';
 import { updateManifolds } from './manifolds';
 import { clearPatches, patchCount } from './patches';
@@ -35,9 +35,23 @@ function listManifolds(first: Manifold): void {
     const a = first.a, b = first.b;
     if (((a.flags | b.flags) & BodyFlag.Paused) !== 0 && a.isDynamic && b.isDynamic) return;
     if (((a.flags | b.flags) & BodyFlag.Coarse) !== 0 && passesThrough(first)) return;
+    if (first.plough) {
+        listPloughed(first);
+        return;
+    }
     for (let manifold = first; manifold; manifold = manifold.next) {
         if ((a.flags & b.flags & BodyFlag.Awake) === 0) disturb(manifold);
         if (a.isFree || b.isFree) activeManifolds.push(manifold);
+    }
+}
+
+/** The plough becomes A. */
+function listPloughed(first: Manifold): void {
+    for (let manifold = first; manifold; manifold = manifold.next) {
+        if (manifold.b === manifold.plough) manifold.flip();
+        if (manifold.a.has(BodyFlag.Coarse)) return;
+        if (!manifold.b.has(BodyFlag.Awake)) disturbDebris(manifold);
+        if (manifold.b.isFree) activeManifolds.push(manifold);
     }
 }
 

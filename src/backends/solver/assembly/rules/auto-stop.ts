@@ -82,9 +82,8 @@ function isHeld(body: Body): bool {
 function footingOf(body: Body): i32 {
     let footing: i32 = Footing.None;
     for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
+        if (!pair.manifold || !pair.isFeltBy(body)) continue;
         const other = pair.otherThan(body);
-        // A coarse body holds nothing up, though between its strides it looks as still as the ground.
-        if (other.has(BodyFlag.Coarse)) continue;
         for (let manifold = pair.manifold; manifold; manifold = manifold.next) {
             if (manifold.totalImpulse <= 0 && xOf(leastOf(manifold.separations)) > marginOf(body.radius) / 4) continue;
             const upward = dot(manifold.normal, environment.up) * (manifold.b === body ? <f32>1 : <f32>-1);

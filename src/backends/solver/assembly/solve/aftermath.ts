@@ -111,12 +111,13 @@ function brakeWheel(manifold: Manifold, spin: v128, shareOfSpin: f32, inverseIne
 /** As one of the manifold's bodies feels it. Another world's bodies report their own. */
 function reportImpact(manifold: Manifold, body: Body, armB: v128, impulse: f32): void {
     if (!(impulse > body.material.impactThreshold) || body.has(Trait.Foreign)) return;
-    const b = manifold.b, other = body === b ? manifold.a : b;
+    const b = manifold.b, other = body === b ? manifold.a : b, normal = flipIf(manifold.normal, body !== b);
     const point = add(add(b.position, b.shift), armB);
     const row = impactRows.extend(ImpactRow.Words);
     v128.store(row + ImpactRow.Point * 4, withW(point, <f32>body.id));
-    v128.store(row + ImpactRow.Normal * 4, withW(flipIf(manifold.normal, body !== b), <f32>other.id));
+    v128.store(row + ImpactRow.Normal * 4, withW(normal, <f32>other.id));
     store<f32>(row + ImpactRow.Impulse * 4, impulse);
+    store<f32>(row + ImpactRow.Speed * 4, -dot(body.nextMotion, normal) / (environment.dt * body.stride));
 }
 
 /** From B's centre to the middle of the points that are nearest to touching. */

@@ -7,7 +7,7 @@ import { addressOf } from '../store/memory';
 /** In the order in which they are solved. What comes last is obeyed best. */
 export const enum BatchKind {
     BetweenBodies,
-    /** A is a moving collider. */
+    /** A is a moving collider, or ploughs B. */
     OnMover,
     /** A does not move, or B is coarse. A is left out of the sums. */
     OnFixed

@@ -73,15 +73,18 @@ function openManifold(manifold: Manifold): void {
     manifold.closingSpeed = dot(sub(a.velocity, b.velocity), manifold.normal);
     if (b.has(BodyFlag.Coarse)) return;
     const upward = dot(manifold.normal, environment.up);
+    noteOverlap(manifold);
+    if (manifold.plough) return;
     passOnLoad(manifold, upward);
     noteColumn(manifold, upward);
     noteBlow(manifold, upward);
-    noteOverlap(manifold);
 }
 
 function kindOfManifold(manifold: Manifold): BatchKind {
     if (manifold.isMutual) return BatchKind.BetweenBodies;
-    return manifold.a.role === Role.Collider && manifold.a.has(BodyFlag.Awake) ? BatchKind.OnMover : BatchKind.OnFixed;
+    const a = manifold.a;
+    const isMoving = a.has(BodyFlag.Awake) && (a.role === Role.Collider || manifold.plough === a);
+    return isMoving ? BatchKind.OnMover : BatchKind.OnFixed;
 }
 
 function takeColor(manifold: Manifold): i32 {

@@ -132,7 +132,7 @@ function isAtRest(body: Body, angles: v128, isTouching: bool, isFast: bool): boo
 function isInFreeFall(body: Body): bool {
     for (let pair = firstPairOf(body); pair; pair = pair.nextOf(body)) {
         for (let manifold = pair.manifold; manifold; manifold = manifold.next) {
-            if (manifold.totalImpulse > 0 && !pair.otherThan(body).has(BodyFlag.Coarse)) return false;
+            if (manifold.totalImpulse > 0 && pair.isFeltBy(body)) return false;
         }
     }
     return body.has(Trait.HasWeight) && environment.hasGravity;

@@ -27,7 +27,7 @@ export function noteOverlap(manifold: Manifold): void {
     const gentle = most(LEAST_PUSH_SPEED, least(manifold.a.radius, manifold.b.radius) * PUSH_RATE);
     if (!manifold.a.isLevel) manifold.pushSpeed = least(manifold.pushSpeed, gentle);
     manifold.b.flags |= BodyFlag.Overlapping;
-    if (manifold.a.isFree) manifold.a.flags |= BodyFlag.Overlapping;
+    if (manifold.isMutual) manifold.a.flags |= BodyFlag.Overlapping;
 }
 
 /** Call for each free body after the substeps. */
