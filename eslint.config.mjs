@@ -20,7 +20,7 @@ const LEVELS = {
         ['fracture'], ['profiles', 'view'], ['assets'], ['structures'], ['breakables'], ['hosts'],
         ['senders', 'saving']
     ],
-    'src/flock': [['sim'], ['runners', 'view']]
+    'src/flock': [['sim'], ['animation'], ['runners', 'view']]
 };
 
 function zonesOf([parent, levels]) {

@@ -1,4 +1,5 @@
 import { makeGable, makeHouse, makeRampart, makeTower } from './buildings.mjs';
+import { DEER_BONES, makeDeer, makeGait } from './deer.mjs';
 import { encodeGlb } from './glb.mjs';
 import {
     makeArch, makeBarricade, makeBird, makeBottle, makeColumn, makeCrate, makeKeg, makePane, makePot, makeRoof,
@@ -26,6 +27,13 @@ export function makeModels() {
         House: makeHouse(),
         Gable: makeGable()
     };
-    return Object.fromEntries(Object.entries(models).map(([name, parts]) =>
-        [`${name.toLowerCase()}.glb`, encodeGlb(name, parts)]));
+    const stiff = Object.entries(models).map(([name, parts]) => [`${name.toLowerCase()}.glb`, encodeGlb(name, parts)]);
+    // The Editor imports each clip of a model as a file of its own.
+    const clipFile = name => encodeGlb(name, [], { bones: DEER_BONES, clips: [makeGait(name)] });
+    return {
+        ...Object.fromEntries(stiff),
+        'deer.glb': encodeGlb('Deer', makeDeer(0), { levels: [1, 2].map(makeDeer), bones: DEER_BONES }),
+        'trot.glb': clipFile('Trot'),
+        'gallop.glb': clipFile('Gallop')
+    };
 }

@@ -6,7 +6,7 @@ export const part = (name, color, triangles) => ({
 });
 
 /** Rounded, so that every platform's sines give the same file. */
-const rounded = vector => vector.toArray().map(value => Math.round(value * 1e5) / 1e5 + 0);
+export const rounded = vector => vector.toArray().map(value => Math.round(value * 1e5) / 1e5 + 0);
 
 export function box(center, size, angles = [0, 0, 0]) {
     const { positions, normals, indices } = new BoxGeometry({ halfExtents: new Vec3(size).mulScalar(0.5) });

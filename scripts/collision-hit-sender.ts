@@ -20,10 +20,11 @@ export class CollisionHitSender extends PluginScript {
     static readonly EVENT_HIT = HIT_EVENT;
 
     /**
-     * Opens the window whenever the script is enabled, rather than waiting for a call of open.
+     * The points of damage for each metre a second, or for each newton second.
      * @attribute
+     * @range [0, 1000]
      */
-    openOnStart = true;
+    damagePerUnit = 10;
 
     /**
      * What the damage follows: the speed at which the two close, or the impulse, which grows with mass too.
@@ -33,38 +34,11 @@ export class CollisionHitSender extends PluginScript {
     measure: ImpactMeasure = 'speed';
 
     /**
-     * The points of damage for each metre a second, or for each newton second.
-     * @attribute
-     * @range [0, 1000]
-     */
-    damagePerUnit = 10;
-
-    /**
-     * The type of its damage, which picks a prop's multiplier.
-     * @attribute
-     */
-    damageType = 'impact';
-
-    /**
-     * Who the damage comes from, and whom it never hits; by default this entity.
-     * @attribute
-     * @type {import('playcanvas').Entity}
-     */
-    source: Entity | null = null;
-
-    /**
      * The slowest impact that does damage, in metres a second.
      * @attribute
      * @range [0, 100]
      */
     minSpeed = 2;
-
-    /**
-     * The least time between two hits on one prop, in seconds.
-     * @attribute
-     * @range [0, 10]
-     */
-    interval = 0.25;
 
     /**
      * The fraction of its speed that it keeps in breaking a static prop of its own mass; a lighter prop slows it less.
@@ -78,6 +52,32 @@ export class CollisionHitSender extends PluginScript {
      * @attribute
      */
     damageSelf = false;
+
+    /**
+     * The least time between two hits on one prop, in seconds.
+     * @attribute
+     * @range [0, 10]
+     */
+    interval = 0.25;
+
+    /**
+     * Opens the window whenever the script is enabled, rather than waiting for a call of open.
+     * @attribute
+     */
+    openOnStart = true;
+
+    /**
+     * The type of its damage, which picks a prop's multiplier.
+     * @attribute
+     */
+    damageType = 'impact';
+
+    /**
+     * Who the damage comes from, and whom it never hits; by default this entity.
+     * @attribute
+     * @type {import('playcanvas').Entity}
+     */
+    source: Entity | null = null;
 
     #control: SenderControl<CollisionConfig, CollisionDamage> =
         new SenderControl(this, COLLISION_SCHEMA, CollisionDamage);

@@ -64,6 +64,135 @@ export class DestructibleComponent extends PluginScript {
     maxHealth = 100;
 
     /**
+     * How the intact prop collides; Auto follows its rigidbody, or is static until the props under it have gone.
+     * @attribute
+     * @type {IntactPhysics}
+     */
+    physics: IntactPhysics = 'auto';
+
+    /**
+     * What a break shows: fragments of the prop's own meshes, a handful of debris, or no pieces at all.
+     * @attribute
+     * @type {BreakMode}
+     */
+    mode: BreakMode = 'fracture';
+
+    /**
+     * Whole breaks once and entirely. Partial loses the pieces that are hit, and what they held up.
+     * @attribute
+     * @type {Breakage}
+     * @visibleif {breakage === 'partial' || (mode === 'fracture' && physics !== 'simulated')}
+     */
+    breakage: Breakage = 'whole';
+
+    /**
+     * The tension that its bonds bear, in megapascals; less lets overhangs give way sooner.
+     * @attribute
+     * @range [0.01, 10]
+     * @visibleif {breakage === 'partial' && mode === 'fracture' && physics !== 'simulated'}
+     */
+    strength = 0.2;
+
+    /**
+     * What holds it up: the pieces that touch these entities. If empty, those that touch the static world.
+     * @attribute
+     * @type {import('playcanvas').Entity[]}
+     * @visibleif {breakage === 'partial' && mode === 'fracture' && physics !== 'simulated'}
+     */
+    anchors: (Entity | null)[] = [];
+
+    /**
+     * The count of fragments.
+     * @attribute
+     * @range [1, 1000]
+     * @precision 0
+     * @step 1
+     * @visibleif {mode === 'fracture' && !fracturedModel}
+     */
+    pieces = 30;
+
+    /**
+     * The shape of the fragments: even lumps, long splinters, or the shards of a pane.
+     * @attribute
+     * @type {FracturePattern}
+     * @visibleif {mode === 'fracture' && !fracturedModel}
+     */
+    pattern: FracturePattern = 'uniform';
+
+    /**
+     * Makes the prop hollow, with walls of this many metres; 0 is solid, and -1 leaves it to the preset.
+     * @attribute
+     * @precision 3
+     * @step 0.005
+     */
+    thickness = -1;
+
+    /**
+     * The prop's mass in kilograms; 0 takes its dynamic rigidbody's, or else the density times its volume.
+     * @attribute
+     * @range [0, 10000]
+     */
+    mass = 0;
+
+    /**
+     * The density, in kilograms a cubic metre.
+     * @attribute
+     * @range [1, 20000]
+     * @visibleif {mass === 0}
+     */
+    density = 600;
+
+    /**
+     * Damage from landing hard.
+     * @attribute
+     * @type {FallDamageSettings}
+     * @visibleif {physics === 'auto' || physics === 'simulated'}
+     */
+    fallDamage: FallDamageSettings = new FallDamageSettings();
+
+    /**
+     * Keeps the debris until a reset, or until the budget for settled debris takes it.
+     * @attribute
+     * @visibleif {mode !== 'none'}
+     */
+    persistent = false;
+
+    /**
+     * How long the debris lasts, in seconds.
+     * @attribute
+     * @range [0, 600]
+     * @visibleif {mode !== 'none' && !persistent}
+     */
+    debrisLifetime = 10;
+
+    /**
+     * What the prop may drop when it breaks.
+     * @attribute
+     * @type {LootEntry[]}
+     */
+    loot: Partial<LootEntry>[] = [];
+
+    /**
+     * The count of picks from the loot table.
+     * @attribute
+     * @range [0, 100]
+     * @precision 0
+     * @step 1
+     * @visibleif {loot.length > 0 || profile === 'asset'}
+     */
+    lootRolls = 1;
+
+    /**
+     * The seed of the prop's loot; 0 gives each prop one of its own.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     * @visibleif {loot.length > 0 || profile === 'asset'}
+     */
+    lootSeed = 0;
+
+    /**
      * Damage of fewer points than this, after its multiplier, is ignored.
      * @attribute
      * @range [0, 1000]
@@ -89,6 +218,7 @@ export class DestructibleComponent extends PluginScript {
      * @attribute
      * @type {import('playcanvas').Asset}
      * @resource material
+     * @visibleif {damagedBelow > 0}
      */
     damagedMaterial: Asset | Material | null = null;
 
@@ -96,92 +226,9 @@ export class DestructibleComponent extends PluginScript {
      * Shown in place of the prop's model while it is damaged, and disabled otherwise.
      * @attribute
      * @type {import('playcanvas').Entity}
+     * @visibleif {damagedBelow > 0}
      */
     damagedEntity: Entity | null = null;
-
-    /**
-     * How the intact prop collides; Auto follows its rigidbody, or is static until the props under it have gone.
-     * @attribute
-     * @type {IntactPhysics}
-     */
-    physics: IntactPhysics = 'auto';
-
-    /**
-     * The prop's mass in kilograms; 0 takes its dynamic rigidbody's, or else the density times its volume.
-     * @attribute
-     * @range [0, 10000]
-     */
-    mass = 0;
-
-    /**
-     * The density, in kilograms a cubic metre.
-     * @attribute
-     * @range [1, 20000]
-     * @visibleif {mass === 0}
-     */
-    density = 600;
-
-    /**
-     * Makes the prop hollow, with walls of this many metres; 0 is solid, or as the preset has it.
-     * @attribute
-     * @range [0, 1]
-     * @precision 3
-     * @step 0.005
-     */
-    thickness = 0;
-
-    /**
-     * The coefficient of friction of its debris, and of a rigidbody that is made for it.
-     * @attribute
-     * @range [0, 2]
-     */
-    friction = 0.5;
-
-    /**
-     * The fraction of its speed that a bounce keeps, for the same two.
-     * @attribute
-     * @range [0, 1]
-     */
-    restitution = 0;
-
-    /**
-     * Damage from landing hard.
-     * @attribute
-     * @type {FallDamageSettings}
-     * @visibleif {physics === 'auto' || physics === 'simulated'}
-     */
-    fallDamage: FallDamageSettings = new FallDamageSettings();
-
-    /**
-     * What a break shows: fragments of the prop's own meshes, a handful of debris, or no pieces at all.
-     * @attribute
-     * @type {BreakMode}
-     */
-    mode: BreakMode = 'fracture';
-
-    /**
-     * Whole breaks once and entirely. Partial loses the pieces that are hit, and what they held up.
-     * @attribute
-     * @type {Breakage}
-     * @visibleif {mode === 'fracture' && physics !== 'simulated'}
-     */
-    breakage: Breakage = 'whole';
-
-    /**
-     * The tension that its bonds bear, in megapascals; less lets overhangs give way sooner.
-     * @attribute
-     * @range [0.01, 10]
-     * @visibleif {breakage === 'partial'}
-     */
-    strength = 0.2;
-
-    /**
-     * What holds it up: the pieces that touch these entities. If empty, those that touch the static world.
-     * @attribute
-     * @type {import('playcanvas').Entity[]}
-     * @visibleif {breakage === 'partial'}
-     */
-    anchors: (Entity | null)[] = [];
 
     /**
      * A model that is in pieces already, each an entity with a mesh, to use in place of computed fragments.
@@ -193,14 +240,13 @@ export class DestructibleComponent extends PluginScript {
     fracturedModel: Asset | Entity | null = null;
 
     /**
-     * The count of fragments.
+     * The material of cut faces; by default a matt one in the colour of the outside.
      * @attribute
-     * @range [1, 1000]
-     * @precision 0
-     * @step 1
+     * @type {import('playcanvas').Asset}
+     * @resource material
      * @visibleif {mode === 'fracture' && !fracturedModel}
      */
-    pieces = 30;
+    innerMaterial: Asset | Material | null = null;
 
     /**
      * Halves the count of fragments, keeps it, or doubles it.
@@ -209,14 +255,6 @@ export class DestructibleComponent extends PluginScript {
      * @visibleif {mode === 'fracture' && !fracturedModel}
      */
     pieceDensity: PieceDensity = 'medium';
-
-    /**
-     * The shape of the fragments: even lumps, long splinters, or the shards of a pane.
-     * @attribute
-     * @type {FracturePattern}
-     * @visibleif {mode === 'fracture' && !fracturedModel}
-     */
-    pattern: FracturePattern = 'uniform';
 
     /**
      * A fragment smaller than this, in metres, joins a neighbour; 0 merges only slivers.
@@ -247,20 +285,21 @@ export class DestructibleComponent extends PluginScript {
     maxHullVertices = 16;
 
     /**
-     * The material of cut faces; by default a matt one in the colour of the outside.
-     * @attribute
-     * @type {import('playcanvas').Asset}
-     * @resource material
-     * @visibleif {mode === 'fracture' && !fracturedModel}
-     */
-    innerMaterial: Asset | Material | null = null;
-
-    /**
      * Scatters when it cannot fracture; if off, it then shows no pieces.
      * @attribute
      * @visibleif {mode === 'fracture'}
      */
     fallback = true;
+
+    /**
+     * The count of pieces that a scatter throws.
+     * @attribute
+     * @range [0, 1000]
+     * @precision 0
+     * @step 1
+     * @visibleif {mode === 'scatter' || (mode === 'fracture' && fallback)}
+     */
+    maxDebrisPieces = 12;
 
     /**
      * The meshes to scatter, at the prop's scale; if empty, generic chunks.
@@ -281,16 +320,6 @@ export class DestructibleComponent extends PluginScript {
     debrisMaterial: Asset | Material | null = null;
 
     /**
-     * The count of pieces that a scatter throws.
-     * @attribute
-     * @range [0, 1000]
-     * @precision 0
-     * @step 1
-     * @visibleif {mode === 'scatter' || (mode === 'fracture' && fallback)}
-     */
-    maxDebrisPieces = 12;
-
-    /**
      * How fast the outermost pieces leave the middle, in metres a second, whatever hit the prop.
      * @attribute
      * @range [0, 20]
@@ -299,19 +328,18 @@ export class DestructibleComponent extends PluginScript {
     burstSpeed = 0.4;
 
     /**
-     * Keeps the debris until a reset, or until the budget for settled debris takes it.
+     * The coefficient of friction of its debris, and of a rigidbody that is made for it.
      * @attribute
-     * @visibleif {mode !== 'none'}
+     * @range [0, 2]
      */
-    persistent = false;
+    friction = 0.5;
 
     /**
-     * How long the debris lasts, in seconds.
+     * The fraction of its speed that a bounce keeps, for the same two.
      * @attribute
-     * @range [0, 600]
-     * @visibleif {mode !== 'none' && !persistent}
+     * @range [0, 1]
      */
-    debrisLifetime = 10;
+    restitution = 0;
 
     /**
      * Where debris is simulated. In the game's physics world, the game feels it. Fast and Worker cost far
@@ -353,9 +381,17 @@ export class DestructibleComponent extends PluginScript {
     debrisMask = 65535;
 
     /**
+     * The fraction of full volume at which its sounds play.
+     * @attribute
+     * @range [0, 1]
+     */
+    volume = 1;
+
+    /**
      * The built-in sounds of its hits and of its break.
      * @attribute
      * @type {BuiltInSound}
+     * @visibleif {volume > 0 && !(hitSound && breakSound)}
      */
     sound: BuiltInSound = 'wood';
 
@@ -378,13 +414,6 @@ export class DestructibleComponent extends PluginScript {
     breakSound: Asset | Sound | null = null;
 
     /**
-     * The fraction of full volume at which its sounds play.
-     * @attribute
-     * @range [0, 1]
-     */
-    volume = 1;
-
-    /**
      * Hits and the break throw particles.
      * @attribute
      */
@@ -393,7 +422,7 @@ export class DestructibleComponent extends PluginScript {
     /**
      * The colour of the built-in particles.
      * @attribute
-     * @visibleif {particles}
+     * @visibleif {particles && !(hitEffect && breakEffect)}
      */
     effectColor = new Color(0.6, 0.55, 0.5, 1);
 
@@ -440,31 +469,6 @@ export class DestructibleComponent extends PluginScript {
      * @visibleif {maxDecals > 0}
      */
     decalMaterial: Asset | Material | null = null;
-
-    /**
-     * What the prop may drop when it breaks.
-     * @attribute
-     * @type {LootEntry[]}
-     */
-    loot: Partial<LootEntry>[] = [];
-
-    /**
-     * The count of picks from the loot table.
-     * @attribute
-     * @range [0, 100]
-     * @precision 0
-     * @step 1
-     */
-    lootRolls = 1;
-
-    /**
-     * The seed of the prop's loot; 0 gives each prop one of its own.
-     * @attribute
-     * @range [0, 65535]
-     * @precision 0
-     * @step 1
-     */
-    lootSeed = 0;
 
     /**
      * Names it in saves. If empty, it goes by its entity's path and by where it started.

@@ -1,9 +1,9 @@
-import type { Asset, Entity, Material } from 'playcanvas';
+import type { AnimTrack, Asset, Entity, Material } from 'playcanvas';
 import { Color, Vec3 } from 'playcanvas';
 import type { KnockDownOptions } from '../src/app/knock-down';
 import { knockDown } from '../src/app/knock-down';
 import type { Handle } from '../src/core/handles';
-import type { BeatStyle, FlockPreset } from '../src/flock/config';
+import type { BeatStyle, FlockLod, FlockPreset } from '../src/flock/config';
 import type { AgentHit } from '../src/flock/control';
 import { FlockControl } from '../src/flock/control';
 import type { FlockObstacle } from '../src/flock/obstacle-options';
@@ -43,13 +43,66 @@ export class FlockManager extends PluginScript {
     count = 1000;
 
     /**
-     * The seed of the start and of the wandering; changing it starts the agents afresh.
+     * The meshes to draw; if empty, those of this entity's render component, which is hidden at run time.
      * @attribute
-     * @range [0, 65535]
-     * @precision 0
-     * @step 1
+     * @type {import('playcanvas').Asset}
+     * @resource render
      */
-    seed = 1;
+    renderAsset: Asset | null = null;
+
+    /**
+     * Makes the children's meshes part of the model.
+     * @attribute
+     * @visibleif {!renderAsset}
+     */
+    includeChildren = false;
+
+    /**
+     * The built-in model, which is drawn if there is no other.
+     * @attribute
+     * @type {Creature}
+     * @visibleif {!renderAsset && !animation}
+     */
+    creature: Creature = 'bird';
+
+    /**
+     * The model is scaled so that its longest side is this, in metres.
+     * @attribute
+     * @range [0.01, 10]
+     */
+    size = 0.3;
+
+    /**
+     * A clip for your skinned or morphed model. It loops at its own pace at cruising speed.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource animation
+     */
+    animation: Asset | AnimTrack | null = null;
+
+    /**
+     * A clip that blends in while an agent flees. It loops at its own pace at the greatest speed.
+     * @attribute
+     * @type {import('playcanvas').Asset}
+     * @resource animation
+     * @visibleif {animation}
+     */
+    frightAnimation: Asset | AnimTrack | null = null;
+
+    /**
+     * A factor on the pace of the clips.
+     * @attribute
+     * @range [0, 10]
+     * @visibleif {animation}
+     */
+    animationSpeed = 1;
+
+    /**
+     * The axis along which your model faces.
+     * @attribute
+     * @type {ForwardAxis}
+     */
+    forwardAxis: ForwardAxis = '-z';
 
     /**
      * The shape that the flock keeps within, which moves and turns with this entity.
@@ -74,6 +127,48 @@ export class FlockManager extends PluginScript {
     boundsRadius = 12;
 
     /**
+     * Makes a herd: agents run on the static colliders under them, and keep away from walls and edges.
+     * @attribute
+     */
+    followGround = false;
+
+    /**
+     * The steepest ground that agents run on, in degrees.
+     * @attribute
+     * @range [0, 60]
+     * @visibleif {followGround}
+     */
+    maxSlope = 45;
+
+    /**
+     * The least speed, in metres a second. Agents cruise halfway between this and the greatest.
+     * @attribute
+     * @range [0, 100]
+     */
+    minSpeed = 2;
+
+    /**
+     * The greatest speed, in metres a second.
+     * @attribute
+     * @range [0, 100]
+     */
+    maxSpeed = 5;
+
+    /**
+     * Each agent seeks the nearest of these. From code, a Vec3 will do.
+     * @attribute
+     * @type {import('playcanvas').Entity[]}
+     */
+    targets: (Entity | Vec3 | null)[] = [];
+
+    /**
+     * Agents flee from these. From code, a Vec3 will do.
+     * @attribute
+     * @type {import('playcanvas').Entity[]}
+     */
+    predators: (Entity | Vec3 | null)[] = [];
+
+    /**
      * Whether agents turn back at the bounds, or leave them and come in on the far side.
      * @attribute
      * @type {BoundsMode}
@@ -83,8 +178,16 @@ export class FlockManager extends PluginScript {
     /**
      * Keeps the flock on this entity's XZ plane.
      * @attribute
+     * @visibleif {!followGround}
      */
     planar = false;
+
+    /**
+     * How hard an agent steers, in metres a second squared; fright and obstacles call for more.
+     * @attribute
+     * @range [0, 200]
+     */
+    maxAcceleration = 15;
 
     /**
      * How far an agent sees its neighbours, in metres; it also sets their spacing.
@@ -146,30 +249,9 @@ export class FlockManager extends PluginScript {
      * A factor on the urge to neither climb nor dive.
      * @attribute
      * @range [0, 10]
-     * @visibleif {!planar}
+     * @visibleif {!planar && !followGround}
      */
     levelingWeight = 0;
-
-    /**
-     * The least speed, in metres a second. Agents cruise halfway between this and the greatest.
-     * @attribute
-     * @range [0, 100]
-     */
-    minSpeed = 2;
-
-    /**
-     * The greatest speed, in metres a second.
-     * @attribute
-     * @range [0, 100]
-     */
-    maxSpeed = 5;
-
-    /**
-     * How hard an agent steers, in metres a second squared; fright and obstacles call for more.
-     * @attribute
-     * @range [0, 200]
-     */
-    maxAcceleration = 15;
 
     /**
      * How early agents react to obstacles and the bounds, in seconds.
@@ -181,6 +263,7 @@ export class FlockManager extends PluginScript {
     /**
      * Avoids every collider that has a static rigid body, and starts above those that are the ground.
      * @attribute
+     * @visibleif {!followGround}
      */
     avoidStatic = true;
 
@@ -198,25 +281,11 @@ export class FlockManager extends PluginScript {
     obstacleTag = '';
 
     /**
-     * Each agent seeks the nearest of these. From code, a Vec3 will do.
-     * @attribute
-     * @type {import('playcanvas').Entity[]}
-     */
-    targets: (Entity | Vec3 | null)[] = [];
-
-    /**
      * A factor on the urge to seek a target.
      * @attribute
      * @range [0, 10]
      */
     targetWeight = 0.5;
-
-    /**
-     * Agents flee from these. From code, a Vec3 will do.
-     * @attribute
-     * @type {import('playcanvas').Entity[]}
-     */
-    predators: (Entity | Vec3 | null)[] = [];
 
     /**
      * How far away a predator is feared, in metres.
@@ -239,29 +308,6 @@ export class FlockManager extends PluginScript {
     startledByImpulses = false;
 
     /**
-     * The meshes to draw; if empty, those of this entity's render component, which is hidden at run time.
-     * @attribute
-     * @type {import('playcanvas').Asset}
-     * @resource render
-     */
-    renderAsset: Asset | null = null;
-
-    /**
-     * Makes the children's meshes part of the model.
-     * @attribute
-     * @visibleif {!renderAsset}
-     */
-    includeChildren = false;
-
-    /**
-     * The built-in model, which is drawn if there is no other.
-     * @attribute
-     * @type {Creature}
-     * @visibleif {!renderAsset}
-     */
-    creature: Creature = 'bird';
-
-    /**
      * Replaces the material of each sub-mesh in turn; an empty slot keeps it.
      * @attribute
      * @type {import('playcanvas').Asset[]}
@@ -270,18 +316,11 @@ export class FlockManager extends PluginScript {
     materials: (Asset | Material | null)[] = [];
 
     /**
-     * The axis along which your model faces.
+     * Simpler models for agents that are far from the camera. Past an entry with no model, none is drawn.
      * @attribute
-     * @type {ForwardAxis}
+     * @type {FlockLod[]}
      */
-    forwardAxis: ForwardAxis = '-z';
-
-    /**
-     * The model is scaled so that its longest side is this, in metres.
-     * @attribute
-     * @range [0.01, 10]
-     */
-    size = 0.3;
+    lods: Partial<FlockLod>[] = [];
 
     /**
      * The fraction by which an agent may be larger or smaller.
@@ -311,7 +350,7 @@ export class FlockManager extends PluginScript {
     banking = 1;
 
     /**
-     * How the vertex shader bends the model; Auto suits a built-in one, and leaves yours stiff.
+     * How the vertex shader bends the model; Auto suits a built-in one, and leaves yours alone.
      * @attribute
      * @type {BeatStyle}
      */
@@ -329,7 +368,7 @@ export class FlockManager extends PluginScript {
      * The count of beats in a second, at cruising speed.
      * @attribute
      * @range [0, 60]
-     * @visibleif {beatStyle !== 'none'}
+     * @visibleif {beatStyle !== 'none' && !animation}
      */
     beatRate = 5;
 
@@ -376,6 +415,15 @@ export class FlockManager extends PluginScript {
      * @step 1
      */
     workers = -1;
+
+    /**
+     * The seed of the start and of the wandering; changing it starts the agents afresh.
+     * @attribute
+     * @range [0, 65535]
+     * @precision 0
+     * @step 1
+     */
+    seed = 1;
 
     /**
      * Names it in saves. If empty, it goes by its entity's path and by where it started.

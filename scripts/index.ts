@@ -36,6 +36,7 @@ export type { ExplodeOptions } from '../src/app/explode';
 export type { RaycastHit, RaycastOptions } from '../src/app/raycast';
 export type { SaveOptions, SavePart } from '../src/app/saving/capture';
 export type { LoadResult } from '../src/app/saving/restore';
+export type { FlockLod } from '../src/flock/config';
 export type { FlockObstacle } from '../src/flock/obstacle-options';
 export type {
     InstanceImpact, PoolChoice, PushOptions, RadialImpulseOptions, StoredOptions

@@ -75,6 +75,127 @@ export class InstancedPhysicsActor extends PluginScript {
     primitive: PrimitiveType = 'box';
 
     /**
+     * Where instances are simulated. In the game's physics world, the game feels them. Fast and Worker cost far
+     * less: the game's bodies push them, and feel only those at rest.
+     * @attribute
+     * @type {Simulation}
+     */
+    simulation: Simulation = 'shared';
+
+    /**
+     * The number of the worker; each has a thread of its own, and none collides with another.
+     * @attribute
+     * @range [0, 15]
+     * @precision 0
+     * @step 1
+     * @visibleif {simulation === 'worker'}
+     */
+    workerGroup = 0;
+
+    /**
+     * What a build spawns: a list of transforms, a grid, or an instance in place of each child. Auto is
+     * the grid, so that there is something to see; choose Manual if your scripts do the spawning.
+     * @attribute
+     * @type {SpawnMode}
+     */
+    spawnMode: SpawnMode = 'auto';
+
+    /**
+     * The instances to build, relative to this entity.
+     * @attribute
+     * @type {InstanceTransform[]}
+     * @visibleif {spawnMode === 'manual' || (spawnMode === 'auto' && transforms.length > 0)}
+     */
+    transforms: Partial<InstanceTransform>[] = [];
+
+    /**
+     * The grid to build.
+     * @attribute
+     * @type {GridLayout}
+     * @visibleif {spawnMode === 'grid' || (spawnMode === 'auto' && !transforms.length)}
+     */
+    grid: GridLayout = new GridLayout();
+
+    /**
+     * The collision shape, fitted to the mesh; Auto takes a primitive if the mesh is one, or else a convex hull.
+     * @attribute
+     * @type {ShapeType}
+     */
+    shape: ShapeType = 'auto';
+
+    /**
+     * The axis that the shape runs along; Auto takes the one that suits the mesh.
+     * @attribute
+     * @type {ShapeAxis}
+     * @visibleif {shape === 'capsule' || shape === 'cylinder'}
+     */
+    shapeAxis: ShapeAxis = 'auto';
+
+    /**
+     * New instances move under physics; if off, they only block others.
+     * @attribute
+     */
+    simulate = true;
+
+    /**
+     * Instances that code teleports push what is in their way, and carry what is on them.
+     * @attribute
+     * @visibleif {!simulate}
+     */
+    kinematic = false;
+
+    /**
+     * The mass of every instance, in kilograms; 0 takes it from the density and the shape's volume.
+     * @attribute
+     * @range [0, 10000]
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    mass = 0;
+
+    /**
+     * The density, in kilograms a cubic metre.
+     * @attribute
+     * @range [1, 20000]
+     * @visibleif {shape !== 'triangleMesh' && mass === 0}
+     */
+    density = 1000;
+
+    /**
+     * The coefficient of friction, which is multiplied by that of what the instance touches.
+     * @attribute
+     * @range [0, 2]
+     */
+    friction = 0.5;
+
+    /**
+     * The fraction of its speed that a bounce keeps, which is multiplied by that of what the instance hits.
+     * @attribute
+     * @range [0, 1]
+     */
+    restitution = 0;
+
+    /**
+     * Stops simulating instances that have come to rest.
+     * @attribute
+     * @type {AutoStopSettings}
+     * @visibleif {shape !== 'triangleMesh'}
+     */
+    autoStop: AutoStopSettings = new AutoStopSettings();
+
+    /**
+     * Limits how long instances last.
+     * @attribute
+     * @type {LifetimeSettings}
+     */
+    lifetime: LifetimeSettings = new LifetimeSettings();
+
+    /**
+     * Builds when the script is enabled, rather than waiting for a call of build.
+     * @attribute
+     */
+    buildOnStart = true;
+
+    /**
      * Replaces the material of each sub-mesh in turn; an empty slot keeps it.
      * @attribute
      * @type {import('playcanvas').Asset[]}
@@ -102,51 +223,6 @@ export class InstancedPhysicsActor extends PluginScript {
     layers: string[] = [];
 
     /**
-     * What a build spawns: a list of transforms, a grid, or an instance in place of each child. Auto is
-     * the grid, so that there is something to see; choose Manual if your scripts do the spawning.
-     * @attribute
-     * @type {SpawnMode}
-     */
-    spawnMode: SpawnMode = 'auto';
-
-    /**
-     * Builds when the script is enabled, rather than waiting for a call of build.
-     * @attribute
-     */
-    buildOnStart = true;
-
-    /**
-     * The instances to build, relative to this entity.
-     * @attribute
-     * @type {InstanceTransform[]}
-     * @visibleif {spawnMode === 'manual'}
-     */
-    transforms: Partial<InstanceTransform>[] = [];
-
-    /**
-     * The grid to build.
-     * @attribute
-     * @type {GridLayout}
-     * @visibleif {spawnMode === 'auto' || spawnMode === 'grid'}
-     */
-    grid: GridLayout = new GridLayout();
-
-    /**
-     * The collision shape, fitted to the mesh; Auto takes a primitive if the mesh is one, or else a convex hull.
-     * @attribute
-     * @type {ShapeType}
-     */
-    shape: ShapeType = 'auto';
-
-    /**
-     * The axis that the shape runs along; Auto takes the one that suits the mesh.
-     * @attribute
-     * @type {ShapeAxis}
-     * @visibleif {shape === 'capsule' || shape === 'cylinder'}
-     */
-    shapeAxis: ShapeAxis = 'auto';
-
-    /**
      * The greatest count of vertices in a convex hull; fewer are faster and coarser.
      * @attribute
      * @range [4, 256]
@@ -171,58 +247,11 @@ export class InstancedPhysicsActor extends PluginScript {
     shapeOffset = new Vec3(0, 0, 0);
 
     /**
-     * Where instances are simulated. In the game's physics world, the game feels them. Fast and Worker cost far
-     * less: the game's bodies push them, and feel only those at rest.
-     * @attribute
-     * @type {Simulation}
-     */
-    simulation: Simulation = 'shared';
-
-    /**
-     * The number of the worker; each has a thread of its own, and none collides with another.
-     * @attribute
-     * @range [0, 15]
-     * @precision 0
-     * @step 1
-     * @visibleif {simulation === 'worker'}
-     */
-    workerGroup = 0;
-
-    /**
-     * New instances move under physics; if off, they only block others.
-     * @attribute
-     */
-    simulate = true;
-
-    /**
-     * Instances that code teleports push what is in their way, and carry what is on them.
-     * @attribute
-     * @visibleif {!simulate}
-     */
-    kinematic = false;
-
-    /**
      * Gravity pulls on the instances.
      * @attribute
      * @visibleif {shape !== 'triangleMesh'}
      */
     gravity = true;
-
-    /**
-     * The mass of every instance, in kilograms; 0 takes it from the density and the shape's volume.
-     * @attribute
-     * @range [0, 10000]
-     * @visibleif {shape !== 'triangleMesh'}
-     */
-    mass = 0;
-
-    /**
-     * The density, in kilograms a cubic metre.
-     * @attribute
-     * @range [1, 20000]
-     * @visibleif {shape !== 'triangleMesh' && mass === 0}
-     */
-    density = 1000;
 
     /**
      * A factor on the mass that the density gives.
@@ -249,26 +278,12 @@ export class InstancedPhysicsActor extends PluginScript {
     angularDamping = 0;
 
     /**
-     * The coefficient of friction, which is multiplied by that of what the instance touches.
-     * @attribute
-     * @range [0, 2]
-     */
-    friction = 0.5;
-
-    /**
      * The coefficient of rolling friction. Round shapes have a slight resistance even at 0.
      * @attribute
      * @range [0, 1]
      * @visibleif {shape !== 'box' && shape !== 'triangleMesh'}
      */
     rollingFriction = 0;
-
-    /**
-     * The fraction of its speed that a bounce keeps, which is multiplied by that of what the instance hits.
-     * @attribute
-     * @range [0, 1]
-     */
-    restitution = 0;
 
     /**
      * The collision groups that instances are in, as bits.
@@ -289,14 +304,6 @@ export class InstancedPhysicsActor extends PluginScript {
     collisionMask = 65535;
 
     /**
-     * Stops simulating instances that have come to rest.
-     * @attribute
-     * @type {AutoStopSettings}
-     * @visibleif {shape !== 'triangleMesh'}
-     */
-    autoStop: AutoStopSettings = new AutoStopSettings();
-
-    /**
      * Catches instances that run away, whether or not auto-stop is on.
      * @attribute
      * @type {SafetySettings}
@@ -305,18 +312,11 @@ export class InstancedPhysicsActor extends PluginScript {
     safety: SafetySettings = new SafetySettings();
 
     /**
-     * Limits how long instances last.
-     * @attribute
-     * @type {LifetimeSettings}
-     */
-    lifetime: LifetimeSettings = new LifetimeSettings();
-
-    /**
      * Continuous collision detection, for fast instances.
      * @attribute
      * @title CCD
      * @type {CcdSettings}
-     * @visibleif {shape !== 'triangleMesh'}
+     * @visibleif {simulation === 'shared' && shape !== 'triangleMesh'}
      */
     ccd: CcdSettings = new CcdSettings();
 

@@ -28,26 +28,6 @@ export class MeleeHitSender extends PluginScript {
     damage = 50;
 
     /**
-     * The type of its damage, which picks a prop's multiplier.
-     * @attribute
-     */
-    damageType = 'melee';
-
-    /**
-     * Who the damage comes from, and whom it never hits; by default this entity.
-     * @attribute
-     * @type {import('playcanvas').Entity}
-     */
-    source: Entity | null = null;
-
-    /**
-     * The push of one hit along the swing, in newton seconds.
-     * @attribute
-     * @range [0, 10000]
-     */
-    impulse = 200;
-
-    /**
      * Where the blade starts, in metres as for a child of this entity.
      * @attribute
      */
@@ -65,6 +45,26 @@ export class MeleeHitSender extends PluginScript {
      * @range [0, 10]
      */
     radius = 0.1;
+
+    /**
+     * The push of one hit along the swing, in newton seconds.
+     * @attribute
+     * @range [0, 10000]
+     */
+    impulse = 200;
+
+    /**
+     * The type of its damage, which picks a prop's multiplier.
+     * @attribute
+     */
+    damageType = 'melee';
+
+    /**
+     * Who the damage comes from, and whom it never hits; by default this entity.
+     * @attribute
+     * @type {import('playcanvas').Entity}
+     */
+    source: Entity | null = null;
 
     #control: SenderControl<MeleeConfig, MeleeSweep> = new SenderControl(this, MELEE_SCHEMA, MeleeSweep);
 

@@ -23,37 +23,11 @@ export class ProjectileHitSender extends PluginScript {
     static readonly EVENT_HIT = HIT_EVENT;
 
     /**
-     * Sets off whenever the script is enabled, rather than waiting for a call of launch.
-     * @attribute
-     */
-    launchOnStart = true;
-
-    /**
      * The points of damage of its hit.
      * @attribute
      * @range [0, 10000]
      */
     damage = 50;
-
-    /**
-     * The type of its damage, which picks a prop's multiplier.
-     * @attribute
-     */
-    damageType = 'projectile';
-
-    /**
-     * Who the damage comes from, and whom it never hits; by default this entity.
-     * @attribute
-     * @type {import('playcanvas').Entity}
-     */
-    source: Entity | null = null;
-
-    /**
-     * The push of its hit, in newton seconds.
-     * @attribute
-     * @range [0, 10000]
-     */
-    impulse = 100;
 
     /**
      * Its speed along the entity's forward axis, in metres a second; 0 leaves it to the game to move it.
@@ -71,11 +45,18 @@ export class ProjectileHitSender extends PluginScript {
     gravityScale = 0;
 
     /**
-     * How near to a prop's box it must pass, in metres; 0 tests its centre against the prop's collider.
+     * The push of its hit, in newton seconds.
      * @attribute
-     * @range [0, 10]
+     * @range [0, 10000]
      */
-    radius = 0;
+    impulse = 100;
+
+    /**
+     * What becomes of its entity once it has hit something or is spent.
+     * @attribute
+     * @type {AfterHit}
+     */
+    afterHit: AfterHit = 'destroy';
 
     /**
      * How long it flies before it counts as spent, in seconds; 0 means no limit.
@@ -85,11 +66,30 @@ export class ProjectileHitSender extends PluginScript {
     lifetime = 10;
 
     /**
-     * What becomes of its entity once it has hit something or is spent.
+     * How near to a prop's box it must pass, in metres; 0 tests its centre against the prop's collider.
      * @attribute
-     * @type {AfterHit}
+     * @range [0, 10]
      */
-    afterHit: AfterHit = 'destroy';
+    radius = 0;
+
+    /**
+     * Sets off whenever the script is enabled, rather than waiting for a call of launch.
+     * @attribute
+     */
+    launchOnStart = true;
+
+    /**
+     * The type of its damage, which picks a prop's multiplier.
+     * @attribute
+     */
+    damageType = 'projectile';
+
+    /**
+     * Who the damage comes from, and whom it never hits; by default this entity.
+     * @attribute
+     * @type {import('playcanvas').Entity}
+     */
+    source: Entity | null = null;
 
     #control: SenderControl<ProjectileConfig, Projectile> =
         new SenderControl(this, PROJECTILE_SCHEMA, Projectile);

@@ -1,11 +1,11 @@
 import { atLeast, atMost, check, ratio, ratioWithin } from './targets.mjs';
 
-const [UNIFORM, CLUMPED, ONE_CELL, LARGE, THREADS] = ['uniform', 'clumped', 'one-cell', 'large', 'threads'].map(
-    scene => `plugin flock-${scene}`
-);
+const [UNIFORM, DEFAULTS, CLUMPED, ONE_CELL, LARGE, HERD, THREADS] = [
+    'uniform', 'defaults', 'clumped', 'one-cell', 'large', 'herd', 'threads'
+].map(scene => `plugin flock-${scene}`);
 
 function noneAstray(id) {
-    return check(id, 'agents out of bounds or inside an obstacle', o => o.outOfBounds + o.inObstacles);
+    return check(id, 'agents out of bounds, in an obstacle or aloft', o => o.outOfBounds + o.inObstacles + o.offGround);
 }
 
 export const FLOCK_ROWS = {
@@ -16,6 +16,10 @@ export const FLOCK_ROWS = {
             ratio('stepMs', 'yuka flock-uniform', UNIFORM, atLeast(150)),
             noneAstray(UNIFORM)
         ]
+    },
+    'flock-defaults': {
+        measurements: [DEFAULTS, 'yuka flock-defaults'],
+        targets: [ratio('stepMs', 'yuka flock-defaults', DEFAULTS, atLeast(150)), noneAstray(DEFAULTS)]
     },
     'flock-clumped': {
         measurements: [CLUMPED, 'plain flock-clumped'],
@@ -32,6 +36,10 @@ export const FLOCK_ROWS = {
     'flock-large': {
         measurements: [LARGE, UNIFORM],
         targets: [ratio('stepMs', LARGE, UNIFORM, atMost(13)), noneAstray(LARGE)]
+    },
+    'flock-herd': {
+        measurements: [HERD, UNIFORM],
+        targets: [ratio('stepMs', HERD, UNIFORM, atMost(2.5)), noneAstray(HERD)]
     },
     'flock-threads': {
         measurements: [THREADS],

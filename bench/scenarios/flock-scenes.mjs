@@ -1,8 +1,10 @@
+import { landGeometry } from '../../test/support/hills.mjs';
 import { seededRandom } from '../../test/support/scenes.mjs';
 import { createFlock } from '../runners/flock/plugin.mjs';
 import { repeat } from '../support/timing.mjs';
 
 const NEIGHBOURS = 16;
+const TUNING = { perceptionRadius: 1, minSpeed: 1, maxSpeed: 3 };
 const CLUMPING = { separationWeight: 0.2, cohesionWeight: 2 };
 
 /** A cube, with eight spheres in it, and a start at random outside them. The perception radius is 1. */
@@ -11,12 +13,17 @@ export function uniform(count) {
     const spheres = Array.from({ length: 8 }, (_, i) => ({
         center: [1, 2, 4].map(bit => (i & bit ? half : -half) / 2), radius: half / 6
     }));
-    const random = seededRandom(1), scene = { count, half, spheres, weights: {} };
+    const random = seededRandom(1), scene = { count, half, spheres, tuning: TUNING, weights: {} };
     const pick = () => {
         const point = [0, 1, 2].map(() => (random() * 2 - 1) * half * 0.999);
         return isInSphere(scene, point, 0) ? pick() : point;
     };
     return { ...scene, start: startAt(count, pick, random) };
+}
+
+/** The same start with the default settings, whose wider perception gives an agent over three times the neighbours. */
+export function untuned(count) {
+    return { ...uniform(count), tuning: {} };
 }
 
 /** The same flock after 20 s, as the plugin flies it, with weights that bunch it. */
@@ -32,6 +39,16 @@ export function clumped(count) {
 export function oneCell(count) {
     const random = seededRandom(1);
     return { ...uniform(count), start: startAt(count, () => [0, 1, 2].map(() => 0.05 + random() * 0.9), random) };
+}
+
+/** Animals of 1 m, spread over hills of 100,000 triangles. */
+export function herd(count) {
+    const scene = { count, half: 110, spheres: [], tuning: { followGround: true, size: 1 }, land: landGeometry(112) };
+    const flock = createFlock(scene);
+    repeat(60, flock.step);
+    const start = flock.read();
+    flock.destroy();
+    return { ...scene, start };
 }
 
 export function isInSphere({ spheres }, points, at) {

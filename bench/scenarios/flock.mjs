@@ -1,6 +1,7 @@
 import { meanNeighbours } from '../../test/support/flocks.mjs';
+import { hillHeight } from '../../test/support/hills.mjs';
 import { median, repeat, time } from '../support/timing.mjs';
-import { clumped, isInSphere, oneCell, uniform } from './flock-scenes.mjs';
+import { clumped, herd, isInSphere, oneCell, uniform, untuned } from './flock-scenes.mjs';
 
 /** A flock soon stops being what its scene is named for, so it is timed for a few steps, and then put back. */
 const STEPS = 10;
@@ -14,11 +15,13 @@ async function loadRunner(name) {
 function outcomeOf(scene, { positions }) {
     const offsets = Array.from({ length: positions.length / 3 }, (_, i) => i * 3);
     const isWithin = at => [0, 1, 2].every(axis => Math.abs(positions[at + axis]) <= scene.half);
+    const isAloft = at => Math.abs(positions[at + 1] - hillHeight(positions[at], positions[at + 2])) > 0.3;
     return {
         agents: offsets.length,
         neighboursAtStart: meanNeighbours(scene.start.positions, 1),
         neighboursAtEnd: meanNeighbours(positions, 1),
         outOfBounds: offsets.filter(at => !isWithin(at)).length,
+        offGround: scene.land ? offsets.filter(isAloft).length : 0,
         inObstacles: offsets.filter(at => isInSphere(scene, positions, at)).length
     };
 }
@@ -83,8 +86,10 @@ function scenario(runners, options, measure = measureSteps) {
 
 export const FLOCK_SCENARIOS = {
     'flock-uniform': scenario(['plugin', 'plain', 'yuka'], { scene: uniform, count: 20000 }),
+    'flock-defaults': scenario(['plugin', 'yuka'], { scene: untuned, count: 20000 }),
     'flock-clumped': scenario(['plugin', 'plain'], { scene: clumped, count: 20000 }),
     'flock-one-cell': scenario(['plugin'], { scene: oneCell, count: 20000, steps: 2 }),
     'flock-large': scenario(['plugin'], { scene: uniform, count: 200000 }),
+    'flock-herd': scenario(['plugin'], { scene: herd, count: 20000 }),
     'flock-threads': scenario(['plugin'], { count: 100000 }, measureThreads)
 };

@@ -2,6 +2,7 @@ import { AUTO_STOP, field, pile } from '../../test/support/scenes.mjs';
 import { RUNNERS } from '../runners/index.mjs';
 import { shards } from '../scenes/shards.mjs';
 import { onTerrain } from '../scenes/terrain.mjs';
+import { ANIMAL_SCENARIOS } from './animals.mjs';
 import { measureBurst } from './burst.mjs';
 import { measureChurn } from './churn.mjs';
 import { DESTRUCTION_SCENARIOS } from './destruction.mjs';
@@ -66,5 +67,6 @@ export const SCENARIOS = {
     ...DESTRUCTION_SCENARIOS,
     ...STRUCTURE_SCENARIOS,
     ...LEVEL_SCENARIOS,
-    ...FLOCK_SCENARIOS
+    ...FLOCK_SCENARIOS,
+    ...ANIMAL_SCENARIOS
 };

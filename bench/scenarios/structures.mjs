@@ -46,9 +46,9 @@ async function measureStanding() {
     for (let turn = 0; turn < 20; turn++) {
         for (const breakage of ['partial', 'whole']) {
             await Promise.all(scripts.map(script => Object.assign(script, { breakage }).prepare()));
-            // A new fracture has its hulls made ready, 16 in a frame.
-            repeat(300, room.frame);
-            times[breakage].push(timeInTurns([room.frame], 2, 16)[0]);
+            // A whole prop has its hulls made ready, 16 in a frame.
+            repeat(100, room.frame);
+            times[breakage].push(timeInTurns([room.frame], 2, 64)[0]);
         }
     }
     const figures = { partialUs: median(times.partial), wholeUs: median(times.whole) };

@@ -16,14 +16,14 @@ export class ClickShot extends Script {
     flock = null;
 
     /**
-     * Birds this near to the one that is hit fall with it, in metres.
+     * Agents this near to the one that is hit fall with it, in metres.
      * @attribute
      * @range [0, 10]
      */
     spread = 2.5;
 
     /**
-     * Birds this near take fright, in metres.
+     * Agents this near take fright, in metres.
      * @attribute
      * @range [1, 50]
      */
@@ -36,7 +36,7 @@ export class ClickShot extends Script {
     shoot(start, end) {
         const flock = this.flock.script.flockManager, hit = flock.raycastFirst(start, end);
         if (!hit) return;
-        for (const id of flock.overlapSphere(hit.point, this.spread)) {
+        for (const id of [hit.id, ...flock.overlapSphere(hit.point, this.spread)]) {
             flock.knockDown(id, FALL);
         }
         flock.scatter(hit.point, this.noise);

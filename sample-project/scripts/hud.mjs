@@ -11,7 +11,7 @@ const MENU = {
     'All three': ['together'],
     'Debris': ['rain', 'explosion', 'plough'],
     'Destruction': ['destruction', 'siege', 'warehouse'],
-    'Flock': ['flock']
+    'Flock': ['flock', 'herd']
 };
 
 /** The menu of scenes, the line that says what to press, and the stats line. */
@@ -29,6 +29,12 @@ export class Hud extends Script {
      * @attribute
      */
     touchHint = '';
+
+    /**
+     * What the stats line calls the agents of this scene.
+     * @attribute
+     */
+    creatures = 'birds';
 
     untilRefresh = 0;
     /** They are flock agents too, but the slider does not count them. */
@@ -55,8 +61,8 @@ export class Hud extends Script {
         if ((this.untilRefresh -= dt) > 0) return;
         this.untilRefresh = REFRESH_TIME;
         const stats = InstancedPhysicsSubsystem.get(this.app).getStats();
-        const birds = stats.flocks.agents - this.hawks;
-        byId('stats').textContent = describe(stats, birds, this.app.graphicsDevice);
+        const agents = `${formatCount(stats.flocks.agents - this.hawks)} ${this.creatures}`;
+        byId('stats').textContent = describe(stats, agents, this.app.graphicsDevice);
     }
 
     addVariants(scenes, current) {
@@ -67,23 +73,23 @@ export class Hud extends Script {
     }
 }
 
-function describe(stats, birds, device) {
-    const { flocks, destruction } = stats, onlyBirds = flocks.count > 0 && destruction.props === 0;
-    const parts = onlyBirds ? describeFlocks(stats, birds) : describeInstances(stats, birds);
+function describe(stats, agents, device) {
+    const { flocks, destruction } = stats, onlyFlocks = flocks.count > 0 && destruction.props === 0;
+    const parts = onlyFlocks ? describeFlocks(stats, agents) : describeInstances(stats, agents);
     return [...parts, `${stats.time.total.toFixed(1)} ms`, device.isWebGPU ? 'WebGPU' : 'WebGL2'].join(' · ');
 }
 
-function describeInstances({ instances, awake, flying, states, flocks }, birds) {
+function describeInstances({ instances, awake, flying, states, flocks }, agents) {
     return [
-        ...flocks.count > 0 ? [`${formatCount(birds)} birds`] : [],
+        ...flocks.count > 0 ? [agents] : [],
         `${formatCount(instances)} instances`,
         `${formatCount(awake + flying)} moving`,
         `${formatCount(states.stored)} stored`
     ];
 }
 
-function describeFlocks({ instances, flocks: { workers, stepMs } }, birds) {
+function describeFlocks({ instances, flocks: { workers, stepMs } }, agents) {
     const where = workers === 0 ? 'on the main thread' : `in ${workers} worker${workers > 1 ? 's' : ''}`;
     const step = `a step takes ${stepMs.toFixed(1)} ms ${where}`;
-    return [`${formatCount(birds)} birds`, `${formatCount(instances)} fallen`, step];
+    return [agents, `${formatCount(instances)} fallen`, step];
 }

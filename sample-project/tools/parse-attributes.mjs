@@ -1,8 +1,15 @@
-import { readFile } from 'node:fs/promises';
-import { basename } from 'node:path';
-import { JSDocParser } from '@playcanvas/attribute-parser';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
-const ENGINE_TYPES = new URL('../../node_modules/playcanvas/build/playcanvas.d.ts', import.meta.url);
+const pathOf = fromRoot => fileURLToPath(new URL(`../../${fromRoot}`, import.meta.url));
+const read = path => readFileSync(path, 'utf8');
+const hashOf = value => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+
+const CACHE = pathOf('node_modules/.cache/instanced-physics');
+/** What else decides a result. The lockfile has the versions of the parser and of the engine's types. */
+const OTHER_INPUTS = [pathOf('package-lock.json'), fileURLToPath(import.meta.url)];
 
 function attributesOf(parser, name) {
     const [parsed, fileErrors] = parser.parseAttributes(name);
@@ -14,14 +21,36 @@ function attributesOf(parser, name) {
     return { scripts, errors };
 }
 
+async function parse(files) {
+    // Loading the parser loads TypeScript, which a cached result does not need.
+    const { JSDocParser } = await import('@playcanvas/attribute-parser');
+    const parser = await new JSDocParser().init();
+    const engineTypes = read(pathOf('node_modules/playcanvas/build/playcanvas.d.ts'));
+    parser.updateProgram([['/playcanvas.d.ts', engineTypes], ...files]);
+    return files.map(([name]) => attributesOf(parser, name));
+}
+
+/** Writes by a rename, so that another process never reads half of the file. */
+function writeCache(path, entry) {
+    const draft = `${path}.${process.pid}`;
+    mkdirSync(CACHE, { recursive: true });
+    writeFileSync(draft, JSON.stringify(entry));
+    renameSync(draft, path);
+}
+
 /**
  * Reads the attributes of script files as the Editor does, and returns `{ scripts, errors }` for each file. `scripts`
  * is what a script asset holds as `data.scripts`: `{ attributesOrder, attributes }` for each script name. `errors` are
- * messages. Each call compiles the engine's types, which takes seconds, so give it all the files at once.
+ * messages. A parse takes over ten seconds, so the last result for each list of names is kept on disk.
  */
 export async function parseAttributes(paths) {
-    const files = await Promise.all(paths.map(async path => [`/${basename(path)}`, await readFile(path, 'utf8')]));
-    const parser = await new JSDocParser().init();
-    parser.updateProgram([['/playcanvas.d.ts', await readFile(ENGINE_TYPES, 'utf8')], ...files]);
-    return files.map(([name]) => attributesOf(parser, name));
+    const files = paths.map(path => [`/${basename(path)}`, read(path)]);
+    const key = hashOf([files, OTHER_INPUTS.map(read)]);
+    const cachePath = join(CACHE, `${hashOf(files.map(([name]) => name))}.json`);
+    const cached = existsSync(cachePath) ? JSON.parse(read(cachePath)) : null;
+    if (cached?.key === key) return cached.parsed;
+
+    const parsed = await parse(files);
+    writeCache(cachePath, { key, parsed });
+    return parsed;
 }

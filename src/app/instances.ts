@@ -1,5 +1,5 @@
 import { Color, EventHandler, Quat, Vec3 } from 'playcanvas';
-import { checkColor, packColor } from '../core/color';
+import { channelOf, checkColor, packColor } from '../core/color';
 import type { Handle, Slot } from '../core/handles';
 import { NO_HANDLE, NO_SLOT } from '../core/handles';
 import { loadQuaternion, quaternion } from '../core/quaternion';
@@ -140,7 +140,7 @@ export class Instances extends EventHandler {
         const slot = this.slotOf(id);
         if (slot === NO_SLOT) return null;
         const rgba = this.table.color[slot];
-        return out.set((rgba & 255) / 255, (rgba >>> 8 & 255) / 255, (rgba >>> 16 & 255) / 255, (rgba >>> 24) / 255);
+        return out.set(channelOf(rgba, 0), channelOf(rgba, 1), channelOf(rgba, 2), channelOf(rgba, 3));
     }
 
     /** Multiplies the material's colour. */

@@ -32,10 +32,11 @@ export class LoosePools {
     /**
      * Throws, having changed nothing, if the settings or the meshes are unusable.
      * @param source - The model that the meshes are from, if any. It gives their parameters and shadows.
+     * @param solid - The meshes to fit a new pool's shape to.
      */
     obtain(
         meshes: readonly Mesh[], materials: readonly Material[], given: PoolSettings | undefined, shared: boolean,
-        source: Partial<Model> = {}
+        source: Partial<Model> = {}, solid = meshes
     ): Pool {
         const { parameters = [], shadows } = source;
         const looks = [meshes.map(({ id }) => id), materials.map(({ id }) => id), keyOfParameters(parameters), shadows];
@@ -48,7 +49,7 @@ export class LoosePools {
         const settings = assignValid(new Settings(), given ?? {}, SETTINGS_SCHEMA, rethrow, 'settings.');
         if (settings.shape === 'triangleMesh') settings.simulate = false;
         const layers = settings.layers.map(name => layerIdOf(app, name));
-        const shape = shapeFor(meshes, settings);
+        const shape = shapeFor(solid, settings);
 
         const drawn = new DrawnPool(this.context, new Pool(settings, this.pluginRoot.entity, null), 'Instances');
         this.byKey.set(key, drawn);

@@ -47,11 +47,8 @@ export function followColliders(_world: World, { sharedBackend }: Runtime): void
     sharedBackend!.colliders.beforeStep(0);
 }
 
-export function prepareExpectedHulls(world: World): void {
-    const { expectedHulls, solverGroups } = world;
-    if (expectedHulls.length === 0) return;
-    if (solverGroups.some(({ isWanted }) => isWanted)) expectedHulls.splice(0, HULLS_PER_FRAME).forEach(prepareHull);
-    else expectedHulls.length = 0;
+export function prepareExpectedHulls({ expectedHulls }: World): void {
+    if (expectedHulls.length > 0) expectedHulls.splice(0, HULLS_PER_FRAME).forEach(prepareHull);
 }
 
 export function observeWorkerTimes(_world: World, { solvers }: Runtime): void {

@@ -32,7 +32,7 @@ export interface ReviewedActor extends RotaMember {
 }
 
 /** A running actor, as the subsystem sees it. */
-export interface ActorMember {
+interface ActorMember {
     readonly pool: Pool;
     /** Takes in its model if that has loaded, and returns whether it has yet to. */
     awaitsModel(): boolean;

@@ -56,13 +56,13 @@ export class Solvers {
     }
 
     startAndReplace(colliders: ColliderSource): void {
-        const { table, solverGroups, fastGroup, guests } = this.world;
+        const { table, solverGroups, fastGroup, sharedGroup, guests } = this.world;
         for (let i = 0; i < solverGroups.length; i++) {
             const group = solverGroups[i], backend = group.backend as SimdBackend | null;
             // The table gives up the pose kernel if it is refused the memory for it.
             const failure = backend && (table.kernel ? backend.failure : OUT_OF_MEMORY);
             if (failure) this.recover(group, failure);
-            const isNeeded = group.isWanted || (group === fastGroup && guests.size > 0);
+            const isNeeded = group.isWanted || (group === fastGroup && (guests.size > 0 || sharedGroup.expectsDebris));
             if (isNeeded && !group.backend && !group.successor) this.start(group, colliders);
             if (group.isWanted && group.successor && this.refusal) this.warnOfRefusal();
         }

@@ -1,6 +1,7 @@
 import type { AppBase, Vec3 } from 'playcanvas';
 import { EventHandler } from 'playcanvas';
 import { DEFAULT_HEAP_MEGABYTES } from '../backends/ammo/heap-account';
+import { definedFields } from '../core/schema';
 import { checkBoolean, numberIn, reject } from '../core/validate';
 import type { Budgets } from '../instances/data/budgets';
 import { checkBudgets } from '../instances/data/budgets';
@@ -152,8 +153,7 @@ export class InstancedPhysicsSubsystem extends EventHandler {
     /** Changes the budgets that are given, and leaves the rest. */
     configureBudgets(budgets: Partial<Budgets>): void {
         checkBudgets('budgets', budgets);
-        const given = Object.entries(budgets).filter(([, value]) => value !== undefined);
-        Object.assign(this.runtime.world.budgets, Object.fromEntries(given));
+        Object.assign(this.runtime.world.budgets, definedFields(budgets));
     }
 
     /** A new snapshot of counts, queues and timings. */

@@ -9,12 +9,13 @@ const RESOURCE_CLASSES: Record<string, new (...args: never[]) => object> = {
 
 /** A check that accepts null, an asset of any of the types, or an object of such a type's resource class. */
 export function assetOf(...types: string[]): Check {
+    const article = types[0].startsWith('a') ? 'an' : 'a';
     return (name, value) => {
         const fits = (type: string): boolean => {
             if (value instanceof Asset) return value.type === type;
             return type in RESOURCE_CLASSES && value instanceof RESOURCE_CLASSES[type];
         };
-        if (value !== null && !types.some(fits)) reject(name, value, `a ${types[0]} asset`);
+        if (value !== null && !types.some(fits)) reject(name, value, `${article} ${types[0]} asset`);
     };
 }
 

@@ -6,16 +6,16 @@ export function loadResource<T>(app: AppBase, asset: Asset): T | null {
     return asset.resource as T | null ?? null;
 }
 
-/** Whether an asset has failed to load. The engine marks such an asset as loaded too. */
-export function hasFailed(asset: Asset): boolean {
-    return asset.loaded && !asset.resource;
-}
-
-/** As `hasFailed`, but also true for a render asset whose container asset has failed. */
+/** Whether an asset has failed to load, or the container of a render asset has: older engines do not pass that on. */
 export function cannotLoad(app: AppBase, asset: Asset): boolean {
     const containerId = (asset.data as { containerAsset?: number } | null)?.containerAsset;
     const container = containerId && app.assets.get(containerId);
     return hasFailed(asset) || (!!container && hasFailed(container));
+}
+
+/** The engine marks such an asset as loaded too. */
+function hasFailed(asset: Asset): boolean {
+    return asset.loaded && !asset.resource;
 }
 
 /** As `loadResource`, for a render asset's meshes, which are there only once its container has loaded too. */

@@ -5,6 +5,7 @@ import { BoundingBox, Mat4 } from 'playcanvas';
 import type { Vector } from '../core/vector';
 import { copy, load, save, vector } from '../core/vector';
 import type { TriangleSoup } from '../geometry/fit-shape';
+import { joinSoups } from '../geometry/fit-shape';
 import { ShapeKind } from '../geometry/shape';
 import { readTriangles } from './meshes';
 
@@ -102,20 +103,13 @@ export function placeMeshes(meshes: MeshList, { x, y, z }: Vec3): { mesh: Mesh; 
 
 /** In the collider's space, and facing outward even if mirrored. Throws if a mesh has no usable vertices. */
 export function readColliderTriangles(meshes: MeshList, scale: Vec3): TriangleSoup {
-    const positions: number[] = [];
-    const indices: number[] = [];
     const point = scale.clone();
-    for (const { mesh, matrix } of placeMeshes(meshes, scale)) {
+    return joinSoups(placeMeshes(meshes, scale).map(({ mesh, matrix }) => {
         const soup = readTriangles([mesh]);
-        const firstVertex = positions.length / 3;
         for (let at = 0; at < soup.positions.length; at += 3) {
-            load(point, soup.positions, at);
-            matrix.transformPoint(point, point);
-            save(soup.positions, at, point);
+            save(soup.positions, at, matrix.transformPoint(load(point, soup.positions, at), point));
         }
         if (matrix.scaleSign < 0) soup.indices.reverse();
-        for (const value of soup.positions) positions.push(value);
-        for (const index of soup.indices) indices.push(firstVertex + index);
-    }
-    return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
+        return soup;
+    }));
 }

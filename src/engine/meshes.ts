@@ -90,7 +90,7 @@ export function readStream(
 
 export function unpackHalf(bits: number): number {
     const exponent = bits >> 10 & 31, fraction = (bits & 1023) / 1024;
-    return (bits >> 15 ? -1 : 1) * (exponent > 0 ? 1 + fraction : 2 * fraction) * 2 ** (exponent - 15);
+    return (bits >> 15 ? -1 : 1) * (exponent > 0 ? 1 + fraction : 2 * fraction) * (1 << exponent >>> 0) / 32768;
 }
 
 function readIndices(mesh: Mesh): Uint32Array {
@@ -101,21 +101,21 @@ function readIndices(mesh: Mesh): Uint32Array {
     return indices;
 }
 
-export function typedIndices(buffer: IndexBuffer): NumberArray {
+export function typedIndices(buffer: IndexBuffer): NumberView {
     return typedView(INDEX_TYPES[buffer.getFormat()], buffer.lock());
 }
 
-interface NumberArray extends ArrayLike<number> {
+interface NumberView extends ArrayLike<number> {
     copyWithin(target: number, start: number, end: number): unknown;
 }
 
 interface ArrayType {
     readonly BYTES_PER_ELEMENT: number;
-    new (buffer: ArrayBuffer, byteOffset: number, length: number): NumberArray;
+    new (buffer: ArrayBuffer, byteOffset: number, length: number): NumberView;
 }
 
 /** A buffer's storage may be an ArrayBuffer or a view into one. */
-export function typedView(Type: ArrayType, storage: ArrayBuffer | ArrayBufferView): NumberArray {
+export function typedView(Type: ArrayType, storage: ArrayBuffer | ArrayBufferView): NumberView {
     const [buffer, byteOffset] = ArrayBuffer.isView(storage) ? [storage.buffer, storage.byteOffset] : [storage, 0];
     return new Type(buffer as ArrayBuffer, byteOffset, Math.floor(storage.byteLength / Type.BYTES_PER_ELEMENT));
 }

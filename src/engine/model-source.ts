@@ -3,7 +3,7 @@ import { Asset, Material } from 'playcanvas';
 import type { Checks } from '../core/validate';
 import { arrayOf, checkBoolean, oneOf } from '../core/validate';
 import { assetOf } from './asset-checks';
-import { hasFailed, loadMeshes, loadResource } from './assets';
+import { cannotLoad, findAsset, loadMeshes, loadResource } from './assets';
 import type { HiddenOriginals } from './hidden-originals';
 import type { Model } from './model';
 import { modelOfMeshes, modelOfParts, modelOfPoses, primitiveMesh } from './model';
@@ -97,7 +97,8 @@ export class ModelSource {
         const { materials, collisionMesh } = this.choice;
         const overrides = materials.map(each => (each instanceof Asset ? this.loadMaterial(each) : each));
         const collision = collisionMesh && this.loadMeshes('collisionMesh', collisionMesh);
-        if (overrides.includes(undefined) || (collisionMesh && !collision && !hasFailed(collisionMesh))) return null;
+        const awaitsCollision = collisionMesh && !collision && !cannotLoad(this.app, collisionMesh);
+        if (overrides.includes(undefined) || awaitsCollision) return null;
 
         const shown = this.loadShown();
         const model = shown && this.loadModel(shown);
@@ -123,11 +124,14 @@ export class ModelSource {
         return takesSubtree ? subtreeOf(root) : [root];
     }
 
-    /** The mesh instances of the components, if there are components. Null until they have some, and have loaded. */
+    /** The mesh instances of the components. Null while they load, or have none and may yet be given some. */
     private loadShown(): MeshInstance[] | null {
         const { app, components } = this;
-        const shown = haveLoaded(app, components) ? shownMeshInstances(components) : [];
-        return shown.length > 0 || components.length === 0 ? shown : null;
+        if (!haveLoaded(app, components)) return null;
+        const assets = components.flatMap(({ type, asset }) => (type === 'asset' ? findAsset(app, asset) ?? [] : []));
+        const failed = assets.filter(asset => cannotLoad(app, asset)), shown = shownMeshInstances(components);
+        for (const { name } of failed) this.report(`the model's asset '${name}' failed to load.`);
+        return shown.length > 0 || components.length === 0 || failed.length > 0 ? shown : null;
     }
 
     private loadModel(shown: MeshInstance[]): Model | null {
@@ -138,12 +142,12 @@ export class ModelSource {
         if (!renderAsset) this.report('renderAsset must be set when meshSource is \'asset\'. Boxes are drawn instead.');
         const meshes = renderAsset && this.loadMeshes('renderAsset', renderAsset);
         if (meshes) return modelOfPoses(app, meshes.map(restPoseOf));
-        return renderAsset && !hasFailed(renderAsset) ? null : this.makeFallback('box');
+        return renderAsset && !cannotLoad(app, renderAsset) ? null : this.makeFallback('box');
     }
 
     private loadMeshes(attribute: string, asset: Asset): Mesh[] | null {
         const meshes = loadMeshes(this.app, asset);
-        if (hasFailed(asset)) this.report(`${attribute} '${asset.name}' failed to load.`);
+        if (cannotLoad(this.app, asset)) this.report(`${attribute} '${asset.name}' failed to load.`);
         return meshes;
     }
 
@@ -151,7 +155,7 @@ export class ModelSource {
     private loadMaterial(asset: Asset): Material | null | undefined {
         const material = loadResource(this.app, asset);
         if (material instanceof Material) return material;
-        if (!hasFailed(asset)) return undefined;
+        if (!cannotLoad(this.app, asset)) return undefined;
         this.report(`materials has '${asset.name}', which failed to load.`);
         return null;
     }

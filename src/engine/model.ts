@@ -11,7 +11,8 @@ export interface Model {
     readonly materials: readonly Material[];
     readonly shadows: readonly Shadows[];
     readonly layers: readonly number[];
-    /** For each sub-mesh, if the model was read from entities. Otherwise empty. */
+    /** These two are for each sub-mesh, if the model was read from entities, and otherwise empty. */
+    readonly parts: readonly ModelPart[];
     readonly parameters: readonly ParameterSet[];
     /** The meshes that were made for this model, and are destroyed with it. */
     readonly baked: readonly Mesh[];
@@ -26,6 +27,7 @@ export function modelOfMeshes(app: AppBase, meshes: readonly Mesh[], materials: 
         materials: meshes.map((_, i) => materials[i] ?? materials.at(-1) ?? defaultMaterial(app)),
         shadows: meshes.map(() => ({ castShadows: true, receiveShadows: true })),
         layers: [LAYERID_WORLD],
+        parts: [],
         parameters: [],
         baked: []
     };
@@ -49,7 +51,7 @@ export function modelOfParts(app: AppBase, parts: readonly ModelPart[], layers: 
     const materials = parts.map(({ source }) => source.material ?? defaultMaterial(app));
     const parameters = parts.map(({ source }) => ParameterSet.following(source));
     const shadows = parts.map(({ source }) => shadowsOf(source));
-    return { ...modelOfPoses(app, parts, materials), parameters, shadows, layers: [...layers] };
+    return { ...modelOfPoses(app, parts, materials), parts, parameters, shadows, layers: [...layers] };
 }
 
 /** The shadows of a model's sub-meshes, less those that a script has switched off. */

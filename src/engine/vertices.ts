@@ -11,7 +11,7 @@ import { countTriangles, readStream, readTopology } from './meshes';
 import { mirrorSignOf } from './mirroring';
 import type { PosedMesh } from './model-reader';
 
-interface Vertices {
+export interface Vertices {
     readonly count: number;
     /** By semantic. */
     readonly streams: Record<string, Float32Array | undefined>;
@@ -40,13 +40,17 @@ export function isUnposed({ weights, transforms }: PosedMesh): boolean {
  * applies a node's transform after those, so a sub-mesh's own transform must be baked in.
  */
 export function bakeMesh(posed: PosedMesh, omittedSemantic?: string): Mesh {
-    const { count, streams, indices } = readVertices(posed);
-    const mesh = new Mesh(posed.mesh.device);
+    return meshOfVertices(readVertices(posed), posed.mesh, omittedSemantic);
+}
+
+/** @param source - The mesh that they were read from. */
+export function meshOfVertices({ count, streams, indices }: Vertices, source: Mesh, omittedSemantic?: string): Mesh {
+    const mesh = new Mesh(source.device);
     for (const [semantic, data] of Object.entries(streams)) {
-        if (semantic !== omittedSemantic) mesh.setVertexStream(semantic, data!, data!.length / count);
+        if (data && semantic !== omittedSemantic) mesh.setVertexStream(semantic, data, data.length / count);
     }
     mesh.setIndices(indices);
-    mesh.update(countTriangles(posed.mesh) > 0 ? PRIMITIVE_TRIANGLES : posed.mesh.primitive[0].type);
+    mesh.update(countTriangles(source) > 0 ? PRIMITIVE_TRIANGLES : source.primitive[0].type);
     return mesh;
 }
 
@@ -64,7 +68,7 @@ export function readPart(posed: PosedMesh): GeometryPart {
     };
 }
 
-function readVertices({ mesh, weights, transforms }: PosedMesh): Vertices {
+export function readVertices({ mesh, weights, transforms }: PosedMesh): Vertices {
     const { used, indices } = readTopology(mesh);
     const streams: Vertices['streams'] = {};
     for (const element of mesh.vertexBuffer.format.elements) {

@@ -1,6 +1,6 @@
 import { Color } from 'playcanvas';
 import type { AttributeReader } from '../engine/scripts/attributes';
-import { FlockConfig } from './config';
+import { FlockConfig, FlockLod } from './config';
 import type { FlockObstacle } from './obstacle-options';
 
 /**
@@ -18,6 +18,9 @@ export class FlockAttributes {
     /** `LONG_LISTS`, as they were last read. */
     private lists: (readonly unknown[])[] = [];
 
+    /** Copies of the entries of `lods`, as they were last read. */
+    private lods: Partial<FlockLod>[] = [];
+
     constructor(readonly reader: AttributeReader) {}
 
     /** For a clone, whose attributes are copied too. */
@@ -28,13 +31,13 @@ export class FlockAttributes {
     /** Whether any attribute has changed since the last `read`. */
     changed(): boolean {
         for (let i = 0; i < this.lists.length; i++) {
-            const list = this.listAt(i);
+            const list = this.listOf(LONG_LISTS[i]);
             const before = this.lists[i];
             for (let k = 0; k < list.length; k++) {
                 if (!Object.is(list[k], before[k])) return true;
             }
         }
-        return this.reader.changed();
+        return this.haveLodsChanged() || this.reader.changed();
     }
 
     /** The attributes, checked. A wrong one is reported, and keeps its last good value. */
@@ -47,13 +50,29 @@ export class FlockAttributes {
         // A copy, since the game may later write a wrong value into its own Color.
         const { r, g, b, a } = config.color;
         config.color = new Color(r, g, b, a);
-        this.lists = LONG_LISTS.map((_, i) => [...this.listAt(i)]);
+        config.lods = config.lods.map(wholeLod).sort((near, far) => near.distance - far.distance);
+        this.lods = this.listOf('lods').map(lod => ({ ...lod as object }));
+        this.lists = LONG_LISTS.map(key => [...this.listOf(key)]);
         this.config = config;
         return config;
     }
 
-    private listAt(index: number): readonly unknown[] {
-        const list = (this.reader.script as Partial<FlockConfig>)[LONG_LISTS[index]];
+    private haveLodsChanged(): boolean {
+        const lods = this.listOf('lods') as readonly (Partial<FlockLod> | null)[];
+        for (let i = 0; i < this.lods.length; i++) {
+            const { renderAsset, distance, material } = this.lods[i], lod = lods[i];
+            if (lod?.renderAsset !== renderAsset || lod?.material !== material) return true;
+            if (!Object.is(lod?.distance, distance)) return true;
+        }
+        return false;
+    }
+
+    private listOf(key: keyof FlockConfig): readonly unknown[] {
+        const list = (this.reader.script as Partial<FlockConfig>)[key];
         return Array.isArray(list) ? list : NO_ITEMS;
     }
+}
+
+function wholeLod({ renderAsset = null, distance = new FlockLod().distance, material = null }: FlockLod): FlockLod {
+    return { renderAsset, distance, material };
 }

@@ -1,4 +1,5 @@
 import type { Vector } from '../core/vector';
+import type { Model } from '../engine/model';
 import type { StepScheduler } from './runners/step-scheduler';
 import type { SavedAgents } from './saved-agents';
 import type { Flock } from './sim/flock';
@@ -8,6 +9,9 @@ export interface FlockRuntime {
     readonly flocks: Flocks;
     readonly destroyed: boolean;
 }
+
+/** How far an agent is through its beat, and how frightened it looks, each from 0 to 1. */
+export type AgentPose = readonly [phase: number, fright: number];
 
 /** A running flock, as the subsystem sees it. A game without flocks bundles only this file of the folder. */
 export interface FlockMember {
@@ -22,6 +26,9 @@ export interface FlockMember {
     /** Returns the bytes uploaded. */
     draw(): number;
     startle(origin: Vector, radius: number, isExplosion: boolean): void;
+    awaitsModel(): boolean;
+    /** Stiff. Null until the model has loaded. */
+    modelIn(pose: AgentPose): Model | null;
     captureAgents(): SavedAgents;
     restoreAgents(saved: SavedAgents): void;
     stop(): void;

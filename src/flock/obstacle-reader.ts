@@ -1,33 +1,35 @@
 import type { AppBase, CollisionComponent } from 'playcanvas';
-import { BoundingBox, Quat, Vec3 } from 'playcanvas';
+import { Quat, Vec3 } from 'playcanvas';
 import type { Bounds } from '../core/bounds';
 import { setQuaternion } from '../core/quaternion';
 import type { Lease } from '../core/ref-cache';
 import { copy, set } from '../core/vector';
 import type { ColliderIndex, IndexedCollider } from '../engine/collider-index';
 import { leaseColliderIndex } from '../engine/collider-index';
-import type { MeshList, PrimitiveSizes } from '../engine/collider-reader';
+import type { PrimitiveSizes } from '../engine/collider-reader';
 import {
-    ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readMeshesBox, readPrimitive
+    ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readPrimitive
 } from '../engine/collider-reader';
 import type { FlockConfig } from './config';
-import { treeOf } from './mesh-trees';
+import { meshShapeOf } from './mesh-shapes';
 import { ObstacleChoice, Reason } from './obstacle-choice';
 import type { FlockObstacle } from './obstacle-options';
-import { isSlab } from './slabs';
 import type { Environment } from './sim/environment';
 import { ObstacleShape } from './sim/environment';
 import { ObstacleKind, ObstacleRole } from './sim/layout';
+import type { MeshShape } from './sim/mesh-shape';
+import { floorCosineOf } from './sim/parameters';
+import { isSlab } from './slabs';
 
-/** An obstacle's shape, and the meshes and the scale that its tree was built from. */
+/** An obstacle's shape, and what it was read from. */
 class TrackedObstacle extends ObstacleShape {
-    meshes: MeshList | null = null;
-    /** Kept while the mesh counts as its box too, so that its copies share the tree. */
-    meshTree: Int32Array | null = null;
-    readonly scale = new Vec3();
-    /** The `version` at which its collider was last read, and whether it could be. */
+    /** The `version` at which its collider was last read, for what reason and settings, and whether it could be. */
     version = -1;
+    reason = Reason.None;
+    config: FlockConfig | null = null;
     isUsable = false;
+    /** What a mesh collider was last built into. It is kept while it counts as its box too, for its copies to share. */
+    built: MeshShape | null = null;
     /** The size of the agents for which `isSlab` was decided; 0 if the mesh is to count as its triangles. */
     agentSize = 0;
     isSlab = false;
@@ -48,15 +50,14 @@ const INVALID = new Vec3(NaN, NaN, NaN);
 /** The pose of the obstacle that is being read. */
 const position = new Vec3(), rotation = new Quat();
 const turn = new Quat(), normal = new Vec3(), scale = new Vec3(), primitive = new ColliderPrimitive();
-const meshBox = new BoundingBox();
+const tilt = new Quat(), offset = new Vec3();
 
 /** Reads a flock's obstacles into its environment: the game's colliders, and the obstacles that code has added. */
 export class ObstacleReader {
     /** Null while no collider is chosen. */
     private index: Lease<ColliderIndex, AppBase> | null = null;
     private choice!: ObstacleChoice;
-    private agentSize = 0;
-    private listed: FlockConfig['obstacles'] = [];
+    private config!: FlockConfig;
     private stepsUntilCheck = 0;
     /** The one that `addTo` is filling. */
     private environment!: Environment;
@@ -73,10 +74,9 @@ export class ObstacleReader {
     choose(config: FlockConfig): void {
         const { app } = this;
         this.choice = new ObstacleChoice(app.root, config);
-        this.agentSize = config.size;
+        this.config = config;
         if (this.choice.isEmpty) this.destroy();
         else if (app.systems.collision && !this.index) this.joinIndex();
-        this.listed = config.obstacles;
         this.stepsUntilCheck = config.stepRate * COLLIDER_WAIT;
     }
 
@@ -106,7 +106,7 @@ export class ObstacleReader {
     }
 
     private reportMissingColliders(): void {
-        for (const entity of this.listed) {
+        for (const entity of this.config.obstacles) {
             // A destroyed entity has neither a parent nor components, and is no mistake.
             if (entity?.parent && !entity.findComponent('collision')) {
                 this.report(`obstacles has '${entity.name}', which is ignored until it has a collision component.`);
@@ -117,14 +117,12 @@ export class ObstacleReader {
     private readonly addCollider = ({ component, version }: IndexedCollider): void => {
         const reason = this.choice.reasonFor(component);
         if (reason === Reason.None) return;
-        const obstacle = this.track(component), agentSize = reason & Reason.Chosen ? 0 : this.agentSize;
-        if (obstacle.agentSize !== agentSize) {
-            obstacle.agentSize = agentSize;
-            obstacle.meshes = obstacle.meshTree = null;
-            obstacle.version = -1;
-        }
-        if (obstacle.version !== version) {
+        const obstacle = this.track(component), { config } = this;
+        if (obstacle.version !== version || obstacle.reason !== reason || obstacle.config !== config) {
             obstacle.version = version;
+            obstacle.reason = reason;
+            obstacle.config = config;
+            obstacle.record = null;
             obstacle.isUsable = this.readCollider(obstacle, component);
         }
         obstacle.role = reason & Reason.Static ? ObstacleRole.Scenery : ObstacleRole.Chosen;
@@ -134,13 +132,8 @@ export class ObstacleReader {
     /** Returns whether the collider is usable. */
     private readCollider(obstacle: TrackedObstacle, collider: CollisionComponent): boolean {
         readColliderPose(collider, position, rotation);
-        if (collider.type === 'mesh') {
-            this.readMesh(obstacle, collider);
-            if (!obstacle.meshTree) return false;
-            shapeAsMesh(obstacle);
-        } else {
-            shapeAsPrimitive(obstacle, collider);
-        }
+        if (collider.type !== 'mesh') shapeAsPrimitive(obstacle, collider);
+        else if (!this.readMesh(obstacle, collider)) return false;
         return this.place(obstacle, collider.entity.name);
     }
 
@@ -172,43 +165,47 @@ export class ObstacleReader {
         return this.tracked.get(source)!;
     }
 
-    /** Leaves `meshTree` null while the collider has no triangles. */
-    private readMesh(obstacle: TrackedObstacle, collider: CollisionComponent): void {
+    /** Returns whether the collider has triangles. */
+    private readMesh(obstacle: TrackedObstacle, collider: CollisionComponent): boolean {
+        const { config } = this, isGround = config.followGround && (obstacle.reason & Reason.Static) > 0;
+        tilt.copy(Quat.IDENTITY);
+        if (isGround) takeTilt();
+        const built = this.build(collider, isGround ? floorCosineOf(config) : 0);
+        if (!built?.tree && !built?.floors) return false;
+        const agentSize = isGround || obstacle.reason & Reason.Chosen ? 0 : config.size;
+        if (built !== obstacle.built || agentSize !== obstacle.agentSize) obstacle.isSlab = isSlab(built, agentSize);
+        obstacle.built = built;
+        obstacle.agentSize = agentSize;
+        shapeAsMesh(obstacle, built, isGround ? ObstacleKind.Ground : ObstacleKind.Mesh);
+        return true;
+    }
+
+    private build(collider: CollisionComponent, floorCosine: number): MeshShape | null {
         const meshes = meshesOf(collider);
         readColliderScale(collider, scale);
-        const hasSameScale = scale.distance(obstacle.scale) <= scale.length() * 1e-4;
-        if (meshes === obstacle.meshes && hasSameScale) return;
-
-        obstacle.meshes = meshes;
-        obstacle.scale.copy(scale);
-        obstacle.meshTree = null;
         try {
-            obstacle.meshTree = meshes && treeOf(meshes, scale);
+            return meshes && meshShapeOf(meshes, scale, tilt, floorCosine);
         } catch (error) {
             this.report(`The obstacle '${collider.entity.name}' is ignored. ${(error as Error).message}`);
+            return null;
         }
-        obstacle.isSlab = !!obstacle.meshTree && isSlab(obstacle.meshTree, boxOf(obstacle), obstacle.agentSize);
     }
 }
 
-/** A slab is shaped as its box, and `position` is moved to the middle of that. */
-function shapeAsMesh(obstacle: TrackedObstacle): void {
-    obstacle.kind = obstacle.isSlab ? ObstacleKind.RoundedBox : ObstacleKind.Mesh;
-    obstacle.tree = obstacle.isSlab ? null : obstacle.meshTree;
-    obstacle.cornerRadius = 0;
-    if (!obstacle.isSlab) return;
-    const { center, halfExtents } = boxOf(obstacle);
-    position.add(rotation.transformVector(center, center));
-    copy(obstacle.half, halfExtents);
+/** Leaves in `rotation` only its turn about the vertical, and puts the rest, which comes before that, in `tilt`. */
+function takeTilt(): void {
+    const angle = Math.atan2(rotation.y, rotation.w);
+    tilt.mul2(turn.set(0, -Math.sin(angle), 0, Math.cos(angle)), rotation);
+    rotation.copy(turn).invert();
 }
 
-/** The box around an obstacle's meshes, at its scale. */
-function boxOf({ meshes, scale }: TrackedObstacle): BoundingBox {
-    const { center, halfExtents } = readMeshesBox(meshes!, meshBox);
-    center.mul(scale);
-    halfExtents.mul(scale);
-    halfExtents.x = Math.abs(halfExtents.x);
-    return meshBox;
+/** A slab is shaped as its box, and `position` is moved to the middle of that. */
+function shapeAsMesh(obstacle: TrackedObstacle, mesh: MeshShape, kind: ObstacleKind): void {
+    obstacle.kind = obstacle.isSlab ? ObstacleKind.RoundedBox : kind;
+    obstacle.mesh = obstacle.isSlab ? null : mesh;
+    obstacle.cornerRadius = 0;
+    mesh.box.getHalfExtents(obstacle.half);
+    if (obstacle.isSlab) position.add(rotation.transformVector(mesh.box.getCenter(offset), offset));
 }
 
 /** Also turns `rotation`, since an obstacle's axis is always its Y. */
@@ -216,7 +213,7 @@ function shapeAsPrimitive(obstacle: TrackedObstacle, sizes: PrimitiveSizes): voi
     const { type } = sizes;
     const { axis, radius, halfHeight, halfExtents } = readPrimitive(primitive, sizes);
     const isRounded = type === 'sphere' || type === 'capsule';
-    obstacle.tree = obstacle.meshTree = obstacle.meshes = null;
+    obstacle.mesh = obstacle.built = null;
     obstacle.kind = KINDS[type] ?? ObstacleKind.RoundedBox;
     obstacle.cornerRadius = isRounded ? radius : 0;
     if (type === 'box') copy(obstacle.half, halfExtents);

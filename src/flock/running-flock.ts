@@ -1,11 +1,12 @@
 import { logWarning } from '../core/log';
 import type { Vector } from '../core/vector';
+import type { Model } from '../engine/model';
 import { hashPlace } from '../save/ids';
 import { Appearance } from './appearance';
 import type { FlockAttributes } from './attributes';
 import type { FlockConfig } from './config';
 import { EnvironmentReader } from './environment-reader';
-import type { FlockMember, FlockRuntime } from './flocks';
+import type { AgentPose, FlockMember, FlockRuntime } from './flocks';
 import { StepScheduler } from './runners/step-scheduler';
 import type { SavedAgents } from './saved-agents';
 import { captureAgents, restoreAgents } from './saved-agents';
@@ -65,6 +66,15 @@ export class RunningFlock implements FlockMember {
         this.retune();
         const isHeard = isExplosion || this.config.startledByImpulses;
         if (isHeard && radius > 0) this.flock.scatter(origin, radius, STARTLE_TIME);
+    }
+
+    awaitsModel(): boolean {
+        this.retune();
+        return this.appearance.update();
+    }
+
+    modelIn([phase, fright]: AgentPose): Model | null {
+        return this.appearance.view?.modelIn(phase, fright) ?? null;
     }
 
     captureAgents(): SavedAgents {

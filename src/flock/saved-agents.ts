@@ -24,7 +24,7 @@ export function captureAgents(agents: Agents): SavedAgents {
         generations: columnOf(Uint32Array.from(ids, id => id / SLOT_COUNT)),
         positions: columnOf(positions, 3),
         velocities: columnOf(velocities, 3),
-        beats: columnOf(Float32Array.from(slots, slot => agents.snapshot.rows[agents.rowOf(slot) + Agent.Beat]))
+        beats: columnOf(Float32Array.from(slots, slot => agents.snapshot.rows[agents.rowOf(slot) + Agent.Beat] % 1))
     };
 }
 

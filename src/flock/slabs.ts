@@ -1,6 +1,6 @@
-import type { BoundingBox } from 'playcanvas';
 import { cross, load, subtract, vector } from '../core/vector';
-import { TreeNode, Triangle } from './sim/triangle-tree';
+import { TreeNode, Triangle } from './sim/layout';
+import type { MeshShape } from './sim/mesh-shape';
 
 /** In agents' lengths. */
 const MAX_THICKNESS = 4;
@@ -12,9 +12,10 @@ const a = vector(), b = vector(), c = vector();
  * Whether a mesh is as good as its box to agents of a size: it is thin, and covers the box's two broad faces with no
  * hole or hollow that one would fit in. Tiles and walls are many, and their boxes are far cheaper than their triangles.
  */
-export function isSlab(tree: Int32Array, { center, halfExtents: half }: BoundingBox, size: number): boolean {
+export function isSlab({ tree, box }: MeshShape, size: number): boolean {
+    const center = box.getCenter(vector()), half = box.getHalfExtents(vector());
     const axis = AXES.reduce((thinnest, each) => (half[each] < half[thinnest] ? each : thinnest));
-    if (half[axis] * 2 >= size * MAX_THICKNESS) return false;
+    if (!tree || half[axis] * 2 >= size * MAX_THICKNESS) return false;
     const face = AXES.reduce((area, each) => (each === axis ? area : area * half[each] * 2), 1);
     const covered = [0, 0];
     let sunken = 0;

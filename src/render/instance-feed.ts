@@ -14,6 +14,8 @@ export type ChunkCode = Record<string, string>;
 
 /** The shader code and attributes from which a vertex shader gets its instance's matrix and `instance_color`. */
 export interface InstanceFeed {
+    /** Of a feed that replaces the instance matrix. The engine tells a game's own shaders apart by name. */
+    readonly name?: string;
     readonly attributes: Record<string, string>;
     /** Each is put in front of the material's chunk of that name, except `transformInstancingVS`, which replaces it. */
     readonly glsl: ChunkCode;

@@ -80,11 +80,11 @@ export class InstanceMaterials {
 }
 
 /** A custom shader has to define its own instance matrix after `transformCoreVS`, so the feed's code goes there. */
-function withFeed(shader: ShaderDesc, { attributes, glsl, wgsl }: InstanceFeed): ShaderDesc {
+function withFeed(shader: ShaderDesc, { name, attributes, glsl, wgsl }: InstanceFeed): ShaderDesc {
     const include = /#include\s+"transformCoreVS"/;
     return {
         ...shader,
-        uniqueName: `${shader.uniqueName} instanced`,
+        uniqueName: `${shader.uniqueName} ${name}`,
         attributes: { ...shader.attributes, ...attributes },
         vertexGLSL: shader.vertexGLSL?.replace(include, `$&\n${glsl.transformInstancingVS}\n`),
         vertexWGSL: shader.vertexWGSL?.replace(include, `$&\n${wgsl.transformInstancingVS}\n`)

@@ -29,7 +29,8 @@ export interface Column<T extends NumberArray = NumberArray> {
 export type RowCheck = (data: NumberArray, at: number) => string | false;
 
 const MAX_TEXT_BYTES = 2 ** 28;
-const MAX_NAME_LENGTH = 2 ** 16;
+/** Unlimited, a few bytes for each name could fill the memory. */
+const MAX_SHARED_UNITS = 255;
 
 export function uint(max = Number.MAX_SAFE_INTEGER): Codec<number> {
     return {
@@ -44,7 +45,10 @@ export const text: Codec<string> = {
         writer.writeUint(bytes.length);
         writer.write(bytes);
     },
-    read: reader => new TextDecoder().decode(reader.read(within(reader.readUint(), MAX_TEXT_BYTES)))
+    read(reader) {
+        const bytes = reader.read(within(reader.readUint(), MAX_TEXT_BYTES));
+        return new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
+    }
 };
 
 /** Text, as the count of UTF-16 units that it shares with the last name, and then the rest. */
@@ -53,14 +57,14 @@ export const name: Codec<string> = {
         let shared = 0;
         // Half of a surrogate pair has no UTF-8.
         while (value[shared] === writer.lastName[shared] && value.charCodeAt(shared) < 0xd800) shared++;
+        shared = Math.min(shared, MAX_SHARED_UNITS);
         writer.writeUint(shared);
         text.write(writer, value.slice(shared));
         writer.lastName = value;
     },
     read(reader) {
-        reader.lastName = reader.lastName.slice(0, reader.readUint()) + text.read(reader);
-        within(reader.lastName.length, MAX_NAME_LENGTH);
-        return reader.lastName;
+        const shared = within(reader.readUint(), MAX_SHARED_UNITS);
+        return reader.lastName = reader.lastName.slice(0, shared) + text.read(reader);
     }
 };
 
@@ -119,7 +123,10 @@ export function optional<T>(codec: Codec<T>): Codec<T | null> {
 
 export const flag: Codec<boolean> = { write: () => {}, read: () => true, absent: { value: false } };
 
-/** The fields in order. If some may be absent, a number comes first, with a bit for each of those that is there. */
+/**
+ * A number with a bit for each optional field that is there, and then the fields in order. So a record can gain
+ * optional fields at its end, and still read what was written without them.
+ */
 export function record<F extends Record<string, Codec<unknown>>>(fields: F): Codec<{ [K in keyof F]: ValueOf<F[K]> }> {
     const keys = Object.keys(fields), optionalKeys = keys.filter(key => fields[key].absent);
     const isThere = (key: string, bits: number): boolean =>
@@ -128,13 +135,14 @@ export function record<F extends Record<string, Codec<unknown>>>(fields: F): Cod
         write(writer, value) {
             const bits = optionalKeys.reduce((sum, key, i) =>
                 (value[key] === fields[key].absent!.value ? sum : sum | 1 << i), 0);
-            if (optionalKeys.length > 0) writer.writeUint(bits);
+            writer.writeUint(bits);
             for (const key of keys) {
                 if (isThere(key, bits)) fields[key].write(writer, value[key]);
             }
         },
         read(reader) {
-            const bits = optionalKeys.length > 0 ? within(reader.readUint(), 2 ** optionalKeys.length - 1) : 0;
+            const bits = reader.readUint();
+            if (bits >= 2 ** optionalKeys.length) refuse('it has a field that its version does not');
             const entries = keys.map(key =>
                 [key, isThere(key, bits) ? fields[key].read(reader) : fields[key].absent!.value]);
             return Object.fromEntries(entries);

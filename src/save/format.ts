@@ -1,10 +1,12 @@
-// Version 1 of what a save holds. docs/save-format.md describes it. Players have these bytes: never change a field.
+// What a save holds. docs/save-format.md describes it. Players have these bytes, so never change or remove a field: add
+// an optional one at the end of its record, and raise the version in file.ts.
 import { MAX_COORDINATE, MAX_MAGNITUDE } from '../core/validate';
 import type { Column, RowCheck, ValueOf } from './codec';
 import { checked, column, flag, list, name, optional, record, row, scalar, text, uint } from './codec';
+import { fromJson } from './json';
 
 /** The bits of an instance's status. The lowest two are its `Rest`. */
-export const enum Status { Rest = 3, Gravity = 4, Asleep = 8, Moving = 16, Timed = 32, All = 63 }
+export const enum Status { Rest = 3, Gravity = 4, Asleep = 8, Moving = 16, Timed = 32, LostSupport = 64, All = 127 }
 export const enum Rest { Simulated, Disabled, Frozen, Stored }
 
 /** The most instances, agents of a flock, or props. */
@@ -83,11 +85,25 @@ const MOTION = record({
     velocities: optional(row(Float32Array, 6, isVelocity(6)))
 });
 
+const BOXES = list(record({
+    center: row(Float32Array, 3, isPosition),
+    rotation: row(Float32Array, 4, isRotation),
+    half: row(Float32Array, 3, between(0, MAX_DISTANCE, 'a size', 3))
+}), MAX_COUNT);
+
+/** The flock that a pool's instances fell from, their phase and fright, and the pool's settings as JSON. */
+const FALLEN = record({
+    ...ID,
+    pose: row(Float32Array, 2, between(0, 1, 'a pose', 2)),
+    settings: checked(text, json => fromJson(json) === undefined && 'its settings are damaged')
+});
+
 const POOL = checked(record({
     ...ID,
     rows: ROWS,
     damaged: list(record({ row: uint(MAX_COUNT), health: HEALTH }), MAX_COUNT),
-    loot: optional(LOOT)
+    loot: optional(LOOT),
+    fallen: optional(FALLEN)
 }), ({ rows, damaged }) => damaged.some(each => each.row >= rows.handles.count || each.health.points === 0) &&
     'it has health for an instance that is not there');
 
@@ -115,13 +131,12 @@ const PROP = record({
     loot: optional(LOOT),
     /** In its parent's space, with velocities in the world's. */
     motion: optional(MOTION),
-    structure: optional(STRUCTURE)
+    structure: optional(STRUCTURE),
+    /** What a structure stood on, and has yet to do without. */
+    goneSupports: optional(BOXES)
 });
 
-const DEBRIS = record({
-    /** An index into the props, or into the pools if there is a `scale`: that of the instance which broke. */
-    owner: uint(MAX_COUNT),
-    scale: optional(row(Float32Array, 3, isScale)),
+const PIECES = record({
     isFracture: flag,
     fingerprint: hash,
     /** Kilograms a cubic metre, the factor from the model's volume to the world's, and the height of the break. */
@@ -129,6 +144,45 @@ const DEBRIS = record({
     volumeFactor: scalar(Float64Array, between(0, Number.MAX_VALUE, 'a volume')),
     height: scalar(Float32Array, between(-MAX_DISTANCE, MAX_DISTANCE, 'a height')),
     rows: ROWS
+});
+
+/** Indices into a prop's mesh instances, in the order of its entities. */
+const PARTS = record({ fractured: indices, hidden: indices, unbroken: indices });
+
+const DEBRIS = record({
+    /** An index into the props, or into the pools if there is a `scale`: that of the instance which broke. */
+    owner: optional(uint(MAX_COUNT)),
+    /** In its place, if that prop or actor has been removed. */
+    formerOwner: optional(record(ID)),
+    scale: optional(row(Float32Array, 3, isScale)),
+    pieces: PIECES,
+    /** Only if the prop broke with other parts than its fracture has, and the parts that so came away whole. */
+    parts: optional(PARTS),
+    unbroken: optional(PIECES)
+});
+
+const VECTOR = optional(row(Float32Array, 3, isVelocity(3)));
+
+/** Damage that waits for a profile, a model or a fracture. */
+const DAMAGE = record({
+    /** An index into the props, or else the handle of an instance. */
+    prop: optional(uint(MAX_COUNT)),
+    handle: optional(uint(2 ** 32 - 1)),
+    amount: scalar(Float64Array, between(0, Infinity, 'a damage')),
+    type: optional(text),
+    point: optional(row(Float64Array, 3, isPosition)),
+    impulse: VECTOR,
+    addedVelocity: VECTOR,
+    isAlreadyPushed: flag,
+    leavesNoDecal: flag,
+    source: optional(checked(text, json => fromJson(json) === undefined && 'its user values are damaged')),
+    blast: optional(record({
+        origin: row(Float64Array, 3, isPosition),
+        radius: scalar(Float64Array, isAmount('a radius')),
+        amount: scalar(Float64Array, isAmount('a damage')),
+        speed: scalar(Float64Array, isAmount('a speed')),
+        fades: flag
+    }))
 });
 
 const FLOCK = checked(record({
@@ -149,21 +203,26 @@ export const LEVEL = checked(record({
     props: optional(list(PROP, MAX_COUNT)),
     pools: optional(list(POOL, MAX_GROUPS)),
     debris: optional(list(DEBRIS, MAX_GROUPS)),
-    flocks: optional(list(FLOCK, MAX_GROUPS))
+    flocks: optional(list(FLOCK, MAX_GROUPS)),
+    heldDamage: optional(list(DAMAGE, MAX_COUNT)),
+    /** What instances may have rested on until just before the save. */
+    goneSupports: optional(BOXES)
 }), ({ props, pools, debris }) => {
-    const handles = [...pools ?? [], ...debris ?? []].map(({ rows }) => rows.handles);
+    const handles = [...pools ?? [], ...piecesOf(debris)].map(({ rows }) => rows.handles);
     const total = handles.reduce((sum, { count }) => sum + count, 0);
     if (total > MAX_COUNT) return `it has ${total} instances, and the limit is ${MAX_COUNT}`;
     if (!haveOwnSlots(handles) || handles.some(({ data }) => data.some(each => each < 2 ** 20))) {
         return 'its handles are damaged';
     }
-    const owners = debris?.filter(({ scale }) => !scale).map(({ owner }) => owner) ?? [];
-    const isOwned = debris?.every(({ owner, scale }) => (scale ? pools : props)?.[owner]) ?? true;
+    const owners = debris?.flatMap(({ owner, scale }) => (scale ? [] : owner ?? [])) ?? [];
+    const isOwned = (debris ?? []).every(({ owner, formerOwner, scale }) =>
+        (owner === null ? formerOwner : !formerOwner && (scale ? pools : props)?.[owner]));
     return !(isOwned && new Set(owners).size === owners.length) && 'its debris has no owner';
 });
 
 export type SavedLevel = ValueOf<typeof LEVEL>;
 export type SavedRows = ValueOf<typeof ROWS>;
+export type SavedFallen = ValueOf<typeof FALLEN>;
 export type SavedPool = ValueOf<typeof POOL>;
 export type SavedProp = ValueOf<typeof PROP>;
 export type SavedHealth = ValueOf<typeof HEALTH>;
@@ -171,7 +230,15 @@ export type SavedLoot = ValueOf<typeof LOOT>;
 export type SavedMotion = ValueOf<typeof MOTION>;
 export type SavedStructure = ValueOf<typeof STRUCTURE>;
 export type SavedDebris = ValueOf<typeof DEBRIS>;
+export type SavedPieces = ValueOf<typeof PIECES>;
+export type SavedParts = ValueOf<typeof PARTS>;
+export type SavedDamage = ValueOf<typeof DAMAGE>;
+export type SavedBoxes = ValueOf<typeof BOXES>;
 export type SavedFlock = ValueOf<typeof FLOCK>;
+
+export function piecesOf(debris: readonly SavedDebris[] | null): SavedPieces[] {
+    return debris?.flatMap(({ pieces, unbroken }) => (unbroken ? [pieces, unbroken] : pieces)) ?? [];
+}
 
 function countWith({ count, stride, data }: Column, bit: Status): number {
     if (stride === 0) return data[0] & bit ? count : 0;
@@ -194,10 +261,6 @@ function haveOwnSlots(columns: readonly Column[]): boolean {
 }
 
 function isJsonList(json: string, length: number): boolean {
-    try {
-        const value: unknown = JSON.parse(json);
-        return Array.isArray(value) && value.length === length;
-    } catch {
-        return false;
-    }
+    const value = fromJson(json);
+    return Array.isArray(value) && value.length === length;
 }

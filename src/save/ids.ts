@@ -35,7 +35,6 @@ export function sortById<T extends SaveId>(items: T[]): T[] {
  * if no other has their name, as happens when a new build has moved one.
  */
 export function matchById<T>(saved: readonly SaveId[], present: readonly Identified<T>[]): (T | null)[] {
-    const keyOf = ({ name, place }: SaveId): string => `${place} ${name}`;
     const byId = groupBy([...present].reverse(), keyOf);
     const matches = saved.map(record => byId.get(keyOf(record))?.pop()?.item ?? null);
 
@@ -47,10 +46,14 @@ export function matchById<T>(saved: readonly SaveId[], present: readonly Identif
     });
 }
 
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+export function keyOf({ name, place }: SaveId): string {
+    return `${place} ${name}`;
+}
+
+function groupBy<T>(items: readonly T[], groupOf: (item: T) => string): Map<string, T[]> {
     const groups = new Map<string, T[]>();
     for (const item of items) {
-        const key = keyOf(item);
+        const key = groupOf(item);
         if (!groups.get(key)?.push(item)) groups.set(key, [item]);
     }
     return groups;

@@ -144,3 +144,26 @@ describeOnEachDevice('the sample\'s flock', (test) => {
         expect(await tab.page.textContent('#stats')).to.include(`${instances} fallen`);
     });
 });
+
+describeOnEachDevice('the sample\'s herd', (test) => {
+    test('runs on the hills at three levels of detail, and bolts from a deer that is shot', async (tab) => {
+        await tab.openSample('herd');
+        await tab.run(({ app, step }) => ((app.root.findByName('Deer').script.flockManager.workers = 0), step(60)));
+        await tab.look();
+        const { levels, heights, speeds, fallen } = await tab.run(({ pc, app, sim, step }) => {
+            const herd = app.root.findByName('Deer').script.flockManager, camera = app.root.findByName('Camera');
+            const drawn = app.scene.layers.getLayerByName('World').meshInstances;
+            const levels = drawn.filter(each => each.material.name === 'Coat').map(each => each.instancingCount);
+            const quarry = herd.getPosition(herd.findNearest(pc.Vec3.ZERO)), near = herd.overlapSphere(quarry, 10);
+            const heights = near.map(id => herd.getPosition(id)).map(point =>
+                point.y - app.systems.rigidbody.raycastFirst(point, point.clone().addScaled(pc.Vec3.DOWN, 9)).point.y);
+            camera.script.clickShot.shoot(quarry.clone().addScaled(pc.Vec3.UP, 20), quarry);
+            step(40);
+            const speeds = near.flatMap(id => herd.getVelocity(id)?.length() ?? []);
+            return { levels, heights, speeds, fallen: sim.getStats().instances };
+        });
+        expect([levels.length, Math.min(...levels) > 10, fallen]).to.deep.equal([3, true, 1]);
+        expect([Math.min(...heights) > 0.7, Math.max(...heights) < 1.2]).to.deep.equal([true, true]);
+        expect(speeds.reduce((sum, speed) => sum + speed) / speeds.length).to.be.above(5);
+    });
+}, { devices: ['webgl2'] });

@@ -10,7 +10,9 @@ import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 /** An actor of one-metre cubes of 20 kg, with a destructible on its entity. */
 async function addCrates(game, properties = {}, actorProperties = {}) {
     const actor = game.addActor({ mass: 20, ...actorProperties });
-    const crates = addScript(actor.entity, DestructibleComponent, { pieces: 8, sound: 'none', ...properties });
+    const crates = addScript(actor.entity, DestructibleComponent, {
+        pieces: 8, sound: 'none', simulation: game.simulation === 'worker' ? 'worker' : 'fast', ...properties
+    });
     expect(await crates.prepare()).to.equal(true);
     return { actor, crates, breaks: game.record('break', crates) };
 }
@@ -68,6 +70,45 @@ describeOnEachBackend('breakable instances', () => {
         expect(jar.state).to.equal('destroyed');
     });
 
+    for (const [state, stored] of [['stored', true], ['asleep', false]]) {
+        test(`fall through the debris of their support, and are hurt as props are, when ${state}`, async (game) => {
+            const { actor } = await addCrates(game);
+            const stack = range(3).map(i => actor.spawn({ position: v3(0, 0.5 + i, 0), stored }));
+            const dropped = actor.spawn({ position: v3(9, 4, 0) });
+            game.seconds(1.2);
+            game.sim.destruction.damageInstance(stack[0], 100);
+            game.seconds(1.5);
+            expect(game.at(stack[1]).y).to.be.closeTo(0.5, 0.05);
+            // A fall of a metre ends at 4.4 m/s, and wood loses 24 points for each beyond 3.
+            for (const id of stack.slice(1)) expect(healthOf(game, id)).to.be.within(55, 80);
+            expect(healthOf(game, dropped)).to.equal(100);
+        });
+    }
+
+    test('are neither moved nor woken by debris', async (game) => {
+        const { actor } = await addCrates(game, {}, { mass: 1 });
+        const ids = [true, false].map((stored, i) => actor.spawn({ position: v3(2, 0.5, i * 1.1 - 0.55), stored }));
+        const bomb = actor.spawn({ position: v3(0, 0.5, 0), scale: v3(1, 1, 2), stored: true });
+        game.seconds(0.6);
+        const before = ids.map(id => game.at(id));
+        game.sim.destruction.damageInstance(bomb, 100);
+        for (const piece of debrisOf(game, v3())) game.instances.setLinearVelocity(piece, v3(12, 0, 0));
+        game.seconds(0.6);
+        ids.forEach((id, i) => expect(game.at(id).distance(before[i])).to.be.below(0.002));
+        expect(game.state(ids[0])).to.equal('stored');
+        expect(debrisOf(game, v3(2, 0.5, 0), 2).length).to.be.above(3);
+    });
+
+    test('are crushed by a prop that lands on them, and by each other', async (game) => {
+        const { actor, breaks } = await addCrates(game, { profile: 'ceramic' }, { mass: 0, density: 100 });
+        const jars = [0, 9].map(x => actor.spawn({ position: v3(x, 0.2, 0), scale: v3(0.4, 0.4, 0.4), stored: true }));
+        await addPrepared(game, { physics: 'simulated' }, { position: [0, 2, 0] });
+        const heavy = actor.spawn({ position: v3(9, 2, 0) });
+        game.seconds(1.2);
+        expect(brokenIds(breaks)).to.have.members(jars);
+        expect(game.at(heavy).y).to.be.closeTo(0.5, 0.05);
+    });
+
     test('are thrown once by an explosion, whole or in pieces, and set each other off', async (game) => {
         game.sim.configureBudgets(NO_LIMITS);
         const { actor, crates, breaks } = await addCrates(game, { burstSpeed: 0 });
@@ -106,8 +147,7 @@ describeOnEachBackend('breakable instances', () => {
 
     for (const stored of [true, false]) {
         test(`slow a car that breaks them by their mass, when ${stored ? 'stored' : 'awake'}`, async (game) => {
-            // Debris that the car shoved along would push the next crate away.
-            const { actor, breaks } = await addCrates(game, { mode: 'none' });
+            const { actor, breaks } = await addCrates(game);
             const row = range(3).map(i => actor.spawn({ position: v3(4 + i * 2, 0.5, 0), stored }));
             const car = game.addBox([0, 0.5, 0], [1, 0.5, 0.6], { type: 'dynamic', mass: 1000, friction: 0 });
             addScript(car, CollisionHitSender, { damagePerUnit: 20, carryThrough: 0.5 });

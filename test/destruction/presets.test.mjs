@@ -62,6 +62,21 @@ describe('a preset', () => {
         expect([prop.maxHealth, prop.health, prop.density]).to.deep.equal([300, 300, 600]);
     });
 
+    test('is made solid by a scene\'s thickness of 0, and left hollow by the Editor\'s default', async (game) => {
+        addProp(game);
+        const attributes = { profile: { type: 'string' }, thickness: { type: 'number' } };
+        game.app.scripts.addSchema('destructibleComponent', { attributes });
+        for (const [thickness, mass] of [[0, 600], [-1, 600 * (1 - 0.95 ** 3)]]) {
+            const prop = addEntity(game.app).addComponent('script', {
+                order: ['destructibleComponent'],
+                scripts: { destructibleComponent: { enabled: true, attributes: { profile: 'wood', thickness } } }
+            }).destructibleComponent;
+            await prop.prepare();
+            prop.break();
+            expect(massOf(game, prop.debris)).to.be.closeTo(mass, 1);
+        }
+    });
+
     test('is in the attributes at once, and keeps what is set to the last preset\'s values', (game) => {
         const prop = addProp(game, { profile: 'stone' });
         prop.profile = 'wood';

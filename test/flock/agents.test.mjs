@@ -178,7 +178,7 @@ describe('a flock\'s ids', () => {
         game.frames(3);
         expect([flock.findNearest(v3()), flock.overlapSphere(v3(), 99), flock.raycastFirst(v3(), v3(9, 0, 0))])
             .to.deep.equal([null, [], null]);
-        expect(game.batches()).to.deep.equal([]);
+        expect(game.batches().filter(batch => batch.visible || batch.instancingCount > 0)).to.deep.equal([]);
         flock.count = 3;
         game.frames();
         expect([flock.getAgents(), game.batches()[0].instancingCount]).to.deep.equal([[0, 1, 2], 3]);
@@ -195,7 +195,7 @@ describe('a flock\'s ids', () => {
     test('memory follows the agents, not the bounds', (game) => {
         const [small, vast] = [5, 1e6].map(size => game.addFlock({ count: 2000, halfExtents: v3(size, size, size) }));
         game.frames();
-        const bytesOf = script => controlOf(script).running.scheduler.local.steering.memory.ints.byteLength;
+        const bytesOf = script => controlOf(script).running.scheduler.local.thread.ints.byteLength;
         expect(bytesOf(vast)).to.equal(bytesOf(small)).and.be.below(1e6);
     });
 });

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { Entity, Vec3 } from 'playcanvas';
-import { INERT, KERNELS, triples, useFlockGame } from '../support/flock-game.mjs';
+import { INERT, triples, useFlockGame } from '../support/flock-game.mjs';
 import { centreOf, localPolarisation, meanNeighbours, readAgents } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
 import { slow } from '../support/slow.mjs';
@@ -59,25 +59,22 @@ describe('a flock\'s behaviour', () => {
         expect(hardest).to.be.within(5, 6.01);
     });
 
-    for (const kernel of Object.keys(KERNELS)) {
-        test(`agents at rest in one place part, and one can fly straight up (${kernel})`, async (game) => {
-            const Type = await KERNELS[kernel]();
-            for (const more of [{}, { wanderWeight: 0, minSpeed: 0 }]) {
-                const flock = game.addFlock({ count: 100, ...more }, { Type });
-                for (const id of range(100)) {
-                    flock.setPosition(id, v3(1, 1, 1));
-                    flock.setVelocity(id, v3(0, id === 0 ? 3 : 0, 0));
-                }
-                for (let frame = 0; frame < 120; frame++) {
-                    game.frames();
-                    const rows = new Float32Array(game.batches()[0].instancingData.vertexBuffer.lock());
-                    expect(rows.every(Number.isFinite)).to.equal(true);
-                }
-                expect(meanNeighbours(readAgents(flock).positions, 0.1)).to.equal(0);
-                flock.entity.destroy();
+    test('agents at rest in one place part, and one can fly straight up', (game) => {
+        for (const more of [{}, { wanderWeight: 0, minSpeed: 0 }]) {
+            const flock = game.addFlock({ count: 100, ...more });
+            for (const id of range(100)) {
+                flock.setPosition(id, v3(1, 1, 1));
+                flock.setVelocity(id, v3(0, id === 0 ? 3 : 0, 0));
             }
-        });
-    }
+            for (let frame = 0; frame < 120; frame++) {
+                game.frames();
+                const rows = new Float32Array(game.batches()[0].instancingData.vertexBuffer.lock());
+                expect(rows.every(Number.isFinite)).to.equal(true);
+            }
+            expect(meanNeighbours(readAgents(flock).positions, 0.1)).to.equal(0);
+            flock.entity.destroy();
+        }
+    });
 
     test('one seed flies the same at 30, 60 and 144 Hz, and frames of 0 and 5 s do no harm', (game) => {
         const [slow, usual, fast] = [30, 60, 144].map((hz) => {

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { Entity, Vec3 } from 'playcanvas';
-import { KERNELS, triples, useFlockGame } from '../support/flock-game.mjs';
+import { Vec3 } from 'playcanvas';
+import { triples, useFlockGame } from '../support/flock-game.mjs';
 import { centreOf, readAgents, writeAgents } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
 import { seededRandom } from '../support/scenes.mjs';
@@ -66,86 +66,55 @@ function forcesOf(game, start, properties) {
 
 const errorsOf = (actual, expected) => actual.map((force, i) => force.distance(expected[i]));
 
-for (const kernel of Object.keys(KERNELS)) {
-    describe(`the ${kernel} kernel`, () => {
-        const test = useFlockGame({ kernel });
-        // Great weights leave only the direction, but drown the slight wander that parts agents in one place.
-        const strong = { separationWeight: 1000, alignmentWeight: 700, cohesionWeight: 900, fieldOfView: 360 };
-        const gentle = { separationWeight: 0.3, alignmentWeight: 0.2, cohesionWeight: 0.8 };
-
-        for (const [name, layout] of Object.entries(LAYOUTS)) {
-            test(`with the neighbour cap off, agrees with brute force in ${name}`, (game) => {
-                const start = startOf(layout, 701);
-                const blinkered = [70, 180, 300].map(fieldOfView => [{ ...gentle, fieldOfView }, 0.018]);
-                for (const [settings, tolerance] of [[strong, 0.002], ...blinkered]) {
-                    const expected = bruteForce(start, settings);
-                    const errors = errorsOf(forcesOf(game, start, settings), expected);
-                    expect(Math.max(...expected.map(force => force.length()))).to.be.above(0.2);
-                    expect(Math.max(...errors), JSON.stringify(settings)).to.be.below(tolerance);
-                }
-            });
-        }
-
-        test('agrees with brute force for counts that fill no group or chunk', (game) => {
-            for (const count of [1, 2, 3, 5, 17, 511, 513]) {
-                const start = startOf(LAYOUTS['one cell'], count);
-                expect(Math.max(...errorsOf(forcesOf(game, start, strong), bruteForce(start, strong))))
-                    .to.be.below(0.002);
-            }
-        });
-
-        test('samples a crowd without bias: over many seeds the capped force tends to the exact one', (game) => {
-            const start = startOf((x, y, z) => [x * 1.2, y * 1.2, z * 1.2], 1200);
-            const settings = { separationWeight: 0.02, alignmentWeight: 0, cohesionWeight: 0, fieldOfView: 360 };
-            const exact = bruteForce(start, settings);
-            const runs = range(64).map(seed => forcesOf(game, start, { ...settings, maxCandidates: 48, seed }));
-            const mean = exact.map((_, i) => runs.reduce((sum, run) => sum.addScaled(run[i], 1 / 64), v3()));
-            const typical = forces => errorsOf(forces, exact).reduce((sum, error) => sum + error) / exact.length;
-            expect(typical(runs[0])).to.be.above(0.03);
-            expect(typical(mean)).to.be.below(typical(runs[0]) / 6);
-            expect(centreOf(mean.flatMap((force, i) => force.clone().sub(exact[i]).toArray())).length())
-                .to.be.below(0.002);
-        });
-
-        test('examines no more of a crowd than the neighbour cap', (game) => {
-            // Only 4 of the 5,000 agents fly across the rest. An agent turns if it examines one of those 4.
-            const positions = new Float32Array(15000).fill(0.5), velocities = positions.map((_, i) => (i % 3 ? 0 : 2));
-            const marked = [7, 1300, 2600, 3900];
-            for (const id of marked) velocities.set([0, 2, 0], id * 3);
-            const settings = { ...strong, separationWeight: 0, cohesionWeight: 0, alignmentWeight: 1000 };
-            const turned = maxCandidates => forcesOf(game, { positions, velocities }, { ...settings, maxCandidates })
-                .filter(({ y }) => y > 0.1).length;
-            expect(turned(0)).to.equal(5000 - marked.length);
-            expect(turned(64)).to.be.within(1, 64 * marked.length * 1.3);
-        });
-    });
-}
-
-describe('the two kernels', () => {
+describe('the kernel', () => {
     const test = useFlockGame();
+    // Great weights leave only the direction, but drown the slight wander that parts agents in one place.
+    const strong = { separationWeight: 1000, alignmentWeight: 700, cohesionWeight: 900, fieldOfView: 360 };
+    const gentle = { separationWeight: 0.3, alignmentWeight: 0.2, cohesionWeight: 0.8 };
 
-    for (const more of [{}, { boundsShape: 'sphere', boundsRadius: 5 }, { planar: true }, { boundsMode: 'wrap' }]) {
-        test(`fly the same flock the same way, with every steering force and ${JSON.stringify(more)}`, async (game) => {
-            const flocks = [];
-            for (const load of Object.values(KERNELS)) {
-                const entity = new Entity('flock', game.app);
-                entity.setPosition(3, 2, 1);
-                entity.setEulerAngles(20, 30, 40);
-                const flock = game.addFlock({
-                    count: 600, halfExtents: v3(5, 3, 4), maxCandidates: 0, fieldOfView: 360, wanderWeight: 0.5,
-                    homingWeight: 0.3, swirlWeight: 0.4, levelingWeight: 0.5, targets: [v3(9, 0, 0), v3(0, 0, 0)],
-                    predators: [v3(4, 3, 2)], predatorRadius: 2, ...more
-                }, { entity, Type: await load() });
-                flock.addObstacle({ type: 'capsule', position: v3(1, 2, 3), height: 3, axis: 0 });
-                flock.addObstacle({ type: 'plane', position: v3(0, -1, 0), normal: v3(0.2, 1, 0) });
-                flock.scatter(v3(2, 2, 0), 2, 0.08);
-                flocks.push(flock);
+    for (const [name, layout] of Object.entries(LAYOUTS)) {
+        test(`with the neighbour cap off, agrees with brute force in ${name}`, (game) => {
+            const start = startOf(layout, 701);
+            const blinkered = [70, 180, 300].map(fieldOfView => [{ ...gentle, fieldOfView }, 0.018]);
+            for (const [settings, tolerance] of [[strong, 0.002], ...blinkered]) {
+                const expected = bruteForce(start, settings);
+                const errors = errorsOf(forcesOf(game, start, settings), expected);
+                expect(Math.max(...expected.map(force => force.length()))).to.be.above(0.2);
+                expect(Math.max(...errors), JSON.stringify(settings)).to.be.below(tolerance);
             }
-            game.frames(10);
-            const [simd, plain] = flocks.map(flock => flock.getAgents().map(id => flock.getVelocity(id)));
-            const errors = errorsOf(simd, plain).sort((a, b) => a - b);
-            expect(errors.at(-1), 'they round differently').to.be.above(0);
-            expect(errors[590]).to.be.below(0.002);
         });
     }
+
+    test('agrees with brute force for counts that fill no group or chunk', (game) => {
+        for (const count of [1, 2, 3, 5, 17, 511, 513]) {
+            const start = startOf(LAYOUTS['one cell'], count);
+            expect(Math.max(...errorsOf(forcesOf(game, start, strong), bruteForce(start, strong))))
+                .to.be.below(0.002);
+        }
+    });
+
+    test('samples a crowd without bias: over many seeds the capped force tends to the exact one', (game) => {
+        const start = startOf((x, y, z) => [x * 1.2, y * 1.2, z * 1.2], 1200);
+        const settings = { separationWeight: 0.02, alignmentWeight: 0, cohesionWeight: 0, fieldOfView: 360 };
+        const exact = bruteForce(start, settings);
+        const runs = range(64).map(seed => forcesOf(game, start, { ...settings, maxCandidates: 48, seed }));
+        const mean = exact.map((_, i) => runs.reduce((sum, run) => sum.addScaled(run[i], 1 / 64), v3()));
+        const typical = forces => errorsOf(forces, exact).reduce((sum, error) => sum + error) / exact.length;
+        expect(typical(runs[0])).to.be.above(0.03);
+        expect(typical(mean)).to.be.below(typical(runs[0]) / 6);
+        expect(centreOf(mean.flatMap((force, i) => force.clone().sub(exact[i]).toArray())).length())
+            .to.be.below(0.002);
+    });
+
+    test('examines no more of a crowd than the neighbour cap', (game) => {
+        // Only 4 of the 5,000 agents fly across the rest. An agent turns if it examines one of those 4.
+        const positions = new Float32Array(15000).fill(0.5), velocities = positions.map((_, i) => (i % 3 ? 0 : 2));
+        const marked = [7, 1300, 2600, 3900];
+        for (const id of marked) velocities.set([0, 2, 0], id * 3);
+        const settings = { ...strong, separationWeight: 0, cohesionWeight: 0, alignmentWeight: 1000 };
+        const turned = maxCandidates => forcesOf(game, { positions, velocities }, { ...settings, maxCandidates })
+            .filter(({ y }) => y > 0.1).length;
+        expect(turned(0)).to.equal(5000 - marked.length);
+        expect(turned(64)).to.be.within(1, 64 * marked.length * 1.3);
+    });
 });

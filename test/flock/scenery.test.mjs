@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { loadFixedAmmo } from '../support/ammo.mjs';
-import { KERNELS, triples, useFlockGame } from '../support/flock-game.mjs';
+import { triples, useFlockGame } from '../support/flock-game.mjs';
 import { readAgents } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
 import { GROUNDS, boxMesh, renderAsset } from '../support/meshes.mjs';
@@ -137,20 +137,18 @@ describe('a flock with nothing set', () => {
     }
 });
 
-for (const kernel of Object.keys(KERNELS)) {
-    describe(`a flock on the ground, with no Ammo and the ${kernel} kernel`, () => {
-        const test = useFlockGame({ kernel });
+describe('a flock on the ground, with no Ammo', () => {
+    const test = useFlockGame();
 
-        test('keeps above it, in a worker too', async (game) => {
-            FLOORS['a thin floor'].add(game);
-            const flock = game.addFlock({ count: 300, workers: 1 });
-            await game.framesInStep(5);
-            flock.count = 600;
-            await game.framesInStep(5);
-            expect([game.stats.flocks.workers, countBelow(flock)]).to.deep.equal([1, 0]);
-        });
+    test('keeps above it, in a worker too', async (game) => {
+        FLOORS['a thin floor'].add(game);
+        const flock = game.addFlock({ count: 300, workers: 1 });
+        await game.framesInStep(5);
+        flock.count = 600;
+        await game.framesInStep(5);
+        expect([game.stats.flocks.workers, countBelow(flock)]).to.deep.equal([1, 0]);
     });
-}
+});
 
 describe('a flock among many colliders', () => {
     const test = useFlockGame();

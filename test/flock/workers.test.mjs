@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
 import { Entity } from 'playcanvas';
-import { INERT, KERNELS, useFlockGame } from '../support/flock-game.mjs';
+import { INERT, useFlockGame } from '../support/flock-game.mjs';
 import { readAgents, workerPoolsOf, workersIdle } from '../support/flocks.mjs';
 import { range, v3 } from '../support/game.mjs';
 import { renderAsset, terrainMesh } from '../support/meshes.mjs';
@@ -43,24 +43,18 @@ async function whileGlobalIs(name, value, action) {
     }
 }
 
-for (const kernel of Object.keys(KERNELS)) {
-    describe(`workers with the ${kernel} kernel`, () => {
-        const test = useFlockGame({ kernel });
-
-        test('any count of them does what the main thread does, bit for bit, at any frame rate', async (game) => {
-            const [alone, ...others] = [0, 1, 3].map(workers => addBusyFlock(game, workers));
-            for (const hz of [60, 30, 144]) {
-                await game.framesInStep(hz / 6, 1 / hz);
-                await game.framesInStep(3);
-                for (const other of others) expect(readAgents(other)).to.deep.equal(readAgents(alone));
-            }
-            expect(game.stats.flocks).to.include({ workers: 4, steps: 3 * 39 });
-        });
-    });
-}
-
 describe('a flock\'s workers', () => {
     const test = useFlockGame();
+
+    test('any count of them does what the main thread does, bit for bit, at any frame rate', async (game) => {
+        const [alone, ...others] = [0, 1, 3].map(workers => addBusyFlock(game, workers));
+        for (const hz of [60, 30, 144]) {
+            await game.framesInStep(hz / 6, 1 / hz);
+            await game.framesInStep(3);
+            for (const other of others) expect(readAgents(other)).to.deep.equal(readAgents(alone));
+        }
+        expect(game.stats.flocks).to.include({ workers: 4, steps: 3 * 39 });
+    });
 
     test('without shared memory there is one, however many are asked for', async (game) => {
         const [alone, helped] = [0, 4].map(workers => addBusyFlock(game, workers));
@@ -166,7 +160,7 @@ describe('a flock\'s workers', () => {
         expect(logs.splice(0)).to.have.length(1).and.match(/silent/);
     });
 
-    test('none starts, and no kernel is compiled, until a flock has agents to step', async (game) => {
+    test('none starts, and no kernel is compiled, for an empty flock, or if that is refused', async (game, logs) => {
         const asked = [], spy = name => function () {
             asked.push(name);
             throw new Error('refused');
@@ -174,13 +168,30 @@ describe('a flock\'s workers', () => {
         const wasm = { Module: spy('wasm') };
         await whileGlobalIs('Worker', spy('worker'), () => whileGlobalIs('WebAssembly', wasm, async () => {
             const { FlockManager: Type } = await import('../../dist/instanced-physics.mjs?unused');
-            const flock = game.addFlock({ count: 0, workers: -1 }, { Type });
+            const flock = game.addFlock({ count: 0, workers: 2 }, { Type });
             game.frames(3);
             expect(asked).to.deep.equal([]);
             flock.count = 10;
+            const start = flock.getPosition(9);
             game.frames(3);
+            expect([flock.getPosition(9), flock.findNearest(start)]).to.deep.equal([start, 9]);
         }));
-        expect([asked, game.stats.flocks.steps]).to.deep.equal([['wasm'], 3]);
+        expect([asked, game.stats.flocks.steps]).to.deep.equal([['wasm'], 0]);
+        expect(logs.splice(0)).to.have.length(1).and.match(/stand still.*WebAssembly SIMD/);
+    });
+
+    test('flocks fly as they would have when there is no room for a memory each', async (game) => {
+        const alone = addBusyFlock(game, 0), sparse = game.addFlock({ count: 50 }), crowded = [];
+        game.frames(5);
+        const expected = [alone, sparse].map(flock => readAgents(flock)), full = Object.create(WebAssembly);
+        full.Memory = function () {
+            throw new RangeError('out of memory');
+        };
+        await whileGlobalIs('WebAssembly', full, async () => {
+            crowded.push(addBusyFlock(game, 0), game.addFlock({ count: 50 }));
+            game.frames(5);
+        });
+        expect(crowded.map(flock => readAgents(flock))).to.deep.equal(expected);
     });
 
     it('never keep Node alive', async () => {

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, readdirSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect } from 'chai';
@@ -9,6 +9,8 @@ import { LATEST, OLDEST, ROOT, install, run, tarball, temporary } from './suppor
 /** Makes a git repository of the working tree as it is, committed or not, and returns its URL. */
 function commitCopy(folder) {
     cpSync(ROOT, folder, { recursive: true, filter: path => !['.git', 'node_modules'].includes(basename(path)) });
+    // npm would build the clone twice: as it installs the clone's dependencies, and again as it packs the clone.
+    appendFileSync(join(folder, '.npmrc'), 'ignore-scripts=true\n');
     run(folder, 'git', 'init');
     run(folder, 'git', 'add', '.');
     run(folder, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false',

@@ -12,7 +12,7 @@ export const LATEST = packages['node_modules/playcanvas'].version;
 export const OLDEST = packages['node_modules/playcanvas-oldest'].version;
 
 /** A user's install runs scripts, even if the command that started these tests did not. */
-const env = { ...process.env, npm_config_ignore_scripts: 'false' };
+const env = { ...process.env, npm_config_ignore_scripts: undefined };
 
 export const run = (cwd, command, ...args) =>
     execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });

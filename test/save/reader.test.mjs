@@ -49,7 +49,8 @@ describe('the reader of saves', () => {
             [withRows({ positions: filled(rows.positions, NaN) }), /position of NaN/],
             [withRows({ scales: filled(rows.scales, 0) }), /scale/],
             [withRows({ handles: filled(rows.handles, rows.handles.data[0]) }), /handles/],
-            [withRows({ values: '[' }), /user values/]
+            [withRows({ values: '[' }), /user values/],
+            [sealed(Uint8Array.of(...bytes.subarray(0, HEADER_BYTES), 128, 1)), /a field that its version does not/]
         ];
         for (const [input, reason] of cases) expect(await reasonFor(game, input)).to.match(reason);
         expect(game.sim.save()).to.eql(before);

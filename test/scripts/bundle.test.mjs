@@ -7,12 +7,15 @@ import { ActorConfig, InstanceTransform } from '../../src/app/actor/config.ts';
 import { FlockConfig } from '../../src/flock/config.ts';
 import { DamageMultiplier } from '../../src/destruction/profiles/profile.ts';
 import { LootEntry, PropConfig } from '../../src/destruction/profiles/config.ts';
+import { FlockLod } from '../../src/flock/config.ts';
 import { parseBundle } from '../../tools/parse-bundle.mjs';
 import { useGame } from '../support/game.mjs';
 
 const PATH = fileURLToPath(new URL('../../dist/instanced-physics.mjs', import.meta.url));
 const SCRIPTS = Object.values(bundle).filter(each => each.scriptName);
-const ENTRIES = { transforms: InstanceTransform, multipliers: DamageMultiplier, loot: LootEntry };
+const ENTRIES = { transforms: InstanceTransform, multipliers: DamageMultiplier, loot: LootEntry, lods: FlockLod };
+/** Its default of -1 leaves it to the preset, whose value it then reads as. A slider would offer the gap up to 0. */
+const LEFT_TO_PRESET = 'destructibleComponent.thickness';
 const UNITS =
     /metres|seconds|degrees|kilograms|pascals|count|fraction|factor|coefficient|bits|bytes|impacts|points|seed|number/;
 
@@ -73,6 +76,7 @@ describe('the bundle', () => {
     test('has the same defaults in the Editor as at run time', (game) => {
         forEachField(game, ({ attribute, value }, name) => {
             if (attribute.array) expect([value, attribute.default ?? []], name).to.deep.equal([[], []]);
+            else if (name === LEFT_TO_PRESET) expect([attribute.default, value], name).to.deep.equal([-1, 0]);
             else if (!attribute.schema) {
                 expect(attribute.default ?? null, name).to.deep.equal(value?.toArray?.() ?? value);
             }
@@ -108,13 +112,14 @@ describe('the bundle', () => {
             if (attribute.type === 'number' || attribute.type === 'vec3') {
                 expect(attribute.description, name).to.match(UNITS);
             }
-            if (attribute.type === 'number') expect(attribute.default, name).to.be.within(attribute.min, attribute.max);
-            const mentioned = attribute.visibleif?.replace(/['"].*?['"]/g, '').match(/[a-z]\w*/gi) ?? [];
+            if (attribute.type === 'number' && name !== LEFT_TO_PRESET) {
+                expect(attribute.default, name).to.be.within(attribute.min, attribute.max);
+            }
+            const mentioned = attribute.visibleif?.replace(/['"].*?['"]|\.length/g, '').match(/[a-z]\w*/gi) ?? [];
             expect(
                 siblings.map(each => each.name),
                 name
             ).to.include.members(mentioned);
         });
-        expect(parsed.scripts.instancedPhysicsActor.attributes.transforms.visibleif).to.equal('spawnMode === "manual"');
     });
 });

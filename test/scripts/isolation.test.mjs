@@ -7,7 +7,7 @@ import { addCamera, addFloor, createHeadlessApp, runFrames } from '../support/he
 
 const COMPILERS = ['Module', 'compile', 'compileStreaming', 'instantiate', 'instantiateStreaming', 'validate'];
 /** For each kind of worker, text that only its source has. */
-const WORKER_MARKS = { physics: 'reserveCommands', fracture: 'fractured', flock: '.steer(' };
+const WORKER_MARKS = { physics: 'reserveCommands', fracture: 'fractured', flock: 'surveyScenery' };
 
 let copies = 0;
 

@@ -1,26 +1,14 @@
-import { FlockManager } from '../../dist/instanced-physics.mjs';
-import { addFlock, loadPlainFlockManager, workersIdle } from './flocks.mjs';
+import { addFlock, workersIdle } from './flocks.mjs';
 import { useGame } from './game.mjs';
-import { createHeadlessApp } from './headless-app.mjs';
 
 /** Attributes that switch off every steering force, so that an agent only keeps its speed. */
 export const INERT = Object.freeze({ separationWeight: 0, alignmentWeight: 0, cohesionWeight: 0, wanderWeight: 0 });
 
-let loadingPlain;
-
-/** The script type that uses each kernel. */
-export const KERNELS = {
-    SIMD: async () => FlockManager,
-    plain: () => (loadingPlain ??= loadPlainFlockManager(createHeadlessApp))
-};
-
 /** As `useGame`, with no Ammo. The game has `addFlock`, whose flocks have no workers unless they ask. */
-export function useFlockGame({ kernel = 'SIMD', ...options } = {}) {
-    let Type;
-    before(async () => (Type = await KERNELS[kernel]()));
+export function useFlockGame(options = {}) {
     const test = useGame({ loadAmmo: () => undefined, floor: false, ...options });
     return (title, body) => test(title, (game, logs) => body(Object.assign(game, {
-        addFlock: (properties, more) => addFlock(game.app, { workers: 0, ...properties }, { Type, ...more }),
+        addFlock: (properties, more) => addFlock(game.app, { workers: 0, ...properties }, more),
 
         /** Runs frames, and waits before each for the flock's workers, so that none is late. */
         async framesInStep(count, dt = 1 / 60) {

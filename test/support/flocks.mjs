@@ -3,25 +3,9 @@ import { setTimeout } from 'node:timers/promises';
 import * as pc from 'playcanvas';
 import { FlockManager } from '../../dist/instanced-physics.mjs';
 
-let copies = 0;
-
 export function addFlock(app, properties = {}, { Type = FlockManager, entity = new pc.Entity('flock', app) } = {}) {
     if (!entity.parent) app.root.addChild(entity);
     return entity.addComponent('script').create(Type, { properties });
-}
-
-/** `FlockManager` from a copy of the bundle that has found WebAssembly refused, and so uses the plain kernel. */
-export async function loadPlainFlockManager(createApp) {
-    const { FlockManager: Type } = await import(`../../dist/instanced-physics.mjs?plain=${copies++}`);
-    const { Module } = WebAssembly, app = createApp();
-    WebAssembly.Module = function () {
-        throw new WebAssembly.CompileError('refused');
-    };
-    for (const workers of [0, 2]) addFlock(app, { count: 1, workers }, { Type });
-    app.update(1 / 60);
-    WebAssembly.Module = Module;
-    app.destroy();
-    return Type;
 }
 
 /** The workers of each flock that has some. */

@@ -5,7 +5,7 @@ import { DT } from '../../support/constants.mjs';
 const CELLS_ON_A_SIDE = 8;
 
 /** Yuka has no bounds and no least speed, and is not charged for them. A step ends by writing matrices. */
-export function createFlock({ count, half, spheres, weights, start }) {
+export function createFlock({ count, half, spheres, tuning, weights, start }) {
     const manager = new yuka.EntityManager(), side = CELLS_ON_A_SIDE;
     manager.spatialIndex = new yuka.CellSpacePartitioning(half * 2, half * 2, half * 2, side, side, side);
     const obstacles = spheres.map(({ center, radius }) => {
@@ -20,7 +20,7 @@ export function createFlock({ count, half, spheres, weights, start }) {
         new yuka.ObstacleAvoidanceBehavior(obstacles)
     ];
     const vehicles = Array.from({ length: count }, (_, i) => {
-        const vehicle = makeVehicle(behaviours);
+        const vehicle = makeVehicle(behaviours, tuning);
         vehicle.position.fromArray(start.positions, i * 3);
         vehicle.velocity.fromArray(start.velocities, i * 3);
         manager.add(vehicle);
@@ -28,7 +28,7 @@ export function createFlock({ count, half, spheres, weights, start }) {
     });
     const matrices = new Float32Array(count * 16);
     return {
-        settings: { cellsOnASide: side, ...weights },
+        settings: { cellsOnASide: side, ...tuning, ...weights },
         step() {
             manager.update(DT);
             vehicles.forEach((vehicle, i) => matrices.set(vehicle.worldMatrix.elements, i * 16));
@@ -37,9 +37,10 @@ export function createFlock({ count, half, spheres, weights, start }) {
     };
 }
 
-function makeVehicle(behaviours) {
+/** What is not tuned has the plugin's default. */
+function makeVehicle(behaviours, { perceptionRadius = 1.5, maxSpeed = 5 }) {
     const vehicle = new yuka.Vehicle();
-    Object.assign(vehicle, { updateNeighborhood: true, neighborhoodRadius: 1, maxSpeed: 3, maxForce: 15 });
+    Object.assign(vehicle, { updateNeighborhood: true, neighborhoodRadius: perceptionRadius, maxSpeed, maxForce: 15 });
     for (const behaviour of behaviours) vehicle.steering.add(behaviour);
     return vehicle;
 }

@@ -18,15 +18,30 @@ function swell(x, z) {
     return 0.5 + broad * 0.36 + Math.sin(x * 4.3 + z * 2.1) * Math.sin(z * 4.7 - x * 1.3) * 0.14;
 }
 
-/** A flat clearing among woods and hills, under clouds. It is only a backdrop: none of it has a collider. */
+function makeSolid(entity) {
+    const [{ mesh }] = entity.render.meshInstances;
+    // The engine makes a collider only of a mesh that has indices.
+    mesh.setIndices(Array.from({ length: mesh.vertexBuffer.numVertices }, (_, i) => i));
+    mesh.update();
+    entity.addComponent('collision', { type: 'mesh', render: { meshes: [mesh] } });
+    entity.addComponent('rigidbody', { type: 'static', friction: 0.9 });
+}
+
+/** A clearing among woods and hills, under clouds. A flat one is only a backdrop, and has no collider. */
 export class Landscape extends Script {
     static scriptName = 'landscape';
 
     /**
-     * The radius of the flat part, in metres.
+     * The radius of the clearing, in metres.
      * @attribute
      */
     clearing = 60;
+
+    /**
+     * How high the clearing's own slopes rise, in metres. If they do, the land is a static mesh collider.
+     * @attribute
+     */
+    roll = 0;
 
     /**
      * In metres.
@@ -76,7 +91,8 @@ export class Landscape extends Script {
     initialize() {
         const add = (name, facets, { resource }, castShadows) =>
             addDrawn(this.entity, name, facets.toMesh(this.app.graphicsDevice), resource, { castShadows });
-        add('Land', this.makeLand(), this.material, false);
+        const land = add('Land', this.makeLand(), this.material, false);
+        if (this.roll > 0) makeSolid(land);
         add('Trees', this.makeTrees(), this.material, true);
         add('Clouds', this.makeClouds(), this.cloudMaterial, false);
     }
@@ -86,7 +102,8 @@ export class Landscape extends Script {
         const x = Math.sin(angle) * distance, z = Math.cos(angle) * distance;
         const hills = math.smoothstep(1.3, 3.5, distance) * swell(x * 0.7, z * 0.7) * 0.3;
         const mountains = math.smoothstep(4.5, 9, distance) * swell(x * 0.45 + 3, z * 0.45) ** 2 * 1.35;
-        return new Vec3(x, hills + mountains, z).mulScalar(this.clearing);
+        const slopes = swell(x * 1.6, z * 1.6) * this.roll / this.clearing;
+        return new Vec3(x, slopes + hills + mountains, z).mulScalar(this.clearing);
     }
 
     makeLand() {

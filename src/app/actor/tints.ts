@@ -2,7 +2,7 @@
 // colour can only darken, so the model's tint has to be as bright as the brightest of theirs.
 import type { Entity, Material, StandardMaterial } from 'playcanvas';
 import { Color } from 'playcanvas';
-import { packColor } from '../../core/color';
+import { channelOf, packColor } from '../../core/color';
 import type { Model } from '../../engine/model';
 import { shownComponents, shownMeshInstances, subtreeOf } from '../../engine/model-reader';
 import type { Pool } from '../../instances/data/pool';
@@ -55,8 +55,7 @@ export function colorsOfTints(model: Model, tints: CopyTints): Float32Array {
 
 /** Multiplies a packed colour. */
 export function dim(color: number, [r, g, b]: Tint): number {
-    const channel = (k: number): number => (color >>> k * 8 & 255) / 255;
-    return packColor(channel(0) * r, channel(1) * g, channel(2) * b, channel(3));
+    return packColor(channelOf(color, 0) * r, channelOf(color, 1) * g, channelOf(color, 2) * b, channelOf(color, 3));
 }
 
 export function dimInstances(world: World, pool: Pool, factors: Tint): void {

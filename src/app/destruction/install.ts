@@ -20,7 +20,7 @@ import { releaseUnsupported } from '../../destruction/hosts/entity/supports';
 import { BreakablePools } from '../../destruction/hosts/instances/breakable-pool';
 import { applyInstanceLandings, noteLanding } from '../../destruction/hosts/instances/landings';
 import { damageInstance, healthOfInstance, instanceAt, slotsNear } from '../../destruction/hosts/instances/search';
-import { removeBreakablePool, syncBreakablePools } from '../../destruction/hosts/instances/sync-pool';
+import { removeBreakablePool, syncBreakablePools, syncPool } from '../../destruction/hosts/instances/sync-pool';
 import { settleStructures } from '../../destruction/hosts/structure/damage-structure';
 import { drawStructureLines } from '../../destruction/hosts/structure/debug-view';
 import { advanceCollapses, drawIslands, followIslands } from '../../destruction/hosts/structure/islands';
@@ -111,6 +111,7 @@ function passesOf(runtime: Runtime, { breakables, props, pools, senders }: Destr
 function damageInRadius(pools: BreakablePools, damage: RadialDamage): DamageOutcome[] {
     const { origin, radius, options } = damage, { props } = pools, { breakables } = props;
     if (breakables.isDestroyed) return [];
+    pools.all.forEach(syncPool);
     const instances = slotsNear(pools, origin, radius).map(slot => instanceAt(pools, slot));
     const shielding = options.lineOfSight ? new LineOfSight(props, origin, options.source) : null;
     return applyRadialDamage(breakables, [...breakables.index.near(origin, radius), ...instances], damage, shielding);

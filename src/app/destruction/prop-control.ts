@@ -1,17 +1,9 @@
 import type { EventHandle, Script } from 'playcanvas';
 import type { Handle } from '../../core/handles';
-import { applyDamage, resetBreakable } from '../../destruction/breakables/apply-damage';
 import type { DamageOptions, DamageResult } from '../../destruction/breakables/damage';
 import { checkDamageOptions, unharmedResult } from '../../destruction/breakables/damage';
-import { createProp, removeProp, restoreInClone, setPropActive } from '../../destruction/hosts/entity/lifecycle';
-import { prepareProp } from '../../destruction/hosts/entity/loading';
-import { IS_PROP_SCRIPT, Prop, propScriptOf } from '../../destruction/hosts/entity/prop';
-import { refreshConfig } from '../../destruction/hosts/entity/sync-prop';
+import { IS_PROP_SCRIPT, propScriptOf } from '../../destruction/hosts/entity/prop';
 import type { PoolOwner } from '../../destruction/hosts/instances/breakable-pool';
-import { BreakablePool } from '../../destruction/hosts/instances/breakable-pool';
-import {
-    createBreakablePool, healInstances, preparePool, removeBreakablePool, setPoolActive, syncPool
-} from '../../destruction/hosts/instances/sync-pool';
 import { propPresets } from '../../destruction/profiles/apply-profile';
 import { PROP_SCHEMA, PropConfig } from '../../destruction/profiles/config';
 import type { PresetFields } from '../../destruction/profiles/profile';
@@ -19,22 +11,25 @@ import type { CloneOf } from '../../engine/cloning';
 import { isAttached } from '../../engine/scripts/names';
 import { Presets } from '../../engine/scripts/presets';
 import { ScriptControl, controlOf } from '../../engine/scripts/script-control';
-import { handlesOf } from '../../instances/actions/pools';
 import { actorScriptOf } from '../actor-link';
 import type { ActorControl } from '../actor/control';
 import type { RunningActor } from '../actor/running-actor';
 import { InstancedPhysicsSubsystem } from '../subsystem';
+import type { Driven, Driver } from './drivers';
+import { POOL_DRIVER, PROP_DRIVER } from './drivers';
 import { destructionOf } from './install';
+import type { DestructionSystem } from './system';
 
 /**
  * Joins a `DestructibleComponent` to its prop, or to its actor's instances if the entity has an actor. Either lasts
  * until the script is destroyed, enabled or not.
  */
-export class PropControl extends ScriptControl<Prop | BreakablePool> implements PoolOwner {
+export class PropControl extends ScriptControl<Driven> implements PoolOwner {
     /** Creating a prop can run the game's code, which must not start a second one. */
     private hasBegunCreating = false;
     private actorListener: EventHandle | undefined;
     private actorControl: ActorControl | null = null;
+    private driver: Driver = PROP_DRIVER;
 
     constructor(script: Script) {
         super(script, PROP_SCHEMA);
@@ -48,18 +43,16 @@ export class PropControl extends ScriptControl<Prop | BreakablePool> implements 
 
     get health(): number {
         const running = this.start();
-        if (running instanceof BreakablePool) syncPool(running);
-        else if (running) refreshConfig(running);
+        if (running) this.driver.refresh(running);
         return running?.health.points ?? 0;
     }
 
     get debrisHandles(): Handle[] {
-        const group = this.running instanceof Prop ? this.running.debris : null;
-        return [group, group?.extras].flatMap(each => (each ? handlesOf(each.tracker.world, each.pool) : []));
+        return this.running ? this.driver.debrisOf(this.running) : [];
     }
 
     /** Null if the script was destroyed before it ever started. */
-    override start(): Prop | BreakablePool | null {
+    override start(): Driven | null {
         const running = super.start();
         if (running && !running.isRemoved) this.setActive(this.isEnabled);
         return running;
@@ -67,7 +60,7 @@ export class PropControl extends ScriptControl<Prop | BreakablePool> implements 
 
     async prepare(): Promise<boolean> {
         const running = this.start();
-        return running instanceof BreakablePool ? preparePool(running) : !!running && prepareProp(running);
+        return !!running && this.driver.prepare(running);
     }
 
     damage(amount: number, options: DamageOptions): DamageResult {
@@ -75,15 +68,12 @@ export class PropControl extends ScriptControl<Prop | BreakablePool> implements 
         // Only damage needs the scene. All other calls also work outside it, as on a template.
         this.reportIfEarly('it takes no damage');
         const running = this.start();
-        if (running instanceof Prop) return applyDamage(running.registry.breakables, running, { ...options, amount });
-        if (running) this.report('each of its actor\'s instances has health of its own. Call damageInstance().');
-        return unharmedResult(running?.health.points ?? 0);
+        return running ? this.driver.damage(running, { ...options, amount }) : unharmedResult(0);
     }
 
     reset(): void {
         const running = this.start();
-        if (running instanceof Prop) resetBreakable(running.registry.breakables, running);
-        else if (running) healInstances(running);
+        if (running) this.driver.reset(running);
     }
 
     haveAttributesChanged(): boolean {
@@ -110,21 +100,20 @@ export class PropControl extends ScriptControl<Prop | BreakablePool> implements 
         return isOnly;
     }
 
-    protected create(): Prop | BreakablePool {
+    protected create(): Driven {
         this.hasBegunCreating = true;
-        const { app, entity } = this.script;
-        const { props, pools } = destructionOf(InstancedPhysicsSubsystem.get(app).runtime);
-        this.actorListener ??= entity.script!.on('create', () => this.followActor());
+        this.actorListener ??= this.script.entity.script!.on('create', () => this.followActor());
         this.findActor();
-        return this.actorControl ? createBreakablePool(pools, this) : createProp(props, this);
+        this.driver = this.actorControl ? POOL_DRIVER : PROP_DRIVER;
+        return this.driver.create(this.system, this);
     }
 
     protected onDisable(): void {
         this.setActive(false);
     }
 
-    protected override onClone({ running }: this, cloneOf: CloneOf): void {
-        if (running instanceof Prop) restoreInClone(running, cloneOf);
+    protected override onClone({ running, driver }: this, cloneOf: CloneOf): void {
+        if (running) driver.restoreInClone?.(running, cloneOf);
     }
 
     protected override listenTo(script: Script): void {
@@ -144,21 +133,21 @@ export class PropControl extends ScriptControl<Prop | BreakablePool> implements 
     /** A game may add the actor after this script. */
     private followActor(): void {
         this.findActor();
-        if (!this.actorControl || !(this.running instanceof Prop)) return;
+        if (!this.actorControl || this.driver === POOL_DRIVER) return;
         this.remove();
         this.running = this.create();
         this.setActive(this.isEnabled);
     }
 
+    private get system(): DestructionSystem {
+        return destructionOf(InstancedPhysicsSubsystem.get(this.script.app).runtime);
+    }
+
     private setActive(isActive: boolean): void {
-        const { running } = this;
-        if (running instanceof BreakablePool) setPoolActive(running, isActive);
-        else if (running) setPropActive(running, isActive);
+        if (this.running) this.driver.setActive(this.running, isActive);
     }
 
     private remove(): void {
-        const { running } = this;
-        if (running instanceof BreakablePool) removeBreakablePool(running);
-        else if (running) removeProp(running);
+        if (this.running && !this.running.isRemoved) this.driver.remove(this.running, this.system);
     }
 }

@@ -2,11 +2,13 @@
 import { arrayOf, oneOf, recordOf } from '../../core/validate';
 import type { FlockMember } from '../../flock/flocks';
 import { captureRows } from '../../instances/actions/saved-rows';
+import { captureRemovedSupports } from '../../instances/actions/saved-supports';
 import type { Pool } from '../../instances/data/pool';
 import { encodeLevel } from '../../save/file';
 import type { SavedPool } from '../../save/format';
 import type { Identified } from '../../save/ids';
 import { hashPlace, identify, sortById } from '../../save/ids';
+import { fallenOriginOf } from '../fallen-pools';
 import type { Runtime } from '../runtime';
 
 export type SavePart = 'props' | 'debris' | 'instances' | 'flocks';
@@ -22,18 +24,16 @@ const checkOptions = recordOf<SaveOptions>({ include: arrayOf(oneOf(PARTS)) });
 
 export function saveLevel(runtime: Runtime, options: SaveOptions): Uint8Array {
     checkOptions('options', options);
-    const { include = PARTS } = options, saves = runtime.destructionSystem?.saves;
-    saves?.settle();
-    const pools = include.includes('instances') ? listPools(runtime) : null, hasProps = include.includes('props');
+    const [hasProps, hasDebris, hasInstances, hasFlocks] = PARTS.map(part => options.include?.includes(part) ?? true);
+    const pools = hasInstances ? listPools(runtime) : null, items = pools && pools.map(({ item }) => item);
+    const destruction = runtime.destructionSystem?.saves.capture(hasProps, hasDebris, items);
     return encodeLevel({
-        props: hasProps ? saves?.captureProps() ?? [] : null,
+        ...destruction ?? { props: hasProps ? [] : null, debris: hasDebris ? [] : null, heldDamage: null },
         pools: pools && pools.map(each => capturePool(runtime, each)),
-        debris: include.includes('debris')
-            ? saves?.captureDebris(hasProps, pools?.map(({ item }) => item) ?? []) ?? []
-            : null,
-        flocks: include.includes('flocks')
+        flocks: hasFlocks
             ? listFlocks(runtime).map(({ item, name, place }) => ({ name, place, ...item.captureAgents() }))
-            : null
+            : null,
+        goneSupports: hasInstances || hasDebris ? captureRemovedSupports(runtime.world) : null
     });
 }
 
@@ -50,6 +50,6 @@ export function listFlocks({ flocks }: Runtime): Identified<FlockMember>[] {
 }
 
 export function capturePool(runtime: Runtime, { item: pool, name, place }: Identified<Pool>): SavedPool {
-    const damage = runtime.destructionSystem?.saves.captureDamage(pool) ?? { damaged: [], loot: null };
-    return { name, place, rows: captureRows(runtime.world, pool), ...damage };
+    const damage = runtime.destructionSystem?.saves.captureBreakables(pool) ?? { damaged: [], loot: null };
+    return { name, place, rows: captureRows(runtime.world, pool), ...damage, fallen: fallenOriginOf(pool) };
 }

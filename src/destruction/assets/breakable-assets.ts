@@ -12,6 +12,7 @@ import { ParameterSet } from '../../engine/parameters';
 import { resourceOf } from '../../engine/resources';
 import { readPart } from '../../engine/vertices';
 import { largestFactor } from '../../geometry/shape';
+import type { SavedParts } from '../../save/format';
 import { packSteps } from '../fracture/pack';
 import { unbrokenFragment } from '../fracture/prefractured';
 import type { FractureReply } from '../fracture/request';
@@ -25,7 +26,9 @@ import { makeChunks, spreadMeshes } from './chunks';
 import type { FractureCache, PieceFactory } from './fracture-cache';
 import type { IntactModel } from './intact-model';
 import { checkTriangleCount } from './intact-model';
-import { breakableMeshInstances, countPartTriangles, keyOfParts, readBakedParts } from './model-parts';
+import {
+    allMeshInstances, breakableMeshInstances, countPartTriangles, keyOfParts, readBakedParts
+} from './model-parts';
 import type { PieceSet } from './piece-set';
 
 /** One way in which a breakable can come apart: as a fracture, or as scattered chunks. */
@@ -57,14 +60,18 @@ export class BreakableAssets implements BakedModel {
     private readonly root: Entity;
     private readonly firstComponent: MeshComponent | undefined;
 
-    /** @param entities - The entities that draw the model, with their root first. */
+    /**
+     * @param entities - The entities that draw the model, with their root first.
+     * @param chosen - Its mesh instances, if they are not those that are shown.
+     */
     constructor(
         private readonly app: AppBase, private readonly cache: FractureCache, entities: readonly Entity[],
-        private readonly config: PropConfig, private readonly transform: BakedTransform
+        private readonly config: PropConfig, private readonly transform: BakedTransform,
+        chosen?: readonly MeshInstance[]
     ) {
         this.isModelLoading = !haveLoaded(app, componentsOf(entities));
         this.root = entities[0];
-        const meshInstances = this.isModelLoading ? [] : breakableMeshInstances(entities);
+        const meshInstances = this.isModelLoading ? [] : chosen ?? breakableMeshInstances(entities);
         this.parts = readBakedParts(this.root, meshInstances, transform.bake);
         this.model = cache.leaseModel(this.parts);
         this.firstComponent = shownComponents(entities)[0];
@@ -83,17 +90,28 @@ export class BreakableAssets implements BakedModel {
     showOnly(shown: readonly MeshInstance[]): void {
         const { parts } = this;
         this.hidden = parts.filter(({ source }) => !shown.includes(source));
-        this.extras = shown.filter(each => !parts.some(({ source }) => source === each));
+        const extras = shown.filter(each => !parts.some(({ source }) => source === each));
+        // A model that is hidden as a whole counts as having all its parts.
+        this.extras = extras.length === 0
+            ? extras
+            : componentsOf(subtreeOf(this.root)).flatMap(component =>
+                    meshInstancesOf([component]).filter(each => extras.includes(each) && isShown(component, each)));
+    }
+
+    /** Null if it shows just the parts that it was read with. */
+    describeParts(): SavedParts | null {
+        if (this.hidden.length + this.extras.length === 0) return null;
+        const all = allMeshInstances(this.root);
+        const indicesOf = (list: readonly MeshInstance[]): number[] =>
+            list.map(each => all.indexOf(each)).filter(index => index >= 0);
+        const [fractured, hidden] = [this.parts, this.hidden].map(list => indicesOf(list.map(part => part.source)));
+        return { fractured, hidden, unbroken: indicesOf(this.extras) };
     }
 
     /** What is shown and was never fractured, as one piece for each node. The caller releases the set and the model. */
-    leaseExtras(): (DebrisSource & BakedModel) | null {
-        if (this.extras.length === 0) return null;
-        // A model that is hidden as a whole counts as having all its parts.
-        const drawn = componentsOf(subtreeOf(this.root)).flatMap(component =>
-            meshInstancesOf([component]).filter(each => this.extras.includes(each) && isShown(component, each)));
-        if (drawn.length === 0) return null;
-        const parts = readBakedParts(this.root, drawn, this.transform.bake), model = this.cache.leaseModel(parts);
+    leaseExtras(extras = this.extras): (DebrisSource & BakedModel) | null {
+        if (extras.length === 0) return null;
+        const parts = readBakedParts(this.root, extras, this.transform.bake), model = this.cache.leaseModel(parts);
         const { maxHullVertices } = this.config;
         const create = (): FractureReply => model.value.problem ?? packUnbroken(parts, model.value, maxHullVertices);
         return { ...this.lease(`${model.key} unbroken ${maxHullVertices}`, parts, create), parts, model };

@@ -57,6 +57,12 @@ function toBlock({ points, triangles }: PackedHull): Block {
     return { shape: hullShape(points, Uint32Array.from(triangles), center, volume), center };
 }
 
+/** An array that has come from a worker holds each number in a box of its own, which is slow to read. */
+function unboxed({ a, b, area, center: c, normal: n, spread: s }: Bond): Bond {
+    const spread = [s[0], s[1], s[2], s[3], s[4], s[5]];
+    return { a, b, area, center: [c[0], c[1], c[2]], normal: [n[0], n[1], n[2]], spread };
+}
+
 /** The clusters and the bonds of a structure's fracture. All its copies share them. */
 export class ClusterTree {
     readonly all: Cluster[] = [];
@@ -69,7 +75,7 @@ export class ClusterTree {
         const { roots, bonds } = fracture.structure!;
         this.roots = roots.map(root => new Cluster(this, root, null, fracture));
         this.volume = this.roots.reduce((sum, root) => sum + root.volume, 0);
-        for (const bond of bonds) this.addToRims(bond);
+        for (const bond of bonds) this.addToRims(unboxed(bond));
     }
 
     /** Climbs from both ends of a bond, always from the smaller cluster, until one cluster has both. */

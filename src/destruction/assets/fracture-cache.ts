@@ -27,6 +27,7 @@ export class FractureCache {
     private readonly recentFractures = new Map<string, FractureReply>();
     /** By the resource that each is an instance of. */
     private readonly instances = new Map<object, Entity>();
+    private readonly expectedSets = new WeakSet<PieceSet>();
 
     /** @param expectedHulls - The world's list, which gets the pieces of each set. */
     constructor(
@@ -54,6 +55,14 @@ export class FractureCache {
         return this.sets.lease(key, () => value);
     }
 
+    /** Has a ready set's hulls packed for the solver, a few in each frame, unless that has been asked for before. */
+    expectHulls(set: PieceSet, scale: Vector): void {
+        if (this.expectedSets.has(set)) return;
+        this.expectedSets.add(set);
+        const clusters = set.tree?.all.flatMap(({ blocks }) => blocks.flatMap(({ shape }) => shape ?? [])) ?? [];
+        for (const shape of [...set.pieces?.shapes ?? [], ...clusters]) this.expectedHulls.push({ shape, scale });
+    }
+
     /** The one instance of a template or a container, in no scene, to read meshes from. Null while it is loading. */
     instanceOf(source: Asset): Entity | null {
         const resource = source.resource as object | undefined;
@@ -69,8 +78,8 @@ export class FractureCache {
 
     private finish(set: PieceSet, result: FractureReply, scale: Vector): void {
         set.finish(result);
-        const clusters = set.tree?.all.flatMap(({ blocks }) => blocks.flatMap(({ shape }) => shape ?? [])) ?? [];
-        for (const shape of [...clusters, ...set.pieces?.shapes ?? []]) this.expectedHulls.push({ shape, scale });
+        // A structure has several hulls for each of its many pieces, and may never be hit.
+        if (!set.tree) this.expectHulls(set, scale);
     }
 
     /** Returns a function that cancels the job. */

@@ -6,7 +6,7 @@ import type { ColliderMesh } from '../../engine/collider-mesh';
 import type { ModelPart } from '../../engine/model-reader';
 import { readPart } from '../../engine/vertices';
 import type { TriangleSoup } from '../../geometry/fit-shape';
-import { fitShape } from '../../geometry/fit-shape';
+import { fitShape, joinSoups } from '../../geometry/fit-shape';
 import type { GeometryPart } from '../../geometry/geometry-part';
 import { MeshLevels } from '../../geometry/mesh-levels';
 import type { Shape } from '../../geometry/shape';
@@ -65,7 +65,7 @@ export class IntactModel {
 
     /** All the model's triangles, for a collider. */
     get levels(): MeshLevels {
-        this.meshLevels ??= new MeshLevels(merge(this.geometry), length(this.box.half) * 2);
+        this.meshLevels ??= new MeshLevels(joinSoups(this.geometry), length(this.box.half) * 2);
         return this.meshLevels;
     }
 
@@ -88,7 +88,7 @@ export class IntactModel {
             const shape = primitiveShape(ShapeKind.Box, half, 1, center);
             return { shape, volume: volumeOf(shape, ONE), area: boxArea };
         }
-        const soup = merge(this.geometry);
+        const soup = joinSoups(this.geometry);
         const shape = fitShape(soup, { kind: null, axis: null, offset: ZERO, maxHullPoints: MAX_COLLIDER_POINTS });
         const shapeVolume = volumeOf(shape, ONE);
         const { volume, area } = measureSoup(soup, center);
@@ -116,17 +116,6 @@ function boxAround(pointLists: ArrayLike<number>[]): ModelBox {
     if (!hasSize) return { center: ZERO, half: vector(EMPTY_MODEL_HALF, EMPTY_MODEL_HALF, EMPTY_MODEL_HALF) };
     set(half, half.x || minHalf, half.y || minHalf, half.z || minHalf);
     return { center: bounds.getCenter(vector()), half };
-}
-
-function merge(parts: readonly GeometryPart[]): TriangleSoup {
-    const positions: number[] = [];
-    const indices: number[] = [];
-    for (const part of parts) {
-        const firstVertex = positions.length / 3;
-        for (let i = 0; i < part.indices!.length; i++) indices.push(part.indices![i] + firstVertex);
-        for (let i = 0; i < part.positions.length; i++) positions.push(part.positions[i]);
-    }
-    return { positions: Float32Array.from(positions), indices: Uint32Array.from(indices) };
 }
 
 /**

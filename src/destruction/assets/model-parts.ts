@@ -1,11 +1,18 @@
 import type { Entity, Mat4, MeshInstance } from 'playcanvas';
 import { countTriangles } from '../../engine/meshes';
 import type { ModelPart } from '../../engine/model-reader';
-import { readModel, shownComponents, shownMeshInstances } from '../../engine/model-reader';
+import {
+    componentsOf, meshInstancesOf, readModel, shownComponents, shownMeshInstances
+} from '../../engine/model-reader';
 
 /** The mesh instances of a model that can break: those that draw triangles. */
 export function breakableMeshInstances(entities: readonly Entity[]): MeshInstance[] {
     return shownMeshInstances(shownComponents(entities)).filter(({ mesh }) => countTriangles(mesh!) > 0);
+}
+
+/** Those of a whole tree, shown or not, so that an index means the same in each run of a level. */
+export function allMeshInstances(root: Entity): MeshInstance[] {
+    return meshInstancesOf(componentsOf(root.find(() => true) as Entity[]));
 }
 
 /** Reads mesh instances into the baked space of `root`. See `BakedTransform`. */

@@ -9,7 +9,7 @@ import { weightsOf } from '../../engine/model-reader';
 import { BakedTransform } from './baked-transform';
 import type { BreakableAssets } from './breakable-assets';
 import type { PieceShapes } from './piece-shapes';
-import type { PiecePose } from './skin-pose';
+import type { PiecePoser } from './skin-pose';
 
 /** A vertex in baked space, and how far the morph has moved it. */
 interface MorphVertex {
@@ -25,7 +25,7 @@ const MIN_STRETCH = 0.05;
 const offset = new Vec3();
 
 /** Adds the morph to the pose that the pieces have without it. Null if no weight has changed. */
-export function poseMorph({ parts, model }: BreakableAssets, pieces: PieceShapes, pose: PiecePose): PiecePose | null {
+export function poseMorph({ parts, model }: BreakableAssets, pieces: PieceShapes, pose: PiecePoser): PiecePoser | null {
     const { geometry, problem } = model.value;
     if (problem || !parts.some(part => weightChanges(part).some(Boolean))) return null;
     const vertices = parts.flatMap((part, i) => readMorphVertices(part, geometry[i].positions));

@@ -10,7 +10,7 @@ import type { BakedModel } from './breakable-assets';
 import type { PieceShapes } from './piece-shapes';
 
 /** Gives a piece its own transform from baked space to the world. */
-export type PiecePose = (piece: number) => BakedTransform;
+export type PiecePoser = (piece: number) => BakedTransform;
 
 /** A bone, as an index into the bones of all the parts, and how much it moves something. */
 type Influence = [bone: number, weight: number];
@@ -32,7 +32,7 @@ const anchorsOfPiece = new WeakMap<Shape, SkinVertex[]>();
 const point = new Vec3();
 
 /** Each piece stays rigid, and follows the skin around it. Null for a model that has no skin. */
-export function poseSkin(assets: BakedModel, pieces: PieceShapes, whole: BakedTransform): PiecePose | null {
+export function poseSkin(assets: BakedModel, pieces: PieceShapes, whole: BakedTransform): PiecePoser | null {
     const { parts, model: { value: model } } = assets;
     if (model.problem || !parts.some(({ source }) => source.skinInstance)) return null;
     const bones = parts.flatMap(boneMatricesOf);

@@ -2,8 +2,8 @@ import { Vec3 } from 'playcanvas';
 import type { Handle } from '../../core/handles';
 import type { ClaimedId } from '../../core/id-registry';
 import type { Vector } from '../../core/vector';
-import { ONE, copy, multiply, vector } from '../../core/vector';
-import { ShapeKind, primitiveShape } from '../../geometry/shape';
+import { copy, multiply, vector } from '../../core/vector';
+import { UNIT_BOX } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
 import { WHITE } from '../../instances/data/table';
 import { BakedTransform } from '../assets/baked-transform';
@@ -69,8 +69,6 @@ export interface BreakableHost<T extends Breakable = Breakable> {
     /** Calls the game's listeners. */
     fire(breakable: T, event: string, args: unknown[]): void;
 }
-
-const UNIT_BOX = primitiveShape(ShapeKind.Box, ONE);
 
 const boxCenter = new Vec3();
 const boxHalf = vector();

@@ -5,7 +5,7 @@ import { rotate } from '../../core/quaternion';
 import { hashToUnit } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import {
-    AXES, addScaled, copy, cross, distance, dot, length, load, normalize, save, scale, vector
+    AXES, accumulate, addScaled, copy, cross, distance, dot, length, load, normalize, scale, vector
 } from '../../core/vector';
 import { along } from '../../geometry/shape';
 import type { Solid } from '../../geometry/solid';
@@ -85,14 +85,10 @@ export function addCollapse(pieces: PieceMotion, burst: Burst, conditions: Colla
         addScaled(velocity, velocity, direction, speed * (1 + LEAN * height));
         addScaled(velocity, velocity, up, unit * SHAKE_FACTOR * flatness * (hashToUnit(~seed, i) - 0.5));
         addScaled(drift, drift, velocity, -massFractions[i]);
-        addTo(velocities, i, velocity);
-        addTo(spins, i, scale(axis, hinge, speed * LEAN / halfHeight));
+        accumulate(velocities, i * 3, velocity);
+        accumulate(spins, i * 3, hinge, speed * LEAN / halfHeight);
     }
-    for (let i = 0; i < massFractions.length; i++) addTo(velocities, i, drift);
-}
-
-function addTo(vectors: Float64Array, i: number, change: Vector): void {
-    save(vectors, i * 3, addScaled(offset, load(offset, vectors, i * 3), change, 1));
+    for (let i = 0; i < massFractions.length; i++) accumulate(velocities, i * 3, drift);
 }
 
 /**

@@ -62,7 +62,7 @@ export interface DetachEvent {
 }
 
 /** Radial damage before its falloff, for a structure to share out among its parts. */
-export interface Blast {
+interface Blast {
     readonly origin: Vec3;
     readonly radius: number;
     readonly amount: number;

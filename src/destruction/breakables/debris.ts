@@ -9,7 +9,7 @@ import type { Pool, PoolObserver } from '../../instances/data/pool';
 import { Flag } from '../../instances/data/states';
 import type { World } from '../../instances/data/world';
 import { notePoolChanged } from '../../instances/state/pool-changes';
-import type { Blow, PieceSplitter } from './piece-splitter';
+import type { PieceImpact, PieceSplitter } from './piece-splitter';
 
 /** Metres and degrees a second below which debris is at rest. */
 export const REST_THRESHOLDS = { linearSpeed: 0.08, angularSpeedDegrees: 25 };
@@ -34,7 +34,7 @@ export class DebrisTracker {
     /** The groups in which a piece has changed state since the last `reviewDebris`. */
     readonly changed: DebrisGroup[] = [];
     /** The pieces that are to be split before the next step. */
-    readonly blows: (Blow & { readonly group: DebrisGroup })[] = [];
+    readonly blows: (PieceImpact & { readonly group: DebrisGroup })[] = [];
 
     constructor(readonly world: World) {}
 }

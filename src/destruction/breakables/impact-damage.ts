@@ -1,5 +1,6 @@
 import { Vec3 } from 'playcanvas';
 import { addScaled, scale, vector } from '../../core/vector';
+import type { Profile } from '../profiles/profile';
 import { applyDamage } from './apply-damage';
 import type { Breakable } from './breakable';
 import type { BreakableWorld } from './breakable-world';
@@ -19,16 +20,19 @@ export const FALL = { type: 'fall', isAlreadyPushed: true, leavesNoDecal: true }
 
 const direction = vector();
 
+/** Metres a second. */
+export function harmlessSpeedOf({ fallDamage }: Profile): number {
+    return fallDamage.enabled ? fallDamage.minSpeed : HARMLESS_SPEED;
+}
+
 /** @param side - 1 for an impact on the breakable's top, and -1 for one on its underside. */
 export function damageByImpact(
     breakables: BreakableWorld, breakable: Breakable, speed: number, side: number, input: Partial<DamageInput>
 ): void {
-    const { box, impact, config: { fallDamage, density } } = breakable;
-    const { minSpeed, damagePerSpeed } = fallDamage.enabled
-        ? fallDamage
-        : { minSpeed: HARMLESS_SPEED, damagePerSpeed: density * DAMAGE_PER_DENSITY };
+    const { box, impact, config, config: { fallDamage } } = breakable;
+    const damagePerSpeed = fallDamage.enabled ? fallDamage.damagePerSpeed : config.density * DAMAGE_PER_DENSITY;
     const { steppedTime: time, up } = breakables.world;
-    const excess = speed - (time < impact.endsAt ? impact.speed : minSpeed);
+    const excess = speed - (time < impact.endsAt ? impact.speed : harmlessSpeedOf(config));
     if (excess <= 0) return;
     impact.speed = speed;
     impact.endsAt = time + IMPACT_WINDOW;

@@ -27,7 +27,8 @@ export function addBreakable(breakables: BreakableWorld, breakable: Breakable): 
 export function prepareToBreak(breakables: BreakableWorld, { config }: Pick<Breakable, 'config'>): void {
     prepareEffects(breakables, config);
     // This starts the debris's solver.
-    if (config.mode !== 'none') obtainGroup(breakables.world, config);
+    const { world } = breakables, { sharedGroup } = world;
+    if (config.mode !== 'none' && obtainGroup(world, config) === sharedGroup) sharedGroup.expectsDebris = true;
 }
 
 /** Takes an inactive breakable out of the app for good, and frees its id. Its debris lives on. */

@@ -18,7 +18,7 @@ import type { PieceShapes } from '../assets/piece-shapes';
 import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 
 /** An impact or a blast on a piece. */
-export interface Blow {
+export interface PieceImpact {
     readonly handle: Handle;
     /** By how many metres a second it changed the piece's velocity. */
     readonly speed: number;
@@ -71,7 +71,7 @@ export class PieceSplitter {
     }
 
     /** False if the piece has gone, is frozen or is shrinking away, or if the pool has grown all that it may. */
-    split({ handle, speed, point }: Blow): boolean {
+    split({ handle, speed, point }: PieceImpact): boolean {
         const { world, pool, pieces } = this, { table } = world;
         const slot = table.handles.slotOf(handle);
         if (slot === NO_SLOT || !table.has(slot, Flag.Simulates) || table.shrink[slot] < FULL_SIZE) return false;

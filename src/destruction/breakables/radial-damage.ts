@@ -44,9 +44,11 @@ export interface Shielding {
 
 interface RadialTarget {
     readonly breakable: Breakable;
-    /** The point of the breakable's box nearest to the origin, and its distance from the origin. */
+    /** The point of the breakable nearest to the origin, and its distance from the origin. */
     readonly point: Vec3;
     readonly distance: number;
+    /** It orders the damage, which must not depend on where a structure's islands have got to. */
+    readonly distanceToBox: number;
 }
 
 /** Metres a second. */
@@ -73,11 +75,12 @@ function findTargets(
     return candidates
         .map((breakable) => {
             const point = nearestPoint(breakable, origin);
-            return { breakable, point, distance: distance(point, origin) };
+            const distanceToBox = distance(breakable.box.nearestInBox(new Vec3(), origin), origin);
+            return { breakable, point, distance: distance(point, origin), distanceToBox };
         })
         .filter(target => target.distance <= radius)
         .filter(({ breakable, point }) => !shielding || shielding.isExposed(breakable, point))
-        .sort((a, b) => a.distance - b.distance || a.breakable.serial - b.breakable.serial);
+        .sort((a, b) => a.distanceToBox - b.distanceToBox || a.breakable.serial - b.breakable.serial);
 }
 
 function inputFor({ world }: BreakableWorld, damage: RadialDamage, target: RadialTarget): DamageInput {

@@ -1,6 +1,6 @@
 import type { Vector } from '../../core/vector';
 import { ZERO, limit } from '../../core/vector';
-import { Pool } from '../../instances/data/pool';
+import type { Pool } from '../../instances/data/pool';
 import type { DebrisSource } from '../assets/breakable-assets';
 import { poseMorph } from '../assets/morph-pose';
 import { poseSkin } from '../assets/skin-pose';
@@ -8,21 +8,15 @@ import type { PropConfig } from '../profiles/config';
 import type { PieceStyle } from '../view/piece-draws';
 import type { Breakable } from './breakable';
 import type { BreakableWorld } from './breakable-world';
+import type { DebrisTraits } from './create-group';
+import { createDebrisGroup } from './create-group';
 import type { DamageEvent, DamageInput, DamageResult } from './damage';
-import { DebrisGroup, addDebrisGroup, hasRoomForFracture } from './debris';
+import type { DebrisGroup } from './debris';
+import { addDebrisGroup, hasRoomForFracture } from './debris';
 import { drawDebris } from './draw-debris';
-import { PieceSplitter } from './piece-splitter';
 import { playBreakSound, showBreakDust } from './show-effects';
 import type { BreakConditions } from './spawn-pieces';
-import { debrisSettings, spawnPieces } from './spawn-pieces';
-
-/** What a group of debris has from the breakable that it was. See `debrisSettings`. */
-interface GroupTraits {
-    readonly isFracture: boolean;
-    readonly density: number;
-    readonly volumeFactor: number;
-    readonly height: number;
-}
+import { spawnPieces } from './spawn-pieces';
 
 /** Metres a second. Scattered chunks start apart from each other, and with a slower burst they would merely drop. */
 const MIN_SCATTER_SPEED = 1.5;
@@ -134,18 +128,8 @@ function createExtras(breakables: BreakableWorld, breakable: Breakable, whole: B
 
 /** An empty group, with a pool that is ready to be drawn. */
 export function createGroup(
-    breakables: BreakableWorld, config: PropConfig, source: DebrisSource, style: PieceStyle,
-    { isFracture, density, volumeFactor, height }: GroupTraits
+    breakables: BreakableWorld, config: PropConfig, { set }: DebrisSource, style: PieceStyle, traits: DebrisTraits
 ): DebrisGroup {
-    // Debris may outlive its breakable, so it takes a lease of its own.
-    const lease = breakables.cache.retain(source.set);
-    const pool = new Pool(debrisSettings(config, density, height), breakables.pluginRoot.entity, null);
-    const stopDrawing = drawDebris(breakables.app, lease.value, style, pool);
-    const pieces = lease.value.pieces!;
-    pool.pieces = pieces.shapes;
-    const splitter = new PieceSplitter(breakables.world, pool, pieces, volumeFactor);
-    return new DebrisGroup(breakables.debris, pool, splitter, isFracture, config.persistent, () => {
-        stopDrawing();
-        lease.release();
-    });
+    const draw = (pool: Pool): (() => void) => drawDebris(breakables.app, set.value, style, pool);
+    return createDebrisGroup(breakables, config, set, traits, draw);
 }

@@ -5,21 +5,20 @@ import type { Vector } from '../../core/vector';
 import { addScaled, copy, length, limit, multiply, scale, subtract, vector } from '../../core/vector';
 import { largestFactor } from '../../geometry/shape';
 import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
-import { Pool } from '../../instances/data/pool';
 import { findExits } from '../structures/exit';
 import { velocityAt } from '../structures/mass';
 import { localCenter, toWorld } from '../structures/spaces';
 import type { Fallout } from '../structures/structure';
 import type { Breakable } from './breakable';
 import type { BreakableWorld } from './breakable-world';
-import { DebrisGroup, addDebrisGroup, hasRoomForFracture } from './debris';
-import { PieceSplitter } from './piece-splitter';
-import { debrisSettings } from './spawn-pieces';
+import { createDebrisGroup } from './create-group';
+import type { DebrisGroup } from './debris';
+import { addDebrisGroup, hasRoomForFracture } from './debris';
 import type { StructureView } from './structure-view';
 
 /** Loose pieces are this much smaller, as if their edges had gone to dust. At full size they would lock in the hole. */
 const LOOSE_SCALE = 0.88;
-/** The speed at which a piece leaves a hole, in units of √(gravity × its radius), which looks alike at any size. */
+/** The speed at which a piece leaves a hole, in units of √(gravity × the way out), which looks alike at any size. */
 const EXIT_FACTOR = 2;
 /** Metres a second that a hit can give the pieces. */
 const MAX_HIT_SPEED = 12;
@@ -47,7 +46,7 @@ export function spawnFallout(
     breakables: BreakableWorld, breakable: Breakable, view: StructureView, fallout: Fallout, count: number
 ): void {
     const { world } = breakables, { structure } = view, { tree, transform } = structure, { part, hit } = fallout;
-    const { pool } = obtainGroup(breakables, breakable, view), exitOf = findExits(structure, fallout);
+    const { pool } = obtainFalloutGroup(breakables, breakable, view), exitOf = findExits(structure, fallout);
     const leaves = fallout.pieces.splice(0, count).map(piece => tree.leaves[piece]);
     const center = hit?.point ?? toWorld(vector(), part, localCenter(structure, leaves));
     const push = hit ? limit(copy(vector(), hit.velocity), MAX_HIT_SPEED) : vector();
@@ -62,10 +61,11 @@ export function spawnFallout(
         subtract(offset, position, center);
         scale(linearVelocity, offset, breakable.config.burstSpeed / (length(offset) + radius));
         addScaled(linearVelocity, linearVelocity, push, factor);
-        const { direction, isWedged } = exitOf(piece);
+        const { direction, depth, headStart } = exitOf(leaf);
         // It starts past the narrowest part of its hole, where it would be a few frames later.
-        if (isWedged) addScaled(position, position, direction, radius);
-        steerOut(direction, Math.sqrt(length(world.gravity) * radius) * EXIT_FACTOR * factor);
+        addScaled(position, position, direction, headStart);
+        const way = radius + Math.max(depth - headStart, 0);
+        steerOut(direction, Math.sqrt(length(world.gravity) * way) * EXIT_FACTOR * factor);
         hashToVector(angularVelocity, breakable.serial, ~piece);
         addScaled(angularVelocity, part.spin, angularVelocity, length(linearVelocity) * VARIATION / radius);
         addScaled(linearVelocity, linearVelocity, velocityAt(offset, part, position), 1);
@@ -81,19 +81,14 @@ function steerOut(exit: Vector, leastSpeed: number): void {
     addScaled(linearVelocity, scale(linearVelocity, linearVelocity, VARIATION), exit, speed);
 }
 
-export function obtainGroup(breakables: BreakableWorld, breakable: Breakable, view: StructureView): DebrisGroup {
+export function obtainFalloutGroup(breakables: BreakableWorld, breakable: Breakable, view: StructureView): DebrisGroup {
     const { debris: last, config } = breakable, { transform, material } = view.structure;
     if (last && breakables.debris.groups.has(last)) return last;
-    // Debris may outlive its structure, so it takes a lease of its own.
-    const lease = breakables.cache.retain(view.set), pieces = lease.value.pieces!;
-    const settings = debrisSettings(config, material.density / LOOSE_SCALE ** 3, transform.position.y);
-    const pool = new Pool(settings, breakables.pluginRoot.entity, null);
-    pool.pieces = pieces.shapes;
-    view.setPool(pool);
-    const splitter = new PieceSplitter(breakables.world, pool, pieces, transform.volumeFactor);
-    const group = breakable.debris = new DebrisGroup(breakables.debris, pool, splitter, true, config.persistent, () => {
-        view.setPool(null);
-        lease.release();
+    const { volumeFactor, position: { y: height } } = transform;
+    const traits = { isFracture: true, density: material.density / LOOSE_SCALE ** 3, volumeFactor, height };
+    const group = breakable.debris = createDebrisGroup(breakables, config, view.set, traits, (pool) => {
+        view.setPool(pool);
+        return () => view.setPool(null);
     });
     addDebrisGroup(group, breakable.id);
     return group;

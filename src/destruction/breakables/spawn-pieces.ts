@@ -12,7 +12,7 @@ import { Settings } from '../../instances/data/settings';
 import type { World } from '../../instances/data/world';
 import type { BakedTransform } from '../assets/baked-transform';
 import type { PieceShapes } from '../assets/piece-shapes';
-import type { PiecePose } from '../assets/skin-pose';
+import type { PiecePoser } from '../assets/skin-pose';
 import type { Profile } from '../profiles/profile';
 import type { HostMotion } from './breakable';
 import type { PieceMotion } from './burst-velocities';
@@ -25,7 +25,7 @@ import { scaleAndRotate, unscaleAndUnrotate } from './orientation';
 export interface BreakConditions {
     readonly transform: BakedTransform;
     /** Each piece's own transform, if bones or morphs have posed the model. */
-    readonly pose: PiecePose | null;
+    readonly pose: PiecePoser | null;
     readonly box: Solid;
     readonly motion: HostMotion;
     readonly gravity: Vector;

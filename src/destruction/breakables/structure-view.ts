@@ -1,7 +1,7 @@
 import type { Bounds } from '../../core/bounds';
-import { quaternion, rotate, spin } from '../../core/quaternion';
+import { quaternion, rotate, saveQuaternion, spin } from '../../core/quaternion';
 import type { Lease } from '../../core/ref-cache';
-import { AXES, addScaled, scale, subtract, vector } from '../../core/vector';
+import { AXES, addScaled, save, scale, subtract, vector } from '../../core/vector';
 import { largestFactor } from '../../geometry/shape';
 import { PiecePose } from '../../instances/data/kernel/layout';
 import type { Pool } from '../../instances/data/pool';
@@ -19,6 +19,8 @@ import { drawDebris } from './draw-debris';
 const origin = vector();
 const rotation = quaternion();
 const axes = [vector(), vector(), vector()];
+/** What the rows of its pieces have in common. Their colour is white. */
+const row = new Float32Array(PiecePose.Words).fill(1, PiecePose.Color);
 const lever = vector();
 
 /** Draws a holed structure as one broken copy: what stands, its islands and its debris, all in the same draws. */
@@ -54,16 +56,14 @@ export class StructureView implements RigidPieces {
     }
 
     writePoses(poses: Float32Array, first: number, rowFloats: number, bounds: Bounds): void {
-        const { structure } = this, { leaves } = structure.tree;
+        const { structure } = this, { leaves } = structure.tree, size = largestFactor(structure.transform.scale);
         const write = (part: RigidPart, clusters: Iterable<Cluster>): void => {
             this.takePose(part);
-            for (const cluster of clusters) {
-                for (const piece of cluster.pieces) {
-                    this.writePose(poses, first + piece * rowFloats, leaves[piece], part.id);
-                }
-                addScaled(lever, origin, axes[0], cluster.center.x);
-                addScaled(lever, addScaled(lever, lever, axes[1], cluster.center.y), axes[2], cluster.center.z);
-                bounds.addSphere(lever, cluster.shape!.outerRadius * largestFactor(structure.transform.scale));
+            for (const { pieces, center, shape } of clusters) {
+                writeRows(poses, first, rowFloats, pieces, leaves);
+                addScaled(lever, origin, axes[0], center.x);
+                addScaled(lever, addScaled(lever, lever, axes[1], center.y), axes[2], center.z);
+                bounds.addSphere(lever, shape!.outerRadius * size);
             }
         };
         for (const part of allParts(structure)) write(part, part.clusters);
@@ -85,22 +85,22 @@ export class StructureView implements RigidPieces {
         spin(Object.assign(rotation, part.rotation), part.spin, -lag);
         addScaled(origin, addScaled(origin, part.pivot, part.velocity, -lag), rotate(lever, rotation, lever), 1);
         [size.x, size.y, size.z].forEach((factor, k) => scale(axes[k], rotate(axes[k], rotation, AXES[k]), factor));
+        row[PiecePose.Position + 3] = FIRST_JOINT_ID + part.id;
+        saveQuaternion(row, PiecePose.Rotation, rotation);
+        save(row, PiecePose.Scale, size);
     }
+}
 
-    /** This runs for every piece whenever any moves, so it keeps to plain numbers. */
-    private writePose(poses: Float32Array, at: number, { center: { x, y, z } }: Cluster, partId: number): void {
-        const size = this.structure.transform.scale, u = axes[0], v = axes[1], w = axes[2];
+/** In the pose that was last taken. This runs for every piece whenever any moves, so it keeps to plain numbers. */
+function writeRows(
+    poses: Float32Array, first: number, rowFloats: number, pieces: readonly number[], leaves: readonly Cluster[]
+): void {
+    const u = axes[0], v = axes[1], w = axes[2];
+    for (let i = 0; i < pieces.length; i++) {
+        const { x, y, z } = leaves[pieces[i]].center, at = first + pieces[i] * rowFloats;
+        for (let k = 0; k < row.length; k++) poses[at + k] = row[k];
         poses[at + PiecePose.Position] = origin.x + u.x * x + v.x * y + w.x * z;
         poses[at + PiecePose.Position + 1] = origin.y + u.y * x + v.y * y + w.y * z;
         poses[at + PiecePose.Position + 2] = origin.z + u.z * x + v.z * y + w.z * z;
-        poses[at + PiecePose.Position + 3] = FIRST_JOINT_ID + partId;
-        poses[at + PiecePose.Rotation] = rotation.x;
-        poses[at + PiecePose.Rotation + 1] = rotation.y;
-        poses[at + PiecePose.Rotation + 2] = rotation.z;
-        poses[at + PiecePose.Rotation + 3] = rotation.w;
-        poses[at + PiecePose.Scale] = size.x;
-        poses[at + PiecePose.Scale + 1] = size.y;
-        poses[at + PiecePose.Scale + 2] = size.z;
-        for (let k = 0; k < 4; k++) poses[at + PiecePose.Color + k] = 1;
     }
 }

@@ -2,6 +2,7 @@
 // cut face that is the piece which it was cut from. Other faces look farther, so that the shells of a model, and the
 // pieces of one that came broken, are bonded by nearness.
 import type { PaintedPart } from './cut-paint';
+import { DisjointSets } from './disjoint-sets';
 import type { FullHull } from './piece-hulls';
 import { heightAbove } from './piece-hulls';
 import type { Steps } from './steps';
@@ -9,7 +10,7 @@ import { shouldYield } from './steps';
 import { boxGap } from './tagged-mesh';
 import type { Fragment } from './types';
 import type { Vec } from './vec';
-import { cross, minus, norm, plus, pointAt, times, unit } from './vec';
+import { minus, norm, normalOf, plus, pointAt, times, unit } from './vec';
 
 /** A surface across which one thing holds another. */
 export interface Patch {
@@ -121,7 +122,7 @@ export class BondFinder {
 
     private sampleDensely(piece: number, corners: Vec[], halvings: number): void {
         const [p, q, r] = corners;
-        if (halvings === 0 || norm(cross(minus(q, p), minus(r, p))) < (this.size * SAMPLE_SPACING) ** 2) {
+        if (halvings === 0 || norm(normalOf(corners)) < (this.size * SAMPLE_SPACING) ** 2) {
             this.sample(piece, corners, false);
             return;
         }
@@ -133,7 +134,7 @@ export class BondFinder {
 
     /** Adds a triangle to the patch with the piece in front of it, and returns that piece, or -1. */
     private sample(piece: number, corners: Vec[], isCut: boolean): number {
-        const [p, q, r] = corners, scaledNormal = cross(minus(q, p), minus(r, p)), normal = unit(scaledNormal);
+        const [p, q, r] = corners, scaledNormal = normalOf(corners), normal = unit(scaledNormal);
         const center = times(plus(plus(p, q), r), 1 / 3), ahead = plus(center, normal, this.size * NEARNESS);
         const probe = isCut ? plus(center, normal, this.size * HULL_ERROR / 10) : ahead;
         let found = -1, least = isCut ? this.size * HULL_ERROR : 0;
@@ -148,20 +149,13 @@ export class BondFinder {
 
     /** Bonds that join the parts of the model which are near each other and touch nowhere, nearest first. */
     private bridge(bonds: readonly Bond[]): Bond[] {
-        const { fragments } = this, parents = fragments.map((_, piece) => piece);
-        const rootOf = (piece: number): number =>
-            (parents[piece] === piece ? piece : parents[piece] = rootOf(parents[piece]));
-        const join = (a: number, b: number): boolean => {
-            const wereApart = rootOf(a) !== rootOf(b);
-            parents[rootOf(a)] = rootOf(b);
-            return wereApart;
-        };
+        const { fragments } = this, groups = new DisjointSets(fragments.length);
         const stepOf = ([a, b]: number[]): Vec => minus(fragments[b].centroid, fragments[a].centroid);
-        for (const { a, b } of bonds) join(a, b);
+        for (const { a, b } of bonds) groups.join(a, b);
         return this.nearPairs()
-            .filter(([a, b]) => rootOf(a) !== rootOf(b))
+            .filter(([a, b]) => groups.rootOf(a) !== groups.rootOf(b))
             .sort((one, other) => norm(stepOf(one)) - norm(stepOf(other)))
-            .filter(([a, b]) => join(a, b))
+            .filter(([a, b]) => groups.join(a, b))
             .map(([a, b]) => ({
                 ...squarePatch(Math.min(fragments[a].volume, fragments[b].volume)),
                 a,

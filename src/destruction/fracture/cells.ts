@@ -1,4 +1,5 @@
 import type { Clipper } from './clipper';
+import { DisjointSets } from './disjoint-sets';
 import type { EdgeMesh } from './edge-mesh';
 import type { Sites } from './sites';
 import type { Steps } from './steps';
@@ -56,29 +57,17 @@ function* findCellRadius({ points, pointCount }: EdgeMesh, sites: Sites, cell: n
     return Math.sqrt(most);
 }
 
-/** Splits a mesh into its connected surfaces, by union-find on the vertices. */
+/** Splits a mesh into its connected surfaces. */
 function* splitIslands({ points, corners, tags }: TaggedMesh, cell: number): Steps<Island[]> {
-    const parents: number[] = [];
+    const surfaces = new DisjointSets(points.length / 3);
     /** Each vertex's index in its island, or -1 until it is copied there. */
-    const renumbered: number[] = [];
-    const rootOf = (v: number): number => {
-        while (parents[v] !== v) {
-            parents[v] = parents[parents[v]];
-            v = parents[v];
-        }
-        return v;
-    };
-    for (let v = 0; v < points.length / 3; v++) {
-        parents.push(v);
-        renumbered.push(-1);
-        if (shouldYield(3)) yield;
-    }
+    const renumbered = new Int32Array(points.length / 3).fill(-1);
     for (let h = 0; h < corners.length; h += 3) {
-        const root = rootOf(corners[h]);
-        parents[rootOf(corners[h + 1])] = root;
-        parents[rootOf(corners[h + 2])] = root;
+        surfaces.join(corners[h + 1], corners[h]);
+        surfaces.join(corners[h + 2], corners[h]);
         if (shouldYield(5)) yield;
     }
+
     const copyVertex = (mesh: TaggedMesh, v: number): number => {
         if (renumbered[v] < 0) {
             renumbered[v] = mesh.points.length / 3;
@@ -88,7 +77,7 @@ function* splitIslands({ points, corners, tags }: TaggedMesh, cell: number): Ste
     };
     const meshes = new Map<number, TaggedMesh>();
     for (let h = 0; h < corners.length; h += 3) {
-        const root = rootOf(corners[h]);
+        const root = surfaces.rootOf(corners[h]);
         let mesh = meshes.get(root);
         if (!mesh) {
             mesh = emptyMesh();

@@ -6,7 +6,7 @@ import type { PaintedPart } from './cut-paint';
 import { CutPainter } from './cut-paint';
 import { fractureSteps } from './fracture';
 import { farthestAlong } from './hull-points';
-import { withDefaults } from './options';
+import { totalTriangles, withDefaults } from './options';
 import type { PackedFracture, PackedSplit } from './pack';
 import { packSteps } from './pack';
 import { evenSites, fanSites, placeSites } from './sites';
@@ -43,7 +43,7 @@ interface Cut {
 
 export function* fractureLevels(parts: readonly GeometryPart[], options: FractureOptions): Steps<PackedFracture> {
     const { pieces: count, pattern } = withDefaults(options);
-    const triangles = parts.reduce((sum, part) => sum + (part.indices?.length ?? part.positions.length / 3) / 3, 0);
+    const triangles = totalTriangles(parts);
     const hasFineLevel = count <= MAX_SPLIT_PIECES && triangles <= MAX_SPLIT_TRIANGLES;
     const mayFan = pattern === 'pane' && count <= MAX_FANNED_PIECES && triangles <= MAX_FANNED_TRIANGLES;
     // Splitting adds up to half of a break's pieces.
@@ -75,7 +75,7 @@ export function* fractureLevels(parts: readonly GeometryPart[], options: Fractur
     return { ...yield* packSteps(fragments, { splits, count }), warning };
 }
 
-function isFlat({ points }: TaggedMesh, [, middle, thin]: Axes): boolean {
+export function isFlat({ points }: TaggedMesh, [, middle, thin]: Axes): boolean {
     const widthAlong = (axis: Vec): number =>
         dot(axis, minus(farthestAlong(axis, points), farthestAlong(times(axis, -1), points)));
     return widthAlong(thin) < widthAlong(middle) * MAX_FLATNESS;

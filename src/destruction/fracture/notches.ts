@@ -8,7 +8,7 @@ import type { Steps } from './steps';
 import { shouldYield } from './steps';
 import type { Fragment } from './types';
 import type { Vec } from './vec';
-import { cross, dot, dotAt, minus, norm, plus, pointAt, unit } from './vec';
+import { cross, dot, dotAt, minus, norm, normalOf, plus, pointAt, unit } from './vec';
 
 /** A convex polygon of a piece's surface. Only those of the model's own surface have a normal, scaled by area. */
 interface Face {
@@ -49,8 +49,8 @@ export function* hullsAroundNotches({ parts, centroid }: Fragment, hull: FullHul
 
 function facesOf({ positions, indices, paint }: PaintedPart, centroid: Vec): Face[] {
     return Array.from({ length: indices.length / 3 }, (_, t) => {
-        const corners = pointAt(indices, t).map(v => plus(centroid, pointAt(positions, v))), [p, q, r] = corners;
-        return { corners, normal: paint ? null : cross(minus(q, p), minus(r, p)) };
+        const corners = pointAt(indices, t).map(v => plus(centroid, pointAt(positions, v)));
+        return { corners, normal: paint ? null : normalOf(corners) };
     });
 }
 

@@ -27,7 +27,7 @@ export function withDefaults(options: FractureOptions): Required<FractureOptions
     return { pieces, seed, pattern, minFragmentSize, maxHullVertices, thickness: options.thickness ?? 0 };
 }
 
-function countTriangles(parts: readonly GeometryPart[]): number {
+export function totalTriangles(parts: readonly GeometryPart[]): number {
     let count = 0;
     for (const { positions, indices } of parts) count += (indices?.length ?? positions.length / 3) / 3;
     return count;
@@ -37,7 +37,7 @@ function countTriangles(parts: readonly GeometryPart[]): number {
 export function checkFractureLimits(parts: readonly GeometryPart[], options: FractureOptions = {}): void {
     checkOptions('options', options);
     arrayOf(checkPart)('parts', parts);
-    const triangles = countTriangles(parts);
+    const triangles = totalTriangles(parts);
     if (triangles > MAX_TRIANGLES) reject('The number of triangles', triangles, `at most ${MAX_TRIANGLES}`);
 }
 

@@ -1,4 +1,4 @@
-import { arrayOf, checkAnything, reject } from '../../core/validate';
+import { reject } from '../../core/validate';
 import { vector } from '../../core/vector';
 import { convexHull, measureHull } from '../../geometry/convex-hull';
 import type { GeometryPart } from '../../geometry/geometry-part';
@@ -8,7 +8,7 @@ import type { Steps } from './steps';
 import { runToEnd, shouldYield } from './steps';
 import type { FractureOptions, FractureResult, Fragment, FragmentPart } from './types';
 import type { Vec } from './vec';
-import { cross, minus, plus, pointAt, unit } from './vec';
+import { minus, normalOf, plus, pointAt, unit } from './vec';
 
 /**
  * Makes fragments of a model that is broken already. Each piece keeps its triangles, and `source` numbers the parts of
@@ -17,7 +17,6 @@ import { cross, minus, plus, pointAt, unit } from './vec';
 export function* prefracturedSteps(
     pieces: readonly (readonly GeometryPart[])[], { maxHullVertices }: Pick<FractureOptions, 'maxHullVertices'> = {}
 ): Steps<FractureResult> {
-    arrayOf(arrayOf(checkAnything))('pieces', pieces);
     if (pieces.length < 1 || pieces.length > MAX_PIECES) {
         reject('The number of pieces', pieces.length, `from 1 to ${MAX_PIECES}`);
     }
@@ -78,8 +77,7 @@ function* deriveNormals(positions: Float32Array, indices: ArrayLike<number>): St
     const normals = new Float32Array(positions.length);
     for (let t = 0; t < indices.length / 3; t++) {
         const corners = pointAt(indices, t);
-        const [a, b, c] = corners.map(v => pointAt(positions, v));
-        const normal = unit(cross(minus(b, a), minus(c, a)));
+        const normal = unit(normalOf(corners.map(v => pointAt(positions, v))));
         for (const v of corners) normals.set(plus(pointAt(normals, v), normal), v * 3);
         if (shouldYield(60)) yield;
     }

@@ -33,6 +33,11 @@ export function cross(a: Vec, b: Vec): Vec {
     return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
+/** A triangle's normal, as long as twice its area. */
+export function normalOf([p, q, r]: readonly Vec[]): Vec {
+    return cross(minus(q, p), minus(r, p));
+}
+
 export function norm(a: Vec): number {
     return Math.sqrt(dot(a, a));
 }

@@ -25,6 +25,7 @@ export function propPresets(report: Report): PresetSource {
     return {
         choosers: ['profile', 'profileAsset'],
         defaults: DEFAULTS,
+        blanks: { thickness: -1 },
         choose: script => presetFieldsOf(script.app, script as unknown as PropConfig, report)
     };
 }

@@ -1,7 +1,8 @@
 // The Editor reads the drop-downs and groups of this file, and shows their comments as tooltips.
 import type { Schema } from '../../core/schema';
 import {
-    arrayOf, checkBoolean, checkNonNegative, checkSeed, checkText, integerIn, numberIn, oneOf, recordOf, reject
+    arrayOf, checkBoolean, checkFraction, checkNonNegative, checkSeed, checkText, integerIn, numberIn, oneOf, recordOf,
+    reject
 } from '../../core/validate';
 import type { Simulation } from '../../instances/data/choices';
 import { SIMULATION_CHECKS } from '../../instances/data/settings';
@@ -147,8 +148,6 @@ function checkRgb(name: string, value: unknown): void {
         reject(name, value, 'a colour with components from 0 to 1');
     }
 }
-
-const checkFraction = numberIn(0, 1);
 
 export const PROFILE_SCHEMA: Schema = {
     maxHealth: numberIn(1e-6),

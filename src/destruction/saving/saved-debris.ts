@@ -1,84 +1,112 @@
-// Groups of debris, to and from a save. A group is saved with the prop or the actor that it came from.
+// Debris, to and from a save. A group is saved with the prop or the actor that it came from, whose model it needs.
+import type { MeshInstance } from 'playcanvas';
 import { load, vector } from '../../core/vector';
-import type { Shape } from '../../geometry/shape';
-import { captureRows, discardRows, restoreRows } from '../../instances/actions/saved-rows';
-import { hashIntegers } from '../../save/bytes';
 import type { SavedDebris } from '../../save/format';
-import type { BreakableAssets } from '../assets/breakable-assets';
-import type { PieceSet } from '../assets/piece-set';
+import { keyOf } from '../../save/ids';
+import { BreakableAssets } from '../assets/breakable-assets';
+import { allMeshInstances } from '../assets/model-parts';
 import type { BreakableWorld } from '../breakables/breakable-world';
 import type { DebrisGroup } from '../breakables/debris';
-import { addDebrisGroup, endDebrisGroup } from '../breakables/debris';
-import { createGroup } from '../breakables/show-break';
-import { obtainGroup } from '../breakables/spawn-fallout';
-import { KILL_DEPTH } from '../breakables/spawn-pieces';
+import { obtainFalloutGroup } from '../breakables/spawn-fallout';
 import type { Prop } from '../hosts/entity/prop';
-import { isHoled } from '../hosts/entity/prop';
+import { entitiesOf, isHoled } from '../hosts/entity/prop';
 import type { BreakablePool } from '../hosts/instances/breakable-pool';
+import type { Remains } from './remains';
 import { componentsOf } from './saved-health';
+import { capturePieces, fits, restoreGroup, restorePieces } from './saved-pieces';
 
-/** Oldest first. The lists are those of the save, whose indices the groups keep. */
+type Ownership = Omit<SavedDebris, 'pieces' | 'unbroken'>;
+
+/** Oldest first. The lists are in the order of the save, and null for a part that it leaves out. */
 export function captureDebris(
-    { debris, world }: BreakableWorld, props: readonly Prop[], kinds: readonly (BreakablePool | null)[]
+    { debris }: BreakableWorld, { orphans }: Remains, props: readonly (Prop | null)[] | null,
+    kinds: readonly (BreakablePool | null)[] | null
 ): SavedDebris[] {
-    const propIndices = new Map(props.map((prop, i) => [prop.debris, i]));
+    const propIndices = new Map(props?.map((prop, i) => [prop?.debris, i]));
+    const ownershipOf = (group: DebrisGroup): Ownership | null => {
+        const orphan = orphans.get(group), index = propIndices.get(group);
+        if (orphan) return (orphan.scale ? kinds : props) && { owner: null, ...orphan };
+        if (index !== undefined) {
+            return { owner: index, formerOwner: null, scale: null, parts: props![index]!.partsAtBreak };
+        }
+        const owner = kinds?.findIndex(kind => kind?.debrisScales.has(group)) ?? -1;
+        if (owner < 0) return null;
+        return { owner, formerOwner: null, scale: componentsOf(kinds![owner]!.debrisScales.get(group)!), parts: null };
+    };
     return [...debris.groups].flatMap((group) => {
-        const { pool, isFracture, splitter: { volumeFactor } } = group;
-        const owner = propIndices.get(group) ?? kinds.findIndex(kind => kind?.debrisScales.has(group));
-        if (owner < 0 || pool.members.length === 0) return [];
-        return {
-            owner,
-            scale: propIndices.has(group) ? null : componentsOf(kinds[owner]!.debrisScales.get(group)!),
-            isFracture,
-            fingerprint: fingerprintOf(pool.pieces!),
-            density: pool.settings.density,
-            volumeFactor,
-            height: pool.settings.safety.killHeight + KILL_DEPTH,
-            rows: captureRows(world, pool)
-        };
+        const ownership = group.pool.members.length > 0 && ownershipOf(group), { extras } = group;
+        if (!ownership) return [];
+        const unbroken = extras?.pool.members.length ? capturePieces(extras) : null;
+        return { ...ownership, pieces: capturePieces(group), unbroken };
     });
 }
 
-/** With no event. */
-export function discardDebris(group: DebrisGroup): void {
-    discardRows(group.tracker.world, group.pool);
-    if (group.extras) discardDebris(group.extras);
-    endDebrisGroup(group);
+/** A prop's model with the parts that it had when it broke. Null if it has them anyway. The caller releases it. */
+export function leaseBrokenModel(prop: Prop, { parts }: SavedDebris): BreakableAssets | null {
+    if (!parts) return null;
+    const { app, cache } = prop.registry.breakables, fractured = meshInstancesAt(prop, parts.fractured);
+    const assets = new BreakableAssets(app, cache, entitiesOf(prop), prop.config, prop.transform, fractured);
+    const hidden = meshInstancesAt(prop, parts.hidden);
+    assets.showOnly(fractured.filter(each => !hidden.includes(each)));
+    return assets;
 }
 
-/** It does nothing if the prop has other pieces now. */
-export function restorePropDebris(prop: Prop, saved: SavedDebris): void {
-    const { breakables } = prop.registry, view = prop.structureView!;
-    if (isHoled(prop) && fits(view.set.value, saved)) {
-        restoreRows(breakables.world, obtainGroup(breakables, prop, view).pool, saved.rows, true);
-    } else if (prop.health.state === 'destroyed' && !isHoled(prop)) {
-        prop.debris = restoreGroup(breakables, prop, prop.assets, saved);
+/** Null if the prop has other pieces now. Unless the debris has a former owner, it becomes the prop's. */
+export function restorePropDebris(prop: Prop, saved: SavedDebris, assets = prop.assets): DebrisGroup | null {
+    const { breakables } = prop.registry, { pieces, formerOwner } = saved, view = prop.structureView!;
+    if (!formerOwner && isHoled(prop)) {
+        if (!fits(view.set.value.pieces?.shapes, pieces)) return null;
+        restorePieces(obtainFalloutGroup(breakables, prop, view), pieces);
+        return prop.debris;
     }
-}
-
-export function restorePoolDebris(kind: BreakablePool, saved: SavedDebris): void {
-    const scale = load(vector(), saved.scale!, 0), assets = kind.assets?.classOf(scale).assets;
-    const group = assets && restoreGroup(kind.registry.props.breakables, kind, assets, saved);
-    if (group) kind.debrisScales.set(group, scale);
-}
-
-function restoreGroup(
-    breakables: BreakableWorld, { config, identity }: Prop | BreakablePool, assets: BreakableAssets, saved: SavedDebris
-): DebrisGroup | null {
-    const source = saved.isFracture ? assets.fracture : assets.scatter;
-    if (!source || !fits(source.set.value, saved)) return null;
-    const group = createGroup(breakables, config, source, source.style(), saved);
-    addDebrisGroup(group, identity.id);
-    restoreRows(breakables.world, group.pool, saved.rows, true);
+    if (!formerOwner && prop.health.state !== 'destroyed') return null;
+    const group = restoreGroup(breakables, prop, pieces.isFracture ? assets.fracture : assets.scatter, pieces);
+    if (group) group.extras = restoreExtras(prop, saved, assets);
+    if (!formerOwner) Object.assign(prop, { debris: group, partsAtBreak: saved.parts });
     return group;
 }
 
-function fits({ pieces }: PieceSet, { fingerprint, rows }: SavedDebris): boolean {
-    return !!pieces && fingerprint === fingerprintOf(pieces.shapes) &&
-        rows.pieces.data.every(piece => piece < pieces.shapes.length);
+export function restorePoolDebris(kind: BreakablePool, { scale, pieces }: SavedDebris): DebrisGroup | null {
+    const size = load(vector(), scale!, 0), assets = kind.assets?.classOf(size).assets;
+    const source = (pieces.isFracture ? assets?.fracture : assets?.scatter) ?? null;
+    const group = restoreGroup(kind.registry.props.breakables, kind, source, pieces);
+    if (group) kind.debrisScales.set(group, size);
+    return group;
 }
 
-/** Of the pieces' volumes, to about a percent. */
-function fingerprintOf(shapes: readonly Shape[]): number {
-    return hashIntegers(shapes.map(({ volume }) => Math.round(Math.log(volume) * 100)));
+/** For each saved group whose owner is gone: the same group, if the level still has it. No other has its looks. */
+export function findOrphans(
+    { debris }: BreakableWorld, { orphans }: Remains, saved: readonly SavedDebris[]
+): Map<SavedDebris, DebrisGroup> {
+    const found = new Map<SavedDebris, DebrisGroup>(), spare = [...debris.groups].filter(group => orphans.has(group));
+    for (const each of saved.filter(({ formerOwner }) => formerOwner)) {
+        const index = spare.findIndex(group => keyOf(orphans.get(group)!.formerOwner) === keyOf(each.formerOwner!) &&
+            group.pool.settings.density === each.pieces.density && fits(group.pool.pieces, each.pieces));
+        if (index >= 0) found.set(each, spare.splice(index, 1)[0]);
+    }
+    return found;
+}
+
+/** For one of those, which has been emptied. It becomes the newest, as a group that is made anew does. */
+export function refillOrphan(group: DebrisGroup, { pieces, unbroken }: SavedDebris): DebrisGroup {
+    const { extras, tracker: { groups } } = group;
+    groups.delete(group);
+    groups.add(group);
+    restorePieces(group, pieces);
+    if (unbroken && extras && groups.has(extras) && fits(extras.pool.pieces, unbroken)) restorePieces(extras, unbroken);
+    return group;
+}
+
+function restoreExtras(prop: Prop, { parts, unbroken }: SavedDebris, assets: BreakableAssets): DebrisGroup | null {
+    const extras = parts && unbroken && assets.leaseExtras(meshInstancesAt(prop, parts.unbroken));
+    if (!extras) return null;
+    const group = restoreGroup(prop.registry.breakables, prop, extras, unbroken);
+    extras.set.release();
+    extras.model.release();
+    return group;
+}
+
+function meshInstancesAt(prop: Prop, indices: readonly number[]): MeshInstance[] {
+    const all = allMeshInstances(prop.entity);
+    return [...new Set(indices)].flatMap(index => all[index] ?? []);
 }

@@ -1,20 +1,24 @@
 // Props, to and from a save. Nothing here fires an event, drops loot or makes a sound.
 import { Quat, Vec3 } from 'playcanvas';
 import { limit, load } from '../../core/vector';
+import { captureBoxes, restoreBoxes } from '../../instances/actions/saved-supports';
 import { MAX_SPEED, MAX_SPIN } from '../../instances/state/velocity';
 import type { SavedMotion, SavedProp } from '../../save/format';
 import type { Identified } from '../../save/ids';
-import { identify, sortById } from '../../save/ids';
+import { sortById } from '../../save/ids';
+import type { Breakable } from '../breakables/breakable';
 import { noteLostSupport } from '../hosts/entity/fall-damage';
 import { settleNewProps } from '../hosts/entity/loading';
 import type { Prop, PropRegistry } from '../hosts/entity/prop';
 import { isHoled } from '../hosts/entity/prop';
 import { clearDecals } from '../hosts/entity/prop-decals';
-import { releaseUnsupported } from '../hosts/entity/supports';
+import { loadsOfGoneSupports } from '../hosts/entity/supports';
 import { refreshConfig, releaseProp, syncTransform } from '../hosts/entity/sync-prop';
-import { forgetGoneSupports, takeSuspects } from '../hosts/structure/collapse';
-import { settleStructures } from '../hosts/structure/damage-structure';
+import { findSuspects } from '../hosts/structure/gone-supports';
+import { isPartial } from '../hosts/structure/partial-props';
 import { refreshStructure } from '../hosts/structure/show-structure';
+import type { Remains } from './remains';
+import { identifyProp } from './remains';
 import { captureHealth, captureMotion, restoreHealth } from './saved-health';
 import { captureStructure, putStillIslandsToSleep, restoreStructure } from './saved-structure';
 
@@ -22,41 +26,59 @@ import { captureStructure, putStillIslandsToSleep, restoreStructure } from './sa
 export function listProps(registry: PropRegistry): Identified<Prop>[] {
     if (!registry.breakables.world.isStepping) settleNewProps(registry);
     const props = [...registry.byEntity.values()].filter(prop => prop.hasBeenActive);
-    return sortById(props.map(prop => identify(prop, prop.owner.script, prop.identity.name, prop.startPlace)));
+    return sortById(props.map(identifyProp));
 }
 
-/** A save has no record of supports that have only just gone, so what they held is let fall first. */
-export function settleSupports(registry: PropRegistry): void {
-    if (registry.breakables.world.isStepping) return;
-    releaseUnsupported(registry);
-    settleStructures(registry);
+/** With those whose entities are gone, which have no prop. It changes nothing that a game could see. */
+export function captureProps(registry: PropRegistry, remains: Remains): (SavedProp & { item?: Prop })[] {
+    const living = listProps(registry), loads = loadsOfGoneSupports(registry);
+    findSuspects(registry);
+    return sortById([...living.map(each => captureProp(each, loads.has(each.item))), ...remains.listGraves(living)]);
 }
 
-export function captureProp({ item: prop, name, place }: Identified<Prop>): SavedProp {
+/** Their debris must have been removed. */
+export function restoreProps(
+    registry: PropRegistry, saved: readonly SavedProp[], props: readonly (Prop | null)[]
+): void {
+    const { breakables, falls, structures } = registry, restored = new Set<Breakable | null>(props);
+    const forEach = (restore: (prop: Prop, record: SavedProp) => void): void =>
+        props.forEach((prop, i) => prop && !prop.isRemoved && restore(prop, saved[i]));
+    breakables.heldDamage = breakables.heldDamage.filter(held => !restored.has(held.breakable));
+    // Enabling an entity can run the game's code.
+    breakables.dispatcher.hold(() => forEach(restoreProp));
+    // The props that a load destroys had let fall what they held when they first broke.
+    falls.goneSupports.length = structures.goneSupports.length = 0;
+    falls.landed.clear();
+    forEach(restoreDoubts);
+}
+
+/** @param isUnsupported - Whether it rested on something that has only just gone. */
+function captureProp(id: Identified<Prop>, isUnsupported: boolean): SavedProp & Identified<Prop> {
+    const { item: prop } = id;
     refreshConfig(prop);
-    const { health, body, entity, config, loot, registry } = prop;
+    const { health, body, entity, config, loot, registry: { falls, structures } } = prop;
     const isDestroyed = health.state === 'destroyed', moving = !isDestroyed && body.dynamic;
+    const isSuspect = (isUnsupported && !moving) || falls.suspects.has(prop) || structures.suspects.has(prop);
     return {
-        name,
-        place,
+        ...id,
         isDestroyed,
-        isReleased: !isDestroyed && prop.hasLostSupport,
-        isSuspect: !isDestroyed && registry.falls.suspects.has(prop),
+        isReleased: !isDestroyed && (prop.hasLostSupport || (isUnsupported && !!moving)),
+        isSuspect: !isDestroyed && isSuspect,
         health: captureHealth(health),
         loot: config.loot.length > 0 ? loot.capture() : null,
         motion: moving
             ? captureMotion(
                     entity.getLocalPosition(), entity.getLocalRotation(), moving.linearVelocity, moving.angularVelocity)
             : null,
-        structure: captureStructure(prop)
+        structure: captureStructure(prop),
+        goneSupports: isDestroyed ? null : captureBoxes(prop.goneSupports)
     };
 }
 
-/** Its debris must have been removed. Call `finishRestoringProps` after the last. */
-export function restoreProp(prop: Prop, saved: SavedProp): void {
-    const { host, health, body, registry: { breakables, falls } } = prop;
+function restoreProp(prop: Prop, saved: SavedProp): void {
+    const { host, health, body } = prop;
     refreshConfig(prop);
-    breakables.heldDamage = breakables.heldDamage.filter(held => held.breakable !== prop);
+    prop.debris = prop.partsAtBreak = null;
     const isTouched = health.state !== 'intact' || prop.hasLostSupport || prop.structure;
     health.restore();
     prop.impact.endsAt = 0;
@@ -73,23 +95,21 @@ export function restoreProp(prop: Prop, saved: SavedProp): void {
     if (health.state !== 'intact' || isHoled(prop)) host.showState(prop);
     refreshStructure(prop);
     if (saved.structure) putStillIslandsToSleep(prop, saved.structure);
-    if (saved.isSuspect) falls.suspects.add(prop);
-    else falls.suspects.delete(prop);
 }
 
-/** The props that a load destroys had let fall what they held when they first broke. */
-export function finishRestoringProps(registry: PropRegistry): void {
-    const { falls, structures } = registry;
-    falls.goneSupports.length = 0;
-    falls.landed.clear();
-    takeSuspects(registry).forEach(forgetGoneSupports);
-    structures.suspects.clear();
+/** What the next step has to find out about its supports. */
+function restoreDoubts(prop: Prop, saved: SavedProp): void {
+    const { falls, structures } = prop.registry;
+    falls.suspects.delete(prop);
+    structures.suspects.delete(prop);
+    if (saved.isSuspect) (isPartial(prop) ? structures : falls).suspects.add(prop);
+    prop.goneSupports.length = 0;
+    for (const box of restoreBoxes(saved.goneSupports)) prop.goneSupports.push(box);
 }
 
 function makeWhole(prop: Prop): void {
     // A reset would keep the footing, in order to fall again.
     if (prop.structure) prop.structure.footing = null;
-    prop.goneSupports.length = 0;
     prop.host.restore!(prop);
 }
 

@@ -1,21 +1,22 @@
 import type { ContactPoint, ContactResult, Entity, EventHandle, RigidBodyComponent } from 'playcanvas';
 import { Vec3 } from 'playcanvas';
+import { NO_SLOT } from '../../core/handles';
 import type { Schema } from '../../core/schema';
-import { checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
-import type { Vector } from '../../core/vector';
+import { MAX_COORDINATE, checkBoolean, checkNonNegative, numberIn, oneOf } from '../../core/validate';
 import { ZERO, copy, cross, subtract } from '../../core/vector';
 import { hasCompounds, hasSolidBody } from '../../engine/compound-bodies';
-import { placeCollider } from '../../engine/place-collider';
+import { nativeBodyOf } from '../../engine/physics-world';
 import type { Collider } from '../../instances/data/colliders';
+import type { World } from '../../instances/data/world';
 import { isSolid, isStanding } from '../breakables/breakable';
 import { runOutsideStep } from '../breakables/deferred';
 import { syncBreakable } from '../breakables/search';
 import { modelMass } from '../hosts/entity/intact-body';
 import type { Prop } from '../hosts/entity/prop';
 import { findProp } from '../hosts/entity/prop';
+import type { InstanceContact } from '../hosts/instances/foresee-contacts';
+import { foreseeContacts } from '../hosts/instances/foresee-contacts';
 import { instanceAt } from '../hosts/instances/search';
-import type { InstanceContact } from './instance-contacts';
-import { foreseeContacts } from './instance-contacts';
 import type { SenderConfig, Target } from './sender';
 import { SENDER_SCHEMA, Sender } from './sender';
 
@@ -78,6 +79,7 @@ export class CollisionDamage extends Sender<CollisionConfig> {
     /** The simulation time from which each target may be hit again. */
     private cooldownEnds = new WeakMap<Target, number>();
     private stoppage: Stoppage | null = null;
+    private still: { readonly native: object | null; readonly collider: Collider | undefined } | null = null;
 
     get isOpen(): boolean {
         return this.breakables.world.time <= this.closesAt;
@@ -115,29 +117,31 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         this.closesAt = -Infinity;
     }
 
-    /** Damages the breakable instances that the body would run into in the next `dt` seconds. */
-    hitInstances(dt: number): void {
-        const { entity, registry: { pools } } = this, body = entity.rigidbody;
+    /** Damages the breakable instances that the body is about to run into. */
+    hitInstances(): void {
+        const { entity } = this, body = entity.rigidbody;
         if (!this.isOpen) this.stop();
-        if (!this.isOpen || !body?.enabled) return;
-        const { group, mask } = body, velocityAt = (point: Vector): Vec3 => this.velocityOf(entity, point as Vec3);
-        const { config } = this.owner, mover = this.moverOf(entity);
-        // A moving body is ahead of its entity.
-        const solids = mover ? this.breakables.world.colliders!.solidsOf(mover) : placeCollider(entity);
-        const hits = foreseeContacts(pools, { solids, group, mask, velocityAt }, dt)
-            .filter(({ speed }) => speed >= Math.max(config.minSpeed, MIN_CLOSING_SPEED))
-            .map(contact => ({ contact, target: instanceAt(pools, contact.slot) }));
-        for (const { contact, target } of hits) {
-            if (entity.rigidbody === body && !target.isRemoved) this.damageInstance(target, contact, body, config);
-        }
+        const collider = this.isOpen && body?.enabled && this.findCollider();
+        if (!collider) return;
+        const contacts = foreseeContacts(this.registry.pools, collider);
+        for (let i = 0; i < contacts.length && entity.rigidbody === body; i++) this.damageInstance(contacts[i], body);
+    }
+
+    /** One that does not move can still be hit. It is searched for once, and kept. */
+    private findCollider(): Collider | undefined {
+        const { entity } = this, mover = this.moverOf(entity), native = nativeBodyOf(entity);
+        if (mover || this.still?.native !== native) this.still = null;
+        return mover ?? (this.still ??= { native, collider: colliderOf(this.breakables.world, entity) }).collider;
     }
 
     /** An instance that breaks is gone before the contact, so the body is slowed here. Physics sees to the others. */
-    private damageInstance(
-        target: Target, { slot, point, speed, relativeVelocity }: InstanceContact, body: RigidBodyComponent,
-        config: CollisionConfig
-    ): void {
-        const mass = this.breakables.world.table.massOf(slot), isDynamic = body.type === 'dynamic';
+    private damageInstance(contact: InstanceContact, body: RigidBodyComponent): void {
+        const { handle, point, speed, relativeVelocity } = contact;
+        const { table } = this.breakables.world, slot = table.handles.slotOf(handle), { config } = this.owner;
+        const isHard = speed >= Math.max(config.minSpeed, MIN_CLOSING_SPEED);
+        if (!isHard || slot === NO_SLOT || !table.pool[slot].isBreakable) return;
+        const target = instanceAt(this.registry.pools, slot);
+        const mass = table.massOf(slot), isDynamic = body.type === 'dynamic';
         const impulse = speed * (isDynamic ? mass * body.mass / (mass + body.mass) : mass);
         const amount = (config.measure === 'speed' ? speed : impulse) * config.damagePerUnit;
         if (amount === 0 || !this.tryStartCooldown(target, config)) return;
@@ -245,9 +249,13 @@ export class CollisionDamage extends Sender<CollisionConfig> {
 
     /** A structure has a body for each island, and the one that counts is at the point of contact. */
     private moverOf(entity: Entity, point?: Vec3): Collider | undefined {
-        const isAt = ({ solid }: Collider): boolean =>
-            !point || !hasCompounds(entity) || solid.nearestInBox(new Vec3(), point).distance(point) < CONTACT_RANGE;
-        return this.breakables.world.colliders?.movers.find(each => each.entity === entity && isAt(each));
+        const { movers } = this.breakables.world.colliders!;
+        for (let i = 0; i < movers.length; i++) {
+            if (movers[i].entity !== entity) continue;
+            if (!point || !hasCompounds(entity)) return movers[i];
+            if (movers[i].solid.nearestInBox(new Vec3(), point).distance(point) < CONTACT_RANGE) return movers[i];
+        }
+        return undefined;
     }
 
     /** The velocity of a body, or of one point of it, as it was before the step: the contact has changed it since. */
@@ -261,6 +269,10 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         }
         return velocity.add(mover.velocity as Vec3);
     }
+}
+
+function colliderOf({ colliders }: World, entity: Entity): Collider | undefined {
+    return colliders!.near(entity.getPosition(), MAX_COORDINATE).find(each => each.entity === entity);
 }
 
 /**

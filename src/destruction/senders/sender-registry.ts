@@ -1,8 +1,6 @@
 import type { PropRegistry } from '../hosts/entity/prop';
 import type { BreakablePools } from '../hosts/instances/breakable-pool';
-
-/** A solver follows the engine by a step, and so pushes an instance away before the engine's body has reached it. */
-const STEPS_AHEAD = 2;
+import { foreseeLandingsOnInstances } from '../hosts/instances/landings';
 
 /** A hit sender, as the frame's passes see it. */
 export interface ActiveSender {
@@ -12,12 +10,16 @@ export interface ActiveSender {
     update?(dt: number): void;
 }
 
+interface CollidingSender {
+    hitInstances(): void;
+}
+
 /** The hit senders of one app. Their scripts have no `update`, so a sender that has nothing to do costs nothing. */
 export class SenderRegistry {
     /** The senders that have work to do. Each adds and removes itself. */
     readonly active = new Set<ActiveSender>();
     /** The collision senders whose windows are open. */
-    readonly colliding = new Set<{ hitInstances(dt: number): void }>();
+    readonly colliding = new Set<CollidingSender>();
     /** The simulation time of the last `updateSenders`. */
     lastUpdateTime: number;
 
@@ -33,9 +35,13 @@ export function prepareSenders({ active }: SenderRegistry): void {
 
 /** A pass, before each substep. */
 export function foreseeInstanceHits({ colliding, pools, props }: SenderRegistry): void {
-    const { step } = props.breakables.world;
-    if (pools.all.length === 0 || colliding.size === 0 || step.simulated === 0) return;
-    for (const sender of [...colliding]) sender.hitInstances(step.substepTime * STEPS_AHEAD);
+    if (pools.all.length === 0 || props.breakables.world.step.simulated === 0) return;
+    if (colliding.size > 0) colliding.forEach(hitInstances);
+    if (props.byEntity.size > 0) foreseeLandingsOnInstances(pools);
+}
+
+function hitInstances(sender: CollidingSender): void {
+    sender.hitInstances();
 }
 
 /** A pass, after the step. Moves projectiles and sweeps blades, and applies the damage of their hits. */

@@ -8,6 +8,7 @@ import { Solid } from '../../geometry/solid';
 import type { Cluster } from '../assets/cluster-tree';
 import type { Patch } from '../fracture/bonds';
 import type { Vec } from '../fracture/vec';
+import { PairMemo } from './memo';
 import { localBounds, localSolid, toLocal, worldSolid } from './spaces';
 import type { Structure } from './structure';
 
@@ -24,7 +25,7 @@ export interface Contact extends Patch {
     readonly isEmbedded: boolean;
 }
 
-/** A structure's contacts with a neighbour, by the neighbour's cluster. */
+/** A structure's contacts with a neighbour, by each of the neighbour's clusters that has any. */
 type Touches = ReadonlyMap<Cluster, readonly Contact[]>;
 
 /** Metres that may be left between things that were placed by eye. */
@@ -33,6 +34,8 @@ export const TOUCH_GAP = 0.03;
 const MAX_GAP_SHARE = 0.02;
 /** Metres. Things that overlap by more on every axis are embedded. */
 const EMBEDDED_DEPTH = 0.1;
+/** A contact is only an edge if it is no wider than this share of the gap. */
+const MIN_WIDTH_SHARE = 0.01;
 const AXES = [0, 1, 2];
 
 const hull = new Solid();
@@ -40,7 +43,7 @@ const box = new Bounds();
 const point = vector();
 const turn = quaternion();
 /** A hit changes few of a building's structures, so the contacts between the others are kept. */
-const knownTouches = new WeakMap<Structure, WeakMap<Structure, { revisions: number; touches: Touches }>>();
+const knownTouches = new PairMemo<Touches>();
 
 /** A solid in world space, as an obstacle. Null if it is out of the structure's reach. */
 export function toObstacle(structure: Structure, inWorld: Solid): Obstacle | null {
@@ -56,31 +59,46 @@ export function toObstacle(structure: Structure, inWorld: Solid): Obstacle | nul
     return obstacle.bounds.intersects(reach) ? obstacle : null;
 }
 
-export function findContacts(structure: Structure, { solid, bounds }: Obstacle): Contact[] {
+/** Where some of a structure's clusters touch an obstacle, or would if they stood. */
+export function findContacts(
+    structure: Structure, { solid, bounds }: Obstacle, clusters: Iterable<Cluster>
+): Contact[] {
     const { min, max } = localBounds(structure, structure.tree.roots, box);
     const gap = Math.min(TOUCH_GAP, distance(min, max) * MAX_GAP_SHARE);
     const contacts: Contact[] = [], near = grow(new Bounds().addBounds(bounds), gap);
-    for (const cluster of structure.standing.clusters) {
-        if (!localBounds(structure, [cluster], box).intersects(near)) continue;
+    for (const cluster of clusters) {
+        if (!localBounds(structure, [cluster], box).intersects(near) || !facesOverlap(box, bounds, gap)) continue;
         if (gapBetween(localSolid(structure, cluster, hull), solid, point, gap) > gap) continue;
-        const contact = contactOf(structure, cluster, box, bounds);
-        if (contact.area > 0) contacts.push(contact);
+        contacts.push(contactOf(structure, cluster, box, bounds));
     }
     return contacts;
 }
 
-export function findTouches(structure: Structure, neighbour: Structure): Touches {
-    if (!knownTouches.has(structure)) knownTouches.set(structure, new WeakMap());
-    const known = knownTouches.get(structure)!, revisions = structure.revision + neighbour.revision;
-    if (known.get(neighbour)?.revisions !== revisions) {
-        const touches = new Map<Cluster, Contact[]>();
-        for (const cluster of neighbour.standing.clusters) {
-            const obstacle = toObstacle(structure, worldSolid(neighbour, neighbour.standing, cluster));
-            if (obstacle) touches.set(cluster, findContacts(structure, obstacle));
-        }
-        known.set(neighbour, { revisions, touches });
+/** The same, for what stands of a neighbour. */
+export function findTouches(structure: Structure, neighbour: Structure, clusters: Iterable<Cluster>): Touches {
+    const touches = new Map<Cluster, Contact[]>();
+    for (const cluster of neighbour.standing.clusters) {
+        const obstacle = toObstacle(structure, worldSolid(neighbour, neighbour.standing, cluster, hull));
+        const contacts = obstacle ? findContacts(structure, obstacle, clusters) : [];
+        if (contacts.length > 0) touches.set(cluster, contacts);
     }
-    return known.get(neighbour)!.touches;
+    return touches;
+}
+
+/** The same, for all that stands of both. */
+export function touchesBetween(structure: Structure, neighbour: Structure): Touches {
+    return knownTouches.get(structure, neighbour, [structure.revision, neighbour.revision], () =>
+        findTouches(structure, neighbour, structure.standing.clusters));
+}
+
+/** Whether two boxes share more than an edge, to within rounding. */
+function facesOverlap(a: Bounds, b: Bounds, gap: number): boolean {
+    let count = 0;
+    for (const k of AXES) {
+        const width = Math.min(along(a.max, k), along(b.max, k)) - Math.max(along(a.min, k), along(b.min, k));
+        if (width > gap * MIN_WIDTH_SHARE) count++;
+    }
+    return count >= 2;
 }
 
 /** The patch is taken to be the overlap of the two boxes, flattened along its thinnest side. */

@@ -1,6 +1,7 @@
 import { Bounds } from '../../core/bounds';
 import type { Vector } from '../../core/vector';
 import { addScaled, cross, length, multiply, set, subtract, vector } from '../../core/vector';
+import type { Cluster } from '../assets/cluster-tree';
 import { volumeOfClusters } from './parts';
 import { localBounds } from './spaces';
 import type { RigidPart, Structure } from './structure';
@@ -10,7 +11,7 @@ const offset = vector();
 const half = vector();
 
 /** Kilograms. */
-export function massOfPart({ transform, material }: Structure, { clusters }: RigidPart): number {
+export function massOfClusters({ transform, material }: Structure, clusters: Iterable<Cluster>): number {
     return volumeOfClusters(clusters) * transform.volumeFactor * material.density;
 }
 

@@ -50,6 +50,27 @@ export function clusterAcross(structure: Structure, cluster: Cluster, { a, b }: 
     return other && structure.partOf[other.index] === structure.partOf[cluster.index] ? other : null;
 }
 
+export function piecesBondedTo({ rim, pieces: [piece] }: Cluster): number[] {
+    return rim.map(({ a, b }) => (a === piece ? b : a));
+}
+
+/** Sorts some clusters of one part into groups that are bonded together. */
+export function connectedGroups(structure: Structure, clusters: Iterable<Cluster>): Cluster[][] {
+    const unvisited = new Set(clusters), groups: Cluster[][] = [];
+    for (const first of unvisited) {
+        const group = [first];
+        unvisited.delete(first);
+        for (const cluster of group) {
+            for (const bond of cluster.rim) {
+                const other = clusterAcross(structure, cluster, bond);
+                if (other && unvisited.delete(other)) group.push(other);
+            }
+        }
+        groups.push(group);
+    }
+    return groups;
+}
+
 /** Gives a cluster to a part, or to none. One that has no hull is given as its halves. */
 export function assign(structure: Structure, cluster: Cluster, part: RigidPart | null): void {
     if (!cluster.shape) {

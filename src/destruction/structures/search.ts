@@ -6,7 +6,7 @@ import { addScaled, copy, distance, vector } from '../../core/vector';
 import { gapBetween, sweep } from '../../geometry/collide';
 import { Solid } from '../../geometry/solid';
 import type { Cluster } from '../assets/cluster-tree';
-import { allParts } from './parts';
+import { allParts, partOfPiece } from './parts';
 import { localSolid, toLocal, worldSolid } from './spaces';
 import type { RigidPart, Structure } from './structure';
 
@@ -77,13 +77,30 @@ export function sweepStructure(solid: Solid, path: Vector, structure: Structure,
 
 /** Whether every piece that was built within `range` of a point in world space still stands. */
 export function standsAround(structure: Structure, point: Vector, range: number): boolean {
-    const { tree, partOf, standing } = structure;
-    const stands = (cluster: Cluster): boolean => {
-        if (partOf[cluster.index] === standing || gapToBox(structure, cluster, local) > range) return true;
-        return cluster.halves.length > 0 ? cluster.halves.every(stands) : gapToHull(structure, cluster, local) > range;
+    return !somePieceNear(structure, point, range, piece => partOfPiece(structure, piece) !== structure.standing);
+}
+
+/**
+ * Whether a point in world space is meant for what stands, and not for an island. Where the islands are now has no say,
+ * or what stands would depend on timing. So once any has left, the point must be within `range` of a standing piece
+ * or of a hole.
+ */
+export function isForStanding(structure: Structure, point: Vector, range: number): boolean {
+    const { tree, wear, standing } = structure;
+    const hasFallen = (piece: number): boolean => wear[piece] < 1 && partOfPiece(structure, piece) !== standing;
+    return somePieceNear(structure, point, range, piece => !hasFallen(piece)) ||
+        !tree.leaves.some((_, piece) => hasFallen(piece));
+}
+
+/** Whether any piece that was built within `range` of a point in world space passes a test, wherever it is now. */
+function somePieceNear(structure: Structure, point: Vector, range: number, test: (piece: number) => boolean): boolean {
+    const search = (cluster: Cluster): boolean => {
+        if (gapToBox(structure, cluster, local) > range) return false;
+        if (cluster.halves.length > 0) return cluster.halves.some(search);
+        return test(cluster.pieces[0]) && gapToHull(structure, cluster, local) <= range;
     };
-    toLocal(local, standing, point);
-    return tree.roots.every(stands);
+    toLocal(local, structure.standing, point);
+    return structure.tree.roots.some(search);
 }
 
 /** From a point in local space. It sets `hull` and `normal`. */

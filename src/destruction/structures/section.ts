@@ -1,7 +1,7 @@
 // The statics of one cut through a structure: whether the patches in the cut can hold up all that lies beyond it.
 import { rotate } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { AXES, cross, dot, multiply, normalize, set, subtract, vector } from '../../core/vector';
+import { AXES, cross, dot, multiply, normalize, scale, subtract, vector } from '../../core/vector';
 import type { Patch } from '../fracture/bonds';
 import type { Vec } from '../fracture/vec';
 import type { Structure } from './structure';
@@ -20,14 +20,15 @@ export class LoadSpace {
     private readonly volumeFactor: number;
 
     /** @param center - A point nearby in the world. Sums of squares about a distant one would lose their digits. */
-    constructor({ transform: { position, rotation, scale, volumeFactor } }: Structure, up: Vector, center: Vector) {
-        const across = cross(vector(), up, AXES[Math.abs(up.x) < 0.9 ? 0 : 2]);
+    constructor({ transform }: Structure, gravity: Vector, center: Vector) {
+        const { position, rotation, scale: size, volumeFactor } = transform;
+        const up = upOf(gravity), across = cross(vector(), up, AXES[Math.abs(up.x) < 0.9 ? 0 : 2]);
         const offset = subtract(vector(), position, center);
         normalize(across);
         const inWorld = [across, cross(vector(), up, across), up];
         this.origin = inWorld.map(axis => dot(axis, offset)) as Vec;
-        this.axes = inWorld.map(axis => multiply(vector(), rotate(vector(), rotation, axis, -1), scale));
-        this.inverseScale = set(vector(), 1 / scale.x, 1 / scale.y, 1 / scale.z);
+        this.axes = inWorld.map(axis => multiply(vector(), rotate(vector(), rotation, axis, -1), size));
+        this.inverseScale = vector(1 / size.x, 1 / size.y, 1 / size.z);
         this.volumeFactor = volumeFactor;
     }
 
@@ -58,6 +59,13 @@ export class LoadSpace {
     }
 }
 
+/** The y axis, if there is no gravity. */
+export function upOf(gravity: Vector): Vector {
+    const up = scale(vector(), gravity, -1);
+    normalize(up);
+    return up;
+}
+
 /** Newtons, and their first moments about the two level axes. */
 export interface Weight {
     weight: number;
@@ -68,11 +76,15 @@ export interface Weight {
 /** Patches that hold something, as sums that can be added and taken away. */
 export class Section {
     area = 0;
-    /** The area on which the thing rests, as seen from above. */
-    private bearing = 0;
-    /** The newtons that it holds in tension, and those that it holds besides by pressure. */
+    /** The area weighted by its grip, and the newtons that this holds in tension. */
+    private gripping = 0;
     private tension = 0;
+    /** The area on which the thing rests, as seen from above, and the newtons that this bears by pressure. */
+    private bearing = 0;
     private pressure = 0;
+    /** The same for what is on the other side of the patches. */
+    private reverseBearing = 0;
+    private reversePressure = 0;
     /** The first and the second moments of the area. */
     x = 0;
     y = 0;
@@ -89,14 +101,17 @@ export class Section {
      */
     addPatch(space: LoadSpace, patch: Patch, side: number, strength: number, grip: number): void {
         const { center, spread } = patch, area = space.areaOf(patch);
-        const bearing = Math.max(space.shadowOf(patch) * side, 0);
+        const shadow = space.shadowOf(patch) * side, bearing = Math.max(shadow, 0), reverse = Math.max(-shadow, 0);
         const x = space.coordinate(0, center[0], center[1], center[2]);
         const y = space.coordinate(1, center[0], center[1], center[2]);
         const z = space.coordinate(2, center[0], center[1], center[2]);
         this.area += area;
-        this.bearing += bearing;
+        this.gripping += area * grip;
         this.tension += area * strength * grip;
+        this.bearing += bearing;
         this.pressure += bearing * strength * CRUSHING_FACTOR;
+        this.reverseBearing += reverse;
+        this.reversePressure += reverse * strength * CRUSHING_FACTOR;
         this.x += area * x;
         this.y += area * y;
         this.z += area * z;
@@ -106,11 +121,13 @@ export class Section {
         this.zz += area * (z * z + space.covariance(2, 2, spread));
     }
 
-    add(other: Section, sign: number): void {
+    /** @param isReversed - Whether to take the other from its reverse side. A sum has no reverse side. */
+    add(other: Section, sign: number, isReversed = false): void {
         this.area += other.area * sign;
-        this.bearing += other.bearing * sign;
+        this.gripping += other.gripping * sign;
         this.tension += other.tension * sign;
-        this.pressure += other.pressure * sign;
+        this.bearing += (isReversed ? other.reverseBearing : other.bearing) * sign;
+        this.pressure += (isReversed ? other.reversePressure : other.pressure) * sign;
         this.x += other.x * sign;
         this.y += other.y * sign;
         this.z += other.z * sign;
@@ -118,6 +135,11 @@ export class Section {
         this.xy += other.xy * sign;
         this.yy += other.yy * sign;
         this.zz += other.zz * sign;
+    }
+
+    /** The square metres through which weight passes. A mere touch passes little of it, unless it is from below. */
+    carryingArea(isReversed: boolean): number {
+        return Math.min(this.gripping + (isReversed ? this.reverseBearing : this.bearing), this.area);
     }
 
     /** The share of its strength that a weight takes: to be carried, and to be kept from tipping. It fails above 1. */

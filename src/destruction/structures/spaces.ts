@@ -4,6 +4,7 @@ import { Bounds } from '../../core/bounds';
 import { IDENTITY, rotate } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { addScaled, multiply, subtract, vector } from '../../core/vector';
+import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
 import type { Block, Cluster } from '../assets/cluster-tree';
 import type { RigidPart, Structure } from './structure';
@@ -24,6 +25,20 @@ export function localSolid({ transform: { scale } }: Structure, { shape, center 
 
 export function worldSolid(structure: Structure, part: RigidPart, block: Block, out = new Solid()): Solid {
     return localSolid(structure, block, out).setPose(toWorld(point, part, out.position), part.rotation);
+}
+
+/** A box in baked space, as a solid where the structure stands. */
+export function worldBox({ standing, transform: { scale } }: Structure, center: Vector, half: Vector): Solid {
+    const position = toWorld(vector(), standing, multiply(point, center, scale));
+    return new Solid().setShape(primitiveShape(ShapeKind.Box, half), scale).setPose(position, standing.rotation);
+}
+
+/** Boxes that fill a structure's place, as it was before it had any hole. */
+export function boxesAsBuilt(structure: Structure): Solid[] {
+    const boxesOf = ({ shape, bounds, halves }: Cluster): Solid[] => (shape
+        ? [worldBox(structure, bounds.getCenter(vector()), bounds.getHalfExtents(vector()))]
+        : halves.flatMap(boxesOf));
+    return structure.tree.roots.flatMap(boxesOf);
 }
 
 /** The box around some clusters, in local space. */

@@ -3,7 +3,7 @@ import { copy, distance, vector } from '../../core/vector';
 import { along } from '../../geometry/shape';
 import type { Cluster } from '../assets/cluster-tree';
 import { velocityAt } from './mass';
-import { assign, clusterAcross, isolate, open, partOfPiece, uncover } from './parts';
+import { assign, clusterAcross, connectedGroups, isolate, open, partOfPiece, piecesBondedTo, uncover } from './parts';
 import { localBounds, localCenter, toWorld } from './spaces';
 import type { Hit, Structure } from './structure';
 import { RigidPart } from './structure';
@@ -12,10 +12,11 @@ import { healthOf, piecesOf } from './wear';
 /** Metres across. Anything smaller, and any single piece, falls as debris and not as an island. */
 const MIN_ISLAND_SIZE = 0.5;
 
-/** Takes pieces out of a part, to become debris. An island that is no longer one thing becomes several. */
-export function loosen(structure: Structure, part: RigidPart, pieces: number[], hit: Hit | null): void {
+/** Takes pieces out of a part, to become debris. Returns the islands that an island becomes, which may be several. */
+export function loosen(structure: Structure, part: RigidPart, pieces: number[], hit: Hit | null): RigidPart[] {
     takeOut(structure, part, pieces, hit);
-    if (part !== structure.standing && pieces.length > 0) separate(structure, part, part.clusters);
+    if (part === structure.standing) return [];
+    return pieces.length > 0 ? separate(structure, part, part.clusters) : [part];
 }
 
 /** Makes debris of all of a part. */
@@ -50,10 +51,11 @@ function takeOut(structure: Structure, part: RigidPart, pieces: number[], hit: H
     for (const leaf of leaves) {
         assign(structure, leaf, null);
         noteDeparture(structure, part, [leaf], false);
+        structure.wear[leaf.pieces[0]] = Number(part === structure.standing);
     }
-    for (const { rim, pieces: [piece] } of leaves) {
+    for (const leaf of leaves) {
         // A piece in the middle of a hole is covered by nothing that does not cover one at the edge too.
-        if (rim.some(({ a, b }) => partOfPiece(structure, a === piece ? b : a))) uncover(structure, piece);
+        if (piecesBondedTo(leaf).some(piece => partOfPiece(structure, piece))) uncover(structure, leaf.pieces[0]);
     }
     if (pieces.length > 0) structure.fallout.push({ pieces, part, hit });
 }
@@ -103,20 +105,4 @@ function seamOf(structure: Structure, clusters: readonly Cluster[]): number[] {
         }
     }
     return [...seam];
-}
-
-function connectedGroups(structure: Structure, clusters: Iterable<Cluster>): Cluster[][] {
-    const unvisited = new Set(clusters), groups: Cluster[][] = [];
-    for (const first of unvisited) {
-        const group = [first];
-        unvisited.delete(first);
-        for (const cluster of group) {
-            for (const bond of cluster.rim) {
-                const other = clusterAcross(structure, cluster, bond);
-                if (other && unvisited.delete(other)) group.push(other);
-            }
-        }
-        groups.push(group);
-    }
-    return groups;
 }

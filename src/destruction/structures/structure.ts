@@ -52,8 +52,6 @@ export interface Footing {
     reinforcement: number;
     /** Pieces that are anchored because nothing held them up, as in a structure that was placed in the air. */
     readonly pinned: number[];
-    /** The site's `census` when it was last worked out. It does not allow for what has been built on it since. */
-    census: number;
 }
 
 /** What a structure is made of, in kilograms a cubic metre and in pascals. */
@@ -69,17 +67,20 @@ export class Structure {
     nextPartId = 1;
     /** By cluster: the part that has it. Null for one that has been opened, is inside another, or has come loose. */
     readonly partOf: (RigidPart | null)[];
-    /** By piece: the share of its health that it has lost. */
+    /**
+     * By piece: the share of its health that it has lost. A loose piece has 1 if it came out of what stands, and 0 if
+     * it came out of an island.
+     */
     readonly wear: Float64Array;
     /** The share of the whole's health that is left in the pieces that stand. */
     health = 1;
     /** Whether any piece has left. Until then the intact model is drawn and collided. */
     isHoled = false;
     readonly material: Material = { density: 0, strength: 0 };
-    /** Null until it is first needed. See settle.ts. */
+    /** Null until it is first needed. See footing.ts. */
     footing: Footing | null = null;
 
-    /** Goes up whenever the standing clusters change, or move. */
+    /** Goes up whenever the standing clusters change, move or get another material. */
     revision = 0;
     /** What has changed since the structure was last shown. */
     readonly changedRoots = new Set<Cluster>();

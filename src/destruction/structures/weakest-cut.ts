@@ -3,8 +3,9 @@
 // swept back through that order. Thin necks are slow to cross, so the front passes through them all at once.
 import { IndexedHeap } from '../../core/indexed-heap';
 import { distance, vector } from '../../core/vector';
-import type { LoadGraph, LoadNode } from './load-graph';
-import { reachedFrom } from './load-graph';
+import type { Joint, LoadNode } from './frame';
+import { reachedFrom } from './frame';
+import type { LoadGraph } from './load-graph';
 import type { Weight } from './section';
 import { Section } from './section';
 
@@ -25,56 +26,56 @@ interface Overhang extends Weight {
     merged: Overhang | null;
 }
 
-export function findLoads({ nodes }: LoadGraph): Loads {
-    const order = orderByResistance(nodes), ranks = nodes.map(() => -1), loads = nodes.map(() => 0);
-    const overhangs: Overhang[] = [];
-    let weakest = order[0];
+export function findLoads(graph: LoadGraph): Loads {
+    const { nodes, joints } = graph, order = orderByResistance(graph), loads = nodes.map(() => 0);
+    const overhangs: (Overhang | null)[] = nodes.map(() => null);
+    let weakest = -1, peak = 0;
     for (let rank = order.length - 1; rank >= 0; rank--) {
-        const node = order[rank], overhang = overhangs[node.index] = pass(node, overhangs);
-        ranks[node.index] = rank;
-        loads[node.index] = overhang.section.loadUnder(overhang);
-        if (loads[node.index] > loads[weakest.index]) weakest = node;
+        const { index } = order[rank], overhang = overhangs[index] = pass(graph, order[rank], overhangs);
+        loads[index] = overhang.section.loadUnder(overhang);
+        if (loads[index] > peak) [weakest, peak] = [rank, loads[index]];
     }
-    return {
-        adrift: nodes.filter(({ index }) => ranks[index] < 0),
-        loads,
-        peak: weakest ? loads[weakest.index] : 0,
-        beyondPeak: () => [...reachedFrom([weakest], ({ index }) => ranks[index] > ranks[weakest.index])]
+    const beyondPeak = (): LoadNode[] => {
+        const passed = new Set(order.slice(weakest));
+        const onward = ({ index }: LoadNode): Joint[] => joints[index].filter(({ other }) => passed.has(other));
+        return [...reachedFrom([order[weakest]], onward)];
     };
+    return { adrift: nodes.filter(({ index }) => !overhangs[index]), loads, peak, beyondPeak };
 }
 
-/** Dijkstra's order from the anchors, in which a joint resists by its length over its area. */
-function orderByResistance(nodes: readonly LoadNode[]): LoadNode[] {
-    const queue = new IndexedHeap(), done = new Set<LoadNode>();
-    for (const { joints, place, index } of nodes) {
-        const anchors = joints.get(null);
-        if (!anchors) continue;
-        const { x, y, z, area } = anchors;
-        queue.set(index, distance(place, vector(x / area, y / area, z / area)) / area);
+/** Dijkstra's order from the anchors, in which a joint resists by its length over its carrying area. */
+function orderByResistance({ nodes, joints, grounds }: LoadGraph): LoadNode[] {
+    const queue = new IndexedHeap(), order: LoadNode[] = [], isDone = new Uint8Array(nodes.length);
+    for (const { place, index } of nodes) {
+        if (!grounds[index]) continue;
+        const { x, y, z, area } = grounds[index];
+        queue.set(index, distance(place, vector(x / area, y / area, z / area)) / grounds[index].carryingArea(false));
     }
     while (queue.size > 0) {
         const resistance = queue.peekKey(), node = nodes[queue.pop()];
-        done.add(node);
-        for (const [other, { area }] of node.joints) {
-            if (!other || done.has(other)) continue;
-            const total = resistance + distance(node.place, other.place) / area;
+        order.push(node);
+        isDone[node.index] = 1;
+        for (const { other, section, isReversed } of joints[node.index]) {
+            if (isDone[other.index]) continue;
+            const total = resistance + distance(node.place, other.place) / section.carryingArea(!isReversed);
             if (total < queue.keyOf(other.index)) queue.set(other.index, total);
         }
     }
-    return [...done];
+    return order;
 }
 
 /** Moves the front past a node, and returns the overhang that the node makes with those that it joins. */
-function pass(node: LoadNode, overhangs: readonly Overhang[]): Overhang {
-    const { weight, weightX, weightY } = node;
+function pass({ joints, grounds }: LoadGraph, node: LoadNode, overhangs: readonly (Overhang | null)[]): Overhang {
+    const { weight, weightX, weightY, index } = node;
     const own: Overhang = { weight, weightX, weightY, section: new Section(), merged: null };
-    for (const [other, joint] of node.joints) {
-        const passed = other && overhangs[other.index];
+    if (grounds[index]) own.section.add(grounds[index], 1);
+    for (const { other, section, isReversed } of joints[index]) {
+        const passed = overhangs[other.index];
         if (passed) {
             merge(own, passed);
-            own.section.add(other.joints.get(node)!, -1);
+            own.section.add(section, -1, !isReversed);
         } else {
-            own.section.add(joint, 1);
+            own.section.add(section, 1, isReversed);
         }
     }
     return own;

@@ -234,7 +234,9 @@ export class PiecePage implements Drawable {
         const first = copy * PiecePose.Words;
         if (slots.length < radii.length) {
             // A piece that the copy does not have is drawn with a scale of 0. The others get theirs back below.
-            for (let at = first + PiecePose.Scale; at < poses.length; at += rowFloats) poses.fill(0, at, at + 3);
+            for (let at = first + PiecePose.Scale; at < poses.length; at += rowFloats) {
+                poses[at] = poses[at + 1] = poses[at + 2] = 0;
+            }
         }
         sink.dirty = false;
         sink.bounds.clear();

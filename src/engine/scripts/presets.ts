@@ -11,6 +11,8 @@ export interface PresetSource {
     readonly choosers: readonly string[];
     /** Every attribute that a preset may decide, with its default. */
     readonly defaults: object;
+    /** For attributes whose default is itself a choice: the value that leaves each to the preset. */
+    readonly blanks?: Values;
     /** The chosen preset's values, or undefined to keep the last. The choosers have not been checked. */
     choose(script: Script): object | undefined;
 }
@@ -36,6 +38,7 @@ export class Presets {
         this.values = source.defaults as Values;
         this.attributes = Object.defineProperty(script, PRESETS, { value: this }) as unknown as Values;
         this.watch();
+        for (const key of Object.keys(source.blanks ?? {})) this.fill(key, this.values[key]);
         whenAssignedFromScene(script, scriptName, keys => this.releaseDefaults(keys));
     }
 
@@ -60,10 +63,10 @@ export class Presets {
         }
     }
 
-    /** A scene stores every attribute, so there a default is the only sign of one that was left alone. */
+    /** A scene stores every attribute, so there a default or a blank is the only sign of one left alone. */
     private releaseDefaults(keys: readonly string[]): void {
         this.update();
-        for (const [key, value] of Object.entries(this.source.defaults)) {
+        for (const [key, value] of Object.entries({ ...this.source.defaults, ...this.source.blanks })) {
             if (keys.includes(key) && matches(this.attributes[key], value)) this.fill(key, this.values[key]);
         }
     }
@@ -75,7 +78,7 @@ export class Presets {
 
     /** @param isAgain - What is found unwatched now has been declared by the game's subclass, and so is the game's. */
     private watch(isAgain = false): void {
-        const { attributes, source: { choosers, defaults } } = this;
+        const { attributes, source: { choosers, defaults, blanks = {} } } = this;
         for (const key of [...choosers, ...Object.keys(defaults)]) {
             if (Object.getOwnPropertyDescriptor(attributes, key)?.set) continue;
             if (isAgain) this.setByGame.add(key);
@@ -85,6 +88,7 @@ export class Presets {
                 set: (assigned) => {
                     value = assigned;
                     if (choosers.includes(key)) this.update();
+                    else if (key in blanks && assigned === blanks[key]) this.fill(key, this.values[key]);
                     else this.setByGame.add(key);
                 }
             });

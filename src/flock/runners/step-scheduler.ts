@@ -1,12 +1,11 @@
 import { clamp } from '../../core/vector';
 import type { Flock } from '../sim/flock';
 import { makeSnapshot } from '../sim/grid';
-import { KernelMemory, makeWasmMemory } from '../sim/kernel-memory';
+import { kernelModule } from '../sim/kernel-module';
 import { Agent, Param } from '../sim/layout';
-import { simdModule } from '../sim/simd';
-import type { StepJob } from '../sim/simulator';
-import { Simulator, makeJob } from '../sim/simulator';
-import { SteeringThread } from '../sim/steering-thread';
+import type { Simulator, StepJob } from '../sim/simulator';
+import { makeJob } from '../sim/simulator';
+import { makeLocalSimulator } from './local-simulator';
 import { WorkerPool, automaticWorkers } from './worker-pool';
 
 /**
@@ -17,6 +16,9 @@ const FAST_FORWARD_STEPS = 3;
 
 /** What runs a job: a simulator on the main thread, or workers. */
 type JobRunner = Simulator | WorkerPool;
+
+/** For each runner, the state of the scheduler that gave it its last job. Flocks may share a simulator. */
+const clients = new WeakMap<JobRunner, RunnerState>();
 
 /** The runner that took the last job, and what it has kept from that job. */
 class RunnerState {
@@ -40,6 +42,7 @@ export class StepScheduler {
     /** The count of workers that the pool was made for. */
     private wantedWorkers = 0;
     private workersFailed = false;
+    private isRefused = false;
     private readonly localJob = makeJob();
     private poolJob = makeJob();
     private readonly last = new RunnerState();
@@ -61,6 +64,8 @@ export class StepScheduler {
         const { flock } = this;
         const { agents, clock } = flock;
         flock.passTime(dt);
+        if (this.isRefused) return;
+        if (agents.count > 0 && !kernelModule(false)) return this.refuse('WebAssembly SIMD');
         this.resizePool();
         if (dt === 0 || agents.count === 0) return;
 
@@ -79,6 +84,12 @@ export class StepScheduler {
         this.last.runner = null;
     }
 
+    private refuse(what: string): void {
+        this.isRefused = true;
+        this.stop();
+        this.warn(`its agents stand still: this platform refuses ${what}.`);
+    }
+
     private resizePool(): void {
         const workers = this.chooseWorkerCount();
         if (workers === this.wantedWorkers || this.workersFailed) return;
@@ -90,7 +101,8 @@ export class StepScheduler {
     /** An automatic count has hysteresis, so that a flock whose size is near a threshold does not restart workers. */
     private chooseWorkerCount(): number {
         const { agents, settings } = this.flock;
-        if (settings.workers >= 0) return settings.workers;
+        // An empty flock compiles no kernel, so it starts no workers.
+        if (settings.workers >= 0) return agents.count > 0 ? settings.workers : this.wantedWorkers;
         return clamp(this.wantedWorkers, automaticWorkers(agents.count), automaticWorkers(agents.count * 2));
     }
 
@@ -101,12 +113,13 @@ export class StepScheduler {
     };
 
     private runLocally(): void {
+        const local = this.local ??= makeLocalSimulator(kernelModule(false)!);
+        if (!local) return this.refuse('it any WebAssembly memory');
         const job = this.localJob;
         const start = this.now();
-        this.local ??= makeSimulator();
         job.snapshot = this.flock.agents.snapshot;
-        this.prepare(job, this.local, this.flock.clock.stepsDue);
-        this.local.run(job);
+        this.prepare(job, local, this.flock.clock.stepsDue);
+        local.run(job);
         job.milliseconds = this.now() - start;
         this.finish(job);
     }
@@ -142,7 +155,7 @@ export class StepScheduler {
         const meshes = environment.getMeshes();
         agents.trim();
         const wasEdited = agents.handOver();
-        const isNewRunner = runner !== last.runner;
+        const isNewRunner = runner !== last.runner || clients.get(runner) !== last;
         const rowWords = agents.snapshot.rows.length;
 
         f[Param.Elapsed] = clock.lead + clock.stepTime;
@@ -153,6 +166,7 @@ export class StepScheduler {
         job.steps = steps;
         job.seconds = steps * clock.stepTime;
 
+        clients.set(runner, last);
         last.runner = runner;
         last.meshes = meshes;
         last.radius2 = f[Param.Radius2];
@@ -165,11 +179,4 @@ export class StepScheduler {
         this.flock.clock.finishJob(job.seconds);
         this.flock.agents.adopt(job.snapshot, job.environment[Param.MaxSpeed]);
     }
-}
-
-function makeSimulator(): Simulator {
-    const module = simdModule(false);
-    const wasmMemory = module && makeWasmMemory(false);
-    const steering = new SteeringThread(new KernelMemory(wasmMemory), wasmMemory && module, 0);
-    return new Simulator(steering, 1);
 }

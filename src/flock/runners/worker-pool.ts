@@ -1,7 +1,7 @@
 import { Thread } from '../../threads/thread';
 import { Watchdog } from '../../threads/watchdog';
-import { makeWasmMemory } from '../sim/kernel-memory';
-import { simdModule } from '../sim/simd';
+import { kernelModule } from '../sim/kernel-module';
+import { makeMemory } from '../sim/kernel-thread';
 import type { StepJob } from '../sim/simulator';
 import type { InitMessage } from './worker';
 import source from './worker?worker';
@@ -28,7 +28,7 @@ function canShareMemory(): boolean {
 
 /**
  * A flock's workers. Jobs go to the first worker and come back on transferred buffers; any other workers share the
- * first one's memory and help it steer. The main thread never touches that memory, so it never waits, and a worker's
+ * first one's memory and help it. The main thread never touches that memory, so it never waits, and a worker's
  * death costs it only a job.
  */
 export class WorkerPool {
@@ -50,12 +50,12 @@ export class WorkerPool {
      * @param onFailure - Called at most once, and never from inside this call.
      */
     constructor(wanted: number, private readonly onFailure: (why: string) => void) {
-        const wasmMemory = wanted > 1 && canShareMemory() ? makeWasmMemory(true) : null;
-        const threads = wasmMemory ? wanted : 1;
-        const module = simdModule(!!wasmMemory);
+        const memory = wanted > 1 && canShareMemory() ? makeMemory(true) : null;
+        const threads = memory ? wanted : 1;
+        const module = kernelModule(!!memory)!;
         this.threads = Array.from({ length: threads }, (_, thread) => {
             const worker: FlockThread = new Thread(source, this.receive, this.fail);
-            worker.post({ module, wasmMemory, thread, threads });
+            worker.post({ module, memory, thread, threads });
             return worker;
         });
     }

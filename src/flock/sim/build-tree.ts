@@ -1,16 +1,14 @@
 import { Bounds } from '../../core/bounds';
-import { ONE, addScaled, cross, length, load, normalize, save, subtract, vector } from '../../core/vector';
-import type { TriangleSoup } from '../../geometry/fit-shape';
-import { TreeNode, Triangle } from './triangle-tree';
+import { ONE, addScaled, length, save, vector } from '../../core/vector';
+import { TreeNode, Triangle } from './layout';
 
 const LEAF_TRIANGLES = 4;
 
-const a = vector(), b = vector(), c = vector();
+const a = vector(), b = vector();
 const box = new Bounds();
 
-/** The tree that `TreeSearch` reads, as words. Null if no triangle has an area. */
-export function buildTree(soup: TriangleSoup): Int32Array | null {
-    const triangles = expand(soup);
+/** A tree of `TreeNode`s over triangles that `listTriangles` has given. Null if there are none. */
+export function buildTree(triangles: Float32Array): Int32Array | null {
     const count = triangles.length / Triangle.Words;
     if (count === 0) return null;
     const order = Int32Array.from({ length: count }, (_, i) => i * Triangle.Words);
@@ -39,26 +37,6 @@ export function buildTree(soup: TriangleSoup): Int32Array | null {
         return write(second, members.subarray(split));
     };
     return ints.slice(0, write(0, order));
-}
-
-/** Each triangle that has an area, with its corners and its normal. */
-function expand({ positions, indices }: TriangleSoup): Float32Array {
-    const triangles = new Float32Array(indices.length / 3 * Triangle.Words);
-    const corners = [a, b, c];
-    let at = 0;
-    for (let i = 0; i + 2 < indices.length; i += 3) {
-        corners.forEach((corner, k) => {
-            load(corner, positions, indices[i + k] * 3);
-            save(triangles, at + k * 3, corner);
-        });
-        subtract(b, b, a);
-        subtract(c, c, a);
-        const normal = cross(a, b, c);
-        if (normalize(normal) <= 1e-12) continue;
-        save(triangles, at + Triangle.Normal, normal);
-        at += Triangle.Words;
-    }
-    return triangles.subarray(0, at);
 }
 
 function enclose(triangles: Float32Array, members: Int32Array): void {

@@ -1,8 +1,6 @@
 /**
- * A vector for the loops that run for every agent. The functions in core/vector.ts are called with too many types of
- * vector for V8 to compile them well; these methods see one type. V8 still allocates a fractional number that enters or
- * leaves a call that it has not inlined, so the hottest code uses only the methods that pass no such number, and plain
- * arithmetic.
+ * A vector for the loops that run for every agent or obstacle. The functions in core/vector.ts are called with too many
+ * types of vector for V8 to compile them well; these methods see one type.
  *
  * Number fields in this folder start at 0.5, so that V8 stores them as doubles from the start.
  */
@@ -10,8 +8,6 @@ export class FastVector {
     x = 0.5;
     y = 0.5;
     z = 0.5;
-    /** The vector's length before the last `normalize`, or a weight that the caller has put here. */
-    magnitude = 0.5;
 
     set(x: number, y: number, z: number): this {
         this.x = x;
@@ -65,22 +61,9 @@ export class FastVector {
         return this.x * v.x + this.y * v.y + this.z * v.z;
     }
 
-    dotAt(floats: Float32Array, at: number): number {
-        return this.x * floats[at] + this.y * floats[at + 1] + this.z * floats[at + 2];
-    }
-
     /** Never quite 0, so that it is safe to divide by. */
     length(): number {
         return Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z + 1e-30);
-    }
-
-    normalize(): this {
-        const magnitude = Math.sqrt(this.x * this.x + this.y * this.y + this.z * this.z + 1e-30);
-        this.magnitude = magnitude;
-        this.x /= magnitude;
-        this.y /= magnitude;
-        this.z /= magnitude;
-        return this;
     }
 
     /** Rotates from world space into the space of the three axes that start at `f[at]`. */

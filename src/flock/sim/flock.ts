@@ -7,7 +7,7 @@ import { Agents } from './agents';
 import { Environment } from './environment';
 import { FastVector } from './fast-vector';
 import { pickDirection, pickPlace } from './flock-bounds';
-import { Param } from './layout';
+import { FULL_FRIGHT, Param } from './layout';
 import { writeParameters } from './parameters';
 import type { FlockSettings } from './settings';
 import { StepClock } from './step-clock';
@@ -43,6 +43,7 @@ export class Flock {
     private readonly environment = new Environment();
     private readonly timedThreats: TimedThreat[] = [];
     private time = 0;
+    private modelHeight = 1;
 
     constructor(public settings: FlockSettings, private readonly source: EnvironmentSource) {
         this.search = new AgentSearch(this.agents, this.clock, settings);
@@ -58,6 +59,17 @@ export class Flock {
         this.applySettings();
         if (settings.seed !== before.seed) this.restart();
         if (settings.count !== before.count) this.setCount(settings.count);
+    }
+
+    /** Sets the wing beats, or loops of a clip, that a calm and a frightened agent make in each metre. */
+    setCadence(calm: number, frightened: number): void {
+        this.environment.floats[Param.BeatsPerMetre] = calm;
+        this.environment.floats[Param.BeatsPerFright] = (frightened - calm) / FULL_FRIGHT;
+    }
+
+    /** Sets the model's height, as a share of its longest side, by which agents that follow the ground stand on it. */
+    setModelHeight(share: number): void {
+        this.modelHeight = share;
     }
 
     /** @param dt - Seconds of the game's time. */
@@ -84,6 +96,7 @@ export class Flock {
     updateEnvironment(): Environment {
         const { environment, timedThreats, time } = this;
         environment.begin(time);
+        environment.floats[Param.Stance] = this.settings.size * this.modelHeight / 2;
         this.source.placeBounds(environment);
         this.source.addAttractors(environment);
         for (let i = timedThreats.length - 1; i >= 0; i--) {

@@ -14,7 +14,7 @@ const MIN_SIDE = 5;
 export interface Grid {
     /** One over a cell's width, as a float32. */
     inverse: number;
-    /** The entries from one cell to the next along Y, and along Z. */
+    /** The entries from one cell to the next along Y, and along Z. A flat grid has one layer, and 0 for Y. */
     strideY: number;
     strideZ: number;
     /** One less than the count of entries, which is a power of two. */
@@ -33,7 +33,7 @@ export interface Snapshot {
     readonly grid: Grid;
 }
 
-export function makeGrid(): Grid {
+function makeGrid(): Grid {
     return { inverse: 0.5, strideY: 0, strideZ: 0, mask: 0, box: new Float32Array(8) };
 }
 
@@ -51,15 +51,15 @@ function powerOfTwoFrom(value: number): number {
 }
 
 /** Sizes the table for the grid's box. The size follows the count of agents, however far apart they are. */
-export function fitGrid(grid: Grid, count: number): void {
+export function fitGrid(grid: Grid, count: number, isFlat: boolean): void {
     const limit = maxCells(count) / SLICES;
-    let x = sideOf(grid, 0), y = sideOf(grid, 1), z = sideOf(grid, 2);
+    let x = sideOf(grid, 0), y = isFlat ? 1 : sideOf(grid, 1), z = sideOf(grid, 2);
     while (x * y * z > limit) {
         if (z >= x && z >= y) z -= z >> 2;
         else if (y >= x) y -= y >> 2;
         else x -= x >> 2;
     }
-    grid.strideY = x * SLICES;
+    grid.strideY = isFlat ? 0 : x * SLICES;
     grid.strideZ = x * y * SLICES;
     grid.mask = powerOfTwoFrom(Math.max(x * y * z * SLICES, MIN_CELLS)) - 1;
 }
@@ -70,7 +70,7 @@ function sideOf({ box, inverse }: Grid, axis: number): number {
     return Math.min(Math.max(cells, axis === 0 ? MIN_SIDE : 3), 1e6) | 0;
 }
 
-/** Rounds as the SIMD kernel does, so that every thread and every query agrees on an agent's cell. */
+/** Rounds as the kernel does, so that every thread and every query agrees on an agent's cell. */
 export function cellOf(grid: Grid, coordinate: number): number {
     const cell = Math.floor(Math.fround(coordinate * grid.inverse));
     return Math.min(Math.max(cell, -0x80000000), 0x7fffffff) | 0;

@@ -1,5 +1,5 @@
-/** An AssemblyScript entry, compiled, in hex. tools/compile-wasm.mjs makes it. */
+/** An AssemblyScript entry, compiled, as text. tools/compile-wasm.mjs makes it. */
 declare module '*?wasm' {
-    const hex: string;
-    export default hex;
+    const text: string;
+    export default text;
 }

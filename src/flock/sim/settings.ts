@@ -24,6 +24,8 @@ export class FlockSettings {
     boundsRadius = 12;
     boundsMode: BoundsMode = 'steer';
     planar = false;
+    followGround = false;
+    maxSlope = 45;
     perceptionRadius = 1.5;
     fieldOfView = 300;
     separationWeight = 1;
@@ -42,7 +44,6 @@ export class FlockSettings {
     predatorWeight = 3;
     size = 0.3;
     sizeVariation = 0.15;
-    beatRate = 5;
     maxCandidates = 128;
     stepRate = 60;
     workers = -1;
@@ -58,7 +59,6 @@ export function checkHalfExtents(name: string, value: unknown): void {
     if (Math.min(x, y, z) < 0.001) reject(name, value, 'a Vec3 whose components are from 0.001 to 1e6');
 }
 
-/** A sample of fewer than 16 neighbours is too noisy to steer by. */
 export const FLOCK_CHECKS: Checks<FlockSettings> = {
     count: integerIn(0, MAX_AGENTS),
     seed: checkSeed,
@@ -67,6 +67,8 @@ export const FLOCK_CHECKS: Checks<FlockSettings> = {
     boundsRadius: checkLength,
     boundsMode: oneOf(Object.values(BoundsMode)),
     planar: checkBoolean,
+    followGround: checkBoolean,
+    maxSlope: numberIn(0, 60),
     perceptionRadius: numberIn(0.001, 10000),
     fieldOfView: numberIn(0, 360),
     separationWeight: checkWeight,
@@ -85,7 +87,6 @@ export const FLOCK_CHECKS: Checks<FlockSettings> = {
     predatorWeight: checkWeight,
     size: numberIn(0.001, 1000),
     sizeVariation: numberIn(0, 0.9),
-    beatRate: numberIn(0, 1000),
     maxCandidates: integerIn(0),
     stepRate: numberIn(1, 1000),
     workers: integerIn(-1, MAX_WORKERS)

@@ -1,14 +1,13 @@
-import type { Snapshot } from './grid';
+import type { Grid, Snapshot } from './grid';
 import { fitGrid, makeSnapshot, maxCells } from './grid';
-import { Agent, Attractor, FIXED_WORDS, Param, Register } from './layout';
-import type { SteeringThread } from './steering-thread';
-import { scratchWords } from './steering-thread';
+import type { KernelThread } from './kernel-thread';
+import { Agent, Attractor, CHUNK, FIXED_WORDS, Param, Phase, Register, SLICES, Scratch, Summary } from './layout';
 
 /** A request for some steps of a flock, and their result. It is plain data, so that it can be posted to a worker. */
 export interface StepJob {
     /** The floats of an `Environment`. */
     environment: Float32Array;
-    /** The mesh obstacles' trees. Null if they are as in the last job. */
+    /** The mesh obstacles' tables. Null if they are as in the last job. */
     meshes: Int32Array | null;
     /** Receives the result. */
     snapshot: Snapshot;
@@ -27,6 +26,9 @@ const WANDER_PERIOD = 4096;
 
 /** The relative speeds of the swirl's waves. They have no common period, so the flock never settles into a ring. */
 const SWIRL_RATES = [0.613, 0.871, 0.439];
+
+/** The parts in which threads share a sort. They hold unequal counts of agents, so there are more than threads. */
+const BANDS = 32;
 
 export function makeJob(): StepJob {
     return {
@@ -49,32 +51,34 @@ export class Simulator {
     private rowsView: Float32Array = new Float32Array(0);
     private cellsView: Int32Array = new Int32Array(0);
 
-    constructor(private readonly steering: SteeringThread, private readonly threads: number) {}
+    constructor(private readonly thread: KernelThread, private readonly threads = 1) {}
 
     /** The job must have agents, and must reload if the perception radius or the snapshot's capacity has changed. */
     run(job: StepJob): void {
-        const { steering, steering: { memory } } = this;
-        const { snapshot } = job;
+        const { thread } = this, { snapshot } = job;
+        const chunks = Math.ceil(snapshot.count / CHUNK);
         if (job.reload) this.layOut(snapshot.rows.length / Agent.Words);
         this.copyInEnvironment(job);
-        const { floats, ints } = memory;
+        const { floats, ints } = thread;
         if (job.reload) {
             ints[Register.Count] = snapshot.count;
             floats.set(snapshot.rows, ints[Register.NextRows]);
-            this.sort(snapshot);
+            thread.run(Phase.Measure, chunks);
+            this.sort(snapshot, chunks);
         }
         for (let step = job.firstStep; step < job.firstStep + job.steps; step++) {
             this.setClocks(step);
-            steering.steerAll();
-            this.sort(snapshot);
+            thread.kernel.surveyScenery();
+            thread.run(Phase.Steer, chunks);
+            this.sort(snapshot, chunks);
             floats[Param.Elapsed] += floats[Param.StepTime];
         }
         this.copyOut(snapshot);
     }
 
     private layOut(agents: number): void {
-        // A kernel works in blocks, which may reach beyond the last agent.
-        const { ints } = this.steering.memory;
+        // The kernel works in blocks, which may reach beyond the last agent.
+        const { ints } = this.thread;
         const capacity = (agents + 31) & ~15;
         let at = FIXED_WORDS;
         const place = (register: Register, words: number): void => {
@@ -86,19 +90,22 @@ export class Simulator {
         place(Register.NextRows, capacity * Agent.Words);
         place(Register.Columns, capacity * 3);
         place(Register.Keys, capacity);
+        place(Register.Summaries, Math.ceil(capacity / CHUNK) * Summary.Words);
         place(Register.Cells, maxCells(agents) + 16);
-        place(Register.Scratch, scratchWords(capacity) * this.threads);
+        ints[Register.ScratchWords] = Scratch.Lists + capacity * 5;
+        place(Register.Scratch, ints[Register.ScratchWords] * this.threads);
         this.meshesMoved ||= ints[Register.Meshes] !== at;
         place(Register.Meshes, 0);
     }
 
     private copyInEnvironment({ environment, meshes }: StepJob): void {
-        const { memory } = this.steering;
+        const { thread } = this;
         this.meshes = meshes ?? this.meshes;
-        const first = memory.ints[Register.Meshes] + this.meshes.length;
-        const end = first + environment.length;
-        memory.reserve(end);
-        const { floats, ints } = memory;
+        const first = thread.ints[Register.Meshes] + this.meshes.length;
+        const lists = first + environment.length;
+        const end = lists + environment[Param.Obstacles] * (1 + this.threads * 3);
+        thread.reserve(end);
+        const { floats, ints } = thread;
         if (meshes || this.meshesMoved) ints.set(this.meshes, ints[Register.Meshes]);
         this.meshesMoved = false;
         floats.set(environment, first);
@@ -106,11 +113,12 @@ export class Simulator {
         ints[Register.Attractors] = first + FIXED_WORDS;
         const attractors = floats[Param.Targets] + floats[Param.Threats];
         ints[Register.Obstacles] = first + FIXED_WORDS + attractors * Attractor.Words;
+        ints[Register.ObstacleLists] = lists;
         ints[Register.End] = end;
     }
 
     private setClocks(step: number): void {
-        const { floats: f, ints } = this.steering.memory;
+        const { floats: f, ints } = this.thread;
         ints[Register.Step] = step;
         f[Param.WanderTime] = step * f[Param.WanderRate] % WANDER_PERIOD;
         for (let axis = 0; axis < 3; axis++) {
@@ -118,20 +126,33 @@ export class Simulator {
         }
     }
 
-    private sort({ grid }: Snapshot): void {
-        const { kernel, memory: { floats, ints } } = this.steering;
-        kernel.measure();
+    private sort({ grid }: Snapshot, chunks: number): void {
+        const { thread, thread: { floats, ints } } = this;
+        thread.kernel.mergeBoxes();
         for (let i = 0; i < grid.box.length; i++) grid.box[i] = floats[Param.Box + i];
         grid.inverse = floats[Param.InverseRadius];
-        fitGrid(grid, ints[Register.Count]);
+        const isFlat = floats[Param.Walks] > 0 || grid.box[1] === grid.box[5];
+        fitGrid(grid, ints[Register.Count], isFlat);
         ints[Register.StrideY] = grid.strideY;
         ints[Register.StrideZ] = grid.strideZ;
         ints[Register.Mask] = grid.mask;
-        kernel.sort();
+        this.listRuns(grid);
+        thread.run(Phase.FindKeys, chunks);
+        thread.run(Phase.Sort, this.threads > 1 ? BANDS : 1);
+    }
+
+    /** A run is consecutive slices along X. There are nine around an agent, or three in a flat grid. */
+    private listRuns({ strideY, strideZ }: Grid): void {
+        const { ints } = this.thread;
+        let runs = 0;
+        for (let z = -strideZ; z <= strideZ; z += strideZ) {
+            for (let y = -strideY; y <= strideY; y += strideY || 1) ints[Register.RunOffsets + runs++] = y + z - SLICES;
+        }
+        ints[Register.RunCount] = runs;
     }
 
     private copyOut(snapshot: Snapshot): void {
-        const { floats, ints } = this.steering.memory;
+        const { floats, ints } = this.thread;
         snapshot.count = ints[Register.Count];
         this.rowsView = viewOf(floats, ints[Register.Rows], snapshot.count * Agent.Words, this.rowsView);
         this.cellsView = viewOf(ints, ints[Register.Cells], snapshot.grid.mask + 2, this.cellsView);

@@ -1,5 +1,6 @@
-/** Odd multipliers whose multiples spread evenly, and independently of each other. Shaders use them too. */
-export const SIZE_SEQUENCE = 0xc13fa9a9;
+export { SIZE_SEQUENCE } from './layout';
+
+/** As `SIZE_SEQUENCE`, and independent of it. Shaders use both. */
 export const SHADE_SEQUENCE = 0x91e10da5;
 
 /** How much an agent differs from the average in size or in shade, from -1 to 1. */

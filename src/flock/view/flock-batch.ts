@@ -1,85 +1,138 @@
-import type { AppBase, EventHandle, LayerComposition } from 'playcanvas';
+import type { AppBase, EventHandle, Layer, LayerComposition } from 'playcanvas';
 import { BUFFER_DYNAMIC, GraphNode, MeshInstance, TYPE_FLOAT32, VertexBuffer, VertexFormat } from 'playcanvas';
-import type { BatchStyle } from '../../render/batch';
+import { capacityFor } from '../../core/arrays';
+import type { Bounds } from '../../core/bounds';
 import { InstanceMaterials } from '../../render/instance-materials';
-import { addToLayers, destroyMeshInstances, removeFromLayers, setShadows } from '../../render/mesh-instances';
-import { FLOCK_FEED } from './flock-feed';
+import { destroyMeshInstances, setBounds, setShadows } from '../../render/mesh-instances';
+import type { AgentModel } from './agent-model';
+import { ANIMATED_FEED, STIFF_FEED } from './flock-feed';
 
-type FlockStyle = Omit<BatchStyle, 'center' | 'radius'>;
-
-/** The shader's uniforms, which flock-feed.ts explains. `FlockView` writes them. */
-class FlockUniforms {
-    readonly model = new Float32Array(16);
+/** The uniforms that all levels share, which flock-feed.ts explains. `FlockView` writes them. */
+export class FlockUniforms {
     readonly look = new Float32Array(4);
     readonly up = new Float32Array(4);
     readonly beat = new Float32Array(4);
     readonly color = new Float32Array(4);
 }
 
-/** Draws a flock's rows: one vertex buffer, and a mesh instance for each sub-mesh. */
+/**
+ * Draws the agents of one level from one vertex buffer. Each sub-mesh has a mesh instance for the cameras, which draws
+ * the first rows, and one for the shadows, which draws them all.
+ */
 export class FlockBatch {
-    readonly uniforms = new FlockUniforms();
-    readonly meshInstances: MeshInstance[];
+    /** The uniform `flock_model`. */
+    readonly modelMatrix = new Float32Array(16);
+    readonly castsShadows: boolean;
+    private readonly seen: MeshInstance[];
+    private readonly casters: MeshInstance[];
     private readonly materials: InstanceMaterials;
     private readonly format: VertexFormat;
     private readonly layersChanged: EventHandle;
     private buffer: VertexBuffer | null = null;
-    /** The vertex buffer's own copy of the rows, to restore it from while the flock's array is away in a worker. */
+    /** The vertex buffer's storage, from which it restores itself after a lost context. */
     private rows = new Float32Array(0);
+    private doubles = new Float64Array(0);
 
-    constructor(private readonly app: AppBase, readonly style: FlockStyle) {
-        const device = app.graphicsDevice;
-        const node = new GraphNode(style.name);
-        this.materials = new InstanceMaterials(device, FLOCK_FEED);
-        this.format = new VertexFormat(device, Object.values(FLOCK_FEED.attributes).map(
+    constructor(private readonly app: AppBase, name: string, readonly level: AgentModel, uniforms: FlockUniforms) {
+        const device = app.graphicsDevice, feed = level.clips ? ANIMATED_FEED : STIFF_FEED, node = new GraphNode(name);
+        this.materials = new InstanceMaterials(device, feed);
+        this.format = new VertexFormat(device, Object.values(feed.attributes).map(
             semantic => ({ semantic, components: 4, type: TYPE_FLOAT32 })
         ));
-        this.meshInstances = style.meshes.map((mesh, i) => {
-            const meshInstance = new MeshInstance(mesh, this.materials.acquire(style.materials[i]), node);
-            for (const [name, data] of Object.entries(this.uniforms)) meshInstance.setParameter(`flock_${name}`, data);
-            style.parameters[i]?.attach(meshInstance);
-            meshInstance.visible = false;
-            return setShadows(meshInstance, style.shadows[i]);
-        });
-        addToLayers(this, app.scene.layers);
+        this.castsShadows = level.model.shadows.some(({ castShadows }) => castShadows);
+        this.seen = this.createMeshInstances(node, uniforms);
+        this.casters = this.createMeshInstances(node, uniforms);
+        this.replaceBuffer(capacityFor(0));
+        this.enter(app.scene.layers);
         this.layersChanged = app.scene.on('set:layers', (before: LayerComposition, after: LayerComposition) => {
-            removeFromLayers(this, before);
-            addToLayers(this, after);
+            this.leave(before);
+            this.enter(after);
         });
     }
 
-    /** Sends the first `count` rows to the GPU, and returns their size in bytes. */
-    upload(rows: Float32Array, count: number): number {
+    /** The storage for `count` rows, as doubles. What it held may be lost. */
+    reserve(count: number): Float64Array {
+        const capacity = this.rows.byteLength / this.format.size;
+        if (count > capacity || capacity > capacityFor(count) * 8 + 4096) this.replaceBuffer(capacityFor(count));
+        return this.doubles;
+    }
+
+    /** Draws the first `count` of a flock's rows as they are. Returns the bytes uploaded. */
+    uploadAll(rows: Float32Array, count: number): number {
+        this.reserve(count);
+        // The flock's spare rows may not fit, but nearly always do, and a view of the others would be garbage.
+        this.rows.set(rows.length <= this.rows.length ? rows : rows.subarray(0, count * this.format.size / 4));
+        return this.upload(count, count);
+    }
+
+    /** Sends the first `count` rows to the GPU, of which the cameras draw `seenCount`. Returns their size in bytes. */
+    upload(seenCount: number, count: number): number {
         const bytes = count * this.format.size;
-        if (rows.length !== this.rows.length) {
-            this.replaceBuffer(rows);
-        } else if (count > 0) {
-            this.rows.set(rows);
-            this.buffer!.unlock(0, bytes);
-        }
-        for (let i = 0; i < this.meshInstances.length; i++) {
-            this.meshInstances[i].instancingCount = count;
-            this.meshInstances[i].visible = count > 0;
-        }
+        if (count > 0) this.buffer!.unlock(0, bytes);
+        setCounts(this.seen, seenCount);
+        setCounts(this.casters, count);
         return bytes;
     }
 
+    setBounds(bounds: Bounds, margin: number): void {
+        setBounds(this.seen, bounds, margin);
+        setBounds(this.casters, bounds, margin);
+    }
+
     destroy(): void {
+        const { materials, parameters } = this.level.model;
         this.layersChanged.off();
-        removeFromLayers(this, this.app.scene.layers);
-        destroyMeshInstances(this.meshInstances, this.style.parameters);
-        for (const material of this.style.materials) this.materials.release(material);
+        this.leave(this.app.scene.layers);
+        for (const meshInstances of [this.seen, this.casters]) {
+            destroyMeshInstances(meshInstances, parameters);
+            for (const material of materials) this.materials.release(material);
+        }
         this.buffer?.destroy();
     }
 
-    private replaceBuffer(rows: Float32Array): void {
-        const { format } = this;
-        this.rows = rows.slice();
-        this.buffer?.destroy();
-        this.buffer = new VertexBuffer(this.app.graphicsDevice, format, rows.byteLength / format.size, {
-            usage: BUFFER_DYNAMIC,
-            data: this.rows.buffer
+    private createMeshInstances(node: GraphNode, uniforms: FlockUniforms): MeshInstance[] {
+        const { model, clips } = this.level;
+        return model.meshes.map((mesh, i) => {
+            const meshInstance = new MeshInstance(mesh, this.materials.acquire(model.materials[i]), node);
+            const all = { ...uniforms, model: this.modelMatrix, ...clips?.uniformsOf(i) };
+            for (const [name, data] of Object.entries(all)) meshInstance.setParameter(`flock_${name}`, data);
+            model.parameters[i]?.attach(meshInstance);
+            meshInstance.visible = false;
+            return setShadows(meshInstance, model.shadows[i]);
         });
-        for (const meshInstance of this.meshInstances) meshInstance.setInstancing(this.buffer, true);
+    }
+
+    private layersIn(composition: LayerComposition): Layer[] {
+        return this.level.model.layers.flatMap(id => composition.getLayerById(id) ?? []);
+    }
+
+    private enter(composition: LayerComposition): void {
+        for (const layer of this.layersIn(composition)) {
+            layer.addMeshInstances(this.seen, true);
+            layer.addShadowCasters(this.casters);
+        }
+    }
+
+    private leave(composition: LayerComposition): void {
+        for (const layer of this.layersIn(composition)) {
+            layer.removeMeshInstances(this.seen, true);
+            layer.removeShadowCasters(this.casters);
+        }
+    }
+
+    private replaceBuffer(capacity: number): void {
+        const { format } = this, data = new ArrayBuffer(capacity * format.size);
+        this.rows = new Float32Array(data);
+        this.doubles = new Float64Array(data);
+        this.buffer?.destroy();
+        this.buffer = new VertexBuffer(this.app.graphicsDevice, format, capacity, { usage: BUFFER_DYNAMIC, data });
+        for (const meshInstance of [...this.seen, ...this.casters]) meshInstance.setInstancing(this.buffer, true);
+    }
+}
+
+function setCounts(meshInstances: MeshInstance[], count: number): void {
+    for (let i = 0; i < meshInstances.length; i++) {
+        meshInstances[i].instancingCount = count;
+        meshInstances[i].visible = count > 0;
     }
 }

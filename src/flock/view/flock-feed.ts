@@ -1,17 +1,19 @@
 import { SEMANTIC_ATTR11, SEMANTIC_ATTR12, SEMANTIC_ATTR14 } from 'playcanvas';
 import type { InstanceFeed } from '../../render/instance-feed';
+import { FULL_FRIGHT } from '../sim/layout';
 import { SHADE_SEQUENCE, SIZE_SEQUENCE } from '../sim/variation';
+import { NO_POSE_GLSL, NO_POSE_WGSL, POSE_GLSL, POSE_WGSL } from './pose-chunks';
 
 /** Metres a second squared. A turn this hard banks an agent by 45 degrees. */
 export const BANKING_GRAVITY = 9.81;
 
 // An agent's row holds its state, not a matrix: position and slot, velocity and motion scale, acceleration and beat.
-// Each vertex builds its own matrix from the row, bent by the wing beat, so that normals and shadows follow for free.
+// Each vertex builds its own matrix from the row, posed and bent by the beat, so that normals and shadows follow.
 //
 // flock_model  from the model's space to one in which the model is centred, at most 1 long, and faces -Z
 // flock_look   size, size variation, colour variation, and the seconds before the end of the step at which to draw
 // flock_up     the up vector, and the tangent of the bank angle for each unit of sideways acceleration
-// flock_beat   the swing angles of wings and tail in radians, and the beats for each metre
+// flock_beat   the swing angles of wings and tail in radians, and the beats for each metre, calm and frightened
 const GLSL = `
 attribute vec4 agent_place;
 attribute vec4 agent_motion;
@@ -32,8 +34,11 @@ mat4 getModelMatrix() {
     vec3 back = normalize(agent_turn.xyz * lag - agent_motion.xyz + vec3(0.0, 0.0, 1e-9));
     vec3 level = normalize(cross(flock_up.xyz, back) + vec3(1e-5, 2e-5, 3e-5));
     vec3 up = normalize(cross(back, level) + level * dot(agent_turn.xyz, level) * flock_up.w);
-    vec3 local = (flock_model * vec4(vertex_position.xyz, 1.0)).xyz;
-    float phase = 6.283185 * (agent_turn.w - lag * length(agent_motion.xyz) * flock_beat.z);
+    float fright = floor(agent_turn.w) / ${FULL_FRIGHT}.0;
+    float beat = fract(fract(agent_turn.w) - lag * length(agent_motion.xyz) * mix(flock_beat.z, flock_beat.w, fright));
+    mat4 model = flock_model * agentPose(beat, min(fright, 1.0));
+    vec3 local = (model * vec4(vertex_position.xyz, 1.0)).xyz;
+    float phase = 6.283185 * beat;
     float roll = flock_beat.x * sin(phase - 2.0 * abs(local.x)) * clamp(local.x * 3.0, -1.0, 1.0);
     float yaw = flock_beat.y * sin(phase - 4.0 * local.z) * (0.15 + 1.2 * max(local.z, 0.0));
     mat3 bend = mat3(cos(roll), sin(roll), 0.0, -sin(roll), cos(roll), 0.0, 0.0, 0.0, 1.0) *
@@ -41,7 +46,7 @@ mat4 getModelMatrix() {
     float size = flock_look.x * (1.0 + flock_look.y * agentVariation(${SIZE_SEQUENCE}u));
     mat3 basis = mat3(cross(up, back), up, back) * bend * size;
     vec3 center = agent_place.xyz - agent_motion.xyz * lag;
-    return mat4(vec4(basis[0], 0.0), vec4(basis[1], 0.0), vec4(basis[2], 0.0), vec4(center, 1.0)) * flock_model;
+    return mat4(vec4(basis[0], 0.0), vec4(basis[1], 0.0), vec4(basis[2], 0.0), vec4(center, 1.0)) * model;
 }`;
 
 const WGSL = `
@@ -64,8 +69,12 @@ fn getModelMatrix() -> mat4x4f {
     let back = normalize(agent_turn.xyz * lag - agent_motion.xyz + vec3f(0.0, 0.0, 1e-9));
     let level = normalize(cross(uniform.flock_up.xyz, back) + vec3f(1e-5, 2e-5, 3e-5));
     let up = normalize(cross(back, level) + level * dot(agent_turn.xyz, level) * uniform.flock_up.w);
-    let local = (uniform.flock_model * vec4f(vertex_position.xyz, 1.0)).xyz;
-    let phase = 6.283185 * (agent_turn.w - lag * length(agent_motion.xyz) * uniform.flock_beat.z);
+    let fright = floor(agent_turn.w) / ${FULL_FRIGHT}.0;
+    let cadence = mix(uniform.flock_beat.z, uniform.flock_beat.w, fright);
+    let beat = fract(fract(agent_turn.w) - lag * length(agent_motion.xyz) * cadence);
+    let model = uniform.flock_model * agentPose(beat, min(fright, 1.0));
+    let local = (model * vec4f(vertex_position.xyz, 1.0)).xyz;
+    let phase = 6.283185 * beat;
     let roll = uniform.flock_beat.x * sin(phase - 2.0 * abs(local.x)) * clamp(local.x * 3.0, -1.0, 1.0);
     let yaw = uniform.flock_beat.y * sin(phase - 4.0 * local.z) * (0.15 + 1.2 * max(local.z, 0.0));
     let bend = mat3x3f(cos(roll), sin(roll), 0.0, -sin(roll), cos(roll), 0.0, 0.0, 0.0, 1.0) *
@@ -73,12 +82,17 @@ fn getModelMatrix() -> mat4x4f {
     let size = uniform.flock_look.x * (1.0 + uniform.flock_look.y * agentVariation(${SIZE_SEQUENCE}u));
     let basis = mat3x3f(cross(up, back), up, back) * bend * size;
     let center = agent_place.xyz - agent_motion.xyz * lag;
-    return mat4x4f(vec4f(basis[0], 0.0), vec4f(basis[1], 0.0), vec4f(basis[2], 0.0), vec4f(center, 1.0)) *
-        uniform.flock_model;
+    return mat4x4f(vec4f(basis[0], 0.0), vec4f(basis[1], 0.0), vec4f(basis[2], 0.0), vec4f(center, 1.0)) * model;
 }`;
 
-export const FLOCK_FEED: InstanceFeed = {
-    attributes: { agent_place: SEMANTIC_ATTR11, agent_motion: SEMANTIC_ATTR12, agent_turn: SEMANTIC_ATTR14 },
-    glsl: { transformInstancingVS: GLSL },
-    wgsl: { transformInstancingVS: WGSL }
-};
+export const STIFF_FEED = feedWith('stiff agent', NO_POSE_GLSL, NO_POSE_WGSL);
+export const ANIMATED_FEED = feedWith('animated agent', POSE_GLSL, POSE_WGSL);
+
+function feedWith(name: string, poseGlsl: string, poseWgsl: string): InstanceFeed {
+    return {
+        name,
+        attributes: { agent_place: SEMANTIC_ATTR11, agent_motion: SEMANTIC_ATTR12, agent_turn: SEMANTIC_ATTR14 },
+        glsl: { transformInstancingVS: poseGlsl + GLSL },
+        wgsl: { transformInstancingVS: poseWgsl + WGSL }
+    };
+}

@@ -4,6 +4,7 @@ import { logWarning } from '../../core/log';
 import type { SolverGroup } from '../data/group';
 import { BodyMode, Flag, State } from '../data/states';
 import type { World } from '../data/world';
+import { countMoving } from '../state/bodies';
 import { setGrounded } from '../state/grounding';
 import { isSettled } from '../state/predicates';
 import { setState } from '../state/set-state';
@@ -48,8 +49,8 @@ export function evictBody(world: World, slot: Slot): void {
 }
 
 /** Says once that a solver is full. */
-export function hasRoomToMove({ fastGroup, flyers }: World, group: SolverGroup): boolean {
-    if (group.awake.size + (group === fastGroup ? flyers.size : 0) < group.capacity) return true;
+export function hasRoomToMove(world: World, group: SolverGroup): boolean {
+    if (countMoving(world, group) < group.capacity) return true;
     if (!group.hasWarnedFull) {
         logWarning(`${group.capacity.toLocaleString('en')} instances can move at once. More wait for some to rest.`);
     }

@@ -11,7 +11,7 @@ import { Zone } from '../data/spatial-index';
 import { Flag, State } from '../data/states';
 import type { World } from '../data/world';
 import { loadBodySolid } from '../state/body-pose';
-import { bearsWeight, groupOf, hasWeight, isSettled, isVisibleTo } from '../state/predicates';
+import { bearsWeight, groupOf, hasWeight, isSettled, isVisibleTo, ploughs } from '../state/predicates';
 import { EVERYTHING, overlapInstances } from '../state/queries';
 import { isNearlyAsleep, removeSupport, watchSupport } from '../state/supports';
 import { reviveAlone } from './convert';
@@ -98,6 +98,6 @@ export function liesOn(world: World, slot: Slot, support: Solid): boolean {
 function isNoSupport(other: Slot, world: World): boolean {
     const { table } = world;
     const isSteady = other !== subject && table.state[other] !== State.Pending && isSettled(world, other);
-    if (!isSteady || !isVisibleTo(world, groupOf(world, subject), other)) return true;
+    if (!isSteady || !isVisibleTo(world, groupOf(world, subject), other) || ploughs(world, subject, other)) return true;
     return !liesOn(world, subject, table.loadSolid(other, lower));
 }

@@ -7,6 +7,7 @@ import type { Column } from '../../save/codec';
 import { columnOf } from '../../save/codec';
 import type { SavedRows } from '../../save/format';
 import { Rest, Status } from '../../save/format';
+import { toJson } from '../../save/json';
 import type { StopAction } from '../data/choices';
 import type { Pool } from '../data/pool';
 import { Flag, State } from '../data/states';
@@ -33,7 +34,8 @@ export function captureRows(world: World, { members, sink }: Pool): SavedRows {
     for (let i = 0; i < count; i++) {
         const slot = members[i], json = table.userValues.size > 0 && toJson(table.userValues.get(slot));
         handles[i] = table.handles.handleOf(slot);
-        status[i] = statusOf(world, slot) | (lifetimes.expiries.keyOf(slot) < Infinity ? Status.Timed : 0);
+        status[i] = statusOf(world, slot) | (lifetimes.expiries.keyOf(slot) < Infinity ? Status.Timed : 0) |
+            (table.has(slot, Flag.LostSupport) ? Status.LostSupport : 0);
         if (status[i] & Status.Moving) moving.push(slot);
         if (status[i] & Status.Timed) timed.push(slot);
         if (json && values.push(json)) valueRows.push(i);
@@ -62,20 +64,25 @@ export function discardRows(world: World, { members }: Pool): void {
     while (members.length > 0) discardInstance(world, members.at(-1)!);
 }
 
+/** Has the instances get new handles when they are restored. */
+export function forgetHandles(rows: SavedRows): void {
+    rows.handles = { count: rows.handles.count, stride: 0, data: Uint32Array.of(NO_HANDLE) };
+}
+
 /**
- * Adds saved instances to a pool, and returns their slots.
- * @param keepsHandles - Their slots must then be free. Call `HandleAllocator.listFreeSlots` before the next spawn.
+ * Adds saved instances to a pool, and returns their slots. Those that their handles name must be free. Call
+ * `HandleAllocator.listFreeSlots` before anything gets a new handle.
  */
-export function restoreRows(world: World, pool: Pool, rows: SavedRows, keepsHandles: boolean): Int32Array {
+export function restoreRows(world: World, pool: Pool, rows: SavedRows): Int32Array {
     const { table } = world, { handles, status, velocities, secondsLeft, timerActions } = rows;
     const slots = new Int32Array(handles.count);
     for (let i = 0, moving = 0, timed = 0; i < handles.count; i++) {
-        const slot = slots[i] = table.allocate(pool, keepsHandles ? valueAt(handles, i) as Handle : NO_HANDLE);
+        const slot = slots[i] = table.allocate(pool, valueAt(handles, i) as Handle);
         if (slot === NO_SLOT) return slots.subarray(0, i);
         const bits = valueAt(status, i), rest: Rest = bits & Status.Rest;
         const simulates = rest === Rest.Simulated && pool.canSimulate, isLying = simulates && !!(bits & Status.Asleep);
         table.flags[slot] = (simulates ? Flag.Simulates : 0) | (bits & Status.Gravity ? Flag.Gravity : 0) |
-            (isLying ? Flag.PutToSleep : 0);
+            (isLying ? Flag.PutToSleep : 0) | (bits & Status.LostSupport ? Flag.LostSupport : 0);
         placeRow(world, slot, rows, i);
         if (bits & Status.Moving) {
             const at = moving++ * velocities.stride;
@@ -125,22 +132,4 @@ function gather<T extends Column['data']>(
         for (let k = 0; k < width; k++) out[first + i * stride + k] = source[slots[i] * width + k];
     }
     return out;
-}
-
-/** Null unless JSON gives the value back as it was. An entity, a `Vec3` or a cycle would not come back. */
-function toJson(value: unknown): string | null {
-    try {
-        return JSON.stringify(value, keepPlain) ?? null;
-    } catch {
-        return null;
-    }
-}
-
-function keepPlain(this: Record<string, unknown>, key: string, value: unknown): unknown {
-    const original = this[key];
-    const isPlain = typeof original === 'object'
-        ? !original || [Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(original))
-        : typeof original !== 'function' && (typeof original !== 'number' || Number.isFinite(original));
-    if (!isPlain) throw new TypeError(key);
-    return value;
 }

@@ -2,7 +2,8 @@ import { withRoom } from '../../core/arrays';
 import { loadQuaternion, saveQuaternion } from '../../core/quaternion';
 import { load, save, vector } from '../../core/vector';
 import type { Shape } from '../../geometry/shape';
-import type { Solid } from '../../geometry/solid';
+import { Solid } from '../../geometry/solid';
+import type { Pool } from './pool';
 
 /** What has left a place, which decides how sure it is that an instance that lies there was resting on it. */
 export const enum SupportKind {
@@ -15,7 +16,15 @@ export const enum SupportKind {
     Woken
 }
 
-const enum SupportField { Position = 0, Rotation = 3, Scale = 7, Kind = 10, Group = 11, Stride = 12 }
+export class RemovedSupport {
+    readonly solid = new Solid();
+    kind = SupportKind.Exact;
+    /** Its collision group. */
+    group = 0;
+    isDebris = false;
+}
+
+const enum SupportField { Position = 0, Rotation = 3, Scale = 7, Kind = 10, Group, IsDebris, Stride }
 
 /** Floats. An array that has grown beyond this is dropped when the queue is cleared. */
 const MAX_KEPT = 65536;
@@ -32,32 +41,35 @@ export class RemovedSupports {
         return this.shapes.length - this.head;
     }
 
-    /** The collision group of the oldest. The queue must not be empty. */
-    get oldestGroup(): number {
-        return this.data[this.head * SupportField.Stride + SupportField.Group];
-    }
-
-    push(solid: Solid, kind: SupportKind, group: number): void {
+    /** @param pool - Null for one of the game's colliders. */
+    push(solid: Solid, kind: SupportKind, pool: Pool | null): void {
         const at = this.shapes.length * SupportField.Stride;
         this.shapes.push(solid.shape);
-        this.data = withRoom(this.data, this.shapes.length, SupportField.Stride);
-        save(this.data, at + SupportField.Position, solid.position);
-        saveQuaternion(this.data, at + SupportField.Rotation, solid.rotation);
-        save(this.data, at + SupportField.Scale, solid.scale);
-        this.data[at + SupportField.Kind] = kind;
-        this.data[at + SupportField.Group] = group & 0xffff;
+        const data = this.data = withRoom(this.data, this.shapes.length, SupportField.Stride);
+        save(data, at + SupportField.Position, solid.position);
+        saveQuaternion(data, at + SupportField.Rotation, solid.rotation);
+        save(data, at + SupportField.Scale, solid.scale);
+        data[at + SupportField.Kind] = kind;
+        data[at + SupportField.Group] = (pool?.settings.collisionGroup ?? -1) & 0xffff;
+        data[at + SupportField.IsDebris] = Number(!!pool?.pieces);
     }
 
-    /** Takes the oldest out into `out`, and returns its kind. The queue must not be empty. */
-    shift(out: Solid): SupportKind {
-        const { data } = this, at = this.head * SupportField.Stride;
-        const kind = data[at + SupportField.Kind];
-        load(out.position, data, at + SupportField.Position);
-        loadQuaternion(out.rotation, data, at + SupportField.Rotation);
-        load(size, data, at + SupportField.Scale);
-        out.setShape(this.shapes[this.head++], size);
-        if (this.head >= this.size) this.compact();
-        return kind;
+    /** @param index - From the oldest. */
+    read(index: number, out: RemovedSupport): RemovedSupport {
+        const { data } = this, { solid } = out, at = (this.head + index) * SupportField.Stride;
+        load(solid.position, data, at + SupportField.Position);
+        loadQuaternion(solid.rotation, data, at + SupportField.Rotation);
+        solid.setShape(this.shapes[this.head + index], load(size, data, at + SupportField.Scale));
+        out.kind = data[at + SupportField.Kind];
+        out.group = data[at + SupportField.Group];
+        out.isDebris = data[at + SupportField.IsDebris] === 1;
+        return out;
+    }
+
+    /** Takes the oldest out. The queue must not be empty. */
+    shift(out: RemovedSupport): void {
+        this.read(0, out);
+        if (++this.head >= this.size) this.compact();
     }
 
     clear(): void {

@@ -2,6 +2,7 @@
 import { clamp } from '../../core/vector';
 import type { SolverGroup } from '../data/group';
 import type { World } from '../data/world';
+import { countMoving } from '../state/bodies';
 import { budgetMsOf, hasTimeBudget } from '../state/predicates';
 
 /** The threshold of size rises above one share of the budget, and falls below another. */
@@ -17,9 +18,8 @@ const LEAST_BODIES = 64;
 
 /** Takes in the milliseconds that a step has cost. */
 export function steerDetail(world: World, group: SolverGroup, ms: number): void {
-    const moving = group.awake.size + (group === world.fastGroup ? world.flyers.size : 0);
     const share = ms / budgetMsOf(world, group);
-    if (!hasTimeBudget(world, group) || moving < LEAST_BODIES) group.leastSize = 0;
+    if (!hasTimeBudget(world, group) || countMoving(world, group) < LEAST_BODIES) group.leastSize = 0;
     else if (share > RISE_SHARE) group.leastSize = clamp(group.leastSize * Math.max(share, RISE), FIRST_SIZE, 1);
     else if (share < FALL_SHARE) group.leastSize = group.leastSize > FIRST_SIZE ? group.leastSize * FALL : 0;
 }

@@ -3,7 +3,7 @@ import type { Handle, Slot } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';
 import { beginChange } from '../actions/convert';
 import { becomeGuest } from '../actions/guests';
-import { canBeLoosened, loosen } from '../actions/loosen';
+import { canBeLoosened, isHeldUp, loosen } from '../actions/loosen';
 import { applyStopAction, deferStopAction } from '../actions/stop';
 import type { InstanceReason } from '../data/events';
 import { Fate } from '../data/fate';
@@ -43,6 +43,7 @@ function applyFate(world: World, fate: Fate, handle: Handle): void {
     const { table } = world, slot = table.handles.slotOf(handle);
     if (slot === NO_SLOT) return;
     if (fate === Fate.Struck || fate === Fate.Unsupported) {
+        if (fate === Fate.Unsupported) table.pool[slot].observer?.noteUnsupported?.(slot);
         if (table.state[slot] === State.Stored) reviveMoving(world, slot, fate === Fate.Struck ? 'hit' : 'unsupported');
     } else if (fate === Fate.Undermined) {
         if (canBeLoosened(world, slot) && !world.awake.has(slot)) loosen(world, slot);
@@ -60,6 +61,7 @@ function applyFateOfBody(world: World, fate: Fate, slot: Slot): void {
     if (fate === Fate.Woke) {
         if (!commands.hasSleep(slot)) table.setFlag(slot, Flag.PutToSleep, false);
         noteAwake(world, slot);
+        noticeLostSupport(world, slot);
     } else if (fate === Fate.NearLimit) {
         checkPlace(world, slot);
     } else if (fate === Fate.FellTooLong) {
@@ -70,6 +72,12 @@ function applyFateOfBody(world: World, fate: Fate, slot: Slot): void {
         if (fate === Fate.Slept) noteAsleep(world, slot);
         else if (stopsAtRest(autoStop)) applyStopAction(world, slot, autoStop.action, 'autoStop');
     }
+}
+
+/** A solver does not say why a sleeper woke. What has knocked its support away has woken that first. */
+function noticeLostSupport(world: World, slot: Slot): void {
+    const { table } = world, { isBreakable, observer } = table.pool[slot];
+    if (isBreakable && !table.has(slot, Flag.LostSupport) && !isHeldUp(world, slot)) observer!.noteUnsupported?.(slot);
 }
 
 /** The solver has set a stored instance moving already. */

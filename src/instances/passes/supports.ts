@@ -1,16 +1,15 @@
 import { Bounds } from '../../core/bounds';
 import type { Handle, Slot } from '../../core/handles';
 import { NO_SLOT } from '../../core/handles';
-import { Solid } from '../../geometry/solid';
 import { CONTACT_GAP, canBeLoosened, isHeldUp, liesOn, loosen } from '../actions/loosen';
-import { SupportKind } from '../data/removed-supports';
+import { RemovedSupport, SupportKind } from '../data/removed-supports';
 import { Zone } from '../data/spatial-index';
 import { State } from '../data/states';
 import type { World } from '../data/world';
 
 const SUPPORTS_PER_STEP = 1024;
 
-const support = new Solid();
+const support = new RemovedSupport();
 const region = new Bounds();
 /** What lies on `support`. By handle, since reviving one fires events whose listeners may remove others. */
 const loads: Handle[] = [];
@@ -23,21 +22,26 @@ export function loosenUnsupported(world: World): void {
             removed.clear();
             return;
         }
-        const group = removed.oldestGroup, kind = removed.shift(support);
-        support.addTo(region.clear(), CONTACT_GAP);
+        removed.shift(support);
+        const { solid, kind, group } = support;
+        solid.addTo(region.clear(), CONTACT_GAP);
         colliders.wake(region, group);
         const zones = kind === SupportKind.Woken ? Zone.Bodies : Zone.Resting | Zone.Bodies;
         index.searchBox(zones, region, collectLoad, world);
         while (loads.length > 0) {
             const slot = table.handles.slotOf(loads.pop()!);
-            if (slot === NO_SLOT || !canBeLoosened(world, slot)) continue;
-            if (hasLostSupport(world, slot, kind)) loosen(world, slot);
+            if (slot === NO_SLOT || !canBeLoosened(world, slot) || !hasLostSupport(world, slot, kind)) continue;
+            if (kind !== SupportKind.Woken) table.pool[slot].observer?.noteUnsupported?.(slot);
+            loosen(world, slot);
         }
     }
 }
 
 function collectLoad(slot: Slot, world: World): boolean {
-    if (canBeLoosened(world, slot) && liesOn(world, slot, support)) loads.push(world.table.handles.handleOf(slot));
+    const { table } = world, feels = !(support.isDebris && table.pool[slot].isBreakable);
+    if (feels && canBeLoosened(world, slot) && liesOn(world, slot, support.solid)) {
+        loads.push(table.handles.handleOf(slot));
+    }
     return true;
 }
 

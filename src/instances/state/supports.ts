@@ -24,20 +24,18 @@ export function vacateSupport(world: World, slot: Slot): void {
 
 /** Whatever rests on the instance, where it is now, is to be loosened. */
 export function removeSupport(world: World, slot: Slot): void {
-    const { collisionGroup } = world.table.pool[slot].settings;
-    world.supports.removed.push(loadBodySolid(world, slot, solid), SupportKind.Exact, collisionGroup);
+    world.supports.removed.push(loadBodySolid(world, slot, solid), SupportKind.Exact, world.table.pool[slot]);
 }
 
 /** Call when a solver's sleeper wakes, in case one of Ammo's sleeps on it. */
 export function withdrawFromAmmo({ supports, table, colliders, sharedGroup }: World, slot: Slot): void {
     const mayBearSleeper = colliders?.sleepers.length || sharedGroup.bodyCount > sharedGroup.awake.size;
-    if (!mayBearSleeper) return;
-    supports.removed.push(table.loadSolid(slot, solid), SupportKind.Woken, table.pool[slot].settings.collisionGroup);
+    if (mayBearSleeper) supports.removed.push(table.loadSolid(slot, solid), SupportKind.Woken, table.pool[slot]);
 }
 
 /** One of the game's colliders has left a place. */
 export function removeColliderSupport({ supports, table }: World, place: Solid, kind: SupportKind): void {
-    if (table.handles.alive > 0) supports.removed.push(place, kind, -1);
+    if (table.handles.alive > 0) supports.removed.push(place, kind, null);
 }
 
 /**
@@ -55,7 +53,7 @@ export function followSupport({ supports: { watched, removed }, table }: World, 
     const radius = table.radius[slot];
     const travel = watched.distanceMoved(slot) + watched.angleTurned(slot) * radius;
     if (travel < Math.min(MAX_CREEP, radius / 4)) return;
-    removed.push(watched.loadSolid(slot, solid), SupportKind.Exact, table.pool[slot].settings.collisionGroup);
+    removed.push(watched.loadSolid(slot, solid), SupportKind.Exact, table.pool[slot]);
     watched.delete(slot);
 }
 

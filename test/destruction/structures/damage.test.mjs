@@ -6,7 +6,7 @@ import { addEntity, addPrepared, addProp, addScript, drawsOf, recordEvents } fro
 import { range, useGame, v3 } from '../../support/game.mjs';
 import { makeMesh } from '../../support/meshes.mjs';
 import {
-    MASONRY, addWall, blockerAt, carve, islandsOf, standingPieces, structureOf
+    MASONRY, addStructure, addWall, blockerAt, carve, islandsOf, standingPieces, structureOf
 } from '../../support/structures.mjs';
 
 let ammo;
@@ -81,6 +81,16 @@ describe('damage to a partial prop', () => {
         expect(loot).to.eql([]);
         expect(wall.break()).to.include({ destroyed: true });
         expect(loot.map(([drops]) => drops)).to.eql([[{ id: 'brick', count: 1, entities: [] }]]);
+    });
+
+    test('sounds once for a dent, and once for a hole of many pieces', async (game) => {
+        const wall = await addWall(game, { sound: 'stone' });
+        const sounds = [0.01, 30].map((amount) => {
+            game.frames();
+            wall.applyDamage(amount, { point: v3(2, 1.5, 0.15) });
+            return [wall.debris.length > 1, game.stats.destruction.frame.soundsAdmitted];
+        });
+        expect(sounds).to.eql([[false, 1], [true, 1]]);
     });
 
     test('leaves decals, but none over a hole', async (game) => {
@@ -197,15 +207,27 @@ describe('a hole in a partial prop', () => {
         expect(walkers[1].getPosition().z).to.be.closeTo(0.45, 0.05);
     });
 
-    test('is not plugged by its own pieces', async (game) => {
-        const wall = await addWall(game, { pieces: 300 }), impulse = v3(0, 0, -5);
-        for (const i of range(12)) {
-            wall.applyDamage(3, { point: v3(i % 6 * 1.3 - 3.3, 1.2 + i % 2 + (i > 5) * 0.4, 0.15), impulse });
-        }
-        game.seconds(3);
-        const stuck = wall.debris.filter(id => game.at(id).y > 0.8);
-        expect(wall.debris.length).to.be.above(20);
-        expect(stuck.length).to.be.at.most(wall.debris.length / 10);
+    for (const [name, depth] of Object.entries({ thin: 0.15, thick: 0.5 })) {
+        test(`is not plugged by its own pieces, in a ${name} wall`, async (game) => {
+            const wall = await addStructure(game, [[[-4, 0, -depth], [4, 3, depth]]], { pieces: 300 });
+            for (const i of range(12)) {
+                const point = v3(i % 6 * 1.3 - 3.3, 1.4 + i % 2 * 0.6 + (i > 5) * 0.4, depth);
+                wall.applyDamage(3, { point, impulse: v3(0, 0, -5) });
+            }
+            game.seconds(2);
+            expect(wall.debris.length).to.be.above(20);
+            expect(wall.debris.filter(id => game.at(id).y > 1).length).to.be.at.most(1);
+        });
+    }
+
+    test('has the same grain all over a pane, and is only a crater in a block of glass', async (game) => {
+        const [pane, block] = await Promise.all([0.01, 1].map((depth, i) => addStructure(game,
+            [[[-2, 0, 0], [2, 4, depth]]], { profile: 'glass', pieces: 100 }, { position: [i * 6, 0, 0] })));
+        for (const glass of [pane, block]) glass.applyDamage(1e-3);
+        const volumes = structureOf(pane).tree.leaves.map(({ volume }) => volume);
+        expect(Math.max(...volumes) / Math.min(...volumes)).to.be.below(8);
+        const through = structureOf(block).tree.leaves.filter(({ bounds: { min, max } }) => max.z - min.z > 0.99);
+        expect(through.length).to.be.below(20);
     });
 
     test('is made by a blade, and by a ball that then flies on', async (game) => {

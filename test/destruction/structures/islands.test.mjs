@@ -4,7 +4,9 @@ import { NO_LIMITS, addProp } from '../../support/destructibles.mjs';
 import { range, useGame, v3 } from '../../support/game.mjs';
 import { GROUNDS } from '../../support/meshes.mjs';
 import { slow } from '../../support/slow.mjs';
-import { addStructure, addWall, carve, heightAt, islandsOf, piecesOf, volumeOf } from '../../support/structures.mjs';
+import {
+    addStructure, addWall, carve, heightAt, islandsOf, piecesOf, standingPieces, volumeOf
+} from '../../support/structures.mjs';
 
 let ammo;
 const loadAmmo = () => (ammo ??= loadFixedAmmo());
@@ -73,6 +75,25 @@ describe('an island', () => {
         game.seconds(1);
         expect(volume()).to.be.below(1.2 * 0.85);
         expect(islandsOf(slab)[0].pivot.x).to.be.above(0.4);
+    });
+
+    test('has no say in what stands, wherever it is when a hit comes', async (game) => {
+        const results = [];
+        for (const [z, seconds] of [[0, 0], [10, 2]]) {
+            const multipliers = [{ type: 'fall', multiplier: 0 }];
+            const wall = await addWall(game, { multipliers }, { position: [0, 0, z] });
+            for (const i of range(17)) carve(game, [i / 2 - 4, 1.2, z], 0.3);
+            game.seconds(seconds);
+            const { health } = wall, fallen = () => islandsOf(wall).reduce((v, i) => v + volumeOf(wall, i), 0);
+            const before = fallen();
+            wall.applyDamage(10, { point: v3(-3, 2.6, z + 0.15) });
+            expect(wall.health).to.equal(health);
+            if (seconds === 0) expect(fallen()).to.be.below(before);
+            for (const y of [1.2, 0.1]) wall.applyDamage(10, { point: v3(2, y, z + 0.15) });
+            expect(wall.health).to.be.at.most(health - 19.999);
+            results.push(standingPieces(wall));
+        }
+        expect(results[1]).to.eql(results[0]);
     });
 
     test('breaks further the harder it lands, unless falls do it no harm', async (game) => {

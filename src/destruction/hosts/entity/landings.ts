@@ -9,7 +9,7 @@ import type { Collider } from '../../../instances/data/colliders';
 import { surfaceHit } from '../../../instances/data/colliders';
 import { isStanding } from '../../breakables/breakable';
 import { centerOfMass } from './intact-body';
-import { followSupport } from './moving-supports';
+import { followMovingProp } from './moving-supports';
 import type { Landing, Prop, PropRegistry } from './prop';
 import { findProp } from './prop';
 
@@ -32,7 +32,7 @@ export function recordFallSpeeds({ falls, breakables: { world }, byEntity }: Pro
         const prop = byEntity.get(movers[i].entity as Entity);
         if (!prop?.body.dynamic || !isStanding(prop)) continue;
         falls.awake.push(prop);
-        followSupport(prop, movers[i].solid);
+        followMovingProp(prop, movers[i].solid);
         prop.fallSpeed.after = -dot(movers[i].velocity, world.up);
         if (prop.hasLostSupport) brakeBeforeGround(prop, movers[i]);
     }
@@ -78,6 +78,7 @@ function brakeBeforeGround(prop: Prop, { solid, velocity, group, mask }: Collide
     fallSpeed.after *= share;
     landingOf(prop).speed ||= fallSpeed.before;
     noteTarget(prop, hit.collider!.entity as Entity, Math.abs(dot(hit.normal, world.up)));
+    hit.collider = null;
 }
 
 /** The engine reports a body's contacts only to listeners, so a prop has one just while it falls. */

@@ -4,7 +4,7 @@ import { skipIdleUpdates } from '../../../engine/idle-scripts';
 import { hashPlace } from '../../../save/ids';
 import type { BreakableAssets } from '../../assets/breakable-assets';
 import { applyHeldDamage } from '../../breakables/apply-damage';
-import { findSuspects } from '../structure/collapse';
+import { findSuspects } from '../structure/gone-supports';
 import { reportIfWhole } from '../structure/partial-props';
 import { refitProps } from './late-physics';
 import { checkLoads, warnOfFailedDebris } from './load-progress';

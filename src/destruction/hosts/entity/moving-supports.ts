@@ -7,7 +7,7 @@ const MAX_CREEP = 0.03;
 const MIN_REST = 0.24;
 
 /** Call in each step with the place of a simulated prop that is awake. One that leaves its place has gone from it. */
-export function followSupport(prop: Prop, place: Solid): void {
+export function followMovingProp(prop: Prop, place: Solid): void {
     const { falls, breakables: { world: { steppedTime: time } } } = prop.registry;
     // What lay on a released prop has been seen to.
     const rest = prop.rest ??= { place: new Solid().copy(place), since: prop.body.isReleased ? time : -Infinity };

@@ -7,6 +7,7 @@ import { placeCollider } from '../../../engine/place-collider';
 import { isAttached } from '../../../engine/scripts/names';
 import type { Solid } from '../../../geometry/solid';
 import type { Emitter } from '../../../instances/data/events';
+import type { SavedParts } from '../../../save/format';
 import type { BreakableAssets } from '../../assets/breakable-assets';
 import type { PieceSet } from '../../assets/piece-set';
 import type { BreakableHost } from '../../breakables/breakable';
@@ -53,6 +54,8 @@ export class Prop extends Breakable {
     hasBeenActive = false;
     /** A hash of where the game first put it, which helps to find it in a save. */
     startPlace = 0;
+    /** Null unless it broke with other parts than its fracture has. A save needs them for its debris. */
+    partsAtBreak: SavedParts | null = null;
     /** See prop-changes.ts. */
     modelWatch: ModelWatch | null = null;
     /** Assets from before a change of the model, whose fracture serves until the new one is ready. */
@@ -96,7 +99,7 @@ export interface Landing {
 }
 
 /** What supports.ts and landings.ts remember. */
-export class FallRecords {
+class FallRecords {
     /** The colliders of the props that have gone since the last step, as they were. */
     readonly goneSupports: Solid[][] = [];
     /** The props that fall unless something still holds them: a support has gone, or a reset has put them back. */

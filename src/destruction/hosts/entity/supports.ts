@@ -30,6 +30,12 @@ export function releaseUnsupported(registry: PropRegistry): void {
     new SupportSearch(registry).spread();
 }
 
+/** The props that rested on what has gone since the last substep. It changes nothing. */
+export function loadsOfGoneSupports(registry: PropRegistry): Set<Prop> {
+    const search = new SupportSearch(registry);
+    return new Set(registry.falls.goneSupports.flatMap(solids => search.loadsOf(solids)));
+}
+
 /** One search for what has lost its support. */
 class SupportSearch {
     private readonly solidsByBody = new Map<Entity, Solid[]>();
@@ -48,18 +54,25 @@ class SupportSearch {
         }
     }
 
+    /** Those that have yet to be told: static ones that could fall, and simulated ones that lie still. */
+    loadsOf(support: readonly Solid[]): Prop[] {
+        return [...this.bodiesNear(support)].flatMap((body) => {
+            const prop = findProp(this.registry, body);
+            if (!prop || this.registry.falls.suspects.has(prop)) return [];
+            const isLying = (prop.body.dynamic?.linearVelocity.length() ?? Infinity) <= MAX_SUPPORT_SPEED;
+            if (!(isLying && !prop.hasLostSupport) && !isFree(prop)) return [];
+            const bearing = this.bearing(support, this.solidsOf(body));
+            return bearing === Bearing.Bears || bearing === Bearing.Edge ? prop : [];
+        });
+    }
+
     private suspectLoadsOf(support: readonly Solid[]): void {
         const { falls: { suspects }, breakables: { world } } = this.registry, region = new Bounds();
         // Bullet leaves a sleeper floating when its support is removed.
         for (const solid of support) solid.addTo(region, REACH);
         world.colliders!.keepAwake(region);
-        for (const body of this.bodiesNear(support)) {
-            const prop = findProp(this.registry, body);
-            const isLying = (prop?.body.dynamic?.linearVelocity.length() ?? Infinity) <= MAX_SUPPORT_SPEED;
-            if (!prop || suspects.has(prop) || !((isLying && !prop.hasLostSupport) || isFree(prop))) continue;
-            const bearing = this.bearing(support, this.solidsOf(body));
-            if (bearing !== Bearing.Bears && bearing !== Bearing.Edge) continue;
-            if (isLying) noteLostSupport(prop);
+        for (const prop of this.loadsOf(support)) {
+            if (prop.body.dynamic) noteLostSupport(prop);
             else suspects.add(prop);
         }
     }

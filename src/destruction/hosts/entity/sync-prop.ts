@@ -69,6 +69,7 @@ export function syncMeshes(prop: Prop): void {
  * they have nothing of that: an arrow that sticks in it, say, is no reason to give up a fracture.
  */
 export function chooseAssetsForBreak(prop: Prop): void {
+    prop.partsAtBreak = null;
     if (showsStandIn(prop)) return;
     const shown = breakableMeshInstances(entitiesOf(prop));
     const fits = ({ parts }: BreakableAssets): boolean =>
@@ -86,6 +87,7 @@ export function chooseAssetsForBreak(prop: Prop): void {
         rebuildProp(prop);
     }
     prop.assets.showOnly(shown);
+    prop.partsAtBreak = prop.assets.describeParts();
 }
 
 /**

@@ -5,13 +5,14 @@ import type { Vector } from '../../../core/vector';
 import type { Model } from '../../../engine/model';
 import type { Contact } from '../../../instances/data/contacts';
 import type { Pool } from '../../../instances/data/pool';
+import type { Settings } from '../../../instances/data/settings';
 import type { BreakableHost } from '../../breakables/breakable';
 import { Breakable } from '../../breakables/breakable';
 import type { DebrisGroup } from '../../breakables/debris';
 import { Health } from '../../breakables/health';
 import { LootStream } from '../../breakables/loot';
 import type { PropConfig } from '../../profiles/config';
-import type { PropOwner, PropRegistry } from '../entity/prop';
+import type { Prop, PropOwner, PropRegistry } from '../entity/prop';
 import type { SizedAssets } from './sized-assets';
 
 /** The script that makes an actor's instances breakable. */
@@ -40,8 +41,9 @@ export class BreakablePool {
     profileData: unknown;
     /** Which loads had finished when `assets` was made. Null once all have. */
     progress: string | null = null;
-    /** Kilograms: no instance that it has had was lighter. */
+    /** Kilograms: no instance that it has had with these settings of the actor's was lighter. */
     leastMass = Infinity;
+    settings: Settings | null = null;
     hitCount = 0;
     isActive = false;
     isRemoved = false;
@@ -71,13 +73,13 @@ export class BreakableInstance extends Breakable {
     }
 }
 
-/** A hard vertical impact on an instance. */
+/** What has stopped an instance's fall. */
 export interface InstanceLanding {
-    /** Metres a second by which it changed the instance's velocity. */
+    /** Metres a second, downward. */
     readonly speed: number;
     readonly point: Vector;
-    /** The entity of the collider that the instance came down on, if it was one. */
-    readonly ground: Entity | null;
+    /** A prop, or a breakable instance. Null for all else. */
+    readonly target: Prop | Handle | null;
 }
 
 /** The breakable pools of one app. It is plain data. */
@@ -85,7 +87,7 @@ export class BreakablePools {
     /** Few, and walked in each frame. */
     readonly all: BreakablePool[] = [];
     /** The landings whose damage has yet to be dealt: for each instance, the hardest. */
-    readonly landings = new Map<BreakableInstance, InstanceLanding>();
+    readonly landings = new Map<Handle, InstanceLanding>();
 
     /** @param noteImpact - Hears of the hard contacts of a pool's instances, during the step. */
     constructor(readonly props: PropRegistry, readonly noteImpact: (kind: BreakablePool, contact: Contact) => void) {}

@@ -18,6 +18,7 @@ import { MAX_SUPPORT_SPEED } from '../entity/sync-prop';
 import { dropLoot } from '../loot-drops';
 import type { BreakablePool } from './breakable-pool';
 import { BreakableInstance } from './breakable-pool';
+import { markUnsupported } from './stacks';
 import { syncPool } from './sync-pool';
 
 const center = new Vec3();
@@ -101,6 +102,7 @@ function showState(instance: BreakableInstance): void {
     if (instance.isRemoved || instance.health.state !== 'destroyed') return;
     if (instance.debris) kind.debrisScales.set(instance.debris, load(vector(), world.table.scale, slot * 3));
     const wasSupport = length(load(offset, world.table.linearVelocity, slot * 3)) <= MAX_SUPPORT_SPEED;
+    if (wasSupport) markUnsupported(world, slot);
     if (wasSupport && world.colliders && props.byEntity.size > 0) {
         const solids = [world.table.loadSolid(slot, new Solid())];
         props.falls.goneSupports.push(solids);

@@ -2,6 +2,7 @@ import type { Entity } from 'playcanvas';
 import type { Handle, Slot } from '../../../core/handles';
 import { NO_SLOT } from '../../../core/handles';
 import type { Vector } from '../../../core/vector';
+import type { Pool } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
 import type { InstanceTable } from '../../../instances/data/table';
 import type { QueryFilter, SweepHit } from '../../../instances/state/queries';
@@ -10,16 +11,19 @@ import { applyDamage } from '../../breakables/apply-damage';
 import type { DamageInput, DamageResult } from '../../breakables/damage';
 import type { BreakableInstance, BreakablePool, BreakablePools } from './breakable-pool';
 import { breakableAt } from './instance-host';
-import { syncBreakablePools } from './sync-pool';
+import { syncBreakablePools, syncPool } from './sync-pool';
 
 /** Metres from a contact to the instance as it is drawn. */
 const CONTACT_RANGE = 0.5;
 const BREAKABLE: QueryFilter = { ...EVERYTHING, accepts: pool => pool.isBreakable };
 
+export function kindOf({ all }: BreakablePools, pool: Pool): BreakablePool | null {
+    return all.find(kind => kind.pool === pool) ?? null;
+}
+
 /** The instance must be breakable. */
-function kindAt({ all, props }: BreakablePools, slot: Slot): BreakablePool {
-    const pool = props.breakables.world.table.pool[slot];
-    return all.find(kind => kind.pool === pool)!;
+export function kindAt(registry: BreakablePools, slot: Slot): BreakablePool {
+    return kindOf(registry, registry.props.breakables.world.table.pool[slot])!;
 }
 
 export function damageInstance(registry: BreakablePools, handle: Handle, input: DamageInput): DamageResult | null {
@@ -31,6 +35,7 @@ export function healthOfInstance(registry: BreakablePools, handle: Handle): numb
     const slot = findBreakableSlot(registry, handle);
     if (slot === NO_SLOT) return null;
     const kind = kindAt(registry, slot);
+    syncPool(kind);
     return (kind.hit.get(slot) ?? kind).health.points;
 }
 

@@ -4,7 +4,8 @@ import type { Vector } from '../../../core/vector';
 import { load, vector } from '../../../core/vector';
 import { allowedShadows } from '../../../engine/model';
 import { componentsOf, haveLoaded } from '../../../engine/model-reader';
-import type { PoolObserver } from '../../../instances/data/pool';
+import { IMPACT_SPEED } from '../../../instances/data/contacts';
+import type { Pool, PoolObserver } from '../../../instances/data/pool';
 import { State } from '../../../instances/data/states';
 import { notePoolChanged } from '../../../instances/state/pool-changes';
 import { resetBreakable } from '../../breakables/apply-damage';
@@ -16,6 +17,7 @@ import { readConfig } from '../entity/sync-prop';
 import type { BreakablePools, PoolOwner } from './breakable-pool';
 import { BreakablePool } from './breakable-pool';
 import { SizedAssets } from './sized-assets';
+import { markUnsupported } from './stacks';
 
 /** These need an entity for each breakable, or are the actor's to set. */
 const ENTITY_ONLY = [
@@ -56,21 +58,15 @@ export function setPoolActive(kind: BreakablePool, isActive: boolean): void {
 
 /** A pass. Each search for breakable instances starts with it too. */
 export function syncBreakablePools({ all }: BreakablePools): void {
-    for (let i = 0; i < all.length; i++) syncPool(all[i]);
+    for (let i = 0; i < all.length; i++) followActor(all[i], false);
 }
 
+/** Also takes in the attributes. As for a prop, that waits for the next call, so that a frame need not compare them. */
 export function syncPool(kind: BreakablePool): void {
     if (kind.isRemoved) return;
-    const { owner } = kind, { actor } = owner, pool = actor?.pool ?? null, model = actor?.model ?? null;
-    const isRetuned = owner.haveAttributesChanged() || profileDataOf(kind.config) !== kind.profileData;
+    const isRetuned = kind.owner.haveAttributesChanged() || profileDataOf(kind.config) !== kind.profileData;
     if (isRetuned) retune(kind);
-    const hasLoadedMore = !!kind.progress && kind.progress !== progressOf(kind);
-    const isStale = pool !== kind.pool || model !== kind.model || hasLoadedMore;
-    if (pool !== kind.pool) unlink(kind);
-    kind.pool = pool;
-    kind.model = model;
-    if (isRetuned || isStale) rebuild(kind);
-    if (pool) pool.isBreakable = kind.isActive;
+    followActor(kind, isRetuned);
 }
 
 /** Waits for the actor's model, the assets and the fractures. Resolves to whether instances break as the mode says. */
@@ -114,6 +110,18 @@ function retune(kind: BreakablePool): void {
     for (const instance of kind.hit.values()) instance.health.setProfile(instance.config = config);
 }
 
+function followActor(kind: BreakablePool, isRetuned: boolean): void {
+    const { actor } = kind.owner, pool = actor?.pool ?? null, model = actor?.model ?? null;
+    const hasLoadedMore = !!kind.progress && kind.progress !== progressOf(kind);
+    const isStale = pool !== kind.pool || model !== kind.model || hasLoadedMore;
+    if (pool !== kind.pool) unlink(kind);
+    if (hasLoadedMore) retune(kind);
+    kind.pool = pool;
+    kind.model = model;
+    if (isRetuned || isStale) rebuild(kind);
+    if (pool && (pool.settings !== kind.settings || pool.isBreakable !== kind.isActive)) reviewInstances(kind, pool);
+}
+
 function unlink(kind: BreakablePool): void {
     const { pool, hit } = kind;
     for (const instance of hit.values()) instance.isRemoved = true;
@@ -128,15 +136,13 @@ function unlink(kind: BreakablePool): void {
 /** Renews all that depends on the config or on the model. */
 function rebuild(kind: BreakablePool): void {
     const { pool, model, config, assets: old, registry: { props: { breakables } } } = kind;
-    const { app, cache, world } = breakables;
+    const { app, cache } = breakables;
     kind.assets = pool && model && new SizedAssets(app, cache, model, config, allowedShadows(model, pool.settings));
-    kind.leastMass = Infinity;
     if (pool) {
         pool.observer = observerOf(kind);
-        for (const slot of pool.members) noteInstance(kind, slot);
+        reviewInstances(kind, pool);
         // Instances that come later most likely have the entity's scale.
         if (pool.members.length === 0) noteScale(kind, kind.entity.getWorldTransform().getScale());
-        notePoolChanged(world, pool);
     }
     // Only now, so that a fracture which serves both is kept.
     old?.release();
@@ -151,11 +157,19 @@ function progressOf({ registry: { props: { breakables: { app } } }, owner, confi
     return [haveLoaded(app, componentsOf(prefractured)), ...checkAttributeLoads(app, owner, config)].join();
 }
 
+function reviewInstances(kind: BreakablePool, pool: Pool): void {
+    pool.isBreakable = kind.isActive;
+    kind.settings = pool.settings;
+    kind.leastMass = Infinity;
+    for (const slot of pool.members) noteInstance(kind, slot);
+    notePoolChanged(kind.registry.props.breakables.world, pool);
+}
+
 /** Sees to it that a fracture is ready for an instance's scale, and that its landings are heard of. */
 function noteInstance(kind: BreakablePool, slot: Slot): void {
     const { world } = kind.registry.props.breakables;
     noteScale(kind, load(scale, world.table.scale, slot * 3));
-    if (!kind.config.fallDamage.enabled || !kind.model) return;
+    if (!kind.model) return;
     const mass = world.table.massOf(slot);
     if (mass >= kind.leastMass) return;
     kind.leastMass = mass;
@@ -169,17 +183,17 @@ function noteScale({ assets, registry, entity, config }: BreakablePool, size: Ve
 }
 
 function observerOf(kind: BreakablePool): PoolObserver {
-    const { table } = kind.registry.props.breakables.world;
+    const { world } = kind.registry.props.breakables, { table } = world;
     return {
         get impactThreshold(): number {
-            const { enabled, minSpeed } = kind.config.fallDamage;
-            return enabled && kind.leastMass < Infinity ? minSpeed * kind.leastMass : Infinity;
+            return kind.isActive ? IMPACT_SPEED * kind.leastMass : Infinity;
         },
         mayHaveBodies: () => true,
         noteChange(slot, from) {
             if (from === State.Free) noteInstance(kind, slot);
             else if (table.state[slot] === State.Free) forget(kind, slot);
         },
+        noteUnsupported: slot => markUnsupported(world, slot),
         noteImpact: contact => kind.registry.noteImpact(kind, contact)
     };
 }

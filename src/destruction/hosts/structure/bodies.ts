@@ -9,7 +9,7 @@ import type { ColliderPart } from '../../../geometry/collider-description';
 import { outerRadius } from '../../../geometry/shape';
 import type { Cluster } from '../../assets/cluster-tree';
 import { DEBRIS_GROUP } from '../../profiles/profile';
-import { massOfPart, unitInertiaOf } from '../../structures/mass';
+import { massOfClusters, unitInertiaOf } from '../../structures/mass';
 import { localBounds, localCenter, toWorld } from '../../structures/spaces';
 import { crumble } from '../../structures/split';
 import type { RigidPart, Structure } from '../../structures/structure';
@@ -82,7 +82,7 @@ function addRootBody(prop: Prop, structure: Structure, clusters: readonly Cluste
 
 function addIslandBody(prop: Prop, structure: Structure, island: RigidPart): CompoundBody | null {
     const { config: { friction, restitution }, registry: { structures } } = prop, { center, pivot, clusters } = island;
-    const mass = massOfPart(structure, island);
+    const mass = massOfClusters(structure, clusters);
     const parts = partsOf(structure, [...clusters], center, insetOf(structure, island));
     island.radius = Math.max(...parts.map(part => distance(part.position, ZERO) + outerRadius(part.shape, part.scale)));
     const body = structures.compounds()?.add({

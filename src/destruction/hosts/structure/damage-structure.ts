@@ -7,14 +7,15 @@ import type { DamageInput } from '../../breakables/damage';
 import { falloffAt } from '../../breakables/damage';
 import { dispatchEvents, runOutsideStep } from '../../breakables/deferred';
 import { showHitEffects } from '../../breakables/show-effects';
-import { massOfPart } from '../../structures/mass';
-import { allParts, volumeOfClusters } from '../../structures/parts';
-import { nearestOnPart } from '../../structures/search';
+import { massOfClusters } from '../../structures/mass';
+import { allParts } from '../../structures/parts';
+import { isForStanding, nearestOnPart, nearestOnStructure } from '../../structures/search';
 import { loosen } from '../../structures/split';
 import type { Hit, RigidPart, Structure } from '../../structures/structure';
 import { piecesOf, wearEvenly, wearNear } from '../../structures/wear';
 import type { Prop, PropRegistry } from '../entity/prop';
-import { Collapse, takeSuspects } from './collapse';
+import { Collapse } from './collapse';
+import { takeSuspects } from './gone-supports';
 import { showChanges } from './show-structure';
 
 /** The damage that one part takes. */
@@ -36,19 +37,13 @@ const MAX_SHOT_SPEED = 5;
 export function damageStructure(prop: Prop, input: DamageInput): DamageOutcome {
     const before = resolveLostSupports(prop.registry), collapse = new Collapse(prop.registry);
     const structure = collapse.site.enter(prop), strikes = findStrikes(prop, structure, input);
-    let brokenMass = 0, amount = 0;
-    for (const strike of strikes) {
-        const pieces = spend(prop, structure, strike), stands = strike.part === structure.standing;
-        const mass = massOfPieces(structure, pieces);
-        if (stands && pieces.length > 0) collapse.prepare(prop);
-        if (!stands) pushIsland(prop, strike.part, input);
-        loosen(structure, strike.part, pieces, hitOf(input, mass));
-        if (stands && pieces.length > 0) collapse.spreadFrom(prop);
-        if (stands) amount = strike.amount;
-        brokenMass += mass;
-    }
-    const hitsIsland = strikes.some(({ part }) => part !== structure.standing);
-    const outcome = amount > 0 ? collapse.conclude(prop, input, amount) : ignoredOutcome(prop, input);
+    prop.registry.breakables.cache.expectHulls(prop.structureView!.set.value, structure.transform.scale);
+    let brokenMass = 0;
+    for (const strike of strikes) brokenMass += dealStrike(prop, strike, input, collapse);
+
+    const onStanding = strikes.find(({ part }) => part === structure.standing);
+    const outcome = onStanding ? collapse.conclude(prop, input, onStanding.amount) : ignoredOutcome(prop, input);
+    const hitsIsland = strikes.some(strike => strike !== onStanding);
     const show = outcome.show ?? (hitsIsland ? () => showIslandHit(prop, input) : undefined);
     return { ...outcome, brokenMass, show, others: [...before, ...collapse.concludeRest()] };
 }
@@ -64,11 +59,11 @@ export function settleStructures(registry: PropRegistry): void {
 /** Damage starts with this too, so that it does not matter whether a frame has passed since the supports went. */
 function resolveLostSupports(registry: PropRegistry): DamageOutcome[] {
     const collapse = new Collapse(registry);
-    for (const prop of takeSuspects(registry)) collapse.spreadFrom(prop);
+    collapse.spreadFrom(takeSuspects(registry));
     return collapse.concludeRest();
 }
 
-/** What stands never depends on where an island has got to, unless the damage is on that island. */
+/** What stands never depends on where an island has got to. */
 function findStrikes({ health }: Prop, structure: Structure, { amount, type, point, blast }: DamageInput): Strike[] {
     const { standing } = structure;
     const strike = (part: RigidPart, points: number, at: Vector | null, range: number): Strike[] => {
@@ -83,8 +78,20 @@ function findStrikes({ health }: Prop, structure: Structure, { amount, type, poi
         });
     }
     if (!point || amount === Infinity) return strike(standing, amount, null, 0);
-    const touched = allParts(structure).find(part => nearestOnPart(structure, part, point).distance <= ON_SURFACE);
-    return strike(touched ?? standing, amount, point, Infinity);
+    const nearest = structure.islands.size > 0 ? nearestOnStructure(structure, point).part : standing;
+    const parts = new Set(isForStanding(structure, point, ON_SURFACE) ? [standing] : []);
+    if (nearest !== standing) parts.add(nearest);
+    return [...parts].flatMap(part => strike(part, amount, point, Infinity));
+}
+
+/** Returns the kilograms that it knocks loose. */
+function dealStrike(prop: Prop, strike: Strike, input: DamageInput, collapse: Collapse): number {
+    const structure = prop.structure!, { part } = strike, pieces = spend(prop, structure, strike);
+    const lost = pieces.map(piece => structure.tree.leaves[piece]), mass = massOfClusters(structure, lost);
+    if (part !== structure.standing) pushIsland(prop, part, input);
+    loosen(structure, part, pieces, hitOf(input, mass));
+    if (part === structure.standing && lost.length > 0) collapse.spreadFromHole({ structure, lost });
+    return mass;
 }
 
 /** Returns the pieces that have no health left. */
@@ -92,10 +99,6 @@ function spend({ config }: Prop, structure: Structure, { part, amount, point, ra
     if (amount === Infinity) return piecesOf(part.clusters);
     const share = amount / config.maxHealth;
     return point ? wearNear(structure, part, share, point, range) : wearEvenly(structure, part, share);
-}
-
-function massOfPieces({ tree, transform, material }: Structure, pieces: readonly number[]): number {
-    return volumeOfClusters(pieces.map(piece => tree.leaves[piece])) * transform.volumeFactor * material.density;
 }
 
 function hitOf({ point, impulse, addedVelocity, isAlreadyPushed }: DamageInput, mass: number): Hit | null {
@@ -114,7 +117,7 @@ function pushIsland({ structure, registry }: Prop, island: RigidPart, input: Dam
         const distance = normalize(subtract(push, island.pivot, blast.origin));
         scale(push, push, blast.speed * falloffAt(blast, Math.min(distance, blast.radius)));
     } else if (impulse) {
-        limit(scale(push, impulse, 1 / massOfPart(structure!, island)), MAX_SHOT_SPEED);
+        limit(scale(push, impulse, 1 / massOfClusters(structure!, island.clusters)), MAX_SHOT_SPEED);
     }
     addScaled(velocity, velocity, push, 1);
     runOutsideStep(registry.breakables, () => island.body?.setVelocities(velocity, spin));

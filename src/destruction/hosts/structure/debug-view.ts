@@ -1,14 +1,14 @@
 import { Color } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
-import { load, multiply, vector } from '../../../core/vector';
-import { ShapeKind, primitiveShape } from '../../../geometry/shape';
-import { Solid } from '../../../geometry/solid';
+import { multiply, vector } from '../../../core/vector';
+import type { Solid } from '../../../geometry/solid';
 import type { DebugLines } from '../../../render/debug-lines';
 import { isStanding } from '../../breakables/breakable';
-import type { LoadNode } from '../../structures/load-graph';
-import { LoadGraph } from '../../structures/load-graph';
+import type { Patch } from '../../fracture/bonds';
+import type { LoadNode } from '../../structures/frame';
+import { graphOfBuilding } from '../../structures/load-graph';
 import { partOfPiece } from '../../structures/parts';
-import { toWorld } from '../../structures/spaces';
+import { toWorld, worldBox } from '../../structures/spaces';
 import type { Structure } from '../../structures/structure';
 import { findLoads } from '../../structures/weakest-cut';
 import type { PropRegistry } from '../entity/prop';
@@ -25,15 +25,15 @@ export function drawStructureLines(registry: PropRegistry, lines: DebugLines): v
         .filter(prop => isStanding(prop) && isPartial(prop) && !mustWait(prop));
     const site = new PropSite(registry), figures = LOAD_COLORS.map(color => lines.add(new Color(color), 0));
     const anchors = lines.add(new Color(ANCHOR_COLOR), 0);
-    for (const prop of props) {
-        const structure = site.enter(prop), graph = new LoadGraph(structure, site, false), { loads } = findLoads(graph);
-        for (const node of graph.nodes.filter(each => each.structure === structure)) {
-            const figure = figures[Math.min(Math.floor(loads[node.index] * figures.length), figures.length - 1)];
+    const unweighed = new Set(props.map(prop => site.enter(prop)));
+    for (const first of unweighed) {
+        const graph = graphOfBuilding(first, site, false), { loads } = findLoads(graph);
+        for (const structure of graph.structures) unweighed.delete(structure);
+        for (const node of graph.nodes) {
+            const { structure, index } = node;
+            const figure = figures[Math.min(Math.floor(loads[index] * figures.length), figures.length - 1)];
             for (const [a, b] of bondsOf(node)) figure.line(centerOf(structure, a), centerOf(structure, b));
-            for (const { center, spread } of node.anchors) {
-                const half = spread.slice(0, 3).map(variance => Math.sqrt(3 * variance));
-                anchors.outline(patchSolid(structure, load(vector(), center, 0), load(vector(), half, 0)));
-            }
+            for (const contact of node.anchors) anchors.outline(patchSolid(structure, contact));
         }
     }
 }
@@ -49,7 +49,7 @@ function centerOf({ standing, tree, transform }: Structure, piece: number): Vect
     return toWorld(vector(), standing, multiply(vector(), tree.leaves[piece].center, transform.scale));
 }
 
-function patchSolid({ standing, transform: { scale } }: Structure, center: Vector, half: Vector): Solid {
-    const position = toWorld(vector(), standing, multiply(center, center, scale));
-    return new Solid().setShape(primitiveShape(ShapeKind.Box, half), scale).setPose(position, standing.rotation);
+function patchSolid(structure: Structure, { center, spread }: Patch): Solid {
+    const half = spread.slice(0, 3).map(variance => Math.sqrt(3 * variance));
+    return worldBox(structure, vector(...center), vector(...half));
 }

@@ -9,7 +9,7 @@ import { innerRadius } from '../../../geometry/shape';
 import type { Collider } from '../../../instances/data/colliders';
 import { surfaceHit } from '../../../instances/data/colliders';
 import { KILL_DEPTH } from '../../breakables/spawn-pieces';
-import { massOfPart, topSpeedOf, velocityAt } from '../../structures/mass';
+import { massOfClusters, topSpeedOf, velocityAt } from '../../structures/mass';
 import { toWorld } from '../../structures/spaces';
 import { crumble } from '../../structures/split';
 import type { RigidPart } from '../../structures/structure';
@@ -20,7 +20,7 @@ import { advanceCollapse, limitIslands, syncStructure } from './show-structure';
 
 /** Metres a second. A slower contact is no landing. */
 const MIN_CLOSING_SPEED = 0.5;
-/** An island rattles if it goes under so many metres in so many substeps, more slowly than a fall starts. */
+/** An island is rattling if, after so many substeps, it is within so many metres and so many metres a second. */
 const RATTLE_STEPS = 120;
 const RATTLE_RANGE = 0.02;
 const RATTLE_SPEED = 0.1;
@@ -141,8 +141,10 @@ function brakeBeforeGround(falling: FallingIsland): void {
     scale(path, path, (travel + clearance) / speed);
     if (!world.colliders!.raycast(start, path, BODYGROUP_DYNAMIC, BODYMASK_ALL, hit)) return;
 
-    const closing = -dot(path, hit.normal) * speed / length(path), impulse = closing * massOfPart(structure, island);
+    const closing = -dot(path, hit.normal) * speed / length(path);
+    const impulse = closing * massOfClusters(structure, island.clusters);
     noteLanding(falling, closing, addScaled(start, start, path, hit.fraction), impulse, hit.collider!);
+    hit.collider = null;
     const share = Math.max(hit.fraction * (travel + clearance) - clearance, 0) / travel;
     addScaled(island.velocity, island.velocity, hit.normal, closing * (1 - share));
     island.body!.setVelocities(island.velocity, island.spin);

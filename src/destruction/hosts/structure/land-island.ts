@@ -1,9 +1,9 @@
 import { Vec3 } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
-import { addScaled, copy, scale, subtract } from '../../../core/vector';
+import { addScaled, copy, scale } from '../../../core/vector';
 import { isStanding } from '../../breakables/breakable';
 import { playBreakSound, showDetachDust } from '../../breakables/show-effects';
-import { massOfPart } from '../../structures/mass';
+import { massOfClusters } from '../../structures/mass';
 import { volumeOfClusters } from '../../structures/parts';
 import { crack, loosen } from '../../structures/split';
 import type { RigidPart } from '../../structures/structure';
@@ -24,7 +24,7 @@ const KEPT_SHARE = 0.5;
 
 /** Damages the props that an island has landed on, and the island itself unless they have all given way. */
 export function landIsland(prop: Prop, island: RigidPart, landing: IslandLanding): void {
-    const { blows, impulse } = landing, mass = massOfPart(prop.structure!, island);
+    const { blows, impulse } = landing, mass = massOfClusters(prop.structure!, island.clusters);
     const targets = [...blows.keys()].filter(target => !!target).sort((a, b) => a.serial - b.serial);
     const totalMass = targets.reduce((sum, target) => sum + massOfProp(target), mass);
     for (const target of targets) {
@@ -43,18 +43,15 @@ export function landIsland(prop: Prop, island: RigidPart, landing: IslandLanding
 }
 
 function breakFurther(prop: Prop, island: RigidPart, before: IslandLanding, speed: number, point: Vector): void {
-    const structure = prop.structure!, { material, tree, transform, islands } = structure;
-    const { breakables } = prop.registry;
+    const structure = prop.structure!, { material, tree, transform } = structure, { breakables } = prop.registry;
     const multiplier = prop.health.multiplierOf('fall'), severity = severityOf(speed, material) * multiplier;
     if (severity === 0) return;
     for (const key of ['velocity', 'spin'] as const) {
-        addScaled(island[key], island[key], subtract(new Vec3(), before[key], island[key]), KEPT_SHARE);
+        addScaled(island[key], scale(island[key], island[key], 1 - KEPT_SHARE), before[key], KEPT_SHARE);
     }
     const volume = volumeOfClusters(island.clusters) * Math.min(crushedShareOf(speed, material) * multiplier, 1);
-    const others = new Set(islands);
-    others.delete(island);
-    loosen(structure, island, wearNear(structure, island, volume / tree.volume, point, Infinity), null);
-    for (const part of [...islands].filter(each => !others.has(each))) {
+    const crushed = wearNear(structure, island, volume / tree.volume, point, Infinity);
+    for (const part of loosen(structure, island, crushed, null)) {
         crack(structure, part, Math.min(Math.round(severity * CRACKS_PER_SEVERITY), MAX_CRACKS));
     }
     if (structure.changedIslands.size === 0) return;

@@ -1,7 +1,7 @@
 // Arithmetic on four agents at once, one in each SIMD lane, and access to the memory that ../layout.ts describes.
 // Addresses in this folder are in bytes; the layout's are in words.
 import { add, mul, sub } from '../../../core/assembly/arithmetic';
-import { Agent, Register, SLICES } from '../layout';
+import { Agent, Param, Register, SLICES } from '../layout';
 
 export { add, mul, sub };
 
@@ -11,6 +11,10 @@ export function integer(register: i32): i32 {
     return load<i32>(register << 2);
 }
 
+export function setInteger(register: i32, value: i32): void {
+    store<i32>(register << 2, value);
+}
+
 /** The address that a register holds, in bytes. */
 export function address(register: i32): i32 {
     return integer(register) << 2;
@@ -18,6 +22,16 @@ export function address(register: i32): i32 {
 
 export function scalar(param: i32): f32 {
     return load<f32>(param << 2);
+}
+
+/** The address of an agent's row after its move, from that of its row before. @inline */
+export function nextRowOf(row: i32): i32 {
+    return row + address(Register.NextRows) - address(Register.Rows);
+}
+
+/** Whether the flock follows the ground. @inline */
+export function isWalking(): bool {
+    return scalar(Param.Walks) > 0;
 }
 
 /** A parameter in every lane. */
@@ -38,6 +52,11 @@ export function dotWith(param: i32, x: v128, y: v128, z: v128): v128 {
     return dot(all(param), all(param + 1), all(param + 2), x, y, z);
 }
 
+/** One world-space component of a vector given in three axes. `param` is that component of the first. @inline */
+export function outOfAxes(param: i32, x: v128, y: v128, z: v128): v128 {
+    return dot(all(param), all(param + 3), all(param + 6), x, y, z);
+}
+
 /** Never quite 0, so that it is safe to divide by. */
 export function length(x: v128, y: v128, z: v128): v128 {
     return f32x4.sqrt(add(dot(x, y, z, x, y, z), f32x4.splat(1e-30)));
@@ -52,6 +71,12 @@ export function beyondHalf(value: v128, half: v128): v128 {
     return beyond(value, f32x4.neg(half), half);
 }
 
+/** The greatest of four integers. */
+export function greatest(lanes: v128): i32 {
+    const pairs = i32x4.max_s(lanes, i32x4.shuffle(lanes, lanes, 1, 0, 3, 2));
+    return i32x4.extract_lane(i32x4.max_s(pairs, i32x4.shuffle(pairs, pairs, 2, 3, 0, 1)), 0);
+}
+
 /** One field of four consecutive rows. */
 export function gather(row: i32, field: i32): v128 {
     const at = row + (field << 2);
@@ -61,17 +86,25 @@ export function gather(row: i32, field: i32): v128 {
     return v128.load32_lane(at, lanes, 3, ROW_BYTES * 3);
 }
 
-/** Writes four consecutive fields of four consecutive rows. */
-export function scatter(row: i32, field: i32, a: v128, b: v128, c: v128, d: v128): void {
-    const at = row + (field << 2);
-    const lowAB = f32x4.shuffle(a, b, 0, 4, 1, 5);
-    const highAB = f32x4.shuffle(a, b, 2, 6, 3, 7);
-    const lowCD = f32x4.shuffle(c, d, 0, 4, 1, 5);
-    const highCD = f32x4.shuffle(c, d, 2, 6, 3, 7);
-    v128.store(at, f32x4.shuffle(lowAB, lowCD, 0, 1, 4, 5));
-    v128.store(at, f32x4.shuffle(lowAB, lowCD, 2, 3, 6, 7), ROW_BYTES);
-    v128.store(at, f32x4.shuffle(highAB, highCD, 0, 1, 4, 5), ROW_BYTES * 2);
-    v128.store(at, f32x4.shuffle(highAB, highCD, 2, 3, 6, 7), ROW_BYTES * 3);
+/** Four agents' words of a column of the scratch memory. `at` is their address in the first column. @inline */
+export function get(at: i32, column: i32): v128 {
+    return v128.load(at + (column << 2));
+}
+
+/** @inline */
+export function put(at: i32, column: i32, lanes: v128): void {
+    v128.store(at + (column << 2), lanes);
+}
+
+/** Puts the least and then the greatest corner of the box around some rows' positions at `box`. */
+export function enclose(row: i32, count: i32, box: i32): void {
+    let least = v128.load(row), most = least;
+    for (const end = row + count * ROW_BYTES; row < end; row += ROW_BYTES) {
+        least = f32x4.pmin(least, v128.load(row));
+        most = f32x4.pmax(most, v128.load(row));
+    }
+    v128.store(box, least);
+    v128.store(box, most, 16);
 }
 
 function cellOf(coordinate: v128, inverse: v128): v128 {

@@ -1,0 +1,24 @@
+import type { AppBase, Asset, ContainerResource, Mesh } from 'playcanvas';
+import { Entity } from 'playcanvas';
+import type { ModelPart } from '../../engine/model-reader';
+import { componentsOf, meshInstancesOf, readModel, subtreeOf } from '../../engine/model-reader';
+
+type Container = ContainerResource & { readonly renders: Asset[] };
+
+/**
+ * A render asset has meshes and no nodes, so its skeleton comes from the file that it is part of. The caller destroys
+ * the root. Null if no loaded file shows the meshes.
+ */
+export function instantiateFileOf(app: AppBase, meshes: readonly Mesh[]): { root: Entity; parts: ModelPart[] } | null {
+    const hasMeshes = ({ resource }: Asset): boolean => !!(resource as { meshes?: Mesh[] }).meshes?.includes(meshes[0]);
+    const containers = app.assets.filter(({ type, resource }) => type === 'container' && !!resource);
+    const container = containers.map(each => each.resource as Container).find(each => each.renders.some(hasMeshes));
+    if (!container) return null;
+    const root = new Entity('', app);
+    root.addChild(container.instantiateRenderEntity());
+    const all = meshInstancesOf(componentsOf(subtreeOf(root)));
+    const sources = meshes.flatMap(mesh => all.find(each => each.mesh === mesh) ?? []);
+    if (sources.length === meshes.length) return { root, parts: readModel(root, sources) };
+    root.destroy();
+    return null;
+}
