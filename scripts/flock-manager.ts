@@ -471,7 +471,10 @@ export class FlockManager extends PluginScript {
         return this.#control.setPosition(id, position);
     }
 
-    /** The next step brings it within the speed limits. */
+    /**
+     * The next step brings it within the speed limits. Near the bounds or an obstacle, this may shift where the agent
+     * is drawn by up to one step's move.
+     */
     setVelocity(id: number, velocity: Vec3): boolean {
         return this.#control.setVelocity(id, velocity);
     }
@@ -499,7 +502,7 @@ export class FlockManager extends PluginScript {
         return knockDown(this.#control, id, options);
     }
 
-    /** Frightens the agents within a radius away from a point, for `duration` seconds. */
+    /** Frightens the agents within a radius away from a point, for `duration` seconds. The latest 16 count. */
     scatter(origin: Vec3, radius: number, duration = 1): void {
         this.#control.scatter(origin, radius, duration);
     }

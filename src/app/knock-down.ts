@@ -20,7 +20,7 @@ import { InstancedPhysicsSubsystem } from './subsystem';
 export interface KnockDownOptions extends SpawnOptions {
     /** An actor to spawn it in, with that actor's model and size. */
     pool?: InstanceOwner;
-    /** Without an actor, its pool's settings. By default it is stored when it comes to rest. */
+    /** Without an actor, its pool's settings. It is stored at rest, unless fields of `autoStop` say otherwise. */
     settings?: PoolSettings;
 }
 

@@ -29,6 +29,7 @@ export interface WorkerStats {
     droppedMs: number;
     /** Bodies that have commands waiting for its next step. */
     commands: number;
+    /** The memory of its solver. */
     heapBytes: number;
 }
 

@@ -21,7 +21,7 @@ export interface DestructionStats {
     settledDebris: number;
     /** Fractures that are being computed, or wait for their turn. */
     pendingFractures: number;
-    /** Counts since the subsystem last ticked, and since the last `resetStats()`. */
+    /** Counts since the subsystem last ticked, which is after `postUpdate`, and since the last `resetStats()`. */
     frame: DestructionCounts;
     totals: DestructionCounts;
 }
@@ -39,7 +39,7 @@ export interface Stats {
     solidBodies: number;
     /** Bodies that are out of the simulation and wait to be freed. */
     retiredBodies: number;
-    /** Awake bodies that `frameBudgetMs` has time for; Infinity if it is 0. */
+    /** Awake bodies in Ammo that `frameBudgetMs` has time for; Infinity if it is 0. */
     bodyAllowance: number;
     /** The shapes of Ammo and of the solvers, each shared by the bodies of one shape and scale. */
     shapes: number;
@@ -61,11 +61,12 @@ export interface Stats {
         supports: number;
         events: number;
     };
-    /** Counts since the last `resetStats()`. */
+    /** Counts since the last `resetStats()`. `heapDenials` are bodies that Ammo's heap had no room for. */
     totals: Totals & { heapDenials: number };
     /** One for each worker group that has been used. */
     workers: WorkerStats[];
     destruction: DestructionStats;
+    /** To instance buffers, since the last `resetStats()`. */
     uploadedBytes: number;
     flocks: FlockStats;
     /** Milliseconds of the main thread in the last frame. */

@@ -41,7 +41,7 @@ describe('the manual', () => {
     it('quotes only messages that the bundle has', () => {
         const source = read('dist/instanced-physics.mjs').replace(/['`] \+\s+['`]|\\/g, '');
         const [{ rows }] = tablesIn(sectionOf('docs/troubleshooting.md', 'Messages'));
-        const phrases = rows.flatMap(([message]) => codeIn(message)[0].split('…')).map(phrase => phrase.trim());
+        const phrases = rows.flatMap(([messages]) => codeIn(messages).join('…').split('…')).map(each => each.trim());
         expect(phrases.filter(phrase => !source.includes(phrase))).to.deep.equal([]);
     });
 

@@ -33,7 +33,7 @@ function startOf(layout, count) {
     return { positions: Float32Array.from(positions), velocities: Float32Array.from(velocities) };
 }
 
-/** The rule as docs/flock.md states it, over every pair. */
+/** The rule as src/flock/sim/parameters.ts states it, over every pair. */
 function bruteForce({ positions, velocities }, { separationWeight, alignmentWeight, cohesionWeight, fieldOfView }) {
     const [places, motions] = [positions, velocities].map(values => triples(values).map(each => new Vec3(each)));
     const cosine = Math.cos(fieldOfView * Math.PI / 360);

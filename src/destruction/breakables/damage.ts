@@ -9,9 +9,12 @@ export const BREAKABLE_EVENTS = {
 export interface DamageOptions {
     /** Picks one of the prop's multipliers. By default 'generic'. */
     type?: string;
-    /** Where it lands, in world space. It leaves a decal there, and pieces near it fly fastest. */
+    /** Where it lands, in world space. It leaves a decal on the nearest surface, and pieces near it fly fastest. */
     point?: Vec3;
-    /** Newton seconds. It goes to the pieces, or to a simulated prop that survives. */
+    /**
+     * Newton seconds. It goes to the pieces, up to 5 m/s for the whole, or to a simulated prop that survives, where it
+     * moves `point` by at most 12 m/s.
+     */
     impulse?: Vec3;
     /** Anything of the game's, such as the attacker. Events hand it back. */
     source?: unknown;

@@ -13,7 +13,10 @@ import { nearestPoint } from './search';
 export interface RadialDamageOptions {
     /** 'linear', the default, fades to nothing at the radius. */
     falloff?: 'linear' | 'none';
-    /** True spares the props that another collider shields. Instances and triggers shield nothing. */
+    /**
+     * True spares a prop if colliders hide both its middle and its nearest point. Other props shield it, and instances
+     * and triggers do not.
+     */
     lineOfSight?: boolean;
     /** By default 'explosion'. */
     type?: string;

@@ -1,3 +1,11 @@
+// Each weight scales a force, and a force of 1 is `maxAcceleration`. Their sum is limited to 1, and smoothed. With
+// offsets d in perception radii, each agent in view, and the agent itself, has the weight w = 1 − d². Then:
+//
+//     separation = −SEPARATION_GAIN Σ d w² / (d² + SOFTENING)
+//     alignment  = the direction of Σ w v, less the agent's own heading
+//     cohesion   = Σ w d / Σ w
+//
+// Separation grows with the crowd and cohesion does not, so their ratio sets the density of a flock of any size.
 import type { Quaternion } from '../../core/quaternion';
 import { rotate } from '../../core/quaternion';
 import { hashToUnit } from '../../core/random';

@@ -31,8 +31,11 @@ export class Totals {
     bodyAdds = 0;
     tasks = 0;
     expirations = 0;
+    /** Bodies refused to instances that were deep inside others. */
     overlapDenials = 0;
+    /** Static proxies that `maxSolidBodies` or `maxBodies` refused. */
     solidDenials = 0;
+    /** Bodies taken from moving instances, for `frameBudgetMs`, for Ammo's heap or for lack of proxies. */
     bodiesShed = 0;
     /** Broken props whose debris was removed for `maxSettledDebris`. */
     debrisEvictions = 0;
