@@ -4,24 +4,7 @@ import { createTypeScriptImportResolver } from 'eslint-import-resolver-typescrip
 import { importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import ts from 'typescript-eslint';
-
-/**
- * The levels inside a folder, lowest first. A level may import only those before it, and folders that share a level
- * may not import each other. docs/architecture.md says what each holds.
- */
-const LEVELS = {
-    'src': [
-        ['core', 'threads'], ['geometry', 'save'], ['instances'], ['render', 'engine'],
-        ['destruction', 'flock', 'backends'], ['app']
-    ],
-    'src/instances': [['data'], ['state'], ['actions'], ['passes']],
-    'src/backends': [['collider-source.ts'], ['ammo', 'solver']],
-    'src/destruction': [
-        ['fracture'], ['profiles', 'view'], ['assets'], ['structures'], ['breakables'], ['hosts'],
-        ['senders', 'saving']
-    ],
-    'src/flock': [['sim'], ['animation'], ['runners', 'view']]
-};
+import { LEVELS } from './tools/levels.mjs';
 
 function zonesOf([parent, levels]) {
     return levels.flatMap((level, height) => level.map((folder) => {

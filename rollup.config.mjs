@@ -3,7 +3,9 @@ import { dts } from 'rollup-plugin-dts';
 import { compileWasm } from './tools/compile-wasm.mjs';
 import { dropEmptyFields } from './tools/drop-empty-fields.mjs';
 import { bundleWorker, inline } from './tools/inline.mjs';
+import { inlineNumbers } from './tools/inline-numbers.mjs';
 import { markPure } from './tools/mark-pure.mjs';
+import { orderByLevel } from './tools/order-by-level.mjs';
 import { publicTypes } from './tools/public-types.mjs';
 
 const input = 'scripts/index.ts';
@@ -19,7 +21,9 @@ export default [
         plugins: [
             inline({ worker: bundleWorker, wasm: compileWasm }),
             typescript({ noEmitOnError: true, outDir: 'dist' }),
+            orderByLevel(),
             dropEmptyFields(),
+            inlineNumbers(),
             markPure()
         ],
         output: {

@@ -2,10 +2,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
 
-/** The modules need nothing of AssemblyScript's runtime. The caller owns a module's memory. */
+/**
+ * The modules need nothing of AssemblyScript's runtime. The caller owns a module's memory, and gives it a new one, so
+ * no zeros are stored. By name, the functions of a file stay together, which gzips better.
+ */
 const FLAGS = [
     '--optimizeLevel', '3', '--shrinkLevel', '0', '--noAssert', '--enable', 'simd', '--runtime', 'stub',
-    '--disableWarning', '112', '--importMemory', '--noExportMemory', '--initialMemory', '1', '--maximumMemory', '16384'
+    '--disableWarning', '112', '--importMemory', '--noExportMemory', '--initialMemory', '1', '--maximumMemory', '16384',
+    '--zeroFilledMemory', '--runPasses', 'reorder-functions-by-name'
 ];
 
 /** TypeScript allows no decorator on a function, so the sources end a doc comment with `@inline` instead. */
