@@ -3,7 +3,7 @@ import { HiddenOriginals } from '../engine/hidden-originals';
 import { layerIdOf } from '../engine/layers';
 import type { Model } from '../engine/model';
 import { allowedShadows, modelOfMeshes } from '../engine/model';
-import { drawsMeshes, subtreeOf } from '../engine/model-reader';
+import { drawsMeshes } from '../engine/model-reader';
 import { ModelSource } from '../engine/model-source';
 import type { AttributeReader } from '../engine/scripts/attributes';
 import type { FlockConfig } from './config';
@@ -60,10 +60,8 @@ export class Appearance {
     }
 
     private findSource(): void {
-        const { entity, config, config: { renderAsset, includeChildren, animation }, attributes } = this;
-        // A model that has a skeleton is nearly always a tree of entities, and a clip is of no use to the built-in one.
-        const takesChildren = includeChildren || (!!animation && subtreeOf(entity).some(drawsMeshes));
-        const entityOrBuiltIn = drawsMeshes(entity) || takesChildren ? 'entity' : 'primitive';
+        const { entity, config, config: { renderAsset, includeChildren }, attributes } = this;
+        const entityOrBuiltIn = drawsMeshes(entity) || includeChildren ? 'entity' : 'primitive';
         const meshSource = renderAsset ? 'asset' : entityOrBuiltIn;
         const choice = { ...config, meshSource, primitive: 'box', collisionMesh: null } as const;
         const report = (message: string): void => attributes.report(message);

@@ -1,4 +1,5 @@
 import { Color } from 'playcanvas';
+import { drawsMeshes, subtreeOf } from '../engine/model-reader';
 import type { AttributeReader } from '../engine/scripts/attributes';
 import { FlockConfig, FlockLod } from './config';
 import type { FlockObstacle } from './obstacle-options';
@@ -45,6 +46,7 @@ export class FlockAttributes {
         const { reader } = this;
         const last = Object.assign(new FlockConfig(), reader.readPreset(), this.config);
         const config = reader.read(last, 'It is ignored.');
+        this.includeAnimatedChildren(config);
         // The two are set one at a time, as by sliders, and may cross on the way.
         config.minSpeed = Math.min(config.minSpeed, config.maxSpeed);
         // A copy, since the game may later write a wrong value into its own Color.
@@ -55,6 +57,18 @@ export class FlockAttributes {
         this.lists = LONG_LISTS.map(key => [...this.listOf(key)]);
         this.config = config;
         return config;
+    }
+
+    /**
+     * A model that has a skeleton is nearly always a tree of entities, and a clip is of no use to the built-in one. The
+     * attribute itself is set, so that the children stay the model when the clip goes, in a clone too.
+     */
+    private includeAnimatedChildren(config: FlockConfig): void {
+        const { reader, reader: { script, script: { entity } } } = this;
+        const lacksModel = config.animation && !config.renderAsset && !drawsMeshes(entity);
+        if (!lacksModel || !subtreeOf(entity).some(drawsMeshes)) return;
+        (script as Partial<FlockConfig>).includeChildren = config.includeChildren = true;
+        reader.changed();
     }
 
     private haveLodsChanged(): boolean {

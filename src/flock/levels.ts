@@ -1,5 +1,5 @@
 // Makes a flock's levels of detail from its model and its attributes, and bakes its clips for each.
-import type { AppBase, GraphNode, Material } from 'playcanvas';
+import type { AppBase, Material } from 'playcanvas';
 import { AnimTrack, Asset } from 'playcanvas';
 import { hasArrived, loadMeshes } from '../engine/assets';
 import { readTriangles } from '../engine/meshes';
@@ -26,17 +26,13 @@ export function haveLevelsArrived(app: AppBase, config: FlockConfig): boolean {
 /** A level for the model, and one for each of `drawnLodsOf`. Throws if the model has no usable vertices. */
 export function buildLevels(attributes: AttributeReader, config: FlockConfig, model: Model): AgentModel[] {
     const { app, entity } = attributes.script, { animation, renderAsset } = config;
-    const file = animation && renderAsset && instantiateFileOf(app, loadMeshes(app, renderAsset) ?? []);
-    const build = (root: GraphNode, main: Model): AgentModel[] =>
-        whileHeld(main, () => new LevelBuilder(attributes, config, new Rig(root, main.parts)).build(main));
-    if (!file) return build(entity, model);
+    const meshes = (renderAsset && loadMeshes(app, renderAsset)) ?? [];
+    const file = animation || meshes[0]?.skin ? instantiateFileOf(app, meshes) : null;
+    const { rig, parts } = file ?? { rig: new Rig(entity, model.parts), parts: model.parts };
     try {
-        return whileHeld(model, () => {
-            const { meshes, baked } = modelOfPoses(app, file.parts);
-            return build(file.root, { ...model, meshes, baked, parts: file.parts });
-        });
+        return whileHeld(model, () => new LevelBuilder(attributes, config, rig).build({ ...model, parts }));
     } finally {
-        file.root.destroy();
+        file?.rig.root.destroy();
     }
 }
 

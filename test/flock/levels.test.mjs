@@ -2,14 +2,16 @@ import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { loadGlb, makeDeerFile } from '../support/animals.mjs';
 import { useFlockGame } from '../support/flock-game.mjs';
+import { workersIdle } from '../support/flocks.mjs';
 import { v3 } from '../support/game.mjs';
 import { addCamera } from '../support/headless-app.mjs';
 
 const WIDE = { count: 3000, halfExtents: v3(100, 5, 100), size: 0.01 };
 
-/** The agents that some mesh instances draw with a mesh, as sorted ids. */
+/** The agents that some mesh instances draw with a mesh or a posed copy of it, as sorted ids. */
 function idsIn(meshInstances, mesh) {
-    const { instancingData, instancingCount } = meshInstances.find(each => !mesh || each.mesh === mesh);
+    const hasMesh = each => !mesh || each.mesh.primitive[0].count === mesh.primitive[0].count;
+    const { instancingData, instancingCount } = meshInstances.find(hasMesh);
     const rows = new Float32Array(instancingData?.vertexBuffer.lock());
     return Array.from({ length: instancingCount }, (_, i) => rows[i * 12 + 3]).sort((a, b) => a - b);
 }
@@ -77,6 +79,20 @@ describe('a flock\'s levels of detail', () => {
         vertexBuffer.unlock = () => expect.fail('The rows were uploaded.');
         game.frames(3, 0);
         expect(() => game.frames()).to.throw('uploaded');
+    });
+
+    test('the rows that come from a worker are dealt out with no new array', async (game) => {
+        game.addFlock({ ...WIDE, workers: 1 });
+        await game.framesInStep(3);
+        const originals = { Float32Array, Float64Array, Int32Array }, made = [];
+        await workersIdle(game.sim);
+        game.app.update(1 / 60);
+        for (const [name, Type] of Object.entries(originals)) {
+            globalThis[name] = new Proxy(Type, { construct: (_, args) => (made.push(name), new Type(...args)) });
+        }
+        const bytes = game.sim.runtime.flocks.draw();
+        Object.assign(globalThis, originals);
+        expect([bytes, made]).to.deep.equal([3000 * 48, []]);
     });
 
     test('a wrong entry gets one message, and the nearer model stands in for one that fails', async (game, logs) => {

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { InstancedPhysicsActor } from '../../dist/instanced-physics.mjs';
-import { loadGlb, makeDeerFile } from '../support/animals.mjs';
+import { loadGlb, makeDeerFile, makeFlag } from '../support/animals.mjs';
 import { useFlockGame } from '../support/flock-game.mjs';
 import { v3 } from '../support/game.mjs';
 
@@ -41,6 +41,42 @@ describe('a flock\'s model', () => {
         const [drawn, own] = [game.batches()[0].mesh, deer.renders[0].resource.meshes[0]];
         expect(drawn.aabb.getMax().distance(own.aabb.getMax())).to.be.below(1e-4);
     });
+
+    test('stays the entity\'s children when its clip is taken away, and in a clone', async (game) => {
+        const deer = await loadGlb(game.app, makeDeerFile());
+        const flock = game.addFlock({ ...FEW, animation: deer.animations[0] }, { entity: addModel(game, deer) });
+        const sizes = () => game.batches().map(({ mesh }) => mesh.primitive[0].count);
+        game.frames();
+        const before = sizes();
+        flock.animation = null;
+        game.app.root.addChild(flock.entity.clone());
+        game.frames();
+        expect(sizes()).to.deep.equal([...before, ...before]);
+    });
+
+    for (const [kind, file, isTurned] of [['skin', makeDeerFile, true], ['mesh', makeFlag, false]]) {
+        test(`is turned and sized alike with a clip and without, as a render asset's ${kind}`, async (game) => {
+            const container = await loadGlb(game.app, file()), [renderAsset] = container.renders;
+            // As an exporter leaves a model that was made in centimetres, with Z up.
+            const instantiate = container.instantiateRenderEntity.bind(container);
+            container.instantiateRenderEntity = () => {
+                const scene = new pc.Entity('Scene', game.app);
+                scene.setLocalEulerAngles(90, 0, 0);
+                scene.setLocalScale(0.01, 0.02, 0.01);
+                scene.addChild(instantiate());
+                return scene;
+            };
+            const flock = game.addFlock({ ...FEW, renderAsset });
+            const extents = () => (game.frames(), game.sim.runtime.flocks.members[0].appearance.view.levels[0].bounds);
+            const stiff = extents(), own = renderAsset.resource.meshes[0].aabb.getMin();
+            flock.animation = container.animations[0];
+            for (const corner of ['min', 'max']) {
+                expect(v3().copy(extents()[corner]).distance(stiff[corner])).to.be.below(1e-5);
+            }
+            expect(posesOf(game)).not.to.be.empty;
+            expect(own.distance(stiff.min) > 0.1).to.equal(isTurned);
+        });
+    }
 
     test('keeps its size and place at a level that has its skeleton and lacks its antlers', async (game) => {
         const deer = await loadGlb(game.app, makeDeerFile()), lods = [{ renderAsset: deer.renders[2] }];

@@ -1,15 +1,17 @@
 import type { AppBase, Asset, ContainerResource, Mesh } from 'playcanvas';
 import { Entity } from 'playcanvas';
 import type { ModelPart } from '../../engine/model-reader';
-import { componentsOf, meshInstancesOf, readModel, subtreeOf } from '../../engine/model-reader';
+import { componentsOf, meshInstancesOf, restPoseOf, subtreeOf } from '../../engine/model-reader';
+import { Rig } from './rig';
 
 type Container = ContainerResource & { readonly renders: Asset[] };
 
 /**
- * A render asset has meshes and no nodes, so its skeleton comes from the file that it is part of. The caller destroys
- * the root. Null if no loaded file shows the meshes.
+ * A render asset has meshes and no nodes, so its skeleton comes from the file that it is part of. A skin is in the
+ * file's space, where its bones place it, and any other mesh stays in its own. The caller destroys the rig's root. Null
+ * if no loaded file shows the meshes.
  */
-export function instantiateFileOf(app: AppBase, meshes: readonly Mesh[]): { root: Entity; parts: ModelPart[] } | null {
+export function instantiateFileOf(app: AppBase, meshes: readonly Mesh[]): { rig: Rig; parts: ModelPart[] } | null {
     const hasMeshes = ({ resource }: Asset): boolean => !!(resource as { meshes?: Mesh[] }).meshes?.includes(meshes[0]);
     const containers = app.assets.filter(({ type, resource }) => type === 'container' && !!resource);
     const container = containers.map(each => each.resource as Container).find(each => each.renders.some(hasMeshes));
@@ -18,7 +20,11 @@ export function instantiateFileOf(app: AppBase, meshes: readonly Mesh[]): { root
     root.addChild(container.instantiateRenderEntity());
     const all = meshInstancesOf(componentsOf(subtreeOf(root)));
     const sources = meshes.flatMap(mesh => all.find(each => each.mesh === mesh) ?? []);
-    if (sources.length === meshes.length) return { root, parts: readModel(root, sources) };
-    root.destroy();
-    return null;
+    if (sources.length < meshes.length) {
+        root.destroy();
+        return null;
+    }
+    const parts = sources.map(source => ({ ...restPoseOf(source.mesh!), source }));
+    const toModel = meshes[0].skin ? undefined : sources[0].node.getWorldTransform().clone().invert();
+    return { rig: new Rig(root, parts, toModel), parts };
 }

@@ -12,14 +12,15 @@ const WEIGHT = 'weight.';
 
 const position = new Vec3(), rotation = new Quat(), scale = new Vec3();
 
-/** The nodes of a model, which is in the space of `root`. */
+/** The nodes of a model. */
 export class Rig {
     /** As the entities stand. */
     readonly rest = new RigPose(this);
     /** Where to look for a node. A skeleton need not be under the root. */
     private readonly trees: readonly GraphNode[];
 
-    constructor(readonly root: GraphNode, parts: readonly ModelPart[]) {
+    /** @param toModel - From the space of `root` to the model's. */
+    constructor(readonly root: GraphNode, parts: readonly ModelPart[], readonly toModel = Mat4.IDENTITY) {
         // A hidden render component has no skin instance, but keeps its root bone.
         const bonesOf = ({ source: { node, skinInstance } }: ModelPart): GraphNode | GraphNode[] =>
             (node as Entity).render?.rootBone ?? skinInstance?.bones ?? [];
@@ -82,8 +83,8 @@ export class RigPose {
 
     /** From a node's space to the model's. */
     transformOf(node: GraphNode): Mat4 {
-        const { root } = this.rig;
-        if (node === root) return Mat4.IDENTITY;
+        const { root, toModel } = this.rig;
+        if (node === root) return toModel;
         if (!this.transforms.has(node)) {
             const parent = node.parent ? this.transformOf(node.parent) : root.getWorldTransform().clone().invert();
             const local = this.localTransformOf(node);

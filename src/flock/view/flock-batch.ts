@@ -31,7 +31,6 @@ export class FlockBatch {
     private buffer: VertexBuffer | null = null;
     /** The vertex buffer's storage, from which it restores itself after a lost context. */
     private rows = new Float32Array(0);
-    private doubles = new Float64Array(0);
 
     constructor(private readonly app: AppBase, name: string, readonly level: AgentModel, uniforms: FlockUniforms) {
         const device = app.graphicsDevice, feed = level.clips ? ANIMATED_FEED : STIFF_FEED, node = new GraphNode(name);
@@ -50,11 +49,11 @@ export class FlockBatch {
         });
     }
 
-    /** The storage for `count` rows, as doubles. What it held may be lost. */
-    reserve(count: number): Float64Array {
+    /** The storage for `count` rows. What it held may be lost. */
+    reserve(count: number): Float32Array {
         const capacity = this.rows.byteLength / this.format.size;
         if (count > capacity || capacity > capacityFor(count) * 8 + 4096) this.replaceBuffer(capacityFor(count));
-        return this.doubles;
+        return this.rows;
     }
 
     /** Draws the first `count` of a flock's rows as they are. Returns the bytes uploaded. */
@@ -123,7 +122,6 @@ export class FlockBatch {
     private replaceBuffer(capacity: number): void {
         const { format } = this, data = new ArrayBuffer(capacity * format.size);
         this.rows = new Float32Array(data);
-        this.doubles = new Float64Array(data);
         this.buffer?.destroy();
         this.buffer = new VertexBuffer(this.app.graphicsDevice, format, capacity, { usage: BUFFER_DYNAMIC, data });
         for (const meshInstance of [...this.seen, ...this.casters]) meshInstance.setInstancing(this.buffer, true);

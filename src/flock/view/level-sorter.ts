@@ -4,9 +4,6 @@ import { View } from '../../engine/frustums';
 import { Agent } from '../sim/layout';
 import type { FlockBatch } from './flock-batch';
 
-/** Rows are copied as doubles, which halves the count of moves. Two finite floats never make a NaN. */
-const ROW_DOUBLES = Agent.Words / 2;
-
 /**
  * Deals agents out to the batches of their levels. In each, those that a camera sees come first, and the rest follow
  * for the sake of their shadows.
@@ -23,8 +20,7 @@ export class LevelSorter {
     private runs = new Int32Array(0);
     private readonly counts: Int32Array;
     private readonly cursors: Int32Array;
-    private readonly targets: Float64Array[] = [];
-    private doubles: Float64Array = new Float64Array(0);
+    private readonly targets: Float32Array[] = [];
 
     constructor(private readonly batches: readonly FlockBatch[], private readonly frustums: Frustums) {
         this.counts = new Int32Array(batches.length * 2 + 1);
@@ -42,7 +38,7 @@ export class LevelSorter {
             if (!batch.castsShadows) counts[unseen] = 0;
             targets[level] = targets[unseen] = batch.reserve(counts[level] + counts[unseen]);
             cursors[level] = 0;
-            cursors[unseen] = counts[level] * ROW_DOUBLES;
+            cursors[unseen] = counts[level] * Agent.Words;
         }
         this.distribute(rows, runCount);
         for (let i = 0; i < levels; i++) bytes += batches[i].upload(counts[i], counts[i] + counts[i + levels]);
@@ -80,24 +76,21 @@ export class LevelSorter {
 
     private distribute(rows: Float32Array, runCount: number): void {
         const { runs, counts, cursors, targets } = this;
-        if (this.doubles.buffer !== rows.buffer) this.doubles = new Float64Array(rows.buffer);
         for (let run = 0, first = 0; run < runCount; first = runs[run++ * 2 + 1]) {
-            const bucket = runs[run * 2], end = runs[run * 2 + 1] * ROW_DOUBLES;
+            const bucket = runs[run * 2], end = runs[run * 2 + 1] * Agent.Words;
             if (bucket === cursors.length || counts[bucket] === 0) continue;
-            cursors[bucket] = copyRows(this.doubles, first * ROW_DOUBLES, end, targets[bucket], cursors[bucket]);
+            cursors[bucket] = copyRows(rows, first * Agent.Words, end, targets[bucket], cursors[bucket]);
         }
     }
 }
 
 /** Returns the end of what it wrote. `set` would need a new view of the source for each run. */
-function copyRows(source: Float64Array, from: number, end: number, target: Float64Array, to: number): number {
-    for (; from < end; from += ROW_DOUBLES, to += ROW_DOUBLES) {
+function copyRows(source: Float32Array, from: number, end: number, target: Float32Array, to: number): number {
+    for (; from < end; from += 4, to += 4) {
         target[to] = source[from];
         target[to + 1] = source[from + 1];
         target[to + 2] = source[from + 2];
         target[to + 3] = source[from + 3];
-        target[to + 4] = source[from + 4];
-        target[to + 5] = source[from + 5];
     }
     return to;
 }
