@@ -57,7 +57,7 @@ export class DrawnPool {
             layers: layers.length > 0 ? layers : model.layers,
             shadows: allowedShadows(model, settings),
             center: shape.center,
-            radius: boundingRadius(model.meshes, shape)
+            radius: boundingRadius(model, shape)
         });
         this.release = () => {
             sink.destroy();
@@ -86,7 +86,8 @@ export function shapeFor(meshes: readonly Mesh[], { shape, shapeAxis, shapeOffse
 }
 
 /** From the vertices: the engine's bounds are missing or stale for a mesh that a game built by hand. */
-function boundingRadius(meshes: readonly Mesh[], { center }: Shape): number {
+function boundingRadius({ meshes, sphere }: Model, { center }: Shape): number {
+    if (sphere) return distance(sphere.center, center) + sphere.radius;
     const { positions } = readTriangles(meshes), point = vector();
     let radius = length(center) * 1e-6;
     for (let i = 0; i < positions.length; i += 3) {

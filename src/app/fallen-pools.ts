@@ -1,6 +1,6 @@
 // The pools of agents that have been knocked down. Each remembers what it was made from, so that a save can name it.
 import { definedFields } from '../core/schema';
-import type { Model } from '../engine/model';
+import type { FallenModel } from '../flock/animation/baked-clips';
 import type { AgentPose, FlockMember } from '../flock/flocks';
 import type { Pool } from '../instances/data/pool';
 import type { PoolSettings } from '../instances/data/settings';
@@ -14,9 +14,6 @@ const DEFAULT_SETTINGS: PoolSettings = {
     autoStop: { enabled: true, condition: 'velocity', action: 'store' }
 };
 
-/** A hull costs several times what a posed mesh does, so poses share the hulls of this many phases. */
-const HULL_PHASES = 4;
-
 const origins = new WeakMap<Pool, SavedFallen>();
 
 /** Null while the flock has no model. Throws, having changed nothing, if the settings are unusable. */
@@ -27,8 +24,7 @@ export function obtainFallenPool(
     const pose: [number, number] = [Math.fround(phase), Math.fround(fright)], model = flock.modelIn(pose);
     if (!model) return null;
     const settings = settingsFor(runtime, model, given);
-    const solid = flock.modelIn([Math.round(pose[0] * HULL_PHASES) % HULL_PHASES / HULL_PHASES, Math.round(pose[1])])!;
-    const pool = runtime.loosePools.obtain(model.meshes, model.materials, settings, true, model, solid.meshes);
+    const pool = runtime.loosePools.obtain(model.meshes, model.materials, settings, true, model, model.hullMeshes);
     if (!origins.has(pool)) {
         const { name, place } = identify(flock, flock.script, flock.startPath, flock.startPlace);
         origins.set(pool, { name, place, pose, settings: JSON.stringify(given) });
@@ -41,8 +37,10 @@ export function fallenOriginOf(pool: Pool): SavedFallen | null {
     return origins.get(pool) ?? null;
 }
 
-function settingsFor({ app }: Runtime, model: Model, given: PoolSettings): PoolSettings {
+function settingsFor({ app }: Runtime, model: FallenModel, given: PoolSettings): PoolSettings {
     const layers = model.layers.flatMap(id => app.scene.layers.getLayerById(id)?.name ?? []);
     const autoStop = { ...DEFAULT_SETTINGS.autoStop, ...definedFields(given.autoStop) };
-    return { ...DEFAULT_SETTINGS, layers, ...definedFields(given), autoStop };
+    // Finding out whether a posed animal is a primitive would take far longer than fitting its hull.
+    const shape = model.hullMeshes ? 'convexHull' : 'auto';
+    return { ...DEFAULT_SETTINGS, layers, shape, ...definedFields(given), autoStop };
 }

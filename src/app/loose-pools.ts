@@ -31,14 +31,14 @@ export class LoosePools {
 
     /**
      * Throws, having changed nothing, if the settings or the meshes are unusable.
-     * @param source - The model that the meshes are from, if any. It gives their parameters and shadows.
+     * @param source - The model that the meshes are from, if any. It gives their parameters, shadows and sphere.
      * @param solid - The meshes to fit a new pool's shape to.
      */
     obtain(
         meshes: readonly Mesh[], materials: readonly Material[], given: PoolSettings | undefined, shared: boolean,
         source: Partial<Model> = {}, solid = meshes
     ): Pool {
-        const { parameters = [], shadows } = source;
+        const { parameters = [], shadows, sphere } = source;
         const looks = [meshes.map(({ id }) => id), materials.map(({ id }) => id), keyOfParameters(parameters), shadows];
         const key = shared ? JSON.stringify([looks, given ?? {}], inKeyOrder) : `new ${this.unshared++}`;
         const found = this.byKey.get(key);
@@ -54,7 +54,7 @@ export class LoosePools {
         const drawn = new DrawnPool(this.context, new Pool(settings, this.pluginRoot.entity, null), 'Instances');
         this.byKey.set(key, drawn);
         const model = modelOfMeshes(app, meshes, materials);
-        drawn.equip({ ...model, parameters, shadows: shadows ?? model.shadows }, shape, layers);
+        drawn.equip({ ...model, parameters, sphere, shadows: shadows ?? model.shadows }, shape, layers);
         return drawn.pool;
     }
 

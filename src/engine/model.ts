@@ -1,4 +1,4 @@
-import type { AppBase, Material, Mesh, RenderComponent } from 'playcanvas';
+import type { AppBase, Material, Mesh, RenderComponent, Vec3 } from 'playcanvas';
 import { Entity, LAYERID_WORLD, SEMANTIC_TANGENT } from 'playcanvas';
 import type { ModelPart, PosedMesh, Shadows } from './model-reader';
 import { restPoseOf, shadowsOf } from './model-reader';
@@ -16,6 +16,8 @@ export interface Model {
     readonly parameters: readonly ParameterSet[];
     /** The meshes that were made for this model, and are destroyed with it. */
     readonly baked: readonly Mesh[];
+    /** Around all its vertices, if that is known without reading them. */
+    readonly sphere?: { readonly center: Vec3; readonly radius: number };
 }
 
 /** Meshes that had no references when a pool first used them. The game made these, and destroys them itself. */

@@ -1,5 +1,5 @@
 import type { Vector } from '../core/vector';
-import type { Model } from '../engine/model';
+import type { FallenModel } from './animation/baked-clips';
 import type { StepScheduler } from './runners/step-scheduler';
 import type { SavedAgents } from './saved-agents';
 import type { Flock } from './sim/flock';
@@ -28,7 +28,7 @@ export interface FlockMember {
     startle(origin: Vector, radius: number, isExplosion: boolean): void;
     awaitsModel(): boolean;
     /** Stiff. Null until the model has loaded. */
-    modelIn(pose: AgentPose): Model | null;
+    modelIn(pose: AgentPose): FallenModel | null;
     captureAgents(): SavedAgents;
     restoreAgents(saved: SavedAgents): void;
     stop(): void;

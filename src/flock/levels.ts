@@ -10,9 +10,10 @@ import { restPoseOf } from '../engine/model-reader';
 import type { AttributeReader } from '../engine/scripts/attributes';
 import { meshOfVertices } from '../engine/vertices';
 import { BakedClips } from './animation/baked-clips';
-import { Deformer, meshInPose } from './animation/deformer';
+import { Deformer } from './animation/deformer';
 import { instantiateFileOf } from './animation/file-rig';
 import type { UnitSpace } from './animation/pose-table';
+import { meshInPose } from './animation/posed-mesh';
 import { Rig, RigPose } from './animation/rig';
 import type { FlockConfig, FlockLod } from './config';
 import { drawnLodsOf, levelAssetsOf } from './config';
@@ -108,8 +109,9 @@ class LevelBuilder {
         const { rig } = this, meshes = [...model.meshes], baked = [...model.baked];
         model.parts.forEach((part, i) => {
             if (!rig.skins(part)) return;
-            const deformer = new Deformer(rig, part);
-            meshes[i] = meshInPose(deformer.rest, part.mesh, visit => deformer.deform(rig.rest, visit));
+            const deformer = new Deformer(rig, part), unposed = meshOfVertices(deformer.rest, part.mesh);
+            meshes[i] = meshInPose(unposed, deformer.deform(rig.rest));
+            unposed.destroy();
             baked.push(meshes[i]);
         });
         return new AgentModel({ ...model, meshes, baked }, null, space);

@@ -1,7 +1,7 @@
 import { logWarning } from '../core/log';
 import type { Vector } from '../core/vector';
-import type { Model } from '../engine/model';
 import { hashPlace } from '../save/ids';
+import type { FallenModel } from './animation/baked-clips';
 import { Appearance } from './appearance';
 import type { FlockAttributes } from './attributes';
 import type { FlockConfig } from './config';
@@ -73,7 +73,7 @@ export class RunningFlock implements FlockMember {
         return this.appearance.update();
     }
 
-    modelIn([phase, fright]: AgentPose): Model | null {
+    modelIn([phase, fright]: AgentPose): FallenModel | null {
         return this.appearance.view?.modelIn(phase, fright) ?? null;
     }
 

@@ -97,6 +97,22 @@ describe('a flock\'s animation', () => {
         expect([game.stats.instances, game.stats.pools > 40, game.stats.pools <= 49]).to.deep.equal([300, true, true]);
     });
 
+    test('fallen agents lie within their batches\' bounds in any pose, and share a few hulls', async (game) => {
+        const deer = await loadGlb(game.app, makeDeerFile()), [animation, frightAnimation] = deer.animations;
+        const flock = addAnimals(game, deer, { count: 40, size: 1, animation, frightAnimation });
+        flock.scatter(v3(0, 8, 0), 4);
+        game.frames(10);
+        const ids = flock.getAgents().map(id => flock.knockDown(id, { settings: { simulation: 'fast' } }));
+        game.frames();
+        for (const batch of game.batches().filter(({ visible }) => visible)) {
+            const positions = [], [matrix] = game.drawn([batch]);
+            const vertices = range(batch.mesh.getPositions(positions)).map(i => v3().fromArray(positions, i * 3));
+            expect(vertices.every(vertex => batch.aabb.containsPoint(matrix.transformPoint(vertex)))).to.equal(true);
+        }
+        const shapes = new Set([...game.sim.runtime.loosePools.byKey.values()].map(({ pool }) => pool.shape));
+        expect([ids.every(Boolean), game.stats.pools > 20, shapes.size <= 8]).to.deep.equal([true, true, true]);
+    });
+
     const stretched = factor => ({ ...makeGait('Trot'), times: makeGait('Trot').times.map(time => time * factor) });
 
     test('of nearly the greatest size fits the least texture that WebGL2 allows', async (game) => {

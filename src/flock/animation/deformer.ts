@@ -1,5 +1,5 @@
 // Morphs and skins a mesh on the CPU, as the engine's vertex shader does for an entity.
-import type { GraphNode, Mesh } from 'playcanvas';
+import type { GraphNode } from 'playcanvas';
 import {
     Mat4, Quat, SEMANTIC_BLENDINDICES, SEMANTIC_BLENDWEIGHT, SEMANTIC_NORMAL, SEMANTIC_POSITION, SEMANTIC_TANGENT, Vec3
 } from 'playcanvas';
@@ -8,7 +8,8 @@ import { load, normalize, save } from '../../core/vector';
 import { readStream, readTopology } from '../../engine/meshes';
 import type { ModelPart } from '../../engine/model-reader';
 import type { Vertices } from '../../engine/vertices';
-import { meshOfVertices, readVertices } from '../../engine/vertices';
+import { readVertices } from '../../engine/vertices';
+import { PosedVertex } from './posed-mesh';
 import type { Rig, RigPose } from './rig';
 
 /** The bones that a vertex may have. */
@@ -17,22 +18,6 @@ const INFLUENCES = 4;
 const point = new Vec3(), normal = new Vec3(), tangent = new Vec3(), bitangent = new Vec3();
 const skinMatrix = new Mat4(), basis = new Mat4();
 const turn = new Quat(), unturn = new Quat();
-
-/** Takes a vertex's place in a pose, and the rotation that brings its normal and tangent there. It may change both. */
-export type VertexVisitor = (position: Vec3, turn: Quat, vertex: number) => void;
-
-/** A new mesh of vertices that were read from `source`, each put where `pose` tells its visitor. */
-export function meshInPose(rest: Vertices, source: Mesh, pose: (visit: VertexVisitor) => void): Mesh {
-    const [positions, normals, tangents] = [SEMANTIC_POSITION, SEMANTIC_NORMAL, SEMANTIC_TANGENT]
-        .map(semantic => rest.streams[semantic]?.slice());
-    pose((position, rotation, i) => {
-        save(positions!, i * 3, position);
-        if (normals) save(normals, i * 3, rotation.transformVector(load(point, normals, i * 3), point));
-        if (tangents) save(tangents, i * 4, rotation.transformVector(load(point, tangents, i * 4), point));
-    });
-    const posed = { [SEMANTIC_POSITION]: positions, [SEMANTIC_NORMAL]: normals, [SEMANTIC_TANGENT]: tangents };
-    return meshOfVertices({ ...rest, streams: { ...rest.streams, ...posed } }, source);
-}
 
 /** Deforms the vertices that `bakeMesh` gives a part. */
 export class Deformer {
@@ -62,8 +47,9 @@ export class Deformer {
         }
     }
 
-    deform(pose: RigPose, visit: VertexVisitor): void {
-        const weights = pose.weightsOf(this.part);
+    /** A `PosedVertex` for each vertex. */
+    deform(pose: RigPose): Float32Array {
+        const weights = pose.weightsOf(this.part), posed = new Float32Array(this.rest.count * PosedVertex.Words);
         const positions = this.morph(SEMANTIC_POSITION, weights)!, normals = this.morph(SEMANTIC_NORMAL, weights);
         const palette = this.bones.map((bone, i) => new Mat4().mul2(pose.transformOf(bone), this.inverseBinds[i]));
         for (let i = 0; i < this.rest.count; i++) {
@@ -71,8 +57,10 @@ export class Deformer {
             this.loadAxes(normals, i);
             orientationOf(skinMatrix.transformVector(normal, normal), skinMatrix.transformVector(tangent, tangent));
             turn.mul(loadQuaternion(unturn, this.unturns, i * 4));
-            visit(skinMatrix.transformPoint(load(point, positions, i * 3), point), turn, i);
+            save(posed, i * PosedVertex.Words, skinMatrix.transformPoint(load(point, positions, i * 3), point));
+            saveQuaternion(posed, i * PosedVertex.Words + PosedVertex.Turn, turn);
         }
+        return posed;
     }
 
     /** @param unskinned - The first of each vertex's numbers, in a mesh that has no skin. */

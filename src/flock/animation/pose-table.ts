@@ -1,16 +1,13 @@
 // A mesh's vertices in every frame of its clips, as a texture. Skins, morphs and moving nodes all come to this, so the
 // vertex shader has one way to play them, and reads two texels for a clip however many bones a vertex has.
 //
-// A texel is eight half floats: the position in the model's unit space, one to spare, and the rotation of the normal
-// and tangent. A frame's vertices lie side by side. Each clip has one sample more than it has frames, for its end.
-import type { Mesh } from 'playcanvas';
-import { FILTER_NEAREST, FloatPacking, PIXELFORMAT_RGBA32U, Quat, Texture, Vec3 } from 'playcanvas';
-import { blend, loadQuaternion } from '../../core/quaternion';
-import { load } from '../../core/vector';
-import { unpackHalf } from '../../engine/meshes';
+// A texel is a `PosedVertex` in half floats, with its position in the model's unit space. A frame's vertices lie side
+// by side. Each clip has one sample more than it has frames, for its end.
+import type { Mesh, Vec3 } from 'playcanvas';
+import { FILTER_NEAREST, FloatPacking, PIXELFORMAT_RGBA32U, Texture } from 'playcanvas';
 import type { Vertices } from '../../engine/vertices';
 import type { Deformer } from './deformer';
-import { meshInPose } from './deformer';
+import { PosedVertex, meshInPose } from './posed-mesh';
 import type { RigPose } from './rig';
 
 /** The widest texture that every WebGL2 device takes. */
@@ -19,7 +16,6 @@ export const TABLE_WIDTH = 2048;
 const FRAMES_PER_SECOND = 30;
 /** A wing beat may take a tenth of a second, and still needs its shape. */
 const MIN_FRAMES = 48;
-const HALVES = 8;
 
 /** The space in which a model is centred and 1 long. */
 export interface UnitSpace {
@@ -29,10 +25,6 @@ export interface UnitSpace {
 
 /** A moment in a model's clips: a sample of each, and the weight of the second. */
 export type Moment = readonly [calm: number, frightened: number, fright: number];
-
-const point = new Vec3(), otherPoint = new Vec3();
-const turn = new Quat(), otherTurn = new Quat();
-const unpacked = new Float32Array(HALVES);
 
 export function frameCountOf({ clip }: RigPose): number {
     return Math.max(Math.ceil(clip!.duration * FRAMES_PER_SECOND), MIN_FRAMES);
@@ -48,16 +40,18 @@ export class PoseTable {
     /** How far from the centre a vertex ever gets, in unit space. */
     reach = 0;
     private readonly halves: Uint16Array;
+    /** Room to unpack two samples in. */
+    private readonly poses: Float32Array[];
 
     constructor(deformer: Deformer, clips: readonly RigPose[], readonly space: UnitSpace) {
         const height = Math.ceil(deformer.rest.count * sampleCountOf(clips) / TABLE_WIDTH);
         this.rest = deformer.rest;
-        this.halves = new Uint16Array(TABLE_WIDTH * height * HALVES);
-        let texel = 0;
-        const write = (position: Vec3, rotation: Quat): void => this.write(texel++, position, rotation);
+        this.halves = new Uint16Array(TABLE_WIDTH * height * PosedVertex.Words);
+        this.poses = [0, 1].map(() => new Float32Array(this.rest.count * PosedVertex.Words));
+        let sample = 0;
         for (const pose of clips) {
-            const frames = frameCountOf(pose);
-            for (let i = 0; i <= frames; i++) deformer.deform(pose.seek(pose.clip!.duration * i / frames), write);
+            const frames = frameCountOf(pose), { duration } = pose.clip!;
+            for (let i = 0; i <= frames; i++) this.write(sample++, deformer.deform(pose.seek(duration * i / frames)));
         }
         this.texture = new Texture(deformer.part.mesh.device, {
             name: 'flock poses',
@@ -71,34 +65,48 @@ export class PoseTable {
         });
     }
 
-    /** A new mesh that stays in one pose. It is in the model's space, as the mesh that was deformed is. */
+    /** A copy of the mesh that is drawn with the table, in the same space, which stays in one pose. */
     freeze(mesh: Mesh, [calm, frightened, fright]: Moment): Mesh {
-        const { rest, space: { center, length } } = this;
-        return meshInPose(rest, mesh, (visit) => {
-            for (let i = 0; i < rest.count; i++) {
-                this.read(calm * rest.count + i, point, turn);
-                this.read(frightened * rest.count + i, otherPoint, otherTurn);
-                blend(turn, otherTurn, fright);
-                visit(point.lerp(point, otherPoint, fright).mulScalar(length).add(center), turn.normalize(), i);
-            }
-        });
+        const [pose, other] = this.poses;
+        this.read(fright < 1 ? calm : frightened, pose);
+        if (fright > 0 && fright < 1) blend(pose, this.read(frightened, other), fright);
+        return meshInPose(mesh, pose);
     }
 
-    private write(texel: number, position: Vec3, { x, y, z, w }: Quat): void {
-        const { halves, space: { center, length } } = this, { float2Half } = FloatPacking, at = texel * HALVES;
-        this.reach = Math.max(this.reach, position.sub(center).divScalar(length).length());
-        halves[at] = float2Half(position.x);
-        halves[at + 1] = float2Half(position.y);
-        halves[at + 2] = float2Half(position.z);
-        halves[at + 4] = float2Half(x);
-        halves[at + 5] = float2Half(y);
-        halves[at + 6] = float2Half(z);
-        halves[at + 7] = float2Half(w);
+    private write(sample: number, pose: Float32Array): void {
+        const { halves, space: { center, length } } = this, { float2Half } = FloatPacking;
+        for (let at = 0; at < pose.length; at += PosedVertex.Words) {
+            const x = pose[at] = (pose[at] - center.x) / length, y = pose[at + 1] = (pose[at + 1] - center.y) / length;
+            const z = pose[at + 2] = (pose[at + 2] - center.z) / length;
+            this.reach = Math.max(this.reach, Math.sqrt(x * x + y * y + z * z));
+        }
+        for (let at = 0; at < pose.length; at++) halves[sample * pose.length + at] = float2Half(pose[at]);
     }
 
-    private read(texel: number, position: Vec3, rotation: Quat): void {
-        for (let k = 0; k < HALVES; k++) unpacked[k] = unpackHalf(this.halves[texel * HALVES + k]);
-        load(position, unpacked, 0);
-        loadQuaternion(rotation, unpacked, 4);
+    private read(sample: number, pose: Float32Array): Float32Array {
+        const { halves, space: { center: { x, y, z }, length } } = this, first = sample * pose.length;
+        unpackHalves(halves.subarray(first, first + pose.length), new Int32Array(pose.buffer));
+        for (let at = 0; at < pose.length; at += PosedVertex.Words) {
+            pose[at] = pose[at] * length + x;
+            pose[at + 1] = pose[at + 1] * length + y;
+            pose[at + 2] = pose[at + 2] * length + z;
+        }
+        return pose;
+    }
+}
+
+/** Writes the bits of floats. Halves too small to be normal come out within 0.00004, which spares a branch. */
+function unpackHalves(halves: Uint16Array, bits: Int32Array): void {
+    for (let i = 0; i < bits.length; i++) bits[i] = halves[i] >> 15 << 31 | ((halves[i] & 0x7fff) << 13) + (112 << 23);
+}
+
+/** Moves a pose toward another, as the shader does. A rotation and its negative are the same. */
+function blend(pose: Float32Array, other: Float32Array, share: number): void {
+    for (let first = 0; first < pose.length; first += PosedVertex.Words) {
+        const turn = first + PosedVertex.Turn, end = first + PosedVertex.Words;
+        let dot = 0;
+        for (let at = turn; at < end; at++) dot += pose[at] * other[at];
+        for (let at = first; at < turn; at++) pose[at] += (other[at] - pose[at]) * share;
+        for (let at = turn; at < end; at++) pose[at] += ((dot < 0 ? -other[at] : other[at]) - pose[at]) * share;
     }
 }

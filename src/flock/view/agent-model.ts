@@ -21,7 +21,7 @@ export class AgentModel {
     constructor(readonly model: Model, readonly clips: BakedClips | null, space?: UnitSpace) {
         this.bounds = clips?.bounds ?? boundsOf(model);
         this.space = space ?? unitSpaceOf(this.bounds);
-        this.reach = clips ? Math.max(...clips.tables.map(({ reach }) => reach)) : reachOf(this.bounds, this.space);
+        this.reach = clips?.reach ?? reachOf(this.bounds, this.space);
         this.release = retainModel(model);
     }
 

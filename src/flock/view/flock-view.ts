@@ -2,7 +2,7 @@ import type { AppBase, Entity } from 'playcanvas';
 import { Color, Mat4, Quat, Vec3 } from 'playcanvas';
 import { load, save } from '../../core/vector';
 import { Frustums } from '../../engine/frustums';
-import type { Model } from '../../engine/model';
+import type { FallenModel } from '../animation/baked-clips';
 import type { Flock } from '../sim/flock';
 import { Agent, FULL_FRIGHT } from '../sim/layout';
 import { SHADE_SEQUENCE, variationOf } from '../sim/variation';
@@ -122,7 +122,7 @@ export class FlockView {
     }
 
     /** The nearest level's model, stiff in an agent's pose. */
-    modelIn(phase: number, fright: number): Model {
+    modelIn(phase: number, fright: number): FallenModel {
         const [{ clips, model }] = this.levels;
         return clips?.freeze(model, phase, fright) ?? model;
     }
