@@ -198,8 +198,10 @@ export class AmmoBackend implements EngineBackend, PolicyContext {
         this.plough.update();
         this.hits.reviveStruck();
         this.obstacles.readAhead();
+        this.colliders.findTeleported(this.horizon);
         this.crowds.beforeStep();
         this.heapGuard.makeRoomForStep();
+        if (this.colliders.arrivals.size > 0) this.colliders.arrivals.clear();
         this.tunnelGuard.beforeStep();
         this.sleepTimers.beforeStep();
     }

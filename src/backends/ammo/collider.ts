@@ -3,7 +3,7 @@ import { Bounds } from '../../core/bounds';
 import type { Quaternion } from '../../core/quaternion';
 import { IDENTITY, quaternion, rotate, spinBetween } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { ONE, ZERO, addScaled, copy, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
+import { ONE, ZERO, addScaled, distance, length, load, scale, set, subtract, vector } from '../../core/vector';
 import { describeCollider } from '../../engine/describe-collider';
 import type { BodyDescription } from '../../geometry/collider-description';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
@@ -39,8 +39,8 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     readonly velocity = vector();
     readonly spin = vector();
     moving = false;
-    /** Metres that a dynamic body has gone between the last two calls of `refresh`, or Infinity after the first. */
-    travel = Infinity;
+    /** Metres that it has gone between the last two calls of `refresh`. */
+    travel = 0;
     /** Whether Bullet has applied gravity to it in this step. */
     hasWeight = false;
     /** False if `solid` is only a box around the real shape. */
@@ -55,7 +55,6 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     /** Null until a moving instance comes near. */
     private shapes: Solid[] | null = null;
     private isConvex: boolean | null = null;
-    private isNew = true;
 
     constructor(
         private readonly memory: Memory, readonly native: NativeBody, private readonly describe: () => BodyDescription
@@ -107,19 +106,16 @@ export class AmmoCollider implements SourceCollider, RayTarget {
     /** Reads the body's pose and velocities. `dt` is the time since the last call. */
     refresh(dt: number): void {
         const { memory, solid, word } = this, { layout } = memory;
+        previous.copy(solid);
+        this.readPose();
+        this.travel = distance(previous.position, solid.position);
         if (this.mode === BodyMode.Kinematic) {
-            previous.copy(solid);
-            this.readPose();
             subtract(this.velocity, solid.position, previous.position);
             scale(this.velocity, this.velocity, 1 / dt);
             spinBetween(this.spin, previous.rotation, solid.rotation, dt);
             this.moving = this.movedFrom(previous) > 1e-5;
             return;
         }
-        copy(previous.position, solid.position);
-        this.readPose();
-        this.travel = this.isNew ? Infinity : distance(previous.position, solid.position);
-        this.isNew = false;
         const spinning = length(load(this.spin, memory.ammo.HEAPF32, word + layout.angularVelocity)) * this.radius;
         const speed = length(load(this.velocity, memory.ammo.HEAPF32, word + layout.linearVelocity));
         this.moving = this.mode === BodyMode.Dynamic && Math.max(speed, spinning) > STILL_SPEED;

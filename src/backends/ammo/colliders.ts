@@ -2,7 +2,7 @@ import type { Bounds } from '../../core/bounds';
 import { afterCall, overrideMethod } from '../../core/method-hooks';
 import { quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { ZERO, copy, vector } from '../../core/vector';
+import { ZERO, copy, length, vector } from '../../core/vector';
 import { describeCollider } from '../../engine/describe-collider';
 import { followMotionState, nativeBodyOf } from '../../engine/physics-world';
 import type { BodyDescription, ColliderDescription } from '../../geometry/collider-description';
@@ -27,6 +27,8 @@ import type { NativeBody } from './types';
 const MAX_CREEP = 0.02;
 /** Steps that a collider must have stayed in one place for anything to have stopped on it. */
 const STEPS_TO_BEAR = 2;
+/** Metres beyond its speed that a dynamic body may go in a substep, before it is taken to have been teleported. */
+const JUMP = 0.02;
 
 /** Bullet takes a rigid body out of its world by either. */
 const REMOVALS = ['removeRigidBody', 'removeCollisionObject'] as const;
@@ -43,6 +45,8 @@ export class AmmoColliders implements GameColliders, ColliderSource {
     readonly mobile: AmmoCollider[] = [];
     readonly movers: AmmoCollider[] = [];
     readonly sleepers: AmmoCollider[] = [];
+    /** Those that have been added or teleported. The backend empties it once it has made room for their pairs. */
+    readonly arrivals = new Set<AmmoCollider>();
     readonly large: LargeColliders;
     readonly bodyRays: BodyRays;
     readonly rays: ColliderRays;
@@ -139,6 +143,15 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         this.sleepers.length = sleepers;
     }
 
+    /** Adds to `arrivals` the movers that have been teleported. A kinematic one has no speed of its own to go by. */
+    findTeleported(substepTime: number): void {
+        for (let i = 0; i < this.movers.length; i++) {
+            const mover = this.movers[i];
+            const limit = mover.mode === BodyMode.Dynamic ? length(mover.velocity) * substepTime + JUMP : mover.radius;
+            if (mover.travel > limit) this.arrivals.add(mover);
+        }
+    }
+
     /** Call as a step of several substeps begins. Bullet gives gravity, for them all, to what is awake now. */
     noteWeight(): void {
         for (const collider of this.mobile) collider.hasWeight = !collider.isAsleep;
@@ -185,6 +198,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         const collider = new AmmoCollider(this.memory, native, () => this.describeBody(native));
         this.entries.set(collider.word, { collider, hooks: this.hook(collider) });
         if (collider.mode !== BodyMode.Static) this.mobile.push(collider);
+        this.arrivals.add(collider);
         this.file(collider);
         for (const watcher of this.watchers) watcher.onReshaped(collider);
     }
@@ -211,6 +225,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
             this.engine.world.updateSingleAabb(native);
             collider.stepsAtRestPose = Infinity;
             this.follow(collider, 1);
+            if (collider.travel > collider.radius) this.arrivals.add(collider);
             this.large.noteMoved(native);
             for (const watcher of this.watchers) watcher.onDisplaced(collider);
         })];
@@ -238,6 +253,7 @@ export class AmmoColliders implements GameColliders, ColliderSource {
         if (!entry) return;
         const { collider, hooks } = entry;
         this.entries.delete(word);
+        this.arrivals.delete(collider);
         for (const watcher of this.watchers) watcher.onRemoved(collider);
         for (const undo of hooks) undo();
         for (const list of [this.mobile, this.movers, this.sleepers]) {

@@ -5,8 +5,8 @@ import type { Memory } from './memory';
 import { readBounds, readFilter, readMode } from './native-body';
 import type { NativeBody } from './types';
 
-/** Metres across. Anything smaller can pair with too few instances at once to matter. */
-const LARGE = 4;
+/** Metres across. Anything smaller gains few pairs in a step, unless it is teleported. */
+export const LARGE = 4;
 
 /** One of the game's large bodies or triggers. */
 export interface LargeCollider {

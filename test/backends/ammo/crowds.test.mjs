@@ -8,8 +8,8 @@ import { FLOORS, lattice } from '../../support/tumbling.mjs';
 const POINT = [0, 1, 0];
 const apart = count => lattice(count, 2).map(([x, z]) => [x, 0.5, z]);
 
-function addCrates(game, places) {
-    return places.map(position => addProp(game, { physics: 'simulated', mode: 'none' }, { position }).entity);
+function addCrates(game, places, physics = 'simulated') {
+    return places.map(position => addProp(game, { physics, mode: 'none' }, { position }).entity);
 }
 
 /** Runs until no two crates are inside each other, and checks that all are still above the floor. */
@@ -37,6 +37,28 @@ describe('simulated props on a mesh floor', () => {
         game.frames(2);
         for (const { rigidbody } of crates) rigidbody.teleport(...POINT);
         expectToPart(game, crates);
+    });
+
+    test('stay above it when as many static props are at their point', (game) => {
+        FLOORS['a mesh'](game);
+        leaveFree(5);
+        addCrates(game, range(70).map(() => POINT), 'static');
+        const crates = addCrates(game, range(70).map(() => POINT));
+        game.frames(10);
+        expect(Math.min(...crates.map(crate => crate.getPosition().y))).to.be.above(0.2);
+    });
+
+    test('lose none of the small instances that they are put down in', (game) => {
+        FLOORS['a mesh'](game);
+        const crates = addCrates(game, apart(30).map(([x, y, z]) => [x + 20, y, z]));
+        leaveFree(10);
+        const actor = game.addActor({}, { size: 0.1 });
+        const column = ([x, z]) => range(4).flatMap(level => [x, 0.06 + level * 0.11, z]);
+        actor.spawnBatch({ positions: lattice(64, 0.11).flatMap(column) });
+        game.frames(5);
+        for (const { rigidbody } of crates) rigidbody.teleport(0, 0.5, 0);
+        game.frames(5);
+        expect(actor.instanceCount).to.equal(256);
     });
 
     test('do not press each other through it, however few', (game) => {

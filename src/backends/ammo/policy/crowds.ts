@@ -17,8 +17,8 @@ import { INSIDE_SHARE, PAIR_BYTES, TOUCHING_BYTES } from './pair-memory';
 const HARMLESS = 32;
 /** Substeps between two counts of the crowd's pairs, in which Bullet drops those that have parted. */
 const RECOUNT = 12;
-/** Metres beyond its speed that a body may go in a substep, before it is taken to have been teleported. */
-const JUMP = 0.02;
+/** A collider that is this many times a body's size is scenery to it, wherever its centre is. */
+const SCENERY_RATIO = 3;
 /** Metres by which Bullet widens a box. */
 const BOX_MARGIN = 0.02;
 /** The share of its inner radius by which a member's centre stops short of the scenery. */
@@ -42,7 +42,7 @@ const path = vector();
  *
  * A body that is added or teleported gets no pairs until the next substep, by when the game has placed it. A crowd
  * whose pairs do not fit is then dealt into teams. A member meets its own team and all that is outside the crowd, so
- * each team pushes itself apart, and teams merge as the crowd thins.
+ * each team pushes itself apart, and teams merge as the crowd thins. Static props at the same point are members too.
  */
 export class Crowds {
     private readonly filter: PairFilter;
@@ -69,7 +69,7 @@ export class Crowds {
 
     /** Call before a substep, and before room is made for it. */
     beforeStep(): void {
-        this.findTeleported();
+        this.context.colliders.arrivals.forEach(this.noteArrival);
         this.isPairing = true;
         const isDue = this.members.size > 0 && --this.substepsToRecount <= 0;
         if (isDue || this.arrivals.size > 0) this.review(isDue);
@@ -83,8 +83,9 @@ export class Crowds {
 
     /** Call when the game has added a body. */
     holdPairs(): void {
+        const { mobile, arrivals } = this.context.colliders;
         this.isPairing = false;
-        this.filter.setEnabled(this.context.colliders.mobile.length > HARMLESS);
+        this.filter.setEnabled(Math.max(mobile.length, arrivals.size) > HARMLESS);
     }
 
     destroy(): void {
@@ -110,14 +111,9 @@ export class Crowds {
         return this.hasHeldPairs = true;
     }
 
-    /** New bodies count as teleported. */
-    private findTeleported(): void {
-        const { colliders: { movers }, horizon } = this.context;
-        for (let i = 0; i < movers.length; i++) {
-            const { mode, travel, velocity, word } = movers[i];
-            if (mode === BodyMode.Dynamic && travel > length(velocity) * horizon + JUMP) this.arrivals.add(word);
-        }
-    }
+    private readonly noteArrival = ({ mode, word }: AmmoCollider): void => {
+        if (mode === BodyMode.Dynamic) this.arrivals.add(word);
+    };
 
     /** @param isDue - Whether to count the whole crowd again, and let its teams merge. */
     private review(isDue: boolean): void {
@@ -144,15 +140,16 @@ export class Crowds {
         return total;
     }
 
-    /** The crowd may have half of the room, beyond what is kept for each prop. */
+    /** The crowd may have half of the room, beyond what is kept for each simulated prop. */
     private countTeams(least: number): number {
-        const { members, context: { heap } } = this;
+        const { members, context: { colliders, heap } } = this;
         if (members.size === 0) return 1;
-        const room = members.size * STACKED_BYTES + Math.max(heap.roomForColliders, 0) / 2;
+        const kept = Math.min(members.size, colliders.mobile.length) * STACKED_BYTES;
+        const room = kept + Math.max(heap.roomForColliders, 0) / 2;
         return Math.max(2 ** Math.ceil(Math.log2(this.crowdBytes / room)), least, 1);
     }
 
-    /** A body is in the crowd while it is inside another, or has more pairs than it would in a tight stack. */
+    /** A body is in the crowd while it is inside another dynamic one, or has more pairs than in a tight stack. */
     private count(word: number): void {
         const { members, context: { colliders } } = this, collider = this.subject = colliders.at(word);
         this.bytes = 0;
@@ -169,11 +166,13 @@ export class Crowds {
 
     /** Returns the fraction of the path that is still of interest: all of it. */
     private readonly addNeighbour = (other: AmmoCollider): number => {
-        const { solid } = this.subject!;
-        if (other === this.subject || other.mode !== BodyMode.Dynamic) return 1;
+        const { solid, mode, radius } = this.subject!, isDynamic = other.mode === BodyMode.Dynamic;
+        if (other === this.subject || (!isDynamic && mode !== BodyMode.Dynamic)) return 1;
         const reach = (innerRadiusOf(solid) + innerRadiusOf(other.solid)) * INSIDE_SHARE;
         const isInside = distance(solid.position, other.solid.position) < reach;
-        this.isInside ||= isInside;
+        if (!isDynamic && (!isInside || other.radius > radius * SCENERY_RATIO)) return 1;
+        if (!isDynamic) this.arrivals.add(other.word);
+        this.isInside ||= isInside && other.mode === mode;
         if (isInside) this.bytes += TOUCHING_BYTES / 2;
         else if (other.solid.addTo(otherBox.clear()).intersects(box)) this.bytes += PAIR_BYTES / 2;
         return 1;
@@ -183,7 +182,7 @@ export class Crowds {
     private readonly keepOutOfScenery = (_: Member, word: number): void => {
         const { hit, context: { colliders, bodies: { memory: { ammo, layout } } } } = this;
         const collider = colliders.at(word), origin = word + layout.transform + ORIGIN;
-        if (!collider || collider.isAsleep) return;
+        if (collider?.mode !== BodyMode.Dynamic || collider.isAsleep) return;
         const { lastPose: { position: start }, solid, group, mask } = collider;
         const travel = length(subtract(path, load(path, ammo.HEAPF32, origin), start));
         if (travel === 0) return;

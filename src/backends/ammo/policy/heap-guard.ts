@@ -11,8 +11,10 @@ import { State } from '../../../instances/data/states';
 import { canTouch, groupOf, heightOf } from '../../../instances/state/predicates';
 import { setState } from '../../../instances/state/set-state';
 import { speedOf } from '../../../instances/state/velocity';
+import type { AmmoCollider } from '../collider';
 import { Share } from '../heap-account';
 import type { LargeCollider } from '../large-colliders';
+import { LARGE } from '../large-colliders';
 import type { PolicyContext } from './context';
 import { countExtraManifolds } from './game-pairs';
 import type { Obstacles } from './obstacles';
@@ -50,6 +52,7 @@ export class HeapGuard {
     makeRoomForStep(): void {
         if (this.context.group.bodyCount === 0) return;
         this.reserveForLargeColliders();
+        this.reserveForArrivals();
         this.evictFromTop(0, Share.Pairs);
         this.reserveForFastBodies();
         this.reserveForManyShapes();
@@ -102,6 +105,24 @@ export class HeapGuard {
         // The body's inner sphere stands for where it was, which errs toward counting a pair again.
         otherSwept.clear().addSphere(load(scratch, table.position, slot * 3), table.innerRadiusOf(slot));
         if (!before.intersects(otherSwept) && this.sweep(slot, swept, end).intersects(bounds)) this.bytes += PAIR_BYTES;
+        return true;
+    };
+
+    /** Props that are put down in a heap of small bodies. */
+    private reserveForArrivals(): void {
+        const { world: { index }, heap, colliders: { arrivals } } = this.context;
+        if (arrivals.size === 0) return;
+        this.bytes = 0;
+        for (const collider of arrivals) {
+            if (collider.radius * 2 >= LARGE) continue;
+            index.searchBox(Zone.Bodies, collider.solid.addTo(region.clear()), this.addPairWithArrival, collider);
+        }
+        heap.promise(this.bytes);
+    }
+
+    private readonly addPairWithArrival = (slot: Slot, { group, mask }: AmmoCollider): boolean => {
+        const pool = this.context.world.table.pool[slot];
+        if (pool.group === this.context.group && collides(pool.settings, group, mask)) this.bytes += TOUCHING_BYTES;
         return true;
     };
 
