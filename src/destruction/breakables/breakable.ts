@@ -5,6 +5,7 @@ import type { Vector } from '../../core/vector';
 import { copy, multiply, vector } from '../../core/vector';
 import { UNIT_BOX } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
+import type { Collider } from '../../instances/data/colliders';
 import { WHITE } from '../../instances/data/table';
 import { BakedTransform } from '../assets/baked-transform';
 import type { BreakableAssets } from '../assets/breakable-assets';
@@ -53,6 +54,8 @@ export interface BreakableHost<T extends Breakable = Breakable> {
     mustWait(breakable: T): boolean;
     /** The gameplay half of damage that takes pieces from it. Null if it breaks whole. */
     damageParts?(breakable: T, input: DamageInput): DamageOutcome | null;
+    /** Whether a collider is the breakable's own. */
+    owns?(breakable: T, collider: Collider): boolean;
     /** Called before health is lost. Before lethal damage it is the last chance to replace `assets`. */
     beforeDamage?(breakable: T, isLethal: boolean): void;
     motionOf(breakable: T): HostMotion;

@@ -3,8 +3,10 @@
 import { hashToUnit, hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
 import { addScaled, copy, length, limit, multiply, scale, subtract, vector } from '../../core/vector';
-import { largestFactor } from '../../geometry/shape';
+import { innerRadius, largestFactor } from '../../geometry/shape';
 import { SpawnDescription, spawnInstance } from '../../instances/actions/spawn';
+import { surfaceHit } from '../../instances/data/colliders';
+import type { World } from '../../instances/data/world';
 import { findExits } from '../structures/exit';
 import { velocityAt } from '../structures/mass';
 import { localCenter, toWorld } from '../structures/spaces';
@@ -24,12 +26,17 @@ const EXIT_FACTOR = 2;
 const MAX_HIT_SPEED = 12;
 /** A piece's speed varies by this share, up or down. */
 const VARIATION = 0.4;
+/** Metres by which a ray starts again beyond a surface. */
+const RAY_SKIP = 1e-3;
 
 const position = vector();
 const linearVelocity = vector();
 const angularVelocity = vector();
 const size = vector();
 const offset = vector();
+const rayStart = vector();
+const rayPath = vector();
+const surface = surfaceHit();
 const description = Object.assign(new SpawnDescription(), { position, linearVelocity, angularVelocity, scale: size });
 
 /** Whether the budgets let a structure show more debris now. It counts as one break, and as one fracture. */
@@ -63,8 +70,9 @@ export function spawnFallout(
         addScaled(linearVelocity, linearVelocity, push, factor);
         const { direction, depth, headStart } = exitOf(leaf);
         // It starts past the narrowest part of its hole, where it would be a few frames later.
-        addScaled(position, position, direction, headStart);
-        const way = radius + Math.max(depth - headStart, 0);
+        const lead = headStart && clearWay(world, breakable, direction, headStart, innerRadius(leaf.shape!, size));
+        addScaled(position, position, direction, lead);
+        const way = radius + Math.max(depth - lead, 0);
         steerOut(direction, Math.sqrt(length(world.gravity) * way) * EXIT_FACTOR * factor);
         hashToVector(angularVelocity, breakable.serial, ~piece);
         addScaled(angularVelocity, part.spin, angularVelocity, length(linearVelocity) * VARIATION / radius);
@@ -72,6 +80,21 @@ export function spawnFallout(
         description.piece = piece;
         spawnInstance(world, pool, description);
     }
+}
+
+/** How much of `range` a ball at `position` can go, before it meets a collider that is not its breakable's own. */
+function clearWay(world: World, breakable: Breakable, direction: Vector, range: number, radius: number): number {
+    const { colliders } = world, { debrisGroup, debrisMask } = breakable.config, reach = range + radius;
+    for (let gone = 0; colliders && gone < reach; gone += RAY_SKIP) {
+        addScaled(rayStart, position, direction, gone);
+        scale(rayPath, direction, reach - gone);
+        if (!colliders.raycast(rayStart, rayPath, debrisGroup, debrisMask, surface)) break;
+        gone += (reach - gone) * surface.fraction;
+        const isOwn = breakable.host.owns?.(breakable, surface.collider!);
+        surface.collider = null;
+        if (!isOwn) return Math.max(gone - radius, 0);
+    }
+    return range;
 }
 
 /** Turns `linearVelocity` mostly along a hole's exit, if it has one, at no less than some speed. */

@@ -1,3 +1,4 @@
+import type { Entity } from 'playcanvas';
 import { ZERO } from '../../../core/vector';
 import { fireSafely } from '../../../instances/data/events';
 import type { BreakableHost, HostMotion } from '../../breakables/breakable';
@@ -8,7 +9,7 @@ import { isPartial, mustWait, restoreFooting } from '../structure/partial-props'
 import { dropStructure } from '../structure/show-structure';
 import { centerOfMass } from './intact-body';
 import type { Prop } from './prop';
-import { entitiesOf, isHoled } from './prop';
+import { entitiesOf, findProp, isHoled } from './prop';
 import { addDecal, clearDecals } from './prop-decals';
 import { pushProp } from './push-prop';
 import { chooseAssetsForBreak, rebuildProp, refreshConfig, showModel, syncStanding, syncTransform } from './sync-prop';
@@ -19,6 +20,7 @@ export const ENTITY_HOST: BreakableHost<Prop> = {
     syncTransform,
     mustWait: prop => isPartial(prop) && mustWait(prop),
     damageParts: (prop, input) => (isPartial(prop) ? damageStructure(prop, input) : null),
+    owns: (prop, { entity }) => findProp(prop.registry, entity as Entity | null) === prop,
     beforeDamage,
     motionOf,
     push: pushProp,
