@@ -41,7 +41,8 @@ export class DestructibleComponent extends PluginScript {
     static readonly EVENT_RESET = BREAKABLE_EVENTS.reset;
 
     /**
-     * What the prop is made of: a preset, or a JSON asset that many props share. It fills in the fields that you leave.
+     * What the prop is made of: a preset, or a JSON asset that many props share. At launch, it fills in the fields
+     * that you have left at their defaults.
      * @attribute
      * @type {ProfileSource}
      */
@@ -57,7 +58,8 @@ export class DestructibleComponent extends PluginScript {
     profileAsset: Asset | object | null = null;
 
     /**
-     * The points of damage that it takes to break.
+     * The points of damage that it takes to break. Left at 100, it is the preset's: wood 60, stone 300, glass 10,
+     * ceramic 20.
      * @attribute
      * @range [1, 10000]
      */
@@ -78,7 +80,8 @@ export class DestructibleComponent extends PluginScript {
     mode: BreakMode = 'fracture';
 
     /**
-     * Whole breaks once and entirely. Partial loses the pieces that are hit, and what they held up.
+     * Whole breaks once and entirely. Partial loses the pieces that are hit, and what they held up: give it more
+     * pieces for finer holes, and more health for smaller ones.
      * @attribute
      * @type {Breakage}
      * @visibleif {breakage === 'partial' || (mode === 'fracture' && physics !== 'simulated')}
@@ -102,7 +105,7 @@ export class DestructibleComponent extends PluginScript {
     anchors: (Entity | null)[] = [];
 
     /**
-     * The count of fragments.
+     * The count of fragments. Left at 30, it is the preset's.
      * @attribute
      * @range [1, 1000]
      * @precision 0
@@ -388,7 +391,7 @@ export class DestructibleComponent extends PluginScript {
     volume = 1;
 
     /**
-     * The built-in sounds of its hits and of its break.
+     * The built-in sounds of its hits and of its break. Left at Wood, they are the preset's.
      * @attribute
      * @type {BuiltInSound}
      * @visibleif {volume > 0 && !(hitSound && breakSound)}

@@ -27,7 +27,7 @@ export class FlockManager extends PluginScript {
     static override scriptName = 'flockManager';
 
     /**
-     * Gives its own values to the attributes that you have not changed; all can still be tuned.
+     * At launch, it gives its own values to the attributes that you have left at their defaults.
      * @attribute
      * @type {FlockPreset}
      */
@@ -43,7 +43,7 @@ export class FlockManager extends PluginScript {
     count = 1000;
 
     /**
-     * The meshes to draw; if empty, those of this entity's render component, which is hidden at run time.
+     * The meshes to draw; if empty, those of this entity or its children, which are hidden at run time.
      * @attribute
      * @type {import('playcanvas').Asset}
      * @resource render
@@ -51,7 +51,7 @@ export class FlockManager extends PluginScript {
     renderAsset: Asset | null = null;
 
     /**
-     * Makes the children's meshes part of the model.
+     * Makes the children's meshes part of the model, as they always are if this entity has none.
      * @attribute
      * @visibleif {!renderAsset}
      */
@@ -71,6 +71,13 @@ export class FlockManager extends PluginScript {
      * @range [0.01, 10]
      */
     size = 0.3;
+
+    /**
+     * The axis along which your model faces. Most glTF models face +Z, and go backward until you choose that.
+     * @attribute
+     * @type {ForwardAxis}
+     */
+    forwardAxis: ForwardAxis = '-z';
 
     /**
      * A clip for your skinned or morphed model. It loops at its own pace at cruising speed.
@@ -96,13 +103,6 @@ export class FlockManager extends PluginScript {
      * @visibleif {animation}
      */
     animationSpeed = 1;
-
-    /**
-     * The axis along which your model faces.
-     * @attribute
-     * @type {ForwardAxis}
-     */
-    forwardAxis: ForwardAxis = '-z';
 
     /**
      * The shape that the flock keeps within, which moves and turns with this entity.
@@ -162,11 +162,35 @@ export class FlockManager extends PluginScript {
     targets: (Entity | Vec3 | null)[] = [];
 
     /**
+     * A factor on the urge to seek a target.
+     * @attribute
+     * @range [0, 10]
+     * @visibleif {targets.length > 0}
+     */
+    targetWeight = 0.5;
+
+    /**
      * Agents flee from these. From code, a Vec3 will do.
      * @attribute
      * @type {import('playcanvas').Entity[]}
      */
     predators: (Entity | Vec3 | null)[] = [];
+
+    /**
+     * How far away a predator is feared, in metres.
+     * @attribute
+     * @range [0.1, 100]
+     * @visibleif {predators.length > 0}
+     */
+    predatorRadius = 5;
+
+    /**
+     * A factor on the urge to flee.
+     * @attribute
+     * @range [0, 10]
+     * @visibleif {predators.length > 0}
+     */
+    predatorWeight = 3;
 
     /**
      * Whether agents turn back at the bounds, or leave them and come in on the far side.
@@ -281,27 +305,6 @@ export class FlockManager extends PluginScript {
     obstacleTag = '';
 
     /**
-     * A factor on the urge to seek a target.
-     * @attribute
-     * @range [0, 10]
-     */
-    targetWeight = 0.5;
-
-    /**
-     * How far away a predator is feared, in metres.
-     * @attribute
-     * @range [0.1, 100]
-     */
-    predatorRadius = 5;
-
-    /**
-     * A factor on the urge to flee.
-     * @attribute
-     * @range [0, 10]
-     */
-    predatorWeight = 3;
-
-    /**
      * The subsystem's radial impulses scatter the flock, as its explosions always do.
      * @attribute
      */
@@ -360,7 +363,7 @@ export class FlockManager extends PluginScript {
      * How far wings or tail swing to either side, in degrees.
      * @attribute
      * @range [0, 90]
-     * @visibleif {beatStyle !== 'none'}
+     * @visibleif {beatStyle !== 'none' && (beatStyle !== 'auto' || !(renderAsset || animation))}
      */
     beatAngle = 35;
 
@@ -368,7 +371,7 @@ export class FlockManager extends PluginScript {
      * The count of beats in a second, at cruising speed.
      * @attribute
      * @range [0, 60]
-     * @visibleif {beatStyle !== 'none' && !animation}
+     * @visibleif {beatStyle !== 'none' && !animation && (beatStyle !== 'auto' || !renderAsset)}
      */
     beatRate = 5;
 

@@ -75,8 +75,8 @@ export class InstancedPhysicsActor extends PluginScript {
     primitive: PrimitiveType = 'box';
 
     /**
-     * Where instances are simulated. In the game's physics world, the game feels them. Fast and Worker cost far
-     * less: the game's bodies push them, and feel only those at rest.
+     * Choose Fast for many instances: the game's bodies push them, and feel only those at rest. Worker is Fast on
+     * another thread. Shared world costs far more, and the game feels them all.
      * @attribute
      * @type {Simulation}
      */

@@ -17,7 +17,8 @@ export class InstancedPhysicsSettings extends PluginScript {
     preset: BudgetPreset = 'desktop';
 
     /**
-     * The time that instance physics steers toward, in milliseconds a frame; 0 means no limit.
+     * The time that instance physics steers toward, in milliseconds a frame. 0 takes the preset's, and with Custom
+     * means no limit.
      * @attribute
      * @range [0, 33]
      */

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { EditorProject } from '../support/editor-project.mjs';
 
-const ACTOR = 'instancedPhysicsActor', PROP = 'destructibleComponent';
+const ACTOR = 'instancedPhysicsActor', PROP = 'destructibleComponent', FLOCK = 'flockManager';
 
 describe('the inspector', () => {
     let project;
@@ -36,7 +36,11 @@ describe('the inspector', () => {
         // Such a prop logs that it breaks whole, so the attribute to blame must be within reach.
         [PROP, { breakage: 'partial', mode: 'scatter' }, ['breakage'], ['strength', 'anchors', 'pieces']],
         [PROP, { volume: 0, damagedBelow: 0 }, [], ['sound', 'hitSound', 'damagedMaterial', 'damagedEntity']],
-        [PROP, { hitEffect: 1, breakEffect: 2 }, [], ['effectColor']]
+        [PROP, { hitEffect: 1, breakEffect: 2 }, [], ['effectColor']],
+        [FLOCK, {}, ['beatAngle', 'beatRate'], ['targetWeight', 'predatorRadius', 'predatorWeight']],
+        [FLOCK, { targets: [1], predators: [2] }, ['targetWeight', 'predatorRadius', 'predatorWeight'], []],
+        [FLOCK, { renderAsset: 1 }, ['forwardAxis'], ['creature', 'beatAngle', 'beatRate']],
+        [FLOCK, { renderAsset: 1, beatStyle: 'wings' }, ['beatAngle', 'beatRate'], []]
     ];
     for (const [name, changes, visible, hidden] of CASES) {
         it(`shows what applies to ${name} with ${JSON.stringify(changes)}`, () => {
