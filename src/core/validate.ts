@@ -9,9 +9,11 @@ export const MAX_COORDINATE = 1e6;
 /** Bounds every other magnitude, so that products of inputs stay finite in float32. */
 export const MAX_MAGNITUDE = 1e12;
 const MIN_SCALE = 1e-6;
+/** Characters of a string that a message quotes. */
+const MAX_QUOTED = 60;
 
 function describe(value: unknown): string {
-    if (typeof value === 'string') return `'${value}'`;
+    if (typeof value === 'string') return `'${value.slice(0, MAX_QUOTED)}${value.length > MAX_QUOTED ? '…' : ''}'`;
     if (typeof value === 'function') return 'a function';
     if (typeof value !== 'object' || value === null) return String(value);
     if (Array.isArray(value)) return `an array of ${value.length}`;
@@ -19,6 +21,8 @@ function describe(value: unknown): string {
         const { x, y, z, w } = value as Partial<Quaternion>;
         return `(${(w === undefined ? [x, y, z] : [x, y, z, w]).map(describe).join(', ')})`;
     }
+    // An asset of the wrong type, such as a whole GLB in place of its clip.
+    if ('resources' in value && 'type' in value && 'name' in value) return `the ${value.type} asset '${value.name}'`;
     return `an object (${value.constructor?.name ?? 'plain'})`;
 }
 

@@ -137,7 +137,9 @@ export class ModelSource {
     private loadModel(shown: MeshInstance[]): Model | null {
         const { app, choice: { meshSource, renderAsset, primitive } } = this;
         if (shown.length > 0) return modelOfParts(app, readModel(this.root, shown), this.components[0].layers);
-        if (meshSource !== 'asset') return this.makeFallback(meshSource === 'entity' ? 'box' : primitive);
+        // Code that names an asset or a primitive, for an entity that draws nothing, need not set `meshSource` too.
+        const isFromAsset = meshSource === 'asset' || (meshSource === 'entity' && !!renderAsset);
+        if (!isFromAsset) return this.makeFallback(primitive);
 
         if (!renderAsset) this.report('renderAsset must be set when meshSource is \'asset\'. Boxes are drawn instead.');
         const meshes = renderAsset && this.loadMeshes('renderAsset', renderAsset);

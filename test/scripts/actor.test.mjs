@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { InstancedPhysicsActor } from '../../dist/instanced-physics.mjs';
+import { addProp } from '../support/destructibles.mjs';
 import { range, useGame, v3 } from '../support/game.mjs';
 import { boxMesh, pyramidMesh, renderAsset, verticesOf } from '../support/meshes.mjs';
 
@@ -53,6 +54,15 @@ describe('InstancedPhysicsActor: the model', () => {
         expect(game.batches('UI').map(each => each.mesh)).to.have.ordered.members(meshes);
         expect(game.batches('UI').map(each => each.material === material)).to.deep.equal([false, true]);
         expect(actor.entity.render.enabled).to.equal(true);
+    });
+
+    test('is the render asset or the primitive that code names, if the entity has no meshes', (game) => {
+        const mesh = pyramidMesh(game.app);
+        game.addActor({ renderAsset: renderAsset(game.app, [mesh]) }, { type: null }).spawn();
+        const ball = game.addActor({ primitive: 'sphere' }, { type: null }).spawn({ position: v3(5, 1, 0) });
+        game.frames();
+        expect(game.batches().map(each => each.mesh)).to.include(mesh);
+        expect(game.instances.getMass(ball)).to.be.closeTo(1000 * Math.PI / 6, 5);
     });
 
     test('is made of the children\'s meshes, each in its place, if the entity has none', (game) => {
@@ -207,6 +217,10 @@ describe('InstancedPhysicsActor: spawning', () => {
         expect(positionsOf(game, actor)).to.have.deep.members([[0, 9, 0], [10, 1, 0], [10, 1, 2]]);
     });
 
+    test('builds the grid that code gives it, with no spawnMode', (game) => {
+        expect([{ grid: { rows: 2 } }, {}].map(each => game.addActor(each).instanceCount)).to.eql([10, 0]);
+    });
+
     test('builds an instance in place of each child', (game) => {
         const entity = addEmpty(game), children = [2, 5].map(x => addChild(entity, v3(x, 1, 0), 'sphere'));
         const actor = entity.script.create(InstancedPhysicsActor, { properties: { spawnMode: 'children' } });
@@ -277,6 +291,13 @@ describe('InstancedPhysicsActor: attributes', () => {
             ['<b>%c', 'autoStop.condition']
         ]);
         expect([game.state(id), game.instances.getMass(id)]).to.deep.equal(['stored', 5]);
+    });
+
+    test('a misspelt name is reported, and a wrong asset or a long string is named in short', (game, logs) => {
+        game.addActor({ mas: 5, renderAsset: new pc.Asset('rock.glb', 'container'), shape: 'x'.repeat(1000) });
+        addProp(game, { preset: 'glass' });
+        expect(logs.splice(0).map(line => line.match(/(no attribute|but is) (.*?')\./)[2])).to.have.members(
+            ['\'mas\'', 'the container asset \'rock.glb\'', `'${'x'.repeat(60)}…'`, '\'preset\'']);
     });
 
     test('a group given in part keeps its other defaults', (game) => {

@@ -22,7 +22,7 @@ import type { Runtime } from '../runtime';
 import type { BatchSpawnOptions, HandleArray, SpawnOptions } from '../spawn-options';
 import type { SpawnDefaults } from '../spawning';
 import { checkStart, spawnOne, spawnRange } from '../spawning';
-import { ActorConfig, STRUCTURAL, sameStructure } from './config';
+import { ActorConfig, GridLayout, STRUCTURAL, sameStructure } from './config';
 import type { SpawnLayout } from './layouts';
 import { gridLayout, layoutOfEntities, manualLayout, spacedGridLayout } from './layouts';
 import type { RegisterOptions } from './registration';
@@ -204,8 +204,9 @@ export class RunningActor {
         const { entity, config: { spawnMode, grid, transforms } } = this;
         if (spawnMode === 'children') return layoutOfEntities(children);
         if (spawnMode === 'grid') return gridLayout(entity, grid);
-        // An actor that was added in the Editor has to show something. An actor that code has made starts empty.
-        const showsGrid = spawnMode === 'auto' && isFromScene && transforms.length === 0;
+        // An actor that was added in the Editor has to show something. One that code has made needs a grid of its own.
+        const hasOwnGrid = JSON.stringify(grid) !== JSON.stringify(new GridLayout());
+        const showsGrid = spawnMode === 'auto' && (isFromScene || hasOwnGrid) && transforms.length === 0;
         return showsGrid ? spacedGridLayout(entity, grid, this.pool.shape) : manualLayout(entity, transforms);
     }
 

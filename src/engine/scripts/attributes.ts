@@ -53,6 +53,16 @@ export class AttributeReader {
         return this.differs;
     }
 
+    /** The engine assigns `properties` unchecked. A game's subclass has fields of its own, so it is let be. */
+    reportUnknown(): void {
+        const { script, schema } = this;
+        if (Object.getPrototypeOf(script.constructor).scriptName) return;
+        for (const key of Object.keys(script)) {
+            const isKnown = key in schema || key === 'app' || key === 'entity' || key.startsWith('_');
+            if (!isKnown) this.report(`it has no attribute '${key}'.`);
+        }
+    }
+
     /** Logs an error that names the script and its entity, once for each message. */
     report(message: string): void {
         if (this.reported.has(message)) return;

@@ -51,7 +51,10 @@ export abstract class ScriptControl<Running extends object> {
     /** Returns `running`, and makes it first if need be: other scripts may call before `initialize()` has run. */
     start(): Running | null {
         if (!this.isAheadOfEngine && isAboutToStart(this.script)) this.runAheadOfEngine();
-        this.hasRun ||= this.isEnabled;
+        if (!this.hasRun && this.isEnabled) {
+            this.hasRun = true;
+            this.reader.reportUnknown();
+        }
         if (!this.running && this.canStart()) this.running = this.create();
         return this.running;
     }
