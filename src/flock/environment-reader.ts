@@ -54,8 +54,12 @@ export class EnvironmentReader implements EnvironmentSource {
         }
     }
 
-    addObstacles(environment: Environment, region: Bounds): void {
-        this.obstacles.addTo(environment, region);
+    findObstacles(region: Bounds): boolean {
+        return this.obstacles.find(region);
+    }
+
+    addObstacles(environment: Environment): void {
+        this.obstacles.addTo(environment);
     }
 
     destroy(): void {

@@ -11,7 +11,8 @@ import {
     ColliderPrimitive, meshesOf, readColliderPose, readColliderScale, readPrimitive
 } from '../engine/collider-reader';
 import type { FlockConfig } from './config';
-import { meshShapeOf } from './mesh-shapes';
+import type { MeshIndex } from './mesh-shapes';
+import { meshIndexOf } from './mesh-shapes';
 import { ObstacleChoice, Reason } from './obstacle-choice';
 import type { FlockObstacle } from './obstacle-options';
 import type { Environment } from './sim/environment';
@@ -28,10 +29,11 @@ class TrackedObstacle extends ObstacleShape {
     reason = Reason.None;
     config: FlockConfig | null = null;
     isUsable = false;
-    /** What a mesh collider was last built into. It is kept while it counts as its box too, for its copies to share. */
-    built: MeshShape | null = null;
+    /** A mesh collider's, and the job that it was got for. It is kept for copies to share while a box stands in. */
+    meshIndex: MeshIndex | null = null;
+    indexedFor = -1;
     /** The size of the agents for which `isSlab` was decided; 0 if the mesh is to count as its triangles. */
-    agentSize = 0;
+    agentSize = NaN;
     isSlab = false;
 }
 
@@ -43,6 +45,11 @@ const AXES = [Vec3.RIGHT, Vec3.UP, Vec3.BACK];
 
 /** Seconds in which a listed entity may yet get its collider, as it does in @playcanvas/react once Ammo has loaded. */
 const COLLIDER_WAIT = 5;
+
+/** The work on meshes' indices that a flock does in a frame, in the units of `Sliced`: some 5 ms. */
+const INDEX_BUDGET = 32768;
+/** That of its first frame, in which a flock on a modest level should start. */
+const FIRST_INDEX_BUDGET = INDEX_BUDGET * 4;
 
 /** Replaces a position or an axis that the game has spoiled since adding the obstacle, so that it is reported. */
 const INVALID = new Vec3(NaN, NaN, NaN);
@@ -59,8 +66,13 @@ export class ObstacleReader {
     private choice!: ObstacleChoice;
     private config!: FlockConfig;
     private stepsUntilCheck = 0;
-    /** The one that `addTo` is filling. */
-    private environment!: Environment;
+    /** The colliders that `find` has found. It is filled in place, since an array that is emptied frees its room. */
+    private readonly found: TrackedObstacle[] = [];
+    private foundCount = 0;
+    /** What is left of this frame's work on indices. */
+    private budget = FIRST_INDEX_BUDGET;
+    /** The count of calls of `addTo`. */
+    private jobs = 0;
     /** By collision component, or by `FlockObstacle`. */
     private readonly tracked = new WeakMap<object, TrackedObstacle>();
 
@@ -80,13 +92,23 @@ export class ObstacleReader {
         this.stepsUntilCheck = config.stepRate * COLLIDER_WAIT;
     }
 
-    /** Colliders outside `region` are not looked at. */
-    addTo(environment: Environment, region: Bounds): void {
-        const { added } = this;
-        if (this.stepsUntilCheck > 0 && --this.stepsUntilCheck <= 0) this.reportMissingColliders();
-        this.environment = environment;
+    /** Reads the colliders in a region. Returns whether it has them all, or else has to go on in the next frame. */
+    find(region: Bounds): boolean {
+        this.foundCount = 0;
         this.index?.value.search(region, this.addCollider);
-        for (let i = 0; i < added.length; i++) this.addFromCode(added[i]);
+        this.found.length = this.foundCount;
+        const hasAll = this.budget > 0;
+        this.budget = INDEX_BUDGET;
+        return hasAll;
+    }
+
+    /** Call after `find`. */
+    addTo(environment: Environment): void {
+        const { added, found } = this;
+        this.jobs++;
+        if (this.stepsUntilCheck > 0 && --this.stepsUntilCheck <= 0) this.reportMissingColliders();
+        for (let i = 0; i < this.foundCount; i++) environment.addObstacle(found[i]);
+        for (let i = 0; i < added.length; i++) this.addFromCode(environment, added[i]);
     }
 
     wants(collider: CollisionComponent): boolean {
@@ -119,6 +141,7 @@ export class ObstacleReader {
         if (reason === Reason.None) return;
         const obstacle = this.track(component), { config } = this;
         if (obstacle.version !== version || obstacle.reason !== reason || obstacle.config !== config) {
+            if (obstacle.reason !== reason || obstacle.config !== config) obstacle.indexedFor = -1;
             obstacle.version = version;
             obstacle.reason = reason;
             obstacle.config = config;
@@ -126,7 +149,7 @@ export class ObstacleReader {
             obstacle.isUsable = this.readCollider(obstacle, component);
         }
         obstacle.role = reason & Reason.Static ? ObstacleRole.Scenery : ObstacleRole.Chosen;
-        if (obstacle.isUsable) this.environment.addObstacle(obstacle);
+        if (obstacle.isUsable) this.found[this.foundCount++] = obstacle;
     };
 
     /** Returns whether the collider is usable. */
@@ -137,13 +160,13 @@ export class ObstacleReader {
         return this.place(obstacle, collider.entity.name);
     }
 
-    private addFromCode(given: FlockObstacle): void {
+    private addFromCode(environment: Environment, given: FlockObstacle): void {
         const obstacle = this.track(given);
         copy(position, given.position ?? INVALID);
         rotation.copy(given.rotation ?? Quat.IDENTITY).normalize();
         if (given.normal) turnUpTo(normal.copy(given.normal).normalize());
         shapeAsPrimitive(obstacle, given);
-        if (this.place(obstacle, given.type)) this.environment.addObstacle(obstacle);
+        if (this.place(obstacle, given.type)) environment.addObstacle(obstacle);
     }
 
     /** Puts an obstacle at `position` and `rotation`. False if it is invalid: a NaN would spread through the flock. */
@@ -165,26 +188,42 @@ export class ObstacleReader {
         return this.tracked.get(source)!;
     }
 
-    /** Returns whether the collider has triangles. */
+    /** Returns whether the collider has triangles, and they have been indexed. */
     private readMesh(obstacle: TrackedObstacle, collider: CollisionComponent): boolean {
         const { config } = this, isGround = config.followGround && (obstacle.reason & Reason.Static) > 0;
         tilt.copy(Quat.IDENTITY);
         if (isGround) takeTilt();
-        const built = this.build(collider, isGround ? floorCosineOf(config) : 0);
-        if (!built?.tree && !built?.floors) return false;
+        const shape = this.advanceIndex(obstacle, collider, isGround ? floorCosineOf(config) : 0);
+        if (!shape?.tree && !shape?.floors) return false;
         const agentSize = isGround || obstacle.reason & Reason.Chosen ? 0 : config.size;
-        if (built !== obstacle.built || agentSize !== obstacle.agentSize) obstacle.isSlab = isSlab(built, agentSize);
-        obstacle.built = built;
+        if (agentSize !== obstacle.agentSize) obstacle.isSlab = isSlab(shape, agentSize);
         obstacle.agentSize = agentSize;
-        shapeAsMesh(obstacle, built, isGround ? ObstacleKind.Ground : ObstacleKind.Mesh);
+        shapeAsMesh(obstacle, shape, isGround ? ObstacleKind.Ground : ObstacleKind.Mesh);
         return true;
     }
 
-    private build(collider: CollisionComponent, floorCosine: number): MeshShape | null {
+    /** A job keeps the index that it has begun on, or it would wait for ever on a mesh that keeps changing scale. */
+    private advanceIndex(
+        obstacle: TrackedObstacle, collider: CollisionComponent, floorCosine: number
+    ): MeshShape | null {
+        const isBegun = obstacle.indexedFor === this.jobs;
+        if (!isBegun && this.budget > 0) {
+            const index = this.indexOf(collider, floorCosine);
+            if (index !== obstacle.meshIndex) obstacle.agentSize = NaN;
+            obstacle.meshIndex = index;
+            obstacle.indexedFor = index ? this.jobs : -1;
+        }
+        this.budget = obstacle.meshIndex?.advance(this.budget) ?? this.budget;
+        // It is to be read again.
+        if (isBegun || this.budget <= 0) obstacle.version = -1;
+        return obstacle.meshIndex?.shape ?? null;
+    }
+
+    private indexOf(collider: CollisionComponent, floorCosine: number): MeshIndex | null {
         const meshes = meshesOf(collider);
         readColliderScale(collider, scale);
         try {
-            return meshes && meshShapeOf(meshes, scale, tilt, floorCosine);
+            return meshes && meshIndexOf(meshes, scale, tilt, floorCosine);
         } catch (error) {
             this.report(`The obstacle '${collider.entity.name}' is ignored. ${(error as Error).message}`);
             return null;
@@ -213,7 +252,7 @@ function shapeAsPrimitive(obstacle: TrackedObstacle, sizes: PrimitiveSizes): voi
     const { type } = sizes;
     const { axis, radius, halfHeight, halfExtents } = readPrimitive(primitive, sizes);
     const isRounded = type === 'sphere' || type === 'capsule';
-    obstacle.mesh = obstacle.built = null;
+    obstacle.mesh = obstacle.meshIndex = null;
     obstacle.kind = KINDS[type] ?? ObstacleKind.RoundedBox;
     obstacle.cornerRadius = isRounded ? radius : 0;
     if (type === 'box') copy(obstacle.half, halfExtents);

@@ -59,7 +59,9 @@ export class RunningFlock implements FlockMember {
     }
 
     draw(): number {
-        return this.appearance.view?.draw() ?? 0;
+        // Until their first step, agents may be in the air or underground.
+        const { isWaiting, steps } = this.scheduler;
+        return isWaiting && steps === 0 ? 0 : this.appearance.view?.draw() ?? 0;
     }
 
     startle(origin: Vector, radius: number, isExplosion: boolean): void {

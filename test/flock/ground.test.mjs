@@ -247,3 +247,42 @@ describe('a herd', () => {
         expect(offGround(feetOf(herd), hillHeight)).to.be.below(0.1);
     });
 });
+
+describe('a herd on a large terrain', () => {
+    const test = useFlockGame();
+    const addTerrain = (game) => {
+        const { positions, indices } = landGeometry(75);
+        return addMeshes(game, [makeMesh(game.app, positions, indices)]);
+    };
+
+    for (const workers of [0, 1]) {
+        test(`waits unseen for its index, and runs as if it had not, with ${workers} workers`, async (game) => {
+            addTerrain(game);
+            const flights = [];
+            // The second herd finds the index that the first has made.
+            for (const [leastWait, mostWait] of [[2, 5], [0, 0]]) {
+                const herd = addHerd(game, { workers }), { scheduler } = game.sim.runtime.flocks.members.at(-1);
+                let waits = 0;
+                for (game.frames(); scheduler.steps === 0; waits++) {
+                    expect(game.batches().at(-1).visible).to.equal(false);
+                    await game.framesInStep(1);
+                }
+                expect(waits).to.be.within(leastWait, mostWait);
+                expect([scheduler.steps, offGround(feetOf(herd), hillHeight) < 0.03]).to.deep.equal([1, true]);
+                await game.framesInStep(10);
+                flights.push(readAgents(herd));
+            }
+            expect(flights[0]).to.deep.equal(flights[1]);
+        });
+    }
+
+    test('goes on running while the terrain changes scale in every frame', (game) => {
+        const terrain = addTerrain(game);
+        addHerd(game);
+        for (let frame = 0; frame < 20; frame++) {
+            terrain.setLocalScale(1, 1 + frame / 100, 1);
+            game.frames();
+        }
+        expect(game.stats.flocks.steps).to.be.within(2, 5);
+    });
+});

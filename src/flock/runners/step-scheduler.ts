@@ -37,6 +37,8 @@ export class StepScheduler {
     steps = 0;
     /** The time that the last job took for each step, on the thread that ran it. */
     stepMilliseconds = 0;
+    /** Whether the next job has had to wait for an obstacle to be indexed. */
+    isWaiting = false;
     private local: Simulator | null = null;
     private pool: WorkerPool | null = null;
     /** The count of workers that the pool was made for. */
@@ -73,8 +75,9 @@ export class StepScheduler {
         if (clock.stepsDue >= FAST_FORWARD_STEPS && this.pool?.isBlocked) this.pool.abandonJob();
         if (clock.stepsDue > 0) {
             if (this.pool?.busy) this.collect(this.pool);
-            else this.runLocally();
+            else if (!this.isWaiting || !this.pool?.ready) this.runLocally();
         }
+        if (this.isWaiting) clock.hold();
         if (this.pool?.ready && !this.pool.busy) this.send(this.pool, clock.stepsAhead(dt));
     }
 
@@ -118,7 +121,7 @@ export class StepScheduler {
         const job = this.localJob;
         const start = this.now();
         job.snapshot = this.flock.agents.snapshot;
-        this.prepare(job, local, this.flock.clock.stepsDue);
+        if (!this.prepare(job, local, this.flock.clock.stepsDue)) return;
         local.run(job);
         job.milliseconds = this.now() - start;
         this.finish(job);
@@ -127,7 +130,7 @@ export class StepScheduler {
     private send(pool: WorkerPool, steps: number): void {
         const job = this.poolJob;
         this.local = null;
-        this.prepare(job, pool, steps);
+        if (!this.prepare(job, pool, steps)) return;
         const { rows, count } = this.flock.agents.snapshot;
         // The lengths also differ if the last job's buffers never came back, because its worker was replaced.
         if (job.snapshot.rows.length !== rows.length) job.snapshot = makeSnapshot(rows.length / Agent.Words);
@@ -146,11 +149,13 @@ export class StepScheduler {
         this.poolJob = job;
     }
 
-    /** Fills in a job, leaving out what `runner` has kept from the last one. */
-    private prepare(job: StepJob, runner: JobRunner, steps: number): void {
+    /** Fills in a job, leaving out what `runner` has kept from the last one. False if it has to wait. */
+    private prepare(job: StepJob, runner: JobRunner, steps: number): boolean {
         const { last } = this;
         const { agents, clock } = this.flock;
         const environment = this.flock.updateEnvironment();
+        this.isWaiting ||= !environment;
+        if (!environment) return false;
         const f = environment.floats;
         const meshes = environment.getMeshes();
         agents.trim();
@@ -171,9 +176,11 @@ export class StepScheduler {
         last.meshes = meshes;
         last.radius2 = f[Param.Radius2];
         last.rowWords = rowWords;
+        return true;
     }
 
     private finish(job: StepJob): void {
+        this.isWaiting = false;
         this.steps += job.steps;
         this.stepMilliseconds = job.milliseconds / job.steps;
         this.flock.clock.finishJob(job.seconds);

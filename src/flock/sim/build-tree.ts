@@ -1,49 +1,56 @@
 import { Bounds } from '../../core/bounds';
 import { ONE, addScaled, length, save, vector } from '../../core/vector';
 import { TreeNode, Triangle } from './layout';
+import type { Sliced } from './sliced';
 
 const LEAF_TRIANGLES = 4;
+/** What it costs to take a triangle one level down the tree, in the units of `Sliced`. */
+const LEVEL_COST = 0.4;
 
 const a = vector(), b = vector();
 const box = new Bounds();
 
-/** A tree of `TreeNode`s over triangles that `listTriangles` has given. Null if there are none. */
-export function buildTree(triangles: Float32Array): Int32Array | null {
+/** A tree of `TreeNode`s over triangles that are as `Triangle` lays them out. Null if there are none. */
+export function* buildTree(triangles: Float32Array): Sliced<Int32Array | null> {
     const count = triangles.length / Triangle.Words;
     if (count === 0) return null;
-    const order = Int32Array.from({ length: count }, (_, i) => i * Triangle.Words);
-    const ints = new Int32Array(count * (Triangle.Words + TreeNode.Words * 2));
-    const floats = new Float32Array(ints.buffer);
-
-    /** Writes the subtree of some triangles at `node`, and returns where the subtree ends. */
-    const write = (node: number, members: Int32Array): number => {
-        enclose(triangles, members);
-        // The padding makes up for rounding the centre.
-        box.getHalfExtents(a);
-        const padding = (length(box.min) + length(a)) * 1e-6;
-        save(floats, node + TreeNode.Half, addScaled(a, a, ONE, padding));
-        save(floats, node + TreeNode.Center, box.getCenter(a));
-        const first = node + TreeNode.Words;
+    const ints = new Int32Array(count * (Triangle.Words + TreeNode.Words * 2)), floats = new Float32Array(ints.buffer);
+    const order = new Int32Array(count).map((_, i) => i * Triangle.Words);
+    // The subtrees that are yet to be written, each with the node whose second child it is, if any.
+    const waiting: [members: Int32Array, parent?: number][] = [[order]];
+    let end = 0;
+    while (waiting.length > 0) {
+        const [members, parent] = waiting.pop()!, node = end;
+        if (parent !== undefined) ints[parent + TreeNode.SecondChild] = node - parent;
+        writeBox(floats, node, triangles, members);
+        end += TreeNode.Words;
         if (members.length <= LEAF_TRIANGLES) {
             ints[node + TreeNode.Triangles] = members.length;
-            return members.reduce((to, from) => {
-                floats.set(triangles.subarray(from, from + Triangle.Words), to);
-                return to + Triangle.Words;
-            }, first);
+            for (let i = 0; i < members.length; i++) {
+                for (let k = 0; k < Triangle.Words; k++) floats[end++] = triangles[members[i] + k];
+            }
+        } else {
+            const split = partition(triangles, members);
+            waiting.push([members.subarray(split), node], [members.subarray(0, split)]);
+            yield members.length * LEVEL_COST;
         }
-        const split = partition(triangles, members);
-        const second = write(first, members.subarray(0, split));
-        ints[node + TreeNode.SecondChild] = second - node;
-        return write(second, members.subarray(split));
-    };
-    return ints.slice(0, write(0, order));
+    }
+    return ints.slice(0, end);
 }
 
-function enclose(triangles: Float32Array, members: Int32Array): void {
+/** Grows a box to hold the triangle that starts at `first`. */
+export function enclose(bounds: Bounds, triangles: Float32Array, first: number): void {
+    for (let at = first; at < first + 9; at += 3) bounds.add(triangles[at], triangles[at + 1], triangles[at + 2], 0);
+}
+
+/** Leaves it in `box` too. */
+function writeBox(floats: Float32Array, node: number, triangles: Float32Array, members: Int32Array): void {
     box.clear();
-    for (const first of members) {
-        for (let at = first; at < first + 9; at += 3) box.add(triangles[at], triangles[at + 1], triangles[at + 2], 0);
-    }
+    for (let i = 0; i < members.length; i++) enclose(box, triangles, members[i]);
+    // The padding makes up for rounding the centre.
+    box.getHalfExtents(a);
+    save(floats, node + TreeNode.Half, addScaled(a, a, ONE, (length(box.min) + length(a)) * 1e-6));
+    save(floats, node + TreeNode.Center, box.getCenter(a));
 }
 
 /**
@@ -55,10 +62,11 @@ function partition(triangles: Float32Array, members: Int32Array): number {
     const axis = x >= y && x >= z ? 0 : y >= z ? 1 : 2;
     const middle = box.getCenter(b)[(['x', 'y', 'z'] as const)[axis]] * 3;
     let split = 0;
-    members.forEach((at, i) => {
-        if (triangles[at + axis] + triangles[at + 3 + axis] + triangles[at + 6 + axis] >= middle) return;
+    for (let i = 0; i < members.length; i++) {
+        const at = members[i];
+        if (triangles[at + axis] + triangles[at + 3 + axis] + triangles[at + 6 + axis] >= middle) continue;
         members[i] = members[split];
         members[split++] = at;
-    });
+    }
     return split % members.length || members.length >> 1;
 }

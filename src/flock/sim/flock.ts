@@ -17,8 +17,10 @@ export interface EnvironmentSource {
     placeBounds(environment: Environment): void;
     /** Adds the targets and then the predators. */
     addAttractors(environment: Environment): void;
-    /** Those that are wholly outside `region` may be left out. */
-    addObstacles(environment: Environment, region: Bounds): void;
+    /** Those that are wholly outside `region` may be left out. False if it needs more frames. */
+    findObstacles(region: Bounds): boolean;
+    /** Adds those that were found. */
+    addObstacles(environment: Environment): void;
 }
 
 /** A threat that `scatter` has made. `until` is in the game's time. */
@@ -92,19 +94,20 @@ export class Flock {
         this.timedThreats.push({ origin: copy(vector(), origin), radius, until });
     }
 
-    /** Brings the environment up to date for a job, and returns it. */
-    updateEnvironment(): Environment {
+    /** Brings the environment up to date for a job, and returns it. Null while an obstacle is being indexed. */
+    updateEnvironment(): Environment | null {
         const { environment, timedThreats, time } = this;
+        this.source.placeBounds(environment);
+        if (!this.source.findObstacles(environment.findReach(region, this.agents.box))) return null;
         environment.begin(time);
         environment.floats[Param.Stance] = this.settings.size * this.modelHeight / 2;
-        this.source.placeBounds(environment);
         this.source.addAttractors(environment);
         for (let i = timedThreats.length - 1; i >= 0; i--) {
             const { origin, radius, until } = timedThreats[i];
             if (until < time + this.clock.lead) timedThreats.splice(i, 1);
             else environment.addThreat(origin, radius, TIMED_THREAT_WEIGHT, until - time);
         }
-        this.source.addObstacles(environment, environment.findReach(region, this.agents.box));
+        this.source.addObstacles(environment);
         return environment;
     }
 

@@ -1,28 +1,34 @@
 // Builds the table in which the kernel looks up the floors of an upright mesh. layout.ts describes it, as `FloorGrid`.
 import { Bounds } from '../../core/bounds';
+import { enclose } from './build-tree';
 import { Floor, FloorGrid, Triangle } from './layout';
+import type { Sliced } from './sliced';
+import { inSlices } from './sliced';
 
 /** Long slivers reach many cells, so the cells grow until the triangles' boxes cover at most this many each. */
 const MAX_MEAN_COVER = 16;
 /** Each floor is widened by this share of the mesh's width, so that rounding leaves no crack between two. */
 const OVERLAP = 2e-6;
 
-/** @param triangles - As `listTriangles` gives them. All must face up. Null if there are none. */
-export function buildFloorGrid(triangles: Float32Array): Int32Array | null {
+/** @param triangles - As `Triangle` lays them out. All must face up. Null if there are none. */
+export function* buildFloorGrid(triangles: Float32Array): Sliced<Int32Array | null> {
     const count = triangles.length / Triangle.Words;
     if (count === 0) return null;
-    const grid = new Grid(triangles), floors = new Float32Array(count * Floor.Words);
-    for (let i = 0; i < count; i++) grid.writeFloor(floors, i);
-
+    const box = new Bounds();
+    yield* inSlices(count, i => enclose(box, triangles, i * Triangle.Words));
+    const grid = new Grid(triangles, box), floors = new Float32Array(count * Floor.Words);
     const cellCount = grid.columns * grid.rows, ends = new Int32Array(cellCount + 1);
-    for (let i = 0; i < count; i++) grid.visitCells(floors, i, cell => ends[cell]++);
+    const countIn = (cell: number): number => ends[cell]++;
+    yield* inSlices(count, (i) => {
+        grid.writeFloor(floors, i);
+        grid.visitCells(floors, i, countIn);
+    });
     ends[0] += FloorGrid.Cells + ends.length;
     for (let cell = 1; cell <= cellCount; cell++) ends[cell] += ends[cell - 1];
     const firstFloor = ends[cellCount], ints = new Int32Array(firstFloor + floors.length);
     // Filling each cell's list from its end leaves `ends` holding the starts.
-    for (let i = 0; i < count; i++) {
-        grid.visitCells(floors, i, cell => (ints[--ends[cell]] = firstFloor + i * Floor.Words));
-    }
+    const listIn = (cell: number, i: number): number => (ints[--ends[cell]] = firstFloor + i * Floor.Words);
+    yield* inSlices(count, i => grid.visitCells(floors, i, listIn));
     const floats = new Float32Array(ints.buffer);
     floats.set([grid.x, grid.z, 1 / grid.cell, grid.columns, grid.rows]);
     ints.set(ends, FloorGrid.Cells);
@@ -41,8 +47,8 @@ class Grid {
     /** The first and the last column, and then row, of the box of a triangle. */
     private readonly range = new Int32Array(4);
 
-    constructor(private readonly triangles: Float32Array) {
-        const count = triangles.length / Triangle.Words, { min, max } = boundsOf(triangles);
+    constructor(private readonly triangles: Float32Array, { min, max }: Bounds) {
+        const count = triangles.length / Triangle.Words;
         this.overlap = (Math.hypot(min.x, min.z) + Math.hypot(max.x, max.z)) * OVERLAP;
         this.x = Math.fround(min.x - this.overlap);
         this.z = Math.fround(min.z - this.overlap);
@@ -70,11 +76,11 @@ class Grid {
     }
 
     /** Visits each cell that a floor reaches into. */
-    visitCells(floors: Float32Array, index: number, visit: (cell: number) => void): void {
+    visitCells(floors: Float32Array, index: number, visit: (cell: number, index: number) => void): void {
         const range = this.rangeOf(index);
         for (let row = range[2]; row <= range[3]; row++) {
             for (let column = range[0]; column <= range[1]; column++) {
-                if (this.reaches(floors, index * Floor.Words, column, row)) visit(row * this.columns + column);
+                if (this.reaches(floors, index * Floor.Words, column, row)) visit(row * this.columns + column, index);
             }
         }
     }
@@ -107,13 +113,4 @@ class Grid {
         }
         return range;
     }
-}
-
-/** The box around the corners of triangles. */
-export function boundsOf(triangles: Float32Array): Bounds {
-    const box = new Bounds();
-    for (let first = 0; first < triangles.length; first += Triangle.Words) {
-        for (let at = first; at < first + 9; at += 3) box.add(triangles[at], triangles[at + 1], triangles[at + 2], 0);
-    }
-    return box;
 }

@@ -1,11 +1,13 @@
-import type { Bounds } from '../../core/bounds';
+import { Bounds } from '../../core/bounds';
 import type { Quaternion } from '../../core/quaternion';
 import { rotate } from '../../core/quaternion';
 import { cross, load, normalize, save, subtract, vector } from '../../core/vector';
 import type { TriangleSoup } from '../../geometry/fit-shape';
 import { buildTree } from './build-tree';
-import { boundsOf, buildFloorGrid } from './floor-grid';
+import { buildFloorGrid } from './floor-grid';
 import { Triangle } from './layout';
+import type { Sliced } from './sliced';
+import { inSlices } from './sliced';
 
 /** A ceiling that is flatter than this cosine cannot turn a walker aside, and would only hide the walls from it. */
 const CEILING_COSINE = 0.99;
@@ -17,46 +19,52 @@ export interface MeshShape {
     readonly floors: Int32Array | null;
 }
 
-const a = vector(), b = vector(), c = vector();
+const a = vector(), b = vector(), c = vector(), ab = vector(), ac = vector(), normal = vector();
 
-/** Each triangle that has an area, with its corners and its normal, as `Triangle` lays them out. */
-export function listTriangles({ positions, indices }: TriangleSoup, rotation: Quaternion): Float32Array {
-    const triangles = new Float32Array(indices.length / 3 * Triangle.Words), corners = [a, b, c];
-    let at = 0;
-    for (let i = 0; i + 2 < indices.length; i += 3) {
-        for (let k = 0; k < 3; k++) {
-            save(triangles, at + k * 3, rotate(corners[k], rotation, load(corners[k], positions, indices[i + k] * 3)));
-        }
-        const normal = cross(a, subtract(b, b, a), subtract(c, c, a));
-        if (normalize(normal) <= 1e-12) continue;
-        save(triangles, at + Triangle.Normal, normal);
-        at += Triangle.Words;
+/**
+ * The shape of an `ObstacleKind.Mesh`, or of an `ObstacleKind.Ground`, whose triangles must be upright once turned.
+ * @param floorCosine - For ground, the least Y of a floor's normal. 0 for a solid.
+ */
+export function* shapeMesh(soup: TriangleSoup, rotation: Quaternion, floorCosine: number): Sliced<MeshShape> {
+    const count = Math.floor(soup.indices.length / 3), box = new Bounds();
+    const walls = new TriangleList(count), floors = new TriangleList(floorCosine ? count : 0);
+    yield count;
+    yield* inSlices(count, (index) => {
+        if (!loadTriangle(soup, index, rotation)) return;
+        box.addSphere(a).addSphere(b).addSphere(c);
+        if (floorCosine && normal.y >= floorCosine) floors.addLoaded();
+        else if (!floorCosine || normal.y >= -CEILING_COSINE) walls.addLoaded();
+    });
+    return { box, tree: yield* buildTree(walls.triangles), floors: yield* buildFloorGrid(floors.triangles) };
+}
+
+/** Sets `a`, `b`, `c` and `normal`. Returns whether the triangle has an area. */
+function loadTriangle({ positions, indices }: TriangleSoup, index: number, rotation: Quaternion): boolean {
+    rotate(a, rotation, load(a, positions, indices[index * 3] * 3));
+    rotate(b, rotation, load(b, positions, indices[index * 3 + 1] * 3));
+    rotate(c, rotation, load(c, positions, indices[index * 3 + 2] * 3));
+    return normalize(cross(normal, subtract(ab, b, a), subtract(ac, c, a))) > 1e-12;
+}
+
+/** Triangles as `Triangle` lays them out. */
+class TriangleList {
+    private readonly floats: Float32Array;
+    private end = 0;
+
+    constructor(capacity: number) {
+        this.floats = new Float32Array(capacity * Triangle.Words);
     }
-    return triangles.subarray(0, at);
-}
 
-/** The shape of an `ObstacleKind.Mesh`. */
-export function shapeSolid(triangles: Float32Array): MeshShape {
-    return { box: boundsOf(triangles), tree: buildTree(triangles), floors: null };
-}
-
-/** The shape of an `ObstacleKind.Ground`, whose triangles must be upright. */
-export function shapeGround(triangles: Float32Array, floorCosine: number): MeshShape {
-    return {
-        box: boundsOf(triangles),
-        tree: buildTree(selectByRise(triangles, -CEILING_COSINE, floorCosine)),
-        floors: buildFloorGrid(selectByRise(triangles, floorCosine, Infinity))
-    };
-}
-
-/** The triangles whose normals have a Y from `least` up to `limit`. */
-function selectByRise(triangles: Float32Array, least: number, limit: number): Float32Array {
-    const selected = new Float32Array(triangles.length);
-    let end = 0;
-    for (let at = 0; at < triangles.length; at += Triangle.Words) {
-        const rise = triangles[at + Triangle.Normal + 1];
-        if (rise < least || rise >= limit) continue;
-        for (let i = 0; i < Triangle.Words; i++) selected[end++] = triangles[at + i];
+    get triangles(): Float32Array {
+        return this.floats.subarray(0, this.end);
     }
-    return selected.subarray(0, end);
+
+    addLoaded(): void {
+        const { floats, end } = this;
+        save(floats, end, a);
+        save(floats, end + 3, b);
+        save(floats, end + 6, c);
+        save(floats, end + Triangle.Normal, normal);
+        this.end += Triangle.Words;
+    }
 }

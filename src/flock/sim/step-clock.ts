@@ -41,6 +41,11 @@ export class StepClock {
         return Math.max(Math.min(due, Math.round(dt / this.stepTime) + 1, MAX_STEPS), 1);
     }
 
+    /** Drops the steps that are due, so that the flock does not rush to catch up after a wait. */
+    hold(): void {
+        this.lead = Math.max(this.lead, 0);
+    }
+
     /** Call when a job has finished, with the seconds that it simulated. */
     finishJob(seconds: number): void {
         this.lead += seconds;
