@@ -37,6 +37,12 @@ async function reload(build, play, check) {
 describe('a save, in its own app and in a new one', () => {
     const test = useGame({ simulation: 'fast' });
 
+    test.withOwnGames('keeps an instance whose lifetime is all but endless', () => reload(
+        game => game.addActor(),
+        (game, boxes) => boxes.spawn({ position: v3(0, 0.5, 0), lifetime: Number.MAX_SAFE_INTEGER }),
+        (game, boxes, id) => expect(game.instances.getLifetime(id)).to.be.within(1e11, Number.MAX_SAFE_INTEGER)
+    ));
+
     test.withOwnGames('leaves what has just lost its support to fall in the next step', () => reload(async (game) => {
         const under = (name, x) => addPrepared(game, { mode: 'none' }, { name, position: [x, 0.5, 0] });
         const tables = await Promise.all(range(3).map(i => under(`table ${i}`, i * 5)));

@@ -2,6 +2,7 @@
 import type { Handle, Slot } from '../../core/handles';
 import { NO_HANDLE, NO_SLOT } from '../../core/handles';
 import { loadQuaternion, quaternion } from '../../core/quaternion';
+import { MAX_MAGNITUDE } from '../../core/validate';
 import { load, save, vector } from '../../core/vector';
 import type { Column } from '../../save/codec';
 import { columnOf } from '../../save/codec';
@@ -53,7 +54,8 @@ export function captureRows(world: World, { members, sink }: Pool): SavedRows {
         colors: columnOf(gather(new Uint32Array(count), 0, 1, table.color, 1, members)),
         pieces: columnOf(gather(new Uint16Array(count), 0, 1, table.piece, 1, members)),
         velocities: columnOf(velocities, 6),
-        secondsLeft: columnOf(Float32Array.from(timed, slot => timeLeft(world, slot))),
+        // A game may give any lifetime, and the reader takes only those within its limit.
+        secondsLeft: columnOf(Float32Array.from(timed, slot => Math.min(timeLeft(world, slot), MAX_MAGNITUDE))),
         timerActions: columnOf(Uint8Array.from(timed, slot => TIMER_ACTIONS.indexOf(timerActionOf(world, slot)))),
         valueRows,
         values: `[${values}]`
