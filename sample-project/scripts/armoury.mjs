@@ -1,6 +1,7 @@
-import { KEY_1, KEY_R, Script, Vec3 } from 'playcanvas';
+import { KEY_R, Script, Vec3 } from 'playcanvas';
 import { blast } from './blast.mjs';
 import { addButton, listenForClicks } from './page.mjs';
+import { Toolbar } from './toolbar.mjs';
 
 const TOOLS = ['Sword', 'Gun', 'Bomb', 'Drop'];
 /** Seconds that a swing takes, and the degrees that it goes to each side. */
@@ -36,34 +37,25 @@ export class Armoury extends Script {
      */
     weight = null;
 
-    tool = TOOLS[0];
     swingTime = Infinity;
     heading = 0;
     dropped = [];
 
     initialize() {
-        this.buttons = TOOLS.map(tool => addButton(this, 'actions', tool, () => this.choose(tool)));
+        this.toolbar = new Toolbar(this, TOOLS, 'Bomb');
         addButton(this, 'actions', 'Reset', () => this.resetRoom());
-        this.choose('Bomb');
         listenForClicks(this, (start, end) => this.use(start, end));
     }
 
     update(dt) {
-        const { keyboard } = this.app;
-        TOOLS.forEach((tool, i) => keyboard.wasPressed(KEY_1 + i) && this.choose(tool));
-        if (keyboard.wasPressed(KEY_R)) this.resetRoom();
+        if (this.app.keyboard.wasPressed(KEY_R)) this.resetRoom();
         this.arm.enabled = this.swingTime < SWING_TIME;
         if (this.arm.enabled) this.turnArm(this.swingTime += dt);
     }
 
-    choose(tool) {
-        this.tool = tool;
-        this.buttons.forEach((button, i) => button.setAttribute('aria-current', TOOLS[i] === tool));
-    }
-
     use(start, end) {
         const hit = this.app.systems.rigidbody.raycastFirst(start, end);
-        if (hit) this[`use${this.tool}`](hit.point);
+        if (hit) this[`use${this.toolbar.tool}`](hit.point);
     }
 
     useSword(point) {

@@ -1,7 +1,8 @@
 import { Script } from 'playcanvas';
+import { colorAlong } from './colors.mjs';
 import { addButton, wasSpacePressed } from './page.mjs';
-import { colorAlong, makeBatch } from './pieces.mjs';
 import { randomRotation, randomVector, seededRandom } from './random.mjs';
+import { makeBatch } from './spawning.mjs';
 
 /** Only a few, because instances of one size share a collision shape. */
 const SIZES = [[1, 1, 1], [1.6, 0.5, 1], [0.7, 0.7, 0.7], [2, 0.6, 0.6]];

@@ -15,6 +15,12 @@ export function listen(script, target, type, listener) {
     script.once('destroy', () => target.removeEventListener(type, listener));
 }
 
+/** The same for an event of the app. */
+export function listenToApp(script, name, listener) {
+    const handle = script.app.on(name, listener, script);
+    script.once('destroy', () => handle.off());
+}
+
 /** Adds an element to the page until the script is destroyed. */
 export function addElement(script, parent, tag, properties = {}) {
     const element = parent.appendChild(Object.assign(document.createElement(tag), properties));

@@ -1,6 +1,7 @@
 import { Quat, Script } from 'playcanvas';
-import { colorAlong, makeBatch, spawnerOf } from './pieces.mjs';
+import { colorAlong } from './colors.mjs';
 import { seededRandom } from './random.mjs';
+import { makeBatch, spawnerOf } from './spawning.mjs';
 
 /** In sizes of the model: between stones, between layers, and from the ground to the first. */
 const SPACING = 1.05;

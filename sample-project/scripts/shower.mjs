@@ -1,6 +1,7 @@
 import { Script } from 'playcanvas';
-import { colorAlong, makeBatch, spawnerOf } from './pieces.mjs';
+import { colorAlong } from './colors.mjs';
 import { randomRotation, randomVector, seededRandom } from './random.mjs';
+import { makeBatch, spawnerOf } from './spawning.mjs';
 
 /** Drops instances of this entity's actor from a disc around the entity, until it has dropped them all. */
 export class Shower extends Script {

@@ -1,7 +1,8 @@
-import { KEY_1, KEY_R, Script, Vec3 } from 'playcanvas';
+import { KEY_R, Script, Vec3 } from 'playcanvas';
 import { blast } from './blast.mjs';
 import { InstancedPhysicsSubsystem } from './instanced-physics.mjs';
 import { addButton, listenForClicks } from './page.mjs';
+import { Toolbar } from './toolbar.mjs';
 
 const TOOLS = ['Fire', 'Walk'];
 /** Metres a second, on average over a shot's flight. */
@@ -33,34 +34,24 @@ export class Siege extends Script {
      */
     walker = null;
 
-    tool = TOOLS[0];
-
     initialize() {
         const sim = this.sim = InstancedPhysicsSubsystem.get(this.app);
-        this.buttons = TOOLS.map(tool => addButton(this, 'actions', tool, () => this.choose(tool)));
+        this.toolbar = new Toolbar(this, TOOLS, 'Fire');
         const bonds = addButton(this, 'actions', 'Bonds', () => {
             bonds.ariaCurrent = sim.showStructures = !sim.showStructures;
         });
         addButton(this, 'actions', 'Reset', () => this.rebuild());
-        this.choose(this.tool);
         listenForClicks(this, (start, end) => this.use(start, end));
         this.on('destroy', () => (sim.showStructures = false));
     }
 
     update() {
-        const { keyboard } = this.app;
-        TOOLS.forEach((tool, i) => keyboard.wasPressed(KEY_1 + i) && this.choose(tool));
-        if (keyboard.wasPressed(KEY_R)) this.rebuild();
-    }
-
-    choose(tool) {
-        this.tool = tool;
-        this.buttons.forEach((button, i) => button.setAttribute('aria-current', TOOLS[i] === tool));
+        if (this.app.keyboard.wasPressed(KEY_R)) this.rebuild();
     }
 
     use(start, end) {
         const hit = this.sim.raycastFirst(start, end, { source: this.walker });
-        if (hit && this.tool === 'Fire') this.fireAt(hit.point);
+        if (hit && this.toolbar.tool === 'Fire') this.fireAt(hit.point);
         else if (hit) this.walker.script.walker.goal = hit.point;
     }
 

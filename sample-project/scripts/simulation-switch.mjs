@@ -1,5 +1,5 @@
 import { Script } from 'playcanvas';
-import { addButton, addElement, byId } from './page.mjs';
+import { addButton, addElement, byId, listenToApp } from './page.mjs';
 
 /** Frames that the readout is the mean of. */
 const WINDOW = 20;
@@ -47,11 +47,8 @@ export class SimulationSwitch extends Script {
 
     timeFrames() {
         let start = null;
-        const handles = [
-            this.app.on('frameupdate', () => (start = performance.now())),
-            this.app.on('frameend', () => start !== null && this.record(performance.now() - start))
-        ];
-        this.once('destroy', () => handles.forEach(handle => handle.off()));
+        listenToApp(this, 'frameupdate', () => (start = performance.now()));
+        listenToApp(this, 'frameend', () => start !== null && this.record(performance.now() - start));
     }
 
     record(milliseconds) {

@@ -51,6 +51,7 @@ export class Warehouse extends Script {
 
     /** `localStorage` holds only text, and the cache takes bytes. */
     async saveCheckpoint() {
+        if (!globalThis.caches) return notify('The browser keeps a checkpoint only for a page on HTTPS or localhost.');
         const bytes = this.sim.save();
         await (await caches.open(CHECKPOINT)).put(CHECKPOINT, new Response(bytes));
         notify(`Saved ${formatCount(bytes.length / 1000)} KB. Reload the page, and it is still here.`);

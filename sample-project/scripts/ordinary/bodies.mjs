@@ -1,4 +1,5 @@
 import { Entity, MeshInstance, Vec3 } from 'playcanvas';
+import { listenToApp } from '../page.mjs';
 
 const push = new Vec3();
 
@@ -22,11 +23,8 @@ export class Bodies {
 
     constructor(script) {
         this.root = script.app.root;
-        const handle = script.app.on('blast', this.throw, this);
-        script.once('destroy', () => {
-            handle.off();
-            this.clear();
-        });
+        listenToApp(script, 'blast', blast => this.throw(blast));
+        script.once('destroy', () => this.clear());
     }
 
     add(entity, collision, rigidbody) {

@@ -1,7 +1,7 @@
 import { BODYSTATE_ISLAND_SLEEPING, Color, Quat, Script, Vec3 } from 'playcanvas';
 import { meshOf, partOf, release } from '../geometry.mjs';
 import { InstancedPhysicsSubsystem } from '../instanced-physics.mjs';
-import { makeBatch } from '../pieces.mjs';
+import { makeBatch } from '../spawning.mjs';
 import { Bodies, makeDrawn } from './bodies.mjs';
 
 /** Toward the faces, edges and corners of a cube. */

@@ -1,6 +1,7 @@
 import { Script, Vec3 } from 'playcanvas';
 import { meshOf, partOf, release } from '../geometry.mjs';
 import { fractureGeometry } from '../instanced-physics.mjs';
+import { listenToApp } from '../page.mjs';
 import { Bodies, makeDrawn, pushAt } from './bodies.mjs';
 
 /** The factor on `pieces` for each `pieceDensity`. */
@@ -27,9 +28,8 @@ export class EntityPieces extends Script {
         for (const prop of this.app.root.findScripts('destructibleComponent')) {
             if (prop.enabled) this.takeOver(prop);
         }
-        const handle = this.app.on('blast', blast => (this.blast = blast));
+        listenToApp(this, 'blast', blast => (this.blast = blast));
         this.once('destroy', () => {
-            handle.off();
             for (const { parts, hull } of [...this.cuts.values()].flat()) {
                 for (const mesh of [hull, ...parts.map(part => part.mesh)]) release(mesh);
             }

@@ -1,7 +1,7 @@
 import { Script } from 'playcanvas';
 import { InstancedPhysicsSubsystem } from '../instanced-physics.mjs';
 import { currentScene, openScene } from '../navigation.mjs';
-import { addElement, byId, formatCount, listen } from '../page.mjs';
+import { addElement, byId, formatCount, listen, listenToApp } from '../page.mjs';
 import { visitor } from '../visitor/model-drop.mjs';
 import { EntityBirds } from './entity-birds.mjs';
 import { EntityDebris } from './entity-debris.mjs';
@@ -95,15 +95,12 @@ export class SideBySide extends Script {
     measureFrames() {
         const { app } = this;
         let start = null, work = null, dt = 0;
-        const handles = [
-            app.on('frameupdate', (interval) => {
-                if (work !== null) this.record(dt, { work, interval, drawCalls: app.stats.drawCalls.total });
-                start = performance.now();
-            }),
-            app.on('update', seconds => (dt = seconds)),
-            app.on('frameend', () => (work = start && performance.now() - start))
-        ];
-        this.once('destroy', () => handles.forEach(handle => handle.off()));
+        listenToApp(this, 'frameupdate', (interval) => {
+            if (work !== null) this.record(dt, { work, interval, drawCalls: app.stats.drawCalls.total });
+            start = performance.now();
+        });
+        listenToApp(this, 'update', seconds => (dt = seconds));
+        listenToApp(this, 'frameend', () => (work = start && performance.now() - start));
     }
 
     record(dt, frame) {

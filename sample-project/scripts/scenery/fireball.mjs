@@ -1,5 +1,6 @@
 import { Color, Script, Vec3 } from 'playcanvas';
-import { colorAlong } from '../pieces.mjs';
+import { colorAlong } from '../colors.mjs';
+import { listenToApp } from '../page.mjs';
 import { randomVector, seededRandom } from '../random.mjs';
 import { Facets, addDrawn } from './facets.mjs';
 
@@ -35,8 +36,7 @@ export class Fireball extends Script {
             entity.setLocalEulerAngles(...randomVector(random, 180));
             return { entity, path, size: 0.5 - path.length() * 0.32, pace: 1 + path.length() ** 2 * 1.3 };
         });
-        const handle = this.app.on('blast', this.ignite, this);
-        this.once('destroy', () => handle.off());
+        listenToApp(this, 'blast', this.ignite);
         this.show();
     }
 

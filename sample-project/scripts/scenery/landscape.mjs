@@ -1,5 +1,5 @@
 import { Script, Vec3, math } from 'playcanvas';
-import { colorAlong } from '../pieces.mjs';
+import { colorAlong } from '../colors.mjs';
 import { seededRandom } from '../random.mjs';
 import { Facets, addDrawn } from './facets.mjs';
 

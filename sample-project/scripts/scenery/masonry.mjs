@@ -1,5 +1,5 @@
 import { MeshInstance, Script, Vec3 } from 'playcanvas';
-import { colorAlong } from '../pieces.mjs';
+import { colorAlong } from '../colors.mjs';
 import { seededRandom } from '../random.mjs';
 import { Facets } from './facets.mjs';
 
