@@ -38,6 +38,8 @@ async function costOf(scriptType, properties, play = () => {}) {
         // A fresh copy of the bundle, which has compiled nothing yet.
         const bundle = await import(`../../dist/instanced-physics.mjs?alone=${copies++}`);
         const sim = bundle.InstancedPhysicsSubsystem.get(app);
+        // On a busy machine the frame's budget would evict bodies, and so start the solver.
+        sim.clock = () => 0;
         addFloor(app);
         addCamera(app).addComponent('script').create(bundle.InstancedPhysicsSettings);
         const script = addScript(addEntity(app), bundle[scriptType], properties);
