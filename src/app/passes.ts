@@ -38,6 +38,7 @@ function review(actor: ReviewedActor): boolean {
     return actor.review();
 }
 
+/** Starts the solvers that are needed, and replaces those that have failed. */
 export function superviseSolvers(_world: World, { solvers, sharedBackend }: Runtime): void {
     solvers.startAndReplace(sharedBackend!.colliders);
 }
@@ -97,6 +98,7 @@ export function closeFrameTimes(world: World, runtime: Runtime): void {
     runtime.undrawnTime += runtime.dt;
 }
 
+/** Frees the empty pools that have no actor. */
 export function dropEmptyPools(_world: World, { loosePools }: Runtime): void {
     loosePools.dropEmpty();
 }

@@ -8,8 +8,9 @@ export interface ClaimedId {
 }
 
 /**
- * Makes names into unique ids that are the same from one run of a level to the next. Claims of one name are numbered in
- * order. The numbers start again once all those claims are released, as they are when a level ends.
+ * Makes names into unique ids, such as `Level/Crate#0`, that are the same from one run of a level to the next. A prop
+ * or an actor's pool claims its entity's path, and a pool of debris its breakable's id. Claims of one name are numbered
+ * in order, and start again once all are released. A save cannot count on that order, so it has ids of its own.
  */
 export class IdRegistry {
     private readonly names = new Map<string, { issued: number; live: number }>();

@@ -125,8 +125,8 @@ export class HeapAccount implements PhysicsHeap {
 
     /** Call after a step. */
     measure(dynamicBodies: number, load: WorldLoad): void {
-        // The solver holds a whole island at once, with the points on which it stands. A sheet of bodies can land in
-        // one step, so those count beforehand.
+        // Bullet joins bodies whose boxes overlap, touching or not. Its solver holds such an island at once, with the
+        // points on which it stands. A sheet of bodies can land in one step, so those count beforehand.
         const standing = Math.min(load.links, dynamicBodies) * MANIFOLD_POINTS;
         const held = load.contacts + Math.min(load.groundContacts, standing);
         this.islandBytes = Math.max(held, standing) * CONTACT_BYTES;

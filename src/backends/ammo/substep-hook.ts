@@ -17,7 +17,10 @@ const PREPARE_SOLVE = 2;
 
 const hooksByAmmo = new WeakMap<AmmoModule, Hooks>();
 
-/** Takes over the callback that ends each of a world's substeps. Returns a function that drops it. */
+/**
+ * Takes over the callback that ends each of a world's substeps. A world has only one, so a game must not install a
+ * post-tick callback of its own. Returns a function that drops it.
+ */
 export function onSubstep(ammo: AmmoModule, world: NativeWorld, callback: () => void): () => void {
     const { tickPointer, tickCallbacks } = hooksOf(ammo), address = ammo.getPointer(world);
     tickCallbacks.set(address, callback);

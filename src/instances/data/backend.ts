@@ -137,7 +137,10 @@ export interface EngineBackend extends BodyBackend {
     freeRetired(): void;
 }
 
-/** A world of the plugin's own solver. It applies auto-stop and the safety rules itself, and reports the outcome. */
+/**
+ * A world of the plugin's own solver. It applies auto-stop and the safety rules itself, and reports the outcome. So no
+ * JavaScript runs for each moving body, and since the rules act within a step, the frame rate changes no result.
+ */
 export interface SolverBackend extends BodyBackend {
     /** Takes a pool's settings again, and whether it wants impacts. */
     refreshPool(pool: { readonly settings: Settings }): void;

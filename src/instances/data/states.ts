@@ -1,4 +1,4 @@
-/** `Free` is a row that holds no instance. docs/architecture.md draws the others. */
+/** `Free` is a row that holds no instance. state/set-state.ts draws the others. */
 export const enum State { Free, Pending, Dynamic, Disabled, Frozen, Stored }
 
 export const STATE_NAMES = [null, 'pending', 'dynamic', 'disabled', 'frozen', 'stored'] as const;

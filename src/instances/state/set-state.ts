@@ -1,3 +1,19 @@
+// The functions on the arrows call `setState`, and `removeInstance` ends any state. A spawn can also start as stored,
+// and `enableInstance` goes by way of pending if there is no room for a dynamic body.
+//
+//                               tryAddBody
+//  spawnInstance  +---------+ -------------> +---------+
+//  -------------> | pending |                | dynamic |
+//                 +---------+ <------------- +---------+
+//                   ^     |     evictBody      |     ^
+//                   |     |    disableInstance |     | enableInstance
+//    reviveInstance |     |                    v     |
+//                   |     |   tryAddBody,    +----------+
+//                   |     +----------------> | disabled |
+//                   |         physics off    +----------+
+//           +----------------+
+//           | stored, frozen | <--- storeInstance, from any state
+//           +----------------+
 import type { Slot } from '../../core/handles';
 import type { Pool } from '../data/pool';
 import { BodyMode, Flag, State } from '../data/states';

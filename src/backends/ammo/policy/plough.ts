@@ -29,9 +29,9 @@ const velocity = vector();
 const region = new Bounds();
 
 /**
- * Lets a collider push the instances that it ploughs, which Bullet has no one-way contacts for. Those at rest in its
- * way are revived. A solver then pushes its own with its copy of the collider, and Ammo's are given their speed here.
- * So is light debris that moves in Ammo, which would wedge itself under a character that pushed it.
+ * Senders and simulated props plough debris: they push it without feeling it, and Bullet has no one-way contacts. What
+ * rests in such a collider's way is revived. A solver then pushes its own bodies with its copy of the collider, and
+ * Ammo's are given their speed here. So is light debris in Ammo, which would wedge itself under a character.
  */
 export class Plough {
     private collider!: AmmoCollider;

@@ -46,9 +46,9 @@ const moverSolid = new Solid();
 const region = new Bounds();
 
 /**
- * Makes resting instances solid in the engine's world. A proxy is a static body that stands in for a resting
- * instance while something moves nearby. All the work is the movers': each renews the proxies around it, and a proxy
- * that is not renewed goes.
+ * Makes resting instances solid in the engine's world. Even a body at rest costs Bullet time and heap, so a resting
+ * instance has a static body, its proxy, only while something moves nearby. All the work is the movers': each renews
+ * the proxies around it, and a proxy that is not renewed goes.
  */
 export class StaticProxies {
     private readonly proxies = new SlotRecords(ProxyField.Stride);
