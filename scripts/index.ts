@@ -34,7 +34,7 @@ export type { LootDrop } from '../src/destruction/hosts/loot-drops';
 export type { Destruction, RadialDamageResult } from '../src/app/destruction/api';
 export type { ExplodeOptions } from '../src/app/explode';
 export type { RaycastHit, RaycastOptions } from '../src/app/raycast';
-export type { SaveOptions, SavePart } from '../src/app/saving/capture';
+export type { SaveOptions } from '../src/app/saving/capture';
 export type { LoadResult } from '../src/app/saving/restore';
 export type { FlockLod } from '../src/flock/config';
 export type { FlockObstacle } from '../src/flock/obstacle-options';

@@ -40,6 +40,10 @@ export function load<T extends Vector>(out: T, array: ArrayLike<number>, at: num
     return set(out, array[at], array[at + 1], array[at + 2]);
 }
 
+export function toArray({ x, y, z }: Vector): [number, number, number] {
+    return [x, y, z];
+}
+
 export function save(array: Floats, at: number, v: Vector): void {
     array[at] = v.x;
     array[at + 1] = v.y;

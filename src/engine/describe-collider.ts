@@ -1,7 +1,7 @@
 import type { CollisionComponent, Entity, Mesh } from 'playcanvas';
 import { Quat, Vec3 } from 'playcanvas';
 import { IDENTITY } from '../core/quaternion';
-import { AXES, ONE, ZERO, addScaled, copy, vector } from '../core/vector';
+import { AXES, ONE, ZERO, addScaled, copy, toArray, vector } from '../core/vector';
 import type { ColliderDescription, ColliderPart } from '../geometry/collider-description';
 import type { TriangleSoup } from '../geometry/fit-shape';
 import { fitShape } from '../geometry/fit-shape';
@@ -104,7 +104,7 @@ function coneShape({ axis, radius, halfHeight }: ColliderPrimitive): Shape {
         addScaled(point, point, AXES[(axis + 1) % 3], radius * Math.cos(angle));
         return addScaled(point, point, AXES[(axis + 2) % 3], radius * Math.sin(angle));
     });
-    const positions = Float32Array.from([apex, ...rim].flatMap(({ x, y, z }) => [x, y, z]));
+    const positions = Float32Array.from([apex, ...rim].flatMap(toArray));
     return fit({ positions, indices: new Uint32Array(0) }, ShapeKind.Hull);
 }
 

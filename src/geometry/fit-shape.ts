@@ -1,6 +1,8 @@
 import { Bounds } from '../core/bounds';
 import type { Vector } from '../core/vector';
-import { ONE, addScaled, cross, dot, length, load, normalize, save, set, subtract, vector } from '../core/vector';
+import {
+    ONE, addScaled, cross, dot, length, load, normalize, save, set, subtract, toArray, vector
+} from '../core/vector';
 import { convexHull, measureHull } from './convex-hull';
 import type { GeometryPart } from './geometry-part';
 import type { Shape } from './shape';
@@ -71,7 +73,7 @@ function fitHull(positions: Float32Array, maxPoints: number): Shape {
     const hull = convexHull(positions, maxPoints);
     const center = vector();
     const volume = measureHull(hull, center);
-    const corners = hull.points.flatMap(({ x, y, z }) => [x, y, z]);
+    const corners = hull.points.flatMap(toArray);
     return hullShape(corners, Uint32Array.from(hull.triangles), center, volume);
 }
 

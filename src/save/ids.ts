@@ -1,5 +1,6 @@
 // How a save's props, actors and flocks are told from each other, and found again in a level.
 import type { Vector } from '../core/vector';
+import { toArray } from '../core/vector';
 import { hashIntegers } from './bytes';
 
 export interface SaveId {
@@ -16,8 +17,8 @@ export interface Identified<T> extends SaveId {
 
 const CENTIMETRES = 100;
 
-export function hashPlace({ x, y, z }: Vector): number {
-    return hashIntegers([x, y, z].map(value => Math.round(value * CENTIMETRES)));
+export function hashPlace(position: Vector): number {
+    return hashIntegers(toArray(position).map(value => Math.round(value * CENTIMETRES)));
 }
 
 export function identify<T>(item: T, script: object | null, path: string, place: number): Identified<T> {

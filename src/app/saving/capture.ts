@@ -11,7 +11,7 @@ import { hashPlace, identify, sortById } from '../../save/ids';
 import { fallenOriginOf } from '../fallen-pools';
 import type { Runtime } from '../runtime';
 
-export type SavePart = 'props' | 'debris' | 'instances' | 'flocks';
+type SavePart = 'props' | 'debris' | 'instances' | 'flocks';
 
 export interface SaveOptions {
     /** By default all four. Debris is saved only along with what it came from: props, or instances. */

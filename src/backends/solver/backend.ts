@@ -58,7 +58,7 @@ export abstract class SimdBackend implements SolverBackend {
         private readonly source: ColliderSource, zones: Zone
     ) {
         const { commands, materials, shapes } = this;
-        this.bodies = new InstanceBodies(world, group, group.id, commands, materials, shapes);
+        this.bodies = new InstanceBodies(world, group, commands, materials, shapes);
         this.holdings = this.bodies.holdings;
         this.standIns = new StandIns(world, group, this.bodies, zones);
         this.colliders = new ColliderBodies(source, commands, materials, shapes);

@@ -6,7 +6,7 @@ import type { SlotSet } from '../../core/slot-set';
 import type { Vector } from '../../core/vector';
 import { load, save, vector } from '../../core/vector';
 import { findPrincipalInertia } from '../../geometry/inertia';
-import type { SimulationGroup } from '../../instances/data/group';
+import type { SolverGroup } from '../../instances/data/group';
 import { VELOCITIES_ONLY } from '../../instances/data/pose-row';
 import type { World } from '../../instances/data/world';
 import type { CommandWriter } from './command-writer';
@@ -55,11 +55,9 @@ export class InstanceBodies {
     /** The last full `Put` of the commands that are being written. `shape` still describes it. */
     private lastPut = NO_SLOT;
 
-    /** @param source - The solver's number in the table's `follows`. */
     constructor(
-        private readonly world: World, private readonly group: SimulationGroup, private readonly source: number,
-        private readonly commands: CommandWriter, private readonly materials: Materials,
-        private readonly shapes: ShapeRegistry
+        private readonly world: World, private readonly group: SolverGroup, private readonly commands: CommandWriter,
+        private readonly materials: Materials, private readonly shapes: ShapeRegistry
     ) {
         this.holdings = new Holdings(materials, shapes);
     }
@@ -74,7 +72,7 @@ export class InstanceBodies {
     }
 
     isFollowed(slot: Slot): boolean {
-        return (this.world.table.follows[slot] & ~VELOCITIES_ONLY) === this.source;
+        return (this.world.table.follows[slot] & ~VELOCITIES_ONLY) === this.group.id;
     }
 
     /** Returns where the slot's record starts. */
@@ -97,7 +95,7 @@ export class InstanceBodies {
         while (written.size > 0) {
             const slot = written.shift(), holding = holdings.of(slot);
             const mayMove = isDynamic(holding) || holding === Holding.Revivable;
-            const next = mayMove ? this.followsAfter(slot, this.source) : 0;
+            const next = mayMove ? this.followsAfter(slot, this.group.id) : 0;
             if (next !== 0) follows[slot] = next;
         }
     }

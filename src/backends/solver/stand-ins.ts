@@ -38,7 +38,7 @@ export class StandIns {
         else bodies.note(slot, Change.None);
     }
 
-    /** Call before the other commands of a step are written. */
+    /** Call before each batch of steps. If instances have gone unsent, the solver is to ask for its regions again. */
     writeCommands(commands: CommandWriter): void {
         if (this.isOutdated) commands.add(Op.ForgetRegions, 0, Header.Words);
         this.isOutdated = false;

@@ -1,7 +1,7 @@
 // The pieces of a scatter, which stands in for a fracture: cheap to make, and spread through the model's box.
 import { hashToUnit, hashToVector } from '../../core/random';
 import type { Vector } from '../../core/vector';
-import { AXES, addScaled, cross, length, load, multiply, scale, subtract, vector } from '../../core/vector';
+import { AXES, addScaled, cross, length, load, multiply, scale, subtract, toArray, vector } from '../../core/vector';
 import { convexHull } from '../../geometry/convex-hull';
 import type { GeometryPart } from '../../geometry/geometry-part';
 import { along } from '../../geometry/shape';
@@ -79,7 +79,7 @@ function chunkPositions({ center, half }: ModelBox, seed: number): number[] {
         addScaled(corner, corner, hashToVector(vector(), seed, i), CORNER_JITTER);
         multiply(corner, corner, half);
         addScaled(corner, center, corner, CHUNK_SIZE);
-        return [corner.x, corner.y, corner.z];
+        return toArray(corner);
     });
     const { points, triangles } = convexHull(corners, 8);
     return triangles.flatMap(index => [points[index].x, points[index].y, points[index].z]);

@@ -1,5 +1,6 @@
 // What a save needs of the props and actors that the game has removed. Many games destroy a prop's entity as it breaks.
 import type { GraphNode } from 'playcanvas';
+import { toArray } from '../../core/vector';
 import { isBeingDestroyed } from '../../engine/entities';
 import type { SavedDebris, SavedProp } from '../../save/format';
 import type { Identified, SaveId } from '../../save/ids';
@@ -8,7 +9,6 @@ import type { BreakableWorld } from '../breakables/breakable-world';
 import type { DebrisGroup } from '../breakables/debris';
 import type { Prop } from '../hosts/entity/prop';
 import type { BreakablePool } from '../hosts/instances/breakable-pool';
-import { componentsOf } from './saved-health';
 
 /** Where debris came from, if its owner is gone. */
 export interface Origin extends Pick<SavedDebris, 'scale' | 'parts'> {
@@ -45,7 +45,7 @@ export class Remains {
         const { name, place } = identifyPool(kind), formerOwner = { name, place };
         for (const group of this.breakables.debris.groups) {
             const scale = kind.debrisScales.get(group);
-            if (scale) this.orphans.set(group, { formerOwner, scale: componentsOf(scale), parts: null });
+            if (scale) this.orphans.set(group, { formerOwner, scale: toArray(scale), parts: null });
         }
     }
 

@@ -1,14 +1,14 @@
 // The damage that waits for a profile, a model or a fracture, to and from a save. After a load the next frame deals it.
 import { Vec3 } from 'playcanvas';
+import { toArray } from '../../core/vector';
 import type { SavedDamage } from '../../save/format';
 import { fromJson, toJson } from '../../save/json';
 import type { DamageInput } from '../breakables/damage';
-import { componentsOf } from './saved-health';
 
 export function captureDamage(input: DamageInput): Omit<SavedDamage, 'prop' | 'handle'> {
     const { amount, type = null, blast } = input;
     const [point, impulse, addedVelocity] = [input.point, input.impulse, input.addedVelocity]
-        .map(each => (each ? componentsOf(each) : null));
+        .map(each => (each ? toArray(each) : null));
     return {
         amount,
         type,
@@ -18,7 +18,7 @@ export function captureDamage(input: DamageInput): Omit<SavedDamage, 'prop' | 'h
         isAlreadyPushed: !!input.isAlreadyPushed,
         leavesNoDecal: !!input.leavesNoDecal,
         source: toJson(input.source),
-        blast: blast ? { ...blast, origin: componentsOf(blast.origin) } : null
+        blast: blast ? { ...blast, origin: toArray(blast.origin) } : null
     };
 }
 

@@ -1,6 +1,6 @@
 // Debris, to and from a save. A group is saved with the prop or the actor that it came from, whose model it needs.
 import type { MeshInstance } from 'playcanvas';
-import { load, vector } from '../../core/vector';
+import { load, toArray, vector } from '../../core/vector';
 import type { SavedDebris } from '../../save/format';
 import { keyOf } from '../../save/ids';
 import { BreakableAssets } from '../assets/breakable-assets';
@@ -12,7 +12,6 @@ import type { Prop } from '../hosts/entity/prop';
 import { entitiesOf, isHoled } from '../hosts/entity/prop';
 import type { BreakablePool } from '../hosts/instances/breakable-pool';
 import type { Remains } from './remains';
-import { componentsOf } from './saved-health';
 import { capturePieces, fits, restoreGroup, restorePieces } from './saved-pieces';
 
 type Ownership = Omit<SavedDebris, 'pieces' | 'unbroken'>;
@@ -31,7 +30,7 @@ export function captureDebris(
         }
         const owner = kinds?.findIndex(kind => kind?.debrisScales.has(group)) ?? -1;
         if (owner < 0) return null;
-        return { owner, formerOwner: null, scale: componentsOf(kinds![owner]!.debrisScales.get(group)!), parts: null };
+        return { owner, formerOwner: null, scale: toArray(kinds![owner]!.debrisScales.get(group)!), parts: null };
     };
     return [...debris.groups].flatMap((group) => {
         const ownership = group.pool.members.length > 0 && ownershipOf(group), { extras } = group;

@@ -1,7 +1,7 @@
 // What props and breakable instances save alike.
 import type { Quaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
-import { isZero } from '../../core/vector';
+import { isZero, toArray } from '../../core/vector';
 import type { SavedHealth, SavedMotion } from '../../save/format';
 import type { Health } from '../breakables/health';
 
@@ -22,10 +22,6 @@ export function restoreHealth(health: Health, saved: SavedHealth | null): void {
 export function captureMotion(
     position: Vector, { x, y, z, w }: Quaternion, velocity: Vector, spin: Vector
 ): SavedMotion {
-    const velocities = isZero(velocity) && isZero(spin) ? null : [velocity, spin].flatMap(componentsOf);
-    return { position: componentsOf(position), rotation: [x, y, z, w], velocities };
-}
-
-export function componentsOf({ x, y, z }: Vector): number[] {
-    return [x, y, z];
+    const velocities = isZero(velocity) && isZero(spin) ? null : [velocity, spin].flatMap(toArray);
+    return { position: toArray(position), rotation: [x, y, z, w], velocities };
 }

@@ -1,6 +1,6 @@
 import type { GraphNode, Material } from 'playcanvas';
 import { Mesh, MeshInstance } from 'playcanvas';
-import type { Vector } from '../../core/vector';
+import { toArray } from '../../core/vector';
 import type { DecalGeometry } from '../../geometry/decal';
 import { setShadows } from '../../render/mesh-instances';
 import type { Drawable, Renderer } from '../../render/renderer';
@@ -50,10 +50,9 @@ export class DecalMesh implements Drawable {
 
     upload(): number {
         const { mesh, decals } = this;
-        const flatten = (list: Vector[]): number[] => list.flatMap(({ x, y, z }) => [x, y, z]);
         mesh.clear(true, false);
-        mesh.setPositions(decals.flatMap(decal => flatten(decal.positions)));
-        mesh.setNormals(decals.flatMap(decal => flatten(decal.normals)));
+        mesh.setPositions(decals.flatMap(decal => decal.positions.flatMap(toArray)));
+        mesh.setNormals(decals.flatMap(decal => decal.normals.flatMap(toArray)));
         mesh.setUvs(0, decals.flatMap(decal => decal.uvs));
         mesh.update();
         return mesh.vertexBuffer.numBytes;

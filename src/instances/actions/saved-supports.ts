@@ -1,7 +1,7 @@
 // The supports that have gone since the last step, to and from a save. Without them, what they held would hang there.
 import { loadQuaternion } from '../../core/quaternion';
 import { MAX_COORDINATE } from '../../core/validate';
-import { ONE, load, vector } from '../../core/vector';
+import { ONE, load, toArray, vector } from '../../core/vector';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
 import type { SavedBoxes } from '../../save/format';
@@ -21,9 +21,9 @@ export function restoreRemovedSupports({ supports: { removed } }: World, saved: 
 /** A save has no shapes, so it holds the box around each solid. Null if there are none. */
 export function captureBoxes(solids: readonly Solid[]): SavedBoxes | null {
     const boxes = solids.map(({ position, rotation: { x, y, z, w }, half, rounding }) => ({
-        center: [position.x, position.y, position.z],
+        center: toArray(position),
         rotation: [x, y, z, w],
-        half: [half.x, half.y, half.z].map(each => Math.min(each + rounding, MAX_COORDINATE))
+        half: toArray(half).map(each => Math.min(each + rounding, MAX_COORDINATE))
     }));
     return boxes.length > 0 ? boxes : null;
 }

@@ -184,7 +184,7 @@ export class PropRegistry {
     ) {}
 }
 
-export function isProp(breakable: Breakable): breakable is Prop {
+function isProp(breakable: Breakable): breakable is Prop {
     return 'entity' in breakable;
 }
 

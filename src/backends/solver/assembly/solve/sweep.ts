@@ -15,7 +15,7 @@ const NEAREST_SHARE: f32 = 0.4;
 const MAX_ADVANCES = 8;
 
 @unmanaged
-export class SweepHit {
+class SweepHit {
     normal: v128;
     /** Of the path, up to where the centre comes too near. */
     share: f32;
