@@ -40,12 +40,16 @@ const surface = surfaceHit();
 const description = Object.assign(new SpawnDescription(), { position, linearVelocity, angularVelocity, scale: size });
 
 /** Whether the budgets let a structure show more debris now. It counts as one break, and as one fracture. */
-export function admitFallout(breakables: BreakableWorld, { debris: group }: Breakable): boolean {
-    const { budgets, debris } = breakables;
+export function admitFallout(breakables: BreakableWorld, breakable: Breakable): boolean {
+    const { budgets } = breakables;
     if (!budgets.admit('events')) return false;
-    const isAdmitted = (!!group && debris.active.has(group)) || hasRoomForFracture(debris);
+    const isAdmitted = hasRoomForFallout(breakables, breakable);
     budgets.count(isAdmitted ? 'fracturesAdmitted' : 'fracturesDenied');
-    return isAdmitted;
+    return isAdmitted || breakable.config.fallback;
+}
+
+function hasRoomForFallout({ debris }: BreakableWorld, { debris: group }: Breakable): boolean {
+    return (!!group && debris.active.has(group)) || hasRoomForFracture(debris);
 }
 
 /** Spawns the first `count` pieces of some fallout, and takes them out of it. */
@@ -53,7 +57,13 @@ export function spawnFallout(
     breakables: BreakableWorld, breakable: Breakable, view: StructureView, fallout: Fallout, count: number
 ): void {
     const { world } = breakables, { structure } = view, { tree, transform } = structure, { part, hit } = fallout;
-    const { pool } = obtainFalloutGroup(breakables, breakable, view), exitOf = findExits(structure, fallout);
+    const exitOf = findExits(structure, fallout);
+    // A structure has no scatter to fall back on, so its largest pieces stand in for one.
+    if (!hasRoomForFallout(breakables, breakable)) {
+        fallout.pieces.sort((a, b) => tree.leaves[b].volume - tree.leaves[a].volume);
+        fallout.pieces.splice(breakable.config.maxDebrisPieces);
+    }
+    const { pool } = obtainFalloutGroup(breakables, breakable, view);
     const leaves = fallout.pieces.splice(0, count).map(piece => tree.leaves[piece]);
     const center = hit?.point ?? toWorld(vector(), part, localCenter(structure, leaves));
     const push = hit ? limit(copy(vector(), hit.velocity), MAX_HIT_SPEED) : vector();
