@@ -51,6 +51,14 @@ export class FlockManager extends PluginScript {
     renderAsset: Asset | null = null;
 
     /**
+     * Replaces the material of each sub-mesh in turn; an empty slot keeps it. A render asset has none of its own.
+     * @attribute
+     * @type {import('playcanvas').Asset[]}
+     * @resource material
+     */
+    materials: (Asset | Material | null)[] = [];
+
+    /**
      * Makes the children's meshes part of the model, as they always are if this entity has none.
      * @attribute
      * @visibleif {!renderAsset}
@@ -309,14 +317,6 @@ export class FlockManager extends PluginScript {
      * @attribute
      */
     startledByImpulses = false;
-
-    /**
-     * Replaces the material of each sub-mesh in turn; an empty slot keeps it.
-     * @attribute
-     * @type {import('playcanvas').Asset[]}
-     * @resource material
-     */
-    materials: (Asset | Material | null)[] = [];
 
     /**
      * Simpler models for agents that are far from the camera. Past an entry with no model, none is drawn.

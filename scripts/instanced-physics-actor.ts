@@ -58,7 +58,7 @@ export class InstancedPhysicsActor extends PluginScript {
     includeChildren = false;
 
     /**
-     * The meshes to draw.
+     * The meshes to draw. They are plain white until you fill in Materials, below.
      * @attribute
      * @type {import('playcanvas').Asset}
      * @resource render
