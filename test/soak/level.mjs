@@ -3,13 +3,19 @@ import {
     CollisionHitSender, DestructibleComponent, FlockManager, InstancedPhysicsActor, InstancedPhysicsSettings,
     MeleeHitSender, ProjectileHitSender
 } from '../../dist/instanced-physics.mjs';
+import { loadGlb, makeDeerFile } from '../support/animals.mjs';
 import { addEntity, addScript, loadedAsset, tableMeshes } from '../support/destructibles.mjs';
-import { STORE_WHEN_SLOW, v3 } from '../support/game.mjs';
+import { STORE_WHEN_SLOW, range, v3 } from '../support/game.mjs';
 import { addCamera, addFloor } from '../support/headless-app.mjs';
 import { renderAsset, rockMesh } from '../support/meshes.mjs';
 
 /** How many guests of each kind a level has at once. One more takes the place of the oldest. */
 const ROOM = { actor: 4, prop: 7, flock: 2, sender: 3, body: 4, settings: 1 };
+
+const PIECES = 7;
+const AGENTS = 80;
+/** Boxes along each side of a block that has more bodies and contacts than play ever brings. */
+const RUSH_SIDE = 6;
 
 const BRIEF = { enabled: true, time: 4, shrinkTime: 0.5 };
 const SAFE = { limitHeight: true, killHeight: -10 };
@@ -23,9 +29,13 @@ export class Level {
     stalledFrames = 0;
     checkpoint = null;
 
-    constructor(game, dice) {
+    static async load(game, dice) {
+        return new Level(game, dice, await loadGlb(game.app, makeDeerFile()));
+    }
+
+    constructor(game, dice, deer) {
         const { app } = game;
-        Object.assign(this, { game, app, dice });
+        Object.assign(this, { game, app, dice, deer });
         addFloor(app, 40);
         addCamera(app);
         addEntity(app, { type: null, components: { light: { castShadows: true } } });
@@ -99,10 +109,13 @@ export class Level {
     }
 
     addFlock() {
+        const { renders, animations: [animation, frightAnimation] } = this.deer;
+        const lods = [{ renderAsset: renders[1], distance: 10 }];
         return this.admit('flock', this.makeFlock(this.dice.pick([
             { preset: 'starlings', predators: this.all('body') },
             { preset: 'fish', creature: 'fish', workers: 2 },
             { renderAsset: this.assets.rock, materials: [this.assets.material], obstacles: [this.shelf] },
+            { renderAsset: renders[0], animation, frightAnimation, lods, followGround: true },
             { preset: 'insects', boundsMode: 'wrap', workers: 1, targets: this.all('sender') }
         ])));
     }
@@ -159,6 +172,16 @@ export class Level {
         return this.admit('settings', entity);
     }
 
+    /** Fills every solver, so that its memory and its lists have their full size from then on. */
+    addRush() {
+        const at = (i, axis) => Math.floor(i / RUSH_SIDE ** axis) % RUSH_SIDE * 0.5 + 0.25;
+        const workers = [0, 1].map(workerGroup => ({ simulation: 'worker', workerGroup }));
+        const positions = range(RUSH_SIDE ** 3).flatMap(i => [at(i, 0), at(i, 1), at(i, 2)]);
+        for (const world of [{ simulation: 'fast' }, ...workers]) {
+            this.admit('actor', this.makeActor(world)).script.scripts[0].spawnBatch({ positions });
+        }
+    }
+
     /** Kinematic bodies drive about, and swords turn. */
     animate(dt) {
         for (const entity of this.guests.body.filter(({ rigidbody }) => rigidbody?.type === 'kinematic')) {
@@ -176,7 +199,11 @@ export class Level {
             if (Object.values(residents).flat().includes(entity)) entity.enabled = true;
             else entity.destroy();
         }
-        for (const { script } of residents.prop) script.destructibleComponent.reset();
+        for (const { script: { destructibleComponent: prop } } of residents.prop) {
+            prop.pieces = PIECES;
+            prop.reset();
+        }
+        for (const { script } of residents.flock) script.flockManager.count = AGENTS;
         for (const id of queries.overlapSphere(v3(), 1e7)) instances.remove(id);
     }
 
@@ -184,7 +211,7 @@ export class Level {
     unload() {
         for (const child of [...this.app.root.children]) child.destroy();
         this.destroyStrays();
-        for (const asset of Object.values(this.assets)) {
+        for (const asset of this.app.assets.list()) {
             this.app.assets.remove(asset);
             asset.unload();
         }
@@ -208,14 +235,14 @@ export class Level {
 
     makeProp(properties, options) {
         const entity = addEntity(this.app, { position: this.dice.place(0.5).toArray(), ...options });
-        addScript(entity, DestructibleComponent, { pieces: 7, maxHullVertices: 8, debrisLifetime: 3, ...properties });
+        addScript(entity, DestructibleComponent, { pieces: PIECES, maxHullVertices: 8, debrisLifetime: 3, ...properties });
         return entity;
     }
 
     makeFlock(properties) {
         const entity = addEntity(this.app, { type: null, position: this.dice.place(4).toArray() });
         addScript(entity, FlockManager, {
-            count: 80, workers: 0, obstacleTag: 'solid', startledByImpulses: true, ...properties
+            count: AGENTS, workers: 0, obstacleTag: 'solid', startledByImpulses: true, ...properties
         });
         return entity;
     }

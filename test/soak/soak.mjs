@@ -47,7 +47,7 @@ export class Soak {
         const { warn, error } = console;
         console.warn = console.error = (...args) => (this.complaint ??= args);
         try {
-            this.prepare();
+            await this.prepare();
             await this.rehearse();
             await this.stage('one scene', seconds / 3, () => this.tidy());
             await this.stage('one app', seconds / 3, () => this.changeScene());
@@ -64,7 +64,7 @@ export class Soak {
         const rounds = Math.max(Math.round(seconds / ROUND), LEAST_ROUNDS), start = this.seconds;
         let first;
         for (let round = 1; round <= rounds; round++) {
-            this.prepare();
+            await this.prepare();
             while (this.seconds < start + seconds * round / rounds) await this.play();
             this.doing = 'ending a round';
             await endRound();
@@ -78,9 +78,9 @@ export class Soak {
     }
 
     /** Replaces the app or the level, if the last round ended it. */
-    prepare() {
+    async prepare() {
         if (!this.game) this.startApp();
-        this.level ??= new Level(this.game, this.dice);
+        this.level ??= await Level.load(this.game, this.dice);
     }
 
     startApp() {
@@ -107,6 +107,9 @@ export class Soak {
             }
             await this.frame(1 / 60);
         }
+        inLockstep(() => this.level.addRush(), false);
+        await this.settle();
+        await this.tidy();
     }
 
     async play() {
