@@ -11,7 +11,7 @@ import type { AttributeReader } from '../engine/scripts/attributes';
 import { meshOfVertices } from '../engine/vertices';
 import { BakedClips } from './animation/baked-clips';
 import { Deformer } from './animation/deformer';
-import { instantiateFileOf } from './animation/file-rig';
+import { destroyFile, instantiateFileOf } from './animation/file-rig';
 import type { UnitSpace } from './animation/pose-table';
 import { meshInPose } from './animation/posed-mesh';
 import { Rig, RigPose } from './animation/rig';
@@ -33,7 +33,7 @@ export function buildLevels(attributes: AttributeReader, config: FlockConfig, mo
     try {
         return whileHeld(model, () => new LevelBuilder(attributes, config, rig).build({ ...model, parts }));
     } finally {
-        file?.rig.root.destroy();
+        if (file) destroyFile(file.rig.root);
     }
 }
 

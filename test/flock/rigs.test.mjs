@@ -3,6 +3,7 @@ import * as pc from 'playcanvas';
 import { InstancedPhysicsActor } from '../../dist/instanced-physics.mjs';
 import { loadGlb, makeDeerFile, makeFlag } from '../support/animals.mjs';
 import { useFlockGame } from '../support/flock-game.mjs';
+import { addFlock } from '../support/flocks.mjs';
 import { v3 } from '../support/game.mjs';
 
 const FEW = { count: 50, halfExtents: v3(4, 2, 4) };
@@ -40,6 +41,18 @@ describe('a flock\'s model', () => {
         game.frames();
         const [drawn, own] = [game.batches()[0].mesh, deer.renders[0].resource.meshes[0]];
         expect(drawn.aabb.getMax().distance(own.aabb.getMax())).to.be.below(1e-4);
+    });
+
+    test('keeps no skin of the file that it read its skeleton from', async (game) => {
+        const { renders: [renderAsset], animations: [animation] } = await loadGlb(game.app, makeDeerFile());
+        const device = game.app.graphicsDevice, { createTextureImpl } = device, skins = [];
+        device.createTextureImpl = (texture) => {
+            if (texture.name === 'skin') skins.push(texture);
+            return createTextureImpl.call(device, texture);
+        };
+        game.addFlock({ ...FEW, renderAsset, animation });
+        game.frames();
+        expect(skins.map(skin => skin.device)).to.eql([null]);
     });
 
     test('stays the entity\'s children when its clip is taken away, and in a clone', async (game) => {
@@ -127,7 +140,7 @@ describe('a flock\'s model', () => {
             game.app.assets.add(asset);
             entity.addComponent('render', { type: 'asset', asset });
             if (kind === 'flock') game.addFlock(FEW, { entity });
-            else game.addFlock({ simulate: false }, { entity, Type: InstancedPhysicsActor }).spawn();
+            else addFlock(game.app, { simulate: false }, { entity, Type: InstancedPhysicsActor }).spawn();
             game.frames(2);
             expect([logs, game.drawn()]).to.deep.equal([[], []]);
             Object.assign(asset, { loaded: true, loading: false });

@@ -235,7 +235,9 @@ export class Level {
 
     makeProp(properties, options) {
         const entity = addEntity(this.app, { position: this.dice.place(0.5).toArray(), ...options });
-        addScript(entity, DestructibleComponent, { pieces: PIECES, maxHullVertices: 8, debrisLifetime: 3, ...properties });
+        addScript(entity, DestructibleComponent, {
+            pieces: PIECES, maxHullVertices: 8, debrisLifetime: 3, ...properties
+        });
         return entity;
     }
 

@@ -20,7 +20,7 @@ export class Rig {
     private readonly trees: readonly GraphNode[];
 
     /** @param toModel - From the space of `root` to the model's. */
-    constructor(readonly root: GraphNode, parts: readonly ModelPart[], readonly toModel = Mat4.IDENTITY) {
+    constructor(readonly root: Entity, parts: readonly ModelPart[], readonly toModel = Mat4.IDENTITY) {
         // A hidden render component has no skin instance, but keeps its root bone.
         const bonesOf = ({ source: { node, skinInstance } }: ModelPart): GraphNode | GraphNode[] =>
             (node as Entity).render?.rootBone ?? skinInstance?.bones ?? [];
