@@ -7,8 +7,9 @@ export async function bundleWorker(path) {
     const { outputFiles } = await build({
         entryPoints: [path], bundle: true, minify: true, format: 'iife', target: 'es2022', write: false
     });
-    // Terser's choice of names gzips 4% smaller. Its compressor would move functions into hot loops, as closures.
-    return (await minify(outputFiles[0].text, { compress: false, ecma: 2022 })).code;
+    // Terser's output gzips 5% smaller. If it inlined functions, they would become closures in hot loops.
+    const compress = { inline: false, reduce_funcs: false, passes: 2 };
+    return (await minify(outputFiles[0].text, { compress, ecma: 2022 })).code;
 }
 
 /**
