@@ -7,6 +7,8 @@ import type { Solid } from '../geometry/solid';
 /** The most figures kept at once, so that queries in a loop, drawn for a long time, cannot fill the memory. */
 const MAX_FIGURES = 2048;
 const CIRCLE_SEGMENTS = 24;
+/** Metres. */
+const CROSS_ARM = 0.1;
 
 const from = vector();
 const to = vector();
@@ -22,10 +24,10 @@ export class Figure {
         return this;
     }
 
-    cross(point: Vector, size = 0.1): this {
+    cross(point: Vector): this {
         for (const axis of AXES) {
-            addScaled(from, point, axis, -size);
-            addScaled(to, point, axis, size);
+            addScaled(from, point, axis, -CROSS_ARM);
+            addScaled(to, point, axis, CROSS_ARM);
             this.line(from, to);
         }
         return this;

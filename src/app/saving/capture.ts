@@ -37,7 +37,7 @@ export function saveLevel(runtime: Runtime, options: SaveOptions): Uint8Array {
     });
 }
 
-/** All but debris, in the order of a save. One that has no actor has no place either, and goes by its shape. */
+/** The pools other than debris, in the order of a save. A pool with no actor has no place, so its shape stands in. */
 export function listPools({ world }: Runtime): Identified<Pool>[] {
     return sortById(world.pools.filter(pool => !pool.pieces).map((pool) => {
         const { owner, identity, startPosition, shape } = pool;

@@ -26,7 +26,7 @@ export interface LoadResult {
 interface Load {
     readonly runtime: Runtime;
     readonly level: SavedLevel;
-    /** The level's, by the save's. */
+    /** The level's pool for each of the save's. */
     readonly pools: readonly (Pool | null)[];
     readonly destruction: DestructionLoad | undefined;
 }
@@ -103,7 +103,7 @@ function restoreInstances(load: Load): void {
     for (const putBack of putBacks) putBack();
 }
 
-/** The instances of the save lie as they did without the colliders that the load has taken away. */
+/** The colliders that the load has taken away were already gone in the save, so they must loosen nothing. */
 function forgetRemovedSupports({ world, sharedBackend }: Runtime): void {
     sharedBackend?.colliders.beforeStep(0);
     world.supports.removed.clear();
@@ -145,7 +145,7 @@ function restorePool({ runtime, destruction }: Load, pool: Pool, saved: SavedPoo
     return slots;
 }
 
-/** A game may load a save before it runs any frame. */
+/** Waits for a frame or an asset. Frames alone would not do, since a game may load a save before it runs any. */
 function nextChange({ app }: Runtime): Promise<void> {
     return new Promise((resolve) => {
         const done = (): void => {

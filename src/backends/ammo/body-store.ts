@@ -60,6 +60,7 @@ export class BodyStore {
         return this.bodies.size;
     }
 
+    /** Bodies that are out of the simulation but not yet freed. */
     get retiredCount(): number {
         return this.retired.length;
     }

@@ -50,7 +50,7 @@ export class ColliderBodies implements ColliderWatcher {
     private readonly mirrored = new Map<SourceCollider, MirroredCollider>();
     private readonly ids = new IdPool();
     private readonly byId: (SourceCollider | null)[] = [];
-    /** To be described afresh, and to be put in a new place. */
+    /** The colliders that are to be described afresh, and those that are only to be put in a new place. */
     private readonly outdated = new Set<SourceCollider>();
     private readonly displaced = new Set<SourceCollider>();
     private readonly removed: MirroredCollider[] = [];
@@ -99,7 +99,7 @@ export class ColliderBodies implements ColliderWatcher {
     }
 
     /**
-     * @param seconds - That the coming steps simulate.
+     * @param seconds - The time that the coming steps simulate.
      * @param behind - Seconds by which their end trails the engine's world.
      * @param leftOver - Seconds by which that trails the frame, for which the game has placed its kinematic colliders.
      */
@@ -181,7 +181,7 @@ export class ColliderBodies implements ColliderWatcher {
         else this.aim(entry, seconds / span);
     }
 
-    /** At a pose that is a share of the way to `position` and `rotation`. */
+    /** Aims a collider's parts at the pose that is a share of the way to `position` and `rotation`. */
     private aim(entry: MirroredCollider, share: number): void {
         const { parts, ids } = entry;
         addScaled(entry.position, entry.position, subtract(position, position, entry.position), share);

@@ -23,7 +23,7 @@ export const enum Change {
     None = 0,
     /** Whatever the solver says of the body is out of date. */
     Replaced = 1,
-    /** Its pose is, but not its velocities. */
+    /** The solver's pose of it is out of date, but not its velocities. */
     Moved = 2,
     Refreshed = 4,
     Pushed = 8,
@@ -100,7 +100,7 @@ export class InstanceBodies {
         }
     }
 
-    /** In the order of the slots. That in which the changes were noted depends on where frames have ended. */
+    /** Goes by slot, since the order in which the changes were noted depends on where frames have ended. */
     writeCommands(): void {
         const { changes } = this;
         if (changes.size === 0) return;
@@ -113,7 +113,7 @@ export class InstanceBodies {
     /**
      * Sends kinematic bodies after their instances. The game moves those by the frame, so a body that went all the way
      * in each step would stutter, and shake its load.
-     * @param seconds - That the coming steps simulate.
+     * @param seconds - The time that the coming steps simulate.
      * @param behind - Seconds by which their end trails the frame.
      */
     writeSlides(seconds: number, behind: number): void {
@@ -201,7 +201,7 @@ export class InstanceBodies {
         }
     }
 
-    /** At the pose in `state`. */
+    /** Sends a body toward the pose in `state`. */
     private aim(slot: Slot, holding: Holding): void {
         if (holding !== Holding.Kinematic) return this.commands.aim(slot, state);
         const at = this.slides.obtain(slot);

@@ -33,7 +33,7 @@ export class LocalBackend extends SimdBackend implements GuestHost {
         const solver = new Solver(module);
         super(world, world.fastGroup, colliders, Zone.Resting | Zone.Bodies);
         this.solver = solver;
-        // With instances waiting there is no time to gain.
+        // A warm-up gains nothing once instances are waiting for their first step.
         if (world.guests.size + world.fastGroup.arrivals.size === 0) warmUp(module);
         for (let i = 0; i < world.guests.size; i++) this.setMode(world.guests.slots[i]);
     }
@@ -112,7 +112,7 @@ export class LocalBackend extends SimdBackend implements GuestHost {
         this.takeFates(solver.takeFates());
     }
 
-    /** With nothing to push they are not kept up to date, and would stand where Ammo's bodies no longer are. */
+    /** Followers with nothing to push are not kept up to date, and would stand where Ammo's bodies no longer are. */
     private dropFollowers(): void {
         const { bodies, holdings, world: { sharedGroup: { awake } } } = this;
         for (let i = 0; i < awake.size; i++) {

@@ -70,7 +70,7 @@ export class Solver {
         }
     }
 
-    /** @param steps - That aimed colliders have for their moves. With 0, those that are moving carry on. */
+    /** @param steps - The steps that aimed colliders have for their moves. With 0, those that are moving carry on. */
     execute(commands: Int32Array, steps: number): void {
         const address = this.exports.reserveCommands(commands.length);
         new Int32Array(this.memory.buffer, address, commands.length).set(commands);

@@ -65,7 +65,7 @@ export class StandIns {
         this.noteFound();
     }
 
-    /** In the order of their slots. That of the index depends on when it has been searched. */
+    /** Goes by slot, since the index's order depends on when it has been searched. Returns whether any were found. */
     private noteFound(): boolean {
         const { found, bodies } = this, anyFound = found.length > 0;
         found.sort((a, b) => b - a);

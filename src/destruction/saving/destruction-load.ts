@@ -24,13 +24,13 @@ import { listProps, restoreProps } from './saved-props';
 
 type Owner = Prop | BreakablePool;
 
-/** Destruction's share of one load. Call `match` before each of the two halves: `prepare`, and all the rest. */
+/** Destruction's share of one load. Call `match` before `prepare`, and again before the other methods. */
 export class DestructionLoad {
-    /** By the save's props: whether the level has it, or knows that it has broken and gone. */
+    /** For each of the save's props, whether the level has it, or knows that it has broken and gone. */
     foundProps: boolean[] = [];
     /** The former owners of the debris for which the level has no model. */
     readonly lostDebris: SaveId[] = [];
-    /** The level's matches, by the save's props, pools and debris. */
+    /** What the level has for each of the save's props, pools and groups of debris. */
     private props: (Prop | null)[] = [];
     private kinds: (BreakablePool | null)[] = [];
     private owners: (Owner | null)[] = [];
@@ -41,7 +41,7 @@ export class DestructionLoad {
         private readonly registry: BreakablePools, private readonly remains: Remains, private readonly level: SavedLevel
     ) {}
 
-    /** @param pools - The level's, by the save's. */
+    /** @param pools - The level's pool for each of the save's. */
     match(pools: readonly (Pool | null)[]): void {
         const { registry, level } = this, saved = level.props ?? [], living = listProps(registry.props);
         registry.all.forEach(syncPool);
@@ -131,7 +131,7 @@ export class DestructionLoad {
     }
 }
 
-/** What has an id, or else only its name, and so most likely the same model. */
+/** The item with this id, or else one with its name, which most likely has the same model. */
 function findTwin<T>({ name, place }: SaveId, present: readonly Identified<T>[]): T | null {
     const twins = present.filter(each => each.name === name);
     return (twins.find(each => each.place === place) ?? twins[0])?.item ?? null;

@@ -15,12 +15,12 @@ export interface Origin extends Pick<SavedDebris, 'scale' | 'parts'> {
     readonly formerOwner: SaveId;
 }
 
-/** A grave is three numbers, since a game may break props without end. NaN stands for none. */
+/** A grave records a broken prop whose entity is gone. It is small, since a game may break props without end. */
 const enum Grave { Place, LootSeed, LootDrawn, Stride }
 
 export class Remains {
     readonly orphans = new WeakMap<DebrisGroup, Origin>();
-    /** The broken props whose entities are gone, by the root of their scene and by name. */
+    /** The broken props whose entities are gone, by the root of their scene and by name. NaN stands for none. */
     private readonly graves = new Map<GraphNode, Map<string, number[]>>();
 
     constructor(private readonly breakables: BreakableWorld) {
@@ -49,7 +49,7 @@ export class Remains {
         }
     }
 
-    /** As destroyed props. One that a living prop has taken the id of is left out. */
+    /** Each grave as a saved prop that is destroyed. A grave whose id a living prop has taken is left out. */
     listGraves(living: readonly SaveId[]): SavedProp[] {
         const graves = [...this.graves.values()].flatMap(byName => [...byName].flatMap(([name, rows]) =>
             Array.from({ length: rows.length / Grave.Stride }, (_, i) => readGrave(name, rows, i * Grave.Stride))));

@@ -16,7 +16,7 @@ import { capturePieces, fits, restoreGroup, restorePieces } from './saved-pieces
 
 type Ownership = Omit<SavedDebris, 'pieces' | 'unbroken'>;
 
-/** Oldest first. The lists are in the order of the save, and null for a part that it leaves out. */
+/** Oldest group first. `props` and `kinds` are in the order of the save, and null if it leaves them out. */
 export function captureDebris(
     { debris }: BreakableWorld, { orphans }: Remains, props: readonly (Prop | null)[] | null,
     kinds: readonly (BreakablePool | null)[] | null
@@ -73,7 +73,7 @@ export function restorePoolDebris(kind: BreakablePool, { scale, pieces }: SavedD
     return group;
 }
 
-/** For each saved group whose owner is gone: the same group, if the level still has it. No other has its looks. */
+/** Pairs each saved group whose owner is gone with the same group of the level. Nothing else may have its model. */
 export function findOrphans(
     { debris }: BreakableWorld, { orphans }: Remains, saved: readonly SavedDebris[]
 ): Map<SavedDebris, DebrisGroup> {
@@ -86,7 +86,7 @@ export function findOrphans(
     return found;
 }
 
-/** For one of those, which has been emptied. It becomes the newest, as a group that is made anew does. */
+/** Refills an emptied group that `findOrphans` has given. It becomes the newest, as a group that is made anew does. */
 export function refillOrphan(group: DebrisGroup, { pieces, unbroken }: SavedDebris): DebrisGroup {
     const { extras, tracker: { groups } } = group;
     groups.delete(group);

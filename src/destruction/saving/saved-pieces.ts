@@ -22,7 +22,7 @@ export function capturePieces({ tracker, pool, isFracture, splitter }: DebrisGro
     };
 }
 
-/** With no event. The group stays, and so do its extras. */
+/** Empties a group and its extras, which both stay. It fires no event. */
 export function discardPieces({ tracker, pool, extras }: DebrisGroup): void {
     discardRows(tracker.world, pool);
     if (extras) discardPieces(extras);
@@ -48,7 +48,7 @@ export function fits(shapes: readonly Shape[] | null | undefined, { fingerprint,
     return !!shapes && fingerprint === fingerprintOf(shapes) && rows.pieces.data.every(piece => piece < shapes.length);
 }
 
-/** Of the pieces' volumes, to about a percent. */
+/** A hash of the pieces' volumes, each rounded to about a percent. */
 function fingerprintOf(shapes: readonly Shape[]): number {
     return hashIntegers(shapes.map(({ volume }) => Math.round(Math.log(volume) * 100)));
 }

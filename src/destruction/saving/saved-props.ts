@@ -29,14 +29,14 @@ export function listProps(registry: PropRegistry): Identified<Prop>[] {
     return sortById(props.map(identifyProp));
 }
 
-/** With those whose entities are gone, which have no prop. It changes nothing that a game could see. */
+/** Includes the broken props whose entities are gone, which have no `item`. It changes nothing that a game can see. */
 export function captureProps(registry: PropRegistry, remains: Remains): (SavedProp & { item?: Prop })[] {
     const living = listProps(registry), loads = loadsOfGoneSupports(registry);
     findSuspects(registry);
     return sortById([...living.map(each => captureProp(each, loads.has(each.item))), ...remains.listGraves(living)]);
 }
 
-/** Their debris must have been removed. */
+/** The props' debris must have been removed first. */
 export function restoreProps(
     registry: PropRegistry, saved: readonly SavedProp[], props: readonly (Prop | null)[]
 ): void {
@@ -49,7 +49,7 @@ export function restoreProps(
     // The props that a load destroys had let fall what they held when they first broke.
     falls.goneSupports.length = structures.goneSupports.length = 0;
     falls.landed.clear();
-    forEach(restoreDoubts);
+    forEach(restoreSupportChecks);
 }
 
 /** @param isUnsupported - Whether it rested on something that has only just gone. */
@@ -97,8 +97,8 @@ function restoreProp(prop: Prop, saved: SavedProp): void {
     if (saved.structure) putStillIslandsToSleep(prop, saved.structure);
 }
 
-/** What the next step has to find out about its supports. */
-function restoreDoubts(prop: Prop, saved: SavedProp): void {
+/** Restores what the next step has yet to check about a prop's supports. */
+function restoreSupportChecks(prop: Prop, saved: SavedProp): void {
     const { falls, structures } = prop.registry;
     falls.suspects.delete(prop);
     structures.suspects.delete(prop);

@@ -117,8 +117,6 @@ export interface EngineBackend extends BodyBackend {
     readonly idleBodyCost: number;
     /** The static bodies that stand in for resting instances. */
     readonly proxyCount: number;
-    /** Bodies that are out of the simulation but not yet freed. */
-    readonly retiredCount: number;
 
     /** Sets aside what a body at the slot's pose needs. False if the place is taken, or memory is short. */
     reserve(slot: Slot): boolean;

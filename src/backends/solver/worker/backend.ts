@@ -40,7 +40,7 @@ export class WorkerBackend extends SimdBackend {
         world: World, group: SolverGroup, colliders: ColliderSource, private readonly module: WebAssembly.Module
     ) {
         super(world, group, colliders, Zone.Resting);
-        // Kept for the next frame: nothing may change between frames.
+        // The reply is kept for the next frame, since nothing may change between frames.
         this.thread = new Thread(workerSource, reply => (this.reply = reply), why => (this.failure = why));
     }
 

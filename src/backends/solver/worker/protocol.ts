@@ -18,7 +18,7 @@ export interface StepReply {
     readonly regions: Float32Array;
     /** Whether further steps would change nothing. */
     readonly isIdle: boolean;
-    /** That the steps took. */
+    /** The time that the steps took. */
     readonly milliseconds: number;
     readonly bytes: number;
 }

@@ -12,7 +12,7 @@ import { define } from './definitions';
 const stream = changetype<List<u32>>(memory.data(LIST_BYTES));
 /** Words. A stream that has grown past this, as for a mesh, is freed once it has run. */
 const MAX_KEPT = 1 << 16;
-/** That colliders have for their moves. */
+/** The time that aimed colliders have for their moves. */
 let aimSeconds: f32 = 0;
 
 /** Where TypeScript is to write the next commands. */
@@ -20,7 +20,7 @@ export function reserveCommands(words: i32): usize {
     return stream.extend(words);
 }
 
-/** @param steps - That the aimed colliders have for their moves. With 0, those that are moving carry on. */
+/** @param steps - The steps that aimed colliders have for their moves. With 0, those that are moving carry on. */
 export function execute(steps: i32): void {
     if (steps > 0) aimSeconds = <f32>steps * environment.dt;
     let lastPut = changetype<Command>(0);
