@@ -71,6 +71,10 @@ const CONTACT_RANGE = 0.3;
 /** Seconds. Even with an `interval` of 0, the substeps of one frame hit a prop only once. */
 const MIN_INTERVAL = 1e-6;
 
+const relative = new Vec3();
+const otherVelocity = new Vec3();
+const scratch = new Vec3();
+
 /** Turns the contacts of a rigid body into damage, during a window of time that the game opens. */
 export class CollisionDamage extends Sender<CollisionConfig> {
     private listeners: (EventHandle | undefined)[] = [];
@@ -172,21 +176,25 @@ export class CollisionDamage extends Sender<CollisionConfig> {
     /** Null if the contact does no damage. */
     private measureHit(other: Entity, contacts: ContactPoint[]): CollisionHit | null {
         const { entity } = this;
+        let speed = 0, { point } = contacts[0];
         // A fast body is deep in a small mesh by now, and some of the contacts only slide along its faces.
-        const { point, relativeVelocity, speed } = contacts.map(({ point, normal }) => {
-            const relativeVelocity = this.velocityOf(entity, point).sub(this.velocityOf(other, point));
-            return { point, relativeVelocity, speed: Math.abs(relativeVelocity.dot(normal)) };
-        }).reduce((a, b) => (b.speed > a.speed ? b : a));
+        for (let i = 0; i < contacts.length; i++) {
+            const closing = Math.abs(this.velocityAgainst(relative, other, contacts[i].point).dot(contacts[i].normal));
+            if (closing > speed) ({ point } = contacts[i]);
+            speed = Math.max(speed, closing);
+        }
         if (speed < MIN_CLOSING_SPEED) return null;
 
         const { config } = this.owner;
+        if (speed < config.minSpeed) return null;
         const { type, mass } = entity.rigidbody!;
         // Bullet computes no impulse between a kinematic body and a static one, so that is estimated.
         const impulse = type === 'dynamic' ? contacts.reduce((sum, each) => sum + each.impulse, 0) : speed * mass;
         const amount = (config.measure === 'speed' ? speed : impulse) * config.damagePerUnit;
-        if (speed < config.minSpeed || amount === 0) return null;
+        if (amount === 0) return null;
+        const relativeVelocity = this.velocityAgainst(new Vec3(), other, point);
         const spin = copy(new Vec3(), this.moverOf(entity)?.spin ?? ZERO);
-        return { amount, point: point.clone(), velocity: this.velocityOf(entity), spin, relativeVelocity };
+        return { amount, point: point.clone(), velocity: this.velocityOf(new Vec3(), entity), spin, relativeVelocity };
     }
 
     /** The damage waits for the end of the step, because the engine still uses entities that a listener may destroy. */
@@ -253,21 +261,21 @@ export class CollisionDamage extends Sender<CollisionConfig> {
         for (let i = 0; i < movers.length; i++) {
             if (movers[i].entity !== entity) continue;
             if (!point || !hasCompounds(entity)) return movers[i];
-            if (movers[i].solid.nearestInBox(new Vec3(), point).distance(point) < CONTACT_RANGE) return movers[i];
+            if (movers[i].solid.nearestInBox(scratch, point).distance(point) < CONTACT_RANGE) return movers[i];
         }
         return undefined;
     }
 
     /** The velocity of a body, or of one point of it, as it was before the step: the contact has changed it since. */
-    private velocityOf(entity: Entity, point?: Vec3): Vec3 {
-        const velocity = new Vec3();
+    private velocityOf(out: Vec3, entity: Entity, point?: Vec3): Vec3 {
         const mover = this.moverOf(entity, point);
-        if (!mover) return velocity;
-        if (point) {
-            const leverArm = subtract(new Vec3(), point, mover.solid.position);
-            cross(velocity, mover.spin, leverArm);
-        }
-        return velocity.add(mover.velocity as Vec3);
+        copy(out, ZERO);
+        if (mover && point) cross(out, mover.spin, subtract(scratch, point, mover.solid.position));
+        return mover ? out.add(mover.velocity as Vec3) : out;
+    }
+
+    private velocityAgainst(out: Vec3, other: Entity, point: Vec3): Vec3 {
+        return this.velocityOf(out, this.entity, point).sub(this.velocityOf(otherVelocity, other, point));
     }
 }
 
