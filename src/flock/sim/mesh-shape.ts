@@ -28,7 +28,8 @@ const a = vector(), b = vector(), c = vector(), ab = vector(), ac = vector(), no
 export function* shapeMesh(soup: TriangleSoup, rotation: Quaternion, floorCosine: number): Sliced<MeshShape> {
     const count = Math.floor(soup.indices.length / 3), box = new Bounds();
     const walls = new TriangleList(count), floors = new TriangleList(floorCosine ? count : 0);
-    yield count;
+    // The cost of having read the soup.
+    yield count * 2;
     yield* inSlices(count, (index) => {
         if (!loadTriangle(soup, index, rotation)) return;
         box.addSphere(a).addSphere(b).addSphere(c);
