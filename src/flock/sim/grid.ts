@@ -46,7 +46,7 @@ export function maxCells(count: number): number {
     return powerOfTwoFrom(Math.max(count * SLICES, MIN_CELLS));
 }
 
-function powerOfTwoFrom(value: number): number {
+export function powerOfTwoFrom(value: number): number {
     return 1 << (32 - Math.clz32(value - 1));
 }
 

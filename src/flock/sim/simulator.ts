@@ -1,5 +1,5 @@
 import type { Grid, Snapshot } from './grid';
-import { fitGrid, makeSnapshot, maxCells } from './grid';
+import { fitGrid, makeSnapshot, maxCells, powerOfTwoFrom } from './grid';
 import type { KernelThread } from './kernel-thread';
 import { Agent, Attractor, CHUNK, FIXED_WORDS, Param, Phase, Register, SLICES, Scratch, Summary } from './layout';
 
@@ -27,8 +27,11 @@ const WANDER_PERIOD = 4096;
 /** The relative speeds of the swirl's waves. They have no common period, so the flock never settles into a ring. */
 const SWIRL_RATES = [0.613, 0.871, 0.439];
 
-/** The parts in which threads share a sort. They hold unequal counts of agents, so there are more than threads. */
-const BANDS = 32;
+/**
+ * The parts in which threads share a sort. They hold unequal counts of agents, so a thread has several, but each part
+ * also reads the chunks at its edges, so 32 take twice the work of one.
+ */
+const BANDS_PER_THREAD = 4;
 
 export function makeJob(): StepJob {
     return {
@@ -138,7 +141,7 @@ export class Simulator {
         ints[Register.Mask] = grid.mask;
         this.listRuns(grid);
         thread.run(Phase.FindKeys, chunks);
-        thread.run(Phase.Sort, this.threads > 1 ? BANDS : 1);
+        thread.run(Phase.Sort, this.threads > 1 ? powerOfTwoFrom(this.threads * BANDS_PER_THREAD) : 1);
     }
 
     /** A run is consecutive slices along X. There are nine around an agent, or three in a flat grid. */

@@ -14,10 +14,12 @@ const OFFSETS_OF_LANES = i32(memory.data<i32>([
     96, 144, 0, 0, 0, 96, 144, 0, 48, 96, 144, 0, 0, 48, 96, 144
 ], 16));
 
+/** The entries of eight whole blocks from row 0. Were they constants, V8 would make them afresh for each run. */
+const WHOLE_BLOCKS = i32(memory.data<i32>([0x0f, 0x4f, 0x8f, 0xcf, 0x10f, 0x14f, 0x18f, 0x1cf], 16));
+
 /** How many agents each candidate of the last search stands for. Each thread has its own copy of a global. */
 export let sampleWeight: f32 = 1;
 let runsEnd = 0;
-let blockCount = 0;
 
 /** Lists at `Scratch.Lists` the rows that may be near a group, or an even sample of them. Returns the list's end. */
 export function findCandidates(scratch: i32, row: i32, firstKey: i32, lastKey: i32, x: v128, y: v128, z: v128): i32 {
@@ -28,7 +30,7 @@ export function findCandidates(scratch: i32, row: i32, firstKey: i32, lastKey: i
     saveRange(box + 32, y);
     saveRange(box + 64, z);
     const isCrowded = listRuns(runs, firstKey, lastKey) > cap;
-    const stride = isCrowded ? (blockCount * UNIT_STRIDE - 1) / (cap >> 2) + 1 : UNIT_STRIDE;
+    const stride = isCrowded ? (countBlocks(runs) * UNIT_STRIDE - 1) / (cap >> 2) + 1 : UNIT_STRIDE;
     sampleWeight = f32(stride) / f32(UNIT_STRIDE);
     const blocksEnd = isCrowded
         ? sampleBlocks(runs, blocks, stride, startOfSample(row, stride))
@@ -47,24 +49,35 @@ function saveRange(at: i32, lanes: v128): void {
 /** Lists the runs of rows around a group. A run is consecutive slices along X. Returns the count of rows. */
 function listRuns(runs: i32, firstKey: i32, lastKey: i32): i32 {
     const cells = address(Register.Cells), mask = integer(Register.Mask), width = lastKey - firstKey + SLICES * 2 + 1;
-    let rows = 0, blocks = 0;
-    for (let i = 0, count = integer(Register.RunCount); i < count; i++) {
-        let key = (firstKey + integer(Register.RunOffsets + i)) & mask, endKey = key + width;
+    let rows = 0;
+    for (let at = Register.RunOffsets * 4, end = at + (integer(Register.RunCount) << 2); at < end; at += 4) {
+        const key = (firstKey + load<i32>(at)) & mask;
+        let from = load<i32>(cells + (key << 2)), endKey = key + width;
         // A run that passes the end of the table is listed as two.
-        do {
-            const from = load<i32>(cells + (key << 2)), to = load<i32>(cells + (min(endKey, mask + 1) << 2));
-            store<i32>(runs, from);
-            store<i32>(runs, to - from, 4);
+        if (endKey > mask + 1) {
+            rows += addRun(runs, from, integer(Register.Count));
             runs += 8;
-            rows += to - from;
-            blocks += (to - from + 3) >> 2;
-            key = 0;
-            endKey -= mask + 1;
-        } while (endKey > 0);
+            from = 0;
+            endKey &= mask;
+        }
+        rows += addRun(runs, from, load<i32>(cells + (endKey << 2)));
+        runs += 8;
     }
     runsEnd = runs;
-    blockCount = blocks;
     return rows;
+}
+
+/** Returns its count of rows. @inline */
+function addRun(run: i32, from: i32, to: i32): i32 {
+    store<i32>(run, from);
+    store<i32>(run, to - from, 4);
+    return to - from;
+}
+
+function countBlocks(runs: i32): i32 {
+    let blocks = 0;
+    for (const end = runsEnd; runs < end; runs += 8) blocks += (load<i32>(runs, 4) + 3) >> 2;
+    return blocks;
 }
 
 /**
@@ -74,17 +87,19 @@ function listRuns(runs: i32, firstKey: i32, lastKey: i32): i32 {
 function listBlocks(runs: i32, blocks: i32): i32 {
     for (const end = runsEnd; runs < end; runs += 8) {
         const from = load<i32>(runs), count = load<i32>(runs, 4), whole = count & ~3;
-        let skipped = 0;
-        do {
-            const first = i32x4.splat((from + skipped) << 4);
-            v128.store(blocks + skipped, i32x4.add(first, i32x4(0x0f, 0x4f, 0x8f, 0xcf)));
-            v128.store(blocks + skipped, i32x4.add(first, i32x4(0x10f, 0x14f, 0x18f, 0x1cf)), 16);
-            skipped += 32;
-        } while (skipped < whole);
+        listWholeBlocks(blocks, from);
+        for (let skipped = 32; skipped < whole; skipped += 32) listWholeBlocks(blocks + skipped, from + skipped);
         store<i32>(blocks + whole, ((from + whole) << 4) | ((1 << (count & 3)) - 1));
         blocks += (count + 3) & ~3;
     }
     return blocks;
+}
+
+/** @inline */
+function listWholeBlocks(blocks: i32, from: i32): void {
+    const first = i32x4.splat(from << 4);
+    v128.store(blocks, i32x4.add(first, v128.load(WHOLE_BLOCKS)));
+    v128.store(blocks, i32x4.add(first, v128.load(WHOLE_BLOCKS, 16)), 16);
 }
 
 /** As `listBlocks`, but lists one block in each `stride`, starting from `at`. */

@@ -1,6 +1,6 @@
 // Separation, alignment and cohesion. Up to four agents that are next to each other in the grid form a group, which
 // shares one search. Each candidate that the search finds is weighed by the whole group at once. The work is split in
-// two loops, since the sums and the constants of both do not fit in the processor's registers.
+// three loops, since the sums and the constants of any two do not fit in the processor's registers.
 import { Agent, Param, Register, SLICES, Scratch } from '../layout';
 import { findCandidates, sampleWeight } from './candidates';
 import { ROW_BYTES, add, addScaled, address, all, dot, get, greatest, length, mul, put, sub } from './lanes';
@@ -8,10 +8,10 @@ import { ROW_BYTES, add, addScaled, address, all, dot, get, greatest, length, mu
 /** A group's last agent is at most this many slices beyond its first. */
 const GROUP_SPAN = SLICES * 2;
 
-/** After `weigh`, the sum of the weights that each agent of the group has given. */
-let totalWeight = f32x4(0, 0, 0, 0);
-/** Not a constant, which V8 would make afresh in each turn of a loop. */
+// As constants or locals, V8 would make these afresh in each turn of a loop.
 let magnitudeBits = i32x4(0, 0, 0, 0);
+let pullFactor = f32x4(0, 0, 0, 0);
+let pushFactor = f32x4(0, 0, 0, 0);
 
 /**
  * Writes the force on each agent from `first` up to `end`, and its crowd, to the scratch memory, whose columns have the
@@ -32,7 +32,9 @@ export function sense(first: i32, end: i32, scratch: i32): void {
             orFirst(get(at, Scratch.X), members), orFirst(get(at, Scratch.Y), members),
             orFirst(get(at, Scratch.Z), members)
         );
-        sumForces(list, weigh(list, listEnd, weights, at), weights, at);
+        const keptEnd = weigh(list, listEnd, weights, at);
+        align(list, keptEnd, weights, at);
+        keepSpacing(list, keptEnd, weights, at);
     }
 }
 
@@ -53,7 +55,7 @@ function weigh(list: i32, end: i32, weights: i32, at: i32): i32 {
     const x = get(at, Scratch.X), y = get(at, Scratch.Y), z = get(at, Scratch.Z);
     const hx = get(at, Scratch.HeadingX), hy = get(at, Scratch.HeadingY), hz = get(at, Scratch.HeadingZ);
     const radius2 = all(Param.Radius2), view = all(Param.FieldOfView), magnitude = magnitudeBits;
-    let kept = list, total = f32x4.splat(0);
+    let kept = list;
     for (; list < end; list += 4) {
         const other = load<i32>(list);
         const dx = sub(v128.load32_splat(other), x);
@@ -62,43 +64,60 @@ function weigh(list: i32, end: i32, weights: i32, at: i32): i32 {
         const distance2 = dot(dx, dy, dz, dx, dy, dz), ahead = dot(dx, dy, dz, hx, hy, hz);
         const isInView = f32x4.ge(mul(ahead, v128.and(ahead, magnitude)), mul(view, distance2));
         const weight = v128.and(sub(f32x4.pmin(distance2, radius2), radius2), isInView);
-        total = sub(total, weight);
         v128.store(weights + (kept << 2), weight);
         store<i32>(kept, other);
         // Adds 4 if any lane has a sign, with no branch.
         kept += ((i32x4.bitmask(weight) + 15) >> 2) & 4;
     }
-    totalWeight = total;
     return kept;
 }
 
-/**
- * Cohesion pulls toward the neighbours' mean position and alignment toward their mean heading. Separation is a sum, not
- * a mean, so it grows with the crowd, and a flock of any size settles at the same density.
- */
-function sumForces(list: i32, end: i32, weights: i32, at: i32): void {
-    const zero = f32x4.splat(0), unit = mul(f32x4.splat(sampleWeight), all(Param.InverseRadius2));
-    const crowd = mul(totalWeight, unit), perLength = mul(unit, all(Param.InverseRadius));
-    const separation = mul(all(Param.Separation), perLength), softened = all(Param.SoftenedRadius2);
-    const cohesion = f32x4.div(mul(all(Param.Cohesion), perLength), f32x4.pmax(crowd, f32x4.splat(1)));
-    // A neighbour of weight w pulls by `cohesion * w - separation * w * w / (softened - w)`, rearranged to save work.
-    const pull = add(cohesion, separation), push = mul(separation, softened);
-    const x = get(at, Scratch.X), y = get(at, Scratch.Y), z = get(at, Scratch.Z);
-    let forceX = zero, forceY = zero, forceZ = zero, flowX = zero, flowY = zero, flowZ = zero;
-    put(at, Scratch.Crowd, crowd);
+/** Starts the force with a pull toward the neighbours' mean heading, and finds the crowd. */
+function align(list: i32, end: i32, weights: i32, at: i32): void {
+    const zero = f32x4.splat(0);
+    let x = zero, y = zero, z = zero, total = zero;
     for (; list < end; list += 4) {
         const other = load<i32>(list), weight = v128.load(weights + (list << 2));
-        flowX = addScaled(flowX, v128.load32_splat(other, Agent.Velocity * 4), weight);
-        flowY = addScaled(flowY, v128.load32_splat(other, Agent.Velocity * 4 + 4), weight);
-        flowZ = addScaled(flowZ, v128.load32_splat(other, Agent.Velocity * 4 + 8), weight);
+        x = addScaled(x, v128.load32_splat(other, Agent.Velocity * 4), weight);
+        y = addScaled(y, v128.load32_splat(other, Agent.Velocity * 4 + 4), weight);
+        z = addScaled(z, v128.load32_splat(other, Agent.Velocity * 4 + 8), weight);
+        total = sub(total, weight);
+    }
+    const alignment = v128.and(all(Param.Alignment), f32x4.gt(total, zero));
+    const perFlow = f32x4.div(f32x4.splat(-1), length(x, y, z));
+    put(at, Scratch.ForceX, mul(sub(mul(x, perFlow), get(at, Scratch.HeadingX)), alignment));
+    put(at, Scratch.ForceY, mul(sub(mul(y, perFlow), get(at, Scratch.HeadingY)), alignment));
+    put(at, Scratch.ForceZ, mul(sub(mul(z, perFlow), get(at, Scratch.HeadingZ)), alignment));
+    put(at, Scratch.Crowd, mul(total, weightUnit()));
+}
+
+/**
+ * Cohesion pulls toward the neighbours' mean position. Separation is a sum, not a mean, so it grows with the crowd, and
+ * a flock of any size settles at the same density.
+ */
+function keepSpacing(list: i32, end: i32, weights: i32, at: i32): void {
+    const perLength = mul(weightUnit(), all(Param.InverseRadius));
+    const separation = mul(all(Param.Separation), perLength), softened = all(Param.SoftenedRadius2);
+    const cohesion = f32x4.div(mul(all(Param.Cohesion), perLength), f32x4.pmax(get(at, Scratch.Crowd), f32x4.splat(1)));
+    // A neighbour of weight w pulls by `cohesion * w - separation * w * w / (softened - w)`, rearranged to save work.
+    pullFactor = add(cohesion, separation);
+    pushFactor = mul(separation, softened);
+    const x = get(at, Scratch.X), y = get(at, Scratch.Y), z = get(at, Scratch.Z);
+    const pull = pullFactor, push = pushFactor;
+    let forceX = f32x4.splat(0), forceY = forceX, forceZ = forceX;
+    for (; list < end; list += 4) {
+        const other = load<i32>(list), weight = v128.load(weights + (list << 2));
         const factor = mul(weight, sub(f32x4.div(push, add(softened, weight)), pull));
         forceX = addScaled(forceX, sub(v128.load32_splat(other), x), factor);
         forceY = addScaled(forceY, sub(v128.load32_splat(other, 4), y), factor);
         forceZ = addScaled(forceZ, sub(v128.load32_splat(other, 8), z), factor);
     }
-    const alignment = v128.and(all(Param.Alignment), f32x4.gt(totalWeight, zero));
-    const perFlow = f32x4.div(f32x4.splat(-1), length(flowX, flowY, flowZ));
-    put(at, Scratch.ForceX, addScaled(forceX, sub(mul(flowX, perFlow), get(at, Scratch.HeadingX)), alignment));
-    put(at, Scratch.ForceY, addScaled(forceY, sub(mul(flowY, perFlow), get(at, Scratch.HeadingY)), alignment));
-    put(at, Scratch.ForceZ, addScaled(forceZ, sub(mul(flowZ, perFlow), get(at, Scratch.HeadingZ)), alignment));
+    put(at, Scratch.ForceX, add(forceX, get(at, Scratch.ForceX)));
+    put(at, Scratch.ForceY, add(forceY, get(at, Scratch.ForceY)));
+    put(at, Scratch.ForceZ, add(forceZ, get(at, Scratch.ForceZ)));
+}
+
+/** What a weight of `weigh` is worth, where an agent's own place has 1. */
+function weightUnit(): v128 {
+    return mul(f32x4.splat(sampleWeight), all(Param.InverseRadius2));
 }
