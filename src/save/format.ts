@@ -114,10 +114,12 @@ const STRUCTURE = record({
     wear: list(record({ piece: uint(MAX_GROUPS), share: scalar(Float64Array, isShare('a wear')) }), MAX_GROUPS),
     footing: optional(record({
         reinforcement: scalar(Float64Array, between(1, Infinity, 'a reinforcement')),
-        pinned: indices
+        pinned: indices,
+        isProvisional: flag
     })),
     standing: indices,
-    islands: list(record({ clusters: indices, motion: MOTION }), MAX_GROUPS)
+    islands: list(record({ clusters: indices, motion: MOTION }), MAX_GROUPS),
+    loads: optional(list(scalar(Float32Array, isShare('a load')), MAX_GROUPS))
 });
 
 const PROP = record({

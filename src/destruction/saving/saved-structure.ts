@@ -10,13 +10,15 @@ import { isPartial, structureOf } from '../hosts/structure/partial-props';
 import { assign } from '../structures/parts';
 import { localCenter } from '../structures/spaces';
 import type { Structure } from '../structures/structure';
-import { RigidPart } from '../structures/structure';
+import { MAX_BUILT_LOAD, RigidPart } from '../structures/structure';
 import { captureMotion } from './saved-health';
 
 /** Null if it is as it was built. */
 export function captureStructure({ structure }: Prop): SavedStructure | null {
-    if (!structure || !(structure.isHoled || structure.footing || structure.health < 1)) return null;
+    if (!structure) return null;
     const { tree, isHoled, health, wear, footing, standing, islands } = structure;
+    const loads = structure.loads.every(each => each === MAX_BUILT_LOAD) ? null : [...structure.loads];
+    if (!isHoled && !footing && health === 1 && !loads) return null;
     const indicesOf = ({ clusters }: RigidPart): number[] => [...clusters].map(({ index }) => index);
     return {
         fingerprint: fingerprintOf(tree),
@@ -25,7 +27,8 @@ export function captureStructure({ structure }: Prop): SavedStructure | null {
         wear: [...wear].map((share, piece) => ({ piece, share })).filter(({ share }) => share !== 0),
         footing,
         standing: indicesOf(standing),
-        islands: [...islands].map(island => ({ clusters: indicesOf(island), motion: motionOf(island) }))
+        islands: [...islands].map(island => ({ clusters: indicesOf(island), motion: motionOf(island) })),
+        loads
     };
 }
 
@@ -40,6 +43,7 @@ export function restoreStructure(prop: Prop, saved: SavedStructure): void {
     wear.fill(0);
     for (const { piece, share } of saved.wear) wear[piece] = share;
     Object.assign(structure, { isHoled: saved.isHoled, health: saved.health, footing: saved.footing });
+    if (saved.loads?.length === structure.loads.length) structure.loads.set(saved.loads);
 }
 
 /** Call once the islands have their bodies. */

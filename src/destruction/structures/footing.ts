@@ -1,51 +1,63 @@
-// Nothing that stands as it was built may fall by itself. So before a building is first weighed, each of its structures
-// is founded: given the footing that it takes to stand.
+// Nothing that stands as it was built may fall by itself. So before anything can fall from a structure, it is founded:
+// given the footing that it takes to stand.
 import type { Vector } from '../../core/vector';
 import { dot } from '../../core/vector';
 import { outerRadius } from '../../geometry/shape';
-import type { Hole } from './containment';
 import type { LoadNode } from './frame';
 import { reachedFrom } from './frame';
-import type { LoadGraph } from './load-graph';
-import { findBuilding, graphOfBuilding } from './load-graph';
-import { assign } from './parts';
+import { LoadGraph } from './load-graph';
+import { assign, clusterOf, departedClusters } from './parts';
 import { upOf } from './section';
 import type { Site } from './site';
 import { worldSolid } from './spaces';
 import type { Structure } from './structure';
-import { findLoads } from './weakest-cut';
+import { MAX_BUILT_LOAD } from './structure';
+import { Sweep } from './weakest-cut';
+import { piecesOf } from './wear';
 
-/** A structure is at least this many times as strong as it needs to be, to stand as it was built. */
-export const SAFETY_FACTOR = 2;
-
-/** Founds a structure's building. The footings that it has already are renewed, since more has been built on them. */
-export function found(first: Structure, site: Site): void {
-    const graph = graphOfBuilding(first, site, true), loads = findLoads(graph);
-    const pins = findPins(graph, loads.adrift, site.gravity);
-    for (const structure of graph.structures) {
-        structure.footing ??= { reinforcement: 1, pinned: pins.get(structure) ?? [] };
-    }
-    const { peak } = pins.size > 0 ? findLoads(graphOfBuilding(first, site, true)) : loads;
-    if (peak * SAFETY_FACTOR > 1) {
-        for (const { footing } of graph.structures) footing!.reinforcement *= peak * SAFETY_FACTOR;
-    }
+/** Whether a region is in trouble that it may have been built with. */
+export function needsFooting({ graph, peak, adrift }: Sweep): boolean {
+    return (peak > MAX_BUILT_LOAD || adrift.length > 0) && unfoundedIn(graph).size > 0;
 }
 
-/** Founds a hole's building as it was before that hole, unless all of it has a footing. */
-export function foundBefore({ structure, lost }: Hole, site: Site): void {
-    if ([...findBuilding(structure, site, false).keys()].every(({ footing }) => footing)) return;
-    for (const leaf of lost) assign(structure, leaf, structure.standing);
-    found(structure, site);
-    for (const leaf of lost) assign(structure, leaf, null);
+/** Founds a region as it was before its departures. A whole building has all its footings renewed. */
+export function found(graph: LoadGraph, site: Site): void {
+    const region = new Set(graph.frames.keys()), unfounded = unfoundedIn(graph);
+    const isProvisional = graph.border.length > 0;
+    const undo = [...region].map(restoreDeparted), weigh = (): Sweep => new Sweep(new LoadGraph(region, site, true));
+    const first = weigh(), pins = findPins(first, unfounded, site.gravity);
+    for (const structure of unfounded) {
+        const { reinforcement = 1, pinned = [] } = structure.footing ?? {};
+        structure.footing = { reinforcement, pinned: [...pinned, ...pins.get(structure) ?? []], isProvisional };
+    }
+    const renewed = isProvisional ? unfounded : region;
+    const peak = (pins.size > 0 ? weigh() : first).cuts
+        .reduce((most, { node, load }) => (renewed.has(node.structure) ? Math.max(most, load) : most), MAX_BUILT_LOAD);
+    for (const { footing } of renewed) footing!.reinforcement *= peak / MAX_BUILT_LOAD;
+    for (const each of undo) each();
+}
+
+function unfoundedIn({ frames, border }: LoadGraph): Set<Structure> {
+    const isWhole = border.length === 0;
+    return new Set([...frames.keys()].filter(({ footing }) => !footing || (isWhole && footing.isProvisional)));
+}
+
+/** Makes all that has just left a structure stand again. Returns a function that undoes that. */
+function restoreDeparted(structure: Structure): () => void {
+    const pieces = piecesOf(departedClusters(structure)), { tree, partOf, standing } = structure;
+    const clusters = new Set(pieces.map(piece => clusterOf(structure, piece) ?? tree.leaves[piece]));
+    const parts = new Map([...clusters].map(cluster => [cluster, partOf[cluster.index]]));
+    for (const cluster of clusters) assign(structure, cluster, standing);
+    return () => parts.forEach((part, cluster) => assign(structure, cluster, part));
 }
 
 /** By structure: the bottom row of pieces of each new group that was placed in the air. */
-function findPins({ joints }: LoadGraph, adrift: readonly LoadNode[], gravity: Vector): Map<Structure, number[]> {
+function findPins({ graph, adrift }: Sweep, unfounded: Set<Structure>, gravity: Vector): Map<Structure, number[]> {
     const pins = new Map<Structure, number[]>(), unvisited = new Set(adrift);
     for (const node of unvisited) {
-        const group = [...reachedFrom([node], ({ index }) => joints[index])];
+        const group = [...reachedFrom([node], ({ index }) => graph.joints[index])];
         for (const member of group) unvisited.delete(member);
-        for (const { structure, piece } of lowestPieces(group.filter(each => !each.structure.footing), gravity)) {
+        for (const { structure, piece } of lowestPieces(group.filter(each => unfounded.has(each.structure)), gravity)) {
             pins.set(structure, [...pins.get(structure) ?? [], piece]);
         }
     }

@@ -7,7 +7,7 @@ import { squarePatch } from '../fracture/bonds';
 import type { Contact } from './contacts';
 import { findContacts } from './contacts';
 import { Memo } from './memo';
-import { clusterOf } from './parts';
+import { clusterOf, loadOf } from './parts';
 import type { Weight } from './section';
 import { LoadSpace, Section } from './section';
 import type { Anchors } from './site';
@@ -48,6 +48,11 @@ export class LoadNode implements Weight {
         this.weight = cluster.volume * structure.transform.volumeFactor * structure.material.density * gravity;
         this.weightX = this.weight * this.place.x;
         this.weightY = this.weight * this.place.y;
+    }
+
+    /** That of its root. See detour.ts. */
+    get load(): number {
+        return loadOf(this.structure, this.cluster);
     }
 }
 

@@ -1,37 +1,69 @@
-// The standing clusters of some structures, with all that holds each. Any other structure is an anchor to them.
+// The standing clusters of a region of structures, with all that holds each. Any other structure is an anchor to them.
 import type { Vector } from '../../core/vector';
-import { vector } from '../../core/vector';
+import { ZERO, distance, vector } from '../../core/vector';
+import type { Cluster } from '../assets/cluster-tree';
 import type { Contact } from './contacts';
 import { touchesBetween } from './contacts';
 import type { Frame, Joint, LoadNode } from './frame';
 import { frameOf, gripOf, reinforcementOf } from './frame';
 import { PairMemo } from './memo';
-import { Section } from './section';
+import { LoadSpace, Section } from './section';
 import type { Site } from './site';
 import type { Structure } from './structure';
 
-/** A joint between two structures, with the node that sees it. */
-type Link = readonly [LoadNode, Joint];
+/** Where a node touches a cluster of another structure. */
+interface Link extends Omit<Joint, 'other'> {
+    readonly node: LoadNode;
+    readonly cluster: Cluster;
+}
+
+/** Where a node touches a structure outside its region, which may lean on it or bear it. */
+export interface Edge {
+    readonly node: LoadNode;
+    readonly outside: Structure;
+    /** As the node sees it, and the square metres through which weight can pass either way. */
+    readonly section: Section;
+    readonly area: number;
+}
+
+/** By node: all that anchors it. */
+export type Grounds = readonly (Section | null)[];
 
 /** Metres. Loads are summed about the nearest point of such a grid, so that the hits on a building share its frames. */
 const CENTER_SPACING = 128;
+const NO_SECTION = new Section();
 
 const knownLinks = new PairMemo<Link[]>();
 
 export class LoadGraph {
-    readonly structures: readonly Structure[];
+    readonly frames = new Map<Structure, Frame>();
     readonly nodes: LoadNode[] = [];
-    /** By node: its bonds and its links, and all that anchors it. */
+    /** By node: its bonds and its links. */
     readonly joints: Joint[][] = [];
+    /** By node: all that anchors it, and that without the border. */
     readonly grounds: (Section | null)[] = [];
+    readonly firmGrounds: (Section | null)[] = [];
+    /** Two structures that both stand alone have no edge. A region that has none is a whole building. */
+    readonly border: Edge[] = [];
 
-    constructor(frames: ReadonlyMap<Structure, Frame>, site: Site) {
-        this.structures = [...frames.keys()];
+    /**
+     * @param isAsBuilt - Whether to count the supports that have only just gone.
+     * @param first - Picks the `LoadSpace`.
+     */
+    constructor(region: ReadonlySet<Structure>, site: Site, isAsBuilt = false, first = [...region][0]) {
+        const { frames } = this, center = centerNear(first);
+        const frameFor = (structure: Structure): Frame =>
+            frameOf(structure, site.anchorsOf(structure, isAsBuilt), site.gravity, center);
+        for (const structure of region) frames.set(structure, frameFor(structure));
         for (const { nodes } of frames.values()) nodes.forEach(node => this.addNode(node));
         for (const [structure, frame] of frames) {
             for (const neighbour of site.neighboursOf(structure)) {
-                if (!frames.has(neighbour)) this.anchorTo(frame, neighbour);
-                else if (structure.serial < neighbour.serial) this.link(frame, frames.get(neighbour)!);
+                const inputs = [neighbour.revision, reinforcementOf(neighbour)], other = frames.get(neighbour);
+                const links = knownLinks.get(frame, neighbour, inputs, () =>
+                    findLinks(frame, neighbour, new LoadSpace(neighbour, site.gravity, center)));
+                if (other) this.link(links, other);
+                if (other || links.length === 0) continue;
+                this.anchor(links, neighbour, frame.standsAlone && frameFor(neighbour).standsAlone);
             }
         }
     }
@@ -40,75 +72,63 @@ export class LoadGraph {
         node.index = this.nodes.push(node) - 1;
         this.joints.push([...node.bonds]);
         this.grounds.push(node.ground);
+        this.firmGrounds.push(node.ground);
     }
 
-    private link(frame: Frame, other: Frame): void {
-        const links = knownLinks.get(frame, other, [], () => findLinks(frame, other));
-        for (const [node, joint] of links) this.joints[node.index].push(joint);
+    private link(links: readonly Link[], { nodes }: Frame): void {
+        for (const { node, cluster, section, isReversed } of links) {
+            this.joints[node.index].push({ other: nodes.get(cluster)!, section, isReversed });
+        }
     }
 
-    private anchorTo(frame: Frame, neighbour: Structure): void {
-        for (const contact of [...touchesBetween(frame.structure, neighbour).values()].flat()) {
-            const { index } = frame.nodes.get(contact.cluster)!, section = sectionOf(frame, neighbour, contact);
-            if (this.grounds[index]) section.add(this.grounds[index], 1);
-            this.grounds[index] = section;
+    private anchor(links: readonly Link[], outside: Structure, isFirm: boolean): void {
+        for (const link of links) {
+            const { node } = link, section = new Section().add(link.section, 1, link.isReversed);
+            for (const grounds of isFirm ? [this.grounds, this.firmGrounds] : [this.grounds]) {
+                grounds[node.index] = new Section().add(section, 1).add(grounds[node.index] ?? NO_SECTION, 1);
+            }
+            if (!isFirm) this.border.push({ node, outside, section, area: link.section.widestArea });
         }
     }
 }
 
-/** A structure by itself. */
-export function graphOfStructure(structure: Structure, site: Site): LoadGraph {
-    const frame = frameOf(structure, site.anchorsOf(structure, false), site.gravity, centerNear(structure));
-    return new LoadGraph(new Map([[structure, frame]]), site);
-}
-
-export function graphOfBuilding(first: Structure, site: Site, isAsBuilt: boolean): LoadGraph {
-    return new LoadGraph(findBuilding(first, site, isAsBuilt), site);
-}
-
-/** A structure's building: all that it leans on or bears, directly or not. Two that both stand alone do neither. */
-export function findBuilding(first: Structure, site: Site, isAsBuilt: boolean): Map<Structure, Frame> {
-    const center = centerNear(first);
-    const frameFor = (structure: Structure): Frame =>
-        frameOf(structure, site.anchorsOf(structure, isAsBuilt), site.gravity, center);
-    const frames = new Map([[first, frameFor(first)]]);
-    for (const [structure, { standsAlone }] of frames) {
-        for (const neighbour of site.neighboursOf(structure)) {
-            if (frames.has(neighbour) || !areTouching(structure, neighbour)) continue;
-            const frame = frameFor(neighbour);
-            if (!standsAlone || !frame.standsAlone) frames.set(neighbour, frame);
+/**
+ * Adds its neighbours to a region, ring by ring, until it has so many structures or is a whole building.
+ * @param focus - In the `LoadSpace`. Of the last ring, those that are nearest to it are taken.
+ */
+export function growRegion(region: Set<Structure>, size: number, site: Site, focus = ZERO): LoadGraph {
+    const reach = ({ section }: Edge): number => distance(section.center, focus), [first] = region;
+    for (let ring = new Set(region); ring.size > 0 && region.size < size;) {
+        const { border } = new LoadGraph(ring, site, false, first);
+        ring = new Set();
+        for (const { outside } of border.sort((a, b) => reach(a) - reach(b))) {
+            if (region.size >= size || region.has(outside)) continue;
+            ring.add(outside);
+            region.add(outside);
         }
     }
-    return frames;
+    return new LoadGraph(region, site);
 }
 
 function centerNear({ transform: { position: { x, y, z } } }: Structure): Vector {
     return vector(...[x, y, z].map(value => Math.round(value / CENTER_SPACING) * CENTER_SPACING));
 }
 
-/** Like the links, it is measured in the space of the older of the two. */
-function areTouching(a: Structure, b: Structure): boolean {
-    return (a.serial < b.serial ? touchesBetween(a, b) : touchesBetween(b, a)).size > 0;
-}
-
-function findLinks(frame: Frame, { structure: neighbour, nodes }: Frame): Link[] {
-    const links: Link[] = [];
-    for (const [cluster, contacts] of touchesBetween(frame.structure, neighbour)) {
-        for (const contact of contacts) {
-            const node = frame.nodes.get(contact.cluster)!, other = nodes.get(cluster)!;
-            const section = sectionOf(frame, neighbour, contact);
-            links.push([node, { other, section, isReversed: false }]);
-            links.push([other, { other: node, section, isReversed: true }]);
-        }
-    }
-    return links;
+/** Both structures see the same sections, since those are measured in the space of the older. */
+function findLinks({ structure, nodes, space }: Frame, neighbour: Structure, neighbourSpace: LoadSpace): Link[] {
+    const isReversed = neighbour.serial < structure.serial;
+    const [older, newer] = isReversed ? [neighbour, structure] : [structure, neighbour];
+    return [...touchesBetween(older, newer)].flatMap(([ofNewer, contacts]) => contacts.map((contact) => {
+        const [own, cluster] = isReversed ? [ofNewer, contact.cluster] : [contact.cluster, ofNewer];
+        const section = sectionOf(isReversed ? neighbourSpace : space, older, newer, contact);
+        return { node: nodes.get(own)!, cluster, section, isReversed };
+    }));
 }
 
 /** A contact between two structures is as strong as the weaker material, and as reinforced as either needs. */
-function sectionOf({ structure, space }: Frame, neighbour: Structure, contact: Contact): Section {
+export function sectionOf(space: LoadSpace, structure: Structure, neighbour: Structure, contact: Contact): Section {
     const strength = Math.min(structure.material.strength, neighbour.material.strength) *
         Math.max(reinforcementOf(structure), reinforcementOf(neighbour));
-    const grip = contact.isEmbedded ? 1 : Math.min(gripOf(structure), gripOf(neighbour)), section = new Section();
-    section.addPatch(space, contact, 1, strength, grip);
-    return section;
+    const grip = contact.isEmbedded ? 1 : Math.min(gripOf(structure), gripOf(neighbour));
+    return new Section().addPatch(space, contact, 1, strength, grip);
 }

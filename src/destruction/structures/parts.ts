@@ -118,6 +118,19 @@ export function uncover(structure: Structure, piece: number): void {
     structure.tree.roots.forEach(visit);
 }
 
+/** Unlike whether it has any now, this does not depend on how they have fallen. */
+export function hasDroppedIsland(structure: Structure): boolean {
+    return structure.wear.some((wear, piece) => wear < 1 && partOfPiece(structure, piece) !== structure.standing);
+}
+
+export function loadOf({ loads, tree }: Structure, { root }: Cluster): number {
+    return loads[tree.roots.indexOf(root)];
+}
+
+export function departedClusters({ departures }: Structure): Cluster[] {
+    return departures.flatMap(({ clusters }) => clusters);
+}
+
 export function volumeOfClusters(clusters: Iterable<Cluster>): number {
     let volume = 0;
     for (const cluster of clusters) volume += cluster.volume;

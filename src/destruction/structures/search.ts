@@ -77,30 +77,14 @@ export function sweepStructure(solid: Solid, path: Vector, structure: Structure,
 
 /** Whether every piece that was built within `range` of a point in world space still stands. */
 export function standsAround(structure: Structure, point: Vector, range: number): boolean {
-    return !somePieceNear(structure, point, range, piece => partOfPiece(structure, piece) !== structure.standing);
-}
-
-/**
- * Whether a point in world space is meant for what stands, and not for an island. Where the islands are now has no say,
- * or what stands would depend on timing. So once any has left, the point must be within `range` of a standing piece
- * or of a hole.
- */
-export function isForStanding(structure: Structure, point: Vector, range: number): boolean {
-    const { tree, wear, standing } = structure;
-    const hasFallen = (piece: number): boolean => wear[piece] < 1 && partOfPiece(structure, piece) !== standing;
-    return somePieceNear(structure, point, range, piece => !hasFallen(piece)) ||
-        !tree.leaves.some((_, piece) => hasFallen(piece));
-}
-
-/** Whether any piece that was built within `range` of a point in world space passes a test, wherever it is now. */
-function somePieceNear(structure: Structure, point: Vector, range: number, test: (piece: number) => boolean): boolean {
-    const search = (cluster: Cluster): boolean => {
+    const hasGap = (cluster: Cluster): boolean => {
         if (gapToBox(structure, cluster, local) > range) return false;
-        if (cluster.halves.length > 0) return cluster.halves.some(search);
-        return test(cluster.pieces[0]) && gapToHull(structure, cluster, local) <= range;
+        if (cluster.halves.length > 0) return cluster.halves.some(hasGap);
+        const hasGone = partOfPiece(structure, cluster.pieces[0]) !== structure.standing;
+        return hasGone && gapToHull(structure, cluster, local) <= range;
     };
     toLocal(local, structure.standing, point);
-    return structure.tree.roots.some(search);
+    return !structure.tree.roots.some(hasGap);
 }
 
 /** From a point in local space. It sets `hull` and `normal`. */

@@ -86,9 +86,9 @@ export class Section {
     private reverseBearing = 0;
     private reversePressure = 0;
     /** The first and the second moments of the area. */
-    x = 0;
-    y = 0;
-    z = 0;
+    private x = 0;
+    private y = 0;
+    private z = 0;
     private xx = 0;
     private xy = 0;
     private yy = 0;
@@ -99,7 +99,7 @@ export class Section {
      * @param strength - In pascals.
      * @param grip - The share of that which the patch has in tension.
      */
-    addPatch(space: LoadSpace, patch: Patch, side: number, strength: number, grip: number): void {
+    addPatch(space: LoadSpace, patch: Patch, side: number, strength: number, grip: number): this {
         const { center, spread } = patch, area = space.areaOf(patch);
         const shadow = space.shadowOf(patch) * side, bearing = Math.max(shadow, 0), reverse = Math.max(-shadow, 0);
         const x = space.coordinate(0, center[0], center[1], center[2]);
@@ -119,10 +119,11 @@ export class Section {
         this.xy += area * (x * y + space.covariance(0, 1, spread));
         this.yy += area * (y * y + space.covariance(1, 1, spread));
         this.zz += area * (z * z + space.covariance(2, 2, spread));
+        return this;
     }
 
     /** @param isReversed - Whether to take the other from its reverse side. A sum has no reverse side. */
-    add(other: Section, sign: number, isReversed = false): void {
+    add(other: Section, sign: number, isReversed = false): this {
         this.area += other.area * sign;
         this.gripping += other.gripping * sign;
         this.tension += other.tension * sign;
@@ -135,6 +136,7 @@ export class Section {
         this.xy += other.xy * sign;
         this.yy += other.yy * sign;
         this.zz += other.zz * sign;
+        return this;
     }
 
     /** The square metres through which weight passes. A mere touch passes little of it, unless it is from below. */
@@ -142,17 +144,39 @@ export class Section {
         return Math.min(this.gripping + (isReversed ? this.reverseBearing : this.bearing), this.area);
     }
 
+    /** The same, whichever way it passes. */
+    get widestArea(): number {
+        return Math.max(this.carryingArea(false), this.carryingArea(true));
+    }
+
+    /** Whether the thing mostly rests on it. */
+    get isBeneath(): boolean {
+        return this.bearing > this.area / 2;
+    }
+
+    get center(): Vector {
+        return vector(this.x / this.area, this.y / this.area, this.z / this.area);
+    }
+
     /** The share of its strength that a weight takes: to be carried, and to be kept from tipping. It fails above 1. */
     loadUnder({ weight, weightX, weightY }: Weight): number {
         if (weight === 0) return 0;
-        const { area, tension } = this, x = this.x / area, y = this.y / area, z = this.z / area;
+        const { area, tension } = this, offset = this.offsetOf(weightX / weight, weightY / weight);
+        const overhang = Math.max(offset - KERN * Math.min(2 * this.bearing / area, 1), 0);
+        return weight * (overhang / tension + 1 / (tension + this.pressure));
+    }
+
+    /** How many times as much of its strength a force takes at some place as at its middle, were it to rest on it. */
+    leverageAt({ x, y }: Vector): number {
+        return 1 + Math.max(this.offsetOf(x, y) - KERN, 0) * CRUSHING_FACTOR;
+    }
+
+    /** How far a vertical line is off centre, in radii of gyration. */
+    private offsetOf(lineX: number, lineY: number): number {
+        const { area } = this, x = this.x / area, y = this.y / area, z = this.z / area, dx = lineX - x, dy = lineY - y;
         // A section's height gives it leverage against tipping in any direction, and its width only in its own.
         const height = Math.max(this.zz / area - z * z, area * 1e-9);
         const xx = this.xx / area - x * x + height, yy = this.yy / area - y * y + height, xy = this.xy / area - x * y;
-        const dx = weightX / weight - x, dy = weightY / weight - y;
-        // How far the weight is off centre, in radii of gyration.
-        const offset = Math.sqrt((dx * dx * yy - 2 * dx * dy * xy + dy * dy * xx) / (xx * yy - xy * xy));
-        const overhang = Math.max(offset - KERN * Math.min(2 * this.bearing / area, 1), 0);
-        return weight * (overhang / tension + 1 / (tension + this.pressure));
+        return Math.sqrt((dx * dx * yy - 2 * dx * dy * xy + dy * dy * xx) / (xx * yy - xy * xy));
     }
 }

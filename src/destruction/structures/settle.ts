@@ -1,40 +1,54 @@
 // Decides what falls. It depends on nothing but the structures and what is fixed around them, and is done at once, so
 // the same damage leaves the same pieces standing however the frames fall.
 import type { Cluster } from '../assets/cluster-tree';
-import type { Hole } from './containment';
-import { isContained } from './containment';
-import { SAFETY_FACTOR, found } from './footing';
+import { findTouches } from './contacts';
+import { measureLoads, takeDetour } from './detour';
+import { found, needsFooting } from './footing';
 import type { LoadNode } from './frame';
-import { graphOfBuilding, graphOfStructure } from './load-graph';
+import { growRegion } from './load-graph';
+import { departedClusters } from './parts';
+import { Scar } from './scar';
 import type { Site } from './site';
 import { release } from './split';
 import type { Structure } from './structure';
-import { findLoads } from './weakest-cut';
-
-/** Settles a hole within its own structure. Returns false, having changed nothing, if its building must be weighed. */
-export function settleLocally(hole: Hole, site: Site): boolean {
-    const { structure } = hole, loads = findLoads(graphOfStructure(structure, site));
-    const adrift = loads.adrift.map(({ cluster }) => cluster);
-    // Without a footing, it is not yet known what was overloaded or in the air from the start.
-    const isSound = structure.footing ? loads.peak <= 1 : loads.peak * SAFETY_FACTOR <= 1 && adrift.length === 0;
-    if (!isSound || !isContained(hole, adrift, site)) return false;
-    release(structure, adrift);
-    return true;
-}
+import { Sweep } from './weakest-cut';
 
 /**
- * Lets fall what has no way to an anchor in a structure's building, and what lies beyond its weakest cut if that fails.
- * After such a tear, what is left has to be weighed again.
+ * Lets fall what has no way to an anchor around a structure, and what lies beyond a cut that fails. What fails in a
+ * region, with its border for an anchor, fails in the building too. The region doubles until it can take the detour
+ * round all that has gone. Returns the region.
+ * @param size - The structures that it starts with at least.
  */
-export function weighBuilding(first: Structure, site: Site): { structures: readonly Structure[]; hasTorn: boolean } {
-    const graph = graphOfBuilding(first, site, false), unfounded = graph.structures.find(({ footing }) => !footing);
-    if (unfounded) {
-        found(unfounded, site);
-        return weighBuilding(first, site);
+export function settle(first: Structure, size: number, site: Site): Set<Structure> {
+    const region = new Set([first]);
+    let focus;
+    for (;;) {
+        addUncovered(region, site);
+        const graph = growRegion(region, size, site, focus), sweep = new Sweep(graph);
+        if (needsFooting(sweep)) {
+            found(graph, site);
+        } else if (sweep.peak > 1 || sweep.adrift.length > 0) {
+            releaseNodes(sweep.falling());
+        } else if (graph.border.length === 0) {
+            measureLoads(sweep);
+            return region;
+        } else {
+            const scar = new Scar(graph, site);
+            if (takeDetour(graph, scar)) return region;
+            focus = scar.center;
+            size = region.size * 2;
+        }
     }
-    const { adrift, peak, beyondPeak } = findLoads(graph), hasTorn = peak > 1;
-    releaseNodes(hasTorn ? [...adrift, ...beyondPeak()] : adrift);
-    return { structures: graph.structures, hasTorn };
+}
+
+/** Adds the structures that touched what has left the region. */
+function addUncovered(region: Set<Structure>, site: Site): void {
+    for (const structure of region) {
+        const lost = departedClusters(structure);
+        for (const neighbour of lost.length > 0 ? site.neighboursOf(structure) : []) {
+            if (!region.has(neighbour) && findTouches(structure, neighbour, lost).size > 0) region.add(neighbour);
+        }
+    }
 }
 
 function releaseNodes(nodes: readonly LoadNode[]): void {

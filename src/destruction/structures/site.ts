@@ -16,4 +16,6 @@ export interface Site {
     neighboursOf(structure: Structure): readonly Structure[];
     /** @param isAsBuilt - Whether to count the supports that have only just gone. */
     anchorsOf(structure: Structure, isAsBuilt: boolean): Anchors;
+    /** What may have anchored it until just now. */
+    goneAnchorsOf(structure: Structure): readonly Obstacle[];
 }

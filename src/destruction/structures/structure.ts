@@ -5,6 +5,9 @@ import type { CompoundBody } from '../../engine/compound-bodies';
 import type { BakedTransform } from '../assets/baked-transform';
 import type { Cluster, ClusterTree } from '../assets/cluster-tree';
 
+/** A structure is at least twice as strong as it needs to be, to stand as it was built. */
+export const MAX_BUILT_LOAD = 0.5;
+
 /** Pieces that hold together: all that stands of a structure, or one island. */
 export class RigidPart {
     /** The largest clusters that have its pieces, and whose hulls cover no others' places. */
@@ -52,6 +55,8 @@ export interface Footing {
     reinforcement: number;
     /** Pieces that are anchored because nothing held them up, as in a structure that was placed in the air. */
     readonly pinned: number[];
+    /** Whether only a part of its building was weighed for it. */
+    readonly isProvisional: boolean;
 }
 
 /** What a structure is made of, in kilograms a cubic metre and in pascals. */
@@ -79,6 +84,8 @@ export class Structure {
     readonly material: Material = { density: 0, strength: 0 };
     /** Null until it is first needed. See footing.ts. */
     footing: Footing | null = null;
+    /** By root: the share of its strength that may be in use. See detour.ts. */
+    readonly loads: Float32Array;
 
     /** Goes up whenever the standing clusters change, move or get another material. */
     revision = 0;
@@ -98,5 +105,6 @@ export class Structure {
     constructor(readonly tree: ClusterTree, readonly transform: BakedTransform, readonly serial: number) {
         this.partOf = tree.all.map(() => null);
         this.wear = new Float64Array(tree.leaves.length);
+        this.loads = new Float32Array(tree.roots.length).fill(MAX_BUILT_LOAD);
     }
 }

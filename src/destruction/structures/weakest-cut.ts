@@ -2,54 +2,83 @@
 // that are likely to be weakest. Nodes are put in order of how hard they are to reach from the anchors, and a front is
 // swept back through that order. Thin necks are slow to cross, so the front passes through them all at once.
 import { IndexedHeap } from '../../core/indexed-heap';
-import { distance, vector } from '../../core/vector';
-import type { Joint, LoadNode } from './frame';
-import { reachedFrom } from './frame';
-import type { LoadGraph } from './load-graph';
+import { distance } from '../../core/vector';
+import type { LoadNode } from './frame';
+import type { Grounds, LoadGraph } from './load-graph';
 import type { Weight } from './section';
 import { Section } from './section';
 
-export interface Loads {
-    /** The nodes that have no way to an anchor. */
-    readonly adrift: LoadNode[];
-    /** By node: the load on the cut that runs just before it. */
-    readonly loads: number[];
-    /** The greatest of them, and all that lies beyond its cut. */
-    readonly peak: number;
-    beyondPeak(): LoadNode[];
-}
-
-/** Connected nodes that the front has passed, and the section that holds them. */
-interface Overhang extends Weight {
+/** What runs just before a node: a section, and the weight of the connected nodes beyond it. */
+export interface Cut extends Weight {
+    readonly node: LoadNode;
+    /** Its node's place in the order from the anchors. */
+    readonly rank: number;
     readonly section: Section;
-    /** The overhang that it has become a part of. */
-    merged: Overhang | null;
+    /** The share of its strength that the weight takes. */
+    load: number;
+    /** The next cut toward the anchors that holds all that this one does, and a short cut to the last so far. */
+    next: Cut | null;
+    last: Cut | null;
 }
 
-export function findLoads(graph: LoadGraph): Loads {
-    const { nodes, joints } = graph, order = orderByResistance(graph), loads = nodes.map(() => 0);
-    const overhangs: (Overhang | null)[] = nodes.map(() => null);
-    let weakest = -1, peak = 0;
-    for (let rank = order.length - 1; rank >= 0; rank--) {
-        const { index } = order[rank], overhang = overhangs[index] = pass(graph, order[rank], overhangs);
-        loads[index] = overhang.section.loadUnder(overhang);
-        if (loads[index] > peak) [weakest, peak] = [rank, loads[index]];
+export class Sweep {
+    /** From the farthest to those at the anchors. */
+    readonly cuts: Cut[] = [];
+    /** By node. Null if it has no way to an anchor. */
+    readonly cutAt: (Cut | null)[];
+    readonly adrift: LoadNode[];
+    /** The greatest load, and its cut. */
+    peak = 0;
+    private weakest: Cut | null = null;
+
+    constructor(readonly graph: LoadGraph, readonly grounds: Grounds = graph.grounds) {
+        const order = orderByResistance(graph, grounds);
+        this.cutAt = graph.nodes.map(() => null);
+        for (let rank = order.length - 1; rank >= 0; rank--) this.pass(order[rank], rank);
+        this.adrift = graph.nodes.filter(({ index }) => !this.cutAt[index]);
     }
-    const beyondPeak = (): LoadNode[] => {
-        const passed = new Set(order.slice(weakest));
-        const onward = ({ index }: LoadNode): Joint[] => joints[index].filter(({ other }) => passed.has(other));
-        return [...reachedFrom([order[weakest]], onward)];
-    };
-    return { adrift: nodes.filter(({ index }) => !overhangs[index]), loads, peak, beyondPeak };
+
+    /** The nodes that are adrift, and those beyond the weakest cut if that fails. */
+    falling(): LoadNode[] {
+        const beyond = new Set(this.peak > 1 ? [this.weakest] : []);
+        for (const cut of [...this.cuts].reverse()) {
+            if (cut.next && beyond.has(cut.next)) beyond.add(cut);
+        }
+        return [...this.adrift, ...[...beyond].map(cut => cut!.node)];
+    }
+
+    /** By node: the sum of some value over its cut and all the cuts beyond that. */
+    sumBeyond(valueOf: (cut: Cut) => number): Float64Array {
+        const sums = new Float64Array(this.cutAt.length);
+        for (const cut of this.cuts) {
+            sums[cut.node.index] += valueOf(cut);
+            if (cut.next) sums[cut.next.node.index] += sums[cut.node.index];
+        }
+        return sums;
+    }
+
+    /** Moves the front past a node. */
+    private pass(node: LoadNode, rank: number): void {
+        const { weight, weightX, weightY, index } = node, ground = this.grounds[index];
+        const cut = { node, rank, weight, weightX, weightY, section: new Section(), load: 0, next: null, last: null };
+        if (ground) cut.section.add(ground, 1);
+        for (const { other, section, isReversed } of this.graph.joints[index]) {
+            const passed = this.cutAt[other.index];
+            if (passed) merge(cut, passed);
+            cut.section.add(section, passed ? -1 : 1, passed ? !isReversed : isReversed);
+        }
+        cut.load = cut.section.loadUnder(cut);
+        if (cut.load > this.peak) [this.weakest, this.peak] = [cut, cut.load];
+        this.cuts.push(this.cutAt[index] = cut);
+    }
 }
 
 /** Dijkstra's order from the anchors, in which a joint resists by its length over its carrying area. */
-function orderByResistance({ nodes, joints, grounds }: LoadGraph): LoadNode[] {
+function orderByResistance({ nodes, joints }: LoadGraph, grounds: Grounds): LoadNode[] {
     const queue = new IndexedHeap(), order: LoadNode[] = [], isDone = new Uint8Array(nodes.length);
     for (const { place, index } of nodes) {
-        if (!grounds[index]) continue;
-        const { x, y, z, area } = grounds[index];
-        queue.set(index, distance(place, vector(x / area, y / area, z / area)) / grounds[index].carryingArea(false));
+        const ground = grounds[index];
+        if (ground) queue.set(index, distance(place, ground.center) / ground.carryingArea(false));
     }
     while (queue.size > 0) {
         const resistance = queue.peekKey(), node = nodes[queue.pop()];
@@ -64,28 +93,11 @@ function orderByResistance({ nodes, joints, grounds }: LoadGraph): LoadNode[] {
     return order;
 }
 
-/** Moves the front past a node, and returns the overhang that the node makes with those that it joins. */
-function pass({ joints, grounds }: LoadGraph, node: LoadNode, overhangs: readonly (Overhang | null)[]): Overhang {
-    const { weight, weightX, weightY, index } = node;
-    const own: Overhang = { weight, weightX, weightY, section: new Section(), merged: null };
-    if (grounds[index]) own.section.add(grounds[index], 1);
-    for (const { other, section, isReversed } of joints[index]) {
-        const passed = overhangs[other.index];
-        if (passed) {
-            merge(own, passed);
-            own.section.add(section, -1, !isReversed);
-        } else {
-            own.section.add(section, 1, isReversed);
-        }
-    }
-    return own;
-}
-
-function merge(into: Overhang, part: Overhang): void {
+function merge(into: Cut, part: Cut): void {
     let whole = part;
-    while (whole.merged) whole = whole.merged = whole.merged.merged ?? whole.merged;
+    while (whole.last) whole = whole.last = whole.last.last ?? whole.last;
     if (whole === into) return;
-    whole.merged = part.merged = into;
+    whole.next = whole.last = part.last = into;
     into.weight += whole.weight;
     into.weightX += whole.weightX;
     into.weightY += whole.weightY;

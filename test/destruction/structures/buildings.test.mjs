@@ -1,6 +1,7 @@
 // Buildings of many partial props.
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { addProp } from '../../support/destructibles.mjs';
 import { Game, range, useGame, v3 } from '../../support/game.mjs';
 import { slow } from '../../support/slow.mjs';
 import { addStructure, carve, standingPieces, structureOf } from '../../support/structures.mjs';
@@ -10,16 +11,27 @@ const SLAB = [[[-2, 0, -2], [2, 0.25, 2]]];
 const POST = [[[-0.5, 0, -0.5], [0.5, 3, 0.5]]];
 
 /** Each bay is two walls under a slab. */
-async function addBuilding(game, storeys, bays, z = 0) {
+async function addBuilding(game, storeys, bays, z = 0, base = 0) {
     const props = [];
     for (const i of range(storeys * bays)) {
-        const x = i % bays * 4, y = Math.floor(i / bays) * 3.25;
+        const x = i % bays * 4, y = Math.floor(i / bays) * 3.25 + base;
         for (const [boxes, dy, dz] of [[WALL, 0, 1.85], [WALL, 0, -1.85], [SLAB, 3, 0]]) {
             props.push(await addStructure(game, boxes, { pieces: 40 }, { position: [x, y + dy, z + dz] }));
         }
     }
     game.frames();
     return props;
+}
+
+/** Five storeys on a deck, which has a leg at each corner. */
+async function addTower(game, z = 0) {
+    const legs = [];
+    for (const [x, dz] of [[-1, -1.5], [9, -1.5], [-1, 1.5], [9, 1.5]]) {
+        legs.push(await addStructure(game, POST, { pieces: 80 }, { position: [x, 0, z + dz] }));
+    }
+    const deck = await addStructure(game, [[[-2, 3, -2], [10, 3.6, 2]]], { pieces: 40, strength: 5 },
+        { position: [0, 0, z] });
+    return { legs, upper: [deck, ...await addBuilding(game, 5, 3, z, 3.6)] };
 }
 
 /** How many props have their structures looked at. */
@@ -50,6 +62,48 @@ describe('a hit in a building', () => {
         }
         expect(counts[1]).to.eql(counts[0]);
         expect(Math.max(...counts[0])).to.be.below(24);
+    });
+
+    test('looks at as many among 144 as among 72 if it takes a support or cuts something off', async (game) => {
+        const counts = [];
+        for (const [bays, z] of [[12, 0], [24, 50]]) {
+            const props = await addBuilding(game, 2, bays, z), top = props.slice(bays * 3);
+            const crate = addProp(game, { mode: 'none' }, { position: [0, 0.5, z + 2.5] });
+            game.frames();
+            counts.push([
+                () => [crate.break(), props[0].applyDamage(0.01)],
+                () => range(9).forEach(i => carve(game, [i / 2 - 2, 4.7, z + 1.85], 0.3)),
+                () => top[1].break(),
+                () => props[3].break()
+            ].map(action => countVisits(game, action)));
+            expect([top[2], top[5], top[8]].map(({ healthFraction }) => Math.round(healthFraction))).to.eql([0, 1, 1]);
+        }
+        expect(counts[1]).to.eql(counts[0]);
+        expect(Math.max(...counts[0])).to.be.below(60);
+    });
+
+    test('topples a tower of 50 props in the call that takes its third leg, and not for one', async (game) => {
+        const { legs, upper } = await addTower(game);
+        legs[0].break();
+        expect(upper.filter(({ state }) => state !== 'intact')).to.eql([]);
+        for (const leg of [legs[3], legs[1]]) leg.break();
+        expect(upper.filter(({ state }) => state !== 'destroyed')).to.eql([]);
+    });
+
+    test(slow('brings that tower down with the same hit as if all of it were weighed each time'), async (game) => {
+        const unit = fc.integer({ min: -50, max: 50 }).map(n => n / 100), counts = [];
+        const hits = fc.sample(fc.tuple(fc.nat(3), unit, unit, unit), { seed: 15, numRuns: 200 });
+        for (const z of [0, 20]) {
+            const { legs, upper } = await addTower(game, z);
+            counts.push(hits.findIndex(([leg, ...offset]) => {
+                // With no strength to spare, no region can take a detour.
+                for (const prop of z > 0 ? [...legs, ...upper] : []) structureOf(prop)?.loads.fill(1);
+                const point = v3(0, 1.5, 0).add(v3(...offset)).add(legs[leg].entity.getPosition());
+                legs[leg].applyDamage(6, { point });
+                return upper[0].state === 'destroyed';
+            }));
+        }
+        expect(counts[0]).to.equal(counts[1]).and.be.above(20);
     });
 
     test('brings all of it down once small hits have worn its one post too thin, and not before', async (game) => {

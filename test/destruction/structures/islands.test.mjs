@@ -77,23 +77,33 @@ describe('an island', () => {
         expect(islandsOf(slab)[0].pivot.x).to.be.above(0.4);
     });
 
-    test('has no say in what stands, wherever it is when a hit comes', async (game) => {
-        const results = [];
-        for (const [z, seconds] of [[0, 0], [10, 2]]) {
-            const multipliers = [{ type: 'fall', multiplier: 0 }];
-            const wall = await addWall(game, { multipliers }, { position: [0, 0, z] });
-            for (const i of range(17)) carve(game, [i / 2 - 4, 1.2, z], 0.3);
-            game.seconds(seconds);
-            const { health } = wall, fallen = () => islandsOf(wall).reduce((v, i) => v + volumeOf(wall, i), 0);
-            const before = fallen();
-            wall.applyDamage(10, { point: v3(-3, 2.6, z + 0.15) });
-            expect(wall.health).to.equal(health);
-            if (seconds === 0) expect(fallen()).to.be.below(before);
-            for (const y of [1.2, 0.1]) wall.applyDamage(10, { point: v3(2, y, z + 0.15) });
-            expect(wall.health).to.be.at.most(health - 19.999);
-            results.push(standingPieces(wall));
+    /** A wall whose top has been cut off, and has had so many seconds to fall. */
+    async function cutWall(game, z, seconds) {
+        const wall = await addWall(game, { multipliers: [{ type: 'fall', multiplier: 0 }] }, { position: [0, 0, z] });
+        for (const i of range(17)) carve(game, [i / 2 - 4, 1.2, z], 0.3);
+        game.seconds(seconds);
+        return wall;
+    }
+
+    test('takes the damage of a point on it, and what stands takes that of any other', async (game) => {
+        const wall = await cutWall(game, 0, 0), { health } = wall;
+        const fallen = () => islandsOf(wall).reduce((v, i) => v + volumeOf(wall, i), 0), before = fallen();
+        for (const point of [v3(2, 0.1, 0.15), v3(-2, 0.3, 0.6), v3(0, 2.6, 1), v3(30, 9, 0)]) {
+            wall.applyDamage(2, { point });
         }
-        expect(results[1]).to.eql(results[0]);
+        expect([wall.health, fallen()]).to.satisfy(([left, volume]) => left <= health - 7.999 && volume === before);
+        const { health: left } = wall, hit = game.sim.raycastFirst(v3(-3, 2.6, 5), v3(-3, 2.6, -5));
+        hit.prop.applyDamage(20, { point: hit.point });
+        expect(wall.health).to.equal(left);
+        expect(before - fallen()).to.be.within(0.3, 0.6);
+    });
+
+    test('has no say in what stands on a peer that replays the events, wherever it is there', async (game) => {
+        const host = await cutWall(game, 0, 2), peer = await cutWall(game, 10, 0), { health } = peer;
+        host.on('damage', ({ amount, point }) => peer.applyDamage(amount, { point: v3(0, 0, 10).add(point) }));
+        for (const point of [v3(-3, 2.9, 0.15), v3(3, 2.9, 0), v3(2, 0.1, 0.15)]) host.applyDamage(6, { point });
+        expect(peer.health).to.be.at.most(health - 17.999);
+        expect(standingPieces(peer)).to.eql(standingPieces(host));
     });
 
     test('breaks further the harder it lands, unless falls do it no harm', async (game) => {

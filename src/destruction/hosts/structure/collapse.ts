@@ -8,10 +8,8 @@ import type { DamageInput, DetachEvent } from '../../breakables/damage';
 import { runOutsideStep } from '../../breakables/deferred';
 import { playBreakSound, showDetachDust } from '../../breakables/show-effects';
 import { TOUCH_GAP } from '../../structures/contacts';
-import type { Hole } from '../../structures/containment';
-import { foundBefore } from '../../structures/footing';
 import { volumeOfClusters } from '../../structures/parts';
-import { settleLocally, weighBuilding } from '../../structures/settle';
+import { settle } from '../../structures/settle';
 import { boxesAsBuilt, localCenter, toWorld, worldSolid } from '../../structures/spaces';
 import type { Departure, Structure } from '../../structures/structure';
 import type { Prop, PropRegistry } from '../entity/prop';
@@ -39,28 +37,22 @@ export class Collapse {
         this.site = new PropSite(registry);
     }
 
-    /** Settles a structure of its site that damage has just taken pieces from. */
-    spreadFromHole(hole: Hole): void {
-        const { site } = this, prop = site.props.get(hole.structure)!;
-        if (settleLocally(hole, site)) {
-            this.takeDepartures(prop).forEach(forgetGoneSupports);
-        } else {
-            foundBefore(hole, site);
-            this.spreadFrom([prop, ...this.takeDepartures(prop)]);
+    /** Settles the surroundings of a structure of its site, and returns their props. See `settle`. */
+    spreadFrom(structure: Structure, size: number): Prop[] {
+        const props = [...settle(structure, size, this.site)].map(member => this.site.props.get(member)!);
+        for (const prop of props) {
+            this.takeDepartures(prop);
+            forgetGoneSupports(prop);
         }
+        return props;
     }
 
-    /** Settles the buildings of some props that have lost pieces or supports, and then those that they held. */
-    spreadFrom(props: readonly Prop[]): void {
-        const { site } = this, queue = new Set(props);
-        for (const prop of queue) {
-            const { structures, hasTorn } = weighBuilding(site.enter(prop), site);
-            const members = structures.map(structure => site.props.get(structure)!);
-            for (const touched of members.flatMap(member => this.takeDepartures(member))) queue.add(touched);
-            for (const member of members) {
-                forgetGoneSupports(member);
-                queue.delete(member);
-                if (hasTorn) queue.add(member);
+    /** The same for some props that may have lost supports. One that has been reset cannot tell where. */
+    spreadFromSuspects(suspects: readonly Prop[]): void {
+        const sizes = new Map(suspects.map(prop => [prop, prop.goneSupports.length > 0 ? 1 : Infinity]));
+        for (const [prop, size] of sizes) {
+            for (const settled of this.spreadFrom(this.site.enter(prop), size)) {
+                if (sizes.get(settled)! <= size) sizes.delete(settled);
             }
         }
     }
@@ -81,10 +73,10 @@ export class Collapse {
         return [...this.losses.keys()].map(prop => this.conclude(prop, COLLAPSE, 0));
     }
 
-    /** Notes what has left a prop, and tells the props that it touched. Returns the structures that may now fall. */
-    private takeDepartures(prop: Prop): Prop[] {
+    /** Notes what has left a prop, and tells the props that it touched. */
+    private takeDepartures(prop: Prop): void {
         const structure = prop.structure!, departures = structure.departures.splice(0);
-        if (departures.length === 0) return [];
+        if (departures.length === 0) return;
         if (!this.losses.has(prop)) this.losses.set(prop, { detached: [], region: new Bounds() });
         const { detached, region } = this.losses.get(prop)!;
         const solids = departures.flatMap(({ clusters }) =>
@@ -95,7 +87,6 @@ export class Collapse {
         const touching = propsTouching(prop), neighbours = touching.filter(isPartial);
         if (neighbours.length < touching.length) this.registry.falls.goneSupports.push(solids);
         for (const other of neighbours.filter(keepsSupports)) addGoneSupports(other, boxesAsBuilt(structure));
-        return neighbours.filter(other => !keepsSupports(other) && addGoneSupports(other, solids));
     }
 }
 

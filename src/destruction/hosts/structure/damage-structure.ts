@@ -1,4 +1,5 @@
 // Spends damage on a partial prop: on what stands, on its islands, or on both.
+import { Vec3 } from 'playcanvas';
 import type { Vector } from '../../../core/vector';
 import { addScaled, copy, limit, normalize, scale, subtract, vector } from '../../../core/vector';
 import { ignoredOutcome, showOutcomes } from '../../breakables/apply-damage';
@@ -7,9 +8,9 @@ import type { DamageInput } from '../../breakables/damage';
 import { falloffAt } from '../../breakables/damage';
 import { dispatchEvents, runOutsideStep } from '../../breakables/deferred';
 import { showHitEffects } from '../../breakables/show-effects';
-import { massOfClusters } from '../../structures/mass';
-import { allParts } from '../../structures/parts';
-import { isForStanding, nearestOnPart, nearestOnStructure } from '../../structures/search';
+import { massOfClusters, topSpeedOf } from '../../structures/mass';
+import { allParts, hasDroppedIsland } from '../../structures/parts';
+import { nearestOnPart, nearestOnStructure } from '../../structures/search';
 import { loosen } from '../../structures/split';
 import type { Hit, RigidPart, Structure } from '../../structures/structure';
 import { piecesOf, wearEvenly, wearNear } from '../../structures/wear';
@@ -30,13 +31,16 @@ interface Strike {
 
 /** Metres. A point this near to a part is on it. */
 const ON_SURFACE = 0.1;
+/** Seconds. An island may have moved on for so long since the contact that gave a point. */
+const CONTACT_AGE = 0.04;
 /** Metres a second that a shot or a blow can give loose pieces. A bullet takes most of its impulse with it. */
 const MAX_SHOT_SPEED = 5;
 
 /** The gameplay half of damage to a partial prop whose fracture is ready. */
-export function damageStructure(prop: Prop, input: DamageInput): DamageOutcome {
+export function damageStructure(prop: Prop, given: DamageInput): DamageOutcome {
     const before = resolveLostSupports(prop.registry), collapse = new Collapse(prop.registry);
-    const structure = collapse.site.enter(prop), strikes = findStrikes(prop, structure, input);
+    const structure = collapse.site.enter(prop), strikes = findStrikes(prop, structure, given);
+    const at = !given.blast && strikes[0]?.point, input = at ? { ...given, point: copy(new Vec3(), at) } : given;
     prop.registry.breakables.cache.expectHulls(prop.structureView!.set.value, structure.transform.scale);
     let brokenMass = 0;
     for (const strike of strikes) brokenMass += dealStrike(prop, strike, input, collapse);
@@ -59,11 +63,10 @@ export function settleStructures(registry: PropRegistry): void {
 /** Damage starts with this too, so that it does not matter whether a frame has passed since the supports went. */
 function resolveLostSupports(registry: PropRegistry): DamageOutcome[] {
     const collapse = new Collapse(registry);
-    collapse.spreadFrom(takeSuspects(registry));
+    collapse.spreadFromSuspects(takeSuspects(registry));
     return collapse.concludeRest();
 }
 
-/** What stands never depends on where an island has got to. */
 function findStrikes({ health }: Prop, structure: Structure, { amount, type, point, blast }: DamageInput): Strike[] {
     const { standing } = structure;
     const strike = (part: RigidPart, points: number, at: Vector | null, range: number): Strike[] => {
@@ -78,10 +81,23 @@ function findStrikes({ health }: Prop, structure: Structure, { amount, type, poi
         });
     }
     if (!point || amount === Infinity) return strike(standing, amount, null, 0);
-    const nearest = structure.islands.size > 0 ? nearestOnStructure(structure, point).part : standing;
-    const parts = new Set(isForStanding(structure, point, ON_SURFACE) ? [standing] : []);
-    if (nearest !== standing) parts.add(nearest);
-    return [...parts].flatMap(part => strike(part, amount, point, Infinity));
+    const { part, point: at } = findTarget(structure, point);
+    return strike(part, amount, at, Infinity);
+}
+
+/**
+ * A point is for what stands, unless it is clear of that and on an island. Where islands may lie, it is moved onto what
+ * stands, so that its event means the same to a peer whose islands lie elsewhere.
+ */
+function findTarget(structure: Structure, point: Vector): Pick<Strike, 'part' | 'point'> {
+    const { standing, islands } = structure;
+    if (!structure.isHoled) return { part: standing, point };
+    const onStanding = nearestOnPart(structure, standing, point);
+    if (onStanding.distance <= ON_SURFACE || !hasDroppedIsland(structure)) return { part: standing, point };
+    const nearest = islands.size > 0 ? nearestOnStructure(structure, point) : onStanding;
+    const isOnIsland = nearest.part !== standing &&
+        (standing.clusters.size === 0 || nearest.distance <= ON_SURFACE + topSpeedOf(nearest.part) * CONTACT_AGE);
+    return isOnIsland ? { part: nearest.part, point } : onStanding;
 }
 
 /** Returns the kilograms that it knocks loose. */
@@ -90,7 +106,7 @@ function dealStrike(prop: Prop, strike: Strike, input: DamageInput, collapse: Co
     const lost = pieces.map(piece => structure.tree.leaves[piece]), mass = massOfClusters(structure, lost);
     if (part !== structure.standing) pushIsland(prop, part, input);
     loosen(structure, part, pieces, hitOf(input, mass));
-    if (part === structure.standing && lost.length > 0) collapse.spreadFromHole({ structure, lost });
+    if (part === structure.standing && lost.length > 0) collapse.spreadFrom(structure, 1);
     return mass;
 }
 

@@ -6,11 +6,11 @@ import type { DebugLines } from '../../../render/debug-lines';
 import { isStanding } from '../../breakables/breakable';
 import type { Patch } from '../../fracture/bonds';
 import type { LoadNode } from '../../structures/frame';
-import { graphOfBuilding } from '../../structures/load-graph';
+import { growRegion } from '../../structures/load-graph';
 import { partOfPiece } from '../../structures/parts';
 import { toWorld, worldBox } from '../../structures/spaces';
 import type { Structure } from '../../structures/structure';
-import { findLoads } from '../../structures/weakest-cut';
+import { Sweep } from '../../structures/weakest-cut';
 import type { PropRegistry } from '../entity/prop';
 import { isPartial, mustWait } from './partial-props';
 import { PropSite } from './surroundings';
@@ -27,11 +27,11 @@ export function drawStructureLines(registry: PropRegistry, lines: DebugLines): v
     const anchors = lines.add(new Color(ANCHOR_COLOR), 0);
     const unweighed = new Set(props.map(prop => site.enter(prop)));
     for (const first of unweighed) {
-        const graph = graphOfBuilding(first, site, false), { loads } = findLoads(graph);
-        for (const structure of graph.structures) unweighed.delete(structure);
+        const graph = growRegion(new Set([first]), Infinity, site), { cutAt } = new Sweep(graph);
+        for (const structure of graph.frames.keys()) unweighed.delete(structure);
         for (const node of graph.nodes) {
-            const { structure, index } = node;
-            const figure = figures[Math.min(Math.floor(loads[index] * figures.length), figures.length - 1)];
+            const { structure, index } = node, load = cutAt[index]?.load ?? 0;
+            const figure = figures[Math.min(Math.floor(load * figures.length), figures.length - 1)];
             for (const [a, b] of bondsOf(node)) figure.line(centerOf(structure, a), centerOf(structure, b));
             for (const contact of node.anchors) anchors.outline(patchSolid(structure, contact));
         }

@@ -44,7 +44,7 @@ export function structureOf(prop: Prop): Structure {
 /** After a reset. As a whole prop does, a structure whose supports are still missing falls again. */
 export function restoreFooting(prop: Prop, footing: Footing): void {
     if (!isPartial(prop) || !prop.assets.fracture?.set.value.tree) return;
-    structureOf(prop).footing = footing;
+    structureOf(prop).footing = { ...footing, isProvisional: false };
     prop.registry.structures.suspects.add(prop);
 }
 

@@ -64,6 +64,11 @@ export class PropSite implements Site {
         return { obstacles: [...fixed, ...toObstacles(structure, former)], holdFast: false };
     }
 
+    goneAnchorsOf(structure: Structure): Obstacle[] {
+        const prop = this.props.get(structure)!;
+        return keepsSupports(prop) ? [] : toObstacles(structure, prop.goneSupports);
+    }
+
     /** All that was ever under it or beside it, as that was built. */
     private keptSupportsOf(prop: Prop): Solid[] {
         const { structure, goneSupports, box } = prop;
