@@ -97,7 +97,7 @@ export function collectStats(runtime: Runtime): Stats {
         shapes: sumOf(({ backend }) => backend?.shapeCount ?? 0),
         heapBytes: heap.used,
         pools: world.pools.length,
-        batches: renderer.batches.size,
+        batches: renderer.batches.size - renderer.warmingUp.size,
         timers: world.lifetimes.expiries.size,
         queues: {
             admission: counts[State.Pending],

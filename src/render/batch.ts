@@ -27,17 +27,18 @@ export interface BatchStyle extends MeshSphere {
 /** The 32-bit words in the row of one instance: a matrix and a colour. */
 export const ROW_WORDS = InstanceRow.Words;
 const ROW_BYTES = ROW_WORDS * 4;
+const FIRST_CAPACITY = 16;
 
 /** Instances that are drawn and culled together: one vertex buffer, and a mesh instance for each sub-mesh. */
 export class Batch implements Drawable, RowList {
     count = 0;
-    slots = new Int32Array(0);
+    slots = new Int32Array(FIRST_CAPACITY);
     readonly meshInstances: MeshInstance[];
     queued = false;
     private words = new Uint32Array(0);
     private floats = new Float32Array(0);
     private buffer: VertexBuffer | null = null;
-    private dirty = new Uint8Array(0);
+    private dirty = new Uint8Array(FIRST_CAPACITY);
     private firstDirty = Infinity;
     private lastDirty = -1;
     private readonly bounds = new Bounds();
@@ -97,22 +98,30 @@ export class Batch implements Drawable, RowList {
         this.updateAll();
     }
 
-    upload(): number {
-        if (this.count === 0) {
+    upload(isWarmingUp: boolean): number {
+        if (this.count === 0 && !isWarmingUp) {
             this.onEmpty();
             return 0;
         }
         if (this.slots.length > 1024 && this.slots.length > this.count * 4) this.resize(this.count * 2);
+        const isResized = this.words.length !== this.slots.length * ROW_WORDS;
+        if (isResized) {
+            this.words = new Uint32Array(this.slots.length * ROW_WORDS);
+            this.floats = new Float32Array(this.words.buffer);
+        }
         // Fitting the bounds visits every row, so it waits for as many changes as there are rows.
-        if (this.changesSinceFit >= this.count) this.writeAllRows();
+        if (isResized || this.changesSinceFit >= this.count) this.writeAllRows();
         else this.writeDirtyRows();
-        const isBufferCurrent = this.buffer?.lock() === this.words.buffer;
-        const bytes = isBufferCurrent ? this.uploadRange() : this.replaceBuffer();
+        const bytes = isResized ? this.replaceBuffer() : this.uploadRange();
         this.firstDirty = Infinity;
         this.lastDirty = -1;
 
+        if (this.count === 0) this.bounds.add(0, 0, 0, 0);
         setBounds(this.meshInstances, this.bounds);
-        for (let i = 0; i < this.meshInstances.length; i++) this.meshInstances[i].instancingCount = this.count;
+        for (let i = 0; i < this.meshInstances.length; i++) {
+            this.meshInstances[i].instancingCount = Math.max(this.count, 1);
+            this.meshInstances[i].cull = this.count > 0;
+        }
         return bytes;
     }
 
@@ -180,11 +189,10 @@ export class Batch implements Drawable, RowList {
         if (!this.queued) this.renderer.queue(this);
     }
 
+    /** The rows follow at the next upload, once for any number of calls. */
     private resize(capacity: number): void {
         this.slots = resized(this.slots, Math.ceil(capacity));
         this.dirty = resized(this.dirty, this.slots.length);
-        this.words = resized(this.words, this.slots.length * ROW_WORDS);
-        this.floats = new Float32Array(this.words.buffer);
     }
 
     private uploadRange(): number {

@@ -20,16 +20,21 @@ export class InstanceSink implements PoseSink {
     private readonly regions: Regions[];
     /** The game's own materials are drawn until an instance has a colour, or a scale that is uneven or negative. */
     private usesDerivedMaterials = false;
+    private hasDrawn = false;
 
     constructor(private readonly renderer: Renderer, style: BatchStyle) {
         this.style = { ...style };
         this.sources = style.materials;
         this.regions = [false, true].map(mirrored => new Regions(renderer, this.style, mirrored));
+        renderer.warmUp(this.createMovingBatch(0));
     }
 
     draw(slot: Slot): void {
         const { table } = this.renderer, { scale, color, state } = table;
         const x = scale[slot * 3], y = scale[slot * 3 + 1], z = scale[slot * 3 + 2];
+        // An instance brings the shaders that it needs.
+        if (!this.hasDrawn) this.renderer.warmingUp.delete(this.moving[0]!);
+        this.hasDrawn = true;
         if (!this.usesDerivedMaterials) {
             const isUniform = x >= 0 && Math.abs(x - y) + Math.abs(x - z) <= x * 1e-4;
             if (color[slot] !== WHITE || !isUniform) this.deriveMaterials();

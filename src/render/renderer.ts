@@ -13,8 +13,11 @@ import { StateView } from './state-view';
 export interface Drawable extends Layered {
     /** Whether the batch is in the renderer's queue for `upload`. */
     queued: boolean;
-    /** Sends what has changed to the GPU, and returns its size in bytes. */
-    upload(): number;
+    /**
+     * Sends what has changed to the GPU, and returns its size in bytes.
+     * @param isWarmingUp - Whether an empty batch must draw one instance of no size, unculled. See `warmUp`.
+     */
+    upload(isWarmingUp: boolean): number;
     /** Sets the materials and the instances' colours again, after colouring by state is switched on or off. */
     restyle?(): void;
 }
@@ -27,6 +30,8 @@ export class Renderer {
     /** The materials for `ROW_FEED`. */
     readonly materials: InstanceMaterials;
     readonly batches = new Set<Drawable>();
+    /** Those that `warmUp` has been asked for since the last upload. */
+    readonly warmingUp = new Set<Drawable>();
     readonly rows = new RowIndex();
     uploadedBytes = 0;
     /** Null unless instances are coloured by state. */
@@ -80,7 +85,21 @@ export class Renderer {
 
     detach(batch: Drawable): void {
         this.batches.delete(batch);
+        this.warmingUp.delete(batch);
         removeFromLayers(batch, this.app.scene.layers);
+    }
+
+    /** Detaches a batch that will come back. Its materials must be derived ones. */
+    shelve(batch: Drawable): void {
+        this.detach(batch);
+        // The engine keeps the shaders in its layers up to date without noting so, and would drop them on their return.
+        for (const { material } of batch.meshInstances) material!._shaderVersion = this.app.scene._shaderVersion;
+    }
+
+    /** Has an attached batch drawn for a frame even if it is empty, so that its first instance waits for no shader. */
+    warmUp(batch: Drawable): void {
+        this.warmingUp.add(batch);
+        this.queue(batch);
     }
 
     /** Has a batch uploaded before the next render. */
@@ -97,9 +116,10 @@ export class Renderer {
 
     upload(): void {
         while (this.queued.length > 0) {
-            const batch = this.queued.pop()!;
+            const batch = this.queued.pop()!, isWarmingUp = this.warmingUp.delete(batch);
             batch.queued = false;
-            if (this.batches.has(batch)) this.uploadedBytes += batch.upload();
+            if (this.batches.has(batch)) this.uploadedBytes += batch.upload(isWarmingUp);
+            if (isWarmingUp) this.queueForNextFrame(batch);
         }
         while (this.queuedForNextFrame.length > 0) this.queue(this.queuedForNextFrame.pop()!);
     }

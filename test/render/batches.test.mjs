@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import * as pc from 'playcanvas';
 import { FlockManager } from '../../dist/instanced-physics.mjs';
-import { addEntity, addScript } from '../support/destructibles.mjs';
+import { addEntity, addPrepared, addScript, drawsOf } from '../support/destructibles.mjs';
 import { range, useGame, v3 } from '../support/game.mjs';
 import { boxMesh, verticesOf } from '../support/meshes.mjs';
 import { rest } from '../support/scenes.mjs';
@@ -25,6 +25,30 @@ describe('batches', () => {
             actor.entity.render.meshInstances.map(each => each.material)
         );
         expect(a.instancingData.vertexBuffer).to.equal(b.instancingData.vertexBuffer);
+    });
+
+    test('have their shaders before the first spawn', (game) => {
+        const actor = game.addActor(), { shaders } = game.app.graphicsDevice;
+        game.frames(2);
+        const count = shaders.length;
+        expect(game.batches()).to.have.length(0);
+        actor.spawn();
+        expect([inView(game), shaders.length]).to.deep.equal([1, count]);
+    });
+
+    test('of debris and chips look no shader up at the first break', async (game) => {
+        const prop = await addPrepared(game);
+        game.frames(3);
+        const { prototype } = pc.StandardMaterial, { getShaderVariant } = prototype;
+        let lookUps = 0;
+        prototype.getShaderVariant = function (...args) {
+            lookUps++;
+            return getShaderVariant.apply(this, args);
+        };
+        prop.break();
+        game.frames();
+        prototype.getShaderVariant = getShaderVariant;
+        expect([lookUps, drawsOf(game).length, drawsOf(game, 'Chips').length]).to.deep.equal([0, 2, 1]);
     });
 
     test('follow their instances, not their owner', (game) => {
@@ -74,6 +98,7 @@ describe('batches', () => {
 
     test('split a crowded region, and go when they are empty', (game) => {
         const actor = game.addActor({}, { size: 0.1 });
+        game.frames();
         game.drawOnce();
         const buffers = game.app.graphicsDevice.buffers.size;
         actor.spawnBatch({ positions: rest(10000).positions.map(value => value / 3), stored: true });

@@ -54,8 +54,6 @@ export class Chips implements Drawable {
     /** Chips are numbered in the order of emission. All before `first` have expired, and `next` is yet to come. */
     private first = 0;
     private next = 0;
-    /** The first frame draws one chip of no size, so that the shader is compiled before it is needed. */
-    private isWarmingUp = true;
 
     constructor(private readonly renderer: Renderer, private readonly environment: ChipEnvironment) {
         const { device, format, materials } = renderer;
@@ -65,6 +63,7 @@ export class Chips implements Drawable {
         meshInstance.setInstancing(this.buffer, true);
         this.meshInstances = [setShadows(meshInstance, { castShadows: false, receiveShadows: true })];
         this.show();
+        renderer.warmUp(this);
     }
 
     get isIdle(): boolean {
@@ -92,14 +91,12 @@ export class Chips implements Drawable {
         this.show();
     }
 
-    upload(): number {
+    upload(isWarmingUp: boolean): number {
         const [meshInstance] = this.meshInstances;
-        const { isWarmingUp } = this;
-        this.isWarmingUp = false;
         let rows = this.writeRows();
         if (rows === 0) {
             if (!isWarmingUp) {
-                this.renderer.detach(this);
+                this.renderer.shelve(this);
                 return 0;
             }
             rows = 1;

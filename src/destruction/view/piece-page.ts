@@ -75,7 +75,6 @@ export class PiecePage implements Drawable {
     private capacity = 0;
     private poses!: Float32Array;
     private texture: Texture | undefined;
-    private isWarmingUp = false;
 
     constructor(private readonly renderer: Renderer, private readonly meshes: PieceMeshes, readonly style: PageStyle) {
         const node = new GraphNode('Debris');
@@ -106,12 +105,6 @@ export class PiecePage implements Drawable {
         this.parameters = parameters;
         this.parametersKey = keyOfParameters(parameters);
         return this;
-    }
-
-    /** Draws the page once while it is empty, so that the first break does not wait for shaders to compile. */
-    warmUp(): void {
-        this.isWarmingUp = true;
-        this.markChanged();
     }
 
     /**
@@ -158,12 +151,10 @@ export class PiecePage implements Drawable {
         this.renderer.queue(this);
     }
 
-    upload(): number {
-        const { sinks, isWarmingUp } = this;
-        this.isWarmingUp = false;
-        if (isWarmingUp) this.renderer.queueForNextFrame(this);
+    upload(isWarmingUp: boolean): number {
+        const { sinks } = this;
         if (sinks.length === 0 && !isWarmingUp) {
-            this.renderer.detach(this);
+            this.renderer.shelve(this);
             return 0;
         }
         if (sinks.length > this.capacity) this.grow();

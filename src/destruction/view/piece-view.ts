@@ -55,7 +55,8 @@ export class PieceView {
     }
 
     warmUp(): void {
-        this.pages[0].warmUp();
+        this.pages[0].markChanged();
+        this.renderer.warmUp(this.pages[0]);
     }
 
     /** Adds a broken copy, to a page of copies with equal parameters. See `PiecePage.open`. */
