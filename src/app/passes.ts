@@ -10,7 +10,7 @@ import { observeTime, scaleStopThresholds } from '../instances/passes/time-budge
 import { hasTimeBudget } from '../instances/state/predicates';
 import type { ReviewedActor, Runtime } from './runtime';
 
-const HULLS_PER_FRAME = 16;
+const HULLS_PER_FRAME = 32;
 /** Seconds that Ammo may take to load before it is missed. A game may start first, as @playcanvas/react does. */
 const AMMO_LOAD_TIME = 5;
 /** The actors that are reviewed in a frame with no sign of a change. */

@@ -1,11 +1,19 @@
 import type { Vector } from '../core/vector';
-import { cross, dot, length, normalize, subtract, vector } from '../core/vector';
+import { copy, cross, dot, length, normalize, subtract, vector } from '../core/vector';
 
 /** A flat side of a hull. */
 export interface HullFace {
     readonly normal: Vector;
     /** Indices of points, counter-clockwise from outside. */
     readonly corners: number[];
+}
+
+interface Triangle {
+    readonly a: number;
+    readonly b: number;
+    readonly c: number;
+    readonly normal: Vector;
+    readonly area: number;
 }
 
 /** A triangle joins a face only if their normals agree to this cosine, which tells a sheet's two sides apart. */
@@ -19,25 +27,32 @@ const otherEdge = vector();
  * @param tolerance - How far a point may be behind the plane of a face, and yet belong to it.
  */
 export function mergeFaces(points: Vector[], triangles: ArrayLike<number>, tolerance: number): HullFace[] {
-    const faces: HullFace[] = [];
-    let rest = Array.from({ length: triangles.length / 3 }, (_, i) => describeTriangle(points, triangles, i * 3))
-        .filter(({ area }) => area > 0)
-        // The largest triangle has the most exact normal.
-        .sort((a, b) => b.area - a.area);
-    while (rest.length > 0) {
-        const { normal, corners: [first] } = rest[0], lowest = dot(points[first], normal) - tolerance;
-        const isOnFace = (point: number): boolean => dot(points[point], normal) >= lowest;
-        const corners = points.map((_, i) => i).filter(isOnFace);
-        faces.push({ normal, corners: outlineOf(points, corners, normal) });
-        rest = rest.slice(1).filter(other => !(dot(other.normal, normal) > SAME_SIDE && other.corners.every(isOnFace)));
+    const faces: HullFace[] = [], rest: Triangle[] = [];
+    for (let at = 0; at < triangles.length; at += 3) {
+        const a = triangles[at], b = triangles[at + 1], c = triangles[at + 2];
+        cross(edge, subtract(edge, points[b], points[a]), subtract(otherEdge, points[c], points[a]));
+        const normal = copy(vector(), edge), area = normalize(normal) / 2;
+        if (area > 0) rest.push({ a, b, c, normal, area });
     }
-    return faces.filter(({ corners }) => corners.length >= 3);
-}
-
-function describeTriangle(points: Vector[], triangles: ArrayLike<number>, at: number): HullFace & { area: number } {
-    const corners = [triangles[at], triangles[at + 1], triangles[at + 2]], [a, b, c] = corners.map(i => points[i]);
-    const normal = cross(vector(), subtract(edge, b, a), subtract(otherEdge, c, a)), area = normalize(normal) / 2;
-    return { normal, corners, area };
+    // The largest triangle has the most exact normal.
+    rest.sort((first, second) => second.area - first.area);
+    const isOnFace: boolean[] = [];
+    while (rest.length > 0) {
+        const { normal, a } = rest[0], lowest = dot(points[a], normal) - tolerance, onFace: number[] = [];
+        for (let i = 0; i < points.length; i++) {
+            isOnFace[i] = dot(points[i], normal) >= lowest;
+            if (isOnFace[i]) onFace.push(i);
+        }
+        const corners = outlineOf(points, onFace, normal);
+        if (corners.length >= 3) faces.push({ normal, corners });
+        let kept = 0;
+        for (let i = 1; i < rest.length; i++) {
+            const other = rest[i], isInPlane = isOnFace[other.a] && isOnFace[other.b] && isOnFace[other.c];
+            if (!(isInPlane && dot(other.normal, normal) > SAME_SIDE)) rest[kept++] = other;
+        }
+        rest.length = kept;
+    }
+    return faces;
 }
 
 /** The convex polygon around some points of a plane, by Andrew's monotone chain. */
@@ -51,12 +66,15 @@ function outlineOf(points: Vector[], indices: number[], normal: Vector): number[
         const least = length(edge) * length(otherEdge) * 1e-4;
         return dot(cross(edge, edge, otherEdge), normal) > least;
     };
-    return [sorted, [...sorted].reverse()].flatMap((order) => {
-        const chain: number[] = [];
-        for (const next of order) {
-            while (chain.length >= 2 && !turnsLeft(chain[chain.length - 2], chain[chain.length - 1], next)) chain.pop();
-            chain.push(next);
+    const outline: number[] = [];
+    for (let side = 0; side < 2; side++, sorted.reverse()) {
+        const start = outline.length;
+        for (const next of sorted) {
+            let end = outline.length;
+            for (; end >= start + 2 && !turnsLeft(outline[end - 2], outline[end - 1], next); end--) outline.pop();
+            outline.push(next);
         }
-        return chain.slice(0, -1);
-    });
+        outline.pop();
+    }
+    return outline;
 }
