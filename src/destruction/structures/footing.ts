@@ -24,17 +24,22 @@ export function needsFooting({ graph, peak, adrift }: Sweep): boolean {
 export function found(graph: LoadGraph, site: Site): void {
     const region = new Set(graph.frames.keys()), unfounded = unfoundedIn(graph);
     const isProvisional = graph.border.length > 0;
-    const undo = [...region].map(restoreDeparted), weigh = (): Sweep => new Sweep(new LoadGraph(region, site, true));
-    const first = weigh(), pins = findPins(first, unfounded, site.gravity);
+    const first = weighBefore(region, site), pins = findPins(first, unfounded, site.gravity);
     for (const structure of unfounded) {
         const { reinforcement = 1, pinned = [] } = structure.footing ?? {};
         structure.footing = { reinforcement, pinned: [...pinned, ...pins.get(structure) ?? []], isProvisional };
     }
     const renewed = isProvisional ? unfounded : region;
-    const peak = (pins.size > 0 ? weigh() : first).cuts
+    const peak = (pins.size > 0 ? weighBefore(region, site) : first).cuts
         .reduce((most, { node, load }) => (renewed.has(node.structure) ? Math.max(most, load) : most), MAX_BUILT_LOAD);
     for (const { footing } of renewed) footing!.reinforcement *= peak / MAX_BUILT_LOAD;
+}
+
+/** Weighs a region as it was before its departures, and before its supports went. */
+export function weighBefore(region: ReadonlySet<Structure>, site: Site): Sweep {
+    const undo = [...region].map(restoreDeparted), sweep = new Sweep(new LoadGraph(region, site, true));
     for (const each of undo) each();
+    return sweep;
 }
 
 function unfoundedIn({ frames, border }: LoadGraph): Set<Structure> {

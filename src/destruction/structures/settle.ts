@@ -1,9 +1,10 @@
 // Decides what falls. It depends on nothing but the structures and what is fixed around them, and is done at once, so
 // the same damage leaves the same pieces standing however the frames fall.
+import type { Vector } from '../../core/vector';
 import type { Cluster } from '../assets/cluster-tree';
 import { findTouches } from './contacts';
 import { measureLoads, takeDetour } from './detour';
-import { found, needsFooting } from './footing';
+import { found, needsFooting, weighBefore } from './footing';
 import type { LoadNode } from './frame';
 import { growRegion } from './load-graph';
 import { departedClusters } from './parts';
@@ -21,16 +22,20 @@ import { Sweep } from './weakest-cut';
  */
 export function settle(first: Structure, size: number, site: Site): Set<Structure> {
     const region = new Set([first]);
-    let focus;
+    let focus: Vector | undefined;
     for (;;) {
         addUncovered(region, site);
         const graph = growRegion(region, size, site, focus), sweep = new Sweep(graph);
+        const isWhole = graph.border.length === 0;
         if (needsFooting(sweep)) {
             found(graph, site);
+        } else if (sweep.peak > 1 && !isWhole && weighBefore(region, site).peak > 1) {
+            // It was built so, and only the whole building can be founded for that.
+            size = Infinity;
         } else if (sweep.peak > 1 || sweep.adrift.length > 0) {
             releaseNodes(sweep.falling());
-        } else if (graph.border.length === 0) {
-            measureLoads(sweep);
+        } else if (isWhole) {
+            if (region.size > 1) measureLoads(sweep);
             return region;
         } else {
             const scar = new Scar(graph, site);

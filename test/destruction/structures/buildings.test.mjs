@@ -122,6 +122,19 @@ describe('a hit in a building', () => {
         expect(left).to.be.above(3);
     });
 
+    test('brings down nothing that was too weak as it was built, wherever small hits start', async (game) => {
+        const props = [];
+        for (const i of range(12)) {
+            const position = i < 4 ? [0, i * 3, 0] : [i - 4, 12, 0];
+            props.push(await addStructure(game, POST, { pieces: 200, strength: 0.005 }, { position }));
+        }
+        for (const i of [4, 3, 5, 4, 3, 8, 5, 2, 4]) {
+            const { health } = props[i], point = v3(0, 2.9 - (300 - health) / 4, 0.5);
+            props[i].applyDamage(2.5, { point: point.add(props[i].entity.getPosition()) });
+        }
+        expect(Math.min(...props.map(({ healthFraction }) => healthFraction))).to.be.above(0.95);
+    });
+
     test('drops the storey above the walls that it takes, which merely touches the next bay', async (game) => {
         const props = await addBuilding(game, 2, 2);
         for (const wall of props.slice(0, 2)) wall.break();
