@@ -4,7 +4,7 @@ import { OctreeSweep } from './octree-sweep';
 import type { Vector } from './vector';
 
 /** The items of an octree: spheres, by index. The arrays may be replaced between calls. */
-export interface Spheres {
+interface Spheres {
     readonly position: Float32Array;
     readonly radius: Float32Array;
 }

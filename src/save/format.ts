@@ -10,7 +10,7 @@ export const enum Status { Rest = 3, Gravity = 4, Asleep = 8, Moving = 16, Timed
 export const enum Rest { Simulated, Disabled, Frozen, Stored }
 
 /** The most instances, agents of a flock, or props. */
-export const MAX_COUNT = 1_000_000;
+const MAX_COUNT = 1_000_000;
 /** The most actors, flocks, groups of debris, or pieces of one breakable. */
 const MAX_GROUPS = 2 ** 16;
 /** Instances may fall past where a game can put them. */

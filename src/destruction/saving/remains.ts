@@ -11,7 +11,7 @@ import type { Prop } from '../hosts/entity/prop';
 import type { BreakablePool } from '../hosts/instances/breakable-pool';
 
 /** Where debris came from, if its owner is gone. */
-export interface Origin extends Pick<SavedDebris, 'scale' | 'parts'> {
+interface Origin extends Pick<SavedDebris, 'scale' | 'parts'> {
     readonly formerOwner: SaveId;
 }
 

@@ -1,8 +1,5 @@
-// What props and breakable instances save alike.
-import type { Quaternion } from '../../core/quaternion';
-import type { Vector } from '../../core/vector';
-import { isZero, toArray } from '../../core/vector';
-import type { SavedHealth, SavedMotion } from '../../save/format';
+// The health of a prop or a breakable instance, to and from a save.
+import type { SavedHealth } from '../../save/format';
 import type { Health } from '../breakables/health';
 
 /** Null if it has all of its health, or none. */
@@ -17,11 +14,4 @@ export function restoreHealth(health: Health, saved: SavedHealth | null): void {
     if (!saved) return;
     health.points = Math.min(saved.points, health.points) || health.points;
     health.state = saved.isDamaged ? 'damaged' : 'intact';
-}
-
-export function captureMotion(
-    position: Vector, { x, y, z, w }: Quaternion, velocity: Vector, spin: Vector
-): SavedMotion {
-    const velocities = isZero(velocity) && isZero(spin) ? null : [velocity, spin].flatMap(toArray);
-    return { position: toArray(position), rotation: [x, y, z, w], velocities };
 }

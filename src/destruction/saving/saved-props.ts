@@ -19,7 +19,8 @@ import { isPartial } from '../hosts/structure/partial-props';
 import { refreshStructure } from '../hosts/structure/show-structure';
 import type { Remains } from './remains';
 import { identifyProp } from './remains';
-import { captureHealth, captureMotion, restoreHealth } from './saved-health';
+import { captureHealth, restoreHealth } from './saved-health';
+import { captureMotion } from './saved-motion';
 import { captureStructure, putStillIslandsToSleep, restoreStructure } from './saved-structure';
 
 /** In the order of a save. A prop that has never been enabled is a template, and no part of the level. */

@@ -11,7 +11,7 @@ import { assign } from '../structures/parts';
 import { localCenter } from '../structures/spaces';
 import type { Structure } from '../structures/structure';
 import { MAX_BUILT_LOAD, RigidPart } from '../structures/structure';
-import { captureMotion } from './saved-health';
+import { captureMotion } from './saved-motion';
 
 /** Null if it is as it was built. */
 export function captureStructure({ structure }: Prop): SavedStructure | null {

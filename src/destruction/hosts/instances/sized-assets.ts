@@ -12,7 +12,7 @@ import type { FractureCache } from '../../assets/fracture-cache';
 import type { PropConfig } from '../../profiles/config';
 
 /** The assets for instances of about one scale. */
-export interface SizeClass {
+interface SizeClass {
     /** See `classify`. */
     readonly place: Vector;
     readonly isMirrored: boolean;
