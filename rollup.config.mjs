@@ -3,7 +3,6 @@ import { dts } from 'rollup-plugin-dts';
 import { compileWasm } from './tools/compile-wasm.mjs';
 import { dropEmptyFields } from './tools/drop-empty-fields.mjs';
 import { bundleWorker, inline } from './tools/inline.mjs';
-import { inlineNumbers } from './tools/inline-numbers.mjs';
 import { markPure } from './tools/mark-pure.mjs';
 import { orderByLevel } from './tools/order-by-level.mjs';
 import { publicTypes } from './tools/public-types.mjs';
@@ -23,7 +22,6 @@ export default [
             typescript({ noEmitOnError: true, outDir: 'dist' }),
             orderByLevel(),
             dropEmptyFields(),
-            inlineNumbers(),
             markPure()
         ],
         output: {
