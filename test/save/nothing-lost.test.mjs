@@ -4,6 +4,7 @@ import { DestructibleComponent } from '../../dist/instanced-physics.mjs';
 import { addEntity, addPrepared, addProp, addScript, massOf, recordEvents } from '../support/destructibles.mjs';
 import { Game, range, useGame, v3 } from '../support/game.mjs';
 import { checkInvariants } from '../support/invariants.mjs';
+import { slow } from '../support/slow.mjs';
 import { MASONRY } from '../support/structures.mjs';
 
 const LASTING = { pieces: 6, persistent: true, sound: 'none' };
@@ -94,6 +95,21 @@ describe('a save, in its own app and in a new one', () => {
         game.app.root.findByName('Root').destroy();
         expect(game.sim.save({ include: ['props'] })).to.have.length(18);
     }));
+
+    test(slow('stops growing in a game that makes, breaks and destroys props without end'), (game) => {
+        const sizeAfter = (from, to) => {
+            for (let x = from; x < to; x++) {
+                const entity = addEntity(game.app, { position: [x, 9, 0] });
+                addScript(entity, DestructibleComponent, { mode: 'none', physics: 'none', sound: 'none' }).break();
+                entity.destroy();
+                if (x % 100 === 0) game.frames();
+            }
+            return game.sim.save({ include: ['props'] }).length;
+        };
+        const [half, full, later] = [sizeAfter(0, 5000), sizeAfter(5000, 10000), sizeAfter(10000, 11000)];
+        expect(full).to.be.above(half * 1.9);
+        expect(later).to.be.closeTo(full, full / 100);
+    });
 
     test.withOwnGames('has the parts that came away whole, and none that were hidden', () => reload(async (game) => {
         const entity = addEntity(game.app);

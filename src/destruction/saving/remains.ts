@@ -15,8 +15,10 @@ interface Origin extends Pick<SavedDebris, 'scale' | 'parts'> {
     readonly formerOwner: SaveId;
 }
 
-/** A grave records a broken prop whose entity is gone. It is small, since a game may break props without end. */
+/** A grave records a broken prop whose entity is gone. */
 const enum Grave { Place, LootSeed, LootDrawn, Stride }
+/** For one name. No scene has so many, but a game may make and break props without end. */
+const MAX_GRAVES = 10000;
 
 export class Remains {
     readonly orphans = new WeakMap<DebrisGroup, Origin>();
@@ -38,6 +40,7 @@ export class Remains {
         let at = 0;
         while (at < rows.length && !Object.is(rows[at + Grave.Place], place ?? NaN)) at += Grave.Stride;
         rows.splice(at, Grave.Stride, place ?? NaN, loot?.seed ?? NaN, loot?.drawn ?? NaN);
+        if (rows.length > MAX_GRAVES * Grave.Stride) rows.splice(0, Grave.Stride);
         graves.set(name, rows);
     }
 
