@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { CollisionHitSender, ProjectileHitSender } from '../../dist/instanced-physics.mjs';
+import { CollisionHitSender, DestructibleComponent, ProjectileHitSender } from '../../dist/instanced-physics.mjs';
 import { loadFixedAmmo } from '../support/ammo.mjs';
 import { addPrepared, addProp, addScript } from '../support/destructibles.mjs';
-import { describeOnEachBackend, useGame, v3 } from '../support/game.mjs';
+import { describeOnEachBackend, range, useGame, v3 } from '../support/game.mjs';
 
 let ammo;
 const loadAmmo = () => (ammo ??= loadFixedAmmo());
@@ -68,3 +68,19 @@ describeOnEachBackend('debris in the way of what deals damage', () => {
         expect(Math.max(...block.debris.map(id => game.instances.getLinearVelocity(id).length()))).to.be.below(10);
     });
 }, { isSlowInWorker: true });
+
+describe('debris that a stack of breakable instances comes down on', () => {
+    const test = useGame({ simulation: 'fast' });
+
+    test('stays on the floor and comes to rest, and does not rise through the stack', async (game) => {
+        const debris = await addHeap(game, { profile: 'wood' }), actor = game.addActor({}, { size: 3 });
+        addScript(actor.entity, DestructibleComponent, { mode: 'none' });
+        for (const i of range(2)) actor.spawn({ position: v3(0, 2.6 + i * 3, 0) });
+        game.seconds(1);
+        for (let i = 0; i < 4; i++) {
+            game.seconds(1);
+            expect(Math.max(...debris.map(id => game.at(id).y))).to.be.below(1.5);
+        }
+        expect(game.stats.awake).to.equal(0);
+    });
+});

@@ -1,6 +1,7 @@
 // Turns a pair's patches into its manifolds. The old manifolds' impulses are handed on, to start the solver from.
 import { FLATNESS_SHARE, MAX_FLATNESS } from '../../../../instances/data/contact-rules';
 import { BodyKind } from '../../layout';
+import { isDeep } from '../broad/burial';
 import { Body } from '../data/body';
 import { Manifold, NO_MANIFOLD, NO_POINT } from '../data/manifold';
 import { Pair } from '../data/pair';
@@ -31,6 +32,10 @@ export function updateManifolds(pair: Pair, a: Body, b: Body): void {
         if (match) old = without(old, match);
         const manifold = match ? match : createManifold(a, b);
         takePatch(manifold, patch);
+        if (isOverrun(manifold)) {
+            destroy(manifold);
+            continue;
+        }
         manifold.next = pair.manifold;
         pair.manifold = manifold;
     }
@@ -39,6 +44,15 @@ export function updateManifolds(pair: Pair, a: Body, b: Body): void {
         destroy(old);
         old = next;
     }
+}
+
+/**
+ * Debris that its plough has come down on is left lying inside that. No push could free it, and as a buried body it
+ * would rise through a whole stack.
+ * @inline
+ */
+function isOverrun(manifold: Manifold): bool {
+    return manifold.plough !== null && manifold.a.kind !== BodyKind.Mesh && isDeep(manifold);
 }
 
 /** Surfaces combine as they do in the engine, by their products. */
