@@ -41,6 +41,18 @@ describeOnSolver('what pushes the solver\'s instances', () => {
         expect(game.at(id).x).to.be.closeTo(0.9, 0.01);
     });
 
+    test('a kinematic entity that has just stopped is met where it stands', (game) => {
+        const actor = game.addActor({ gravity: false }, { size: 0.5 });
+        const entity = game.addBox([-2.6, 5, 0], [0.5, 0.5, 0.5], { type: 'kinematic' });
+        const id = actor.spawn({ position: v3(0.6, 5, 0), linearVelocity: v3(-1, 0, 0) });
+        for (let n = 0; n < 10; n++) {
+            entity.translate(0.2, 0, 0);
+            game.frames();
+        }
+        const depth = peakOver(game, 40, () => entity.getPosition().x + 0.75 - game.at(id).x);
+        expect(depth).to.be.closeTo(0, 0.02);
+    });
+
     for (const mass of [100, 5000]) {
         test(`a crate of ${mass} kg that lands on a sleeping box at 7 m/s stays on top`, (game) => {
             const id = game.addActor({ mass: 100 }, { size: 0.5 }).spawn({ position: v3(0, 0.25, 0) });

@@ -2,6 +2,7 @@
 import { BodyRow, Role, Trait } from '../../layout';
 import { checkFatBox } from '../broad/fat-box';
 import { addBody } from '../broad/lifecycle';
+import { refreshPairsOf } from '../broad/pairs';
 import { fallAsleep, halt, markDisturbed, wake, watchSleeper } from '../broad/sleep';
 import { interruptStride } from '../broad/stride';
 import { Body, BodyFlag, COLLIDER_ROOT_INVERSE_INERTIA, NEVER } from '../data/body';
@@ -101,10 +102,16 @@ export function finishAiming(stopsOthers: bool): void {
     for (let i = 0; i < movingColliders.size; i++) {
         const collider = movingColliders.at(i);
         if (collider.has(BodyFlag.Aimed) || !stopsOthers) movingColliders.set(kept++, collider);
-        else halt(collider);
+        else stopCollider(collider);
         collider.flags &= ~BodyFlag.Aimed;
     }
     movingColliders.size = kept;
+}
+
+/** Its pairs have not been charged for its last move, which halting forgets. */
+function stopCollider(collider: Body): void {
+    halt(collider);
+    refreshPairsOf(collider);
 }
 
 function takeShape(body: Body, command: Command): void {
