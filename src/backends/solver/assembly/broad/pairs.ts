@@ -1,6 +1,6 @@
 // Makes, activates and destroys pairs. A pair is active while either of its bodies is awake, so sleepers cost nothing.
 import { Body, BodyFlag } from '../data/body';
-import { ActivePair, NOT_ACTIVE, Pair, SPENT, firstPairOf } from '../data/pair';
+import { ANY_AXIS, ActivePair, NOT_ACTIVE, Pair, SPENT, firstPairOf } from '../data/pair';
 import { LIST_BYTES, List } from '../store/list';
 import { addressOf, create, destroy } from '../store/memory';
 import { fatShapesMeet } from './fat-box';
@@ -69,6 +69,7 @@ export function deactivatePairsOf(body: Body): void {
 function activate(pair: Pair): void {
     pair.activeIndex = activePairCount();
     const active = changetype<ActivePair>(activePairs.extend(ACTIVE_WORDS));
+    active.gapAxis = ANY_AXIS;
     active.a = pair.a;
     active.b = pair.b;
     active.budget = SPENT;
@@ -80,7 +81,8 @@ function deactivate(pair: Pair): void {
     const index = pair.activeIndex;
     if (index === NOT_ACTIVE) return;
     const gap = activePairAt(index), last = activePairAt(activePairCount() - 1);
-    v128.store(addressOf(gap), v128.load(addressOf(last)));
+    gap.gapAxis = last.gapAxis;
+    v128.store(addressOf(gap), v128.load(addressOf(last), 16), 16);
     gap.pair = last.pair;
     gap.pair.activeIndex = index;
     activePairs.size -= ACTIVE_WORDS;

@@ -104,9 +104,8 @@ export class Body {
     /** Its hull or mesh, and the factor for their points. */
     shape: usize;
     scale: f32;
-    firstPair: usize;
-    /** Its collision group in the low 16 bits, and its mask in the high ones. */
-    filter: u32;
+    kind: i32;
+    rounding: f32;
 
     /** How far it has moved and turned since it was last leaving. */
     driftShift: v128;
@@ -135,8 +134,9 @@ export class Body {
     /** The list of bodies that it is in, and its place there. */
     list: usize;
     listIndex: i32;
-    kind: i32;
-    rounding: f32;
+    firstPair: usize;
+    /** Its collision group in the low 16 bits, and its mask in the high ones. */
+    filter: u32;
 
     has(flag: i32): bool {
         return (this.flags & flag) !== 0;

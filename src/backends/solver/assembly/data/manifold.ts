@@ -48,7 +48,7 @@ export class Manifold {
     /** Metres: the torque that resists rolling, for each newton of load. */
     rollingResistance: f32;
     /** Which batches it goes into in this step. */
-    color: i32;
+    bin: i32;
     /** If one of its bodies ploughs the other: that one, which it never moves, wakes or holds up. */
     plough: Body | null;
     /** Rounds the record up to whole cache lines. */

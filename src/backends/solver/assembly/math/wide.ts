@@ -1,4 +1,4 @@
-import { ZERO, everyW, everyX, everyY, everyZ, mul, mulAdd, mulSub, sub } from './simd';
+import { ZERO, allX, allY, allZ, everyW, everyX, everyY, everyZ, mul, mulAdd, mulSub, sub } from './simd';
 
 export const WIDE_BYTES = 48;
 
@@ -38,6 +38,11 @@ export class Wide {
 
     dotWith(x: v128, y: v128, z: v128): v128 {
         return mulAdd(mulAdd(mul(this.x, x), this.y, y), this.z, z);
+    }
+
+    /** The dot products with one vector. @inline */
+    along(direction: v128): v128 {
+        return this.dotWith(allX(direction), allY(direction), allZ(direction));
     }
 
     setDifference(a: Wide, b: Wide): void {

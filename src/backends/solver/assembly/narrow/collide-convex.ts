@@ -1,9 +1,9 @@
 import { BodyKind, Role } from '../../layout';
 import { Body, BodyFlag } from '../data/body';
-import { Pair } from '../data/pair';
+import { ANY_AXIS, Pair } from '../data/pair';
 import { environment } from '../data/world';
-import { ZERO, absolute, greatestOf, laneEqualTo, negate, sub, withW } from '../math/simd';
-import { dot, flipIf, length, lengthSquared, normalize, reject } from '../math/vector';
+import { ZERO, absolute, greatestOf, laneEqualTo, most, negate, sub, withW } from '../math/simd';
+import { dot, flipIf, length, lengthSquared, normalize, reject, scale } from '../math/vector';
 import { findBoxSeparation } from './box-separation';
 import { SIDEWAYS, encounter, heightOfBOver, separation, shapeA, shapeB } from './encounter';
 import { POLYGON_BYTES, Polygon } from './polygon';
@@ -16,17 +16,21 @@ const top = changetype<Polygon>(memory.data(POLYGON_BYTES, 16));
 
 /** Finds the patch of two convex bodies, if they could touch in the step. Returns a gap that they have at least. */
 export function collideConvex(pair: Pair, a: Body, b: Body): f32 {
-    const toA = b.offsetTo(a), gapOfSpheres = length(toA) - a.radius - b.radius;
-    if (gapOfSpheres > encounter.reach) return gapOfSpheres;
+    const toA = b.offsetTo(a), distance = length(toA), gapOfSpheres = distance - a.radius - b.radius;
+    encounter.gapAxis = withW(scale(toA, -1 / distance), 0);
+    if (gapOfSpheres > encounter.margin + most(-dot(encounter.motion, encounter.gapAxis), 0)) return gapOfSpheres;
     shapeA.setBody(a, toA);
     shapeB.setBody(b, ZERO);
     const surroundings = (b.radius + encounter.reach) * 2;
-    if (a.kind === BodyKind.Box && a.radius > surroundings * 2) shapeA.cropBox(surroundings);
+    const isCropped = a.kind === BodyKind.Box && a.radius > surroundings * 2;
+    if (isCropped) shapeA.cropBox(surroundings);
 
     const areBoxes = a.kind === BodyKind.Box && b.kind === BodyKind.Box;
     if (areBoxes) findBoxSeparation(shapeA, shapeB, encounter.margin / 20, separation);
-    else findSeparation(shapeA, shapeB, guessAxis(pair, a), encounter.size, encounter.reach, separation);
-    pair.axis = separation.axis;
+    else findSeparation(shapeA, shapeB, guessAxis(pair, a), encounter.size, encounter.swing, separation, pair.corners);
+    pair.remember(separation.axis, areBoxes ? 0 : separation.corners);
+    // An axis that clears a part of a box may not clear the rest.
+    encounter.gapAxis = isCropped ? ANY_AXIS : withW(separation.axis, 1);
     const gap = separation.distance;
     if (gap > encounter.reachAlong(separation.axis)) return gap;
     if (a.role === Role.Collider && (addPointIfEngulfed(b, toA) || addPointsIfSkimming())) return gap;

@@ -85,11 +85,11 @@ function touchesFaceOnly(body: Body, normal: v128, height: f32, bend: f32): bool
 
 /** For the triangle in `shapeA`, over whose plane the body's lowest point has some height. Returns their gap. */
 function collideNearest(triangle: Triangle, body: Body, normal: v128, height: f32, isBelow: bool): f32 {
-    const size = encounter.size, reach = encounter.reach;
+    const size = encounter.size, swing = encounter.swing;
     if (isBelow || height > -encounter.margin * SHALLOW) {
-        findSeparation(shapeA, shapeB, isBelow ? culling.up : normal, size, reach, separation);
-    } else if (!findGap(shapeA, shapeB, normal, size, reach, separation)) {
-        findSeparation(shapeA, shapeB, guessAxis(body, normal), size, reach, separation);
+        findSeparation(shapeA, shapeB, isBelow ? culling.up : normal, size, swing, separation);
+    } else if (!findGap(shapeA, shapeB, normal, size, swing, separation)) {
+        findSeparation(shapeA, shapeB, guessAxis(body, normal), size, swing, separation);
     }
     const gap = separation.distance;
     if (gap > encounter.reachAlong(separation.axis)) return gap;

@@ -8,7 +8,7 @@ import { UNIT_X, UNIT_Y, addScaled, combine, cross, dot, length, lengthSquared, 
 import { Hull, indexAt } from './hull';
 import { Polygon } from './polygon';
 
-export const CONVEX_BYTES = 160;
+export const CONVEX_BYTES = 176;
 /** One triangle of a mesh. */
 const TRIANGLE = BodyKind.Mesh;
 const SQRT_HALF: f32 = 0.70710678;
@@ -29,10 +29,14 @@ export class Convex {
     inverseZ: v128;
     center: v128;
     half: v128;
+    /** Of shape B: its expected move against A. */
+    motion: v128;
     kind: i32;
     rounding: f32;
     hull: Hull;
     scale: f32;
+    /** The corner that `support` last gave, if it `hasCorners`. */
+    corner: i32;
     /** The hull's face that `supportingFace` last wrote. */
     private face: i32;
 
@@ -91,9 +95,20 @@ export class Convex {
     support(direction: v128): v128 {
         if (this.kind === TRIANGLE) return this.farthestCorner(direction);
         const local = this.toLocal(direction);
-        if (this.kind === BodyKind.Hull) return this.hullVertexAt(this.hull.farthestVertex(local));
+        if (this.kind === BodyKind.Hull) return this.hullVertexAt(this.corner = this.hull.farthestVertex(local));
+        this.corner = i32x4.bitmask(local) & 7;
         if (this.kind !== BodyKind.Cylinder) return this.pointAt(timesSign(this.half, local));
         return this.pointAt(addScaled(mul(timesSign(this.half, local), UNIT_Y), outwardOf(local), xOf(this.half)));
+    }
+
+    get hasCorners(): bool {
+        return this.kind !== BodyKind.Cylinder && this.kind !== TRIANGLE;
+    }
+
+    /** A hull's are its vertices. Otherwise the three bits are the signs of the coordinates. */
+    cornerAt(corner: i32): v128 {
+        if (this.kind === BodyKind.Hull) return this.hullVertexAt(corner);
+        return this.pointAt(timesSign(this.half, i32x4.mul(i32x4.splat(corner), i32x4(1 << 31, 1 << 30, 1 << 29, 0))));
     }
 
     /** As `support`, of the whole shape and along a unit vector. */

@@ -44,12 +44,12 @@ class Culling {
         outward.gather(cross(sub(b, a), front), cross(sub(c, b), front), cross(sub(a, c), front), normal);
         outward.setScaled(outward, div(splat(1), root(outward.dot(outward))));
         const distances = negate(outward.dotWith(everyX(a, b, c, a), everyY(a, b, c, a), everyZ(a, b, c, a)));
-        const closing = greater(negate(along(outward, encounter.motion)), ZERO);
+        const closing = greater(negate(outward.along(encounter.motion)), ZERO);
 
         const half = shapeB.half;
-        let extents = mulAdd(splat(shapeB.rounding), absolute(along(outward, shapeB.axisX)), allX(half));
-        extents = mulAdd(extents, absolute(along(outward, shapeB.axisY)), allY(half));
-        extents = mulAdd(extents, absolute(along(outward, shapeB.axisZ)), allZ(half));
+        let extents = mulAdd(splat(shapeB.rounding), absolute(outward.along(shapeB.axisX)), allX(half));
+        extents = mulAdd(extents, absolute(outward.along(shapeB.axisY)), allY(half));
+        extents = mulAdd(extents, absolute(outward.along(shapeB.axisZ)), allZ(half));
         const gaps = sub(distances, lesser(add(extents, splat(this.arc)), splat(this.radius)));
         this.gap = xOf(greatestOf(gaps));
         return lanesBelow(add(closing, splat(this.range)), gaps) !== 0;
@@ -58,7 +58,3 @@ class Culling {
 
 const outward = changetype<Wide>(memory.data(WIDE_BYTES, 16));
 export const culling = changetype<Culling>(memory.data(48, 16));
-
-function along(vectors: Wide, direction: v128): v128 {
-    return vectors.dotWith(allX(direction), allY(direction), allZ(direction));
-}

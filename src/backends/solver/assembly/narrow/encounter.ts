@@ -1,4 +1,5 @@
 import { Body } from '../data/body';
+import { ANY_AXIS } from '../data/pair';
 import { environment } from '../data/world';
 import { ZERO, least, most, negate, sub, wOf, withW } from '../math/simd';
 import { dot, length, reject } from '../math/vector';
@@ -31,6 +32,8 @@ export function marginOf(radius: f32): f32 {
 class Encounter {
     /** B's expected move against A. */
     motion: v128;
+    /** The direction of the gap that the pair's test has found. See `ActivePair.gapAxis`. */
+    gapAxis: v128;
     /** The radius of the smaller body. */
     size: f32;
     margin: f32;
@@ -40,7 +43,8 @@ class Encounter {
     reach: f32;
 
     set(a: Body, b: Body): void {
-        this.motion = sub(b.nextMotion, a.nextMotion);
+        this.motion = shapeB.motion = sub(b.nextMotion, a.nextMotion);
+        this.gapAxis = ANY_AXIS;
         this.size = least(a.radius, b.radius);
         this.margin = marginOf(this.size);
         this.swing = this.margin + wOf(a.nextMotion) + wOf(b.nextMotion);
@@ -102,7 +106,7 @@ class Encounter {
     }
 }
 
-export const encounter = changetype<Encounter>(memory.data(32, 16));
+export const encounter = changetype<Encounter>(memory.data(48, 16));
 
 /** The height of B's lowest point over a plane through a point of A. */
 export function heightOfBOver(point: v128, normal: v128): f32 {

@@ -1,14 +1,15 @@
 // Collision is the largest cost of a step, so each pair has a budget of relative motion: its gap, or a small margin
-// while it touches. Only a pair that has spent its budget is collided again.
+// while it touches. Only a pair that has spent its budget is collided again. Passing each other spends nothing.
 import { BodyKind } from '../../layout';
 import { passesThrough } from '../broad/burial';
 import { activePairAt, activePairCount } from '../broad/pairs';
 import { Body, BodyFlag } from '../data/body';
 import { Manifold, NO_MANIFOLD } from '../data/manifold';
-import { ActivePair, NOT_ACTIVE, Pair, SPENT, firstPairOf } from '../data/pair';
+import { ANY_AXIS, ActivePair, NOT_ACTIVE, Pair, SPENT, firstPairOf } from '../data/pair';
 import { activeManifolds } from '../data/world';
-import { add, least, most, mul, root, sub, xOf, yOf } from '../math/simd';
-import { addScaled, dot, lengthSquared } from '../math/vector';
+import { ZERO, add, allY, choose, greater, least, most, mul, root, splat, sub, withW, xOf } from '../math/simd';
+import { addScaled, allDot, dot, lengthSquared } from '../math/vector';
+import { CACHE_LINE, PREFETCH_RUN, addressOf, prefetch } from '../store/memory';
 import { collideConvex } from './collide-convex';
 import { collideMesh } from './collide-mesh';
 import { disturb, disturbDebris, wakeIfLeft } from './disturb';
@@ -22,12 +23,24 @@ import { clearPatches, patchCount } from './patches';
  */
 export function collidePairs(isRepeat: bool): void {
     activeManifolds.size = 0;
-    for (let i = 0; i < activePairCount(); i++) {
-        const active = activePairAt(i);
-        if (isRepeat ? active.budget <= SPENT : spendBudget(active)) collideActive(i);
-        const first = activePairAt(i).manifold;
-        if (first) listManifolds(first);
+    for (let first = 0, end = 0; first < activePairCount(); first = end) {
+        end = min(first + PREFETCH_RUN, activePairCount());
+        for (let i = first; i < end && !isRepeat; i++) spendBudget(activePairAt(i));
+        for (let i = first; i < end; i++) prefetchPair(activePairAt(i));
+        for (let i = first; i < end; i++) {
+            if (activePairAt(i).budget <= SPENT) collideActive(i);
+            const manifold = activePairAt(i).manifold;
+            if (manifold) listManifolds(manifold);
+        }
     }
+}
+
+function prefetchPair(active: ActivePair): void {
+    const manifold = active.manifold;
+    prefetch(select<usize>(addressOf(active.pair), 0, active.budget <= SPENT));
+    prefetch(manifold);
+    prefetch(manifold, CACHE_LINE);
+    prefetch(manifold, CACHE_LINE * 2);
 }
 
 /** Lists the manifolds of one pair, unless they have nothing to solve. @inline */
@@ -62,18 +75,23 @@ export function collidePairsOf(body: Body): void {
     }
 }
 
-/** Charges the last step's motion. Returns whether what is left would not cover the next step's. */
-function spendBudget(active: ActivePair): bool {
-    const a = active.a, b = active.b;
-    // Moves subtract, and arcs add.
+/** Charges the last step's motion. A budget that would not cover the next step's is spent. */
+function spendBudget(active: ActivePair): void {
+    const a = active.a, b = active.b, axis = active.gapAxis;
+    // Moves subtract, and arcs add. The first two lanes of each sum are for the last step and the next.
     const signs = f32x4(1, 1, 1, -1);
-    const last = sub(b.lastMotion, mul(a.lastMotion, signs)), next = sub(b.nextMotion, mul(a.nextMotion, signs));
-    const xy = f32x4.shuffle(last, next, 0, 4, 1, 5), zw = f32x4.shuffle(last, next, 2, 6, 3, 7);
-    const squares = mul(xy, xy);
-    const lengths = root(add(add(squares, f32x4.shuffle(squares, squares, 2, 3, 0, 1)), mul(zw, zw)));
-    const motions = add(lengths, f32x4.shuffle(zw, zw, 2, 3, 0, 1));
-    active.budget -= xOf(motions);
-    return active.budget < yOf(motions);
+    const last = sub(a.lastMotion, mul(b.lastMotion, signs)), next = sub(a.nextMotion, mul(b.nextMotion, signs));
+    const travel = root(sumEach(withW(mul(last, last), 0), withW(mul(next, next), 0)));
+    const isAnyAxis = f32x4.eq(allDot(axis, axis), ZERO);
+    const costs = add(sumEach(mul(last, axis), mul(next, axis)), v128.and(travel, isAnyAxis));
+    const budget = active.budget - xOf(costs);
+    active.budget = xOf(choose(f32x4.lt(splat(budget), greater(allY(costs), ZERO)), splat(SPENT), splat(budget)));
+}
+
+/** The sums of the lanes of `a` and of `b`, in the first two lanes. */
+function sumEach(a: v128, b: v128): v128 {
+    const halves = add(f32x4.shuffle(a, b, 0, 4, 1, 5), f32x4.shuffle(a, b, 2, 6, 3, 7));
+    return add(halves, f32x4.shuffle(halves, halves, 2, 3, 0, 1));
 }
 
 function collideActive(index: i32): void {
@@ -81,6 +99,9 @@ function collideActive(index: i32): void {
     const budget = collide(pair), active = activePairAt(index);
     active.manifold = pair.manifold;
     active.budget = budget;
+    // The motions of a body that strides are not those of a step.
+    const isCoarse = ((pair.a.flags | pair.b.flags) & BodyFlag.Coarse) !== 0;
+    active.gapAxis = pair.manifold || isCoarse ? ANY_AXIS : encounter.gapAxis;
     if (wasTouching && !pair.manifold) wakeIfLeft(pair.a, pair.b);
 }
 

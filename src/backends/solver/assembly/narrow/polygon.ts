@@ -1,7 +1,7 @@
 import { MAX_FACE_VERTICES } from '../../layout';
 
 /** A clip adds at most one vertex for each side of the other polygon. The rest lets loops read four at a time. */
-export const POLYGON_BYTES = 32 + (2 * MAX_FACE_VERTICES + 8) * 16;
+export const POLYGON_BYTES = 32 + (2 * MAX_FACE_VERTICES + 12) * 16;
 
 /** A convex face, counter-clockwise about its normal. With one or two vertices it is a point or an edge. */
 @unmanaged

@@ -1,10 +1,10 @@
 // Finds the axis that best separates two convex shapes, by GJK alone. Shapes that overlap are first lifted apart along
 // the last known axis; the way back between their nearest points is then a better axis. That finds the way out which is
 // nearest to the way in, so a body that is pressed into a thin one does not come out on its far side.
-import { ZERO, add, negate, sub } from '../math/simd';
+import { ZERO, add, most, negate, sub } from '../math/simd';
 import { addScaled, dot, length, lengthSquared, scale } from '../math/vector';
 import { Convex } from './convex';
-import { clearSimplex, extendSimplex, witnessOfB } from './simplex';
+import { extendSimplex, packCorners, restartSimplex, startSimplex, witnessOfB } from './simplex';
 
 const MAX_ITERATIONS = 20;
 const MAX_LIFTS = 6;
@@ -22,6 +22,8 @@ export class Separation {
     witness: v128;
     /** Along the axis; negative for an overlap. */
     distance: f32;
+    /** See `packCorners`. 0 for none. */
+    corners: i32;
 }
 
 export const SEPARATION_BYTES = 48;
@@ -29,17 +31,21 @@ export const SEPARATION_BYTES = 48;
 /**
  * @param guess - A unit vector.
  * @param size - A length in proportion to the smaller shape.
- * @param range - Beyond this distance, any axis that proves it will do, and there is no witness.
+ * @param range - Beyond this distance and B's move, any axis that proves it will do, and there is no witness.
+ * @param corners - Of an earlier separation of the same shapes.
  */
-export function findSeparation(a: Convex, b: Convex, guess: v128, size: f32, range: f32, out: Separation): void {
+export function findSeparation(
+    a: Convex, b: Convex, guess: v128, size: f32, range: f32, out: Separation, corners: i32 = 0
+): void {
     const rounding = a.rounding + b.rounding, clearance = size * CLEARANCE;
     out.axis = guess;
+    out.corners = corners;
     for (let lifts = 0; lifts < MAX_LIFTS; lifts++) {
         const axis = out.axis, onA = a.support(axis), onB = b.support(negate(axis));
         const gap = dot(sub(onB, onA), axis);
         out.distance = gap - rounding;
         out.witness = addScaled(onB, axis, -b.rounding);
-        if (out.distance > range) return;
+        if (isBeyond(out.distance, range, b, axis)) return;
 
         const mayBeApart = gap >= clearance || (lifts === 0 && gap < -size * STALE_OVERLAP);
         if (mayBeApart && findNearest(a, b, ZERO, onA, onB, size, range, out)) return;
@@ -50,19 +56,26 @@ export function findSeparation(a: Convex, b: Convex, guess: v128, size: f32, ran
 
 /** As `findSeparation`, only for shapes whose cores are apart. False for others. */
 export function findGap(a: Convex, b: Convex, guess: v128, size: f32, range: f32, out: Separation): bool {
+    out.corners = 0;
     return findNearest(a, b, ZERO, a.support(guess), b.support(negate(guess)), size, range, out);
 }
 
-/** GJK, with B moved by `lift`, from two points of the cores. False, with `out` unchanged, if the cores overlap. */
+/** @inline */
+function isBeyond(distance: f32, range: f32, b: Convex, axis: v128): bool {
+    return distance > range + most(-dot(b.motion, axis), 0);
+}
+
+/** GJK, with B moved by `lift`, from `out.corners` or two points. False, with `out` unchanged, if the cores overlap. */
 function findNearest(
     a: Convex, b: Convex, lift: v128, onA: v128, onB: v128, size: f32, range: f32, out: Separation
 ): bool {
     const tolerance = size * TOLERANCE, rounding = a.rounding + b.rounding;
     let axis = ZERO, witness = onB, distance: f32 = Infinity, gap: f32 = 0;
-    let point = add(sub(onB, onA), lift);
-    clearSimplex();
+    let nearest = out.corners !== 0
+        ? restartSimplex(a, b, lift, out.corners)
+        : startSimplex(a, b, add(sub(onB, onA), lift), onB);
     for (let i = 0; i < MAX_ITERATIONS; i++) {
-        const nearest = extendSimplex(point, onB), reached = length(nearest);
+        const reached = length(nearest);
         if (!(reached > tolerance * 10)) return false;
         // Rounding has ended the progress.
         if (reached >= distance) break;
@@ -70,12 +83,14 @@ function findNearest(
         axis = scale(nearest, 1 / distance);
         witness = witnessOfB();
         onB = b.support(negate(axis));
-        point = add(sub(onB, a.support(axis)), lift);
+        const point = add(sub(onB, a.support(axis)), lift);
         gap = dot(point, axis);
-        if (distance - gap < tolerance || gap - rounding > range) break;
+        if (distance - gap < tolerance || isBeyond(gap - rounding, range, b, axis)) break;
+        nearest = extendSimplex(a, b, point, onB);
     }
     if (lengthSquared(lift) === 0 && gap <= 0) return false;
     out.axis = axis;
+    out.corners = a.hasCorners && b.hasCorners ? packCorners() : 0;
     out.distance = gap - dot(lift, axis) - rounding;
     out.witness = addScaled(witness, axis, -b.rounding);
     return true;

@@ -64,6 +64,8 @@ export class Batch {
     kind: i32;
     /** Of the manifold that has most. */
     pointCount: i32;
+    /** Address 0 after the last. */
+    next: Batch;
 
     inverseMassA: v128;
     inverseMassB: v128;
@@ -113,10 +115,6 @@ export class Batch {
 
     get twistRow(): Row {
         return changetype<Row>(this.tail + 3 * WIDE_BYTES + 2 * ROW_BYTES);
-    }
-
-    get next(): Batch {
-        return changetype<Batch>(addressOf(this.pointAt(this.pointCount)));
     }
 
     pointAt(index: i32): PointRow {

@@ -6,6 +6,7 @@ import { activeManifolds, environment } from '../data/world';
 import { splat, sub } from '../math/simd';
 import { IDENTITY, UNIT_Y, dot } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
+import { PREFETCH_RUN, allocate, prefetch } from '../store/memory';
 import { Batch, BatchKind } from './batch';
 import { noteBlow } from './bracing';
 import { noteColumn } from './columns';
@@ -18,11 +19,21 @@ const MOVER_COLORS: u32 = 0x00f00000;
 const FIXED_COLORS: u32 = 0xff000000;
 /** Each kind also has a colour for the manifolds that find none free. Those get a batch each. */
 const COLOR_COUNT = 35;
+/** A batch costs as much as its manifold with the most points, so each colour has a bin for each number of them. */
+const BIN_COUNT = COLOR_COUNT * 4;
 
-/** By colour: how many manifolds it has, and then where in `sorted` the next one goes. */
-const places = memory.data(COLOR_COUNT * 4);
+/** By bin: how many manifolds it has, and then where in `sorted` the next one goes. */
+const places = memory.data(BIN_COUNT * 4);
 const sorted = changetype<List<Manifold>>(memory.data(LIST_BYTES));
-const batches = changetype<List<u8>>(memory.data(LIST_BYTES));
+
+/** Batches are the solver's largest data. They fill pages, since one array would waste as much again as it grew. */
+const PAGE_BYTES = 32768;
+const pages = changetype<List<usize>>(memory.data(LIST_BYTES));
+let pagesUsed = 0;
+let bytesLeft = 0;
+/** Its `next` is the first batch. */
+const head = changetype<Batch>(memory.data(64, 16));
+let lastBatch = head;
 
 /** What fills the lanes that a batch has left over: a contact that never touches. */
 const spareBody = changetype<Body>(memory.data(<i32>offsetof<Body>(), 16));
@@ -34,12 +45,7 @@ spareManifold.normal = UNIT_Y;
 spareManifold.separations = splat(NO_POINT);
 
 export function firstBatch(): Batch {
-    return changetype<Batch>(batches.data);
-}
-
-/** Where the last batch ends. */
-export function endOfBatches(): Batch {
-    return changetype<Batch>(batches.addressAt(batches.size));
+    return head.next;
 }
 
 /** Whether all that a body touches in this step stands still. */
@@ -48,19 +54,31 @@ export function touchesOnlyFixed(body: Body): bool {
 }
 
 export function makeBatches(): void {
-    memory.fill(places, 0, COLOR_COUNT * 4);
+    memory.fill(places, 0, BIN_COUNT * 4);
     for (let i = 0; i < activeManifolds.size; i++) {
+        if (i % PREFETCH_RUN === 0) prefetchRun(i);
         const manifold = activeManifolds.at(i);
         openManifold(manifold);
-        manifold.color = takeColor(manifold);
-        takePlace(manifold.color);
+        manifold.bin = takeColor(manifold) * 4 + manifold.count - 1;
+        takePlace(manifold.bin);
     }
-    sortByColor();
+    sortByBin();
 
-    batches.size = 0;
+    pagesUsed = bytesLeft = 0;
+    lastBatch = head;
     for (let color = 0, first = 0; color < COLOR_COUNT; color++) {
-        const end = load<i32>(places + <usize>color * 4), width = isOverflow(color) ? 1 : 4;
+        const end = load<i32>(places + <usize>(color * 4 + 3) * 4), width = isOverflow(color) ? 1 : 4;
         for (; first < end; first = min(first + width, end)) addBatch(kindOf(color), first, min(first + width, end));
+    }
+    lastBatch.next = changetype<Batch>(0);
+}
+
+function prefetchRun(first: i32): void {
+    for (let i = first; i < min(first + PREFETCH_RUN, activeManifolds.size); i++) {
+        const manifold = activeManifolds.at(i);
+        prefetch(manifold, offsetof<Manifold>('normal'));
+        prefetch(manifold.a);
+        prefetch(manifold.b);
     }
 }
 
@@ -106,16 +124,16 @@ function isOverflow(color: i32): bool {
     return color === COLOR_COUNT - 1 || kindOf(color + 1) !== kindOf(color);
 }
 
-/** Counts one more for a colour, and returns the count before. */
-function takePlace(color: i32): i32 {
-    const address = places + <usize>color * 4, place = load<i32>(address);
+/** Counts one more for a bin, and returns the count before. */
+function takePlace(bin: i32): i32 {
+    const address = places + <usize>bin * 4, place = load<i32>(address);
     store<i32>(address, place + 1);
     return place;
 }
 
-function sortByColor(): void {
-    for (let color = 0, start = 0; color < COLOR_COUNT; color++) {
-        const address = places + <usize>color * 4, count = load<i32>(address);
+function sortByBin(): void {
+    for (let bin = 0, start = 0; bin < BIN_COUNT; bin++) {
+        const address = places + <usize>bin * 4, count = load<i32>(address);
         store<i32>(address, start);
         start += count;
     }
@@ -123,7 +141,7 @@ function sortByColor(): void {
     sorted.extend(activeManifolds.size);
     for (let i = 0; i < activeManifolds.size; i++) {
         const manifold = activeManifolds.at(i);
-        sorted.set(takePlace(manifold.color), manifold);
+        sorted.set(takePlace(manifold.bin), manifold);
     }
 }
 
@@ -131,7 +149,7 @@ function addBatch(kind: i32, first: i32, end: i32): void {
     const m0 = sorted.at(first), m1 = manifoldAt(first + 1, end);
     const m2 = manifoldAt(first + 2, end), m3 = manifoldAt(first + 3, end);
     const pointCount = max(max(m0.count, m1.count), max(m2.count, m3.count));
-    const batch = changetype<Batch>(batches.extend(Batch.bytesFor(pointCount)));
+    const batch = appendBatch(Batch.bytesFor(pointCount));
     batch.kind = kind;
     batch.pointCount = pointCount;
     batch.manifold0 = m0;
@@ -146,6 +164,16 @@ function addBatch(kind: i32, first: i32, end: i32): void {
     batch.b1 = m1.b;
     batch.b2 = m2.b;
     batch.b3 = m3.b;
+}
+
+function appendBatch(bytes: i32): Batch {
+    if (bytes > bytesLeft) {
+        if (pagesUsed++ === pages.size) pages.push(allocate(PAGE_BYTES));
+        bytesLeft = PAGE_BYTES;
+    }
+    lastBatch.next = changetype<Batch>(pages.at(pagesUsed - 1) + <usize>(PAGE_BYTES - bytesLeft));
+    bytesLeft -= bytes;
+    return lastBatch = lastBatch.next;
 }
 
 function manifoldAt(index: i32, end: i32): Manifold {

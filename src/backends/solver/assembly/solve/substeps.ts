@@ -4,7 +4,7 @@ import { ZERO, add, sub } from '../math/simd';
 import { addScaled, scale } from '../math/vector';
 import { LIST_BYTES, List } from '../store/list';
 import { braceIfStruck, unbraceAll } from './bracing';
-import { endOfBatches, firstBatch, touchesOnlyFixed } from './coloring';
+import { firstBatch, touchesOnlyFixed } from './coloring';
 import { stiffenColumns } from './columns';
 import { setSubstep, solveBatch, storeBatch } from './contacts';
 import { kineticEnergyOf, limitEnergy } from './energy';
@@ -29,16 +29,16 @@ const touchingBodies = changetype<List<u8>>(memory.data(LIST_BYTES));
 
 /** Gives each awake body its velocities at the end of the step, and its `shift` and `turn` in it. */
 export function solveSubsteps(): void {
-    const substep = environment.dt / <f32>SUBSTEPS, end = endOfBatches();
+    const substep = environment.dt / <f32>SUBSTEPS;
     setSubstep(substep);
     stiffenColumns();
     startBodies(substep);
-    for (let batch = firstBatch(); batch !== end; batch = batch.next) prepareBatch(batch);
+    for (let batch = firstBatch(); batch; batch = batch.next) prepareBatch(batch);
     for (let n = 1; n <= SUBSTEPS; n++) {
-        for (let batch = firstBatch(); batch !== end; batch = batch.next) solveBatch(batch, false);
+        for (let batch = firstBatch(); batch; batch = batch.next) solveBatch(batch, false);
         advanceBodies(substep, n < SUBSTEPS);
     }
-    for (let batch = firstBatch(); batch !== end; batch = batch.next) {
+    for (let batch = firstBatch(); batch; batch = batch.next) {
         solveBatch(batch, true);
         storeBatch(batch);
     }

@@ -5,8 +5,10 @@
 const SMALL = 512;
 const LARGE = 8192;
 const SLAB_BYTES = 32768;
-const CACHE_LINE = 64;
+export const CACHE_LINE = 64;
 const PAGE_BITS = 16;
+/** Records that are worth one loop of `prefetch`. */
+export const PREFETCH_RUN = 64;
 
 /** Free memory, in a list by address. */
 @unmanaged
@@ -54,6 +56,11 @@ export function destroy<T>(record: T): void {
 /** The bytes that have ever been in use at once. Only a refused request takes them to the memory's size or past it. */
 export function bytesUsed(): usize {
     return top;
+}
+
+/** WebAssembly has no such instruction, but the loads of one short loop wait for memory together, not in turn. */
+export function prefetch<T>(record: T, offset: usize = 0): void {
+    store<i32>(memory.data(4), load<i32>(addressOf(record) + offset));
 }
 
 export function addressOf<T>(record: T): usize {
