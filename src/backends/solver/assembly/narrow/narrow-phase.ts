@@ -101,7 +101,7 @@ function collideActive(index: i32): void {
     active.budget = budget;
     // The motions of a body that strides are not those of a step.
     const isCoarse = ((pair.a.flags | pair.b.flags) & BodyFlag.Coarse) !== 0;
-    active.gapAxis = pair.manifold || isCoarse ? ANY_AXIS : encounter.gapAxis;
+    active.gapAxis = patchCount() > 0 || isCoarse ? ANY_AXIS : encounter.gapAxis;
     if (wasTouching && !pair.manifold) wakeIfLeft(pair.a, pair.b);
 }
 
