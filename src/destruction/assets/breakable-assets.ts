@@ -187,8 +187,7 @@ export class BreakableAssets implements BakedModel {
     private lease(
         key: string, parts: readonly ModelPart[], create: PieceFactory, override?: Asset | Material | null
     ): DebrisSource {
-        const style = (): PieceStyle => ({
-            ...drawSettingsOf(this.firstComponent),
+        const style = (): PieceStyle => Object.assign(drawSettingsOf(this.firstComponent), {
             looks: this.looksOf(parts, resourceOf<Material>(override)),
             innerMaterial: resourceOf<Material>(this.config.innerMaterial),
             mirrored: this.transform.scale.x < 0

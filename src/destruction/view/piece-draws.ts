@@ -24,7 +24,7 @@ export interface PieceStyle extends DrawSettings {
 }
 
 /** Surfaces that look alike. */
-export interface PieceDraw extends PartLook {
+export interface PieceDraw extends Omit<PartLook, 'source' | 'isHidden'> {
     /** Whether to draw with an inner material made from `material`, and not with that itself. */
     readonly isInside: boolean;
     /** The same for draws that differ only in their parameters and their surfaces. */
@@ -41,12 +41,12 @@ export function planDraws(surfaces: readonly PackedSurface[], { looks, innerMate
         if (outerLook.isHidden) return;
         // The edges of a leaf's pieces would cross its clear part too.
         if (isEdge && isCutOut(outerLook.material)) return;
-        const look = (isCut && innerLook) || outerLook;
+        const { material, parameters } = (isCut && innerLook) || outerLook;
         const isInside = isCut && !innerLook;
         const { shadows } = outerLook;
-        const styleKey = `${look.material.id} ${isInside} ${shadows?.castShadows} ${shadows?.receiveShadows}`;
-        const key = `${styleKey} ${hasTangents} ${look.parameters.key}`;
-        if (!draws.has(key)) draws.set(key, { ...look, shadows, isInside, styleKey, surfaces: [] });
+        const styleKey = `${material.id} ${isInside} ${shadows?.castShadows} ${shadows?.receiveShadows}`;
+        const key = `${styleKey} ${hasTangents} ${parameters.key}`;
+        if (!draws.has(key)) draws.set(key, { material, parameters, shadows, isInside, styleKey, surfaces: [] });
         draws.get(key)!.surfaces.push(i);
     });
     return [...draws.values()];
@@ -54,7 +54,8 @@ export function planDraws(surfaces: readonly PackedSurface[], { looks, innerMate
 
 /** Whether a material may be clear in some places and not in others. */
 function isCutOut(material: Material): boolean {
-    const { opacityMap, opacityVertexColor, opacityDither } = material as StandardMaterial;
+    const standard = material as StandardMaterial;
+    if (!standard.opacityMap && !standard.opacityVertexColor) return false;
     const usesOpacity = material.alphaTest > 0 || material.alphaToCoverage || material.transparent;
-    return (!!opacityMap || opacityVertexColor) && (usesOpacity || opacityDither !== 'none');
+    return usesOpacity || standard.opacityDither !== 'none';
 }
