@@ -112,11 +112,11 @@ export class Batch implements Drawable, RowList {
         // Fitting the bounds visits every row, so it waits for as many changes as there are rows.
         if (isResized || this.changesSinceFit >= this.count) this.writeAllRows();
         else this.writeDirtyRows();
+        if (this.count === 0) this.writeBlankRow();
         const bytes = isResized ? this.replaceBuffer() : this.uploadRange();
         this.firstDirty = Infinity;
         this.lastDirty = -1;
 
-        if (this.count === 0) this.bounds.add(0, 0, 0, 0);
         setBounds(this.meshInstances, this.bounds);
         for (let i = 0; i < this.meshInstances.length; i++) {
             this.meshInstances[i].instancingCount = Math.max(this.count, 1);
@@ -180,6 +180,13 @@ export class Batch implements Drawable, RowList {
             const largest = Math.max(Math.abs(sx), Math.abs(sy), Math.abs(sz));
             bounds.add(position[p], position[p + 1], position[p + 2], radius * largest);
         }
+    }
+
+    /** Of no size, and far out of sight, since a game's own shader may give it a size. */
+    private writeBlankRow(): void {
+        this.floats.fill(1e9, 12, 15);
+        this.bounds.add(0, 0, 0, 0);
+        this.changesSinceFit = Infinity;
     }
 
     private markDirty(row: number): void {
