@@ -10,9 +10,11 @@ import { Sweep } from './weakest-cut';
 /** The most of a cut's spare strength that one detour may take. A larger region has more. */
 const MAX_SHARE = 0.8;
 /** No root counts as carrying less, since little weight may yet be all that keeps a building from tipping. */
-const MIN_LOAD = 0.1;
+const MIN_LOAD = 0.3;
 /** A measured load is raised by this factor, since what bends or tips weakens faster than its area shrinks. */
 const MARGIN = 1.2;
+/** What is half-way to tipping is measured as if it tipped, since that would come with no warning. */
+const SAFE_KERN = 0.5;
 
 /** Returns false, having changed nothing, if the region cannot take the detour. */
 export function takeDetour(graph: LoadGraph, scar: Scar): boolean {
@@ -36,7 +38,7 @@ export function takeDetour(graph: LoadGraph, scar: Scar): boolean {
 /** For a whole building. */
 export function measureLoads(sweep: Sweep): void {
     for (const { loads } of sweep.graph.frames.keys()) loads.fill(MIN_LOAD);
-    raiseLoads(sweep.graph, greatestThrough(sweep, cut => Math.min(cut.load * MARGIN, 1)));
+    raiseLoads(sweep.graph, greatestThrough(sweep, cut => Math.min(cut.section.loadUnder(cut, SAFE_KERN) * MARGIN, 1)));
 }
 
 function raiseLoads({ nodes }: LoadGraph, loads: readonly number[]): void {
@@ -84,7 +86,7 @@ function groundsAt({ grounds }: LoadGraph, edges: readonly Edge[]): Grounds {
 function findShares(graph: LoadGraph, grounds: Grounds, scar: Scar): number[] | null {
     const sweep = new Sweep(graph, grounds), entering = graph.nodes.map(() => 0);
     if (sweep.adrift.some(node => scar.byNode.has(node))) return null;
-    for (const { node, area } of graph.border) entering[node.index] += area * node.load;
+    for (const { node, capacity } of graph.border) entering[node.index] += capacity * node.load;
     const brought = sweep.sumBeyond(({ node }) => entering[node.index]);
     const scarred = sweep.sumBeyond(({ node }) => scar.byNode.get(node) ?? 0);
     const spare = sweep.sumBeyond(cut => spareGainedAt(sweep, cut));
@@ -94,12 +96,12 @@ function findShares(graph: LoadGraph, grounds: Grounds, scar: Scar): number[] | 
     });
 }
 
-/** By how many square metres at full strength a cut has more to spare than those just beyond it. */
+/** By how many newtons a cut has more to spare than those just beyond it. */
 function spareGainedAt({ graph, grounds, cutAt }: Sweep, { node: { load, index }, rank }: Cut): number {
-    let spare = (grounds[index]?.carryingArea(false) ?? 0) * (1 - load);
+    let spare = (grounds[index]?.capacity(false) ?? 0) * (1 - load);
     for (const { other, section, isReversed } of graph.joints[index]) {
-        const isBeyond = cutAt[other.index]!.rank > rank, area = section.carryingArea(isBeyond !== isReversed);
-        spare += (isBeyond ? -area : area) * (1 - Math.max(load, other.load));
+        const isBeyond = cutAt[other.index]!.rank > rank, capacity = section.capacity(isBeyond !== isReversed);
+        spare += (isBeyond ? -capacity : capacity) * (1 - Math.max(load, other.load));
     }
     return spare;
 }

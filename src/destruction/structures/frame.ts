@@ -139,7 +139,7 @@ export function reinforcementOf({ footing }: Structure): number {
     return footing?.reinforcement ?? 1;
 }
 
-function strengthOf(structure: Structure): number {
+export function strengthOf(structure: Structure): number {
     return structure.material.strength * reinforcementOf(structure);
 }
 

@@ -5,7 +5,7 @@ import type { Cluster } from '../assets/cluster-tree';
 import type { Contact } from './contacts';
 import { touchesBetween } from './contacts';
 import type { Frame, Joint, LoadNode } from './frame';
-import { frameOf, gripOf, reinforcementOf } from './frame';
+import { frameOf, gripOf, reinforcementOf, strengthOf } from './frame';
 import { PairMemo } from './memo';
 import { LoadSpace, Section } from './section';
 import type { Site } from './site';
@@ -21,9 +21,9 @@ interface Link extends Omit<Joint, 'other'> {
 export interface Edge {
     readonly node: LoadNode;
     readonly outside: Structure;
-    /** As the node sees it, and the square metres through which weight can pass either way. */
+    /** As the node sees it, and the newtons that it can carry either way. */
     readonly section: Section;
-    readonly area: number;
+    readonly capacity: number;
 }
 
 /** By node: all that anchors it. */
@@ -31,6 +31,8 @@ export type Grounds = readonly (Section | null)[];
 
 /** Metres. Loads are summed about the nearest point of such a grid, so that the hits on a building share its frames. */
 const CENTER_SPACING = 128;
+/** A region takes in at once all that are within so many times the distance of the nearest. */
+const BATCH_RANGE = 1.5;
 const NO_SECTION = new Section();
 
 const knownLinks = new PairMemo<Link[]>();
@@ -87,24 +89,28 @@ export class LoadGraph {
             for (const grounds of isFirm ? [this.grounds, this.firmGrounds] : [this.grounds]) {
                 grounds[node.index] = new Section().add(section, 1).add(grounds[node.index] ?? NO_SECTION, 1);
             }
-            if (!isFirm) this.border.push({ node, outside, section, area: link.section.widestArea });
+            if (!isFirm) this.border.push({ node, outside, section, capacity: link.section.greatestCapacity });
         }
     }
 }
 
 /**
- * Adds its neighbours to a region, ring by ring, until it has so many structures or is a whole building.
- * @param focus - In the `LoadSpace`. Of the last ring, those that are nearest to it are taken.
+ * Adds to a region until it has so many structures or is a whole building. It takes the nearest first, and what merely
+ * touches from the side counts as farther, since little weight passes that way.
+ * @param focus - In the `LoadSpace`.
  */
 export function growRegion(region: Set<Structure>, size: number, site: Site, focus = ZERO): LoadGraph {
-    const reach = ({ section }: Edge): number => distance(section.center, focus), [first] = region;
-    for (let ring = new Set(region); ring.size > 0 && region.size < size;) {
-        const { border } = new LoadGraph(ring, site, false, first);
-        ring = new Set();
-        for (const { outside } of border.sort((a, b) => reach(a) - reach(b))) {
-            if (region.size >= size || region.has(outside)) continue;
-            ring.add(outside);
-            region.add(outside);
+    const [first] = region, reaches = new Map<Structure, number>();
+    for (let added = new Set(region); added.size > 0 && region.size < size;) {
+        for (const { outside, section, capacity } of new LoadGraph(added, site, false, first).border) {
+            const reach = distance(section.center, focus) * Math.cbrt(section.area * strengthOf(outside) / capacity);
+            if (!region.has(outside)) reaches.set(outside, Math.min(reach, reaches.get(outside) ?? Infinity));
+        }
+        const sorted = [...reaches].sort(([, a], [, b]) => a - b).slice(0, size - region.size);
+        added = new Set(sorted.filter(([, reach]) => reach <= sorted[0][1] * BATCH_RANGE).map(([each]) => each));
+        for (const structure of added) {
+            region.add(structure);
+            reaches.delete(structure);
         }
     }
     return new LoadGraph(region, site);

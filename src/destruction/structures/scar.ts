@@ -2,7 +2,7 @@ import { addScaled, subtract, vector } from '../../core/vector';
 import type { Contact } from './contacts';
 import { findContacts, findTouches } from './contacts';
 import type { Frame, LoadNode } from './frame';
-import { findAnchorage } from './frame';
+import { findAnchorage, strengthOf } from './frame';
 import type { LoadGraph } from './load-graph';
 import { sectionOf } from './load-graph';
 import { clusterOf, departedClusters, loadOf } from './parts';
@@ -10,7 +10,7 @@ import { Section } from './section';
 import type { Site } from './site';
 import type { Structure } from './structure';
 
-/** Where a region was joined to all that has just gone, and what passed there, in square metres at full strength. */
+/** Where a region was joined to all that has just gone, and what passed there, in newtons. */
 export class Scar {
     readonly byNode = new Map<LoadNode, number>();
     /** What passed straight to the anchors. */
@@ -27,13 +27,14 @@ export class Scar {
     }
 
     private addDepartures({ structure, space, nodes }: Frame, { frames }: LoadGraph, site: Site): void {
-        const lost = departedClusters(structure);
+        const lost = departedClusters(structure), strength = strengthOf(structure);
         const addContact = (node: LoadNode | null, other: Structure, contact: Contact): void =>
             this.add(node, sectionOf(space, structure, other, contact), loadOf(structure, contact.cluster));
         for (const cluster of lost) {
             for (const bond of cluster.rim) {
                 const [node] = [bond.a, bond.b].flatMap(piece => nodes.get(clusterOf(structure, piece)!) ?? []);
-                if (node) this.add(node, new Section().addPatch(space, bond, 1, 0, 1), loadOf(structure, cluster));
+                if (!node) continue;
+                this.add(node, new Section().addPatch(space, bond, 1, strength, 1), loadOf(structure, cluster));
             }
         }
         for (const neighbour of site.neighboursOf(structure).filter(each => frames.has(each))) {
@@ -58,7 +59,7 @@ export class Scar {
     /** @param node - Null for the anchors. */
     private add(node: LoadNode | null, section: Section, load: number): void {
         const place = section.center, { center } = this;
-        const carried = load * section.widestArea;
+        const carried = load * section.greatestCapacity;
         if (node) this.byNode.set(node, (this.byNode.get(node) ?? 0) + carried);
         else this.ground += carried;
         this.total += carried;

@@ -144,9 +144,14 @@ export class Section {
         return Math.min(this.gripping + (isReversed ? this.reverseBearing : this.bearing), this.area);
     }
 
-    /** The same, whichever way it passes. */
-    get widestArea(): number {
-        return Math.max(this.carryingArea(false), this.carryingArea(true));
+    /** The newtons that it can carry. */
+    capacity(isReversed: boolean): number {
+        return this.tension + (isReversed ? this.reversePressure : this.pressure);
+    }
+
+    /** The same, whichever way. */
+    get greatestCapacity(): number {
+        return Math.max(this.capacity(false), this.capacity(true));
     }
 
     /** Whether the thing mostly rests on it. */
@@ -158,11 +163,14 @@ export class Section {
         return vector(this.x / this.area, this.y / this.area, this.z / this.area);
     }
 
-    /** The share of its strength that a weight takes: to be carried, and to be kept from tipping. It fails above 1. */
-    loadUnder({ weight, weightX, weightY }: Weight): number {
+    /**
+     * The share of its strength that a weight takes: to be carried, and to be kept from tipping. It fails above 1.
+     * @param kernShare - How much of its width the weight may be off centre before that needs tension.
+     */
+    loadUnder({ weight, weightX, weightY }: Weight, kernShare = 1): number {
         if (weight === 0) return 0;
         const { area, tension } = this, offset = this.offsetOf(weightX / weight, weightY / weight);
-        const overhang = Math.max(offset - KERN * Math.min(2 * this.bearing / area, 1), 0);
+        const overhang = Math.max(offset - KERN * kernShare * Math.min(2 * this.bearing / area, 1), 0);
         return weight * (overhang / tension + 1 / (tension + this.pressure));
     }
 

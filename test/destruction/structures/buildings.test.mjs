@@ -90,7 +90,19 @@ describe('a hit in a building', () => {
         expect(upper.filter(({ state }) => state !== 'destroyed')).to.eql([]);
     });
 
-    test(slow('brings that tower down with the same hit as if all of it were weighed each time'), async (game) => {
+    test('tips a light block off its many legs as soon as half of them have gone', async (game) => {
+        const legs = [], floors = [], floor = [[[-0.5, 0, -2], [11, 0.6, 2]]], light = { strength: 5, density: 800 };
+        for (const i of range(16)) {
+            const position = [(i >> 1) * 1.5, 0, i % 2 * 3 - 1.5];
+            legs.push(await addStructure(game, POST, { pieces: 12 }, { position }));
+        }
+        for (const i of range(10)) {
+            floors.push(await addStructure(game, floor, { pieces: 40, ...light }, { position: [0, 3 + i * 0.6, 0] }));
+        }
+        expect(legs.findIndex(leg => leg.break() && floors[9].state === 'destroyed')).to.equal(7);
+    });
+
+    test(slow('brings a tower down with the same hit as if all of it were weighed each time'), async (game) => {
         const unit = fc.integer({ min: -50, max: 50 }).map(n => n / 100), counts = [];
         const hits = fc.sample(fc.tuple(fc.nat(3), unit, unit, unit), { seed: 15, numRuns: 200 });
         for (const z of [0, 20]) {
@@ -163,8 +175,9 @@ describe('a building that has been saved and loaded into a new app', () => {
         const finish = (game, level) => {
             for (const hit of hits.slice(hits.length / 2)) deal(game, level, hit);
             const result = level.map(prop => (prop.state === 'intact' ? prop.health : standingPieces(prop)));
+            const loads = level.map(prop => [...structureOf(prop)?.loads ?? []].filter(load => load !== 0.5));
             game.destroy();
-            return result;
+            return [...result, { loads }];
         };
         const first = new Game({ simulation: 'fast' }), original = await build(first);
         for (const hit of hits.slice(0, hits.length / 2)) deal(first, original, hit);
