@@ -15,6 +15,7 @@ const MIN_LOAD = 0.3;
 const MARGIN = 1.2;
 /** What is half-way to tipping is measured as if it tipped, since that would come with no warning. */
 const SAFE_KERN = 0.5;
+const ROUNDING = 1e-9;
 
 /** Returns false, having changed nothing, if the region cannot take the detour. */
 export function takeDetour(graph: LoadGraph, scar: Scar): boolean {
@@ -50,7 +51,7 @@ function raiseLoads({ nodes }: LoadGraph, loads: readonly number[]): void {
 /** By node: the greatest value of the cuts that run through its joints. */
 function greatestThrough({ graph, cuts, cutAt, grounds }: Sweep, valueOf: (cut: Cut) => number): number[] {
     const values = cutAt.map(cut => (cut ? valueOf(cut) : 0)), greatest = values.map(() => 0);
-    /** By rank: the greatest value from the current cut on, up to the one of that rank. */
+    // By rank: the greatest value from the first cut on, up to the one of that rank.
     const before = new Float64Array(cuts.length);
     for (const first of cuts) {
         const { index } = first.node, ends = graph.joints[index].map(({ other }) => cutAt[other.index]!);
@@ -92,7 +93,8 @@ function findShares(graph: LoadGraph, grounds: Grounds, scar: Scar): number[] | 
     const spare = sweep.sumBeyond(cut => spareGainedAt(sweep, cut));
     return greatestThrough(sweep, ({ node: { index }, section }) => {
         const carried = Math.min(scarred[index], scar.total - scarred[index], brought[index]);
-        return carried > 0 ? carried * section.leverageAt(scar.center) / Math.max(spare[index], 0) : 0;
+        if (carried <= scar.total * ROUNDING) return 0;
+        return carried * section.leverageAt(scar.center) / Math.max(spare[index], 0);
     });
 }
 

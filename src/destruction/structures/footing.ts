@@ -15,9 +15,10 @@ import { MAX_BUILT_LOAD } from './structure';
 import { Sweep } from './weakest-cut';
 import { piecesOf } from './wear';
 
-/** Whether a region is in trouble that it may have been built with. */
+/** Whether a region is in trouble that it may have been built with, or has lost a structure that a reset may raise. */
 export function needsFooting({ graph, peak, adrift }: Sweep): boolean {
-    return (peak > MAX_BUILT_LOAD || adrift.length > 0) && unfoundedIn(graph).size > 0;
+    const isInTrouble = peak > MAX_BUILT_LOAD || adrift.length > 0, hasOthers = graph.frames.size > 1;
+    return [...unfoundedIn(graph)].some(({ standing }) => isInTrouble || (hasOthers && standing.clusters.size === 0));
 }
 
 /** Founds a region as it was before its departures. A whole building has all its footings renewed. */

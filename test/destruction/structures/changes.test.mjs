@@ -73,6 +73,14 @@ describe('a structure in a level that changes', () => {
         expect(roof.state).to.equal('destroyed');
     });
 
+    test('falls if it is reset once its support has gone, though it had broken before that', async (game) => {
+        const pillar = await addPillar(game), roof = await addRoof(game);
+        for (const prop of [roof, pillar]) prop.break();
+        roof.reset();
+        game.frames();
+        expect(roof.state).to.equal('destroyed');
+    });
+
     test('remembers a support only once if it is static, however often that is reset', async (game) => {
         const pillar = await addPillar(game), roof = await addRoof(game, { physics: 'static' });
         const { goneSupports } = game.sim.runtime.destructionSystem.props.byEntity.get(roof.entity);
