@@ -109,14 +109,14 @@ export class Game {
         return this.app.scene.layers.getLayerByName(layer).meshInstances.filter(each => each.instancingData);
     }
 
-    /** The matrices in the instance buffers, which is what a GPU would draw. */
+    /** The matrices in the instance buffers, which is what a GPU would draw, but for a new actor's blank row. */
     drawn(batches = this.batches()) {
         return batches.flatMap(({ instancingCount, instancingData: { vertexBuffer } }) => {
             const floats = new Float32Array(vertexBuffer.lock()), stride = vertexBuffer.format.size / 4;
             return range(instancingCount).map(i =>
                 new pc.Mat4().set([...floats.subarray(i * stride, i * stride + 16)])
             );
-        });
+        }).filter(({ data }) => data[12] !== 1e9 || data[15] !== 0);
     }
 
     /** Makes the engine allocate what it does on its first draw. */
