@@ -60,17 +60,6 @@ describe('the collider that is made for a prop', () => {
         expect(prop.entity.collision.convexHull).to.equal(false);
     });
 
-    test('is the same whether or not instances have filled the heap', (game) => {
-        leaveFree(10);
-        game.sim.configureBudgets({ maxBodyAddsPerFrame: 0 });
-        spawnPile(game, 700, 9);
-        game.frames(8);
-        const { bodies } = game.stats, mesh = ringMesh(game.app, { segments: 30 });
-        const props = addRings(game, 260, () => mesh);
-        expectSolid(game, props, 0.02);
-        expect(game.stats.bodies).to.be.below(bodies);
-    });
-
     test('is refused to simulated props whose contacts would not fit, with one message', (game, logs) => {
         leaveFree(4);
         const placeOf = i => [i % 8, 0.5 + Math.floor(i / 64), Math.floor(i / 8) % 8].map(x => x * 0.505);
@@ -94,5 +83,20 @@ describe('the collider that is made for a prop', () => {
         for (const { entity } of props) entity.destroy();
         game.frames();
         expect(game.stats.heapBytes).to.equal(0);
+    });
+});
+
+describe('the collider that is made for a prop, in a new heap', () => {
+    const test = useFixedHeap({ isFresh: true });
+
+    test('is the same whether or not instances have filled the heap', (game) => {
+        leaveFree(10);
+        game.sim.configureBudgets({ maxBodyAddsPerFrame: 0 });
+        spawnPile(game, 700, 9);
+        game.frames(8);
+        const { bodies } = game.stats, mesh = ringMesh(game.app, { segments: 30 });
+        const props = addRings(game, 260, () => mesh);
+        expectSolid(game, props, 0.02);
+        expect(game.stats.bodies).to.be.below(bodies);
     });
 });

@@ -25,6 +25,20 @@ describe('breakable instances in the engine\'s world', () => {
             expect(rock.debris.filter(piece => game.state(piece) !== 'stored')).to.not.be.empty;
         });
 
+        test(`push '${simulation}' debris aside`, async (game) => {
+            const rock = await addRock(game), crates = await addCrates(game);
+            rock.break();
+            game.until(() => rock.debris.every(id => game.state(id) === 'stored'));
+            const ahead = rock.debris.filter(piece => Math.abs(game.at(piece).z) < 0.4);
+            const before = new Map(ahead.map(piece => [piece, game.at(piece)]));
+            crates.spawn({ position: v3(-3, 0.5, 0), linearVelocity: v3(9, 0, 0) });
+            game.seconds(1);
+            // A piece that is hit hard may break again.
+            const whole = ahead.filter(piece => game.at(piece));
+            expect(whole).to.not.be.empty;
+            for (const piece of whole) expect(game.at(piece).distance(before.get(piece))).to.be.above(0.3);
+        });
+
         test(`are not moved by '${simulation}' debris`, async (game) => {
             const rock = await addRock(game), crates = await addCrates(game);
             const ids = [true, false].map((stored, i) =>

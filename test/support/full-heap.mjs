@@ -10,9 +10,13 @@ const MEGABYTE = 1 << 20;
 let fixedAmmo;
 const blocks = new Set();
 
-/** As `useGame`, on one 64 MB Ammo for all the tests, since each new one is slow until it has been compiled. */
-export function useFixedHeap(options) {
-    const test = useGame({ ...options, loadAmmo: () => (fixedAmmo ??= loadFixedAmmo()) });
+/**
+ * As `useGame`, on one 64 MB Ammo for all the tests, since each new one is slow until it has been compiled. `isFresh`
+ * loads another, for tests that the holes left by others would sway.
+ */
+export function useFixedHeap({ isFresh, ...options } = {}) {
+    const loadAmmo = isFresh ? loadFixedAmmo : () => (fixedAmmo ??= loadFixedAmmo());
+    const test = useGame({ ...options, loadAmmo });
     afterEach(function () {
         // An Ammo that has aborted would fail all the tests that follow.
         if (this.currentTest.state === 'failed') fixedAmmo = undefined;

@@ -8,6 +8,7 @@ import { describeCollider } from '../../engine/describe-collider';
 import type { BodyDescription } from '../../geometry/collider-description';
 import { ShapeKind, primitiveShape } from '../../geometry/shape';
 import { Solid } from '../../geometry/solid';
+import { STILL_SPEED } from '../../instances/data/colliders';
 import { BodyMode } from '../../instances/data/states';
 import type { SourceCollider } from '../collider-source';
 import type { RayTarget } from './body-rays';
@@ -18,8 +19,6 @@ import type { NativeBody } from './types';
 
 /** Metres. An endless plane's box is cut down to this. */
 const LARGEST_HALF = 1e6;
-/** Metres a second at its rim, below which a dynamic body is only jittering. */
-const STILL_SPEED = 0.05;
 
 const position = vector();
 const scratch = vector();

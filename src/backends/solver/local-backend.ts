@@ -4,6 +4,7 @@ import { loadQuaternion } from '../../core/quaternion';
 import type { Vector } from '../../core/vector';
 import { length, load, vector } from '../../core/vector';
 import type { GuestHost, SolverResults, Step } from '../../instances/data/backend';
+import { STILL_SPEED } from '../../instances/data/colliders';
 import { PoseRow } from '../../instances/data/pose-row';
 import { Zone } from '../../instances/data/spatial-index';
 import type { World } from '../../instances/data/world';
@@ -18,8 +19,6 @@ import { warmUp } from './warm-up';
 
 /** Rounds in which a step may ask for regions. A body that a round revives asks for more. */
 const MAX_ROUNDS = 4;
-/** Metres a second at its rim, below which a body of Ammo's is only jittering. */
-const STILL_SPEED = 0.05;
 
 const position = vector();
 const angularVelocity = vector();

@@ -4,6 +4,8 @@ import { vector } from '../../core/vector';
 import type { Solid } from '../../geometry/solid';
 import type { BodyMode } from './states';
 
+/** Metres a second, below which a dynamic body is only jittering. */
+export const STILL_SPEED = 0.05;
 /** Metres a second. A faster collider ploughs nothing: a bullet would fling whole stones at its own speed. */
 export const MAX_PLOUGH_SPEED = 60;
 

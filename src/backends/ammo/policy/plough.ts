@@ -4,12 +4,12 @@ import { NO_SLOT } from '../../../core/handles';
 import { ZERO, addScaled, dot, length, load, normalize, scale, subtract, vector } from '../../../core/vector';
 import { gapBetween, sweep } from '../../../geometry/collide';
 import { Solid } from '../../../geometry/solid';
-import { MAX_PLOUGH_SPEED } from '../../../instances/data/colliders';
+import { MAX_PLOUGH_SPEED, STILL_SPEED } from '../../../instances/data/colliders';
 import type { Pool } from '../../../instances/data/pool';
 import { collides } from '../../../instances/data/pool';
 import { Zone } from '../../../instances/data/spatial-index';
 import { BodyMode, State } from '../../../instances/data/states';
-import { heightOf, ploughs } from '../../../instances/state/predicates';
+import { canTouch, heightOf, ploughs } from '../../../instances/state/predicates';
 import { noteAwake } from '../../../instances/state/rest';
 import { addVelocity } from '../../../instances/state/velocity';
 import type { AmmoCollider } from '../collider';
@@ -21,6 +21,7 @@ import { heightOfBottom, isLightDebris } from './light-debris';
 const KICK_GAP = 0.02;
 const KICK_SPEED = 1.5;
 
+const breakable = { solid: new Solid(), velocity: vector() };
 const target = new Solid();
 const path = vector();
 const normal = vector();
@@ -29,9 +30,9 @@ const velocity = vector();
 const region = new Bounds();
 
 /**
- * Senders and simulated props plough debris: they push it without feeling it, and Bullet has no one-way contacts. What
- * rests in such a collider's way is revived. A solver then pushes its own bodies with its copy of the collider, and
- * Ammo's are given their speed here. So is light debris in Ammo, which would wedge itself under a character.
+ * Senders and moving breakables plough debris: they push it without feeling it, and Bullet has no one-way contacts.
+ * What rests in such a collider's way is revived. A solver then pushes its own bodies with its copy of the collider,
+ * and Ammo's are given their speed here. So is light debris in Ammo, which would wedge itself under a character.
  */
 export class Plough {
     private collider!: AmmoCollider;
@@ -57,6 +58,7 @@ export class Plough {
             collider.solid.addTo(region.clear(), speed * horizon * 2 + KICK_GAP);
             index.searchBox(zones, region, this.consider);
         }
+        if (this.hasBreakables && pools.some(isDebrisInAmmo)) this.ploughWithBreakables();
     }
 
     /**
@@ -77,6 +79,25 @@ export class Plough {
         }
     }
 
+    private ploughWithBreakables(): void {
+        const { world: { index, table }, group: { awake }, horizon } = this.context;
+        for (let i = 0; i < awake.size; i++) {
+            const slot = awake.slots[i], speed = length(load(breakable.velocity, table.linearVelocity, slot * 3));
+            if (!table.pool[slot].isBreakable || speed < STILL_SPEED || speed > MAX_PLOUGH_SPEED) continue;
+            scale(path, breakable.velocity, horizon * 2);
+            table.loadSolid(slot, breakable.solid).addTo(region.clear(), speed * horizon * 2);
+            index.searchBox(Zone.Bodies, region, this.considerForBreakable, slot);
+        }
+    }
+
+    private readonly considerForBreakable = (slot: Slot, mover: Slot): boolean => {
+        const { world } = this.context, { table } = world;
+        const isLoose = isDebrisInAmmo(table.pool[slot]) && table.state[slot] === State.Dynamic;
+        if (!isLoose || !canTouch(world, mover, slot)) return true;
+        if (sweep(breakable.solid, path, table.loadSolid(slot, target), normal) <= 1) this.shove(slot, breakable, 0);
+        return true;
+    };
+
     private ignores(body: number, slot: Slot): boolean {
         const { world, colliders, bodies: { manifolds, store } } = this.context;
         const other = store.slotAt(manifolds.words, body);
@@ -95,7 +116,7 @@ export class Plough {
         if (!isTouching && sweep(collider.solid, path, target, normal) > 1) return true;
         const isInAmmo = pool.group === sharedGroup && table.state[slot] === State.Dynamic;
         if (table.isResting(slot)) this.hits.strike(slot);
-        else if (isInAmmo) this.shove(slot, isPloughed ? 0 : KICK_SPEED);
+        else if (isInAmmo) this.shove(slot, collider, isPloughed ? 0 : KICK_SPEED);
         return true;
     };
 
@@ -109,8 +130,8 @@ export class Plough {
     }
 
     /** Sends `target` away over the ground, `extraSpeed` faster than the collider comes. */
-    private shove(slot: Slot, extraSpeed: number): void {
-        const { world, bodies } = this.context, { table, up } = world, { collider } = this;
+    private shove(slot: Slot, collider: Pick<AmmoCollider, 'solid' | 'velocity'>, extraSpeed: number): void {
+        const { world, bodies } = this.context, { table, up } = world;
         subtract(away, target.position, collider.solid.position);
         // A collider that comes from above squeezes the instance out sideways.
         const descent = Math.max(-dot(collider.velocity, up), 0) * Number(dot(away, up) < 0);
