@@ -15,7 +15,7 @@ const ROOM = { actor: 4, prop: 7, flock: 2, sender: 3, body: 4, settings: 1 };
 const PIECES = 7;
 const AGENTS = 80;
 /** Boxes along each side of a block that has more bodies and contacts than play ever brings. */
-const RUSH_SIDE = 5;
+const RUSH_SIDE = 9;
 
 const BRIEF = { enabled: true, time: 4, shrinkTime: 0.5 };
 const SAFE = { limitHeight: true, killHeight: -10 };
