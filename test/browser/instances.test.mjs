@@ -143,7 +143,9 @@ describeOnEachDevice('instanced drawing', (test, device) => {
 
     test('a batch beside an ordinary mesh can be emptied and refilled', async (tab) => {
         await tab.openStage();
-        const bare = await tab.look(addBatchAndEntity);
+        // The first frame draws a blank row, for the shaders' sake.
+        const warmingUp = await tab.look(addBatchAndEntity), bare = await tab.look();
+        expectAlike(warmingUp, bare, 0);
         const full = await tab.look(fill, 64);
         const emptied = await tab.look(({ kept }) => kept.actor.clear());
         // A few first, so that the refill has to grow a buffer that has been drawn.
