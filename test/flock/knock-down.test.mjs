@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { Color } from 'playcanvas';
 import { addFlock } from '../support/flocks.mjs';
 import { useGame, v3 } from '../support/game.mjs';
 
@@ -37,6 +38,17 @@ describe('knocking an agent down', () => {
             .to.deep.equal([1, 3, true]);
         game.seconds(1.2);
         expect(ids.map(id => game.state(id))).to.deep.equal([null, null, null]);
+        expect(game.app.graphicsDevice.buffers.size).to.equal(buffers);
+    });
+
+    test('take the built-in material with them too, when they have been drawn with no copy of it', (game) => {
+        game.drawOnce();
+        const buffers = game.app.graphicsDevice.buffers.size, flock = addBirds(game);
+        const id = flock.knockDown(1, { color: Color.WHITE });
+        game.frames();
+        flock.entity.destroy();
+        game.instances.remove(id);
+        game.frames(2);
         expect(game.app.graphicsDevice.buffers.size).to.equal(buffers);
     });
 

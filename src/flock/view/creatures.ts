@@ -1,5 +1,6 @@
 import type { GraphicsDevice } from 'playcanvas';
 import { CULLFACE_NONE, Mesh, StandardMaterial, calculateNormals } from 'playcanvas';
+import { afterCall } from '../../core/method-hooks';
 
 /** @enum {string} */
 export const Creature = { Bird: 'bird', Fish: 'fish' } as const;
@@ -58,5 +59,7 @@ export function makeCreature(device: GraphicsDevice, creature: Creature): { mesh
     material.specular.set(gloss / 2, gloss / 2, gloss / 2);
     Object.assign(material, { name: creature, gloss, cull: CULLFACE_NONE, twoSidedLighting: true });
     material.update();
+    // Fallen agents use both after their flock has gone.
+    afterCall(mesh, 'destroy', () => material.destroy());
     return { mesh, material };
 }
