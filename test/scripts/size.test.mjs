@@ -17,10 +17,10 @@ async function kilobytesOf(names) {
 describe('the download, minified and gzipped', () => {
     // Close to the actual sizes, so that growth and a loss of tree-shaking show. bench/README.md has the target.
     const LIMITS = {
-        '*': 312,
-        '{ InstancedPhysicsActor }': 149,
-        '{ FlockManager }': 189,
-        '{ DestructibleComponent }': 254,
+        '*': 310,
+        '{ InstancedPhysicsActor }': 147,
+        '{ FlockManager }': 187,
+        '{ DestructibleComponent }': 252,
         '{ fractureGeometry }': 21
     };
     for (const [names, limit] of Object.entries(LIMITS)) {
